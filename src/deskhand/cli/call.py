@@ -1,0 +1,52 @@
+"""`deskhand call`."""
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from deskhand.environments import local
+from deskhand.errors import Code, ToolError
+from deskhand.paths import DesktopPaths
+from deskhand.settings import load_settings
+
+
+def main(arguments: Namespace) -> int:
+    settings = load_settings(**vars(arguments))
+    if not arguments.tool:
+        return _list_tools()
+    try:
+        tool_arguments = _parse(sys.stdin.read() if arguments.json == "-" else arguments.json)
+        reply = local.call_once(settings.desktop, arguments.tool, tool_arguments)
+    except ToolError as error:
+        # A tool's error is its reply, and goes where a shell-driven agent looks for one.
+        print(error)
+        return 1
+    print(reply.text)
+    if reply.image:
+        path = Path(arguments.image or DesktopPaths(settings.desktop).state / "screenshot.png")
+        try:
+            path.write_bytes(reply.image)
+        except OSError as error:
+            raise ToolError(Code.INVALID_ARGUMENT, f"--image {path}: {error.strerror}.") from None
+        print(f"image: {path}")
+    return 0
+
+
+def _parse(text: str) -> dict[str, object]:
+    try:
+        parsed = json.loads(text.strip() or "{}", strict=False)
+    except (ValueError, RecursionError) as error:
+        raise ToolError(Code.INVALID_ARGUMENT, f"The arguments are not JSON: {error}.") from None
+    if not isinstance(parsed, dict):
+        raise ToolError(Code.INVALID_ARGUMENT, 'The arguments must be an object: {"name": value}.')
+    return parsed
+
+
+def _list_tools() -> int:
+    from deskhand.tools import TOOLS
+
+    for tool in TOOLS.values():
+        print(f"{tool.name}({', '.join(tool.schema['properties'])})")
+        print("".join(f"    {line}\n" for line in tool.description.splitlines()))
+    return 0

@@ -1,0 +1,76 @@
+"""The command line. Each command imports what it needs, because `call` must start fast."""
+
+import argparse
+import importlib
+import sys
+
+from deskhand.errors import ToolError
+
+INTERRUPTED = 130
+
+
+def main() -> int:
+    parser = _parser()
+    arguments = parser.parse_args()
+    if not arguments.command:
+        parser.print_help()
+        return 0
+    command = importlib.import_module(f"deskhand.cli.{arguments.command}")
+    try:
+        status: int = command.main(arguments)
+    except ToolError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "deskhand", description="Let an AI agent work real desktop apps."
+    )
+    _add_desktop(parser, default=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        _add_desktop(command, default=argparse.SUPPRESS)
+        return command
+
+    run = add("run", "Pursue a goal with a model. Exits 0 only if it was achieved.")
+    run.add_argument("goal", metavar="GOAL")
+    run.add_argument("--json", action="store_true", help="print the result as JSON")
+    _add_model(run)
+
+    _add_model(add("mcp", "Serve the tools over MCP on standard input and output."))
+
+    call = add("call", "Call one tool. Element IDs last from call to call.")
+    call.add_argument("tool", metavar="TOOL", nargs="?", help="leave it out to list the tools")
+    call.add_argument(
+        "json", metavar="JSON", nargs="?", default="{}", help="its arguments; - for standard input"
+    )
+    call.add_argument("--image", metavar="FILE", help="where to save a screenshot")
+    _add_model(call)
+
+    add("desktops", "List the desktops and their home folders.")
+
+    stop = add("stop", "Stop a desktop and its apps. Unsaved work in them is lost.")
+    stop.add_argument("--all", action="store_true", help="stop every desktop")
+
+    _add_model(add("doctor", "Try every part, and say how to fix each that fails."))
+    return parser
+
+
+def _add_desktop(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument("--desktop", metavar="NAME", default=default, help="default: main")
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", help="provider:name, or a plain name with --model-url")
+    parser.add_argument("--model-url", metavar="URL", help="an OpenAI-compatible server")
+    parser.add_argument(
+        "--text-only", action="store_true", default=None, help="the model takes no images"
+    )
+    parser.add_argument("--max-steps", metavar="N", help="a task's budget of tool calls")
+    parser.add_argument("--max-seconds", metavar="N", help="a task's budget of time")

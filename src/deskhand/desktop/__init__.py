@@ -1,0 +1,1 @@
+"""What the tools do on any platform, above the backend interface."""

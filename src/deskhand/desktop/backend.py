@@ -1,0 +1,178 @@
+"""What a platform provides. Every coordinate here is a screen pixel."""
+
+from collections.abc import Hashable
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Any, Literal, Protocol
+
+from deskhand.desktop.shortcuts import Chord
+from deskhand.tree.cells import Block, Cell
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.node import Node
+
+Handle = Any
+"""A node's `handle`."""
+
+
+@dataclass(frozen=True)
+class App:
+    bundle_id: str
+    name: str
+    aliases: frozenset[str]
+    """Its entry, executable and window class, in lower case: what block lists match."""
+
+
+@dataclass(frozen=True)
+class Window:
+    number: int
+    pid: int
+    title: str
+    app: App
+    bounds: Rect
+    owner: int | None = None
+    active: bool = False
+    minimised: bool = False
+    dialog: bool = False
+    modal: bool = False
+
+    @property
+    def stable_id(self) -> str:
+        return f"{self.pid}/{self.number}"
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    width: int
+    height: int
+
+
+class Scope(Enum):
+    VIEW = auto()
+    ALL = auto()
+    """Out of view too. Long texts and big tables come empty, with an extent to read them by."""
+
+    ALL_AND_MENUS = auto()
+    """And what closed menus and combo boxes hold."""
+
+
+class Direction(StrEnum):
+    DOWN = "down"
+    UP = "up"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class NoTree(Exception):
+    """The window exposes no accessibility tree. The message says why."""
+
+
+class Hands(Protocol):
+    """Input to one window. No method leaves a key or a button down, even when cancelled."""
+
+    async def click(
+        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+    ) -> None: ...
+
+    async def pause_after_click(self, point: Point) -> None:
+        """Waits until a click here no longer makes a double click with the last one."""
+
+    async def hover(self, point: Point) -> None: ...
+
+    async def drag(self, start: Point, end: Point) -> None: ...
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
+
+    async def type(self, text: str) -> None: ...
+
+    async def press(self, chord: Chord) -> None: ...
+
+
+class Elements(Protocol):
+    """One window's tree. A method that returns False did nothing: use the hands instead."""
+
+    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+        """The window with its popups, or one subtree. None if that has gone."""
+
+    async def read_text(self, handle: Handle, start: int, end: int) -> str: ...
+
+    async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
+        """`columns` is for spreadsheets, which leave their empty rows out."""
+
+    async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
+        """With its formula as the hint, and bounds only if it is in view."""
+
+    async def sheet_size(self, sheet: Handle) -> Block: ...
+
+    async def go_to_cells(self, block: Block, hands: Hands) -> None: ...
+
+    async def is_loading(self, root: Node) -> bool: ...
+
+    async def page_address(self, root: Node) -> str | None:
+        """None if the window shows no web page."""
+
+    async def tooltip(self, node: Node) -> str: ...
+
+    async def focus(self, node: Node) -> bool: ...
+
+    async def press(self, node: Node) -> bool:
+        """Clicks it without the pointer, where that is the surer way."""
+
+    async def is_at(self, node: Node, point: Point) -> bool:
+        """Whether a click at this point would land on the node."""
+
+    async def set_text(self, node: Node, text: str) -> bool: ...
+
+    async def set_number(self, node: Node, number: float) -> bool: ...
+
+    async def choose(self, option: Node) -> bool:
+        """Picks an option without opening its popup."""
+
+    async def scroll_into_view(self, handle: Handle) -> bool: ...
+
+    def lineage(self, handle: Handle) -> tuple[list[Hashable], int | None]:
+        """Its ancestors' keys, nearest first, and the table row that it is in."""
+
+    def is_behind_menu(self, node: Node) -> bool:
+        """Whether an open menu would take a click that is meant for this node."""
+
+
+class Backend(Protocol):
+    def failures_explained(self) -> AbstractContextManager[None]:
+        """Within it, an app that hangs or ends raises ToolError."""
+
+    def windows(self) -> list[Window]:
+        """Front to back."""
+
+    def find_app(self, name: str) -> App:
+        """Raises APP_NOT_FOUND."""
+
+    async def launch(self, app: App, urls: list[str]) -> Window:
+        """Returns once the app's real window is there, or a running browser has taken the URLs."""
+
+    def browser(self, preference: str) -> App: ...
+
+    async def elements(self, window: Window) -> Elements:
+        """Raises NoTree."""
+
+    async def check_responding(self, window: Window) -> None:
+        """Raises NOT_RESPONDING."""
+
+    def hands(self, window: Window) -> AbstractAsyncContextManager[Hands]: ...
+
+    def activity(self, window: Window) -> int:
+        """A count that rises whenever the window's app may have changed something."""
+
+    async def wait_for_activity(self, window: Window, since: int, seconds: float) -> bool: ...
+
+    async def settle(self, window: Window) -> bool:
+        """Waits until the app has taken all input and gone quiet. False if it stays busy."""
+
+    def patience(self, window: Window) -> float:
+        """Seconds after which this app's silence means that nothing is going to change."""
+
+    async def capture(self, window: Window) -> Picture: ...
+
+    def fingerprint(self, window: Window) -> int | None:
+        """Differs when the window's pixels do."""

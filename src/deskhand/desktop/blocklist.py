@@ -1,0 +1,65 @@
+"""Apps that no tool may open, read, capture or control."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from deskhand.desktop.backend import App, Window
+from deskhand.errors import Code, ToolError
+from deskhand.settings import Settings
+from deskhand.tree.text import brief
+
+BLOCKED_BY_DEFAULT = (
+    # Password managers
+    *(
+        "*keepass*",
+        "*bitwarden*",
+        "*1password*",
+        "*seahorse*",
+        "*kwallet*",
+        "org.gnome.world.secrets",
+    ),
+    *("secrets", "gnome-passwordsafe", "*enpass*", "*lastpass*", "*nordpass*", "*dashlane*"),
+    *("proton-pass", "proton pass", "me.proton.pass", "qtpass", "pwsafe", "*buttercup*", "keeweb"),
+    *("com.belmoussaoui.authenticator", "org.kde.keysmith", "otpclient"),
+    # System password prompts
+    *("*polkit*", "*policykit*", "pinentry*", "gcr-prompter*", "*askpass*", "kdesu", "gksu"),
+)
+
+CONTROL_UI_MARK = "Deskhand · Control"
+"""In the title of every page of the Control UI, where an agent could approve its own requests."""
+
+
+def is_blocked(app: App, settings: Settings) -> bool:
+    if _matches(app.aliases, settings.blocked_apps):
+        return True
+    return _matches(app.aliases, BLOCKED_BY_DEFAULT) and not _matches(
+        app.aliases, settings.unblocked_apps
+    )
+
+
+def is_window_blocked(window: Window, settings: Settings) -> bool:
+    return CONTROL_UI_MARK in window.title or is_blocked(window.app, settings)
+
+
+def check_app(app: App, settings: Settings) -> None:
+    if is_blocked(app, settings):
+        raise _refusal(brief(app.name))
+
+
+def check_window(window: Window, settings: Settings) -> None:
+    check_app(window.app, settings)
+    if is_window_blocked(window, settings):
+        raise _refusal(f"Window {window.stable_id} shows Deskhand's own Control UI, which")
+
+
+def _matches(aliases: frozenset[str], patterns: Iterable[str]) -> bool:
+    folded = (pattern.casefold().removesuffix(".desktop") for pattern in patterns)
+    return any(fnmatchcase(alias, pattern) for pattern in folded for alias in aliases)
+
+
+def _refusal(subject: str) -> ToolError:
+    return ToolError(
+        Code.BLOCKED_APP,
+        f"{subject} is blocked: it cannot be opened, read or controlled. "
+        "Do not look for a way around. Stop, and report this to the person.",
+    )

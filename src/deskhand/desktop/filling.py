@@ -1,0 +1,170 @@
+"""Replacing a value, and reading it back."""
+
+import math
+
+from deskhand.desktop import selecting
+from deskhand.desktop.keying import focus
+from deskhand.desktop.locating import block_named, go_to, locate
+from deskhand.desktop.shortcuts import Chord
+from deskhand.desktop.steps import Step
+from deskhand.desktop.work import Work
+from deskhand.errors import Code, ToolError
+from deskhand.tree.cells import Block
+from deskhand.tree.node import Node
+from deskhand.tree.render import mention
+from deskhand.tree.text import brief, fold
+
+# An element's value as far as it can be compared: a password only by its length.
+_Reading = str | int
+
+
+async def fill(work: Work, step: Step) -> str:
+    assert isinstance(step.place, str)
+    if block := block_named(work, step.place):
+        return await _fill_cell(work, block, step.text)
+    node = await locate(work, step.place)
+    if node.role == "combobox" and "editable" not in node.states:
+        inner = next((each for each in node.children if "editable" in each.states), None)
+        if not inner:
+            return await selecting.select(work, step)
+        node = inner
+    before = await _reading(work, node)
+    if node.role == "password":
+        work.conversation.desktop.secrets.remember(step.text)
+    if "editable" in node.states and node.role != "document":
+        await _replace_text(work, node, step.text)
+    elif node.role in ("slider", "spinbox"):
+        await _set_number(work, node, step.text)
+    else:
+        why = "is read-only" if "readonly" in node.states else "holds no value that can be filled"
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"@{step.place} ({mention(node)}) {why}. Use click, select or type.",
+        )
+    await _read_back(work, node, before, step.text)
+    return f"Filled {mention(node)}"
+
+
+async def _replace_text(work: Work, node: Node, text: str) -> None:
+    if "\n" in text and "multiline" not in node.states:
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"{mention(node).capitalize()} holds one line, and the text has a line break. "
+            "Fill it without, then press enter.",
+        )
+    await focus(work, node)
+    # A spin box takes its text as a number only when the focus leaves it.
+    if node.role != "spinbox" and await work.elements.set_text(node, text):
+        return
+    if "\t" in text:
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"{mention(node).capitalize()} is filled by keys, and Tab would leave it. Use spaces.",
+        )
+    await work.hands.press(Chord("a", ("ctrl",)))
+    if not text:
+        await work.hands.press(Chord("backspace"))
+    for number, line in enumerate(text.split("\n")):
+        if number:
+            # Plain Return sends the message in a chat box.
+            await work.hands.press(Chord("enter", ("shift",)))
+        await work.hands.type(line)
+    if node.role == "spinbox":
+        await work.hands.press(Chord("tab"))
+
+
+async def _set_number(work: Work, node: Node, text: str) -> None:
+    number = _number(text)
+    if number is None:
+        raise ToolError(
+            Code.INVALID_ARGUMENT, f"{mention(node).capitalize()} takes a plain number."
+        )
+    await work.elements.set_number(node, number)
+
+
+async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> None:
+    def shows_it() -> bool:
+        now = work.view.with_key(node.key)
+        if now and now.role == "password":
+            work.conversation.desktop.secrets.remember(text)
+        return not now or _agrees(
+            now.length if now.role == "password" or now.extent else now.value or "", text
+        )
+
+    await work.refresh_until(shows_it)
+    now = work.view.with_key(node.key) if work.is_open else None
+    if not now:
+        work.remarks.append(
+            f"{mention(node).capitalize()} then went away, so it was not read back."
+        )
+        return
+    after = await _reading(work, now)
+    if _agrees(after, text) or after == work.conversation.desktop.secrets.scrub(text):
+        return
+    if after == before or not after:
+        raise _did_not_take(mention(node), after)
+    stands = "another length of text" if isinstance(after, int) else brief(after, 200)
+    work.remarks.append(f"The app changed what was filled: {mention(node)} now holds {stands}.")
+
+
+async def _reading(work: Work, node: Node) -> _Reading:
+    if node.role == "password":
+        return node.length
+    if node.extent:
+        whole = await work.elements.read_text(node.handle, 0, min(node.length, 200_001))
+        return work.conversation.desktop.secrets.scrub(whole)
+    return node.value or ""
+
+
+def _agrees(reading: _Reading, text: str) -> bool:
+    if isinstance(reading, int):
+        # Some toolkits count UTF-16 units.
+        return reading in (len(text), len(text.encode("utf-16-le")) // 2)
+    # An emptied rich editor keeps a line break, and writes spaces that must not collapse as U+00A0.
+    return reading.replace("\xa0", " ").rstrip("\n") == text.replace("\xa0", " ").rstrip("\n")
+
+
+async def _fill_cell(work: Work, block: Block, text: str) -> str:
+    if block.first != block.last or "\t" in text or "\n" in text:
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            "fill takes one cell and one line. For a block, type at its first cell, with \\t "
+            "between cells and \\n after each row.",
+        )
+    sheet = work.view.sheet(str(block)).handle
+    before = await work.elements.read_cell(sheet, block.first)
+    await go_to(work, block)
+    await (work.hands.type(text + "\n") if text else work.hands.press(Chord("delete")))
+    view = work.view
+    await work.refresh_until(lambda: work.differs_from(view, counting_focus=True))
+    after = await work.elements.read_cell(sheet, block.first)
+    if not before or not after:
+        raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
+    is_as_typed = fold(text).replace(" ", "") in (
+        fold(s).replace(" ", "") for s in (after.value or "", after.hint)
+    )
+    is_same_number = _number(text) is not None and _number(text) == _number(after.value or "")
+    work.conversation.desktop.secrets.mask(after)
+    if (after.value, after.hint) == (before.value, before.hint) and not (
+        is_as_typed or is_same_number
+    ):
+        raise _did_not_take(f"cell {block}", after.value or "")
+    if after.value != text:
+        work.remarks.append(f"{block} shows {brief(after.value or '', 200)}.")
+    return f"Filled cell {block}"
+
+
+def _number(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _did_not_take(what: str, reading: _Reading) -> ToolError:
+    state = "is as it was" if isinstance(reading, int) else f"reads {brief(reading, 200)}"
+    return ToolError(
+        Code.NOT_DELIVERED,
+        f"The app did not take the text: {what} {state}. It may be locked, or accept only some values.",
+    )

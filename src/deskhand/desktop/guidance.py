@@ -1,0 +1,79 @@
+"""A few lines on an app's or a site's fastest techniques, given at its first read."""
+
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from deskhand.desktop.backend import Window
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.views import View
+from deskhand.paths import config_folder
+
+_SHIPPED = Path(__file__).parent.with_name("guidance")
+
+
+class Guidance(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, defer_build=True)
+
+    version: Literal[1] = 1
+    apps: list[str] = []
+    sites: list[str] = []
+    dialog_titles: list[str] = []
+    text: str = Field(min_length=1, max_length=4000)
+
+    def fits(self, window: Window, host: str) -> bool:
+        if window.dialog:
+            return window.title.casefold().startswith(tuple(map(str.casefold, self.dialog_titles)))
+        return any(app.casefold() in window.app.aliases for app in self.apps) or any(
+            f".{host}".endswith(f".{site.casefold()}") for site in self.sites
+        )
+
+
+async def for_first_read(conversation: Conversation, view: View) -> str:
+    address = view.tree and await view.tree.page_address(view.root)
+    host = _host(address or "")
+    own = config_folder() / "guidance"
+    files = {
+        path.name: path for folder in (_SHIPPED, own) for path in sorted(folder.glob("*.toml"))
+    }
+    texts = []
+    for name, path in files.items():
+        if name not in conversation.guided and (text := _advice(path, view.window, host)):
+            conversation.guided.add(name)
+            texts.append(text)
+    return "\n".join(("", "<appGuidance>", *texts, "</appGuidance>")) if texts else ""
+
+
+def load(path: Path) -> Guidance:
+    """Raises ValueError, naming the cause."""
+    try:
+        return _parse(path.read_text(encoding="utf-8-sig"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+
+
+def _advice(path: Path, window: Window, host: str) -> str:
+    try:
+        guidance = load(path)
+    except ValueError as error:
+        return f"The person's guidance file {path} was skipped: {error}."
+    return guidance.text if guidance.fits(window, host) else ""
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Guidance:
+    return Guidance.model_validate(tomllib.loads(text))
+
+
+def _host(address: str) -> str:
+    try:
+        return urlsplit(address).hostname or ""
+    except ValueError:
+        return ""

@@ -1,0 +1,86 @@
+"""Typing and shortcuts."""
+
+import re
+
+from deskhand.desktop.locating import block_named, go_to, locate, point_on
+from deskhand.desktop.shortcuts import Chord
+from deskhand.desktop.steps import Step
+from deskhand.desktop.views import View
+from deskhand.desktop.work import Work
+from deskhand.errors import Code, ToolError
+from deskhand.tree.node import Node
+from deskhand.tree.render import mention
+
+_FIELD_AND_KEY = re.compile(r"[^\t\n]+|[\t\n]+")
+
+
+async def type_text(work: Work, step: Step) -> str:
+    where = await _focus_place(work, step)
+    if not _password_lengths(work.view):
+        await work.hands.type(step.text)
+        return f"Typed{where}"
+    # Tab and Return lead from field to field, and any of those may take a password.
+    for piece in _FIELD_AND_KEY.findall(step.text):
+        lengths = _password_lengths(work.view)
+        await work.hands.type(piece)
+        if piece.strip("\t\n"):
+            await _note_if_password(work, piece, lengths)
+    return f"Typed{where}"
+
+
+async def shortcut(work: Work, step: Step) -> str:
+    assert step.chord
+    where = await _focus_place(work, step)
+    await work.hands.press(step.chord)
+    is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
+    return f"Pressed {'a key' if is_character else step.chord}{where}"
+
+
+async def focus(work: Work, node: Node) -> bool:
+    """Makes sure that keys will reach this node. True if the focus had to move."""
+
+    def has_focus() -> bool:
+        now = work.view.with_key(node.key)
+        return bool(now and any("focused" in each.states for each in now.walk()))
+
+    if has_focus():
+        return False
+    if await work.elements.focus(node) and await work.refresh_until(has_focus):
+        return True
+    if "editable" not in node.states and node.role not in ("entry", "terminal", "canvas", "sheet"):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"{mention(node).capitalize()} does not take the keyboard focus, so no key was sent. "
+            "Click it first, or leave elementID out.",
+        )
+    point = await point_on(work, work.view.with_key(node.key) or node)
+    await work.hands.pause_after_click(point)
+    await work.hands.click(point)
+    await work.refresh()
+    return True
+
+
+async def _focus_place(work: Work, step: Step) -> str:
+    if block := block_named(work, step.place):
+        await go_to(work, block)
+        return f" at {block}"
+    if not isinstance(step.place, str):
+        return ""
+    node = await locate(work, step.place)
+    moved = await focus(work, node)
+    # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
+    if moved and node.length and step.action == "type":
+        await work.hands.press(Chord("end", ("ctrl",) if "multiline" in node.states else ()))
+    return f" in {mention(node)}"
+
+
+async def _note_if_password(work: Work, text: str, lengths_before: dict[object, int]) -> None:
+    await work.refresh()
+    fields = [line.node for line in work.view.lines if line.node.role == "password"]
+    # By length too, since GTK 4 does not tell which entry has the focus.
+    if any("focused" in n.states or n.length != lengths_before.get(n.key, 0) for n in fields):
+        work.conversation.desktop.secrets.remember(text)
+
+
+def _password_lengths(view: View) -> dict[object, int]:
+    return {line.node.key: line.node.length for line in view.lines if line.node.role == "password"}

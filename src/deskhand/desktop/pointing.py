@@ -1,0 +1,82 @@
+"""Clicking, hovering and dragging."""
+
+from deskhand.desktop.locating import block_named, go_to, locate, point_on, screen_point
+from deskhand.desktop.steps import Place, Step
+from deskhand.desktop.work import Work
+from deskhand.errors import Code, ToolError
+from deskhand.tree.geometry import Point
+from deskhand.tree.node import PRESSABLE, Node
+from deskhand.tree.render import mention
+from deskhand.tree.text import brief
+
+
+async def click_node(work: Work, node: Node) -> None:
+    if not await work.elements.press(node):
+        point = await point_on(work, node)
+        if node.role not in PRESSABLE and node.role != "menu":
+            await work.hands.pause_after_click(point)
+        await work.hands.click(point)
+
+
+async def click(work: Work, step: Step) -> str:
+    assert step.place is not None
+    block = block_named(work, step.place)
+    if block and block.first != block.last:
+        await go_to(work, block)
+        return f"Selected {block}"
+    if isinstance(step.place, str):
+        node = await locate(work, step.place)
+        await click_node(work, node)
+        return f"Clicked {mention(node)}"
+    point, what = await _aim(work, step.place)
+    await work.hands.pause_after_click(point)
+    await work.hands.click(point)
+    return f"Clicked {what}"
+
+
+async def double_click(work: Work, step: Step) -> str:
+    point, what = await _aim(work, step.place)
+    await work.hands.pause_after_click(point)
+    await work.hands.click(point, count=2)
+    return f"Double-clicked {what}"
+
+
+async def right_click(work: Work, step: Step) -> str:
+    point, what = await _aim(work, step.place)
+    await work.hands.click(point, "right")
+    return f"Right-clicked {what}"
+
+
+async def hover(work: Work, step: Step) -> str:
+    point, what = await _aim(work, step.place, enabled=False)
+    await work.hands.hover(point)
+    if isinstance(step.place, str) and (node := work.view.with_id(step.place)):
+        if tooltip := work.conversation.desktop.secrets.scrub(await work.elements.tooltip(node)):
+            work.remarks.append(f"Its tooltip is {brief(tooltip, 300)}.")
+    return f"Hovered over {what}"
+
+
+async def drag(work: Work, step: Step) -> str:
+    assert step.destination is not None
+    end = await screen_point(work, step.destination)
+    view = work.view
+    start, what = await _aim(work, step.place)
+    if work.view is not view and isinstance(step.destination, str):
+        # Bringing the start into view may have moved the end.
+        view = work.view
+        end = await screen_point(work, step.destination)
+        if work.view is not view:
+            raise ToolError(
+                Code.NOT_ACTIONABLE,
+                "The two ends of the drag are not in view together. Drag in shorter stretches.",
+            )
+    await work.hands.drag(start, end)
+    return f"Dragged {what}"
+
+
+async def _aim(work: Work, place: Place | None, enabled: bool = True) -> tuple[Point, str]:
+    assert place is not None
+    if isinstance(place, Point):
+        return await screen_point(work, place), f"at ({place.x}, {place.y})"
+    node = await locate(work, place, enabled=enabled)
+    return await point_on(work, node), mention(node)

@@ -1,0 +1,31 @@
+"""A picture of one window."""
+
+from deskhand.desktop import targeting
+from deskhand.desktop.conversation import Conversation
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+from deskhand.tree.text import brief, quote
+
+
+async def screenshot(conversation: Conversation, window_id: str | None) -> Reply:
+    asked_for = targeting.target(conversation, window_id)
+    window = targeting.modal_dialog(conversation, asked_for) or asked_for
+    if window.minimised:
+        raise ToolError(
+            Code.CAPTURE_FAILED,
+            f"Window {window.stable_id} is minimised, so it has no pixels. "
+            "open_app brings it back, and read_screen_ax may work as it is.",
+        )
+    # A frozen app's pixels are old ones.
+    await conversation.backend.check_responding(window)
+    picture = await conversation.backend.capture(window)
+    conversation.track(window)
+    lines = [
+        f"app: {quote(window.app.name)}",
+        f"title: {quote(window.title)}",
+        f"windowID: {window.stable_id}",
+        f"dimensions: {picture.width}x{picture.height}",
+    ]
+    if window is not asked_for:
+        lines.append(f"This dialog holds window {asked_for.stable_id} until it is answered.")
+    return Reply("\n".join(lines), picture.png, f"Took a screenshot of {brief(window.title)}")

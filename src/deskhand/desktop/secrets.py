@@ -1,0 +1,52 @@
+"""Keeps passwords out of replies, also when an app reveals or repeats them."""
+
+import re
+from collections.abc import Hashable
+from urllib.parse import quote, quote_plus
+
+from deskhand.tree.node import Node
+
+MASK = "[password]"
+# Anything shorter turns up inside ordinary words. Its own field stays masked all the same.
+_SHORTEST_SCRUBBED = 4
+
+
+class Secrets:
+    """Shared by all conversations on a desktop, and held in memory only."""
+
+    def __init__(self) -> None:
+        self._fields: set[Hashable] = set()
+        self._spellings: set[str] = set()
+        self._pattern: re.Pattern[str] | None = None
+
+    def remember(self, password: str) -> None:
+        if len(password.strip()) >= _SHORTEST_SCRUBBED:
+            # A form that is sent by GET puts it in the address bar.
+            self._spellings |= {password, quote(password, safe=""), quote_plus(password)}
+            longest_first = sorted(self._spellings, key=len, reverse=True)
+            self._pattern = re.compile("|".join(map(re.escape, longest_first)))
+
+    def scrub(self, text: str) -> str:
+        return self._pattern.sub(MASK, text) if self._pattern else text
+
+    def blank(self, text: str) -> str:
+        """As `scrub`, but every character keeps its offset."""
+        return self._pattern.sub(lambda match: "•" * len(match[0]), text) if self._pattern else text
+
+    def mask(self, root: Node) -> None:
+        for node in root.walk():
+            if node.role == "password":
+                self._fields.add(node.key)
+            elif node.role == "entry" and node.key in self._fields:
+                node.role = "password"  # "Show password" was pressed.
+                node.states.update(["filled"] if node.length else [])
+            if node.role == "password":
+                node.value, node.extent, node.children = None, None, []
+            elif self._pattern:
+                node.name = self._scrub_name(node)
+                node.value = node.value and self.scrub(node.value)
+                node.hint = self.scrub(node.hint)
+                node.cells = node.cells and {c: self.scrub(text) for c, text in node.cells.items()}
+
+    def _scrub_name(self, node: Node) -> str:
+        return node.name if node.cells is not None else self.scrub(node.name)

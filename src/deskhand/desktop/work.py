@@ -1,0 +1,73 @@
+"""A window being worked on: the latest look at it, and how to learn what an input did."""
+
+import time
+from collections.abc import Callable
+
+from deskhand.desktop.arrival import POLL_SECONDS, look_again
+from deskhand.desktop.backend import Elements, Hands, Window
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.views import View
+from deskhand.errors import Code, ToolError
+from deskhand.tree.diff import diff
+
+
+class Work:
+    def __init__(self, conversation: Conversation, view: View, hands: Hands) -> None:
+        self.conversation = conversation
+        self.backend = conversation.backend
+        self.hands = hands
+        self.view = view
+        self.is_open = True
+        self.is_busy = False
+        """The app was still at work when it was last looked at."""
+
+        self.remarks: list[str] = []
+        self._windows_at_start = self._window_numbers()
+
+    @property
+    def window(self) -> Window:
+        return self.view.window
+
+    @property
+    def elements(self) -> Elements:
+        return self.view.elements
+
+    def new_windows(self) -> list[Window]:
+        windows = self.conversation.windows()
+        return [each for each in windows if each.number not in self._windows_at_start]
+
+    async def refresh(self) -> None:
+        """Lets the app settle, then looks again."""
+        self.is_busy = not await self.backend.settle(self.window)
+        try:
+            with self.backend.failures_explained():
+                self.view = await look_again(self.conversation, self.window)
+        except ToolError as error:
+            if error.code is not Code.WINDOW_NOT_FOUND:
+                raise
+            self.is_open = False
+
+    async def refresh_until(self, condition: Callable[[], object], seconds: float = 0) -> bool:
+        """For as long as this app may take to react, unless the window closes first."""
+        await self.refresh()
+        deadline = time.monotonic() + max(seconds, self.backend.patience(self.window))
+        while not condition():
+            remaining = deadline - time.monotonic()
+            if remaining <= 0 or not self.is_open:
+                return False
+            since = self.backend.activity(self.window)
+            await self.backend.wait_for_activity(self.window, since, min(remaining, POLL_SECONDS))
+            await self.refresh()
+        return True
+
+    def differs_from(self, before: View, *, counting_focus: bool) -> bool:
+        difference = diff(before.lines, self.view.lines)
+        return (
+            (bool(difference) and (counting_focus or not difference.is_only_focus))
+            or not self.is_open
+            or before.window.title != self.window.title
+            or self._window_numbers() != self._windows_at_start
+        )
+
+    def _window_numbers(self) -> set[int]:
+        return {window.number for window in self.backend.windows()}

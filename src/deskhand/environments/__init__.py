@@ -1,0 +1,1 @@
+"""Start, find, reach and stop a desktop."""

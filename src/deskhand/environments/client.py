@@ -1,0 +1,103 @@
+"""An async connection to a desktop. One connection is one conversation."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+
+from deskhand import wire
+from deskhand.environments import local
+from deskhand.errors import ToolError
+from deskhand.reply import Reply
+
+
+class DesktopClient:
+    """Connects at the first call, and again after the desktop has stopped."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._link: _Link | None = None
+        self._connecting = asyncio.Lock()
+
+    async def call(self, tool: str, arguments: Mapping[str, object]) -> Reply:
+        """Raises ToolError. Cancelling it cancels the call on the desktop."""
+        return await self._request("call", local.call_params(tool, arguments))
+
+    async def redact(self, text: str) -> str:
+        """`text` without anything that was typed into a password field on this desktop."""
+        return (await self._request("redact", {"text": text})).text
+
+    @asynccontextmanager
+    async def task(self) -> AsyncIterator[None]:
+        """While a task runs, calls with no target stay on the window that it began with."""
+        await self._request("begin_task", {})
+        try:
+            yield
+        finally:
+            if self._link and self._link.is_open:
+                with suppress(ToolError):
+                    await self._link.request("end_task", {})
+
+    async def close(self) -> None:
+        if self._link:
+            await self._link.close()
+
+    async def _request(self, method: str, params: wire.Frame) -> Reply:
+        async with self._connecting:
+            if not (self._link and self._link.is_open):
+                attachment = await asyncio.to_thread(local.attach, self.name)
+                streams = await asyncio.open_unix_connection(
+                    sock=attachment.socket, limit=wire.MAX_FRAME_BYTES
+                )
+                self._link = _Link(self.name, *streams)
+        return await self._link.request(method, params)
+
+
+class _Link:
+    """Matches answers to the requests in flight on one socket."""
+
+    def __init__(
+        self, name: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        self._name = name
+        self._writer = writer
+        self._ids = itertools.count(1)
+        self._waiting: dict[int, asyncio.Future[wire.Frame | None]] = {}
+        self._receiver = asyncio.create_task(self._receive(reader))
+
+    @property
+    def is_open(self) -> bool:
+        return not self._writer.is_closing()
+
+    async def request(self, method: str, params: wire.Frame) -> Reply:
+        request_id = next(self._ids)
+        frame = wire.encode({"id": request_id, "method": method, "params": params})
+        answer = self._waiting[request_id] = asyncio.get_running_loop().create_future()
+        self._writer.write(frame)
+        try:
+            await asyncio.wait([answer], timeout=local.ANSWER_SECONDS)
+        finally:
+            del self._waiting[request_id]
+            if not answer.done() and self.is_open:
+                self._writer.write(wire.encode({"id": request_id, "method": "cancel"}))
+        if not answer.done() or (outcome := answer.result()) is None:
+            raise local.connection_lost(self._name)
+        return wire.reply_from(outcome)
+
+    async def close(self) -> None:
+        self._writer.close()
+        await self._receiver
+
+    async def _receive(self, reader: asyncio.StreamReader) -> None:
+        try:
+            with suppress(ConnectionError, asyncio.IncompleteReadError):
+                while True:
+                    frame = json.loads(await reader.readuntil())
+                    if answer := self._waiting.get(frame["id"]):
+                        answer.set_result(frame)
+        finally:
+            self._writer.close()
+            for answer in self._waiting.values():
+                if not answer.done():
+                    answer.set_result(None)

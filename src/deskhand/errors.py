@@ -1,0 +1,27 @@
+"""The errors that a tool's caller reads."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    WINDOW_NOT_FOUND = "WINDOW_NOT_FOUND"
+    AMBIGUOUS_WINDOW = "AMBIGUOUS_WINDOW"
+    STALE_ELEMENT = "STALE_ELEMENT"
+    NOT_ACTIONABLE = "NOT_ACTIONABLE"
+    NOT_DELIVERED = "NOT_DELIVERED"
+    NOT_RESPONDING = "NOT_RESPONDING"
+    BLOCKED_APP = "BLOCKED_APP"
+    APP_NOT_FOUND = "APP_NOT_FOUND"
+    CAPTURE_FAILED = "CAPTURE_FAILED"
+    INVALID_ARGUMENT = "INVALID_ARGUMENT"
+    DENIED = "DENIED"
+    UNAVAILABLE = "UNAVAILABLE"
+
+
+class ToolError(Exception):
+    """A failed call. The message names the target, the unmet condition and the next step."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(f"{code}: {message}")
+        self.code = code
+        self.message = message

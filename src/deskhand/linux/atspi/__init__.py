@@ -1,0 +1,1 @@
+"""The accessibility tree, over D-Bus."""

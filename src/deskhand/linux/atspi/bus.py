@@ -1,0 +1,151 @@
+"""The accessibility bus: which apps are on it, and a line to each."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dbus_fast import Message, Variant
+
+from deskhand.errors import Code, ToolError
+from deskhand.linux.atspi import calls
+from deskhand.linux.atspi.toolkits import Toolkit, identify
+from deskhand.linux.dbus import Call, Connection, Gone
+
+_REGISTRY = "org.a11y.atspi.Registry"
+_EVENTS = ("Object", "Window", "Document")
+
+
+@dataclass(eq=False)
+class Peer:
+    """One app. It has a connection to itself, so that when it hangs no other app is held up."""
+
+    bus: "AccessibilityBus"
+    name: str
+    toolkit: Toolkit
+    connection: Connection
+    destination: str | None
+
+    @property
+    def root(self) -> "Ref":
+        return Ref(self, calls.ROOT_PATH)
+
+    def ask_each(self, requests: list[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
+        return self.connection.ask_all(self.destination, requests)
+
+    async def resolve(self, answer: Any) -> "Ref | None":
+        """A reference from one of this app's answers. Embedded content can be another app's."""
+        if not answer or answer[1] == calls.NULL_PATH:
+            return None
+        name, path = answer
+        return Ref(self if name in (self.name, "") else await self.bus.peer(name), path)
+
+
+class Ref(NamedTuple):
+    peer: Peer
+    path: str
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.peer.name, self.path
+
+    def ask_all(self, *requests: Call) -> asyncio.Future[list[Any]]:
+        return self.peer.ask_each([(self.path, call) for call in requests])
+
+    async def ask(self, call: Call) -> Any:
+        return (await self.ask_all(call))[0]
+
+    async def follow(self, call: Call) -> "Ref | None":
+        return await self.peer.resolve(await self.ask(call))
+
+
+class AccessibilityBus:
+    def __init__(self, address: str, connection: Connection, on_event: Callable[[], None]) -> None:
+        self._address = address
+        self._connection = connection
+        self._on_event = on_event
+        self._peers: dict[str, Peer] = {}
+        self._pids: dict[str, int] = {}
+        self._events: Counter[str] = Counter()
+        connection.on_signal = self._count
+
+    @classmethod
+    async def open(cls, session_address: str, on_event: Callable[[], None]) -> "AccessibilityBus":
+        session = await Connection.open(session_address)
+        launcher = "org.a11y.Bus", "/org/a11y/bus"
+        address = await session.ask(*launcher, Call("org.a11y.Bus", "GetAddress"))
+        switch = ("org.a11y.Status", "IsEnabled", Variant("b", True))
+        await session.ask(*launcher, Call("org.freedesktop.DBus.Properties", "Set", "ssv", switch))
+        session.close()
+        if not address:
+            raise ToolError(
+                Code.UNAVAILABLE, "There is no accessibility bus: install the at-spi2-core package."
+            )
+        connection = await Connection.open(address)
+        for kind in _EVENTS:
+            await connection.ask_bus("AddMatch", f"interface='org.a11y.atspi.Event.{kind}'")
+            # Apps send no events until somebody says that they listen.
+            register = Call(_REGISTRY, "RegisterEvent", "sass", (f"{kind.lower()}:", [], ""))
+            await connection.ask(_REGISTRY, "/org/a11y/atspi/registry", register)
+        return cls(address, connection, on_event)
+
+    @property
+    def is_open(self) -> bool:
+        return self._connection.is_open
+
+    def event_count(self, pid: int) -> int:
+        return sum(self._events[name] for name, owner in self._pids.items() if owner == pid)
+
+    async def peers_of(self, pid: int) -> list[Peer]:
+        """Asks only the registry and the bus about other apps, never those apps themselves."""
+        listed = await self._connection.ask(_REGISTRY, calls.ROOT_PATH, calls.CHILDREN) or []
+        names = [name for name, _ in listed]
+        for name in self._pids.keys() - names:
+            self._forget(name)
+        for name in names:
+            if name not in self._pids:
+                self._pids[name] = await self._connection.ask_bus(
+                    "GetConnectionUnixProcessID", name
+                )
+        return [await self.peer(name) for name in names if self._pids.get(name) == pid]
+
+    async def peer(self, name: str) -> Peer:
+        if name not in self._peers or not self._peers[name].connection.is_open:
+            peer = await self._connect(name)
+            if name in self._peers and self._peers[name].connection.is_open:
+                peer.connection.close()
+            else:
+                self._peers[name] = peer
+        return self._peers[name]
+
+    async def _connect(self, name: str) -> Peer:
+        shared = await Connection.open(self._address)
+        try:
+            questions = (calls.TOOLKIT, calls.VERSION, calls.NAME, calls.OWN_ADDRESS)
+            *facts, own_address = await shared.ask_all(
+                name, [(calls.ROOT_PATH, q) for q in questions]
+            )
+            toolkit = identify(*(fact or "" for fact in facts))
+            # The app's own socket skips the bus daemon. A sandbox may hide it.
+            with suppress(Gone):
+                if own_address:
+                    direct = await Connection.open(own_address, bus=False)
+                    shared.close()
+                    return Peer(self, name, toolkit, direct, None)
+        except BaseException:
+            shared.close()
+            raise
+        return Peer(self, name, toolkit, shared, name)
+
+    def _forget(self, name: str) -> None:
+        del self._pids[name]
+        self._events.pop(name, None)
+        if peer := self._peers.pop(name, None):
+            peer.connection.close()
+
+    def _count(self, signal: Message) -> None:
+        if signal.sender in self._pids:
+            self._events[signal.sender] += 1
+        self._on_event()

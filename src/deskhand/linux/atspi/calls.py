@@ -1,0 +1,105 @@
+"""The AT-SPI methods that we call."""
+
+from dbus_fast import Variant
+
+from deskhand.linux.dbus import Call, get_property
+from deskhand.tree.geometry import Point
+
+_ACCESSIBLE = "org.a11y.atspi.Accessible"
+_ACTION = "org.a11y.atspi.Action"
+_APPLICATION = "org.a11y.atspi.Application"
+_COMPONENT = "org.a11y.atspi.Component"
+_EDITABLE = "org.a11y.atspi.EditableText"
+_SELECTION = "org.a11y.atspi.Selection"
+_TABLE = "org.a11y.atspi.Table"
+_TEXT = "org.a11y.atspi.Text"
+_VALUE = "org.a11y.atspi.Value"
+_SCREEN, _WINDOW = 0, 1
+_LINE = 3
+
+ROOT_PATH = "/org/a11y/atspi/accessible/root"
+NULL_PATH = "/org/a11y/atspi/null"
+LABELLED_BY = 2
+
+STATE = Call(_ACCESSIBLE, "GetState")
+ROLE = Call(_ACCESSIBLE, "GetRole")
+NAME = get_property(_ACCESSIBLE, "Name")
+DESCRIPTION = get_property(_ACCESSIBLE, "Description")
+PARENT = get_property(_ACCESSIBLE, "Parent")
+CHILD_COUNT = get_property(_ACCESSIBLE, "ChildCount")
+CHILDREN = Call(_ACCESSIBLE, "GetChildren")
+INDEX = Call(_ACCESSIBLE, "GetIndexInParent")
+RELATIONS = Call(_ACCESSIBLE, "GetRelationSet")
+ATTRIBUTES = Call(_ACCESSIBLE, "GetAttributes")
+
+TOOLKIT = get_property(_APPLICATION, "ToolkitName")
+VERSION = get_property(_APPLICATION, "Version")
+OWN_ADDRESS = Call(_APPLICATION, "GetApplicationBusAddress")
+
+EXTENTS = Call(_COMPONENT, "GetExtents", "u", (_SCREEN,))
+WINDOW_EXTENTS = Call(_COMPONENT, "GetExtents", "u", (_WINDOW,))
+GRAB_FOCUS = Call(_COMPONENT, "GrabFocus")
+SCROLL_ANYWHERE = Call(_COMPONENT, "ScrollTo", "u", (6,))
+
+FIRST_ACTION = Call(_ACTION, "GetName", "i", (0,))
+DO_FIRST_ACTION = Call(_ACTION, "DoAction", "i", (0,))
+
+LENGTH = get_property(_TEXT, "CharacterCount")
+CARET = get_property(_TEXT, "CaretOffset")
+FIRST_LINE_AS_DRAWN = Call(_TEXT, "GetStringAtOffset", "iu", (0, _LINE))
+
+NUMBER = get_property(_VALUE, "CurrentValue")
+MINIMUM = get_property(_VALUE, "MinimumValue")
+MAXIMUM = get_property(_VALUE, "MaximumValue")
+
+SELECTED_CHILD = Call(_SELECTION, "GetSelectedChild", "i", (0,))
+
+PAGE_FACTS = Call("org.a11y.atspi.Document", "GetAttributes")
+
+ROW_COUNT = get_property(_TABLE, "NRows")
+COLUMN_COUNT = get_property(_TABLE, "NColumns")
+
+
+def child_at(index: int) -> Call:
+    return Call(_ACCESSIBLE, "GetChildAtIndex", "i", (index,))
+
+
+def at_point(point: Point) -> Call:
+    return Call(_COMPONENT, "GetAccessibleAtPoint", "iiu", (*point, _SCREEN))
+
+
+def text(start: int, end: int) -> Call:
+    return Call(_TEXT, "GetText", "ii", (start, end))
+
+
+def offset_at(point: Point) -> Call:
+    return Call(_TEXT, "GetOffsetAtPoint", "iiu", (*point, _SCREEN))
+
+
+def set_text(content: str) -> Call:
+    return Call(_EDITABLE, "SetTextContents", "s", (content,))
+
+
+def delete_text(start: int, end: int) -> Call:
+    return Call(_EDITABLE, "DeleteText", "ii", (start, end))
+
+
+def insert_text(content: str, length: int) -> Call:
+    return Call(_EDITABLE, "InsertText", "isi", (0, content, length))
+
+
+def set_number(number: float) -> Call:
+    body = (_VALUE, "CurrentValue", Variant("d", number))
+    return Call("org.freedesktop.DBus.Properties", "Set", "ssv", body)
+
+
+def cell_at(row: int, column: int) -> Call:
+    return Call(_TABLE, "GetAccessibleAt", "ii", (row, column))
+
+
+def row_at(index: int) -> Call:
+    return Call(_TABLE, "GetRowAtIndex", "i", (index,))
+
+
+def column_header(column: int) -> Call:
+    return Call(_TABLE, "GetColumnHeader", "i", (column,))

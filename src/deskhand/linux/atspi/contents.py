@@ -1,0 +1,97 @@
+"""What a control holds: its text, its number or its choice, and what labels it."""
+
+from deskhand.linux.atspi import calls
+from deskhand.linux.atspi.bus import Ref
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.toolkits import FIREFOX, GTK4, QT
+from deskhand.tree.geometry import Point
+from deskhand.tree.node import Extent, Node
+
+EMBEDDED = "\ufffc"
+"""Stands in a text for one of its children."""
+
+SHORT_TEXT = 2000
+_MOST_IN_VIEW = 4000
+
+
+async def read_text(ref: Ref, start: int, end: int) -> str:
+    text: str = await ref.ask(calls.text(start, end)) or ""
+    # Firefox pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
+    return text.replace("\ufeff", "") if ref.peer.toolkit is FIREFOX else text
+
+
+async def load_text(node: Node, in_view_only: bool) -> None:
+    """A short text whole. Of a long one the part in view, or else only its extent."""
+    ref = node.handle.ref
+    node.length = await ref.ask(calls.LENGTH) or 0
+    if node.length and node.role == "entry" and await _hides_its_text(node):
+        node.role = "password"
+    if node.role == "password":
+        node.states.update(["filled"] if node.length else [])
+    elif node.length <= SHORT_TEXT:
+        node.value = await read_text(ref, 0, node.length) if node.length else ""
+    else:
+        start, end = await _span_in_view(node) if in_view_only else (0, 0)
+        node.value = await read_text(ref, start, end) if end else ""
+        node.extent = (
+            None if end - start == node.length else Extent("characters", start, end, node.length)
+        )
+
+
+async def load_number(node: Node) -> None:
+    number, low, high = await node.handle.ref.ask_all(calls.NUMBER, calls.MINIMUM, calls.MAXIMUM)
+    if number is not None:
+        node.value = f"{number:.10g}"
+        if low is not None and high is not None and low < high:
+            node.note = f"{low:.10g} to {high:.10g}"
+
+
+async def load_choice(node: Node) -> None:
+    ref = node.handle.ref
+    toolkit = ref.peer.toolkit
+    if toolkit is QT:
+        # Qt names a combo box by its choice.
+        node.value, node.name = node.name, ""
+    elif toolkit is not GTK4:
+        holder = await ref.follow(calls.child_at(0)) if toolkit.browser else ref
+        if chosen := holder and await holder.follow(calls.SELECTED_CHILD):
+            node.value = await chosen.ask(calls.NAME)
+        elif toolkit.browser:
+            await load_text(node, in_view_only=True)
+            node.value = (node.value or "").replace(EMBEDDED, "")
+        if node.name == node.value:
+            node.name = ""
+
+
+async def load_label(node: Node) -> None:
+    relations, description, attributes = await node.handle.ref.ask_all(
+        calls.RELATIONS, calls.DESCRIPTION, calls.ATTRIBUTES
+    )
+    for kind, targets in relations or ():
+        if kind == calls.LABELLED_BY and targets:
+            node.label_key = tuple(targets[0])
+    attributes = attributes or {}
+    placeholder = attributes.get("placeholder-text") or attributes.get("placeholder")
+    node.hint = " ".join((placeholder or description or "").split())
+
+
+async def _hides_its_text(node: Node) -> bool:
+    ref = node.handle.ref
+    if ref.peer.toolkit is not GTK4 or "multiline" in node.states:
+        return False
+    drawn, first = await ref.ask_all(calls.FIRST_LINE_AS_DRAWN, calls.text(0, 1))
+    return bool(drawn) and len(set(drawn[0])) <= 1 and drawn[0][:1] != first
+
+
+async def _span_in_view(node: Node) -> tuple[int, int]:
+    handle: Handle = node.handle
+    first = last = None
+    if box := node.bounds:
+        box = box.moved(-handle.shift[0], -handle.shift[1])
+        corners = Point(box.x + 2, box.y + 2), Point(box.right - 3, box.bottom - 3)
+        first, last = await handle.ref.ask_all(*map(calls.offset_at, corners))
+    if first is None or last is None or not 0 <= first < last:
+        caret = max(await handle.ref.ask(calls.CARET) or 0, 0)
+        first = max(min(caret - SHORT_TEXT // 2, node.length - SHORT_TEXT), 0)
+        last = first + SHORT_TEXT
+    return first, min(last, first + _MOST_IN_VIEW, node.length)

@@ -1,0 +1,172 @@
+"""One window's elements: reading them, and acting on them where the toolkit can be trusted to."""
+
+from collections.abc import Callable, Hashable
+
+from deskhand.desktop.backend import Hands, Scope, Window
+from deskhand.desktop.shortcuts import Chord
+from deskhand.linux.atspi import calls, contents, frames, sheets, tables
+from deskhand.linux.atspi.bus import Ref
+from deskhand.linux.atspi.handles import Handle, rect_from
+from deskhand.linux.atspi.reader import Place, Reader
+from deskhand.linux.atspi.roles import Role, State, state_bits
+from deskhand.linux.atspi.toolkits import GTK3, GTK4, QT
+from deskhand.linux.x11.windows import Popup
+from deskhand.tree.cells import Block, Cell
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.node import Node
+
+# By name, never by index: the first action of a GTK 4 text view edits its text.
+_CLICKS = ("click", "press", "jump", "check", "uncheck", "select", "switch")
+_NAME_BOX = Chord("f5", ("ctrl", "shift"))
+_DEEPEST_HIT = 40
+# Qt tells apps of an edit only when keys made it, so short texts are typed.
+_WORTH_TYPING = 200
+
+
+class WindowElements:
+    def __init__(self, window: Window, frame: Ref, popups: Callable[[], list[Popup]]) -> None:
+        self._window = window
+        self._frame = frame
+        self._popups = popups
+        self._toolkit = frame.peer.toolkit
+
+    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+        popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
+        reader = Reader(scope, popups)
+        if root and root.row is not None and root.parent:
+            return (await tables.read_rows(root.parent, [root.row]))[0]
+        if root:
+            place = Place(root.parent, self._window.bounds, root.shift, root.in_page, root.in_popup)
+            return await reader.read(root.ref, place)
+        window = await reader.read(
+            self._frame, Place(None, self._window.bounds, await self._shift())
+        )
+        if window:
+            window.role, window.name = "window", ""
+            if popups:
+                window.children[:0] = await self._detached_popups(reader, popups)
+        return window
+
+    async def read_text(self, handle: Handle, start: int, end: int) -> str:
+        return await contents.read_text(handle.ref, start, end)
+
+    async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
+        if columns is None:
+            return await tables.read_rows(table, rows)
+        return await sheets.read_rows(table, rows, columns)
+
+    async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
+        return await sheets.read_cell(sheet, cell)
+
+    async def sheet_size(self, sheet: Handle) -> Block:
+        return await sheets.used_block(sheet)
+
+    async def go_to_cells(self, block: Block, hands: Hands) -> None:
+        await hands.press(_NAME_BOX)
+        await hands.type(f"{block}\n")
+
+    async def is_loading(self, root: Node) -> bool:
+        if not self._toolkit.browser:
+            return False
+        # Until a slow server answers, the old page stands and only the toolbar tells.
+        buttons = (n.name for n in root.walk() if n.role == "button" and not n.handle.in_page)
+        page = _page_in(root)
+        return "Stop" in buttons or bool(
+            page and state_bits(await page.ask(calls.STATE)) & State.BUSY
+        )
+
+    async def page_address(self, root: Node) -> str | None:
+        page = _page_in(root)
+        facts = (page and await page.ask(calls.PAGE_FACTS)) or {}
+        return page and str(facts.get("URI") or facts.get("DocURL") or "")
+
+    async def tooltip(self, node: Node) -> str:
+        return await node.handle.ref.ask(calls.DESCRIPTION) or ""
+
+    async def focus(self, node: Node) -> bool:
+        return self._toolkit is not GTK4 and bool(await node.handle.ref.ask(calls.GRAB_FOCUS))
+
+    async def press(self, node: Node) -> bool:
+        """Only in pages, where bounds lag. Elsewhere an action that opens a dialog hangs the app."""
+        handle: Handle = node.handle
+        if not handle.in_page or "editable" in node.states or node.role in ("canvas", "slider"):
+            return False
+        action = await handle.ref.ask(calls.FIRST_ACTION)
+        return action in _CLICKS and bool(await handle.ref.ask(calls.DO_FIRST_ACTION))
+
+    async def is_at(self, node: Node, point: Point) -> bool:
+        handle: Handle = node.handle
+        if not handle.in_page or handle.in_popup:
+            return handle.in_popup or not any(
+                p.menu and p.bounds.holds(point) for p in self._popups()
+            )
+        hit = next(each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT).ref
+        for _ in range(_DEEPEST_HIT):
+            deeper = await hit.follow(calls.at_point(point))
+            if not deeper or deeper == hit:
+                break
+            hit = deeper
+        holder: Ref | None = hit
+        for _ in range(_DEEPEST_HIT):
+            if not holder or holder == handle.ref or holder.key == node.label_key:
+                break
+            holder = await holder.follow(calls.PARENT)
+        return holder is not None and (holder == handle.ref or holder.key == node.label_key)
+
+    async def set_text(self, node: Node, text: str) -> bool:
+        ref: Ref = node.handle.ref
+        if self._toolkit.sets_text == "never" or node.handle.in_page:
+            return False
+        if self._toolkit.sets_text == "whole":
+            return bool(await ref.ask(calls.set_text(text)))
+        if len(text) <= _WORTH_TYPING and "multiline" not in node.states:
+            return False
+        units = len(text.encode("utf-16-le")) // 2
+        return all(
+            await ref.ask_all(calls.delete_text(0, node.length), calls.insert_text(text, units))
+        )
+
+    async def set_number(self, node: Node, number: float) -> bool:
+        return await node.handle.ref.ask(calls.set_number(number)) is not None
+
+    async def choose(self, option: Node) -> bool:
+        handle: Handle = option.handle
+        is_trusted = handle.in_page or (self._toolkit is GTK3 and handle.role == Role.MENU_ITEM)
+        return is_trusted and bool(await handle.ref.ask(calls.DO_FIRST_ACTION))
+
+    async def scroll_into_view(self, handle: Handle) -> bool:
+        return handle.in_page and bool(await handle.ref.ask(calls.SCROLL_ANYWHERE))
+
+    def lineage(self, handle: Handle) -> tuple[list[Hashable], int | None]:
+        chain = list(handle.lineage())
+        row = next((each.row for each in chain if each.row is not None), None)
+        return [each.ref.key for each in chain[1:]], row
+
+    def is_behind_menu(self, node: Node) -> bool:
+        if node.handle.in_popup or node.handle.in_page or node.role in ("menu", "combobox"):
+            return False
+        return any(popup.menu for popup in self._popups())
+
+    async def _shift(self) -> tuple[int, int]:
+        if self._toolkit is not GTK4:
+            return 0, 0
+        outer = self._window.bounds
+        inner = rect_from(await self._frame.ask(calls.EXTENTS)) or outer
+        return outer.x + (outer.width - inner.width) // 2, outer.y + (
+            outer.height - inner.height
+        ) // 2
+
+    async def _detached_popups(self, reader: Reader, popups: list[Rect]) -> list[Node]:
+        """Context menus and the like, which are top-levels of their own."""
+        candidates = [f for f in await frames.frames_of(self._frame.peer) if f.ref != self._frame]
+        nodes = []
+        for frame in frames.popup_frames(candidates, popups):
+            if node := await reader.read(frame.ref, Place(None, frame.rect, in_popup=True)):
+                node.name = "" if self._toolkit is QT else node.name
+                nodes.append(node)
+        return nodes
+
+
+def _page_in(root: Node) -> Ref | None:
+    pages = (n.handle for n in root.walk() if n.role == "document" and n.handle.in_page)
+    return next((page.ref for page in pages if not page.in_popup), None)

@@ -1,0 +1,77 @@
+"""Which accessible top-level is which X window. Nothing in either says so outright."""
+
+import asyncio
+from typing import NamedTuple
+
+from deskhand.desktop.backend import Window
+from deskhand.linux.atspi import calls
+from deskhand.linux.atspi.bus import Peer, Ref
+from deskhand.linux.atspi.handles import rect_from
+from deskhand.linux.atspi.roles import Role, State, state_bits
+from deskhand.linux.atspi.toolkits import GTK4
+from deskhand.tree.geometry import Rect
+
+# A frame's extents may or may not take in its title bar and shadow.
+_DECORATION = 130
+
+
+class Frame(NamedTuple):
+    ref: Ref
+    role: int
+    name: str
+    bits: int
+    rect: Rect
+
+
+async def frames_of(peer: Peer) -> list[Frame]:
+    refs = [await peer.resolve(child) for child in await peer.root.ask(calls.CHILDREN) or ()]
+    return list(await asyncio.gather(*(_frame(ref) for ref in refs if ref)))
+
+
+def frame_for(window: Window, siblings: list[Window], frames: list[Frame]) -> Frame | None:
+    """`siblings` are the app's windows that have no frame yet, this one among them."""
+    ranked = sorted(
+        (score, index)
+        for index, frame in enumerate(frames)
+        if (score := _mismatch(window, frame)) is not None
+    )
+    best = [frames[index] for score, index in ranked if score == ranked[0][0]]
+    if len(best) <= 1:
+        return best[0] if best else None
+    # Twins in title, size and place: both lists are in the order of creation.
+    twins = sorted(each.number for each in siblings if _mismatch(each, best[0]) == ranked[0][0])
+    return best[min(twins.index(window.number), len(best) - 1)]
+
+
+def popup_frames(frames: list[Frame], popups: list[Rect]) -> list[Frame]:
+    """Chromium keeps hidden popups SHOWING, so each must be where a real one is."""
+    return [
+        frame
+        for frame in frames
+        if frame.bits & State.SHOWING and frame.role != Role.TOOL_TIP
+        if any(_distance(frame.rect, popup) <= _DECORATION for popup in popups)
+    ]
+
+
+def _mismatch(window: Window, frame: Frame) -> tuple[bool, int, bool] | None:
+    if not (frame.bits & State.SHOWING or window.minimised):
+        return None
+    rect = frame.rect
+    if frame.ref.peer.toolkit is GTK4:
+        rect = rect._replace(x=window.bounds.x, y=window.bounds.y)
+    distance = _distance(rect, window.bounds)
+    if frame.name != window.title and distance > _DECORATION:
+        return None
+    return frame.name != window.title, distance, bool(frame.bits & State.ACTIVE) != window.active
+
+
+def _distance(one: Rect, other: Rect) -> int:
+    return sum(abs(a - b) for a, b in zip(one, other, strict=True))
+
+
+async def _frame(ref: Ref) -> Frame:
+    role, name, state, extents = await ref.ask_all(
+        calls.ROLE, calls.NAME, calls.STATE, calls.EXTENTS
+    )
+    rect = rect_from(extents) or Rect(0, 0, 0, 0)
+    return Frame(ref, role or 0, name or "", state_bits(state), rect)

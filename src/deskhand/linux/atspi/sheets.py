@@ -1,0 +1,106 @@
+"""Spreadsheets: a billion cells, of which a few hundred are in view."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from deskhand.linux.atspi import calls
+from deskhand.linux.atspi.handles import Handle, rect_from
+from deskhand.linux.atspi.roles import Role, State, state_bits
+from deskhand.linux.atspi.tables import along_the_top, down_the_side, objects_along
+from deskhand.tree.cells import Block, Cell, column_name, parse_block
+from deskhand.tree.geometry import Rect
+from deskhand.tree.node import Node
+
+_ADDRESS = re.compile(r"[A-Z]+[0-9]+")
+# A long sheet's columns are judged by this many rows at its top.
+_SAMPLED_ROWS = 100
+_LONG_SHEET = 400
+_MOST_SAMPLED_COLUMNS = 100
+
+
+async def load_sheet(sheet: Node, in_view_only: bool) -> None:
+    sheet.role, sheet.name = "sheet", sheet.name.removeprefix("Sheet ")
+    if not in_view_only or not sheet.bounds:
+        return
+    # Frozen and hidden rows leave gaps, so the corners do not tell what is in between.
+    rows = sorted({cell.row for cell in await _cells_at(sheet.handle, sheet.bounds, down=True)})
+    columns = sorted(
+        {cell.column for cell in await _cells_at(sheet.handle, sheet.bounds, down=False)}
+    )
+    if rows and columns:
+        sheet.children = await read_rows(sheet.handle, rows, columns)
+        sheet.note = f"{Cell(rows[0], columns[0])}:{Cell(rows[-1], columns[-1])} in view"
+        sheet.top_left = _position(rows, columns, sheet.bounds)
+
+
+async def read_rows(sheet: Handle, rows: Sequence[int], columns: Sequence[int]) -> list[Node]:
+    places = list(itertools.product(rows, columns))
+    cells = await sheet.ref.ask_all(*(calls.cell_at(*place) for place in places))
+    whole = calls.text(0, -1)
+    texts = await sheet.ref.peer.ask_each([(cell[1] if cell else "/", whole) for cell in cells])
+    filled: dict[int, dict[str, str]] = {}
+    for (row, column), text in zip(places, texts, strict=True):
+        if text:
+            filled.setdefault(row, {})[column_name(column)] = text
+    return [Node((sheet.ref.key, row), "row", str(row + 1), cells=c) for row, c in filled.items()]
+
+
+async def read_cell(sheet: Handle, cell: Cell) -> Node | None:
+    ref = await sheet.ref.follow(calls.cell_at(*cell))
+    if not ref:
+        return None
+    text, attributes, extents, state = await ref.ask_all(
+        calls.text(0, -1), calls.ATTRIBUTES, calls.EXTENTS, calls.STATE
+    )
+    handle = sheet._replace(ref=ref, role=Role.CELL, parent=sheet)
+    node = Node((sheet.ref.key, cell), "cell", str(cell), text or "", handle=handle)
+    if formula := (attributes or {}).get("Formula"):
+        node.hint = "=" + formula.replace("\\", "")
+    if state_bits(state) & State.FOCUSED:
+        node.states.add("focused")
+    rect = rect_from(extents, sheet.shift)
+    view = rect_from(await sheet.ref.ask(calls.EXTENTS), sheet.shift)
+    if rect and view and (inside := rect.overlap(view)):
+        # A cell out of view can claim the place of one that is in view.
+        paths = await objects_along(sheet, [inside.centre])
+        if cell in await _addresses(sheet, paths):
+            node.bounds = inside
+    return node
+
+
+async def used_block(sheet: Handle) -> Block:
+    """Calc tells how much of a sheet is used only by the reach of its scroll bars."""
+    pane = next(each for each in sheet.lineage() if each.role == Role.SCROLL_PANE).ref
+    rows = columns = _SAMPLED_ROWS
+    for _, path in await pane.ask(calls.CHILDREN):
+        child = pane._replace(path=path)
+        role, state = await child.ask_all(calls.ROLE, calls.STATE)
+        if role == Role.SCROLL_BAR:
+            reach = int(await child.ask(calls.MAXIMUM) or 0) + 1
+            if state_bits(state) & State.VERTICAL:
+                rows = reach
+            else:
+                columns = reach
+    if rows > _LONG_SHEET and columns <= _MOST_SAMPLED_COLUMNS:
+        sample = await read_rows(sheet, range(_SAMPLED_ROWS), range(columns))
+        names = {name for row in sample for name in row.cells or ()}
+        columns = max((i + 1 for i in range(columns) if column_name(i) in names), default=columns)
+    return Block(range(rows), range(columns))
+
+
+async def _cells_at(sheet: Handle, view: Rect, down: bool) -> list[Cell]:
+    points = down_the_side(view, inset=2) if down else along_the_top(view)
+    return await _addresses(sheet, await objects_along(sheet, points))
+
+
+async def _addresses(sheet: Handle, paths: list[str]) -> list[Cell]:
+    """By name, because a cell's index overflows 32 bits."""
+    names = await sheet.ref.peer.ask_each([(path, calls.NAME) for path in paths])
+    matches = (_ADDRESS.search(name or "") for name in names)
+    return [block.first for match in matches if match and (block := parse_block(match[0]))]
+
+
+def _position(rows: list[int], columns: list[int], view: Rect) -> tuple[int, int]:
+    """Where A1 would be if all cells had the size of those in view."""
+    return -columns[-1] * view.width // len(columns), -rows[-1] * view.height // len(rows)

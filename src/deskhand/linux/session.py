@@ -1,0 +1,168 @@
+"""A private desktop's servers: X, the session bus and the window manager."""
+
+import os
+import secrets
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+from urllib.parse import quote
+
+from deskhand.errors import Code, ToolError
+from deskhand.linux.processes import Children
+from deskhand.paths import DesktopPaths
+
+SCREEN = "1440x900"
+HOME_FORMAT = "1"
+SKELETON = Path(__file__).with_name("skeleton")
+
+# Debian's and Ubuntu's package for each program.
+SERVERS = {
+    "Xvnc": "tigervnc-standalone-server",
+    "dbus-daemon": "dbus",
+    "openbox": "openbox",
+}
+
+_APP_VARIABLES = {
+    "XDG_SESSION_TYPE": "x11",
+    "GDK_BACKEND": "x11",
+    "QT_QPA_PLATFORM": "xcb",
+    # Each toolkit has its own switch for accessibility.
+    "ACCESSIBILITY_ENABLED": "1",
+    "GNOME_ACCESSIBILITY": "1",
+    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+    "SAL_USE_VCLPLUGIN": "gtk3",
+    # There is no GPU, and no portal or volume monitor to wait for.
+    "GSK_RENDERER": "cairo",
+    "GIO_USE_VFS": "local",
+    "ADW_DISABLE_PORTAL": "1",
+    "GTK_OVERLAY_SCROLLING": "0",
+}
+# Buses and apps put sockets of up to this many more bytes under the runtime folder.
+_LONGEST_RUNTIME_PATH = 107 - 45
+
+
+class Session:
+    def __init__(self, paths: DesktopPaths, children: Children) -> None:
+        """Starts X and the bus, which come up while the caller gets on with its imports."""
+        self.home = paths.home
+        self._children = children
+        self._servers: list[subprocess.Popen[bytes]] = []
+        _prepare_home(paths)
+        self._runtime = _prepare_runtime_folder(paths)
+        self.cookie = secrets.token_bytes(16)
+        self.environment = self._clean_environment()
+        self._x_server_report = self._start_x_server()
+        address = self.environment["DBUS_SESSION_BUS_ADDRESS"]
+        self._bus_report = self._start_reporting(
+            ["dbus-daemon", "--session", "--nofork", f"--address={address}", "--print-address"],
+            # The services that it starts would print what their apps show.
+            log=False,
+        )
+
+    def finish_starting(self) -> None:
+        _wait_for_report(self._x_server_report, "The X server")
+        self._start(["openbox", "--sm-disable", "--config-file", str(SKELETON / "openbox.xml")])
+        _wait_for_report(self._bus_report, "The session bus")
+
+    @property
+    def is_whole(self) -> bool:
+        return all(server.returncode is None for server in self._servers)
+
+    def _clean_environment(self) -> dict[str, str]:
+        kept = ("PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "XDG_DATA_DIRS")
+        environment = {name: os.environ[name] for name in kept if name in os.environ}
+        locale = environment.get("LC_ALL") or environment.get("LANG", "")
+        if "utf8" not in locale.lower().replace("-", ""):
+            environment.pop("LC_ALL", None)
+            environment["LANG"] = "C.UTF-8"
+        return {
+            **environment,
+            **_APP_VARIABLES,
+            "HOME": str(self.home),
+            "DISPLAY": _free_display(),
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={quote(str(self._runtime / 'bus'))}",
+            "XDG_RUNTIME_DIR": str(self._runtime),
+            "XAUTHORITY": str(self._runtime / "Xauthority"),
+            # Defaults that suit an agent, below whatever the home folder says.
+            "XDG_CONFIG_DIRS": f"{SKELETON / 'config'}:/etc/xdg",
+        }
+
+    def _start_x_server(self) -> int:
+        fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", self.cookie)
+        any_host = b"\xff\xff"
+        entry = any_host + b"".join(struct.pack(">H", len(field)) + field for field in fields)
+        (self._runtime / "Xauthority").write_bytes(entry)
+        # Any eight bytes are a valid VNC password file.
+        (self._runtime / "vncpasswd").write_bytes(secrets.token_bytes(8))
+        return self._start_reporting(
+            [
+                *("Xvnc", self.environment["DISPLAY"], "-geometry", SCREEN, "-depth", "24"),
+                *(
+                    "-auth",
+                    self.environment["XAUTHORITY"],
+                    "-nolisten",
+                    "tcp",
+                    "-noreset",
+                    "-s",
+                    "0",
+                ),
+                *("-rfbport", "-1", "-rfbunixpath", str(self._runtime / "vnc")),
+                *("-SecurityTypes", "VncAuth", "-PasswordFile", str(self._runtime / "vncpasswd")),
+                *("-AlwaysShared", "-AcceptSetDesktopSize=0", "-displayfd"),
+            ]
+        )
+
+    def _start_reporting(self, command: list[str], log: bool = True) -> int:
+        """Starts a server whose last option takes the descriptor that it reports to."""
+        reader, writer = os.pipe()
+        self._start([*command, str(writer)], keep_fds=(writer,), log=log)
+        os.close(writer)
+        return reader
+
+    def _start(self, command: list[str], keep_fds: tuple[int, ...] = (), log: bool = True) -> None:
+        program = command[0]
+        if not shutil.which(program):
+            raise ToolError(
+                Code.UNAVAILABLE, f"{program} is missing: install the {SERVERS[program]} package."
+            )
+        self._servers.append(
+            self._children.start(command, self.environment, self.home, keep_fds=keep_fds, log=log)
+        )
+
+
+def _wait_for_report(pipe: int, server: str) -> None:
+    with os.fdopen(pipe) as lines:
+        if not lines.readline():
+            raise ToolError(Code.UNAVAILABLE, f"{server} ended as it started.")
+
+
+def _free_display() -> str:
+    """Left to choose, X takes :0 from a server that it cannot see in another network namespace."""
+    while True:
+        number = 100 + secrets.randbelow(59_000)
+        if not Path(f"/tmp/.X11-unix/X{number}").exists():
+            return f":{number}"
+
+
+def _prepare_home(paths: DesktopPaths) -> None:
+    paths.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not paths.format.exists():
+        shutil.copytree(SKELETON / "home", paths.home / ".config", dirs_exist_ok=True)
+        paths.format.write_text(HOME_FORMAT + "\n")
+    if (found := paths.format.read_text().strip()) != HOME_FORMAT:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"{paths.folder} has format {found!r}, and this Deskhand reads {HOME_FORMAT}. "
+            "Upgrade Deskhand.",
+        )
+    paths.home.mkdir(exist_ok=True)
+
+
+def _prepare_runtime_folder(paths: DesktopPaths) -> Path:
+    shutil.rmtree(paths.session, ignore_errors=True)
+    paths.session.mkdir(mode=0o700)
+    if len(bytes(paths.session)) <= _LONGEST_RUNTIME_PATH:
+        return paths.session
+    # A short name for the same folder, valid for as long as this process lives.
+    return Path(f"/proc/{os.getpid()}/fd/{os.open(paths.state, os.O_PATH)}") / paths.session.name

@@ -1,0 +1,65 @@
+"""A window's own pixels, through the Composite extension."""
+
+import io
+import zlib
+
+import xcffib.composite
+from xcffib import xproto
+
+from deskhand.linux.x11.display import Display
+from deskhand.linux.x11.windows import bounds_of, top_level
+from deskhand.tree.geometry import Rect
+
+Layer = tuple[Rect, int, bytes]
+"""Where some pixels lie on the screen, their depth, and the pixels."""
+
+
+def keep_all_pixels(display: Display) -> None:
+    """From now on each window draws into a buffer of its own, covered or not."""
+    display.composite.QueryVersion(0, 4).reply()
+    automatic = xcffib.composite.Redirect.Automatic
+    display.composite.RedirectSubwindowsChecked(display.root, automatic).check()
+
+
+def grab(display: Display, window: int) -> Layer:
+    frame = top_level(display, window)
+    border = display.core.GetGeometry(frame).reply().border_width
+    outer, inner = bounds_of(display, frame), bounds_of(display, window)
+    pixmap = display.connection.generate_id()
+    display.composite.NameWindowPixmapChecked(frame, pixmap).check()
+    try:
+        image = display.core.GetImage(
+            xproto.ImageFormat.ZPixmap,
+            pixmap,
+            *(inner.x - outer.x + border, inner.y - outer.y + border, inner.width, inner.height),
+            0xFFFFFFFF,
+        ).reply()
+    finally:
+        display.core.FreePixmapChecked(pixmap).check()
+    return inner, image.depth, image.data.buf()
+
+
+def checksum(layer: Layer) -> int:
+    return zlib.crc32(layer[2])
+
+
+def compose(window: Layer, popups: list[Layer]) -> tuple[bytes, int, int]:
+    """A PNG and its size. It grows right and down for popups, so (0, 0) stays the window's."""
+    from PIL import Image  # Only a screenshot pays for this import.
+
+    origin = window[0]
+    layers = [window, *popups]
+    width = max(bounds.right for bounds, *_ in layers) - origin.x
+    height = max(bounds.bottom for bounds, *_ in layers) - origin.y
+    canvas = Image.new("RGB", (width, height), "gray")
+    for layer in layers:
+        bounds, depth, pixels = layer
+        size, corner = (bounds.width, bounds.height), (bounds.x - origin.x, bounds.y - origin.y)
+        if depth == 32 and layer is not window:
+            image = Image.frombytes("RGBA", size, pixels, "raw", "BGRa")
+            canvas.paste(image, corner, image)
+        else:
+            canvas.paste(Image.frombytes("RGB", size, pixels, "raw", "BGRX"), corner)
+    png = io.BytesIO()
+    canvas.save(png, "PNG", compress_level=2)
+    return png.getvalue(), width, height

@@ -1,0 +1,84 @@
+"""Which keys produce which characters on the present layout."""
+
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from deskhand.linux.x11.display import Display
+
+_NAMED_KEYSYMS = {
+    **{"enter": 0xFF0D, "\n": 0xFF0D, "tab": 0xFF09, "\t": 0xFF09, "escape": 0xFF1B},
+    **{"backspace": 0xFF08, "delete": 0xFFFF, "insert": 0xFF63, "home": 0xFF50, "end": 0xFF57},
+    **{"left": 0xFF51, "up": 0xFF52, "right": 0xFF53, "down": 0xFF54, "pageup": 0xFF55},
+    **{"pagedown": 0xFF56, "menu": 0xFF67, "print": 0xFF61, "capslock": 0xFFE5},
+    **{"shift": 0xFFE1, "ctrl": 0xFFE3, "alt": 0xFFE9, "super": 0xFFEB},
+    **{f"f{number}": 0xFFBD + number for number in range(1, 25)},
+}
+_FUNCTION_KEYSYMS = range(0xFF00, 0x10000)
+
+
+class Stroke(NamedTuple):
+    keycode: int
+    shifted: bool = False
+
+
+def keysym(key: str) -> int:
+    """For a named key or one character."""
+    if key in _NAMED_KEYSYMS:
+        return _NAMED_KEYSYMS[key]
+    return ord(key) if ord(key) < 0x100 else 0x1000000 + ord(key)
+
+
+class Keymap:
+    """Characters that the layout lacks, or hides behind AltGr, borrow a keycode that is spare."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._strokes: dict[int, Stroke] = {}
+        self._spare: list[int] = []
+        self._borrowed: dict[int, int] = {}
+        """Keysym by keycode."""
+
+    def refresh(self, first_group_active: bool) -> None:
+        first, last = self._display.setup.min_keycode, self._display.setup.max_keycode
+        reply = self._display.core.GetKeyboardMapping(first, last - first + 1).reply()
+        width, keysyms = reply.keysyms_per_keycode, memoryview(reply.keysyms.buf()).cast("I")
+        rows = {first + i: keysyms[i * width : (i + 1) * width] for i in range(last - first + 1)}
+        self._borrowed = {code: sym for code, sym in self._borrowed.items() if rows[code][0] == sym}
+        # Keycode 8 is evdev's "no key", which Chromium drops.
+        self._spare = [
+            c for c, row in rows.items() if (c in self._borrowed or not any(row)) and c > 8
+        ]
+        self._strokes = {}
+        for level in (0, 1):
+            for code, row in rows.items():
+                usable = first_group_active or row[level] in _FUNCTION_KEYSYMS
+                if usable and code not in self._borrowed:
+                    self._strokes.setdefault(row[level], Stroke(code, shifted=level == 1))
+
+    @property
+    def capacity(self) -> int:
+        return len(self._spare)
+
+    def lacks(self, key: str) -> bool:
+        return keysym(key) not in self._strokes
+
+    def strokes(self, keys: Iterable[str]) -> list[Stroke]:
+        """At most `capacity` keys may be lacking. The app must have taken all earlier keys."""
+        wanted = [keysym(key) for key in keys]
+        missing = dict.fromkeys(sym for sym in wanted if sym not in self._strokes)
+        kept = {sym: code for code, sym in self._borrowed.items() if sym in missing}
+        free = [code for code in self._spare if code not in kept.values()]
+        new = dict(zip(free, (sym for sym in missing if sym not in kept), strict=False))
+        self._map(new)
+        codes = kept | {sym: code for code, sym in new.items()}
+        return [self._strokes.get(sym) or Stroke(codes[sym]) for sym in wanted]
+
+    def _map(self, keysyms: dict[int, int]) -> None:
+        self._borrowed |= keysyms
+        # Every request makes every app reload the keymap, so neighbours go together.
+        for _, pairs in itertools.groupby(enumerate(keysyms), lambda pair: pair[1] - pair[0]):
+            run = [code for _, code in pairs]
+            # The same symbol at both levels, or X would fold capitals to lower case.
+            row = [sym for code in run for sym in (keysyms[code], keysyms[code])]
+            self._display.core.ChangeKeyboardMapping(len(run), run[0], 2, row)

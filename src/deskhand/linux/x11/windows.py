@@ -1,0 +1,143 @@
+"""What the X server and the window manager know about windows."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import xcffib.res
+from xcffib import xproto
+
+from deskhand.linux.x11.display import Display, XError, numbers, text
+from deskhand.tree.geometry import Point, Rect
+
+_PROPERTIES = (
+    *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_GTK_APPLICATION_ID"),
+    *("_NET_WM_WINDOW_TYPE", "_NET_WM_STATE", "WM_TRANSIENT_FOR"),
+)
+_NOT_APP_WINDOWS = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION", "TOOLTIP")
+_MENUS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
+_FROM_A_PAGER = 2
+
+
+@dataclass(frozen=True)
+class XWindow:
+    number: int
+    pid: int
+    title: str
+    classes: tuple[str, ...]
+    bounds: Rect
+    owner: int | None
+    dialog: bool
+    modal: bool
+    minimised: bool
+
+
+@dataclass(frozen=True)
+class Popup:
+    number: int
+    bounds: Rect
+    tooltip: bool
+    menu: bool
+
+
+def app_windows(display: Display) -> list[XWindow]:
+    """Front to back, without panels and splash screens."""
+    windows = []
+    for number in reversed(display.numbers(display.root, "_NET_CLIENT_LIST_STACKING")):
+        with suppress(XError):
+            if window := _describe(display, number):
+                windows.append(window)
+    return windows
+
+
+def active_window(display: Display) -> int:
+    return next(iter(display.numbers(display.root, "_NET_ACTIVE_WINDOW")), 0)
+
+
+def activate(display: Display, window: int) -> None:
+    display.ask_window_manager(window, "_NET_ACTIVE_WINDOW", _FROM_A_PAGER)
+
+
+def answers_pings(display: Display, window: int) -> bool:
+    return display.atom("_NET_WM_PING") in display.numbers(window, "WM_PROTOCOLS")
+
+
+def window_manager_pid(display: Display) -> int | None:
+    check = display.numbers(display.root, "_NET_SUPPORTING_WM_CHECK")
+    return pid_of(display, check[0]) if check else None
+
+
+def focus_pid(display: Display) -> int:
+    """Whose window the keys go to."""
+    focus = display.core.GetInputFocus().reply().focus
+    return pid_of(display, focus) if focus > xproto.InputFocus.PointerRoot else 0
+
+
+def pid_of(display: Display, window: int) -> int:
+    """From the server: _NET_WM_PID is missing in some apps, and wrong in sandboxed ones."""
+    spec = xcffib.res.ClientIdSpec.synthetic(window, xcffib.res.ClientIdMask.LocalClientPID)
+    ids = display.res.QueryClientIds(1, [spec]).reply().ids
+    return int(ids[0].value[0]) if len(ids) else 0
+
+
+def bounds_of(display: Display, window: int) -> Rect:
+    size = display.core.GetGeometry(window)
+    origin = display.core.TranslateCoordinates(window, display.root, 0, 0).reply()
+    geometry = size.reply()
+    return Rect(origin.dst_x, origin.dst_y, geometry.width, geometry.height)
+
+
+def top_level(display: Display, window: int) -> int:
+    """The window manager's frame around it, or the window itself."""
+    parent = display.core.QueryTree(window).reply().parent
+    return window if parent in (display.root, 0) else top_level(display, parent)
+
+
+def window_at(display: Display, point: Point) -> int:
+    """The top-level window that a click here would reach."""
+    root = display.root
+    return int(display.core.TranslateCoordinates(root, root, *point).reply().child)
+
+
+def popups(display: Display, window: int) -> list[Popup]:
+    """The open menus, drop-down lists and tooltips of this window's app, back to front."""
+    client = window & ~display.setup.resource_id_mask
+    mine = [
+        (number, display.core.GetWindowAttributes(number))
+        for number in display.core.QueryTree(display.root).reply().children
+        if number & ~display.setup.resource_id_mask == client
+    ]
+    found = []
+    for number, cookie in mine:
+        with suppress(XError):
+            attributes = cookie.reply()
+            shows = attributes.map_state == xproto.MapState.Viewable
+            draws = attributes._class == xproto.WindowClass.InputOutput
+            if attributes.override_redirect and shows and draws:
+                kinds = display.numbers(number, "_NET_WM_WINDOW_TYPE")
+                tooltip = display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP") in kinds
+                menu = any(display.atom(f"_NET_WM_WINDOW_TYPE_{m}") in kinds for m in _MENUS)
+                bounds = bounds_of(display, number)
+                # Toolkits park tiny windows off screen to hold their grabs.
+                if bounds.overlap(Rect(0, 0, *display.size)) and bounds.area > 1:
+                    found.append(Popup(number, bounds, tooltip, menu))
+    return found
+
+
+def _describe(display: Display, number: int) -> XWindow | None:
+    cookies = [display.request_property(number, name) for name in _PROPERTIES]
+    title, old_title, classes, application_id = (text(cookie) for cookie in cookies[:4])
+    kinds, states, owners = (numbers(cookie) for cookie in cookies[4:])
+    if any(display.atom(f"_NET_WM_WINDOW_TYPE_{kind}") in kinds for kind in _NOT_APP_WINDOWS):
+        return None
+    owner = owners[0] if owners and owners[0] not in (0, display.root) else None
+    return XWindow(
+        number=number,
+        pid=pid_of(display, number),
+        title=title or old_title,
+        classes=tuple(name for name in (application_id, *reversed(classes.split("\0"))) if name),
+        bounds=bounds_of(display, number),
+        owner=owner,
+        dialog=bool(owner) or display.atom("_NET_WM_WINDOW_TYPE_DIALOG") in kinds,
+        modal=display.atom("_NET_WM_STATE_MODAL") in states,
+        minimised=display.atom("_NET_WM_STATE_HIDDEN") in states,
+    )

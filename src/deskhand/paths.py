@@ -1,0 +1,35 @@
+"""Where files live: the XDG folders, or all under DESKHAND_HOME."""
+
+import os
+from pathlib import Path
+
+
+def config_folder() -> Path:
+    return _folder("XDG_CONFIG_HOME", ".config")
+
+
+def desktops_folder() -> Path:
+    return _folder("XDG_DATA_HOME", ".local/share") / "desktops"
+
+
+def _folder(variable: str, default: str) -> Path:
+    if home := os.environ.get("DESKHAND_HOME"):
+        return Path(home).expanduser().absolute()
+    return Path(os.environ.get(variable) or Path.home() / default) / "deskhand"
+
+
+class DesktopPaths:
+    """One desktop's files."""
+
+    def __init__(self, name: str) -> None:
+        self.folder = desktops_folder() / name
+        self.home = self.folder / "home"
+        self.format = self.folder / "format"
+        # Not XDG_RUNTIME_DIR: MCP clients drop that variable, and a logout empties the folder
+        # under a desktop that still holds unsaved work.
+        self.state = _folder("XDG_STATE_HOME", ".local/state") / "run" / name
+        self.socket = self.state / "socket"
+        self.log = self.state / "log"
+        self.start_lock = self.state / "start.lock"
+        self.life_lock = self.state / "life.lock"
+        self.session = self.state / "session"

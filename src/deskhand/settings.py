@@ -1,0 +1,103 @@
+"""Settings: flags, then DESKHAND_* variables, then config.toml."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from deskhand.errors import Code, ToolError
+from deskhand.paths import config_folder
+
+FORMAT_VERSION = 1
+
+# Whoever can only set a variable for one command must not be able to lift a block.
+_FILE_ONLY = {"unblocked_apps"}
+
+# The desktop process applies these itself, so each request carries them.
+DESKTOP_VARIABLES = ("DESKHAND_BLOCKED_APPS", "DESKHAND_BROWSER")
+
+
+@dataclass(frozen=True)
+class Settings:
+    desktop: str = "main"
+    model: str = ""
+    model_url: str = ""
+    model_key: str = ""
+    text_only: bool = False
+    max_steps: int = 60
+    max_seconds: int = 900
+    browser: str = ""
+    blocked_apps: tuple[str, ...] = ()
+    unblocked_apps: tuple[str, ...] = ()
+    idle_seconds: int = 60
+
+
+def config_file() -> Path:
+    return config_folder() / "config.toml"
+
+
+def load_settings(environ: Mapping[str, str] = os.environ, **flags: object) -> Settings:
+    """A flag that is None was not given."""
+    values = _read_file(config_file())
+    for name, default in _DEFAULTS.items():
+        variable = f"DESKHAND_{name.upper()}"
+        if name not in _FILE_ONLY and (text := environ.get(variable, "").strip()):
+            value = _convert(text, default, variable)
+            # Lists add up, for the same reason that some settings are file-only.
+            values[name] = values.get(name, ()) + value if isinstance(value, tuple) else value
+        if (flag := flags.get(name)) is not None:
+            values[name] = _convert(flag, default, f"--{name.replace('_', '-')}")
+    settings = Settings(**values)
+    if not re.fullmatch(r"\w[\w.-]{0,39}", settings.desktop, re.ASCII):
+        raise _invalid(
+            f"The desktop name {settings.desktop!r}",
+            "must be 1 to 40 letters, digits, '_', '.' or '-', and not start with '.' or '-'",
+        )
+    return settings
+
+
+_DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Settings)}
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise _invalid(str(path), f"cannot be read as UTF-8 TOML: {error}") from None
+    if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise _invalid(str(path), f"has version {version!r}; this Deskhand reads {FORMAT_VERSION}")
+    if unknown := sorted(table.keys() - _DEFAULTS.keys()):
+        raise _invalid(
+            str(path), f"has no setting {unknown[0]!r}. The settings are {', '.join(_DEFAULTS)}"
+        )
+    return {key: _convert(table[key], _DEFAULTS[key], f"{key} in {path}") for key in table}
+
+
+def _convert(value: object, default: object, source: str) -> Any:
+    text = str(value).strip()
+    if isinstance(default, bool):
+        if text.lower() not in _BOOLEANS:
+            raise _invalid(source, "must be true or false")
+        return _BOOLEANS[text.lower()]
+    if isinstance(default, int):
+        if not text.isdecimal() or int(text) < 1:
+            raise _invalid(source, "must be a whole number above 0")
+        return int(text)
+    if isinstance(default, tuple):
+        items = value.split(",") if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise _invalid(source, "must be a list of app names")
+        return tuple(item.strip() for item in items if item.strip())
+    if not isinstance(value, str):
+        raise _invalid(source, "must be text in quotes")
+    return text
+
+
+def _invalid(source: str, problem: str) -> ToolError:
+    return ToolError(Code.INVALID_ARGUMENT, f"{source} {problem}.")

@@ -1,0 +1,93 @@
+"""How a tool is declared. MCP, the agent, the command line and the API all derive from this."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+
+
+def _wire_name(field: str) -> str:
+    return "bundleId" if field == "bundle_id" else to_camel(field).replace("Id", "ID")
+
+
+class Arguments(BaseModel):
+    """Fields are snake_case in Python, and `windowID` and the like on the wire."""
+
+    model_config = ConfigDict(
+        alias_generator=_wire_name,
+        validate_by_name=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
+        defer_build=True,
+    )
+
+
+A = TypeVar("A", bound=Arguments)
+C = TypeVar("C")
+
+
+@dataclass(frozen=True)
+class Tool(Generic[C, A]):
+    """`run` takes what the tool works on (a conversation, for most) and its arguments."""
+
+    name: str
+    description: str
+    arguments: type[A]
+    run: Callable[[C, A], Awaitable[Reply]]
+    read_only: bool = False
+    deadline_seconds: float = 30
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of the arguments, as plain and short as every provider accepts."""
+        schema = self.arguments.model_json_schema()
+        plain: dict[str, Any] = _simplify(schema, schema.get("$defs", {}))
+        return plain
+
+    def parse(self, arguments: Mapping[str, object]) -> A:
+        # Models often send null for what they mean to leave out.
+        given = {name: value for name, value in arguments.items() if value is not None}
+        try:
+            return self.arguments.model_validate(given)
+        except ValidationError as error:
+            raise self.invalid(error) from None
+
+    def invalid(self, error: ValidationError) -> ToolError:
+        problems = "; ".join(_describe(each["loc"], each["msg"]) for each in error.errors()[:5])
+        takes = ", ".join(self.schema["properties"]) or "no arguments"
+        return ToolError(Code.INVALID_ARGUMENT, f"{problems}. {self.name} takes {takes}.")
+
+
+def _describe(location: tuple[int | str, ...], message: str) -> str:
+    place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in location)
+    problem = message.removeprefix("Value error, ")
+    return f"{place}: {problem}" if place else problem
+
+
+def _simplify(schema: dict[str, Any], definitions: dict[str, Any]) -> Any:
+    """Inlines references, and drops titles and the null branch of optional fields."""
+    schema = dict(schema)
+    if reference := schema.pop("$ref", None):
+        schema = definitions[reference.rpartition("/")[2]] | schema
+    if branches := schema.pop("anyOf", None):
+        schema = next(branch for branch in branches if branch.get("type") != "null") | schema
+    if "items" in schema:
+        schema["items"] = _simplify(schema["items"], definitions)
+    if "properties" in schema:
+        schema.pop("description", None)
+        schema["properties"] = {
+            name: _simplify(field, definitions) for name, field in schema["properties"].items()
+        }
+    return {
+        key: value
+        for key, value in schema.items()
+        if key not in ("title", "$defs") and value is not None
+    }

@@ -1,0 +1,1 @@
+"""Pure data and functions: nodes, pruning, element IDs, rendering and diffs."""

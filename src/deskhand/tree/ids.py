@@ -1,0 +1,123 @@
+"""Element IDs: readable, the same from read to read, and never given to a second element."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from deskhand.tree.cells import parse_block
+from deskhand.tree.items import Item, Items
+from deskhand.tree.node import COLLECTIONS, Node
+from deskhand.tree.outline import Line
+
+_LONGEST_STEM = 14
+_LONGEST_ID = 20
+# Past this the IDs seen longest ago go stale, so that memory stays flat.
+_MOST_REMEMBERED = 50_000
+
+_SYMBOLS = {
+    **{"+": "Plus", "-": "Minus", "−": "Minus", "×": "Times", "*": "Star", "÷": "Divide"},
+    **{"/": "Slash", "=": "Equals", ".": "Dot", ",": "Comma", "%": "Percent", "√": "Root"},
+    **{"(": "OpenParen", ")": "CloseParen", "π": "Pi", "<": "Less", ">": "Greater"},
+}
+
+_Identity = tuple[int, Hashable, str, str]
+
+
+@dataclass(slots=True)
+class Binding:
+    """What the reader saw. It holds no node, which would keep that whole read alive."""
+
+    element_id: str
+    window: int
+    key: Hashable
+    role: str
+    name: str
+    item: Item | None
+    handle: Any
+
+    @property
+    def identity(self) -> _Identity:
+        return self.window, self.key, self.role, self.name
+
+
+class ElementIds:
+    """The IDs of one conversation."""
+
+    def __init__(self) -> None:
+        self._bindings: dict[str, Binding] = {}
+        self._by_identity: dict[_Identity, list[Binding]] = {}
+        self._stems: Counter[str] = Counter()
+        self._issued = 0
+
+    def get(self, element_id: str) -> Binding | None:
+        return self._bindings.get(element_id)
+
+    def assign(self, window: int, root: Node, lines: list[Line]) -> None:
+        items = Items(root)
+        whole_window = root.role == "window"
+        for line in lines:
+            node = line.node
+            wanted = node.actionable or node is root or _can_be_read_further(node)
+            if wanted and "unopened" not in node.states:
+                binding = self._find(window, node, items, whole_window) or self._bind(window, node)
+                binding.handle = node.handle
+                binding.item = binding.item or items.around(node)
+                line.element_id = binding.element_id
+                self._bindings.pop(binding.element_id, None)
+                self._bindings[binding.element_id] = binding
+        while len(self._bindings) > max(_MOST_REMEMBERED, len(lines)):
+            self._forget(next(iter(self._bindings.values())))
+
+    def _find(self, window: int, node: Node, items: Items, whole_window: bool) -> Binding | None:
+        for binding in reversed(
+            self._by_identity.get((window, node.key, node.role, node.name), [])
+        ):
+            if binding.item is None:
+                return binding
+            now = items.with_key(node, binding.item.key)
+            # A read of one subtree cannot see the item around it. Acting checks the whole window.
+            if now.matches(binding.item) if now else not whole_window:
+                return binding
+        return None
+
+    def _bind(self, window: int, node: Node) -> Binding:
+        binding = Binding(self._new_id(node), window, node.key, node.role, node.name, None, None)
+        self._by_identity.setdefault(binding.identity, []).append(binding)
+        return binding
+
+    def _new_id(self, node: Node) -> str:
+        # Stems hold no underscore, so a numbered ID can never equal another stem.
+        stem = _stem(node.name) or node.role.capitalize()
+        self._stems[stem] += 1
+        self._issued += 1
+        count = self._stems[stem]
+        if count == 1 and not parse_block(stem):
+            return stem
+        numbered = f"{stem}_{count}"
+        return numbered if len(numbered) <= _LONGEST_ID else f"_{self._issued}"
+
+    def _forget(self, binding: Binding) -> None:
+        del self._bindings[binding.element_id]
+        twins = self._by_identity[binding.identity]
+        twins.remove(binding)
+        if not twins:
+            del self._by_identity[binding.identity]
+
+
+def _can_be_read_further(node: Node) -> bool:
+    return node.extent is not None or (node.role in COLLECTIONS and bool(node.hidden))
+
+
+def _stem(name: str) -> str:
+    if name in _SYMBOLS:
+        return _SYMBOLS[name]
+    plain = unicodedata.normalize("NFKD", name[:80]).encode("ascii", "ignore").decode()
+    stem = ""
+    for word in re.findall(r"[A-Za-z0-9]+", plain.replace("'", ""))[:3]:
+        if stem and len(stem + word) > _LONGEST_STEM:
+            break
+        stem += word[0].upper() + word[1:]
+    return stem[:_LONGEST_STEM]

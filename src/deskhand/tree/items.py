@@ -1,0 +1,103 @@
+"""Which row or item a control belongs to.
+
+Lists recycle their rows: the Delete button that stood beside "Alice" can be the very same object
+beside "Bob" a moment later. So a control is known by the text of its item too.
+"""
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from deskhand.tree.node import COLLECTIONS, ROWS, Node
+
+# Items that have no row role are found by shape, this many levels above the control at most.
+_DEEPEST_CONTROL = 5
+_MOST_TEXTS = 12
+
+_Shape = tuple[str, str, int]
+
+
+class Item(NamedTuple):
+    key: Hashable
+    texts: tuple[str, ...]
+    partly_hidden: bool
+
+    def matches(self, other: "Item") -> bool:
+        if self.texts == other.texts:
+            return True
+        whole, part = sorted((self, other), key=lambda item: -len(item.texts))
+        size = len(part.texts)
+        starts = range(len(whole.texts) - size + 1)
+        return (
+            part.partly_hidden
+            and size > 0
+            and any(whole.texts[start : start + size] == part.texts for start in starts)
+        )
+
+
+class Items:
+    """The items of one read."""
+
+    def __init__(self, root: Node) -> None:
+        self._described: dict[Node, Item] = {}
+        self._repeats: Counter[tuple[Node, _Shape]] = Counter()
+        seen = set()
+        for control in root.walk():
+            if control.actionable:
+                for holder, parent, shape in _holders(control):
+                    if (holder, shape) not in seen:
+                        seen.add((holder, shape))
+                        self._repeats[parent, shape] += 1
+
+    def around(self, control: Node) -> Item | None:
+        if control.role in ROWS:
+            return None
+        for holder, parent, shape in _holders(control):
+            is_item = holder.role in ROWS or self._repeats[parent, shape] > 1
+            if is_item and (item := self._describe(holder)).texts:
+                return item
+        row = next((each for each in control.ancestors() if each.role in ROWS), None)
+        return row and self._describe(row)
+
+    def with_key(self, control: Node, key: Hashable) -> Item | None:
+        """What an item found in an earlier read says now, though it may no longer look like one."""
+        holder = next((each for each in (control, *control.ancestors()) if each.key == key), None)
+        return holder and self._describe(holder)
+
+    def _describe(self, holder: Node) -> Item:
+        if holder not in self._described:
+            flat = holder.actionable and holder.role not in ROWS and not holder.role == "clickable"
+            texts = _text_before(holder) if flat else _text_within(holder)
+            hidden = any(node.hidden for node in holder.walk())
+            self._described[holder] = Item(holder.key, tuple(texts[:_MOST_TEXTS]), hidden)
+        return self._described[holder]
+
+
+def _holders(control: Node) -> list[tuple[Node, Node, _Shape]]:
+    chain = [control]
+    while chain[-1].parent and len(chain) <= _DEEPEST_CONTROL + 1:
+        chain.append(chain[-1].parent)
+    return [
+        (chain[depth], chain[depth + 1], (control.role, control.name, depth))
+        for depth in range(len(chain) - 1)
+    ]
+
+
+def _text_within(holder: Node) -> list[str]:
+    texts = [holder.name] if holder.name and holder.role == "clickable" else []
+    for child in holder.children:
+        if child.role in ("text", "heading", "link", "image") and child.name:
+            texts.append(child.name)
+        elif child.role not in ROWS and child.role not in COLLECTIONS and not child.actionable:
+            texts.extend(_text_within(child) or ([child.name] if child.role == "cell" else []))
+    return [text for text in texts if text] or ([holder.name] if holder.name else [])
+
+
+def _text_before(control: Node) -> list[str]:
+    """For flat layouts: Alice [Delete] Bob [Delete]."""
+    siblings = control.parent.children if control.parent else [control]
+    index = siblings.index(control)
+    for sibling in reversed(siblings[max(index - 4, 0) : index]):
+        if sibling.role == "text" and sibling.name:
+            return [sibling.name]
+    return []

@@ -1,0 +1,91 @@
+"""Gives each control the name that a person would call it by."""
+
+from collections.abc import Hashable
+
+from deskhand.tree.node import CONTROLS, FIELDS, PRESSABLE, ROWS, Node
+
+# A clickable with more in it than this is a container that happens to listen for clicks.
+_MOST_CONTROLS_IN_A_CLICKABLE = 6
+_MOST_TEXT_IN_A_CLICKABLE = 300
+_LONGEST_LABEL = 60
+_NAMED_BY_CONTENT = PRESSABLE | ROWS | {"heading", "cell", "clickable"}
+_LABELLED = FIELDS | {"checkbox", "radio", "toggle"}
+
+
+def name_nodes(root: Node) -> None:
+    """Also links each node to its parent."""
+    nodes = list(root.walk())
+    by_key = {node.key: node for node in nodes}
+    for node in nodes:
+        for child in node.children:
+            child.parent = node
+    # Children first: a row is named by its cells, and they by their text.
+    for node in reversed(nodes):
+        if "clickable" in node.states and node.role in ("group", "text"):
+            _settle_clickable(node)
+        if node.role == "combobox" and node.value is None:
+            node.value = _chosen_text(node)
+        if node.role in _NAMED_BY_CONTENT and node.cells is None:
+            node.name = node.name or _content(node)
+        if not node.name and node.role in CONTROLS:
+            node.name = _borrowed_name(node, by_key)
+    for node in nodes:
+        if node.role == "row" and node.cells is None and not node.name.strip("| "):
+            node.name = ""
+
+
+def _settle_clickable(node: Node) -> None:
+    controls = sum(each.actionable for each in node.walk()) - 1
+    text = node.name or " ".join(node.texts())
+    too_big = controls > _MOST_CONTROLS_IN_A_CLICKABLE or len(text) > _MOST_TEXT_IN_A_CLICKABLE
+    if too_big or (controls and not text):
+        node.states.discard("clickable")
+    else:
+        node.role = "clickable"
+
+
+def _content(node: Node) -> str:
+    cells = [child for child in node.children if child.role == "cell"]
+    if node.role == "row" and cells:
+        return " | ".join(cell.name for cell in cells).rstrip("| ")
+    return " ".join(node.texts())
+
+
+def _chosen_text(combobox: Node) -> str | None:
+    """Some toolkits show the choice only on a button inside the combo box."""
+    for child in combobox.children:
+        if child.role in ("button", "toggle"):
+            combobox.children.remove(child)
+            return child.name or None
+    return None
+
+
+def _borrowed_name(node: Node, by_key: dict[Hashable, Node]) -> str:
+    if label := by_key.get(node.label_key):
+        return (label.name or " ".join(label.texts())).rstrip(": ")
+    if node.hint or node.role not in _LABELLED:
+        return node.hint
+    return _text_beside(node).rstrip(": ")
+
+
+def _text_beside(node: Node) -> str:
+    """The label on its left, or else the one just before it."""
+    siblings = node.parent.children if node.parent else [node]
+    index = siblings.index(node)
+    nearby = siblings[max(index - 30, 0) : index + 30]
+    if box := node.bounds:
+        on_its_left = [
+            (each.bounds.x, position)
+            for position, each in enumerate(nearby)
+            if each.bounds and each.bounds.y <= box.centre.y < each.bounds.bottom
+            if each.bounds.right <= box.x + 2 and each is not node
+        ]
+        if on_its_left:
+            return _as_label(nearby[max(on_its_left)[1]])
+    if node.role in FIELDS:
+        return _as_label(siblings[index - 1]) if index else ""
+    return _as_label(siblings[index + 1]) if index + 1 < len(siblings) else ""
+
+
+def _as_label(node: Node) -> str:
+    return node.name if node.role == "text" and len(node.name) <= _LONGEST_LABEL else ""

@@ -1,0 +1,117 @@
+"""Shortens a named tree to the lines that mean something."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
+from deskhand.tree.text import fold_label
+
+LONGEST_LINE = 2000
+
+_CONTAINERS = frozenset({"group", "window", "cell", "toolbar", "menubar", "tabs"})
+_SPEAKS_FOR_ITS_TEXT = PRESSABLE | ROWS | {"heading", "clickable", "menu"}
+
+
+@dataclass(slots=True)
+class Line:
+    node: Node
+    depth: int = 0
+    element_id: str = ""
+
+
+@dataclass(slots=True)
+class _Entry:
+    node: Node
+    children: list["_Entry"] = field(default_factory=list)
+
+
+def outline(root: Node, keep_root: bool = False) -> list[Line]:
+    entries = _entries(root)
+    if keep_root and not any(entry.node.key == root.key for entry in entries):
+        entries = [_Entry(root, entries)]
+    return list(_flatten(entries, 0))
+
+
+def _entries(node: Node) -> list[_Entry]:
+    """What stands for this node in its parent: itself, its children or nothing."""
+    if node.role == "text":
+        return _text_entries(node)
+    children = [entry for child in node.children for entry in _entries(child)]
+    children = _without_repeated_labels(children)
+    if node.role in _SPEAKS_FOR_ITS_TEXT and node.name:
+        children = _without_text_of(node, children)
+    if _wraps_its_twin(node, children) or not _means_something(node, children):
+        return children
+    return [_Entry(node, children)]
+
+
+def _text_entries(node: Node) -> list[_Entry]:
+    text = node.name
+    if len(text) <= LONGEST_LINE:
+        return [_Entry(node)] if text or node.value else []
+    return [
+        _Entry(replace(node, key=(node.key, start), name=text[start : start + LONGEST_LINE]))
+        for start in range(0, len(text), LONGEST_LINE)
+    ]
+
+
+def _without_repeated_labels(entries: list[_Entry]) -> list[_Entry]:
+    names = {
+        fold_label(entry.node.name)
+        for entry in entries
+        if entry.node.role != "text" and entry.node.label_key is not None
+    }
+
+    def repeats(index: int) -> bool:
+        if entries[index].node.role not in ("text", "image"):
+            return False
+        label = fold_label(entries[index].node.name)
+        neighbours = entries[max(index - 1, 0) : index] + entries[index + 1 : index + 2]
+        return bool(label) and (
+            label in names
+            or any(e.node.actionable and fold_label(e.node.name) == label for e in neighbours)
+        )
+
+    return [entry for i, entry in enumerate(entries) if entry.node.actionable or not repeats(i)]
+
+
+def _without_text_of(node: Node, entries: list[_Entry]) -> list[_Entry]:
+    return [
+        entry
+        for entry in entries
+        if entry.node.actionable
+        or entry.children
+        or entry.node.value
+        or entry.node.name not in node.name
+    ]
+
+
+def _wraps_its_twin(node: Node, children: list[_Entry]) -> bool:
+    """A menu button around its toggle, or a plain list item around its link."""
+    if not children or not children[0].node.actionable:
+        return False
+    inner = children[0].node
+    if node.role in ("button", "toggle") and inner.role in ("button", "toggle"):
+        return not node.name or node.name in (inner.name, node.hint)
+    plain = node.role in ("item", "heading") and not node.actionable
+    return plain and len(children) == 1 and node.role == "item" and node.name in ("", inner.name)
+
+
+def _means_something(node: Node, children: list[_Entry]) -> bool:
+    if node.actionable or node.value or node.cells:
+        return True
+    if node.role in _CONTAINERS:
+        said_by_child = any(child.node.name == node.name for child in children)
+        return node.role == "group" and bool(node.name and children) and not said_by_child
+    if node.role in COLLECTIONS:
+        return bool(children or (node.extent and node.extent.total))
+    if node.role in ROWS:
+        return bool(node.name) or len(children) > 1
+    return bool(node.name or children)
+
+
+def _flatten(entries: list[_Entry], depth: int) -> Iterator[Line]:
+    for entry in entries:
+        yield Line(entry.node, depth)
+        # Nearly all of a browser or an editor lies in its document: indenting it says nothing.
+        yield from _flatten(entry.children, depth + (entry.node.role != "document"))

@@ -1,0 +1,48 @@
+"""Lines as the model reads them."""
+
+from deskhand.tree.node import SHOWN_STATES, Extent, Node
+from deskhand.tree.outline import LONGEST_LINE, Line
+from deskhand.tree.text import brief, quote
+
+_DEEPEST_INDENT = 8
+
+
+def render(line: Line) -> str:
+    return "  " * min(line.depth, _DEEPEST_INDENT) + render_flat(line)
+
+
+def render_flat(line: Line) -> str:
+    return describe(line.node) + (f"@{line.element_id}" if line.element_id else "")
+
+
+def describe(node: Node, *, with_focus: bool = True) -> str:
+    parts = [node.role]
+    if node.cells is not None:
+        parts.append(node.name)
+        parts.extend(f"{column}={quote(text)}" for column, text in node.cells.items())
+    elif node.name:
+        parts.append(brief(node.name, LONGEST_LINE))
+        if len(node.name) > LONGEST_LINE:
+            parts.append(f"(cut from {len(node.name)} characters)")
+    if node.value:
+        parts.append(f"= {quote(node.value)}")
+    if node.note:
+        parts.append(f"({node.note})")
+    if node.extent:
+        parts.append(_describe_extent(node.extent))
+    states = [s for s in SHOWN_STATES if s in node.states and (with_focus or s != "focused")]
+    if states:
+        parts.append(f"[{', '.join(states)}]")
+    return " ".join(parts)
+
+
+def mention(node: Node) -> str:
+    """An element, within a sentence."""
+    return f"{node.role} {brief(node.name)}" if node.name else f"the {node.role}"
+
+
+def _describe_extent(extent: Extent) -> str:
+    unit = "characters " if extent.unit == "characters" else ""
+    if extent.start == extent.end:
+        return f"({extent.total} {extent.unit})"
+    return f"({unit}{extent.start + 1}-{extent.end} of {extent.total})"
