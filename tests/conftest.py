@@ -1,0 +1,84 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from hypothesis import settings
+
+from deskhand.environments import local
+from deskhand.environments.client import DesktopClient
+from support.driver import Driver
+from support.site import Site
+
+FIXTURE_APPS = Path(__file__).with_name("fixtures") / "apps"
+_PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def deskhand_home(monkeypatch):
+    """Every test has a Deskhand of its own, which can reach no real model."""
+    for name in list(os.environ):
+        is_proxy = name.lower().endswith("_proxy")
+        if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
+            monkeypatch.delenv(name)
+    home = Path(tempfile.mkdtemp(prefix="deskhand-"))
+    monkeypatch.setenv("DESKHAND_HOME", str(home))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("LC_ALL", "LANGUAGE"):
+        monkeypatch.delenv(name, raising=False)
+    _install_fixture_apps(home / "data" / "applications")
+    yield home
+    monkeypatch.setenv("DESKHAND_HOME", str(home))
+    for each in local.list_desktops():
+        local.stop(each.name)
+    shutil.rmtree(home, ignore_errors=True)
+
+
+@pytest.fixture
+def portal():
+    with start_blocking_portal() as portal:
+        yield portal
+
+
+@pytest.fixture
+def connect(portal):
+    """Opens one more conversation."""
+    clients = []
+
+    def connect(name="main"):
+        client = DesktopClient(name)
+        clients.append(client)
+        driver = Driver(lambda tool, arguments: portal.call(client.call, tool, arguments), name)
+        driver.client = client
+        return driver
+
+    yield connect
+    for client in clients:
+        portal.call(client.close)
+
+
+@pytest.fixture
+def desktop(connect):
+    return connect()
+
+
+@pytest.fixture
+def site():
+    site = Site()
+    yield site
+    site.close()
+
+
+def _install_fixture_apps(folder):
+    """`gtk3_form.py` becomes the app `gtk3-form`. They use the system's GTK and Qt bindings."""
+    folder.mkdir(parents=True)
+    for script in FIXTURE_APPS.glob("*_*.py"):
+        name = script.stem.replace("_", "-")
+        entry = f'Type=Application\nName={name}\nExec=/usr/bin/python3 -B "{script}"'
+        (folder / f"{name}.desktop").write_text(f"[Desktop Entry]\n{entry}\n")

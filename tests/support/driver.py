@@ -1,0 +1,94 @@
+"""Calls tools as a model would, and looks behind them as a model could not."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from deskhand.environments import local
+from deskhand.errors import ToolError
+from deskhand.paths import DesktopPaths
+from support.waiting import eventually
+
+DESKHAND = str(Path(sys.executable).with_name("deskhand"))
+
+
+def element(text, name, role=r"\w+", nth=0):
+    """The ID on the line with this name."""
+    quoted = re.escape(json.dumps(name, ensure_ascii=False)) if name else r'(?!")'
+    pattern = rf"^[+~ ]*{role}(?: {quoted}.*)?@(\w+)$" if not name else None
+    found = re.findall(pattern or rf"^[+~ ]*{role} {quoted}.*@(\w+)$", text, re.MULTILINE)
+    assert len(found) > nth, f"no {role} {name!r} in:\n{text}"
+    return found[nth]
+
+
+def window_id(text):
+    return re.search(r"(?:Stable Window ID:|windowID) (\d+/\d+)", text)[1]
+
+
+def pid_in(text):
+    return int(window_id(text).partition("/")[0])
+
+
+class Driver:
+    """`send(tool, arguments)` returns a Reply or raises ToolError."""
+
+    def __init__(self, send, name="main"):
+        self.send = send
+        self.name = name
+        self.home = DesktopPaths(name).home
+
+    def call(self, tool, **arguments):
+        return self.send(tool, arguments).text
+
+    def fails(self, code, tool, **arguments):
+        """The message of the error that this call must end in."""
+        with pytest.raises(ToolError) as caught:
+            self.call(tool, **arguments)
+        assert caught.value.code == code, caught.value
+        return caught.value.message
+
+    def open(self, app):
+        return self.call("open_app", bundleId=app)
+
+    def read(self, **arguments):
+        return self.call("read_screen_ax", **arguments)
+
+    def do(self, action, element_id=None, **arguments):
+        return self.call("perform", action=action, elementID=element_id, **arguments)
+
+    def journal(self, app):
+        """All that a fixture app has reported, in order."""
+        path = self.home / f"{app}.jsonl"
+        lines = path.read_text().split("\n")[:-1] if path.exists() else []
+        return [json.loads(line) for line in lines]
+
+    def state(self, app):
+        """The last that a fixture app has reported of each thing."""
+        return {key: value for entry in self.journal(app) for key, value in entry.items()}
+
+    def process(self):
+        self.call("list_windows")
+        (status,) = (each for each in local.list_desktops() if each.name == self.name)
+        return psutil.Process(status.pid)
+
+    def environment(self):
+        """What apps on this desktop get."""
+        (manager,) = (each for each in self.process().children() if each.name() == "openbox")
+        return manager.environ()
+
+    def run(self, *command):
+        """Runs a program on the desktop, behind Deskhand's back."""
+        options = {"env": self.environment(), "cwd": self.home, "text": True, "timeout": 60}
+        return subprocess.check_output(command, **options)
+
+    def start(self, *command, title):
+        """Starts an app behind Deskhand's back. It ends with the X server."""
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, env=self.environment(), cwd=self.home, **quiet)
+        eventually(lambda: title in self.call("list_windows"))
+        return process

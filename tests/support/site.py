@@ -1,0 +1,64 @@
+"""Serves the fixture pages on loopback, and keeps what they send."""
+
+import json
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+PAGES = Path(__file__).parent.with_name("fixtures") / "pages"
+
+
+class Site:
+    def __init__(self):
+        self.reports = []
+        self.forms = []
+        self.gate = threading.Event()
+        """Requests for /slow are answered once this is set."""
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+
+    def url(self, page):
+        return f"http://127.0.0.1:{self._server.server_port}/{page}"
+
+    @property
+    def state(self):
+        """The last that the pages have reported of each thing."""
+        in_order = sorted(self.reports, key=lambda report: report["at"])
+        return {key: value for report in in_order for key, value in report.items() if key != "at"}
+
+    def close(self):
+        self.gate.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _handler(site):
+        class Handler(SimpleHTTPRequestHandler):
+            def __init__(self, *arguments):
+                super().__init__(*arguments, directory=PAGES)
+
+            def do_GET(self):
+                if self.path != "/slow":
+                    return super().do_GET()
+                site.gate.wait()
+                return self._answer("<title>Slow</title><h1>At last</h1>")
+
+            def do_POST(self):
+                body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+                if self.path == "/report":
+                    site.reports.append(json.loads(body))
+                else:
+                    site.forms.append(dict(parse_qsl(body)))
+                self._answer("<title>Thanks</title><h1>Thank you</h1>")
+
+            def _answer(self, page):
+                self.send_response(200)
+                self.send_header("Content-Type", "text/html")
+                self.end_headers()
+                self.wfile.write(page.encode())
+
+            def log_message(self, *_):
+                pass
+
+        return Handler
