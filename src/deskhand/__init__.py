@@ -1,0 +1,32 @@
+"""Let an AI agent work real desktop apps through the accessibility tree."""
+
+from typing import TYPE_CHECKING
+
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+
+if TYPE_CHECKING:
+    from deskhand.api import Desktop, Outcome, Progress, Step, Stop, connect, element_id
+
+__all__ = [
+    "Code",
+    "Desktop",
+    "Outcome",
+    "Progress",
+    "Reply",
+    "Step",
+    "Stop",
+    "ToolError",
+    "connect",
+    "element_id",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # Every command imports this package, and `deskhand call` must start fast.
+        if name not in __all__:
+            raise AttributeError(f"module 'deskhand' has no attribute {name!r}")
+        from deskhand import api
+
+        return getattr(api, name)

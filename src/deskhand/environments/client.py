@@ -43,6 +43,8 @@ class DesktopClient:
         if self._link:
             await self._link.close()
 
+    aclose = close  # For contextlib.aclosing.
+
     async def _request(self, method: str, params: wire.Frame) -> Reply:
         async with self._connecting:
             if not (self._link and self._link.is_open):

@@ -1,0 +1,54 @@
+"""What a task tells whoever started it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from deskhand.reply import Reply
+
+
+class Stop(StrEnum):
+    """Why a task ended."""
+
+    ACHIEVED = "achieved"
+    GAVE_UP = "gave_up"
+    NEEDS_HELP = "needs_help"
+    BLOCKED_APP = "blocked_app"
+    OUT_OF_STEPS = "out_of_steps"
+    OUT_OF_TIME = "out_of_time"
+    CIRCLING = "circling"
+    MALFORMED_CALLS = "malformed_calls"
+    MODEL_FAILED = "model_failed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Reply):
+    """A task's reply. `summary` is what it achieved or what stopped it; `text` also says which."""
+
+    stop: Stop
+    steps: int
+    seconds: float
+    input_tokens: int
+    output_tokens: int
+
+    @property
+    def achieved(self) -> bool:
+        return self.stop is Stop.ACHIEVED
+
+
+@dataclass(frozen=True)
+class Progress:
+    step: int
+    """The tool calls made so far."""
+
+    message: str
+    """One line, which never holds typed text."""
+
+    tool: str | None = None
+    """None when the news is about the model, such as a retry."""
+
+
+OnProgress = Callable[[Progress], Awaitable[None]]
+
+Ask = Callable[[str], Awaitable[str | None]]
+"""Puts a question to the person. None means that no answer will come."""

@@ -1,0 +1,71 @@
+"""The task tool's declaration, and the tools that one caller is offered. Light to import."""
+
+import asyncio
+import importlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints
+
+from deskhand.agent.outcome import Ask, OnProgress, Outcome
+from deskhand.environments.client import DesktopClient
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+from deskhand.settings import Settings
+from deskhand.tools import TOOLS
+from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tools.parameters import MAX_TEXT
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    """One conversation's tools, and how a task reaches whoever started it."""
+
+    client: DesktopClient
+    settings: Settings
+    on_progress: OnProgress | None = None
+    ask: Ask | None = None
+
+    async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
+        if name == TASK.name:
+            return await TASK.run(self, TASK.parse(arguments))
+        return await self.client.call(name, arguments)
+
+
+class TaskArguments(Arguments):
+    goal: Annotated[str, StringConstraints(strip_whitespace=True)] = Field(
+        min_length=1,
+        max_length=MAX_TEXT,
+        description="The end result, with every name and value that it takes.",
+    )
+
+
+async def run_task(toolbox: Toolbox, arguments: TaskArguments) -> Outcome:
+    if not toolbox.settings.model:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            "A task needs a model. Name one with --model provider:name (anthropic, openai or "
+            "google) or DESKHAND_MODEL, or with --model NAME --model-url URL for an "
+            "OpenAI-compatible server.",
+        )
+    # The import takes seconds, in which other calls and cancellation must go on working.
+    await asyncio.to_thread(importlib.import_module, "deskhand.agent.task")
+    from deskhand.agent.task import pursue
+
+    return await pursue(
+        arguments.goal, toolbox.client, toolbox.settings, toolbox.on_progress, toolbox.ask
+    )
+
+
+TASK = Tool(
+    "computer_use_task",
+    "Hand a whole goal to an agent that works this desktop's apps with the other tools. Replies "
+    '"Achieved:" with the result, or "Not achieved:" with what stopped it.',
+    TaskArguments,
+    run_task,
+)
+
+
+def offered_tools(settings: Settings) -> list[Tool[Any, Any]]:
+    return [*TOOLS.values(), *([TASK] if settings.model else [])]

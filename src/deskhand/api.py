@@ -1,0 +1,122 @@
+"""The Python API: one typed method for each tool."""
+
+import json
+import re
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from pydantic import ValidationError
+
+from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
+from deskhand.agent.toolbox import TASK, Toolbox, run_task
+from deskhand.environments.client import DesktopClient
+from deskhand.reply import Reply
+from deskhand.settings import load_settings
+from deskhand.tools import acting, observing, opening
+from deskhand.tools.acting import StepArguments as Step
+from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tree.text import fold_label
+
+__all__ = ["Desktop", "Outcome", "Progress", "Step", "Stop", "connect", "element_id"]
+
+P = ParamSpec("P")
+A = TypeVar("A", bound=Arguments)
+
+
+def _method(
+    tool: Tool[Any, A], arguments: Callable[P, A]
+) -> Callable[Concatenate["Desktop", P], Coroutine[Any, Any, Reply]]:
+    """`arguments` is `tool.arguments` again, since only the class itself shows its signature."""
+
+    async def method(self: "Desktop", /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+        if args:
+            raise TypeError(f"{tool.name}() takes keyword arguments only")
+        try:
+            given = arguments(*args, **kwargs)
+        except ValidationError as error:
+            raise tool.invalid(error) from None
+        return await self.call(tool.name, given.model_dump(by_alias=True, exclude_unset=True))
+
+    method.__name__, method.__qualname__ = tool.name, f"Desktop.{tool.name}"
+    method.__doc__ = tool.description
+    return method
+
+
+class Desktop:
+    """One conversation with a desktop, from `connect`. A call that fails raises ToolError."""
+
+    def __init__(self, toolbox: Toolbox) -> None:
+        self._toolbox = toolbox
+
+    list_windows = _method(observing.LIST_WINDOWS, observing.ListWindowsArguments)
+    open_app = _method(opening.OPEN_APP, opening.OpenAppArguments)
+    open_urls = _method(opening.OPEN_URLS, opening.OpenUrlsArguments)
+    read_screen_ax = _method(observing.READ_SCREEN_AX, observing.ReadArguments)
+    perform = _method(acting.PERFORM, acting.PerformArguments)
+    perform_sequence = _method(acting.PERFORM_SEQUENCE, acting.SequenceArguments)
+    scroll = _method(acting.SCROLL, acting.ScrollArguments)
+    wait = _method(observing.WAIT, observing.WaitArguments)
+    computer_use_screenshot = _method(observing.SCREENSHOT, observing.ScreenshotArguments)
+
+    async def computer_use_task(
+        self, goal: str, *, on_progress: OnProgress | None = None, ask: Ask | None = None
+    ) -> Outcome:
+        """Has the model pursue `goal`. With no `ask`, a question for the person ends the task."""
+        toolbox = replace(self._toolbox, on_progress=on_progress, ask=ask)
+        return await run_task(toolbox, TASK.parse({"goal": goal}))
+
+    async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
+        """Any tool by name, with its arguments as a model would send them."""
+        return await self._toolbox.call(tool, arguments or {})
+
+
+@asynccontextmanager
+async def connect(
+    desktop: str | None = None,
+    *,
+    model: str | None = None,
+    model_url: str | None = None,
+    model_key: str | None = None,
+    text_only: bool | None = None,
+    max_steps: int | None = None,
+    max_seconds: int | None = None,
+) -> AsyncIterator[Desktop]:
+    """What is left out comes from the DESKHAND_* variables, then from config.toml."""
+    settings = load_settings(
+        desktop=desktop,
+        model=model,
+        model_url=model_url,
+        model_key=model_key,
+        text_only=text_only,
+        max_steps=max_steps,
+        max_seconds=max_seconds,
+    )
+    async with aclosing(DesktopClient(settings.desktop)) as client:
+        yield Desktop(Toolbox(client, settings))
+
+
+# Lines that a change removed start with "-", and so do not match.
+_ELEMENT = re.compile(r'^[+~ ]*(\w+)(?: ("(?:[^"\\]|\\.)*"))?.*@(\w+)$', re.MULTILINE)
+
+
+def element_id(reply: Reply, name: str | None = None, *, role: str | None = None) -> str:
+    """The ID of the one element in `reply` with this name and role. Raises LookupError.
+
+    When no name is exactly the same, case, spacing and a closing colon or ellipsis are ignored.
+    """
+    names = {
+        found_id: json.loads(quoted or '""')
+        for found_role, quoted, found_id in _ELEMENT.findall(reply.text)
+        if role in (None, found_role)
+    }
+    found = [each for each in names if name in (None, names[each])]
+    if name and not found:
+        found = [each for each in names if fold_label(names[each]) == fold_label(name)]
+    if len(found) == 1:
+        return found[0]
+    wanted = (role or "element") + ("" if name is None else f" named {name!r}")
+    if found:
+        raise LookupError(f"The reply has more than one {wanted}: {', '.join(found)}.")
+    raise LookupError(f"The reply has no {wanted}. Try read_screen_ax(query=...).")
