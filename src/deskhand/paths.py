@@ -12,10 +12,18 @@ def desktops_folder() -> Path:
     return _folder("XDG_DATA_HOME", ".local/share") / "desktops"
 
 
+def chosen_home() -> Path | None:
+    home = os.environ.get("DESKHAND_HOME")
+    # Unlike Path's, this leaves a `~name` that is no user's as it is, as a shell does.
+    return Path(os.path.expanduser(home)).absolute() if home else None  # noqa: PTH111
+
+
 def _folder(variable: str, default: str) -> Path:
-    if home := os.environ.get("DESKHAND_HOME"):
-        return Path(home).expanduser().absolute()
-    return Path(os.environ.get(variable) or Path.home() / default) / "deskhand"
+    if home := chosen_home():
+        return home
+    base = Path(os.environ.get(variable, ""))
+    # The XDG specification says to ignore a relative path.
+    return (base if base.is_absolute() else Path.home() / default) / "deskhand"
 
 
 class DesktopPaths:
@@ -30,6 +38,7 @@ class DesktopPaths:
         self.state = _folder("XDG_STATE_HOME", ".local/state") / "run" / name
         self.socket = self.state / "socket"
         self.log = self.state / "log"
+        self.earlier_log = self.state / "log.1"
         self.start_lock = self.state / "start.lock"
         self.life_lock = self.state / "life.lock"
         self.session = self.state / "session"

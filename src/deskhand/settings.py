@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ class Settings:
     desktop: str = "main"
     model: str = ""
     model_url: str = ""
-    model_key: str = ""
+    model_key: str = field(default="", repr=False)
     text_only: bool = False
     max_steps: int = 60
     max_seconds: int = 900
@@ -43,23 +43,28 @@ def load_settings(environ: Mapping[str, str] = os.environ, **flags: object) -> S
     """A flag that is None was not given."""
     values = _read_file(config_file())
     for name, default in _DEFAULTS.items():
-        variable = f"DESKHAND_{name.upper()}"
-        if name not in _FILE_ONLY and (text := environ.get(variable, "").strip()):
+        if (variable := VARIABLES.get(name)) and (text := environ.get(variable, "").strip()):
             value = _convert(text, default, variable)
             # Lists add up, for the same reason that some settings are file-only.
             values[name] = values.get(name, ()) + value if isinstance(value, tuple) else value
         if (flag := flags.get(name)) is not None:
             values[name] = _convert(flag, default, f"--{name.replace('_', '-')}")
     settings = Settings(**values)
-    if not re.fullmatch(r"\w[\w.-]{0,39}", settings.desktop, re.ASCII):
-        raise _invalid(
-            f"The desktop name {settings.desktop!r}",
-            "must be 1 to 40 letters, digits, '_', '.' or '-', and not start with '.' or '-'",
-        )
+    check_desktop_name(settings.desktop)
     return settings
 
 
-_DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Settings)}
+def check_desktop_name(name: str) -> None:
+    """The name becomes a folder's."""
+    if not re.fullmatch(r"\w[\w.-]{0,39}", name, re.ASCII):
+        raise _invalid(
+            f"The desktop name {name!r}",
+            "must be 1 to 40 letters, digits, '_', '.' or '-', and not start with '.' or '-'",
+        )
+
+
+_DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Settings)}
+VARIABLES = {name: f"DESKHAND_{name.upper()}" for name in _DEFAULTS if name not in _FILE_ONLY}
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -68,7 +73,9 @@ def _read_file(path: Path) -> dict[str, Any]:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         return {}
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        raise _invalid(str(path), f"cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
         raise _invalid(str(path), f"cannot be read as UTF-8 TOML: {error}") from None
     if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise _invalid(str(path), f"has version {version!r}; this Deskhand reads {FORMAT_VERSION}")
@@ -86,8 +93,8 @@ def _convert(value: object, default: object, source: str) -> Any:
             raise _invalid(source, "must be true or false")
         return _BOOLEANS[text.lower()]
     if isinstance(default, int):
-        if not text.isdecimal() or int(text) < 1:
-            raise _invalid(source, "must be a whole number above 0")
+        if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
+            raise _invalid(source, "must be a whole number from 1 to 999999999")
         return int(text)
     if isinstance(default, tuple):
         items = value.split(",") if isinstance(value, str) else value

@@ -6,10 +6,7 @@ from deskhand.environments import local
 
 
 def main(_: Namespace) -> int:
-    rows = [
-        (each.name, f"running (pid {each.pid})" if each.pid else "stopped", str(each.home))
-        for each in local.list_desktops()
-    ]
+    rows = [(each.name, _state(each.pid), str(each.home)) for each in local.list_desktops()]
     if not rows:
         print("No desktops yet. Any tool call starts one.")
         return 0
@@ -18,3 +15,9 @@ def main(_: Namespace) -> int:
     for name, state, home in rows:
         print(f"{name:{name_width}}  {state:{state_width}}  {home}")
     return 0
+
+
+def _state(pid: int | None) -> str:
+    if pid is None:
+        return "stopped"
+    return f"running (pid {pid})" if pid > 0 else "running (elsewhere)"

@@ -2,27 +2,39 @@
 
 import argparse
 import importlib
+import os
 import sys
 
 from deskhand.errors import ToolError
 
 INTERRUPTED = 130
+READER_LEFT = 141
 
 
 def main() -> int:
     parser = _parser()
     arguments = parser.parse_args()
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"deskhand {version('deskhand')}")
+        return 0
     if not arguments.command:
         parser.print_help()
         return 0
-    command = importlib.import_module(f"deskhand.cli.{arguments.command}")
     try:
+        command = importlib.import_module(f"deskhand.cli.{arguments.command}")
         status: int = command.main(arguments)
+        sys.stdout.flush()
     except ToolError as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
+    except BrokenPipeError:
+        # As in `deskhand call … | head`. Python would flush once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return READER_LEFT
     return status
 
 
@@ -30,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "deskhand", description="Let an AI agent work real desktop apps."
     )
+    parser.add_argument("--version", action="store_true", help="print the version")
     _add_desktop(parser, default=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 

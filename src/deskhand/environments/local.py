@@ -1,22 +1,22 @@
 """Desktops on this machine. Blocking and light to import, because `deskhand call` runs on it."""
 
-import fcntl
 import json
 import os
-import select
 import signal
 import socket
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand import wire
+from deskhand import presence, wire
+from deskhand.environments.locks import exclusive, within
 from deskhand.errors import Code, ToolError
-from deskhand.paths import DesktopPaths, desktops_folder
+from deskhand.paths import DesktopPaths, chosen_home, desktops_folder
+from deskhand.presence import Role
 from deskhand.reply import Reply
-from deskhand.settings import DESKTOP_VARIABLES
+from deskhand.settings import DESKTOP_VARIABLES, check_desktop_name
 
 START_SECONDS = 30
 STOP_SECONDS = 10
@@ -25,9 +25,9 @@ ANSWER_SECONDS = 660
 
 # All that the desktop process learns of the caller's environment. Keys and tokens stay behind.
 _INHERITED = (
-    *("HOME", "PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "PYTHONPATH"),
+    *("HOME", "PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "PYTHONPATH", "LD_LIBRARY_PATH"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DATA_DIRS"),
-    *("DESKHAND_HOME", "DESKHAND_IDLE_SECONDS"),
+    "DESKHAND_IDLE_SECONDS",
 )
 
 
@@ -52,9 +52,16 @@ def attach(name: str) -> Attachment:
             Code.UNAVAILABLE,
             "This version cannot work the host desktop. Name a private one, such as main.",
         )
+    check_desktop_name(name)
     paths = DesktopPaths(name)
     try:
         attachment = _connect(paths) or _start(name, paths)
+    except TimeoutError:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"Desktop {name} has not answered for {START_SECONDS:g} s. "
+            f"Run `deskhand stop --desktop {name}`, which loses its unsaved work, then try again.",
+        ) from None
     except OSError as error:
         raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be reached: {error}.") from None
     if attachment.protocol != wire.PROTOCOL:
@@ -99,83 +106,129 @@ def list_desktops() -> list[DesktopStatus]:
 
 def stop(name: str) -> bool:
     """Returns once the desktop and all its apps have ended; False if it was not running."""
-    pid = _running_pid(name)
-    if pid is None:
-        return False
-    with suppress(ProcessLookupError):
-        process = os.pidfd_open(pid)
-        signal.pidfd_send_signal(process, signal.SIGTERM)
-        if not select.select([process], [], [], STOP_SECONDS)[0]:
-            signal.pidfd_send_signal(process, signal.SIGKILL)
-        os.close(process)
-    with DesktopPaths(name).life_lock.open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    check_desktop_name(name)
+    paths = DesktopPaths(name)
+    try:
+        if not presence.holders(paths.life_lock):
+            return False
+        # Else a client could start the next desktop while we wait for this one to end.
+        with exclusive(paths.start_lock, 2 * START_SECONDS):
+            _end(paths)
+    except OSError as error:
+        raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be stopped: {error}.") from None
     return True
 
 
-def _running_pid(name: str) -> int | None:
-    """Asks the kernel who listens, so that a stuck desktop is found too."""
-    connection = _open_socket(DesktopPaths(name))
-    if connection is None:
-        return None
-    with connection:
-        credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
-    return int.from_bytes(credentials[:4], sys.byteorder)
+@contextmanager
+def scratch_desktop(purpose: str) -> Iterator[str]:
+    """The name of a new desktop, which is stopped and deleted afterwards."""
+    import shutil
 
-
-def _open_socket(paths: DesktopPaths) -> socket.socket | None:
-    connection = socket.socket(socket.AF_UNIX)
-    connection.settimeout(START_SECONDS)
+    name = f"{purpose}-{os.urandom(4).hex()}"
     try:
-        with wire.socket_address(paths.socket) as address:
-            connection.connect(address)
-    except (FileNotFoundError, ConnectionRefusedError):
-        connection.close()
-        return None
-    return connection
+        yield name
+    finally:
+        paths = DesktopPaths(name)
+        if os.path.exists(paths.state):  # noqa: PTH110 (Path's raises where access is denied)
+            stop(name)
+        for folder in (paths.folder, paths.state):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _end(paths: DesktopPaths) -> None:
+    # The keeper is killed last, because it is what cleans up after a killed desktop process.
+    for roles, signal_number in (
+        (set(Role), signal.SIGTERM),
+        ({Role.DESKTOP}, signal.SIGKILL),
+        (set(Role), signal.SIGKILL),
+    ):
+        for role, pid in presence.holders(paths.life_lock).items():
+            if pid <= 0:
+                raise ProcessLookupError("it runs in another container or on another machine")
+            with suppress(ProcessLookupError):
+                if role in roles:
+                    os.kill(pid, signal_number)
+                os.kill(pid, signal.SIGCONT)
+        if within(STOP_SECONDS, lambda: not presence.holders(paths.life_lock)):
+            return
+    raise TimeoutError("its process does not end even when killed")
+
+
+def _running_pid(name: str) -> int | None:
+    try:
+        pids = presence.holders(DesktopPaths(name).life_lock)
+    except OSError as error:
+        raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be reached: {error}.") from None
+    return pids.get(Role.DESKTOP, pids.get(Role.KEEPER))
 
 
 def _connect(paths: DesktopPaths) -> Attachment | None:
-    connection = _open_socket(paths)
-    if connection is None:
-        return None
-    # A desktop that is just leaving hangs up without a greeting.
-    with suppress(ConnectionError), connection.makefile("rb") as lines:
-        if line := lines.readline():
-            greeting = json.loads(line)
-            return Attachment(connection, greeting["pid"], greeting["protocol"])
-    connection.close()
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(START_SECONDS)
+        with suppress(FileNotFoundError, ConnectionError):
+            with wire.socket_address(paths.socket) as address:
+                connection.connect(address)
+            with connection.makefile("rb") as lines:
+                # A desktop that is just leaving hangs up without a greeting.
+                if line := lines.readline():
+                    greeting = json.loads(line)
+                    kept = connection.dup()
+                    return Attachment(kept, greeting["pid"], greeting["protocol"])
     return None
 
 
 def _start(name: str, paths: DesktopPaths) -> Attachment:
-    import subprocess  # Only a cold start pays for this import.
-
     paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with paths.start_lock.open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if attachment := _connect(paths):
+    paths.state.chmod(0o700)
+    with exclusive(paths.start_lock, 2 * START_SECONDS):
+        if attachment := _connect_unless_gone(paths, START_SECONDS):
             return attachment
-        environment = {key: os.environ[key] for key in _INHERITED if key in os.environ}
-        with paths.log.open("w") as log:
-            # The process detaches, and closes its output once it listens or has said why not.
-            try:
-                problem = subprocess.run(
-                    [sys.executable, "-P", "-m", "deskhand.service", name],
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=log,
-                    start_new_session=True,
-                    timeout=START_SECONDS,
-                    text=True,
-                ).stdout.strip()
-            except subprocess.TimeoutExpired:
-                problem = f"It was not ready after {START_SECONDS} s."
-        if attachment := _connect(paths):
+        problem = _spawn(name, paths)
+        if attachment := _connect_unless_gone(paths, 0 if problem else START_SECONDS):
             return attachment
     raise ToolError(
         Code.UNAVAILABLE,
         f"Desktop {name} did not start. {problem or 'It ended at once.'} "
         f"Run `deskhand doctor`, or see {paths.log}.",
     )
+
+
+def _connect_unless_gone(paths: DesktopPaths, seconds: float) -> Attachment | None:
+    """Sees a desktop through its start or its exit. One that gets through neither is ended."""
+    attachment = None
+
+    def is_decided() -> bool:
+        nonlocal attachment
+        attachment = _connect(paths)
+        return bool(attachment or not presence.holders(paths.life_lock))
+
+    if not within(seconds, is_decided):
+        _end(paths)
+    return attachment
+
+
+def _spawn(name: str, paths: DesktopPaths) -> str:
+    """Returns once the desktop listens, or with the reason why it does not."""
+    import subprocess  # Only a cold start pays for this import.
+
+    environment = {key: os.environ[key] for key in _INHERITED if key in os.environ}
+    if home := chosen_home():
+        environment["DESKHAND_HOME"] = str(home)
+    with suppress(FileNotFoundError):
+        paths.log.replace(paths.earlier_log)
+    with paths.log.open("w") as log:
+        try:
+            # The process detaches, and closes its output when there is no more to wait for.
+            return subprocess.run(
+                [sys.executable, "-P", "-m", "deskhand.service", name],
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                start_new_session=True,
+                timeout=START_SECONDS,
+                text=True,
+                errors="replace",
+            ).stdout.strip()
+        except subprocess.TimeoutExpired:
+            return f"It was not ready after {START_SECONDS:g} s."

@@ -4,7 +4,7 @@ import ctypes
 import os
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,14 +26,29 @@ def signal_when_parent_ends(signal_number: int) -> None:
 
 
 def end_descendants() -> None:
-    """Asks first, so that apps can close their files."""
-    asked = False
-    while descendants := psutil.Process().children(recursive=True):
-        for process in descendants:
-            with suppress(psutil.Error):
-                process.send_signal(signal.SIGKILL if asked else signal.SIGTERM)
-        psutil.wait_procs(descendants, timeout=_GRACE_SECONDS)
-        asked = True
+    """Asks first, so that they can close their files."""
+    signal_number = signal.SIGTERM
+    while _signal_and_wait(psutil.Process().children(recursive=True), signal_number):
+        signal_number = signal.SIGKILL
+
+
+def ask_to_end(pids: Iterable[int]) -> None:
+    wanted = set(pids)
+    children = [child for child in psutil.Process().children() if child.pid in wanted]
+    _signal_and_wait(children, signal.SIGTERM)
+
+
+def _signal_and_wait(processes: list[psutil.Process], signal_number: int) -> bool:
+    """False if none took the signal. A program that an app ran with sudo is beyond our reach."""
+    reached = []
+    for process in processes:
+        with suppress(psutil.AccessDenied):
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal_number)
+                process.resume()
+            reached.append(process)
+    psutil.wait_procs(reached, timeout=_GRACE_SECONDS)
+    return bool(reached)
 
 
 class Children:
@@ -65,6 +80,11 @@ class Children:
         )
         self._started[process.pid] = process
         return process
+
+    @property
+    def pids(self) -> set[int]:
+        """Of those that we started and that still run."""
+        return set(self._started)
 
     def reap(self) -> None:
         with suppress(ChildProcessError):

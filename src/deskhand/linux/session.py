@@ -1,15 +1,18 @@
 """A private desktop's servers: X, the session bus and the window manager."""
 
 import os
+import pwd
+import re
 import secrets
 import shutil
+import signal
 import struct
 import subprocess
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 from deskhand.errors import Code, ToolError
-from deskhand.linux.processes import Children
+from deskhand.linux.processes import Children, ask_to_end
 from deskhand.paths import DesktopPaths
 
 SCREEN = "1440x900"
@@ -23,6 +26,7 @@ SERVERS = {
     "openbox": "openbox",
 }
 
+_SYSTEM_DATA = ("/usr/local/share", "/usr/share")
 _APP_VARIABLES = {
     "XDG_SESSION_TYPE": "x11",
     "GDK_BACKEND": "x11",
@@ -40,6 +44,8 @@ _APP_VARIABLES = {
 }
 # Buses and apps put sockets of up to this many more bytes under the runtime folder.
 _LONGEST_RUNTIME_PATH = 107 - 45
+# They also put its path into D-Bus addresses without escaping it.
+_PLAIN_PATH = re.compile(rf"[\w/.-]{{1,{_LONGEST_RUNTIME_PATH}}}", re.ASCII)
 
 
 class Session:
@@ -47,7 +53,7 @@ class Session:
         """Starts X and the bus, which come up while the caller gets on with its imports."""
         self.home = paths.home
         self._children = children
-        self._servers: list[subprocess.Popen[bytes]] = []
+        self._servers: dict[str, subprocess.Popen[bytes]] = {}
         _prepare_home(paths)
         self._runtime = _prepare_runtime_folder(paths)
         self.cookie = secrets.token_bytes(16)
@@ -65,9 +71,19 @@ class Session:
         self._start(["openbox", "--sm-disable", "--config-file", str(SKELETON / "openbox.xml")])
         _wait_for_report(self._bus_report, "The session bus")
 
-    @property
-    def is_whole(self) -> bool:
-        return all(server.returncode is None for server in self._servers)
+    def ended_server(self) -> str | None:
+        """Says which server has ended, if one has."""
+        for program, server in self._servers.items():
+            if server.returncode is not None:
+                return f"{program} ended with status {server.returncode}."
+        return None
+
+    def end_apps(self) -> None:
+        """While X and the buses still run, so that apps leave in order and keep their state."""
+        self._children.reap()
+        if self._servers["Xvnc"].returncode == -signal.SIGKILL:
+            _x_socket(self.environment["DISPLAY"]).unlink(missing_ok=True)
+        ask_to_end(self._children.pids - {server.pid for server in self._servers.values()})
 
     def _clean_environment(self) -> dict[str, str]:
         kept = ("PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "XDG_DATA_DIRS")
@@ -76,12 +92,21 @@ class Session:
         if "utf8" not in locale.lower().replace("-", ""):
             environment.pop("LC_ALL", None)
             environment["LANG"] = "C.UTF-8"
+        # Some tools set this without the system's folders, where the buses find their services.
+        data_folders = (*environment.get("XDG_DATA_DIRS", "").split(":"), *_SYSTEM_DATA)
+        environment["XDG_DATA_DIRS"] = ":".join(filter(None, dict.fromkeys(data_folders)))
+        # A container's user may have no account.
+        with suppress(KeyError):
+            account = pwd.getpwuid(os.getuid())
+            environment |= {"USER": account.pw_name, "LOGNAME": account.pw_name}
+            environment["SHELL"] = account.pw_shell
         return {
+            "PATH": os.defpath,
             **environment,
             **_APP_VARIABLES,
             "HOME": str(self.home),
             "DISPLAY": _free_display(),
-            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={quote(str(self._runtime / 'bus'))}",
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self._runtime / 'bus'}",
             "XDG_RUNTIME_DIR": str(self._runtime),
             "XAUTHORITY": str(self._runtime / "Xauthority"),
             # Defaults that suit an agent, below whatever the home folder says.
@@ -98,15 +123,8 @@ class Session:
         return self._start_reporting(
             [
                 *("Xvnc", self.environment["DISPLAY"], "-geometry", SCREEN, "-depth", "24"),
-                *(
-                    "-auth",
-                    self.environment["XAUTHORITY"],
-                    "-nolisten",
-                    "tcp",
-                    "-noreset",
-                    "-s",
-                    "0",
-                ),
+                *("-auth", self.environment["XAUTHORITY"], "-nolisten", "tcp"),
+                *("-noreset", "-s", "0"),
                 *("-rfbport", "-1", "-rfbunixpath", str(self._runtime / "vnc")),
                 *("-SecurityTypes", "VncAuth", "-PasswordFile", str(self._runtime / "vncpasswd")),
                 *("-AlwaysShared", "-AcceptSetDesktopSize=0", "-displayfd"),
@@ -126,8 +144,8 @@ class Session:
             raise ToolError(
                 Code.UNAVAILABLE, f"{program} is missing: install the {SERVERS[program]} package."
             )
-        self._servers.append(
-            self._children.start(command, self.environment, self.home, keep_fds=keep_fds, log=log)
+        self._servers[program] = self._children.start(
+            command, self.environment, self.home, keep_fds=keep_fds, log=log
         )
 
 
@@ -140,21 +158,26 @@ def _wait_for_report(pipe: int, server: str) -> None:
 def _free_display() -> str:
     """Left to choose, X takes :0 from a server that it cannot see in another network namespace."""
     while True:
-        number = 100 + secrets.randbelow(59_000)
-        if not Path(f"/tmp/.X11-unix/X{number}").exists():
-            return f":{number}"
+        display = f":{100 + secrets.randbelow(59_000)}"
+        if not _x_socket(display).exists():
+            return display
+
+
+def _x_socket(display: str) -> Path:
+    return Path("/tmp/.X11-unix", display.replace(":", "X"))
 
 
 def _prepare_home(paths: DesktopPaths) -> None:
     paths.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    paths.folder.chmod(0o700)
     if not paths.format.exists():
         shutil.copytree(SKELETON / "home", paths.home / ".config", dirs_exist_ok=True)
         paths.format.write_text(HOME_FORMAT + "\n")
-    if (found := paths.format.read_text().strip()) != HOME_FORMAT:
+    if (found := paths.format.read_text(errors="replace").strip()) != HOME_FORMAT:
         raise ToolError(
             Code.UNAVAILABLE,
             f"{paths.folder} has format {found!r}, and this Deskhand reads {HOME_FORMAT}. "
-            "Upgrade Deskhand.",
+            "Upgrade Deskhand, or use another desktop.",
         )
     paths.home.mkdir(exist_ok=True)
 
@@ -162,7 +185,7 @@ def _prepare_home(paths: DesktopPaths) -> None:
 def _prepare_runtime_folder(paths: DesktopPaths) -> Path:
     shutil.rmtree(paths.session, ignore_errors=True)
     paths.session.mkdir(mode=0o700)
-    if len(bytes(paths.session)) <= _LONGEST_RUNTIME_PATH:
+    if _PLAIN_PATH.fullmatch(str(paths.session)):
         return paths.session
     # A short name for the same folder, valid for as long as this process lives.
     return Path(f"/proc/{os.getpid()}/fd/{os.open(paths.state, os.O_PATH)}") / paths.session.name

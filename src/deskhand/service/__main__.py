@@ -4,13 +4,14 @@ Each of the two adopts orphans and ends all its descendants when the other goes,
 running when either is killed.
 """
 
-import fcntl
 import os
 import shutil
 import signal
 import sys
 import traceback
+from contextlib import suppress
 
+from deskhand import presence
 from deskhand.errors import ToolError
 from deskhand.linux.processes import (
     Children,
@@ -20,48 +21,78 @@ from deskhand.linux.processes import (
 )
 from deskhand.linux.session import Session
 from deskhand.paths import DesktopPaths
+from deskhand.presence import Role
 
 
 def main(name: str) -> None:
     if os.fork():
         return  # The command that started us must not have a child that outlives it.
     paths = DesktopPaths(name)
+    os.chdir("/")  # Else we would keep the caller's folder from being unmounted.
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
     with paths.life_lock.open("a") as lock:
-        # Waits for an earlier desktop of this name to finish leaving.
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        try:
+            for role in Role:
+                presence.claim(lock, role)
+        except BlockingIOError:
+            return  # A command that was killed as it started this desktop got there first.
+        presence.release(lock, Role.DESKTOP)
         adopt_orphans()
+        keeper = os.getpid()
         try:
             if desktop := os.fork():
                 _keep(desktop)
             else:
-                _be_desktop(paths)
+                presence.claim(lock, Role.DESKTOP)
+                _be_desktop(paths, keeper)
         except ToolError as error:
             print(error.message, flush=True)
-        except Exception:
+        except Exception as error:
             traceback.print_exc()
+            print(f"{type(error).__name__}: {error}.", flush=True)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
-            paths.socket.unlink(missing_ok=True)
-            end_descendants()
-            shutil.rmtree(paths.session, ignore_errors=True)
+            _clean_up(paths, lock_inode=os.fstat(lock.fileno()).st_ino)
+            os._exit(0)  # With the lock still held: its release says that we are gone.
 
 
 def _keep(desktop: int) -> None:
+    def pass_on(*_: object) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(desktop, signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, pass_on)
     _close_output()
-    signal.signal(signal.SIGTERM, lambda *_: os.kill(desktop, signal.SIGTERM))
-    os.waitpid(desktop, 0)
+    status = os.waitstatus_to_exitcode(os.waitpid(desktop, 0)[1])
+    if status < 0:
+        print(f"The desktop process was ended by signal {-status}.", file=sys.stderr)
 
 
-def _be_desktop(paths: DesktopPaths) -> None:
+def _be_desktop(paths: DesktopPaths, keeper: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     signal_when_parent_ends(signal.SIGTERM)
+    if os.getppid() != keeper:
+        return
     adopt_orphans()
     children = Children()
     session = Session(paths, children)
     # Imported only now, while the X server starts.
     from deskhand.service.lifetime import run
 
-    run(paths, session, children, on_ready=_close_output)
+    try:
+        run(paths, session, children, on_ready=_close_output)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        session.end_apps()
+
+
+def _clean_up(paths: DesktopPaths, lock_inode: int) -> None:
+    end_descendants()
+    with suppress(OSError):
+        # If our folder was deleted, what is there now belongs to another desktop.
+        if paths.life_lock.stat().st_ino == lock_inode:
+            paths.socket.unlink(missing_ok=True)
+            shutil.rmtree(paths.session, ignore_errors=True)
 
 
 def _close_output() -> None:

@@ -4,13 +4,15 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from deskhand import wire
 from deskhand.desktop.conversation import Desktop
-from deskhand.errors import ToolError
+from deskhand.errors import Code, ToolError
 from deskhand.linux.backend import LinuxBackend
 from deskhand.linux.processes import Children
 from deskhand.linux.session import Session
@@ -34,33 +36,53 @@ def run(
 async def _serve(
     paths: DesktopPaths, session: Session, children: Children, on_ready: Callable[[], None]
 ) -> None:
-    leaving = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    reason: asyncio.Future[str] = loop.create_future()
+
+    def leave(why: str) -> None:
+        if not reason.done():
+            reason.set_result(why)
 
     def on_child_ended() -> None:
         children.reap()
-        if not session.is_whole:
-            leaving.set()
+        if ended := session.ended_server():
+            leave(ended)
 
-    loop = asyncio.get_running_loop()
     loop.add_signal_handler(signal.SIGCHLD, on_child_ended)
-    loop.add_signal_handler(signal.SIGTERM, leaving.set)
+    loop.add_signal_handler(signal.SIGTERM, leave, "It was asked to stop.")
     on_child_ended()
-    backend = await LinuxBackend.start(session, children)
+    starting = asyncio.create_task(LinuxBackend.start(session, children))
+    either: list[asyncio.Future[Any]] = [starting, reason]
+    await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+    if reason.done():
+        raise ToolError(Code.UNAVAILABLE, reason.result())
+    backend = starting.result()
     server = Server(Desktop(backend))
     listener = await asyncio.start_unix_server(
         server.serve, sock=_listening_socket(paths), limit=wire.MAX_FRAME_BYTES
     )
+    socket_inode = _inode(paths.socket)
     on_ready()
     idle_seconds = _idle_seconds()
     last_wanted = time.monotonic()
-    while not leaving.is_set() and backend.is_whole:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(leaving.wait(), _CHECK_SECONDS)
-        if not leaving.is_set() and (server.client_count or backend.has_windows()):
+    while not (await asyncio.wait([reason], timeout=_CHECK_SECONDS))[0]:
+        if not backend.is_whole:
+            leave("The accessibility bus ended.")
+        elif _inode(paths.socket) != socket_inode:
+            leave("Its socket was deleted, so nothing could reach it or stop it.")
+        elif server.client_count or backend.has_windows():
             last_wanted = time.monotonic()
-        if time.monotonic() - max(last_wanted, server.last_client_left) >= idle_seconds:
-            break
+        elif time.monotonic() - max(last_wanted, server.last_client_left) >= idle_seconds:
+            leave(f"It had no window and no client for {idle_seconds} s.")
     listener.close()
+    print(f"The desktop is leaving. {reason.result()}", file=sys.stderr, flush=True)
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
 
 
 def _idle_seconds() -> int:

@@ -1,0 +1,43 @@
+"""Which processes make up a desktop.
+
+Each holds a lock on one byte of a file, and the kernel names the holder. So the answer is never
+stale, and needs no word from a desktop that may be starting, leaving or stuck.
+"""
+
+import fcntl
+import os
+import struct
+from enum import IntEnum
+from pathlib import Path
+from typing import IO
+
+_FLOCK = struct.Struct("hhqqi4x")
+
+
+class Role(IntEnum):
+    KEEPER = 0
+    DESKTOP = 1
+
+
+def claim(file: IO[str], role: Role) -> None:
+    """The role is ours until `file` is closed. Raises BlockingIOError if it is another's."""
+    fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, role)
+
+
+def release(file: IO[str], role: Role) -> None:
+    fcntl.lockf(file, fcntl.LOCK_UN, 1, role)
+
+
+def holders(path: Path) -> dict[Role, int]:
+    """The process ID for each role that is held. It is not positive if out of our sight."""
+    found = {}
+    try:
+        with path.open() as file:
+            for role in Role:
+                question = _FLOCK.pack(fcntl.F_WRLCK, os.SEEK_SET, role, 1, 0)
+                kind, *_, pid = _FLOCK.unpack(fcntl.fcntl(file, fcntl.F_GETLK, question))
+                if kind != fcntl.F_UNLCK:
+                    found[role] = pid
+    except FileNotFoundError:
+        pass
+    return found

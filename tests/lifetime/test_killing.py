@@ -1,0 +1,159 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.commands import (
+    PIPES,
+    assert_nothing_is_left,
+    child_named,
+    deskhand,
+    install_app,
+    path_with,
+    processes_in,
+    running,
+    start,
+)
+from support.driver import DESKHAND
+from support.waiting import eventually
+
+from deskhand import wire
+from deskhand.environments import local
+from deskhand.errors import ToolError
+from deskhand.paths import DesktopPaths
+
+
+@pytest.fixture
+def app(deskhand_home):
+    """A window, and a daemon that neither the end of X nor that of its parent would end."""
+    install_app(deskhand_home, "forking", "setsid -f sleep 600; exec mousepad")
+    return "forking"
+
+
+def alive(processes, deskhand_home):
+    return set(processes) & set(processes_in(deskhand_home))
+
+
+def test_killing_the_desktop_process_twenty_times_leaves_nothing(deskhand_home, app):
+    earlier = []
+    for _ in range(20):
+        # With no pause, so that each start races the last one's clean-up.
+        desktop = start(app=app)
+        assert not alive(earlier, deskhand_home)
+        earlier = [desktop, *desktop.children(recursive=True)]
+        assert {"Xvnc", "mousepad", "sleep"} <= {each.name() for each in earlier}
+        desktop.kill()
+        eventually(lambda desktop=desktop: running().get("main") != desktop.pid)
+
+    assert_nothing_is_left(deskhand_home)
+    assert not DesktopPaths("main").session.exists()
+
+
+def accessibility_bus(desktop):
+    return child_named(child_named(desktop, "at-spi-bus-launcher"), "dbus-daemon")
+
+
+VICTIMS = {
+    "keeper": lambda desktop: desktop.parent(),
+    "X": lambda desktop: child_named(desktop, "Xvnc"),
+    "session bus": lambda desktop: child_named(desktop, "dbus-daemon"),
+    "accessibility bus": accessibility_bus,
+    "window manager": lambda desktop: child_named(desktop, "openbox"),
+}
+
+
+@pytest.mark.parametrize("victim", VICTIMS)
+def test_killing_any_part_ends_the_rest_and_the_next_start_works(deskhand_home, app, victim):
+    desktop = start(app=app)
+    display = child_named(desktop, "openbox").environ()["DISPLAY"]
+
+    VICTIMS[victim](desktop).kill()
+
+    assert_nothing_is_left(deskhand_home)
+    assert not Path("/tmp/.X11-unix", display.replace(":", "X")).exists()
+    assert start() != desktop
+    assert "Traceback" not in DesktopPaths("main").earlier_log.read_text()
+
+
+def test_killing_the_keeper_and_the_desktop_process_at_once_ends_servers_and_apps(deskhand_home):
+    desktop = start(app="mousepad")
+    both = desktop, desktop.parent()
+    for process in both:
+        process.suspend()
+    for process in both:
+        process.kill()
+
+    assert_nothing_is_left(deskhand_home)
+    assert start() != desktop
+
+
+def test_killed_clients_leave_a_desktop_that_works_and_then_leaves(deskhand_home, monkeypatch):
+    monkeypatch.setenv("DESKHAND_IDLE_SECONDS", "1")
+    desktop = start(app="mousepad")
+
+    def clients():
+        return sum(each.laddr.endswith("/socket") for each in desktop.net_connections("unix")) - 1
+
+    for _ in range(20):
+        eventually(lambda: clients() == 0)
+        client = subprocess.Popen([DESKHAND, "call", "wait", '{"milliseconds": 60000}'])
+        eventually(clients)
+        client.kill()
+        client.wait()
+
+    assert "Mousepad" in deskhand("call", "list_windows")
+    child_named(desktop, "mousepad").kill()
+    assert_nothing_is_left(deskhand_home)
+
+
+def test_a_client_killed_while_it_starts_the_desktop_blocks_nobody(deskhand_home, monkeypatch):
+    gate = deskhand_home / "gate"
+    os.mkfifo(gate)
+    slow = f'read _ <{gate}; PATH="{os.environ["PATH"]}" exec Xvnc "$@"'
+    monkeypatch.setenv("PATH", path_with(deskhand_home, Xvnc=slow))
+    client = subprocess.Popen([DESKHAND, "call", "list_windows"])
+    with gate.open("w"):
+        client.kill()
+        client.wait()
+        monkeypatch.setenv("PATH", os.environ["PATH"].partition(":")[2])
+        first = running()["main"]
+
+    assert start().pid == first
+    assert not DesktopPaths("main").earlier_log.exists(), "a second one was started"
+    assert [each.name() for each in processes_in(deskhand_home)].count("Xvnc") == 1
+
+
+def test_a_call_in_flight_learns_that_its_desktop_died(deskhand_home):
+    install_app(deskhand_home, "windowless", "touch begun; exec sleep 600")
+    client = subprocess.Popen([DESKHAND, "call", "open_app", '{"bundleId": "windowless"}'], **PIPES)
+    eventually((DesktopPaths("main").home / "begun").exists)
+
+    start().kill()
+
+    assert "UNAVAILABLE: Desktop main stopped before it answered" in client.communicate()[0]
+    assert client.returncode == 1
+
+
+def test_a_suspended_desktop_is_reported_listed_and_stopped(deskhand_home, monkeypatch):
+    desktop = start(app="xterm")
+    for process in (desktop.parent(), desktop, *desktop.children(recursive=True)):
+        process.suspend()
+    monkeypatch.setattr(local, "START_SECONDS", 0.1)
+
+    with pytest.raises(ToolError, match=r"has not answered.*deskhand stop --desktop main"):
+        start()
+    assert f"running (pid {desktop.pid})" in deskhand("desktops")
+    monkeypatch.setattr(local, "STOP_SECONDS", 3)
+    assert local.stop("main")
+    assert_nothing_is_left(deskhand_home)
+
+
+def test_a_desktop_that_hangs_on_its_x_server_is_stopped(deskhand_home, monkeypatch):
+    desktop = start(app="xterm")
+    with local.attach("main").socket as client:
+        child_named(desktop, "Xvnc").suspend()
+        params = local.call_params("list_windows", {})
+        client.sendall(wire.encode({"id": 1, "method": "call", "params": params}))
+        monkeypatch.setattr(local, "STOP_SECONDS", 3)
+        assert local.stop("main")
+    assert_nothing_is_left(deskhand_home)

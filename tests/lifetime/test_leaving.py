@@ -1,0 +1,104 @@
+import shutil
+
+import psutil
+from support.commands import (
+    assert_nothing_is_left,
+    child_named,
+    deskhand,
+    install_app,
+    processes_in,
+    running,
+    start,
+)
+from support.waiting import eventually
+
+from deskhand.environments import local
+from deskhand.paths import DesktopPaths
+
+
+def outlast_an_idle_desktop():
+    """Takes longer than any desktop that is idle by now would stay."""
+    start("clock")
+    eventually(lambda: "clock" not in running())
+
+
+def test_it_stays_for_a_window_or_a_client_and_leaves_without(deskhand_home, monkeypatch):
+    monkeypatch.setenv("DESKHAND_IDLE_SECONDS", "1")
+    with_window = start("window", app="mousepad")
+    local.call_once("window", "perform", {"action": "type", "text": "unsaved"})
+    client = local.attach("client")
+
+    outlast_an_idle_desktop()
+
+    assert running() == {"window": with_window.pid, "client": client.pid}
+    assert '"unsaved"' in local.call_once("window", "read_screen_ax", {}).text
+
+    client.socket.close()
+    child_named(with_window, "mousepad").kill()
+
+    eventually(lambda: not running())
+    assert_nothing_is_left(deskhand_home)
+    for paths in map(DesktopPaths, ("window", "client")):
+        assert "no window and no client for 1 s" in paths.log.read_text()
+        assert not paths.socket.exists()
+        assert not paths.session.exists()
+
+
+def test_an_idle_desktop_with_a_window_does_next_to_no_work(deskhand_home, monkeypatch):
+    desktop = start(app="mousepad")
+    processes = [desktop.parent(), desktop, *desktop.children(recursive=True)]
+
+    def seconds_used():
+        return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+    before = seconds_used()
+    monkeypatch.setenv("DESKHAND_IDLE_SECONDS", "2")
+    outlast_an_idle_desktop()
+
+    # Processor time, so a slow machine does not count against it. A spin would take 2 s or more.
+    assert seconds_used() - before < 0.25
+
+
+def test_the_home_persists_and_the_persons_changes_to_it_stand():
+    home = DesktopPaths("main").home
+    start()
+    (seeded,) = (home / ".config").rglob("*.xcu")
+    seeded.write_text("changed")
+    (home / "notes.txt").write_text("kept")
+
+    local.stop("main")
+    start()
+
+    assert (seeded.read_text(), (home / "notes.txt").read_text()) == ("changed", "kept")
+
+
+def test_apps_are_asked_to_end_while_their_screen_is_still_there(deskhand_home):
+    script = "trap 'xdpyinfo >goodbye; exit' TERM; xterm & wait"
+    install_app(deskhand_home, "polite", script)
+    start(app="polite")
+
+    local.stop("main")
+
+    assert "dimensions:" in (DesktopPaths("main").home / "goodbye").read_text()
+
+
+def test_stop_ends_a_daemon_that_detached_and_ignores_it(deskhand_home):
+    install_app(deskhand_home, "stubborn", "(trap '' TERM; setsid -f sleep 600); exec xterm")
+    start(app="stubborn")
+    assert "sleep" in map(psutil.Process.name, processes_in(deskhand_home))
+
+    assert deskhand("stop") == "Stopped main.\n"
+    assert_nothing_is_left(deskhand_home)
+
+
+def test_it_leaves_when_its_folder_is_deleted_and_spares_its_successor():
+    old = start(app="xterm")
+    family = [old.parent(), old, *old.children(recursive=True)]
+    old.suspend()
+    shutil.rmtree(DesktopPaths("main").state)
+    new = start()
+    old.resume()
+
+    eventually(lambda: not set(family) & set(processes_in(DesktopPaths("main").folder.parents[1])))
+    assert start() == new
+    assert (DesktopPaths("main").session / "Xauthority").exists()
