@@ -1,0 +1,1 @@
+"""What `deskhand doctor` tries. A check returns what it saw, or raises Failure or Skip."""

@@ -1,0 +1,121 @@
+"""Real tool calls on a scratch desktop."""
+
+import io
+import re
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from PIL import Image
+
+from deskhand.api import element_id
+from deskhand.cli.checks.report import Failure
+from deskhand.environments import local
+from deskhand.errors import Code, ToolError
+from deskhand.linux.requirements import how_to_install
+from deskhand.linux.session import SERVERS
+from deskhand.paths import DesktopPaths
+from deskhand.reply import Reply
+from deskhand.settings import config_file
+
+_LOG_LINES = 8
+_BROWSER_FIX = (
+    f"{how_to_install('chromium')}\nOn Ubuntu, whose browsers are snaps, install Google Chrome's "
+    ".deb or Mozilla's Firefox .deb instead."
+)
+
+
+class Trial:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._six = ""
+
+    def start(self) -> str:
+        try:
+            local.call_once(self._name, "list_windows", {})
+        except ToolError as error:
+            # The log goes with the scratch desktop, so quote it instead of pointing to it.
+            log = DesktopPaths(self._name).log
+            said = log.read_text(errors="replace").splitlines() if log.exists() else []
+            last = [f"  | {line}" for line in said if line.strip()][-_LOG_LINES:]
+            raise Failure(
+                "\n".join((error.message.partition(" Run `deskhand doctor`")[0], *last)),
+                how_to_install(*SERVERS.values(), "xkb-data", "at-spi2-core", again=True),
+            ) from None
+        return "started a scratch desktop"
+
+    def read(self) -> str:
+        fix = how_to_install("gnome-calculator", "at-spi2-core", again=True)
+        absent = how_to_install("gnome-calculator")
+        window = self._call("open_app", fix, absent, bundleId="org.gnome.Calculator")
+        try:
+            self._six = element_id(window, "6", role="button")
+        except LookupError:
+            raise Failure(f"The calculator's buttons are missing:\n{window.text}", fix) from None
+        return "read the calculator's buttons"
+
+    def give_input(self) -> str:
+        fix = how_to_install("xkb-data", "x11-xkb-utils", "openbox", again=True)
+        self._call("perform", fix, action="click", elementID=self._six)
+        self._call("perform", fix, action="type", text="*7\n")
+        self._call("wait", fix, until="42")
+        if not re.search(r'^ *entry.* = "42"', self._call("read_screen_ax", fix).text, re.M):
+            raise Failure("The calculator does not show 42 after a click on 6 and keys *7.", fix)
+        return "clicked 6, typed *7 and read 42"
+
+    def capture(self) -> str:
+        fix = how_to_install(SERVERS["Xvnc"], again=True)
+        picture = Image.open(io.BytesIO(self._call("computer_use_screenshot", fix).image or b""))
+        if picture.getcolors(maxcolors=2):
+            raise Failure("The picture of the calculator is blank.", fix)
+        return f"captured the calculator, {picture.width}x{picture.height}"
+
+    def browse(self, preference: str) -> str:
+        absent = _BROWSER_FIX
+        if preference:
+            absent = (
+                f"Install {preference}, or take it out of DESKHAND_BROWSER and {config_file()}."
+            )
+        word = secrets.token_hex(4)
+        with _page(word) as url:
+            self._call("open_urls", _BROWSER_FIX, absent, urls=[url])
+            self._call("wait", _BROWSER_FIX, until=word)
+            page = self._call("read_screen_ax", _BROWSER_FIX).text
+        if f'heading "{word}"' not in page:
+            raise Failure("The browser opened, but its page cannot be read.", _BROWSER_FIX)
+        browser = page.splitlines()[1].partition(' "')[0]
+        return f"read a local page in {browser}"
+
+    def _call(self, tool: str, fix: str, fix_if_absent: str = "", **arguments: object) -> Reply:
+        try:
+            return local.call_once(self._name, tool, arguments)
+        except ToolError as error:
+            if error.code is Code.BLOCKED_APP:
+                raise Failure(
+                    "The app that this check uses is blocked.",
+                    f"Take it out of DESKHAND_BLOCKED_APPS and blocked_apps in {config_file()}.",
+                ) from None
+            is_absent = error.code is Code.APP_NOT_FOUND
+            raise Failure(error.message, fix_if_absent if is_absent else fix) from None
+
+
+@contextmanager
+def _page(heading: str) -> Iterator[str]:
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(f"<title>Deskhand doctor</title><h1>{heading}</h1>".encode())
+
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()

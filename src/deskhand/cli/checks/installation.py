@@ -1,0 +1,76 @@
+"""The person's files and variables, and the system's programs."""
+
+import difflib
+import os
+import tempfile
+from argparse import Namespace
+
+from deskhand.cli.checks.report import Failure
+from deskhand.desktop import guidance
+from deskhand.errors import ToolError
+from deskhand.linux import requirements
+from deskhand.paths import DesktopPaths, config_folder
+from deskhand.settings import VARIABLES, config_file, load_settings
+
+
+def settings(arguments: Namespace) -> str:
+    try:
+        load_settings(**vars(arguments))
+    except ToolError as error:
+        raise Failure(error.message, "Correct that, or remove it to get the default.") from None
+    return str(config_file()) if config_file().exists() else f"defaults; no {config_file()}"
+
+
+def variables() -> str:
+    """A misspelt variable does nothing, and nothing else would say so."""
+    known = {"DESKHAND_HOME", *VARIABLES.values()}
+    given = sorted(name for name in os.environ if name.startswith("DESKHAND_"))
+    unknown = [name for name in given if name not in known]
+
+    def fix(name: str) -> str:
+        if name == "DESKHAND_UNBLOCKED_APPS":
+            return f"Unset {name}: unblocked_apps counts only in {config_file()}."
+        near = difflib.get_close_matches(name, known, 1, 0.85)
+        return f"Rename {name} to {near[0]}." if near else f"Unset {name}."
+
+    if unknown:
+        raise Failure(f"Deskhand does not read {', '.join(unknown)}.", " ".join(map(fix, unknown)))
+    return ", ".join(given) or "none set"
+
+
+def guidance_files() -> str:
+    folder = config_folder() / "guidance"
+    files = sorted(folder.glob("*.toml")) if os.access(folder, os.R_OK) else []
+    problems = []
+    for path in files:
+        try:
+            guidance.load(path)
+        except ValueError as error:
+            problems.append(f"{path}: {error}.")
+    if problems:
+        raise Failure("\n".join(problems), "Correct or delete each file named. It is not used.")
+    return f"{len(files)} of your own in {folder}"
+
+
+def folders() -> str:
+    paths = DesktopPaths("main")
+    both = paths.folder.parent, paths.state.parent
+    for folder in both:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+                file.write(b"A full disk still takes an empty file.")
+        except OSError as error:
+            raise Failure(
+                f"{folder} cannot be written: {error.strerror}.",
+                "Make it a folder that you can write, or set DESKHAND_HOME to one.",
+            ) from None
+    return " and ".join(map(str, both))
+
+
+def programs() -> str:
+    if missing := requirements.missing():
+        raise Failure(
+            f"Not found: {', '.join(missing)}.", requirements.how_to_install(*missing.values())
+        )
+    return ", ".join(requirements.NEEDED)

@@ -1,0 +1,54 @@
+"""One small request to the model, of the kind that a task sends."""
+
+import asyncio
+import io
+import sys
+
+from PIL import Image
+from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserPromptPart
+from pydantic_ai.tools import ToolDefinition
+
+from deskhand.agent.outcome import Ended
+from deskhand.agent.providers import endpoint_for
+from deskhand.agent.requesting import Requester
+from deskhand.cli.checks.report import Failure
+from deskhand.errors import ToolError
+from deskhand.settings import Settings
+
+_TOOL = ToolDefinition(name="ready", description="Say that you are ready.")
+
+
+def tool_call(settings: Settings) -> str:
+    if not settings.model:
+        raise Failure("A model server is named, but no model.", "Add --model NAME.")
+    try:
+        called = asyncio.run(_tools_called(settings))
+    except (ToolError, Ended) as error:
+        # These messages give the cause, and end with the next step.
+        message = error.message if isinstance(error, ToolError) else error.summary
+        problem, _, fix = message.rpartition(". ")
+        if not problem:
+            raise Failure(message, "Correct that setting.") from None
+        raise Failure(f"{problem}.", fix) from None
+    if _TOOL.name not in called:
+        raise Failure(
+            f"{settings.model} answered, but did not call the tool that it was told to.",
+            "Name a model that supports tool calls, and turn them on in its server.",
+        )
+    return f"{settings.model} {'' if settings.text_only else 'took an image and '}called a tool"
+
+
+async def _tools_called(settings: Settings) -> list[str]:
+    async def report(progress: str) -> None:
+        print(progress, file=sys.stderr)
+
+    prompt: list[UserContent] = [f"This is a connection test. Call the {_TOOL.name} tool now."]
+    if not settings.text_only:
+        picture = io.BytesIO()
+        Image.new("RGB", (64, 64), "white").save(picture, "PNG")
+        prompt.append(BinaryContent(picture.getvalue(), media_type="image/png"))
+    endpoint = endpoint_for(settings)
+    async with endpoint.http:
+        requester = Requester(endpoint, [_TOOL], report)
+        response = await requester.request([ModelRequest([UserPromptPart(prompt)])])
+    return [call.tool_name for call in response.tool_calls]

@@ -1,0 +1,44 @@
+"""`deskhand doctor`."""
+
+import signal
+import sys
+from argparse import Namespace
+
+from deskhand.cli.checks import installation
+from deskhand.cli.checks.desktop import Trial
+from deskhand.cli.checks.report import Report, Skip
+from deskhand.environments import local
+from deskhand.settings import Settings, load_settings
+
+
+def main(arguments: Namespace) -> int:
+    def settings() -> Settings:
+        return load_settings(**vars(arguments))
+
+    # The scratch desktop has windows open, so it would never leave by itself.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    report = Report()
+    report.check("settings", lambda: installation.settings(arguments))
+    report.check("variables", installation.variables)
+    report.check("guidance", installation.guidance_files)
+    report.check("folders", installation.folders)
+    report.check("programs", installation.programs)
+    with local.scratch_desktop("doctor") as name:
+        trial = Trial(name)
+        report.check("desktop", trial.start, needs=("settings", "folders", "programs"))
+        report.check("accessibility", trial.read, needs=("desktop",))
+        report.check("input", trial.give_input, needs=("accessibility",))
+        report.check("screenshot", trial.capture, needs=("accessibility",))
+        report.check("browser", lambda: trial.browse(settings().browser), needs=("desktop",))
+    report.check("model", lambda: _try_model(settings()), needs=("settings",))
+    print(f"\nFailed: {', '.join(report.failed)}." if report.failed else "\nNothing failed.")
+    return 1 if report.failed else 0
+
+
+def _try_model(settings: Settings) -> str:
+    if not (settings.model or settings.model_url):
+        raise Skip("none is named, and only tasks need one (--model provider:name)")
+    from deskhand.cli.checks import model  # Slow to import.
+
+    return model.tool_call(settings)

@@ -1,0 +1,170 @@
+import re
+import shutil
+import signal
+import subprocess
+from argparse import Namespace
+
+import pytest
+from support import model_server
+from support.commands import (
+    PIPES,
+    assert_nothing_is_left,
+    deskhand,
+    install_app,
+    path_of_only,
+    path_with,
+    running,
+    start,
+)
+from support.driver import DESKHAND
+from support.model_server import ModelServer
+from support.waiting import eventually
+
+from deskhand.cli.checks import installation, model
+from deskhand.cli.checks.desktop import Trial
+from deskhand.cli.checks.report import Failure
+from deskhand.environments import local
+from deskhand.settings import load_settings
+
+SET_UP = ["settings", "variables", "guidance", "folders", "programs"]
+TRIED = ["desktop", "accessibility", "input", "screenshot", "browser"]
+
+
+def parts(report, verdict):
+    return re.findall(rf"^{verdict} +(\w+)", report, re.MULTILINE)
+
+
+def answering(answer):
+    yield answer
+
+
+def failure_of(check, *arguments):
+    with pytest.raises(Failure) as caught:
+        check(*arguments)
+    return f"{caught.value} Fix: {caught.value.fix}"
+
+
+def test_every_part_passes_and_the_persons_desktop_is_left_alone(deskhand_home):
+    own = start(app="mousepad")
+    windows = deskhand("call", "list_windows")
+
+    with ModelServer(answering(model_server.call("ready"))) as server:
+        report = deskhand("doctor", *server.flags)
+
+    assert parts(report, "ok") == [*SET_UP, *TRIED, "model"]
+    assert "data:image/png" in repr(server.requests[0].body)
+    assert running() == {"main": own.pid}
+    assert deskhand("call", "list_windows") == windows
+    assert not list(deskhand_home.glob("*/doctor-*"))
+
+
+def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path):
+    (deskhand_home / "config.toml").write_text("max_steps = 0")
+    (deskhand_home / "guidance").mkdir()
+    (deskhand_home / "guidance" / "mine.toml").write_text('apps = ["x"]')
+    (deskhand_home / "desktops").write_text("a file")
+    monkeypatch.setenv("DESKHAND_MODLE", "x")
+    monkeypatch.setenv("PATH", path_of_only(tmp_path, "Xvnc", "dbus-daemon", "apt-get"))
+
+    report = deskhand("doctor", status=1)
+
+    assert parts(report, "FAIL") == SET_UP
+    assert parts(report, "skip") == [*TRIED, "model"]
+    assert "max_steps in" in report
+    assert "Fix: Rename DESKHAND_MODLE to DESKHAND_MODEL." in report
+    assert "mine.toml: text: Field required" in report
+    assert f"{deskhand_home}/desktops cannot be written" in report
+    assert "Fix: sudo apt-get install --no-install-recommends openbox x11-xkb-utils" in report
+
+
+def test_other_distributions_get_the_package_names(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_of_only(tmp_path, "openbox", "dbus-daemon", "xkbcomp"))
+    assert failure_of(installation.programs) == (
+        "Not found: Xvnc. Fix: Install your distribution's equivalent of these Debian packages: "
+        "tigervnc-standalone-server"
+    )
+
+
+def test_a_bad_flag_fails_the_settings():
+    assert "--max-steps must be" in failure_of(installation.settings, Namespace(max_steps="x"))
+
+
+def test_a_server_that_fails_is_quoted(deskhand_home, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_with(tmp_path, Xvnc="echo no keymap >&2; exit 1"))
+
+    report = deskhand("doctor", status=1)
+
+    assert parts(report, "FAIL") == ["desktop"]
+    assert "| no keymap" in report
+    assert "--reinstall tigervnc-standalone-server" in report
+    assert_nothing_is_left(deskhand_home)
+
+
+def test_missing_apps_are_named_with_their_packages(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_DIRS", str(tmp_path))
+
+    report = deskhand("doctor", status=1)
+
+    assert parts(report, "FAIL") == ["accessibility", "browser"]
+    assert "Fix: sudo apt-get install --no-install-recommends gnome-calculator" in report
+    assert "Fix: sudo apt-get install --no-install-recommends chromium" in report
+
+
+def test_a_calculator_with_no_tree_fails_the_read(monkeypatch, tmp_path):
+    silent = f"GTK_A11Y=none exec {shutil.which('gnome-calculator')}"
+    monkeypatch.setenv("PATH", path_with(tmp_path, gnome_calculator=silent))
+    assert "buttons are missing" in failure_of(Trial("main").read)
+
+
+def test_input_that_has_the_wrong_effect_fails():
+    trial = Trial("main")
+    trial.read()
+    local.call_once("main", "perform", {"action": "type", "text": "420+"})
+    assert "does not show 42" in failure_of(trial.give_input)
+
+
+def test_a_blocked_or_unknown_browser_is_explained(monkeypatch):
+    monkeypatch.setenv("DESKHAND_BROWSER", "netscape")
+    assert "Fix: Install netscape, or" in failure_of(Trial("main").browse, "netscape")
+    monkeypatch.setenv("DESKHAND_BROWSER", "firefox")
+    monkeypatch.setenv("DESKHAND_BLOCKED_APPS", "firefox*")
+    assert "Fix: Take it out of DESKHAND_BLOCKED_APPS" in failure_of(Trial("main").browse, "")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_doctor_leaves_nothing(deskhand_home, number):
+    install_app(deskhand_home, "org.gnome.Calculator", "touch begun; exec sleep 600")
+    doctor = subprocess.Popen([DESKHAND, "doctor"], **PIPES)
+    eventually(lambda: list(deskhand_home.glob("desktops/*/home/begun")))
+
+    doctor.send_signal(number)
+
+    assert (doctor.communicate()[1], doctor.returncode) == ("", 128 + number)
+    assert local.list_desktops() == []
+    assert_nothing_is_left(deskhand_home)
+
+
+@pytest.mark.parametrize(
+    ("answer", "fix"),
+    [
+        (model_server.Failure(401), "Fix: Set DESKHAND_MODEL_KEY"),
+        (model_server.Failure(404), "Fix: Check the model's name"),
+        (model_server.say("Ready!"), "Fix: Name a model that supports tool calls"),
+    ],
+)
+def test_a_model_that_cannot_do_a_task_fails(answer, fix):
+    with ModelServer(answering(answer)) as server:
+        assert fix in failure_of(model.tool_call, load_settings(server.variables))
+
+
+def test_a_text_only_model_is_sent_no_image():
+    with ModelServer(answering(model_server.call("ready"))) as server:
+        model.tool_call(load_settings(server.variables, text_only=True))
+    assert "image" not in repr(server.requests[0].body)
+
+
+def test_a_model_that_is_half_named_fails():
+    no_key = load_settings(model="anthropic:any")
+    assert "Fix: Set ANTHROPIC_API_KEY" in failure_of(model.tool_call, no_key)
+    no_name = load_settings(model_url="http://127.0.0.1:9/v1")
+    assert "Fix: Add --model NAME" in failure_of(model.tool_call, no_name)
