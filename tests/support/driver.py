@@ -19,9 +19,8 @@ DESKHAND = str(Path(sys.executable).with_name("deskhand"))
 
 def element(text, name, role=r"\w+", nth=0):
     """The ID on the line with this name."""
-    quoted = re.escape(json.dumps(name, ensure_ascii=False)) if name else r'(?!")'
-    pattern = rf"^[+~ ]*{role}(?: {quoted}.*)?@(\w+)$" if not name else None
-    found = re.findall(pattern or rf"^[+~ ]*{role} {quoted}.*@(\w+)$", text, re.MULTILINE)
+    named = " " + re.escape(json.dumps(name, ensure_ascii=False)) if name else r'\b(?! ")'
+    found = re.findall(rf"^[+~ ]*{role}{named}.*@(\w+)$", text, re.MULTILINE)
     assert len(found) > nth, f"no {role} {name!r} in:\n{text}"
     return found[nth]
 

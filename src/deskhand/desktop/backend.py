@@ -95,13 +95,15 @@ class Elements(Protocol):
     async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
         """The window with its popups, or one subtree. None if that has gone."""
 
+    def why_empty(self) -> str: ...
+
     async def read_text(self, handle: Handle, start: int, end: int) -> str: ...
 
     async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
         """`columns` is for spreadsheets, which leave their empty rows out."""
 
     async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
-        """With its formula as the hint, and bounds only if it is in view."""
+        """Its formula is the hint, cut short if there is a note. It has bounds only in view."""
 
     async def sheet_size(self, sheet: Handle) -> Block: ...
 

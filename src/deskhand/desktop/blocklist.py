@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from deskhand.desktop.backend import App, Window
 from deskhand.errors import Code, ToolError
 from deskhand.settings import Settings
+from deskhand.tree.node import Node
 from deskhand.tree.text import brief
 
 BLOCKED_BY_DEFAULT = (
@@ -48,8 +49,18 @@ def check_app(app: App, settings: Settings) -> None:
 
 def check_window(window: Window, settings: Settings) -> None:
     check_app(window.app, settings)
-    if is_window_blocked(window, settings):
-        raise _refusal(f"Window {window.stable_id} shows Deskhand's own Control UI, which")
+    if CONTROL_UI_MARK in window.title:
+        raise _control_ui_refusal(window)
+
+
+def check_pages(window: Window, root: Node | None) -> None:
+    """A browser's title follows its page late, and not at all for a frame."""
+    if root and any(n.role == "document" and CONTROL_UI_MARK in n.name for n in root.walk()):
+        raise _control_ui_refusal(window)
+
+
+def _control_ui_refusal(window: Window) -> ToolError:
+    return _refusal(f"Window {window.stable_id} shows Deskhand's own Control UI, which")
 
 
 def _matches(aliases: frozenset[str], patterns: Iterable[str]) -> bool:

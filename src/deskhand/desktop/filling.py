@@ -49,7 +49,7 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
     if "\n" in text and "multiline" not in node.states:
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"{mention(node).capitalize()} holds one line, and the text has a line break. "
+            f"The {mention(node)} holds one line, and the text has a line break. "
             "Fill it without, then press enter.",
         )
     await focus(work, node)
@@ -59,7 +59,7 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
     if "\t" in text:
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"{mention(node).capitalize()} is filled by keys, and Tab would leave it. Use spaces.",
+            f"The {mention(node)} is filled by keys, and Tab would leave it. Use spaces.",
         )
     await work.hands.press(Chord("a", ("ctrl",)))
     if not text:
@@ -76,9 +76,7 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
 async def _set_number(work: Work, node: Node, text: str) -> None:
     number = _number(text)
     if number is None:
-        raise ToolError(
-            Code.INVALID_ARGUMENT, f"{mention(node).capitalize()} takes a plain number."
-        )
+        raise ToolError(Code.INVALID_ARGUMENT, f"The {mention(node)} takes a plain number.")
     await work.elements.set_number(node, number)
 
 
@@ -94,11 +92,11 @@ async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> Non
     await work.refresh_until(shows_it)
     now = work.view.with_key(node.key) if work.is_open else None
     if not now:
-        work.remarks.append(
-            f"{mention(node).capitalize()} then went away, so it was not read back."
-        )
+        work.remarks.append(f"The {mention(node)} then went away, so it was not read back.")
         return
     after = await _reading(work, now)
+    if now.role == "spinbox" and "invalid" in now.states and _number(text) is None:
+        raise _did_not_take(f"{mention(node)} is marked invalid, and", after)
     if _agrees(after, text) or after == work.conversation.desktop.secrets.scrub(text):
         return
     if after == before or not after:
@@ -135,23 +133,26 @@ async def _fill_cell(work: Work, block: Block, text: str) -> str:
     before = await work.elements.read_cell(sheet, block.first)
     await go_to(work, block)
     await (work.hands.type(text + "\n") if text else work.hands.press(Chord("delete")))
-    view = work.view
-    await work.refresh_until(lambda: work.differs_from(view, counting_focus=True))
+    await work.refresh_until(lambda: work.has_changed(counting_focus=True))
     after = await work.elements.read_cell(sheet, block.first)
     if not before or not after:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
-    is_as_typed = fold(text).replace(" ", "") in (
-        fold(s).replace(" ", "") for s in (after.value or "", after.hint)
-    )
-    is_same_number = _number(text) is not None and _number(text) == _number(after.value or "")
+    is_unchanged = (after.value, after.hint) == (before.value, before.hint)
+    was_right = _cell_holds(before, text)
     work.conversation.desktop.secrets.mask(after)
-    if (after.value, after.hint) == (before.value, before.hint) and not (
-        is_as_typed or is_same_number
-    ):
+    if is_unchanged and not was_right:
         raise _did_not_take(f"cell {block}", after.value or "")
     if after.value != text:
         work.remarks.append(f"{block} shows {brief(after.value or '', 200)}.")
     return f"Filled cell {block}"
+
+
+def _cell_holds(cell: Node, text: str) -> bool:
+    typed, formula = (fold(each).replace(" ", "") for each in (text, cell.hint))
+    if formula:
+        return typed.startswith(formula) if cell.note else typed == formula
+    is_same_number = _number(text) is not None and _number(text) == _number(cell.value or "")
+    return is_same_number or text == cell.value
 
 
 def _number(text: str) -> float | None:

@@ -34,8 +34,9 @@ class Guidance(BaseModel):
 
 
 async def for_first_read(conversation: Conversation, view: View) -> str:
-    address = view.tree and await view.tree.page_address(view.root)
-    host = _host(address or "")
+    if not view.tree:
+        return ""
+    host = _host(await view.tree.page_address(view.root) or "")
     own = config_folder() / "guidance"
     files = {
         path.name: path for folder in (_SHIPPED, own) for path in sorted(folder.glob("*.toml"))

@@ -50,7 +50,7 @@ async def focus(work: Work, node: Node) -> bool:
     if "editable" not in node.states and node.role not in ("entry", "terminal", "canvas", "sheet"):
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"{mention(node).capitalize()} does not take the keyboard focus, so no key was sent. "
+            f"The {mention(node)} does not take the keyboard focus, so no key was sent. "
             "Click it first, or leave elementID out.",
         )
     point = await point_on(work, work.view.with_key(node.key) or node)

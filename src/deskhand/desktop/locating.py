@@ -49,6 +49,10 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
     if not work.view.with_id(element_id):
         await reveal(work, binding.handle, lambda: work.view.with_key(binding.key))
     node = work.view.with_id(element_id)
+    if node and enabled and "disabled" in node.states:
+        # Apps enable a button a moment after the field that it depends on was filled.
+        await work.refresh_until(lambda: not _is_disabled(work.view.with_id(element_id)))
+        node = work.view.with_id(element_id)
     if not node:
         raise changed(binding)
     if enabled and "disabled" in node.states:
@@ -58,8 +62,8 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
         )
     if work.elements.is_behind_menu(node):
         await close_menus(work, node)
-        return work.view.with_id(element_id) or node
-    return node
+    work.baseline = work.view
+    return work.view.with_id(element_id) or node
 
 
 async def close_menus(work: Work, outside: Node) -> None:
@@ -74,8 +78,6 @@ async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
     for attempt in range(4):
         for point in _candidates(node):
-            # Asked twice, because a browser first answers with a guess.
-            await work.elements.is_at(node, point)
             if await work.elements.is_at(node, point):
                 return point
         if attempt == 1:
@@ -85,7 +87,7 @@ async def point_on(work: Work, node: Node) -> Point:
         node = work.view.with_key(node.key) or node
     raise ToolError(
         Code.NOT_ACTIONABLE,
-        f"{mention(node).capitalize()} is covered or has no size, so the pointer would hit something "
+        f"The {mention(node)} is covered or has no size, so the pointer would hit something "
         "else. Close what lies over it, or take a screenshot.",
     )
 
@@ -157,6 +159,11 @@ async def go_to(work: Work, block: Block) -> None:
     await close_menus(work, sheet)
     await work.elements.go_to_cells(block, work.hands)
     await work.refresh()
+    work.baseline = work.view
+
+
+def _is_disabled(node: Node | None) -> bool:
+    return bool(node and "disabled" in node.states)
 
 
 def _candidates(node: Node) -> list[Point]:

@@ -9,7 +9,6 @@ from deskhand.desktop.changes import account
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.locating import check_current
 from deskhand.desktop.steps import Action, Step
-from deskhand.desktop.views import View
 from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
@@ -103,7 +102,7 @@ class _Effect:
     def __init__(self, work: Work, step: Step) -> None:
         self._work = work
         self._step = step
-        self._before: View = work.view
+        work.baseline = work.view
         self._by_pixels = not work.view.tree or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
 
@@ -115,18 +114,18 @@ class _Effect:
         counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
         await work.refresh_until(
             lambda: (
-                work.differs_from(self._before, counting_focus=counting_focus)
+                work.has_changed(counting_focus=counting_focus)
                 or (not work.view.tree and self._fingerprint() != self._pixels)
             )
         )
         if work.is_open and not work.new_windows():
             work.view, has_loaded = await loaded(work.conversation, work.view, _LOAD_SECONDS)
             work.remarks += [] if has_loaded else ["The page is still loading."]
-        return work.differs_from(self._before, counting_focus=False) or self._has_other_signs()
+        return work.has_changed(counting_focus=False) or self._has_other_signs()
 
     def verdict(self, was_seen: bool, has_changes: bool) -> list[str]:
         if not was_seen:
-            earlier = " Changed earlier:" if has_changes else ""
+            earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
         if self._step.action == "fill" or self._work.differs_from(
             self._before, counting_focus=False
@@ -137,11 +136,15 @@ class _Effect:
         return ["Only the focus moved."]
 
     def _has_other_signs(self) -> bool:
-        focus_moved = self._work.differs_from(self._before, counting_focus=True)
+        focus_moved = self._work.has_changed(counting_focus=True)
         return focus_moved or self._fingerprint() != self._pixels
 
     def _clicked_a_field(self) -> bool:
-        node = self._before.with_id(self._step.place) if isinstance(self._step.place, str) else None
+        node = (
+            self._work.baseline.with_id(self._step.place)
+            if isinstance(self._step.place, str)
+            else None
+        )
         return self._step.action == "click" and bool(node and "editable" in node.states)
 
     def _fingerprint(self) -> int | None:

@@ -22,7 +22,9 @@ async def click(work: Work, step: Step) -> str:
     assert step.place is not None
     block = block_named(work, step.place)
     if block and block.first != block.last:
+        before = work.view
         await go_to(work, block)
+        work.baseline = before
         return f"Selected {block}"
     if isinstance(step.place, str):
         node = await locate(work, step.place)

@@ -108,6 +108,8 @@ async def _cell_line(conversation: Conversation, view: View, sheet: Node, block:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
     conversation.desktop.secrets.mask(cell)
     formula = f" (formula {quote(cell.hint)})" if cell.hint else ""
+    if cell.note:
+        formula = f" (its formula starts {quote(cell.hint)}: click the cell to see it whole)"
     return f"cell {block} = {quote(cell.value or '')}{formula}"
 
 

@@ -51,16 +51,20 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
     if not (option and await work.elements.choose(_enabled(option))):
         option = await _open_and_click(work, box, text)
 
-    def value() -> str | None:
+    def reading() -> str:
         now = work.view.with_key(box.key)
-        return now.value if now else None
+        return (now and now.value) or ""
 
-    if box.value and fold_label(box.value) != fold_label(option.name):
-        if not await work.refresh_until(lambda: value() != box.value) and work.is_open:
+    def shows_it() -> bool:
+        return fold_label(reading()) in ("", fold_label(option.name))
+
+    if box.role == "combobox" and not await work.refresh_until(shows_it) and work.is_open:
+        if reading() == box.value or any(each.name == reading() for each in held):
             raise ToolError(
                 Code.NOT_DELIVERED,
-                f"The app did not take the choice: {mention(box)} still reads {brief(box.value)}.",
+                f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",
             )
+        work.remarks.append(f"It now reads {brief(reading())}.")
     return option
 
 

@@ -50,9 +50,10 @@ async def look(conversation: Conversation, window: Window, scope: Scope = Scope.
     try:
         elements = await conversation.backend.elements(window)
         root = await elements.read(scope)
+        blocklist.check_pages(window, root)
         if root and (lines := make_lines(conversation, window, root)):
             return View(window, root, lines, elements)
-        reason = "its app reports nothing in it"
+        reason = elements.why_empty()
     except NoTree as problem:
         reason = str(problem)
     return View(window, Node(window.number, "window", bounds=window.bounds), no_tree_because=reason)

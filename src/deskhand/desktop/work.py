@@ -17,6 +17,9 @@ class Work:
         self.backend = conversation.backend
         self.hands = hands
         self.view = view
+        self.baseline = view
+        """The window just before the input, once it had been scrolled or otherwise prepared."""
+
         self.is_open = True
         self.is_busy = False
         """The app was still at work when it was last looked at."""
@@ -60,7 +63,8 @@ class Work:
             await self.refresh()
         return True
 
-    def differs_from(self, before: View, *, counting_focus: bool) -> bool:
+    def has_changed(self, *, counting_focus: bool) -> bool:
+        before = self.baseline
         difference = diff(before.lines, self.view.lines)
         return (
             (bool(difference) and (counting_focus or not difference.is_only_focus))

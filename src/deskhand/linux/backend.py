@@ -130,7 +130,7 @@ class LinuxBackend:
             is_active = windows.active_window(self._display) in (window.number, 0)
             return windows.popups(self._display, window.number) if is_active else []
 
-        return WindowElements(window, frame, popups)
+        return WindowElements(window, frame, popups, lambda: self.settle(window))
 
     async def check_responding(self, window: Window) -> None:
         """Returns once the app has taken all input so far, or its window has closed."""

@@ -16,14 +16,15 @@ VARIABLES = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "MOZ_CRASHREPORTER_DISABLE": "
 
 _NOWHERE = "http://127.0.0.1:9/"
 _ACCESSIBLE = ("--force-renderer-accessibility", "--disable-backgrounding-occluded-windows")
-_CHROMIUM_FLAGS = (
-    *_ACCESSIBLE,
+QUIET_CHROMIUM = (
     *("--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"),
     *("--disable-search-engine-choice-screen", "--password-store=basic", "--disable-gpu"),
     *("--disable-smooth-scrolling", "--force-prefers-reduced-motion", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update", "--disable-breakpad"),
     *("--disable-domain-reliability", "--no-pings", "--disable-default-apps"),
     "--disable-component-extensions-with-background-pages",
+    # Or a dialog silently drops the clicks of its first half second.
+    "--disable-input-event-activation-protection",
     "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled",
     # These services have no switch, only an address.
@@ -59,9 +60,11 @@ def command_for(entry: Entry, home: Path, urls: list[str]) -> list[str]:
         if not preferences.exists():
             preferences.parent.mkdir(parents=True, exist_ok=True)
             preferences.write_text(json.dumps(_CHROMIUM_PREFERENCES))
+            # It saves what open forms hold there, revealed passwords too, and has no switch for it.
+            preferences.with_name("Sessions").symlink_to(os.devnull)
         # Chromium refuses to sandbox itself as root; --test-type hides the bar that says so.
         as_root = ("--no-sandbox", "--test-type") if os.geteuid() == 0 else ()
-        flags = (*_CHROMIUM_FLAGS, *as_root, f"--user-data-dir={profile}")
+        flags = (*_ACCESSIBLE, *QUIET_CHROMIUM, *as_root, f"--user-data-dir={profile}")
         return [*entry.command, *flags, *(urls or ["about:blank"])]
     folder = Path(shutil.which(entry.command[0]) or "").resolve().parent
     return [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]

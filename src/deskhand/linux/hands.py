@@ -51,7 +51,10 @@ class ForegroundHands:
     ) -> None:
         await self.hover(point)
         self._check_under(point)
-        self._devices.click(_BUTTONS[button], count)
+        for number in range(count):
+            # Chromium takes two clicks with one timestamp for one click.
+            await asyncio.sleep(_FRAME_SECONDS if number else 0)
+            self._devices.click(_BUTTONS[button])
         self._seat.last_click = point, time.monotonic()
 
     async def pause_after_click(self, point: Point) -> None:

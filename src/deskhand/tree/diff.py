@@ -86,7 +86,7 @@ def _only_lost_focus(old: Line, new: Line) -> bool:
 
 def _gone(line: Line) -> str:
     node = line.node
-    return f"row {node.name}" if node.cells is not None else mention(node).removeprefix("the ")
+    return f"row {node.name}" if node.cells is not None else mention(node)
 
 
 def _around_change(old: Line, new: Line) -> Line:

@@ -114,7 +114,11 @@ def _can_be_read_further(node: Node) -> bool:
 def _stem(name: str) -> str:
     if name in _SYMBOLS:
         return _SYMBOLS[name]
-    plain = unicodedata.normalize("NFKD", name[:80]).encode("ascii", "ignore").decode()
+    plain = (
+        unicodedata.normalize("NFKD", name[:80].lstrip(" |").partition(" | ")[0])
+        .encode("ascii", "ignore")
+        .decode()
+    )
     stem = ""
     for word in re.findall(r"[A-Za-z0-9]+", plain.replace("'", ""))[:3]:
         if stem and len(stem + word) > _LONGEST_STEM:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from deskhand.tree.node import COLLECTIONS, ROWS, Node
+from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS, Node
 
 # Items that have no row role are found by shape, this many levels above the control at most.
 _DEEPEST_CONTROL = 5
@@ -89,8 +89,10 @@ def _text_within(holder: Node) -> list[str]:
         if child.role in ("text", "heading", "link", "image") and child.name:
             texts.append(child.name)
         elif child.role not in ROWS and child.role not in COLLECTIONS and not child.actionable:
-            texts.extend(_text_within(child) or ([child.name] if child.role == "cell" else []))
-    return [text for text in texts if text] or ([holder.name] if holder.name else [])
+            texts.extend(_text_within(child))
+    # A name made from its content would take in the values of its fields.
+    has_fields = any(child.role in FIELDS for child in holder.children)
+    return texts or ([holder.name] if holder.name and not has_fields else [])
 
 
 def _text_before(control: Node) -> list[str]:

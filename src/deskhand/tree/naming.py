@@ -1,5 +1,6 @@
 """Gives each control the name that a person would call it by."""
 
+import itertools
 from collections.abc import Hashable
 
 from deskhand.tree.node import CONTROLS, FIELDS, PRESSABLE, ROWS, Node
@@ -7,6 +8,7 @@ from deskhand.tree.node import CONTROLS, FIELDS, PRESSABLE, ROWS, Node
 # A clickable with more in it than this is a container that happens to listen for clicks.
 _MOST_CONTROLS_IN_A_CLICKABLE = 6
 _MOST_TEXT_IN_A_CLICKABLE = 300
+_DEEPEST_PART = 8
 _LONGEST_LABEL = 60
 _NAMED_BY_CONTENT = PRESSABLE | ROWS | {"heading", "cell", "clickable"}
 _LABELLED = FIELDS | {"checkbox", "radio", "toggle"}
@@ -29,6 +31,8 @@ def name_nodes(root: Node) -> None:
             node.name = node.name or _content(node)
         if not node.name and node.role in CONTROLS:
             node.name = _borrowed_name(node, by_key)
+        if node.role in _LABELLED:
+            node.name = node.name.strip().rstrip(": ")
     for node in nodes:
         if node.role == "row" and node.cells is None and not node.name.strip("| "):
             node.name = ""
@@ -61,11 +65,22 @@ def _chosen_text(combobox: Node) -> str | None:
 
 
 def _borrowed_name(node: Node, by_key: dict[Hashable, Node]) -> str:
-    if label := by_key.get(node.label_key):
-        return (label.name or " ".join(label.texts())).rstrip(": ")
-    if node.hint or node.role not in _LABELLED:
-        return node.hint
-    return _text_beside(node).rstrip(": ")
+    label = by_key.get(node.label_key)
+    name = label and (label.name or " ".join(label.texts()))
+    name = (
+        name or node.hint or (node.role in _LABELLED and _text_beside(node)) or _hint_around(node)
+    )
+    return name
+
+
+def _hint_around(node: Node) -> str:
+    """What the small widget that it is part of is called."""
+    for holder in itertools.islice(node.ancestors(), _DEEPEST_PART):
+        if len(holder.children) > 2:
+            break
+        if holder.hint:
+            return holder.hint
+    return ""
 
 
 def _text_beside(node: Node) -> str:

@@ -38,7 +38,7 @@ def describe(node: Node, *, with_focus: bool = True) -> str:
 
 def mention(node: Node) -> str:
     """An element, within a sentence."""
-    return f"{node.role} {brief(node.name)}" if node.name else f"the {node.role}"
+    return f"{node.role} {brief(node.name)}" if node.name else node.role
 
 
 def _describe_extent(extent: Extent) -> str:

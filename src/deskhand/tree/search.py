@@ -1,12 +1,17 @@
 """Finding a text among lines."""
 
+import itertools
 import re
+from collections import Counter
+from dataclasses import replace
 
-from deskhand.tree.node import Node
+from deskhand.tree.node import COLLECTIONS, ROWS, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.text import fold
 
 _CONTEXT = 80
+_FARTHEST_HOLDER = 4
+_MOST_NEIGHBOURS = 6
 
 
 class Search:
@@ -20,29 +25,29 @@ class Search:
         return any(self._query in fold(text) for text in texts)
 
     def filter(self, lines: list[Line]) -> list[Line]:
-        """The matches, with what holds them and the controls that they hold.
+        """The matches, with what holds them and what stands right beside them.
 
-        What has content still to be fetched stays too, since that may match.
+        What has content still to be fetched stays too, since that may match. It comes last, so
+        that a long search of it holds up no other match.
         """
+        sizes = Counter(each for line in lines for each in _near_holders(line.node))
+        matches = [line.node for line in lines if self.matches(line.node)]
+        self.found |= bool(matches)
+        wanted = {_neighbourhood(node, sizes) for node in matches}
         kept: list[Line] = []
+        later: list[Line] = []
         holders: list[Line] = []
-        match_depth = None
         for line in lines:
             node = line.node
             holders = [each for each in holders if each.depth < line.depth]
-            if match_depth is not None and line.depth <= match_depth:
-                match_depth = None
-            unfetched = node.role == "sheet" or (node.extent and node.extent.unit != "items")
-            if self.matches(node):
-                self.found = True
-                is_item = node.role in ("row", "item", "clickable")
-                match_depth = line.depth if match_depth is None and is_item else match_depth
-            elif not unfetched and not (match_depth is not None and line.element_id):
+            if not wanted.isdisjoint(_near_holders(node)):
+                kept += [*holders, line]
+                holders = []
+            elif node.role == "sheet" or (node.extent and node.extent.unit != "items"):
+                later.append(replace(line, depth=0))
+            else:
                 holders.append(line)
-                continue
-            kept += [*holders, line]
-            holders = []
-        return kept
+        return kept + later
 
     def spans(self, text: str, starting_before: int) -> list[tuple[int, int]]:
         """Where it is in a long text, with some context."""
@@ -54,3 +59,18 @@ class Search:
                 )
         self.found |= bool(spans)
         return spans
+
+
+def _near_holders(node: Node) -> list[Node]:
+    return [node, *itertools.islice(node.ancestors(), _FARTHEST_HOLDER)]
+
+
+def _neighbourhood(node: Node, sizes: Counter[Node]) -> Node:
+    """The smallest part around a match that holds more than it: its paragraph, row or card."""
+    for holder in _near_holders(node):
+        is_small = sizes[holder] <= _MOST_NEIGHBOURS or holder.role in ROWS
+        if not is_small or holder.role in COLLECTIONS or holder.role == "window":
+            break
+        if sizes[holder] > 1 or holder.role in ROWS:
+            return holder
+    return node

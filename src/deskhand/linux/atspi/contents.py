@@ -42,6 +42,8 @@ async def load_number(node: Node) -> None:
     number, low, high = await node.handle.ref.ask_all(calls.NUMBER, calls.MINIMUM, calls.MAXIMUM)
     if number is not None:
         node.value = f"{number:.10g}"
+        if not any(character.isalpha() for character in node.hint):
+            node.hint = ""  # GTK describes a slider by its number.
         if low is not None and high is not None and low < high:
             node.note = f"{low:.10g} to {high:.10g}"
 

@@ -1,15 +1,16 @@
 """One window's elements: reading them, and acting on them where the toolkit can be trusted to."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable
 
 from deskhand.desktop.backend import Hands, Scope, Window
 from deskhand.desktop.shortcuts import Chord
 from deskhand.linux.atspi import calls, contents, frames, sheets, tables
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.reader import Place, Reader
+from deskhand.linux.atspi.places import Place
+from deskhand.linux.atspi.reader import Reader
 from deskhand.linux.atspi.roles import Role, State, state_bits
-from deskhand.linux.atspi.toolkits import GTK3, GTK4, QT
+from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, GTK3, GTK4, QT
 from deskhand.linux.x11.windows import Popup
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point, Rect
@@ -24,7 +25,14 @@ _WORTH_TYPING = 200
 
 
 class WindowElements:
-    def __init__(self, window: Window, frame: Ref, popups: Callable[[], list[Popup]]) -> None:
+    def __init__(
+        self,
+        window: Window,
+        frame: Ref,
+        popups: Callable[[], list[Popup]],
+        settle: Callable[[], Awaitable[object]],
+    ) -> None:
+        self._settle = settle
         self._window = window
         self._frame = frame
         self._popups = popups
@@ -47,6 +55,11 @@ class WindowElements:
                 window.children[:0] = await self._detached_popups(reader, popups)
         return window
 
+    def why_empty(self) -> str:
+        if self._toolkit is CHROMIUM:
+            return "it was started without --force-renderer-accessibility, which open_app adds"
+        return "its app draws everything itself"
+
     async def read_text(self, handle: Handle, start: int, end: int) -> str:
         return await contents.read_text(handle.ref, start, end)
 
@@ -68,12 +81,18 @@ class WindowElements:
     async def is_loading(self, root: Node) -> bool:
         if not self._toolkit.browser:
             return False
-        # Until a slow server answers, the old page stands and only the toolbar tells.
-        buttons = (n.name for n in root.walk() if n.role == "button" and not n.handle.in_page)
         page = _page_in(root)
-        return "Stop" in buttons or bool(
-            page and state_bits(await page.ask(calls.STATE)) & State.BUSY
-        )
+        if page and state_bits(await page.ask(calls.STATE)) & State.BUSY:
+            return True
+        # Until a slow server answers, the old page stands and only the toolbar tells.
+        for node in root.walk():
+            if (
+                node.name in ("Reload", "Stop")
+                and node.role == "button"
+                and not node.handle.in_page
+            ):
+                return node.name == "Stop" or (await self.tooltip(node)).startswith("Stop")
+        return False
 
     async def page_address(self, root: Node) -> str | None:
         page = _page_in(root)
@@ -101,6 +120,10 @@ class WindowElements:
                 p.menu and p.bounds.holds(point) for p in self._popups()
             )
         hit = next(each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT).ref
+        if self._toolkit is CHROMIUM:
+            # It answers with a guess, asks the page, and knows better next time.
+            await hit.ask(calls.at_point(point))
+            await self._settle()
         for _ in range(_DEEPEST_HIT):
             deeper = await hit.follow(calls.at_point(point))
             if not deeper or deeper == hit:
@@ -131,7 +154,9 @@ class WindowElements:
 
     async def choose(self, option: Node) -> bool:
         handle: Handle = option.handle
-        is_trusted = handle.in_page or (self._toolkit is GTK3 and handle.role == Role.MENU_ITEM)
+        # Firefox answers true for an option of a closed list, and does nothing.
+        is_trusted = handle.in_page and self._toolkit is not FIREFOX
+        is_trusted |= self._toolkit is GTK3 and handle.role == Role.MENU_ITEM
         return is_trusted and bool(await handle.ref.ask(calls.DO_FIRST_ACTION))
 
     async def scroll_into_view(self, handle: Handle) -> bool:

@@ -25,7 +25,7 @@ async def own_text(node: Node, length: int, child_count: int, in_view_only: bool
     return await contents.read_text(node.handle.ref, 0, length)
 
 
-def weave(node: Node, text: str, children: dict[int, Node], child_count: int) -> list[Node]:
+def weave(node: Node, text: str, children: dict[int, Node]) -> list[Node]:
     """The children that were read, with the text between them as nodes too."""
     if node.role == "item":
         node.name = "" if node.name.startswith(tuple(_BULLETS)) else node.name

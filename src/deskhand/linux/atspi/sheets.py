@@ -57,6 +57,8 @@ async def read_cell(sheet: Handle, cell: Cell) -> Node | None:
     node = Node((sheet.ref.key, cell), "cell", str(cell), text or "", handle=handle)
     if formula := (attributes or {}).get("Formula"):
         node.hint = "=" + formula.replace("\\", "")
+        # Calc cuts it at the first colon or semicolon, leaving the backslash that escaped that.
+        node.note = "cut" if formula.endswith("\\") else ""
     if state_bits(state) & State.FOCUSED:
         node.states.add("focused")
     rect = rect_from(extents, sheet.shift)

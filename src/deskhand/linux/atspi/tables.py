@@ -1,12 +1,13 @@
 """Tables that make their cells on demand. Listing their children would freeze the app."""
 
-import asyncio
+import itertools
 from collections.abc import Iterable, Sequence
 
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, rect_from
 from deskhand.linux.atspi.roles import Role, State, state_bits, state_words
+from deskhand.linux.atspi.toolkits import QT
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import Extent, Node
 
@@ -35,9 +36,9 @@ async def load_table(table: Node, in_view_only: bool) -> None:
         table.hidden |= {"below"} if end < row_count else set()
 
 
-async def read_rows(table: Handle, rows: Iterable[int], view: Rect | None = None) -> list[Node]:
-    columns = range(min(await table.ref.ask(calls.COLUMN_COUNT) or 0, _MOST_COLUMNS))
-    return list(await asyncio.gather(*(_row(table, row, columns, view) for row in rows)))
+async def read_rows(table: Handle, rows: Sequence[int], view: Rect | None = None) -> list[Node]:
+    width = min(await table.ref.ask(calls.COLUMN_COUNT) or 0, _MOST_COLUMNS)
+    return await _rows(table, rows, width, view)
 
 
 async def objects_along(table: Handle, points: Iterable[Point]) -> list[str]:
@@ -74,8 +75,8 @@ async def _headers(table: Node, column_count: int) -> list[Node]:
     answers = await handle.ref.ask_all(
         *map(calls.column_header, range(min(column_count, _MOST_COLUMNS)))
     )
-    refs = [await handle.ref.peer.resolve(answer) for answer in answers]
-    cells = await asyncio.gather(*(_cell(ref, handle, table.bounds) for ref in refs if ref))
+    paths = [(each[1], handle) for each in answers if each and each[1] != calls.NULL_PATH]
+    cells = await _cells(paths, table.bounds)
     headers = [cell for cell in cells if cell.name and cell.bounds]
     for header in headers:
         header.role, header.states = "header", set()
@@ -83,45 +84,78 @@ async def _headers(table: Node, column_count: int) -> list[Node]:
     return headers
 
 
-async def _row(table: Handle, row: int, columns: range, view: Rect | None) -> Node:
-    handle = table._replace(parent=table, role=Role.ROW, row=row)
-    answers = await table.ref.ask_all(*(calls.cell_at(row, column) for column in columns))
-    refs = [await table.ref.peer.resolve(answer) for answer in answers]
-    cells = await asyncio.gather(*(_cell(ref, handle, view) for ref in refs if ref))
-    # The paths of cells change from read to read.
-    node = Node((table.ref.key, row), "row", states={"selectable"}, handle=handle)
-    for column, cell in enumerate(cells):
+async def _rows(table: Handle, rows: Sequence[int], width: int, view: Rect | None) -> list[Node]:
+    places = list(itertools.product(rows, range(width)))
+    answers = await table.ref.ask_all(*(calls.cell_at(*place) for place in places))
+    handles = {row: table._replace(parent=table, role=Role.ROW, row=row) for row in rows}
+    found = [(place, each[1]) for place, each in zip(places, answers, strict=True) if each]
+    cells = await _cells([(path, handles[row]) for (row, _), path in found], view)
+    await _look_closer(
+        [(column, cell) for ((_, column), _), cell in zip(found, cells, strict=True)], view
+    )
+    # The paths of cells change from read to read, so rows and cells are known by their place.
+    nodes = {
+        r: Node((table.ref.key, r), "row", states={"selectable"}, handle=handles[r]) for r in rows
+    }
+    for ((row, column), _), cell in zip(found, cells, strict=True):
         for index, part in enumerate(cell.walk()):
-            part.key = (node.key, column, index)
-        node.states |= cell.states & _ROW_STATES
+            part.key = (table.ref.key, row, column, index)
+        nodes[row].children.append(cell)
+        nodes[row].states |= cell.states & _ROW_STATES
         cell.states -= _ROW_STATES
-    node.children = list(cells)
-    # A click on a row goes to its first text, not to a checkbox that it may begin with.
-    target = next((cell for cell in cells if cell.role == "cell" and cell.name), None)
-    for cell in (target, *cells):
-        if cell and cell.bounds:
-            node.bounds, node.top_left = cell.bounds, cell.top_left
-            break
-    return node
+    for node in nodes.values():
+        # A click on a row goes to its first text, not to a checkbox that it may begin with.
+        shown = (cell for cell in node.children if cell.bounds)
+        if target := min(shown, key=lambda c: not (c.role == "cell" and c.name), default=None):
+            node.bounds, node.top_left = target.bounds, target.top_left
+    return list(nodes.values())
 
 
-async def _cell(ref: Ref, parent: Handle, view: Rect | None) -> Node:
-    name, state, extents, count = await ref.ask_all(
-        calls.NAME, calls.STATE, calls.EXTENTS, calls.CHILD_COUNT
-    )
-    bits, rect = state_bits(state), rect_from(extents, parent.shift)
-    handle = parent._replace(ref=ref, role=Role.CELL, parent=parent, row=None)
-    cell = Node(
-        ref.key, "cell", (name or "").strip(), states=state_words("cell", bits), handle=handle
-    )
-    if rect and view and bits & State.VISIBLE:
-        cell.bounds, cell.top_left = rect.overlap(view), (rect.x, rect.y)
-    if count:
-        # GTK packs several renderers, such as an icon and a name, into one column.
-        parts = [await ref.peer.resolve(child) for child in await ref.ask(calls.CHILDREN) or ()]
-        cells = await asyncio.gather(*(_cell(part, handle, view) for part in parts if part))
-        cell.name = " ".join(part.name for part in cells if part.name) or cell.name
-        cell.children = [part for part in cells if part.role == "checkbox"]
-    elif not cell.name and await ref.ask(calls.FIRST_ACTION) == "toggle":
-        cell.role = "checkbox"
-    return cell
+async def _cells(paths: list[tuple[str, Handle]], view: Rect | None) -> list[Node]:
+    """From each cell's path and its parent."""
+    if not paths:
+        return []
+    questions = (calls.NAME, calls.STATE, calls.EXTENTS) if view else (calls.NAME, calls.STATE)
+    peer = paths[0][1].ref.peer
+    answers = iter(await peer.ask_each([(path, each) for path, _ in paths for each in questions]))
+    cells = []
+    for path, parent in paths:
+        name, bits = (next(answers) or "").strip(), state_bits(next(answers))
+        handle = parent._replace(ref=Ref(peer, path), role=Role.CELL, parent=parent, row=None)
+        cell = Node(handle.ref.key, "cell", name, states=state_words("cell", bits), handle=handle)
+        if view and (rect := rect_from(next(answers), parent.shift)) and bits & State.VISIBLE:
+            cell.bounds, cell.top_left = rect.overlap(view), (rect.x, rect.y)
+        cells.append(cell)
+    return cells
+
+
+async def _look_closer(cells: list[tuple[int, Node]], view: Rect | None) -> None:
+    """GTK draws checkboxes as cells, and packs an icon and a name into one. Columns are uniform."""
+    columns: dict[int, list[Node]] = {}
+    for column, cell in cells:
+        columns.setdefault(column, []).append(cell)
+    for column_cells in columns.values():
+        ref: Ref = column_cells[0].handle.ref
+        count, action = await ref.ask_all(calls.CHILD_COUNT, calls.FIRST_ACTION)
+        if count:
+            await _unpack(column_cells, view)
+        elif action == "toggle" and ref.peer.toolkit is not QT:
+            for cell in column_cells:
+                cell.role = "checkbox"
+
+
+async def _unpack(cells: list[Node], view: Rect | None) -> None:
+    peer = cells[0].handle.ref.peer
+    answers = await peer.ask_each([(cell.handle.ref.path, calls.CHILDREN) for cell in cells])
+    found = [
+        (cell, index, path)
+        for cell, children in zip(cells, answers, strict=True)
+        for index, (_, path) in enumerate(children or ())
+    ]
+    parts = await _cells([(path, cell.handle) for cell, _, path in found], view)
+    await _look_closer([(i, part) for (_, i, _), part in zip(found, parts, strict=True)], view)
+    for (cell, *_), part in zip(found, parts, strict=True):
+        if part.role == "checkbox":
+            cell.children.append(part)
+        elif part.name not in cell.name:
+            cell.name = f"{cell.name} {part.name}".strip()

@@ -15,10 +15,12 @@ user_pref("browser.download.alwaysOpenPanel", false);
 user_pref("browser.ml.enable", false);
 user_pref("browser.toolbars.bookmarks.visibility", "never");
 user_pref("security.sandbox.warn_unprivileged_namespaces", false);
+user_pref("security.dialog_enable_delay", 0);
 user_pref("toolkit.startup.max_resumed_crashes", -1);
 
 // Nothing typed is remembered.
 user_pref("signon.rememberSignons", false);
+user_pref("browser.sessionstore.privacy_level", 2);
 user_pref("browser.formfill.enable", false);
 user_pref("extensions.formautofill.addresses.enabled", false);
 user_pref("extensions.formautofill.creditCards.enabled", false);

@@ -25,6 +25,7 @@ class Devices:
         self._display.sync()
 
     def click(self, button: int, count: int = 1) -> None:
+        """The clicks share a timestamp."""
         for _ in range(count):
             self._fake(_BUTTON_PRESS, button)
             self._fake(_BUTTON_RELEASE, button)

@@ -38,6 +38,7 @@ class Display:
         # loop would never learn that they had come.
         self._events = xcffib.connect(name, auth=auth)
         mask = xproto.EventMask.SubstructureNotify | xproto.EventMask.PropertyChange
+        mask |= xproto.EventMask.StructureNotify  # Qt answers pings under this one.
         self._events.core.ChangeWindowAttributesChecked(
             self.root, xproto.CW.EventMask, [mask]
         ).check()

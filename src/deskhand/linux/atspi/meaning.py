@@ -1,0 +1,70 @@
+"""What a node is to a reader, which its AT-SPI role alone does not settle."""
+
+from functools import cmp_to_key
+
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.places import Place
+from deskhand.linux.atspi.roles import WORDS, Role, State
+from deskhand.linux.atspi.toolkits import QT
+from deskhand.tree.geometry import Rect
+from deskhand.tree.node import CONTROLS, ROWS, Node
+
+
+def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
+    word = WORDS.get(role, "group")
+    if role == Role.MENU and bits & (State.SELECTABLE | State.HAS_POPUP):
+        return "menu"
+    if word in ("menuitem", "item") and place.parent:
+        holders = (each.role for each in place.parent.lineage())
+        if place.parent.role == Role.LIST_BOX or Role.COMBO_BOX in holders:
+            return "option"
+        if word == "menuitem" and child_count and place.parent.ref.peer.toolkit is QT:
+            return "menu"
+    if word == "image" and bits & State.SELECTABLE:
+        return "item"  # A file in an icon view.
+    if word == "group" and place.in_page and bits & State.EDITABLE and bits & State.FOCUSABLE:
+        return "entry"
+    if word == "text" and (child_count or role == Role.LABEL) and place.in_page:
+        return "group"  # It can hold fields and links.
+    return word
+
+
+def finish(node: Node, bits: int) -> None:
+    """For a node whose content has been read."""
+    handle: Handle = node.handle
+    if node.role not in CONTROLS and node.role not in ROWS:
+        node.states &= {"clickable", "unopened"}
+    if handle.role == Role.TEXT_DOCUMENT and bits & State.EDITABLE:
+        node.states.add("editable")
+    if handle.in_page:
+        # Firefox names a label by all that it holds, the field's value included.
+        node.name = "" if handle.role == Role.LABEL and node.children else node.name
+        return
+    node.name = node.name.strip()
+    if node.role == "item" and bits & State.FOCUSABLE:
+        node.states.add("selectable")
+    if node.role == "tab" and not node.name and not node.bounds:
+        node.role = "group"
+    if node.role in ("group", "toolbar") and handle.ref.peer.toolkit is not QT:
+        # Only Qt has no label of its own for a group's title. Other names are for programmers.
+        node.name, node.hint = "", node.name
+    if node.role == "group" and handle.role != Role.PARAGRAPH:
+        placed = [(child.bounds, child) for child in node.children if child.bounds]
+        if len(placed) == len(node.children):
+            placed.sort(key=cmp_to_key(_reading_order))
+            node.children = [child for _, child in placed]
+
+
+def says_nothing(node: Node, in_view: bool) -> bool:
+    handle: Handle = node.handle
+    if node.role == "entry":
+        return "readonly" in node.states and not (node.name or node.length)
+    has_no_size = in_view and not node.bounds and not node.children
+    return has_no_size and handle.in_page and node.role in ("text", "document")
+
+
+def _reading_order(one: tuple[Rect, Node], other: tuple[Rect, Node]) -> int:
+    """Toolkits list children in the order in which they were added."""
+    a, b = one[0], other[0]
+    side_by_side = a.y < b.centre.y < a.bottom or b.y < a.centre.y < b.bottom
+    return a.x - b.x if side_by_side and not a.overlap(b) else a.y - b.y

@@ -1,0 +1,64 @@
+import pytest
+
+from deskhand.desktop.backend import App
+from deskhand.desktop.blocklist import is_blocked
+from deskhand.settings import Settings, config_file
+from support.driver import element, window_id
+
+
+def test_a_password_manager_is_refused_by_every_tool(desktop):
+    for name in ("KeePassXC", "org.keepassxc.KeePassXC", "Bitwarden"):
+        assert "Stop, and report" in desktop.fails("BLOCKED_APP", "open_app", bundleId=name)
+    assert "(0 total)" in desktop.call("list_windows")
+
+    manager = desktop.start("keepassxc", title="blocked")
+    listing = desktop.call("list_windows")
+    assert "KeePassXC (org.keepassxc.KeePassXC):\n  - Window: (blocked; title hidden)" in listing
+    number = desktop.run("xdotool", "getactivewindow").strip()
+    for window in (None, f"{manager.pid}/{number}", f"{manager.pid}/a wrong guess"):
+        for tool, arguments in [
+            ("read_screen_ax", {}),
+            ("read_screen_ax", {"query": "a"}),
+            ("computer_use_screenshot", {}),
+            ("perform", {"x": 5, "y": 5}),
+            ("perform_sequence", {"steps": [{"shortcut": "enter"}]}),
+            ("scroll", {}),
+            ("wait", {"until": "a"}),
+            ("wait", {"milliseconds": 1}),
+        ]:
+            desktop.fails("BLOCKED_APP", tool, windowID=window, **arguments)
+
+
+def test_the_persons_list_applies_at_once_and_not_by_title(desktop):
+    window = desktop.open("gtk3-lists")
+    cursor = desktop.read(scope="all").rpartition('cursor "')[2].partition('"')[0]
+    desktop.run("xdotool", "set_window", "--name", "KeePassXC", window_id(window).partition("/")[2])
+    assert "Invoice" in desktop.read()
+
+    config_file().write_text('blocked_apps = ["GTK3-Lists"]')
+    desktop.fails("BLOCKED_APP", "perform", elementID=element(window, "Button 1"))
+    desktop.fails("BLOCKED_APP", "read_screen_ax", cursor=cursor)
+    assert "pressed" not in desktop.state("gtk3-lists")
+
+
+def test_the_control_ui_is_refused(desktop, site):
+    page = desktop.call("open_urls", urls=[site.url("widgets.html")])
+    desktop.fails("BLOCKED_APP", "perform", elementID=element(page, "Become the Control UI"))
+    assert "Control UI" in desktop.fails("BLOCKED_APP", "read_screen_ax")
+    desktop.fails("BLOCKED_APP", "computer_use_screenshot")
+    assert "Chat" not in desktop.call("list_windows")
+
+
+@pytest.mark.parametrize(
+    "alias",
+    [
+        "org.gnome.seahorse.application",
+        "pinentry-gnome3",
+        "polkit-kde-authentication-agent-1",
+        "1password",
+    ],
+)
+def test_default_blocks_can_be_lifted(alias):
+    app = App(alias, alias, frozenset({alias}))
+    assert is_blocked(app, Settings())
+    assert not is_blocked(app, Settings(unblocked_apps=(alias.upper(),)))

@@ -1,0 +1,112 @@
+"""Web pages, in both browsers."""
+
+import re
+
+import pytest
+
+from support.driver import element
+from support.waiting import eventually
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def visit(request, monkeypatch, desktop, site):
+    monkeypatch.setenv("DESKHAND_BROWSER", request.param)
+    return lambda page: desktop.call("open_urls", urls=[site.url(page)])
+
+
+def test_fill_is_read_back(visit, desktop, site):
+    page = visit("form.html")
+    assert 'now holds "ABC"' in desktop.do("fill", element(page, "Code"), text="abc")
+    for name, text in (("Locked", "other"), ("Age", "many")):
+        desktop.fails(
+            "NOT_DELIVERED", "perform", action="fill", elementID=element(page, name), text=text
+        )
+    desktop.fails(
+        "NOT_ACTIONABLE",
+        "perform",
+        action="select",
+        elementID=element(page, "Country"),
+        text="Belgium",
+    )
+    desktop.fails(
+        "INVALID_ARGUMENT", "perform", action="fill", elementID=element(page, "Email"), text="a\n"
+    )
+    desktop.do("click", element(page, "Plain div", "clickable"))
+    eventually(lambda: site.state == {"clicked": "plain div"})
+    assert site.forms == []
+
+
+def test_a_recycled_row_is_stale(visit, desktop, site):
+    page = visit("widgets.html")
+    alices, bobs = (element(page, "Delete", nth=row) for row in (0, 1))
+    message = desktop.fails(
+        "STALE_ELEMENT", "perform_sequence", steps=[{"elementID": alices}, {"elementID": bobs}]
+    )
+    assert "Stopped at step 2 of 2" in message
+    desktop.fails("STALE_ELEMENT", "perform", elementID=alices)
+
+    desktop.do("click", element(desktop.read(), "Delete", nth=1))
+    eventually(lambda: len(site.reports) == 2)
+    assert sorted(report["deleted"] for report in site.reports) == ["Alice", "Carol"]
+
+
+def test_pointer_actions(visit, desktop, site):
+    page = visit("widgets.html")
+    assert '+ text "The tip"' in desktop.do("hover", element(page, "Hover me"))
+    desktop.do("right_click", element(page, "Hover me"))
+    desktop.do("drag", element(page, "Card"), toElementID=element(page, "Bin"))
+    assert "covered" in desktop.fails(
+        "NOT_ACTIONABLE", "perform", action="double_click", elementID=element(page, "Covered")
+    )
+    eventually(lambda: site.state == {"menu": True, "dropped": "card"})
+
+
+def test_rich_editor_and_confirm_dialog(visit, desktop, site):
+    page = visit("widgets.html")
+    assert 'entry "Message" = "Draft one\\ntwo"' in page
+    assert "changed what" not in desktop.do("fill", element(page, "Message"), text="Hi there\nBye")
+    eventually(lambda: site.state.get("message", "").split("\n")[:2] == ["Hi there", "Bye"])
+
+    dialog = desktop.do("click", element(page, "Confirm"))
+    assert "Sure?" in dialog
+    desktop.do("click", element(dialog, "OK"))
+    eventually(lambda: site.state.get("sure") is True)
+
+
+def test_a_long_page_is_read_in_view_and_reached_by_query(visit, desktop, site):
+    page = visit("long.html?rows=2000")
+    assert "Entry 1 of" in page
+    assert "Entry 100 of" not in page
+    assert "Left out: what is out of view below" in page
+    desktop.do("click", element(page, "Accept cookies"))
+
+    found = desktop.read(query="entry 1500 of")
+    assert found.count("Entry") == 1
+    desktop.do("double_click", element(found, "Open"))
+    eventually(lambda: site.state.get("doubled") == 1500)
+    assert "Entry 1500 of" in desktop.read()
+
+
+def test_scroll_reads_a_list_that_loads_with_no_gaps(visit, desktop):
+    page = visit("endless.html")
+    reply = desktop.call("scroll", pages=30, elementID=None)
+    assert "reached the end" in reply
+    assert {int(n) for n in re.findall(r"Post (\d+)\.", page + reply)} == set(range(1, 61))
+
+
+def test_a_slow_page_is_waited_for(visit, desktop, site, portal):
+    link = element(visit("widgets.html"), "Slow page")
+    assert "still loading" in desktop.do("click", link)
+    site.gate.set()
+    assert 'heading "At last"' in desktop.call("wait", until="At last", milliseconds=30_000)
+
+
+def test_urls_open_in_the_running_browser(visit, desktop, site):
+    first = visit("form.html")
+    second = visit("widgets.html")
+    assert first.splitlines()[2] == second.splitlines()[2]
+    assert 'document "Widgets"' in second
+    assert "<appGuidance>" in first
+    assert "<appGuidance>" not in second
+    desktop.fails("NOT_ACTIONABLE", "perform", elementID=element(first, "Plain div"))
+    assert site.reports == []
