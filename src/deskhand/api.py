@@ -106,7 +106,7 @@ def element_id(reply: Reply, name: str | None = None, *, role: str | None = None
 
     When no name is exactly the same, case, spacing and a closing colon or ellipsis are ignored.
     """
-    names = {
+    names: dict[str, str] = {
         found_id: json.loads(quoted or '""')
         for found_role, quoted, found_id in _ELEMENT.findall(reply.text)
         if role in (None, found_role)

@@ -19,6 +19,16 @@ class Stop(StrEnum):
     CIRCLING = "circling"
     MALFORMED_CALLS = "malformed_calls"
     MODEL_FAILED = "model_failed"
+    DESKTOP_STOPPED = "desktop_stopped"
+
+
+class Ended(Exception):
+    """Ends a task from wherever the reason shows. `summary` is not redacted yet."""
+
+    def __init__(self, stop: Stop, summary: str) -> None:
+        super().__init__(stop)
+        self.stop = stop
+        self.summary = summary
 
 
 @dataclass(frozen=True, kw_only=True)

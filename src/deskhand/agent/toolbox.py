@@ -61,7 +61,8 @@ async def run_task(toolbox: Toolbox, arguments: TaskArguments) -> Outcome:
 TASK = Tool(
     "computer_use_task",
     "Hand a whole goal to an agent that works this desktop's apps with the other tools. Replies "
-    '"Achieved:" with the result, or "Not achieved:" with what stopped it.',
+    '"Achieved:" with the result, or "Not achieved:" with what stopped it. Afterwards, read a '
+    "window again before you act on it.",
     TaskArguments,
     run_task,
 )

@@ -5,24 +5,32 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from deskhand.cli.terminal import printable
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
 from deskhand.paths import DesktopPaths
-from deskhand.settings import load_settings
+from deskhand.settings import Settings, load_settings
+
+# By name, because its declaration is slow to import.
+_TASK = "computer_use_task"
 
 
 def main(arguments: Namespace) -> int:
     settings = load_settings(**vars(arguments))
     if not arguments.tool:
-        return _list_tools()
+        return _list_tools(settings)
     try:
         tool_arguments = _parse(sys.stdin.read() if arguments.json == "-" else arguments.json)
+        if arguments.tool == _TASK:
+            from deskhand.cli.run import call_task
+
+            return call_task(settings, tool_arguments)
         reply = local.call_once(settings.desktop, arguments.tool, tool_arguments)
     except ToolError as error:
         # A tool's error is its reply, and goes where a shell-driven agent looks for one.
-        print(error)
+        print(printable(str(error)))
         return 1
-    print(reply.text)
+    print(printable(reply.text))
     if reply.image:
         path = Path(arguments.image or DesktopPaths(settings.desktop).state / "screenshot.png")
         try:
@@ -43,10 +51,10 @@ def _parse(text: str) -> dict[str, object]:
     return parsed
 
 
-def _list_tools() -> int:
-    from deskhand.tools import TOOLS
+def _list_tools(settings: Settings) -> int:
+    from deskhand.agent.toolbox import offered_tools
 
-    for tool in TOOLS.values():
+    for tool in offered_tools(settings):
         print(f"{tool.name}({', '.join(tool.schema['properties'])})")
         print("".join(f"    {line}\n" for line in tool.description.splitlines()))
     return 0

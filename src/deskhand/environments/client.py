@@ -8,17 +8,23 @@ from contextlib import asynccontextmanager, suppress
 
 from deskhand import wire
 from deskhand.environments import local
-from deskhand.errors import ToolError
 from deskhand.reply import Reply
 
 
 class DesktopClient:
     """Connects at the first call, and again after the desktop has stopped."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, conversation: str = "") -> None:
+        """A named `conversation` outlasts the connection, and is shared by all who name it."""
         self.name = name
+        self._conversation = {"conversation": conversation} if conversation else {}
         self._link: _Link | None = None
         self._connecting = asyncio.Lock()
+        self._in_task = asyncio.Lock()
+
+    @property
+    def is_connected(self) -> bool:
+        return self._link is not None and self._link.is_open
 
     async def call(self, tool: str, arguments: Mapping[str, object]) -> Reply:
         """Raises ToolError. Cancelling it cancels the call on the desktop."""
@@ -30,14 +36,18 @@ class DesktopClient:
 
     @asynccontextmanager
     async def task(self) -> AsyncIterator[None]:
-        """While a task runs, calls with no target stay on the window that it began with."""
-        await self._request("begin_task", {})
-        try:
-            yield
-        finally:
-            if self._link and self._link.is_open:
-                with suppress(ToolError):
-                    await self._link.request("end_task", {})
+        """While a task runs, calls with no target stay on the window that it began with.
+
+        Tasks take turns, because they share the conversation's target.
+        """
+        async with self._in_task:
+            try:
+                await self._request("begin_task", {})
+                yield
+            finally:
+                # Not awaited, so that it also goes out from a task that was cancelled.
+                if self._link and self._link.is_open:
+                    self._link.send("end_task", self._conversation)
 
     async def close(self) -> None:
         if self._link:
@@ -53,7 +63,7 @@ class DesktopClient:
                     sock=attachment.socket, limit=wire.MAX_FRAME_BYTES
                 )
                 self._link = _Link(self.name, *streams)
-        return await self._link.request(method, params)
+        return await self._link.request(method, params | self._conversation)
 
 
 class _Link:
@@ -72,11 +82,17 @@ class _Link:
     def is_open(self) -> bool:
         return not self._writer.is_closing()
 
-    async def request(self, method: str, params: wire.Frame) -> Reply:
+    def send(self, method: str, params: Mapping[str, object]) -> int:
         request_id = next(self._ids)
-        frame = wire.encode({"id": request_id, "method": method, "params": params})
+        self._writer.write(wire.encode({"id": request_id, "method": method, "params": params}))
+        return request_id
+
+    async def request(self, method: str, params: wire.Frame) -> Reply:
+        await asyncio.sleep(0)  # A cancellation that is already due must come before any input.
+        if not self.is_open:
+            raise local.connection_lost(self._name)
+        request_id = self.send(method, params)
         answer = self._waiting[request_id] = asyncio.get_running_loop().create_future()
-        self._writer.write(frame)
         try:
             await asyncio.wait([answer], timeout=local.ANSWER_SECONDS)
         finally:

@@ -1,0 +1,37 @@
+"""Notices a task that gets nowhere."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from deskhand.reply import Reply
+
+WARN_AT = 3
+STOP_AT = 7
+
+# A dialog that is opened again has new IDs, and is no news for that.
+_IDS = re.compile(r"@\w+$|(?<=windowID )\d+/\d+", re.MULTILINE)
+
+
+class Circles:
+    """Counts the steps in a row that failed, or repeated an earlier call with the same reply.
+
+    Work that repeats itself, such as filling ten forms, has something new in each round.
+    """
+
+    def __init__(self) -> None:
+        self.steps_without_news = 0
+        self._seen: set[int] = set()
+
+    def note_failure(self) -> None:
+        self.steps_without_news += 1
+
+    def note(self, tool: str, arguments: Mapping[str, object], reply: Reply) -> None:
+        closed_a_window = "\nWindow closed: " in reply.text
+        call = "" if closed_a_window else json.dumps(arguments, sort_keys=True)
+        step = hash((tool, call, _IDS.sub("", reply.text), reply.image))
+        if step not in self._seen:
+            self._seen.add(step)
+            self.steps_without_news = 0
+        elif tool != "wait":  # A long download looks the same for a while.
+            self.steps_without_news += 1

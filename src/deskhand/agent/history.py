@@ -1,0 +1,126 @@
+"""What the model is sent: the goal, notes on the turns that were dropped, and the latest turns.
+
+Turns are dropped many at a time and are never edited once sent. In between, each request only
+adds to the one before, which is what providers' prompt caches need.
+"""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+
+from pydantic_ai.messages import (
+    BinaryContent,
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    ModelResponse,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+
+BUDGET = 72_000
+"""Characters in the turns that are kept whole."""
+
+_IMAGE_CHARACTERS = 12_000
+_NOTE_CHARACTERS = 8_000
+_STEPS_LISTED = 40
+_GUIDANCE = re.compile(r"^<appGuidance>$.*?^</appGuidance>$", re.MULTILINE | re.DOTALL)
+
+_DROPPED = (
+    "Earlier replies were dropped to save room. The changes that actions report build on reads "
+    "that you no longer have. So call read_screen_ax before you work in any window that has no "
+    "whole read below."
+)
+
+
+@dataclass
+class Result:
+    call: ToolCallPart
+    text: str
+    image: bytes | None = None
+    failed: bool = False
+    summary: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.text) + (_IMAGE_CHARACTERS if self.image else 0)
+
+    def part(self) -> ToolReturnPart:
+        image = self.image and BinaryContent(self.image, media_type="image/png")
+        content = [self.text, image] if image else self.text
+        # An error's code marks it. Marked as failed, its lines would be escaped into one string.
+        return ToolReturnPart(self.call.tool_name, content, self.call.tool_call_id)
+
+
+@dataclass
+class Turn:
+    response: ModelResponse
+    results: list[Result] = field(default_factory=list)
+    remark: str = ""
+    """Follows the results, in the person's role. Never screen text."""
+
+    is_read_afresh: bool = False
+
+    @property
+    def size(self) -> int:
+        said = sum(len(str(getattr(part, "content", ""))) for part in self.response.parts)
+        calls = sum(len(call.args_as_json_str()) for call in self.response.tool_calls)
+        return said + calls + sum(result.size for result in self.results)
+
+
+class History:
+    def __init__(self, instructions: str, goal: str) -> None:
+        self.budget = BUDGET
+        self.turns: list[Turn] = []
+        self.answers: list[str] = []
+        """What the person has said since the goal. It is never dropped."""
+
+        self._instructions = instructions
+        self._goal = goal
+        self._steps: deque[str] = deque(maxlen=_STEPS_LISTED)
+        self._notes = ""
+        self._guidance: list[str] = []
+        self._digest: list[ModelMessage] = []
+
+    @property
+    def size(self) -> int:
+        return sum(turn.size for turn in self.turns)
+
+    def messages(self) -> list[ModelMessage]:
+        messages = [self._request([UserPromptPart(self._goal)]), *self._digest]
+        for turn in self.turns:
+            parts: list[ModelRequestPart] = [result.part() for result in turn.results]
+            parts += [UserPromptPart(turn.remark)] if turn.remark else []
+            messages += [turn.response, self._request(parts)]
+        return messages
+
+    def drop_old_turns(self) -> bool:
+        """Once the budget is passed, goes down to a third of it. The last turn always stays."""
+        if self.size <= self.budget or len(self.turns) < 2:
+            return False
+        while self.size > self.budget // 3 and len(self.turns) > 1:
+            self._take_notes(self.turns.pop(0))
+        record = ["My notes so far:", self._notes or "(none)", "My steps before those below:"]
+        notice = [*self.answers, *self._guidance, _DROPPED]
+        self._digest = [
+            # In the model's own role, since they hold names from the screen.
+            ModelResponse([TextPart("\n".join((*record, *self._steps)))]),
+            self._request([UserPromptPart("\n".join(notice))]),
+        ]
+        return True
+
+    def _take_notes(self, turn: Turn) -> None:
+        if note := (turn.response.text or "").strip():
+            notes = f"{self._notes}\n{note}".strip()
+            if len(notes) > _NOTE_CHARACTERS:
+                notes = f"(older notes were dropped) …{notes[-_NOTE_CHARACTERS:]}"
+            self._notes = notes
+        for result in turn.results:
+            self._steps += [result.summary] if result.summary else []
+            # The desktop gives an app's guidance only once.
+            self._guidance += [g for g in _GUIDANCE.findall(result.text) if g not in self._guidance]
+
+    def _request(self, parts: list[ModelRequestPart]) -> ModelMessage:
+        return ModelRequest(parts, instructions=self._instructions)
