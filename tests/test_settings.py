@@ -43,6 +43,11 @@ def test_a_providers_key_picks_no_model():
     assert load_settings({"ANTHROPIC_API_KEY": "made-up", "OPENAI_API_KEY": "x"}) == Settings()
 
 
+def test_numbers_and_switches_may_be_quoted():
+    config_file().write_text('version = "1"\nmax_steps = "5"\ntext_only = "True"')
+    assert load_settings({}) == Settings(max_steps=5, text_only=True)
+
+
 def test_a_file_saved_on_windows_is_read():
     config_file().write_bytes('\ufeffversion = 1\r\nblocked_apps = ["Büro"]\r\n'.encode())
     assert load_settings({}).blocked_apps == ("Büro",)
@@ -60,6 +65,7 @@ def test_a_file_saved_on_windows_is_read():
         (b"version = 2", "has version 2; this Deskhand reads 1"),
         (b'modle = "x"', "has no setting 'modle'. The settings are desktop, model,"),
         (b'[deskhand]\nmodel = "x"', "has no setting 'deskhand'"),
+        (b'desktop = ""', "The desktop name '' (desktop in"),
         (b"model = 4", "must be text in quotes"),
         (b'text_only = "maybe"', "must be true or false"),
         (b"max_steps = true", "must be a whole number"),
@@ -88,7 +94,7 @@ def test_a_bad_number_is_blamed_on_its_source(text):
 
 @pytest.mark.parametrize("name", ["", "..", "a/b", "-x", ".x", "two words", "é", "a\nb", "x" * 41])
 def test_a_bad_desktop_name_is_refused(name):
-    assert error_of(desktop=name).startswith(f"The desktop name {name!r} must be")
+    assert error_of(desktop=name).startswith(f"The desktop name {name!r} (--desktop) must be")
 
 
 def test_the_model_key_is_never_shown():

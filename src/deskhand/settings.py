@@ -42,23 +42,21 @@ def config_file() -> Path:
 def load_settings(environ: Mapping[str, str] = os.environ, **flags: object) -> Settings:
     """A flag that is None was not given."""
     values = _read_file(config_file())
-    for name, default in _DEFAULTS.items():
+    for name in _DEFAULTS:
         if (variable := VARIABLES.get(name)) and (text := environ.get(variable, "").strip()):
-            value = _convert(text, default, variable)
+            value = _convert(name, text, variable)
             # Lists add up, for the same reason that some settings are file-only.
             values[name] = values.get(name, ()) + value if isinstance(value, tuple) else value
         if (flag := flags.get(name)) is not None:
-            values[name] = _convert(flag, default, f"--{name.replace('_', '-')}")
-    settings = Settings(**values)
-    check_desktop_name(settings.desktop)
-    return settings
+            values[name] = _convert(name, flag, f"--{name.replace('_', '-')}")
+    return Settings(**values)
 
 
-def check_desktop_name(name: str) -> None:
+def check_desktop_name(name: str, source: str = "") -> None:
     """The name becomes a folder's."""
     if not re.fullmatch(r"\w[\w.-]{0,39}", name, re.ASCII):
         raise _invalid(
-            f"The desktop name {name!r}",
+            f"The desktop name {name!r}" + (source and f" ({source})"),
             "must be 1 to 40 letters, digits, '_', '.' or '-', and not start with '.' or '-'",
         )
 
@@ -77,16 +75,17 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise _invalid(str(path), f"cannot be read: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise _invalid(str(path), f"cannot be read as UTF-8 TOML: {error}") from None
-    if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+    if str(version := table.pop("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise _invalid(str(path), f"has version {version!r}; this Deskhand reads {FORMAT_VERSION}")
     if unknown := sorted(table.keys() - _DEFAULTS.keys()):
         raise _invalid(
             str(path), f"has no setting {unknown[0]!r}. The settings are {', '.join(_DEFAULTS)}"
         )
-    return {key: _convert(table[key], _DEFAULTS[key], f"{key} in {path}") for key in table}
+    return {key: _convert(key, table[key], f"{key} in {path}") for key in table}
 
 
-def _convert(value: object, default: object, source: str) -> Any:
+def _convert(name: str, value: object, source: str) -> Any:
+    default = _DEFAULTS[name]
     text = str(value).strip()
     if isinstance(default, bool):
         if text.lower() not in _BOOLEANS:
@@ -103,6 +102,8 @@ def _convert(value: object, default: object, source: str) -> Any:
         return tuple(item.strip() for item in items if item.strip())
     if not isinstance(value, str):
         raise _invalid(source, "must be text in quotes")
+    if name == "desktop":
+        check_desktop_name(text, source)
     return text
 
 

@@ -52,6 +52,12 @@ def test_help_and_version():
     assert deskhand("--version") == f"deskhand {version('deskhand')}\n"
 
 
+def test_text_that_the_terminal_cannot_show_is_escaped(deskhand_home):
+    (deskhand_home / "Büro/desktops/main/home").mkdir(parents=True)
+    variables = {"DESKHAND_HOME": str(deskhand_home / "Büro"), "PYTHONIOENCODING": "ascii"}
+    assert r"B\xfcro" in deskhand("desktops", env=variables)
+
+
 def test_a_reader_that_left_causes_no_traceback():
     reader, writer = os.pipe()
     os.close(reader)

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ READER_LEFT = 141
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal is UTF-8.
     parser = _parser()
     arguments = parser.parse_args()
     if arguments.version:
