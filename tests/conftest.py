@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from anyio.from_thread import start_blocking_portal
 from hypothesis import settings
+from support.driver import Driver
+from support.site import Site
 
 from deskhand.environments import local
 from deskhand.environments.client import DesktopClient
-from support.driver import Driver
-from support.site import Site
 
 FIXTURE_APPS = Path(__file__).with_name("fixtures") / "apps"
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")

@@ -4,7 +4,6 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
-
 from support.driver import element
 from support.mcp_driver import mcp_driver
 from support.waiting import eventually
@@ -40,6 +39,15 @@ def test_mousepad_saves_through_its_menu_and_file_dialog(mcp):
     assert "Window closed" in saved
     assert "note.txt - Mousepad" in saved
     assert (mcp.home / "note.txt").read_text() == f"{UNICODE}\n\tsecond line"
+
+
+def test_a_file_dialog_takes_return_right_after_the_name(mcp):
+    mcp.open("mousepad")
+    mcp.do("type", text="quick")
+    mcp.do("shortcut", shortcut="ctrl+s")
+    mcp.do("type", text="~/quick.txt\n")
+    eventually(lambda: (mcp.home / "quick.txt").exists() and (mcp.home / "quick.txt").read_text())
+    assert (mcp.home / "quick.txt").read_text() == "quick"
 
 
 def test_featherpad_edits_a_file(mcp):
@@ -84,9 +92,15 @@ def test_browser_submits_a_form(portal, site, browser):
     assert 'heading "Thank you"' in reply
     assert site.forms == [
         {
-            **{"first": UNICODE, "email": "a@example.org", "country": "Côte d’Ivoire"},
-            **{"topping": "Tuna", "notes": "one\r\ntwo", "age": "42", "volume": "70"},
-            **{"locked": "fixed", "agree": "on"},
+            "first": UNICODE,
+            "email": "a@example.org",
+            "country": "Côte d’Ivoire",
+            "topping": "Tuna",
+            "notes": "one\r\ntwo",
+            "age": "42",
+            "volume": "70",
+            "locked": "fixed",
+            "agree": "on",
         }
     ]
     handlers_saw = {"first": UNICODE, "country": "Côte d’Ivoire", "volume": "70"}

@@ -4,10 +4,10 @@ import os
 import signal
 
 import psutil
-
-from deskhand.linux.browsers import QUIET_CHROMIUM
 from support.driver import pid_in, window_id
 from support.waiting import eventually
+
+from deskhand.linux.browsers import QUIET_CHROMIUM
 
 
 def test_a_frozen_app_holds_up_no_other(connect, portal):

@@ -5,7 +5,6 @@ import string
 from collections import Counter
 
 import pytest
-
 from support.driver import element
 from support.waiting import eventually
 

@@ -3,7 +3,6 @@
 import io
 
 from PIL import Image, ImageChops
-
 from support.driver import element, window_id
 from support.waiting import eventually
 

@@ -1,7 +1,6 @@
 """A password is in no reply, log or stored file."""
 
 import pytest
-
 from support.driver import element
 
 SECRET = "zwieblum-7 x"

@@ -1,9 +1,9 @@
 import pytest
+from support.driver import element, window_id
 
 from deskhand.desktop.backend import App
 from deskhand.desktop.blocklist import is_blocked
 from deskhand.settings import Settings, config_file
-from support.driver import element, window_id
 
 
 def test_a_password_manager_is_refused_by_every_tool(desktop):

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from support.driver import element
 
 UNICODE = "naïve 日本語 👍🏽"

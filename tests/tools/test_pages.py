@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from support.driver import element
 from support.waiting import eventually
 

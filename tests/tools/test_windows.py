@@ -1,7 +1,6 @@
 """Listing, opening and naming windows, and which one a call means."""
 
 import pytest
-
 from support.driver import element, pid_in, window_id
 from support.waiting import eventually
 

@@ -167,5 +167,5 @@ def _did_not_take(what: str, reading: _Reading) -> ToolError:
     state = "is as it was" if isinstance(reading, int) else f"reads {brief(reading, 200)}"
     return ToolError(
         Code.NOT_DELIVERED,
-        f"The app did not take the text: {what} {state}. It may be locked, or accept only some values.",
+        f"The app did not take the text: {what} {state}. It may be locked, or want another form.",
     )

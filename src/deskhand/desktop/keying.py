@@ -11,19 +11,22 @@ from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention
 
-_FIELD_AND_KEY = re.compile(r"[^\t\n]+|[\t\n]+")
+_TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 
 async def type_text(work: Work, step: Step) -> str:
     where = await _focus_place(work, step)
-    if not _password_lengths(work.view):
-        await work.hands.type(step.text)
-        return f"Typed{where}"
+    has_passwords = bool(_password_lengths(work.view))
     # Tab and Return lead from field to field, and any of those may take a password.
-    for piece in _FIELD_AND_KEY.findall(step.text):
+    pieces = (
+        _TEXT_OR_KEYS.findall(step.text) if has_passwords or work.window.dialog else [step.text]
+    )
+    for piece in pieces:
         lengths = _password_lengths(work.view)
+        if piece.startswith("\n"):
+            await _let_dialog_enable_its_button(work)
         await work.hands.type(piece)
-        if piece.strip("\t\n"):
+        if has_passwords and piece.strip("\t\n"):
             await _note_if_password(work, piece, lengths)
     return f"Typed{where}"
 
@@ -31,6 +34,8 @@ async def type_text(work: Work, step: Step) -> str:
 async def shortcut(work: Work, step: Step) -> str:
     assert step.chord
     where = await _focus_place(work, step)
+    if step.chord == Chord("enter"):
+        await _let_dialog_enable_its_button(work)
     await work.hands.press(step.chord)
     is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
     return f"Pressed {'a key' if is_character else step.chord}{where}"
@@ -72,6 +77,18 @@ async def _focus_place(work: Work, step: Step) -> str:
     if moved and node.length and step.action == "type":
         await work.hands.press(Chord("end", ("ctrl",) if "multiline" in node.states else ()))
     return f" in {mention(node)}"
+
+
+async def _let_dialog_enable_its_button(work: Work) -> None:
+    """File dialogs do that a moment after the last key, and drop a Return that comes sooner."""
+
+    def is_ready() -> bool:
+        buttons = [line.node for line in work.view.lines if line.node.role == "button"]
+        return not any("disabled" in button.states for button in buttons[-2:])
+
+    if work.window.dialog and not is_ready():
+        await work.refresh_until(is_ready)
+        work.baseline = work.view
 
 
 async def _note_if_password(work: Work, text: str, lengths_before: dict[object, int]) -> None:

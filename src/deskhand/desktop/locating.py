@@ -58,7 +58,7 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
     if enabled and "disabled" in node.states:
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"@{element_id} ({mention(node)}) is disabled. Do first what the app needs to enable it.",
+            f"@{element_id} ({mention(node)}) is disabled. Do first what enables it.",
         )
     if work.elements.is_behind_menu(node):
         await close_menus(work, node)

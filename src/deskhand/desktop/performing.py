@@ -127,9 +127,7 @@ class _Effect:
         if not was_seen:
             earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
-        if self._step.action == "fill" or self._work.differs_from(
-            self._before, counting_focus=False
-        ):
+        if self._step.action == "fill" or self._work.has_changed(counting_focus=False):
             return []
         if self._fingerprint() != self._pixels:
             return ["Only its pixels changed: take a screenshot to see how."]

@@ -52,9 +52,10 @@ async def right_click(work: Work, step: Step) -> str:
 async def hover(work: Work, step: Step) -> str:
     point, what = await _aim(work, step.place, enabled=False)
     await work.hands.hover(point)
-    if isinstance(step.place, str) and (node := work.view.with_id(step.place)):
-        if tooltip := work.conversation.desktop.secrets.scrub(await work.elements.tooltip(node)):
-            work.remarks.append(f"Its tooltip is {brief(tooltip, 300)}.")
+    node = work.view.with_id(step.place) if isinstance(step.place, str) else None
+    if node and (tooltip := await work.elements.tooltip(node)):
+        scrubbed = work.conversation.desktop.secrets.scrub(tooltip)
+        work.remarks.append(f"Its tooltip is {brief(scrubbed, 300)}.")
     return f"Hovered over {what}"
 
 

@@ -126,8 +126,10 @@ async def _wrap(
 def _remarks(view: View) -> list[str]:
     if not view.tree:
         return [
-            f"No accessibility tree: {view.no_tree_because}. Use computer_use_screenshot, then "
-            "perform with x and y. The type and shortcut actions work as usual."
+            (
+                f"No accessibility tree: {view.no_tree_because}. Use computer_use_screenshot, then "
+                "perform with x and y. The type and shortcut actions work as usual."
+            )
         ]
     hidden = {side for node in view.root.walk() for side in node.hidden or ()}
     if hidden:

@@ -38,7 +38,7 @@ async def select(work: Work, step: Step) -> str:
     else:
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"@{step.place} ({mention(node)}) has no options. Name a combo box or a list, or click it.",
+            f"@{step.place} ({mention(node)}) has no options. Click it, or name a list.",
         )
     return f"Selected {brief(option.name)} in {mention(node)}"
 

@@ -91,8 +91,8 @@ def _implied(conversation: Conversation, windows: list[Window]) -> Window:
             return by_id[window.stable_id]
     if remembered:
         raise not_found(remembered[0].stable_id, ": it was your target, and it has closed")
-    if window := frontmost(windows):
-        return window
+    if in_front := frontmost(windows):
+        return in_front
     raise ToolError(Code.WINDOW_NOT_FOUND, "No window is open. Call open_app or open_urls first.")
 
 

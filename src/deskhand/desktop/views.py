@@ -27,7 +27,7 @@ class View:
         if not self.tree:
             raise ToolError(
                 Code.NOT_ACTIONABLE,
-                f"Window {self.window.stable_id} has no accessibility tree: {self.no_tree_because}. "
+                f"Window {self.window.stable_id} has no tree: {self.no_tree_because}. "
                 "Use computer_use_screenshot, and perform with x and y.",
             )
         return self.tree

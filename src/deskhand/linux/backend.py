@@ -164,7 +164,9 @@ class LinuxBackend:
                     "List the windows to see what holds it.",
                 )
             await self.settle(window)
-        yield ForegroundHands(self._seat, window, lambda: self.check_responding(window))
+        yield ForegroundHands(
+            self._seat, window, lambda: self.check_responding(window), lambda: self.settle(window)
+        )
 
     def activity(self, window: Window) -> int:
         return self._window_changes + self._bus.event_count(window.pid)

@@ -25,8 +25,10 @@ QUIET_CHROMIUM = (
     "--disable-component-extensions-with-background-pages",
     # Or a dialog silently drops the clicks of its first half second.
     "--disable-input-event-activation-protection",
-    "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"
-    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled",
+    (
+        "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"
+        "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled"
+    ),
     # These services have no switch, only an address.
     *(f"--{name}={_NOWHERE}" for name in ("gaia-url", "gcm-checkin-url")),
     f"--component-updater=url-source={_NOWHERE}",

@@ -183,7 +183,7 @@ class Connection:
             self._fail_all(Hung)
 
     def _fail_all(self, error: type[Exception]) -> None:
-        for batch, *_ in (*self._sent.values(), *self._queued):
+        for batch in {sent[0] for sent in self._sent.values()} | {each[0] for each in self._queued}:
             if not batch.done.done():
                 batch.done.set_exception(error())
         self._sent.clear()
@@ -193,7 +193,7 @@ class Connection:
 def _answer(batch: _Batch, index: int, message: Message) -> None:
     if message.message_type is MessageType.METHOD_RETURN:
         body = message.body
-        answer = body[0] if len(body) == 1 else body
+        answer: Any = body[0] if len(body) == 1 else body
         batch.answers[index] = answer.value if message.signature == "v" else answer
     batch.missing -= 1
     if not batch.missing and not batch.done.done():

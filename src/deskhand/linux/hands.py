@@ -38,8 +38,15 @@ class Seat:
 
 
 class ForegroundHands:
-    def __init__(self, seat: Seat, window: Window, taken: Callable[[], Awaitable[None]]) -> None:
-        """`taken` returns once the app has worked through the input so far."""
+    def __init__(
+        self,
+        seat: Seat,
+        window: Window,
+        taken: Callable[[], Awaitable[None]],
+        settled: Callable[[], Awaitable[object]],
+    ) -> None:
+        """`taken` returns once the app has had the input so far, `settled` once it is at rest."""
+        self._settled = settled
         self._seat = seat
         self._display = seat.display
         self._devices = seat.devices
@@ -74,11 +81,17 @@ class ForegroundHands:
         await self.pause_after_click(start)
         await self.hover(start)
         with self._devices.button_held(_BUTTONS["left"]):
-            for move in (*range(_DRAG_MOVES + 1), _DRAG_MOVES):
+            for move in range(1, _DRAG_MOVES + 1):
                 x, y = (a + (b - a) * move // _DRAG_MOVES for a, b in zip(start, end, strict=True))
                 self._devices.move(Point(x, y))
                 await self._taken()
                 await asyncio.sleep(_FRAME_SECONDS)
+                # The drag must have begun before it goes on, and be accepted before it ends.
+                if move in (_DRAG_MOVES // 3, _DRAG_MOVES):
+                    await self._settled()
+            self._devices.move(Point(end.x + 1, end.y))
+            self._devices.move(end)
+            await self._settled()
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         await self.hover(point)

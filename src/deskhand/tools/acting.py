@@ -23,7 +23,7 @@ from deskhand.tools.parameters import (
 class StepArguments(Arguments):
     action: Action = "click"
     element_id: ElementID = None
-    text: str | None = Field(None, max_length=MAX_TEXT)
+    text: str | None = Field(default=None, max_length=MAX_TEXT)
     shortcut: Phrase = None
     x: float | None = None
     y: float | None = None
@@ -95,12 +95,14 @@ PERFORM_SEQUENCE = Tool(
 class ScrollArguments(Arguments):
     direction: Literal["down", "up", "left", "right"] = "down"
     milliseconds: int = Field(
-        3000, gt=0, le=MAX_MILLISECONDS, description="How far, at one view a second."
+        default=3000, gt=0, le=MAX_MILLISECONDS, description="How far, at one view a second."
     )
     pages: float | None = Field(
-        None, gt=0, le=MAX_MILLISECONDS // 1000, description="How far, in views."
+        default=None, gt=0, le=MAX_MILLISECONDS // 1000, description="How far, in views."
     )
-    element_id: ElementID = Field(None, description="What to scroll. Default: the main area.")
+    element_id: ElementID = Field(
+        default=None, description="What to scroll. Default: the main area."
+    )
     window_id: WindowID = None
 
 

@@ -31,12 +31,14 @@ LIST_WINDOWS = Tool(
 
 class ReadArguments(Arguments):
     window_id: WindowID = None
-    query: Phrase = Field(None, description="Find this text in the whole window, out of view too.")
-    element_id: ElementID = Field(
-        None, description="Read one subtree, one long text, or cells such as A1:F200."
+    query: Phrase = Field(
+        default=None, description="Find this text in the whole window, out of view too."
     )
-    scope: Literal["view", "all"] = Field("view", description="all: everything, in pages.")
-    cursor: Phrase = Field(None, description="Continues a reply that was cut.")
+    element_id: ElementID = Field(
+        default=None, description="Read one subtree, one long text, or cells such as A1:F200."
+    )
+    scope: Literal["view", "all"] = Field(default="view", description="all: everything, in pages.")
+    cursor: Phrase = Field(default=None, description="Continues a reply that was cut.")
 
 
 async def _read(conversation: Conversation, arguments: ReadArguments) -> Reply:
@@ -65,13 +67,13 @@ READ_SCREEN_AX = Tool(
 
 class WaitArguments(Arguments):
     milliseconds: int | None = Field(
-        None,
+        default=None,
         ge=0,
         le=MAX_MILLISECONDS,
         description="Default 1000; with until or gone it is the deadline, default 10000.",
     )
-    until: Phrase = Field(None, description="Return when this text appears.")
-    gone: Phrase = Field(None, description="Return when this text is gone.")
+    until: Phrase = Field(default=None, description="Return when this text appears.")
+    gone: Phrase = Field(default=None, description="Return when this text is gone.")
     window_id: WindowID = None
 
     @model_validator(mode="after")

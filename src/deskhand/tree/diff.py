@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 from deskhand.tree.node import Extent
 from deskhand.tree.outline import Line
@@ -93,11 +92,16 @@ def _around_change(old: Line, new: Line) -> Line:
     was, now = old.node.value or "", new.node.value or ""
     if len(now) <= _LONG_VALUE:
         return new
-    head = len(commonprefix([was, now]))
-    tail = len(commonprefix([was[head:][::-1], now[head:][::-1]]))
+    head = _shared_start(was, now)
+    tail = _shared_start(was[head:][::-1], now[head:][::-1])
     start, end = max(head - _CONTEXT, 0), min(len(now) - tail + _CONTEXT, len(now))
     if end - start == len(now):
         return new
     whole = new.node.extent or Extent("characters", 0, len(now), len(now))
     part = Extent("characters", whole.start + start, whole.start + end, whole.total)
     return replace(new, node=replace(new.node, value=now[start:end], extent=part))
+
+
+def _shared_start(one: str, other: str) -> int:
+    unequal = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unequal, min(len(one), len(other)))

@@ -18,9 +18,23 @@ _LONGEST_ID = 20
 _MOST_REMEMBERED = 50_000
 
 _SYMBOLS = {
-    **{"+": "Plus", "-": "Minus", "−": "Minus", "×": "Times", "*": "Star", "÷": "Divide"},
-    **{"/": "Slash", "=": "Equals", ".": "Dot", ",": "Comma", "%": "Percent", "√": "Root"},
-    **{"(": "OpenParen", ")": "CloseParen", "π": "Pi", "<": "Less", ">": "Greater"},
+    "+": "Plus",
+    "-": "Minus",
+    "−": "Minus",
+    "×": "Times",
+    "*": "Star",
+    "÷": "Divide",
+    "/": "Slash",
+    "=": "Equals",
+    ".": "Dot",
+    ",": "Comma",
+    "%": "Percent",
+    "√": "Root",
+    "(": "OpenParen",
+    ")": "CloseParen",
+    "π": "Pi",
+    "<": "Less",
+    ">": "Greater",
 }
 
 _Identity = tuple[int, Hashable, str, str]

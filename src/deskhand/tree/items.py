@@ -57,16 +57,16 @@ class Items:
             if is_item and (item := self._describe(holder)).texts:
                 return item
         row = next((each for each in control.ancestors() if each.role in ROWS), None)
-        return row and self._describe(row)
+        return self._describe(row) if row else None
 
     def with_key(self, control: Node, key: Hashable) -> Item | None:
         """What an item found in an earlier read says now, though it may no longer look like one."""
         holder = next((each for each in (control, *control.ancestors()) if each.key == key), None)
-        return holder and self._describe(holder)
+        return self._describe(holder) if holder else None
 
     def _describe(self, holder: Node) -> Item:
         if holder not in self._described:
-            flat = holder.actionable and holder.role not in ROWS and not holder.role == "clickable"
+            flat = holder.actionable and holder.role not in ROWS and holder.role != "clickable"
             texts = _text_before(holder) if flat else _text_within(holder)
             hidden = any(node.hidden for node in holder.walk())
             self._described[holder] = Item(holder.key, tuple(texts[:_MOST_TEXTS]), hidden)

@@ -67,10 +67,9 @@ def _chosen_text(combobox: Node) -> str | None:
 def _borrowed_name(node: Node, by_key: dict[Hashable, Node]) -> str:
     label = by_key.get(node.label_key)
     name = label and (label.name or " ".join(label.texts()))
-    name = (
+    return (
         name or node.hint or (node.role in _LABELLED and _text_beside(node)) or _hint_around(node)
     )
-    return name
 
 
 def _hint_around(node: Node) -> str:

@@ -41,8 +41,9 @@ class WindowElements:
     async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
         popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
         reader = Reader(scope, popups)
-        if root and root.row is not None and root.parent:
-            return (await tables.read_rows(root.parent, [root.row]))[0]
+        for each in root.lineage() if root else ():
+            if each.row is not None and each.parent:
+                return (await tables.read_rows(each.parent, [each.row]))[0]
         if root:
             place = Place(root.parent, self._window.bounds, root.shift, root.in_page, root.in_popup)
             return await reader.read(root.ref, place)
@@ -106,7 +107,7 @@ class WindowElements:
         return self._toolkit is not GTK4 and bool(await node.handle.ref.ask(calls.GRAB_FOCUS))
 
     async def press(self, node: Node) -> bool:
-        """Only in pages, where bounds lag. Elsewhere an action that opens a dialog hangs the app."""
+        """Only in pages, where bounds lag. Elsewhere, one that opens a dialog hangs the app."""
         handle: Handle = node.handle
         if not handle.in_page or "editable" in node.states or node.role in ("canvas", "slider"):
             return False

@@ -57,7 +57,9 @@ class Reader:
             return None
 
         rect = rect_from(extents, shift)
-        shown, side = bool(bits & toolkit.shown), place.side_of(rect)
+        # GTK 3 says that a viewport stops showing once it has scrolled by more than its height.
+        is_viewport = not rect and place.parent and place.parent.role == Role.SCROLL_PANE
+        shown, side = bool(bits & toolkit.shown or is_viewport), place.side_of(rect)
         in_view = shown and not side and not place.closed
         if not (in_view or wanted_anyway):
             if not (place.in_page or (shown if side else place.scrolls)):
@@ -180,8 +182,7 @@ class Reader:
         found = dict(zip(refs, results, strict=True))
         children = {i: child for i, child in found.items() if isinstance(child, Node)}
         left_out = {i: child for i, child in found.items() if isinstance(child, str)}
-        # A scroll pane's own children that don't show are its scroll bars.
-        if left_out and node.handle.role != Role.SCROLL_PANE:
+        if left_out:
             _note_left_out(node, children, left_out, count)
         return children
 
