@@ -1,0 +1,67 @@
+"""`deskhand call`, and what the commands import as they start."""
+
+import json
+import re
+
+import pytest
+from support.driver import element
+from support.model_server import ModelServer, call, finish
+from support.tasks import command
+
+
+def test_ids_last_from_call_to_call(desktop, tmp_path):
+    form = command("call", "open_app", '{"bundleId": "gtk3-form"}').stdout
+    clicked = command("call", "perform", json.dumps({"elementID": element(form, "Agree")}))
+    assert clicked.returncode == 0
+    assert desktop.state("gtk3-form")["agree"] is True
+    command("call", "computer_use_screenshot", "--image", str(tmp_path / "form.png"))
+    assert (tmp_path / "form.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "start"),
+    [
+        (("wait", "{"), "INVALID_ARGUMENT: The arguments are not JSON"),
+        (("wait", "[]"), "INVALID_ARGUMENT: The arguments must be an object"),
+        (("open_app", '{"bundleId": "keepassxc"}'), "BLOCKED_APP: "),
+        (("computer_use_task", '{"goal": "Do it"}'), "UNAVAILABLE: A task needs a model"),
+    ],
+)
+def test_an_error_is_the_reply_and_exits_1(arguments, start):
+    result = command("call", *arguments)
+    assert result.returncode == 1
+    assert result.stdout.startswith(start)
+
+
+def test_the_task_is_listed_only_with_a_model():
+    assert "computer_use_task" not in command("call").stdout
+    assert "computer_use_task(goal)" in command("call", "--model", "openai:any").stdout
+
+
+def test_a_task_goes_on_in_the_conversation_of_the_calls(desktop):
+    form = command("call", "open_app", '{"bundleId": "gtk3-form"}').stdout
+
+    def model():
+        yield call("perform", elementID=element(form, "Agree"))
+        yield finish("Ticked.")
+
+    with ModelServer(model()) as server:
+        result = command("call", "computer_use_task", '{"goal": "Agree"}', *server.flags)
+    assert (result.returncode, result.stdout) == (0, "Achieved: Ticked.\n")
+    assert desktop.state("gtk3-form")["agree"] is True
+
+
+@pytest.mark.parametrize(
+    ("arguments", "slow"),
+    [
+        (("call", "list_windows"), {"asyncio", "pydantic", "mcp", "pydantic_ai"}),
+        (("mcp", "--model", "openai:any"), {"pydantic_ai", "openai"}),
+    ],
+)
+def test_start_up_avoids_slow_imports(arguments, slow, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    result = command(*arguments)
+    imported = set(re.findall(r"\| +(\w+)[\w.]*$", result.stderr, re.MULTILINE))
+    assert result.returncode == 0
+    assert "deskhand" in imported
+    assert not imported & slow
