@@ -15,6 +15,13 @@ def test_an_id_follows_its_element_and_dies_with_it(desktop):
     assert desktop.journal("gtk3-form") == [{"pressed": "OK"}]
 
 
+def test_an_id_that_was_never_shown_is_no_id(connect):
+    reader, guesser = connect(), connect()
+    reader.open("gtk3-form")
+    guesser.fails("STALE_ELEMENT", "perform", elementID="OK")
+    assert reader.journal("gtk3-form") == []
+
+
 def test_a_renamed_element_is_stale(connect):
     agent, other = connect(), connect()
     ok = element(agent.open("gtk3-form"), "OK")

@@ -66,7 +66,7 @@ async def _changes(conversation: Conversation, view: View, named: bool) -> str:
     heading = [f"Back in {paging.header(window)}"] if named else []
     if title != window.title and not named:
         heading = [f"Title now {brief(window.title, 200)}"]
-    shown, rest = await paging.page(conversation, Listing(window, tuple(difference.render())))
+    shown, rest = await paging.page(conversation, Listing(window, tuple(difference.account())))
     text = "\n".join((*heading, *shown, *([rest] if rest else ())))
     return (
         text + await guidance.for_first_read(conversation, view) if title != window.title else text

@@ -16,19 +16,28 @@ _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 async def type_text(work: Work, step: Step) -> str:
     where = await _focus_place(work, step)
+    text = step.text.removesuffix("\n")
     has_passwords = bool(_password_lengths(work.view))
     # Tab and Return lead from field to field, and any of those may take a password.
-    pieces = (
-        _TEXT_OR_KEYS.findall(step.text) if has_passwords or work.window.dialog else [step.text]
-    )
-    for piece in pieces:
+    for piece in _TEXT_OR_KEYS.findall(text) if has_passwords else [text]:
         lengths = _password_lengths(work.view)
-        if piece.startswith("\n"):
-            await _let_dialog_enable_its_button(work)
         await work.hands.type(piece)
         if has_passwords and piece.strip("\t\n"):
             await _note_if_password(work, piece, lengths)
+    if text != step.text:
+        await _submit(work)
     return f"Typed{where}"
+
+
+async def _submit(work: Work) -> None:
+    """A last Return is waited for by itself, or the text before it would pass for its effect."""
+    before_typing = work.baseline
+    await work.refresh()
+    await _let_dialog_enable_its_button(work)
+    work.baseline = work.view
+    await work.hands.type("\n")
+    await work.refresh_until(lambda: work.has_changed(counting_focus=False) or not work.view.tree)
+    work.baseline = before_typing
 
 
 async def shortcut(work: Work, step: Step) -> str:
@@ -70,7 +79,10 @@ async def _focus_place(work: Work, step: Step) -> str:
         await go_to(work, block)
         return f" at {block}"
     if not isinstance(step.place, str):
-        return ""
+        focused = [line.node for line in work.view.lines if "focused" in line.node.states]
+        # Qt's tabs claim the focus along with whatever has it.
+        focused = [node for node in focused if node.role != "tab"]
+        return f" in {mention(focused[0])}" if len(focused) == 1 and step.action == "type" else ""
     node = await locate(work, step.place)
     moved = await focus(work, node)
     # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.

@@ -33,9 +33,11 @@ def block_named(work: Work, place: Place | None) -> Block | None:
 
 async def check_current(work: Work, element_id: str) -> None:
     """Raises STALE_ELEMENT unless the ID still means what the reader saw."""
-    if block_named(work, element_id) or work.view.with_id(element_id):
+    if block_named(work, element_id):
         return
     binding = binding_in(work.conversation, work.window, element_id)
+    if work.view.with_id(element_id):
+        return
     if work.view.with_key(binding.key):
         raise changed(binding)
     await look_into(work.conversation, work.view, binding, Scope.VIEW)

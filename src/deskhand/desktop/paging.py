@@ -81,6 +81,8 @@ async def page(conversation: Conversation, listing: Listing) -> tuple[list[str],
         if room < 0 and lines:
             break
         lines.append(text)
+        if isinstance(item, Line):
+            conversation.ids.note_shown(item.element_id)
         pending.popleft()
     if not pending:
         return lines, ""

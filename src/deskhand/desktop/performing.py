@@ -103,7 +103,8 @@ class _Effect:
         self._work = work
         self._step = step
         work.baseline = work.view
-        self._by_pixels = not work.view.tree or isinstance(step.place, Point)
+        self._is_drawn = not work.view.tree or any(e.node.role == "canvas" for e in work.view.lines)
+        self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
 
     async def seen(self) -> bool:
@@ -115,7 +116,7 @@ class _Effect:
         await work.refresh_until(
             lambda: (
                 work.has_changed(counting_focus=counting_focus)
-                or (not work.view.tree and self._fingerprint() != self._pixels)
+                or (self._is_drawn and self._fingerprint() != self._pixels)
             )
         )
         if work.is_open and not work.new_windows():

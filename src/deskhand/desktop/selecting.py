@@ -44,9 +44,10 @@ async def select(work: Work, step: Step) -> str:
 
 
 async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
-    held = await _choices_within(work, box)
+    held = [each for each in await _choices_within(work, box) if "unopened" in each.states]
     option = _match(held, text)
-    if held and not option and "editable" not in box.states and held[0].role == "option":
+    # A list of one may be only the present choice, with the rest made when it opens.
+    if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
         raise _no_such(text, mention(box), held)
     if not (option and await work.elements.choose(_enabled(option))):
         option = await _open_and_click(work, box, text)

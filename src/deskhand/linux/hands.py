@@ -86,11 +86,12 @@ class ForegroundHands:
                 self._devices.move(Point(x, y))
                 await self._taken()
                 await asyncio.sleep(_FRAME_SECONDS)
-                # The drag must have begun before it goes on, and be accepted before it ends.
-                if move in (_DRAG_MOVES // 3, _DRAG_MOVES):
-                    await self._settled()
-            self._devices.move(Point(end.x + 1, end.y))
-            self._devices.move(end)
+                if move == _DRAG_MOVES // 3:
+                    await self._settled()  # The drag must have begun before it goes on.
+            # A browser learns that the page accepts a drop only some moves after it asked.
+            for offset in (1, 0, 1, 0):
+                await self._settled()
+                self._devices.move(Point(end.x + offset, end.y))
             await self._settled()
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:

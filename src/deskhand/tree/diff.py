@@ -34,19 +34,19 @@ class Diff:
     def is_most_of_the_window(self) -> bool:
         return len(self.fresh) > 8 and len(self.fresh) * 2 > self.size
 
-    def render(self) -> list[str]:
-        lines = []
+    def account(self) -> list[Line | str]:
+        lines: list[Line | str] = []
         depths: list[int] = []
         for old, new in self.fresh:
             # Added lines keep their nesting among themselves.
             depths = [] if old else [depth for depth in depths if depth < new.depth]
             if old:
-                lines.append(f"~ {render_flat(_around_change(old, new))}")
+                lines.append(replace(_around_change(old, new), depth=0, mark="~ "))
             else:
-                lines.append(f"+ {'  ' * len(depths)}{render_flat(new)}")
+                lines.append(replace(new, depth=len(depths), mark="+ "))
                 depths.append(new.depth)
         if len(self.removed) <= _MOST_REMOVED_SHOWN:
-            return lines + [f"- {_gone(line)}" for line in self.removed]
+            return [*lines, *(f"- {_gone(line)}" for line in self.removed)]
         first, last = _gone(self.removed[0]), _gone(self.removed[-1])
         return [*lines, f"- {len(self.removed)} lines, from {first} to {last}"]
 

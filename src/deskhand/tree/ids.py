@@ -51,6 +51,8 @@ class Binding:
     name: str
     item: Item | None
     handle: Any
+    was_shown: bool = False
+    """Deskhand looks at more than it reports. An ID that no reply held could only be a guess."""
 
     @property
     def identity(self) -> _Identity:
@@ -67,7 +69,12 @@ class ElementIds:
         self._issued = 0
 
     def get(self, element_id: str) -> Binding | None:
-        return self._bindings.get(element_id)
+        binding = self._bindings.get(element_id)
+        return binding if binding and binding.was_shown else None
+
+    def note_shown(self, element_id: str) -> None:
+        if binding := self._bindings.get(element_id):
+            binding.was_shown = True
 
     def assign(self, window: int, root: Node, lines: list[Line]) -> None:
         items = Items(root)

@@ -51,16 +51,22 @@ def _settle_clickable(node: Node) -> None:
 def _content(node: Node) -> str:
     cells = [child for child in node.children if child.role == "cell"]
     if node.role == "row" and cells:
-        return " | ".join(cell.name for cell in cells).rstrip("| ")
+        # Blank cells keep the others in their columns, except for icons at a selectable row's start.
+        text = " | ".join(cell.name for cell in cells).rstrip("| ")
+        return text.lstrip("| ") if "selectable" in node.states else text
     return " ".join(node.texts())
 
 
 def _chosen_text(combobox: Node) -> str | None:
-    """Some toolkits show the choice only on a button inside the combo box."""
+    """Some toolkits show the choice only on a button, or in a list of one, inside the combo box."""
     for child in combobox.children:
         if child.role in ("button", "toggle"):
             combobox.children.remove(child)
             return child.name or None
+    options = [each for each in combobox.walk() if each.role == "option"]
+    if len(options) == 1 and "unopened" not in options[0].states:
+        combobox.children = []
+        return options[0].name
     return None
 
 
@@ -84,15 +90,18 @@ def _hint_around(node: Node) -> str:
 
 def _text_beside(node: Node) -> str:
     """The label on its left, or else the one just before it."""
-    siblings = node.parent.children if node.parent else [node]
-    index = siblings.index(node)
+    outermost = node
+    while outermost.parent and len(outermost.parent.children) == 1:
+        outermost = outermost.parent
+    siblings = outermost.parent.children if outermost.parent else [outermost]
+    index = siblings.index(outermost)
     nearby = siblings[max(index - 30, 0) : index + 30]
     if box := node.bounds:
         on_its_left = [
             (each.bounds.x, position)
             for position, each in enumerate(nearby)
             if each.bounds and each.bounds.y <= box.centre.y < each.bounds.bottom
-            if each.bounds.right <= box.x + 2 and each is not node
+            if each.bounds.right <= box.x + 2 and each is not outermost
         ]
         if on_its_left:
             return _as_label(nearby[max(on_its_left)[1]])

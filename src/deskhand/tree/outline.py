@@ -17,6 +17,8 @@ class Line:
     node: Node
     depth: int = 0
     element_id: str = ""
+    mark: str = ""
+    """In an account of changes: added or changed."""
 
 
 @dataclass(slots=True)
@@ -82,7 +84,8 @@ def _without_text_of(node: Node, entries: list[_Entry]) -> list[_Entry]:
         if entry.node.actionable
         or entry.children
         or entry.node.value
-        or entry.node.name not in node.name
+        # What else a menu item says is its shortcut.
+        or (entry.node.name not in node.name and node.role != "menuitem")
     ]
 
 

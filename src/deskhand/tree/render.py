@@ -8,7 +8,7 @@ _DEEPEST_INDENT = 8
 
 
 def render(line: Line) -> str:
-    return "  " * min(line.depth, _DEEPEST_INDENT) + render_flat(line)
+    return line.mark + "  " * min(line.depth, _DEEPEST_INDENT) + render_flat(line)
 
 
 def render_flat(line: Line) -> str:

@@ -3,6 +3,7 @@
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.roles import Role
 from deskhand.linux.atspi.toolkits import FIREFOX, GTK4, QT
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Extent, Node
@@ -63,6 +64,17 @@ async def load_choice(node: Node) -> None:
             node.value = (node.value or "").replace(EMBEDDED, "")
         if node.name == node.value:
             node.name = ""
+
+
+async def recognise_libreoffice_combo(node: Node) -> None:
+    """It draws a combo box as a toggle without a name, and keeps the real one hidden beside it."""
+    holder: Ref = node.handle.parent.ref
+    paths = [path for _, path in (await holder.ask(calls.CHILDREN) or ())[:3]]
+    roles = await holder.peer.ask_each([(path, calls.ROLE) for path in paths])
+    if Role.COMBO_BOX in roles:
+        hidden = holder._replace(path=paths[roles.index(Role.COMBO_BOX)])
+        node.role, node.value = "combobox", await hidden.ask(calls.NAME) or ""
+        node.states.discard("checked")
 
 
 async def load_label(node: Node) -> None:

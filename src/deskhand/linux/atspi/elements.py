@@ -51,7 +51,7 @@ class WindowElements:
             self._frame, Place(None, self._window.bounds, await self._shift())
         )
         if window:
-            window.role, window.name = "window", ""
+            window.role, window.name, window.hint = "window", "", ""
             if popups:
                 window.children[:0] = await self._detached_popups(reader, popups)
         return window

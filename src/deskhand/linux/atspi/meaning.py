@@ -9,6 +9,8 @@ from deskhand.linux.atspi.toolkits import QT
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import CONTROLS, ROWS, Node
 
+_SMALLEST_CANVAS = 150
+
 
 def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
     word = WORDS.get(role, "group")
@@ -45,6 +47,11 @@ def finish(node: Node, bits: int) -> None:
         node.states.add("selectable")
     if node.role == "tab" and not node.name and not node.bounds:
         node.role = "group"
+    if node.role == "group" and not node.children:
+        if handle.role == Role.STATUS_BAR:
+            node.role = "text"
+        elif _is_drawn_by_hand(node, bits):
+            node.role, node.note = "canvas", "its content is not in the tree: take a screenshot"
     if node.role in ("group", "toolbar") and handle.ref.peer.toolkit is not QT:
         # Only Qt has no label of its own for a group's title. Other names are for programmers.
         node.name, node.hint = "", node.name
@@ -61,6 +68,13 @@ def says_nothing(node: Node, in_view: bool) -> bool:
         return "readonly" in node.states and not (node.name or node.length)
     has_no_size = in_view and not node.bounds and not node.children
     return has_no_size and handle.in_page and node.role in ("text", "document")
+
+
+def _is_drawn_by_hand(node: Node, bits: int) -> bool:
+    is_large = bool(node.bounds and min(node.bounds.width, node.bounds.height) >= _SMALLEST_CANVAS)
+    takes_input = bits & State.FOCUSABLE or node.handle.role == Role.DRAWING_AREA
+    is_text = node.handle.role in (Role.PARAGRAPH, Role.SCROLL_PANE)
+    return is_large and bool(takes_input) and not is_text and not node.hidden
 
 
 def _reading_order(one: tuple[Rect, Node], other: tuple[Rect, Node]) -> int:

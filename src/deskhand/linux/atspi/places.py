@@ -73,11 +73,13 @@ class Place(NamedTuple):
         return self._replace(clip=real, shift=shift, in_popup=True, closed=False)
 
 
-async def libreoffice_shift(ref: Ref, extents: Sequence[int], place: Place) -> tuple[int, int]:
+async def libreoffice_shift(
+    ref: Ref, extents: Sequence[int], in_window: Sequence[int], place: Place
+) -> tuple[int, int]:
     if not extents or not place.parent:
         return place.shift
     # Its own widgets give the same extents for window and screen. GTK's, which are right, don't.
-    if await ref.ask(calls.WINDOW_EXTENTS) != extents:
+    if in_window != extents:
         return 0, 0
     if place.shift == (0, 0) and await ref.ask(calls.ROLE) == Role.ROOT_PANE:
         holder = await place.parent.ref.ask(calls.EXTENTS) or extents

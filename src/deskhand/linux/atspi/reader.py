@@ -46,10 +46,11 @@ class Reader:
         self._visited.add(ref)
         toolkit = ref.peer.toolkit
         # Extents first: Firefox works out SHOWING only when it is asked for them.
-        extents, state = await ref.ask_all(calls.EXTENTS, calls.STATE)
+        more = (calls.WINDOW_EXTENTS,) if toolkit is LIBREOFFICE else ()
+        extents, state, *in_window = await ref.ask_all(calls.EXTENTS, calls.STATE, *more)
         bits, shift = state_bits(state), place.shift
         if toolkit is LIBREOFFICE:
-            shift = await libreoffice_shift(ref, extents, place)
+            shift = await libreoffice_shift(ref, extents, in_window[0], place)
             if bits == State.DEFUNCT and rect_from(extents):
                 bits = State.VISIBLE | State.SHOWING  # Calc's formula bar says so, and is not.
         wanted_anyway = is_root or place.closed
@@ -136,6 +137,8 @@ class Reader:
                 node.value = await hypertext.flatten(handle.ref)
         elif node.role in ("slider", "progress", "spinbox"):
             await contents.load_number(node)
+        elif node.role == "toggle" and not node.name and handle.ref.peer.toolkit is LIBREOFFICE:
+            await contents.recognise_libreoffice_combo(node)
         elif node.role == "text" and not node.name and not handle.in_page:
             await contents.load_text(node, self._in_view_only)
             node.name, node.value = node.value or "", None
