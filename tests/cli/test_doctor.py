@@ -123,6 +123,18 @@ def test_input_that_has_the_wrong_effect_fails():
     assert "does not show 42" in failure_of(trial.give_input)
 
 
+def test_a_fault_of_deskhands_own_is_not_blamed_on_a_package(monkeypatch):
+    # With no "variables", the request fails inside the desktop process.
+    monkeypatch.setattr(
+        local, "call_params", lambda tool, given: {"tool": tool, "arguments": given}
+    )
+
+    failure = failure_of(Trial("main").read)
+
+    assert "KeyError'>" in failure
+    assert "Fix: Upgrade Deskhand" in failure
+
+
 def test_a_blocked_or_unknown_browser_is_explained(monkeypatch):
     monkeypatch.setenv("DESKHAND_BROWSER", "netscape")
     assert "Fix: Install netscape, or" in failure_of(Trial("main").browse, "netscape")

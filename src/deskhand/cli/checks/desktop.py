@@ -36,12 +36,8 @@ class Trial:
         try:
             local.call_once(self._name, "list_windows", {})
         except ToolError as error:
-            # The log goes with the scratch desktop, so quote it instead of pointing to it.
-            log = DesktopPaths(self._name).log
-            said = log.read_text(errors="replace").splitlines() if log.exists() else []
-            last = [f"  | {line}" for line in said if line.strip()][-_LOG_LINES:]
             raise Failure(
-                "\n".join((error.message.partition(" Run `deskhand doctor`")[0], *last)),
+                self._with_log(error.message.partition(" Run `deskhand doctor`")[0]),
                 how_to_install(*SERVERS.values(), "xkb-data", "at-spi2-core", again=True),
             ) from None
         return "started a scratch desktop"
@@ -97,8 +93,17 @@ class Trial:
                     "The app that this check uses is blocked.",
                     f"Take it out of DESKHAND_BLOCKED_APPS and blocked_apps in {config_file()}.",
                 ) from None
+            if error.message.startswith("Deskhand itself failed"):
+                advice = "Upgrade Deskhand. If that does not help, report this output as a bug."
+                raise Failure(self._with_log(error.message), advice) from None
             is_absent = error.code is Code.APP_NOT_FOUND
             raise Failure(error.message, fix_if_absent if is_absent else fix) from None
+
+    def _with_log(self, problem: str) -> str:
+        """The log goes with the scratch desktop, so it is quoted and not pointed to."""
+        log = DesktopPaths(self._name).log
+        said = log.read_text(errors="replace").splitlines() if log.exists() else []
+        return "\n".join((problem, *[f"  | {line}" for line in said if line.strip()][-_LOG_LINES:]))
 
 
 @contextmanager
