@@ -20,6 +20,7 @@ _MAY_BE_CLICKABLE = ("group", "image", "heading", "cell", "row", "item")
 # What floats over a page can belong to a part that is out of view. This many are looked into.
 _MOST_PROBED = 80
 _DEEPEST = 150
+_MOST_LISTED = 200
 _MOST_CHILDREN = 200_000
 
 _LeftOut = Side | Literal["somewhere"]
@@ -194,7 +195,8 @@ class Reader:
         if self._in_view_only and count > siblings.FEW and not inner.in_popup:
             view = inner.clip.moved(-inner.shift[0], -inner.shift[1])
             indexes = await siblings.indexes_near_view(ref, count, view)
-        if len(indexes) < count:
+        # Listing children takes Chromium time that grows with the square of their number.
+        if len(indexes) < count or count > _MOST_LISTED:
             answers = dict(
                 zip(indexes, await ref.ask_all(*map(calls.child_at, indexes)), strict=True)
             )
