@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+HOST = "host"
+"""The name of the person's own desktop."""
+
 
 def config_folder() -> Path:
     return _folder("XDG_CONFIG_HOME", ".config")

@@ -44,7 +44,7 @@ def test_a_folder_of_10_000_files(desktop):
     for number in range(10_000):
         (folder / f"file{number:05}.txt").write_text(f"This is number {number}.")
     desktop.do("shortcut", shortcut="ctrl+o")
-    desktop.do("type", text=f"{folder}/\n")
+    desktop.do("type", text=f"{folder}\n")
     eventually(lambda: "of 10000)" in desktop.read())
 
     dialog = desktop.read()

@@ -33,6 +33,17 @@ def pid_in(text):
     return int(window_id(text).partition("/")[0])
 
 
+def read_journal(home, app):
+    """All that a fixture app has reported, in order."""
+    path = home / f"{app}.jsonl"
+    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    return [json.loads(line) for line in lines]
+
+
+def last_reports(journal):
+    return {key: value for entry in journal for key, value in entry.items()}
+
+
 class Driver:
     """`send(tool, arguments)` returns a Reply or raises ToolError."""
 
@@ -61,14 +72,10 @@ class Driver:
         return self.call("perform", action=action, elementID=element_id, **arguments)
 
     def journal(self, app):
-        """All that a fixture app has reported, in order."""
-        path = self.home / f"{app}.jsonl"
-        lines = path.read_text().split("\n")[:-1] if path.exists() else []
-        return [json.loads(line) for line in lines]
+        return read_journal(self.home, app)
 
     def state(self, app):
-        """The last that a fixture app has reported of each thing."""
-        return {key: value for entry in self.journal(app) for key, value in entry.items()}
+        return last_reports(self.journal(app))
 
     def process(self):
         self.call("list_windows")

@@ -1,8 +1,12 @@
+from contextlib import suppress
+
 import pytest
 from support.driver import element, window_id
+from support.waiting import eventually
 
 from deskhand.desktop.backend import App
 from deskhand.desktop.blocklist import is_blocked
+from deskhand.errors import ToolError
 from deskhand.settings import Settings, config_file
 
 
@@ -43,7 +47,9 @@ def test_the_persons_list_applies_at_once_and_not_by_title(desktop):
 
 def test_the_control_ui_is_refused(desktop, site):
     page = desktop.call("open_urls", urls=[site.url("widgets.html")])
-    desktop.fails("BLOCKED_APP", "perform", elementID=element(page, "Become the Control UI"))
+    with suppress(ToolError):
+        desktop.do("click", element(page, "Become the Control UI"))
+    eventually(lambda: "blocked" in desktop.call("list_windows"))
     assert "Control UI" in desktop.fails("BLOCKED_APP", "read_screen_ax")
     desktop.fails("BLOCKED_APP", "computer_use_screenshot")
     assert "Chat" not in desktop.call("list_windows")

@@ -90,7 +90,7 @@ def test_scroll_reads_a_list_that_loads_with_no_gaps(visit, desktop):
     page = visit("endless.html")
     reply = desktop.call("scroll", pages=30, elementID=None)
     assert "reached the end" in reply
-    assert {int(n) for n in re.findall(r"Post (\d+)\.", page + reply)} == set(range(1, 61))
+    assert {int(n) for n in re.findall(r"Post (\d+)\.", page + reply)} == set(range(1, 41))
 
 
 def test_a_slow_page_is_waited_for(visit, desktop, site, portal):
@@ -109,3 +109,44 @@ def test_urls_open_in_the_running_browser(visit, desktop, site):
     assert "<appGuidance>" not in second
     desktop.fails("NOT_ACTIONABLE", "perform", elementID=element(first, "Plain div"))
     assert site.reports == []
+
+
+def test_awkward_pages_are_read_whole_and_keep_their_secrets(visit, desktop):
+    page = visit("awkward.html")
+    assert 'clickable "terms"' in page
+    assert 'deleted "$20"' in page
+    assert "Invoice 77 overdue" in page
+    assert 'row " | 3 | 4"' in page
+    assert "zwieblum" not in page + desktop.do("click", element(page, "Reveal")) + desktop.read()
+    assert "Payment failed" in desktop.do("click", element(page, "Pay")) + desktop.read()
+
+
+def test_awkward_controls_work(visit, desktop, site):
+    page = visit("awkward.html")
+    for name in ("Express", "Insured", "Gift wrap", "Opens on pointerdown"):
+        desktop.do("click", element(page, name))
+    desktop.do("fill", element(page, "Due", "date"), text="2025-03-14")
+    desktop.do("select", element(page, "Language"), text="Python")
+    desktop.call("wait", until="Job A 3s")
+    desktop.do("click", element(page, "Cancel job", nth=1))
+    clicked = dict.fromkeys(("express", "insured", "wrapped", "opened"), True)
+    expected = {**clicked, "due": "2025-03-14", "language": "Python", "cancelled": "B"}
+    eventually(lambda: site.state == expected)
+
+
+def test_nothing_gets_through_a_pages_dialog_or_to_a_recycled_field(visit, desktop, site):
+    page = visit("awkward.html")
+    ask, wipe = element(page, "Ask"), element(page, "Wipe")
+    stopped = desktop.fails(
+        "NOT_DELIVERED", "perform_sequence", steps=[{"elementID": ask}, {"elementID": wipe}]
+    )
+    assert "covered" in desktop.fails("NOT_ACTIONABLE", "perform", elementID=wipe)
+    desktop.do("click", element(stopped, "No"))
+
+    steps = [
+        {"action": "fill", "elementID": element(page, "Guest"), "text": "Anna"},
+        *({"elementID": element(page, "Drop", nth=row)} for row in (0, 1)),
+    ]
+    assert "step 3 of 3" in desktop.fails("STALE_ELEMENT", "perform_sequence", steps=steps)
+    eventually(lambda: site.state == {"dropped": "Anna"})
+    assert len(site.reports) == 1

@@ -22,6 +22,13 @@ class App:
     aliases: frozenset[str]
     """Its entry, executable and window class, in lower case: what block lists match."""
 
+    is_agents_browser: bool = False
+    """As opposed to the same browser with the person's profile."""
+
+    def has(self, window: "Window") -> bool:
+        is_same = window.app.bundle_id == self.bundle_id
+        return is_same and (window.app.is_agents_browser or not self.is_agents_browser)
+
 
 @dataclass(frozen=True)
 class Window:
@@ -33,6 +40,9 @@ class Window:
     owner: int | None = None
     active: bool = False
     minimised: bool = False
+    elsewhere: bool = False
+    """On another workspace."""
+
     dialog: bool = False
     modal: bool = False
 
@@ -84,6 +94,9 @@ class Hands(Protocol):
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
 
+    async def clear(self, length: int) -> None:
+        """Makes what is typed next replace the focused field's text, which is this long."""
+
     async def type(self, text: str) -> None: ...
 
     async def press(self, chord: Chord) -> None: ...
@@ -118,7 +131,7 @@ class Elements(Protocol):
 
     async def focus(self, node: Node) -> bool: ...
 
-    async def press(self, node: Node) -> bool:
+    async def press(self, node: Node, can_point: bool) -> bool:
         """Clicks it without the pointer, where that is the surer way."""
 
     async def is_at(self, node: Node, point: Point) -> bool:
@@ -131,7 +144,7 @@ class Elements(Protocol):
     async def choose(self, option: Node) -> bool:
         """Picks an option without opening its popup."""
 
-    async def scroll_into_view(self, handle: Handle) -> bool: ...
+    async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool: ...
 
     def lineage(self, handle: Handle) -> tuple[list[Hashable], int | None]:
         """Its ancestors' keys, nearest first, and the table row that it is in."""

@@ -1,6 +1,7 @@
 """Replacing a value, and reading it back."""
 
 import math
+import re
 
 from deskhand.desktop import selecting
 from deskhand.desktop.keying import focus
@@ -28,11 +29,17 @@ async def fill(work: Work, step: Step) -> str:
         if not inner:
             return await selecting.select(work, step)
         node = inner
+    if node.role == "date":
+        return await _fill_date(work, node, step.text)
+    work.start_editing(node)
     before = await _reading(work, node)
     if node.role == "password":
         work.conversation.desktop.secrets.remember(step.text)
     if "editable" in node.states and node.role != "document":
         await _replace_text(work, node, step.text)
+    elif node.role == "spinbox" and node.in_document:
+        await focus(work, node)
+        await work.hands.type(step.text)
     elif node.role in ("slider", "spinbox"):
         await _set_number(work, node, step.text)
     else:
@@ -45,6 +52,24 @@ async def fill(work: Work, step: Step) -> str:
     return f"Filled {mention(node)}"
 
 
+async def _fill_date(work: Work, node: Node, text: str) -> str:
+    """Part by part, since their order depends on the locale."""
+    parts = [each for each in node.walk() if each.role == "spinbox"]
+    date = re.fullmatch(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", text.strip())
+    units = [next((u for u in ("year", "month", "day") if u in fold(p.name)), "") for p in parts]
+    if not date or sorted(units) != ["day", "month", "year"]:
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"Fill the {mention(node)} with a date as YYYY-MM-DD, or fill each of its parts.",
+        )
+    work.start_editing(node)
+    for part, unit in zip(parts, units, strict=True):
+        await focus(work, part)
+        await work.hands.type(date[unit])
+        await _read_back(work, part, part.value or "", date[unit])
+    return f"Filled {mention(node)}"
+
+
 async def _replace_text(work: Work, node: Node, text: str) -> None:
     if "\n" in text and "multiline" not in node.states:
         raise ToolError(
@@ -52,24 +77,32 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
             f"The {mention(node)} holds one line, and the text has a line break. "
             "Fill it without, then press enter.",
         )
-    await focus(work, node)
+    no_focus = None
+    try:
+        await focus(work, node)
+    except ToolError as error:
+        if error.code is not Code.NOT_DELIVERED:
+            raise
+        no_focus = error  # A window that takes no keys may still take a whole text.
     # A spin box takes its text as a number only when the focus leaves it.
     if node.role != "spinbox" and await work.elements.set_text(node, text):
         return
+    if no_focus:
+        raise no_focus
     if "\t" in text:
         raise ToolError(
             Code.INVALID_ARGUMENT,
             f"The {mention(node)} is filled by keys, and Tab would leave it. Use spaces.",
         )
-    await work.hands.press(Chord("a", ("ctrl",)))
-    if not text:
+    await work.hands.clear(max(node.length, len(node.value or "")))
+    if not text and node.length:
         await work.hands.press(Chord("backspace"))
     for number, line in enumerate(text.split("\n")):
         if number:
             # Plain Return sends the message in a chat box.
             await work.hands.press(Chord("enter", ("shift",)))
         await work.hands.type(line)
-    if node.role == "spinbox":
+    if node.role == "spinbox" and not node.in_document:
         await work.hands.press(Chord("tab"))
 
 
@@ -118,6 +151,8 @@ def _agrees(reading: _Reading, text: str) -> bool:
     if isinstance(reading, int):
         # Some toolkits count UTF-16 units.
         return reading in (len(text), len(text.encode("utf-16-le")) // 2)
+    if reading.isdecimal() and text.isdecimal() and len(text) <= 2 and len(reading) <= 2:
+        return int(reading) == int(text)  # A date's parts pad themselves.
     # An emptied rich editor keeps a line break, and writes spaces that must not collapse as U+00A0.
     return reading.replace("\xa0", " ").rstrip("\n") == text.replace("\xa0", " ").rstrip("\n")
 

@@ -34,9 +34,9 @@ class Guidance(BaseModel):
 
 
 async def for_first_read(conversation: Conversation, view: View) -> str:
-    if not view.tree:
+    if not (view.tree or view.window.dialog):
         return ""
-    host = _host(await view.tree.page_address(view.root) or "")
+    host = _host((view.tree and await view.tree.page_address(view.root)) or "")
     own = config_folder() / "guidance"
     files = {
         path.name: path for folder in (_SHIPPED, own) for path in sorted(folder.glob("*.toml"))

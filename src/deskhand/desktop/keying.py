@@ -35,6 +35,7 @@ async def _submit(work: Work) -> None:
     await work.refresh()
     await _let_dialog_enable_its_button(work)
     work.baseline = work.view
+    work.conversation.ids.being_edited = set()
     await work.hands.type("\n")
     await work.refresh_until(lambda: work.has_changed(counting_focus=False) or not work.view.tree)
     work.baseline = before_typing
@@ -59,9 +60,17 @@ async def focus(work: Work, node: Node) -> bool:
 
     if has_focus():
         return False
+    if node.in_document and node.bounds:
+        await point_on(work, node)  # Or keys could go to a field behind a page's dialog.
     if await work.elements.focus(node) and await work.refresh_until(has_focus):
         return True
-    if "editable" not in node.states and node.role not in ("entry", "terminal", "canvas", "sheet"):
+    if "editable" not in node.states and node.role not in (
+        "entry",
+        "spinbox",
+        "terminal",
+        "canvas",
+        "sheet",
+    ):
         raise ToolError(
             Code.NOT_ACTIONABLE,
             f"The {mention(node)} does not take the keyboard focus, so no key was sent. "
@@ -82,8 +91,13 @@ async def _focus_place(work: Work, step: Step) -> str:
         focused = [line.node for line in work.view.lines if "focused" in line.node.states]
         # Qt's tabs claim the focus along with whatever has it.
         focused = [node for node in focused if node.role != "tab"]
-        return f" in {mention(focused[0])}" if len(focused) == 1 and step.action == "type" else ""
+        if len(focused) != 1 or step.action != "type":
+            return ""
+        work.start_editing(focused[0])
+        return f" in {mention(focused[0])}"
     node = await locate(work, step.place)
+    if step.action == "type":
+        work.start_editing(node)
     moved = await focus(work, node)
     # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
     if moved and node.length and step.action == "type":

@@ -70,7 +70,7 @@ def _pages(view: View) -> set[object]:
 
 
 def _running(conversation: Conversation, app: App) -> Window | None:
-    its_own = [each for each in conversation.windows() if each.app.bundle_id == app.bundle_id]
+    its_own = [each for each in conversation.windows() if app.has(each)]
     return min(its_own, key=lambda window: (window.dialog, window.minimised), default=None)
 
 

@@ -34,6 +34,7 @@ def _entry(window: Window) -> list[str]:
         " ⭐ (ACTIVE)": window.active,
         " (modal dialog)" if window.modal else " (dialog)": window.dialog or window.modal,
         " (minimised)": window.minimised,
+        " (on another workspace)": window.elsewhere,
     }
     title = quote(window.title) + "".join(mark for mark, applies in marks.items() if applies)
     details = (*window_ids(window), f"PID: {window.pid}")

@@ -1,6 +1,7 @@
 """From an element ID to the element as it is now, in view and ready for the pointer."""
 
 from collections.abc import Callable
+from functools import partial
 
 from deskhand.desktop import wheeling
 from deskhand.desktop.backend import Direction, Handle, Scope
@@ -17,6 +18,7 @@ from deskhand.tree.render import mention
 
 # Chromium reports new bounds up to half a second after a scroll.
 _BOUNDS_SECONDS = 1.5
+_LAG_SECONDS = 0.25
 _MOST_WHEEL_TURNS = 200
 _DEEPEST_MENU = 4
 
@@ -78,18 +80,20 @@ async def close_menus(work: Work, outside: Node) -> None:
 
 async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
-    for attempt in range(4):
+    key = node.key
+    # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
+    for edge in (None, "bottom", "top", None):
         for point in _candidates(node):
             if await work.elements.is_at(node, point):
                 return point
-        if attempt == 1:
-            await work.elements.scroll_into_view(node.handle)
-        was = node.bounds
-        await work.refresh_until(lambda n=node, b=was: (work.view.with_key(n.key) or n).bounds != b)  # type: ignore[misc]
-        node = work.view.with_key(node.key) or node
+        if edge and node.bounds:
+            await work.elements.scroll_into_view(node.handle, edge)
+        await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
+        node = work.view.with_key(key) or node
+        work.baseline = work.view
     raise ToolError(
         Code.NOT_ACTIONABLE,
-        f"The {mention(node)} is covered or has no size, so the pointer would hit something "
+        f"The {mention(node)} is covered or invisible, so a click there would hit something "
         "else. Close what lies over it, or take a screenshot.",
     )
 
@@ -162,6 +166,10 @@ async def go_to(work: Work, block: Block) -> None:
     await work.elements.go_to_cells(block, work.hands)
     await work.refresh()
     work.baseline = work.view
+
+
+def _has_moved(work: Work, node: Node) -> bool:
+    return (work.view.with_key(node.key) or node).bounds != node.bounds
 
 
 def _is_disabled(node: Node | None) -> bool:

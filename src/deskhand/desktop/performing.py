@@ -83,6 +83,8 @@ async def perform(
             changes = await account(conversation, work.window, work.view if work.is_open else None)
     except ToolError as error:
         raise ToolError(error.code, f"{done[-1]}, but then: {error.message}") from None
+    finally:
+        conversation.ids.being_edited = set()
     if numbered:
         summary = f"Ran all {len(steps)} steps" if len(steps) > 1 else "Ran the step"
         unseen += [] if was_seen else [len(steps)]
@@ -103,6 +105,7 @@ class _Effect:
         self._work = work
         self._step = step
         work.baseline = work.view
+        work.conversation.ids.being_edited = set()
         self._is_drawn = not work.view.tree or any(e.node.role == "canvas" for e in work.view.lines)
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
@@ -164,13 +167,18 @@ async def _check_ids(work: Work, steps: list[Step], numbered: bool) -> None:
 def _check_way_is_clear(work: Work) -> None:
     if not work.is_open:
         raise ToolError(Code.WINDOW_NOT_FOUND, "The step before it closed the window.")
-    if any(each.pid == work.window.pid or each.active for each in work.new_windows()):
+    dialogs = [
+        {e.node.key for e in v.lines if e.node.role == "dialog"} for v in (work.baseline, work.view)
+    ]
+    opened = (each.pid == work.window.pid or each.active for each in work.new_windows())
+    if any(opened) or dialogs[1] - dialogs[0]:
         raise ToolError(Code.NOT_DELIVERED, "The step before it opened a dialog or a window.")
 
 
 async def _explained(work: Work, error: ToolError, ran: int, total: int | None) -> ToolError:
     """A failure with which steps ran, and with what they and it changed."""
     message = error.message
+    work.conversation.ids.being_edited = set()
     if total:
         which = {0: "No step ran", 1: "Step 1 ran"}.get(ran, f"Steps 1-{ran} ran")
         message = " ".join(

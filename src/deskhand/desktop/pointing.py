@@ -11,11 +11,18 @@ from deskhand.tree.text import brief
 
 
 async def click_node(work: Work, node: Node) -> None:
-    if not await work.elements.press(node):
-        point = await point_on(work, node)
+    # A page lets an action through whatever covers the element, as a person's click would not go.
+    point = await point_on(work, node) if node.in_document and _has_size(node) else None
+    if not await work.elements.press(node, can_point=_has_size(node)):
+        point = point or await point_on(work, node)
         if node.role not in PRESSABLE and node.role != "menu":
             await work.hands.pause_after_click(point)
         await work.hands.click(point)
+
+
+def _has_size(node: Node) -> bool:
+    """Pages hide the real checkbox behind a drawn one."""
+    return bool(node.bounds and min(node.bounds.width, node.bounds.height) > 2)
 
 
 async def click(work: Work, step: Step) -> str:

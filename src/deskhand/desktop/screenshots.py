@@ -10,11 +10,11 @@ from deskhand.tree.text import brief, quote
 async def screenshot(conversation: Conversation, window_id: str | None) -> Reply:
     asked_for = targeting.target(conversation, window_id)
     window = targeting.modal_dialog(conversation, asked_for) or asked_for
-    if window.minimised:
+    if window.minimised or window.elsewhere:
+        state = "minimised" if window.minimised else "on another workspace"
         raise ToolError(
             Code.CAPTURE_FAILED,
-            f"Window {window.stable_id} is minimised, so it has no pixels. "
-            "open_app brings it back, and read_screen_ax may work as it is.",
+            f"Window {window.stable_id} is {state}, so it has no pixels. Use read_screen_ax.",
         )
     # A frozen app's pixels are old ones.
     await conversation.backend.check_responding(window)

@@ -35,11 +35,8 @@ class Secrets:
 
     def mask(self, root: Node) -> None:
         for node in root.walk():
-            if node.role == "password":
-                self._fields.add(node.key)
-            elif node.role == "entry" and node.key in self._fields:
-                node.role = "password"  # "Show password" was pressed.
-                node.states.update(["filled"] if node.length else [])
+            if node.children or node is root:
+                self._recognise_fields(node)
             if node.role == "password":
                 node.value, node.extent, node.children = None, None, []
             elif self._pattern:
@@ -47,6 +44,18 @@ class Secrets:
                 node.value = node.value and self.scrub(node.value)
                 node.hint = self.scrub(node.hint)
                 node.cells = node.cells and {c: self.scrub(text) for c, text in node.cells.items()}
+
+    def _recognise_fields(self, holder: Node) -> None:
+        """A field stays a password after "Show password", for which Firefox makes a new object."""
+        has_password = any(node.role == "password" for node in holder.children)
+        for node in (holder, *holder.children):
+            place = (holder.key, node.name)
+            is_successor = place in self._fields and (node.name or not has_password)
+            if node.role == "entry" and (node.key in self._fields or is_successor):
+                node.role = "password"
+                node.states.update(["filled"] if node.length else [])
+            if node.role == "password":
+                self._fields |= {node.key, place}
 
     def _scrub_name(self, node: Node) -> str:
         return node.name if node.cells is not None else self.scrub(node.name)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from deskhand.desktop.backend import Scope
+from deskhand.desktop.keying import focus
 from deskhand.desktop.locating import close_menus, locate, reveal
 from deskhand.desktop.pointing import click_node
 from deskhand.desktop.steps import Step
@@ -44,6 +45,7 @@ async def select(work: Work, step: Step) -> str:
 
 
 async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
+    work.start_editing(box)
     held = [each for each in await _choices_within(work, box) if "unopened" in each.states]
     option = _match(held, text)
     # A list of one may be only the present choice, with the rest made when it opens.
@@ -57,10 +59,11 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
         return (now and now.value) or ""
 
     def shows_it() -> bool:
-        return fold_label(reading()) in ("", fold_label(option.name))
+        tells_nothing = not reading() and "editable" not in box.states
+        return tells_nothing or fold_label(reading()) == fold_label(option.name)
 
     if box.role == "combobox" and not await work.refresh_until(shows_it) and work.is_open:
-        if reading() == box.value or any(each.name == reading() for each in held):
+        if reading() == (box.value or "") or any(each.name == reading() for each in held):
             raise ToolError(
                 Code.NOT_DELIVERED,
                 f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",
@@ -77,7 +80,13 @@ async def _open_and_click(work: Work, box: Node, text: str) -> Node:
         nodes = (line.node for line in work.view.lines)
         return [node for node in nodes if node.role in _CHOICES and node.key not in known]
 
-    if not is_open:
+    if "editable" in box.states:
+        # It suggests nothing until something has been typed.
+        await focus(work, box)
+        await work.hands.clear(box.length)
+        await work.hands.type(text)
+        await work.refresh_until(lambda: _match(offered(), text), _OPENING_SECONDS)
+    elif not is_open:
         await click_node(work, box)
         await work.refresh_until(offered, _OPENING_SECONDS)
     try:

@@ -11,8 +11,14 @@ from deskhand.tree.node import COLLECTIONS, FIELDS, Node
 # The longest in use, so that the first turn skips nothing.
 _PIXELS_A_NOTCH = 130.0
 _LONGEST_TURN = 0.85
-# Chromium reports new bounds late, and an endless list needs time to load more.
-_END_SECONDS = 0.3
+# At what looks like its end, an endless list needs time to load more.
+_LOADING_SECONDS = 1.5
+_SIDES = {
+    Direction.UP: "above",
+    Direction.DOWN: "below",
+    Direction.LEFT: "left",
+    Direction.RIGHT: "right",
+}
 
 
 class Wheel:
@@ -42,16 +48,26 @@ class Wheel:
         def has_moved() -> bool:
             return self._distance(before, vertical) is not None or self._fingerprint() != pixels
 
-        if not await work.refresh_until(
-            has_moved, work.backend.patience(work.window) + _END_SECONDS
-        ):
+        def has_grown() -> bool:
+            return self._hides(work.view, direction) and not self._hides(before, direction)
+
+        seconds = _LOADING_SECONDS if self.area.in_document or self.area.role == "document" else 0
+        if not await work.refresh_until(lambda: has_moved() or has_grown(), seconds):
             return 0
+        if not has_moved():
+            await work.hands.wheel(point, direction, notches)
+            if not await work.refresh_until(has_moved, seconds):
+                return 0
         distance = self._distance(before, vertical)
         self.area = work.view.with_key(self.area.key) or self.area
         self.skipped |= distance == 0
         if distance and not self._is_measured:
             self._pixels_a_notch, self._is_measured = distance / notches, True
         return (distance or notches * self._pixels_a_notch) / size
+
+    def _hides(self, view: View, direction: Direction) -> bool:
+        area = view.with_key(self.area.key) or view.root
+        return any(_SIDES[direction] in (node.hidden or ()) for node in area.walk())
 
     def _distance(self, before: View, vertical: bool) -> float | None:
         """In pixels. 0 if it moved by more than a view, and None if no move shows in the tree."""

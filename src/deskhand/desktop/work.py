@@ -1,5 +1,6 @@
 """A window being worked on: the latest look at it, and how to learn what an input did."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -8,7 +9,8 @@ from deskhand.desktop.backend import Elements, Hands, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.views import View
 from deskhand.errors import Code, ToolError
-from deskhand.tree.diff import diff
+from deskhand.tree.diff import diff, ticking
+from deskhand.tree.node import Node
 
 
 class Work:
@@ -25,6 +27,8 @@ class Work:
         """The app was still at work when it was last looked at."""
 
         self.remarks: list[str] = []
+        _, last_seen = conversation.seen.get(view.window.number, ("", []))
+        self._ticking = ticking(last_seen, view.lines)
         self._windows_at_start = self._window_numbers()
 
     @property
@@ -34,6 +38,13 @@ class Work:
     @property
     def elements(self) -> Elements:
         return self.view.elements
+
+    def start_editing(self, node: Node) -> None:
+        """Until the next step, new text in this field's row does not make it another row."""
+        siblings = node.parent.children if node.parent else []
+        index = siblings.index(node) if siblings else 0
+        holders = (*node.ancestors(), *siblings[index : index + 5])
+        self.conversation.ids.being_edited = {each.key for each in holders}
 
     def new_windows(self) -> list[Window]:
         windows = self.conversation.windows()
@@ -50,10 +61,12 @@ class Work:
                 raise
             self.is_open = False
 
-    async def refresh_until(self, condition: Callable[[], object], seconds: float = 0) -> bool:
+    async def refresh_until(
+        self, condition: Callable[[], object], seconds: float = 0, at_most: float = math.inf
+    ) -> bool:
         """For as long as this app may take to react, unless the window closes first."""
         await self.refresh()
-        deadline = time.monotonic() + max(seconds, self.backend.patience(self.window))
+        deadline = time.monotonic() + min(max(seconds, self.backend.patience(self.window)), at_most)
         while not condition():
             remaining = deadline - time.monotonic()
             if remaining <= 0 or not self.is_open:
@@ -65,7 +78,11 @@ class Work:
 
     def has_changed(self, *, counting_focus: bool) -> bool:
         before = self.baseline
-        difference = diff(before.lines, self.view.lines)
+        steady = (
+            [line for line in view.lines if line.node.key not in self._ticking]
+            for view in (before, self.view)
+        )
+        difference = diff(*steady)
         return (
             (bool(difference) and (counting_focus or not difference.is_only_focus))
             or not self.is_open

@@ -13,7 +13,7 @@ from pathlib import Path
 from deskhand import presence, wire
 from deskhand.environments.locks import exclusive, within
 from deskhand.errors import Code, ToolError
-from deskhand.paths import DesktopPaths, chosen_home, desktops_folder
+from deskhand.paths import HOST, DesktopPaths, chosen_home, desktops_folder
 from deskhand.presence import Role
 from deskhand.reply import Reply
 from deskhand.settings import DESKTOP_VARIABLES, check_desktop_name
@@ -28,6 +28,15 @@ _INHERITED = (
     *("HOME", "PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "PYTHONPATH", "LD_LIBRARY_PATH"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DATA_DIRS"),
     "DESKHAND_IDLE_SECONDS",
+)
+# And on the person's own desktop: where it is, and how its apps are meant to look and behave.
+_SESSION = (
+    *("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"),
+    *("XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "XDG_CONFIG_DIRS", "XDG_CACHE_HOME"),
+    *("USER", "LOGNAME", "SHELL", "LC_CTYPE", "LC_MESSAGES", "LC_NUMERIC", "LC_TIME", "LC_PAPER"),
+    *("GDK_BACKEND", "GDK_SCALE", "GDK_DPI_SCALE", "GSK_RENDERER", "GTK_THEME", "GTK_IM_MODULE"),
+    *("QT_QPA_PLATFORM", "QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS"),
+    *("QT_IM_MODULE", "XMODIFIERS", "XCURSOR_SIZE", "XCURSOR_THEME", "GIO_USE_VFS"),
 )
 
 
@@ -47,11 +56,6 @@ class DesktopStatus:
 
 def attach(name: str) -> Attachment:
     """Connects to a desktop, which is started first if it is not running."""
-    if name == "host":
-        raise ToolError(
-            Code.UNAVAILABLE,
-            "This version cannot work the host desktop. Name a private one, such as main.",
-        )
     check_desktop_name(name)
     paths = DesktopPaths(name)
     try:
@@ -211,7 +215,8 @@ def _spawn(name: str, paths: DesktopPaths) -> str:
     """Returns once the desktop listens, or with the reason why it does not."""
     import subprocess  # Only a cold start pays for this import.
 
-    environment = {key: os.environ[key] for key in _INHERITED if key in os.environ}
+    inherited = (*_INHERITED, *(_SESSION if name == HOST else ()))
+    environment = {key: os.environ[key] for key in inherited if key in os.environ}
     if home := chosen_home():
         environment["DESKHAND_HOME"] = str(home)
     with suppress(FileNotFoundError):

@@ -1,65 +1,66 @@
-"""The backend of a private Linux desktop."""
+"""The backend for X11 and AT-SPI. Its seat decides how input is given."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import replace
 
 import psutil
 
 from deskhand.desktop.backend import App, Elements, Hands, NoTree, Picture, Window
 from deskhand.errors import Code, ToolError
+from deskhand.linux import browsers
 from deskhand.linux.activity import Pulse, wait_for_quiet
 from deskhand.linux.apps import InstalledApps
 from deskhand.linux.atspi import frames
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
-from deskhand.linux.atspi.elements import WindowElements
+from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.atspi.toolkits import GTK3, Toolkit
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
-from deskhand.linux.hands import ForegroundHands, Seat
+from deskhand.linux.hands import Seat, Target
+from deskhand.linux.host.session import HostSession
 from deskhand.linux.launcher import Launcher
-from deskhand.linux.processes import Children
 from deskhand.linux.session import Session
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Display, XError
+from deskhand.linux.x11.events import Events
+from deskhand.linux.x11.windows import Popup
 
-_ACTIVATION_SECONDS = 3
 _SETTLE_SECONDS = 2
 _FAMILY_SECONDS = 1
-# For apps that answer no pings, such as xterm: time to take a burst of keys.
+# An app that answers no pings, such as xterm, has taken its input when it has idled this long.
 _UNPINGABLE_SECONDS = 0.015
 
 
 class LinuxBackend:
     def __init__(
-        self, session: Session, children: Children, pulse: Pulse, bus: AccessibilityBus
+        self,
+        session: Session | HostSession,
+        display: Display,
+        seat: Seat,
+        pulse: Pulse,
+        bus: AccessibilityBus,
     ) -> None:
+        self._session = session
+        self._display = display
+        self._seat = seat
         self._pulse = pulse
         self._bus = bus
         self._window_changes = 0
-        self._display = Display(session.environment["DISPLAY"], session.cookie, self._on_change)
-        self._seat = Seat(self._display)
+        self._events = Events(display, self._on_change)
         self._apps = InstalledApps()
-        self._launcher = Launcher(session, children, self._apps, pulse, self.windows)
+        self._launcher = Launcher(session, self._apps, pulse, self.windows)
         self._frames: dict[int, Ref] = {}
         self._identities: dict[tuple[int, tuple[str, ...]], App] = {}
         self._family: tuple[int, float, list[int]] = (0, 0, [])
-        capture.keep_all_pixels(self._display)
-
-    @classmethod
-    async def start(cls, session: Session, children: Children) -> "LinuxBackend":
-        pulse = Pulse()
-        bus = await AccessibilityBus.open(
-            session.environment["DBUS_SESSION_BUS_ADDRESS"], pulse.beat
-        )
-        backend = cls(session, children, pulse, bus)
-        if not await pulse.until(lambda: windows.window_manager_pid(backend._display), 20):
-            raise ToolError(Code.UNAVAILABLE, "The window manager did not come up.")
-        return backend
 
     @property
     def is_whole(self) -> bool:
-        return self._bus.is_open
+        return self._bus.is_open and self._events.is_open
+
+    def close(self) -> None:
+        self._seat.close()
 
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
@@ -84,7 +85,7 @@ class LinuxBackend:
         known, self._identities = self._identities, {}
         for each in found:
             key = each.pid, each.classes
-            self._identities[key] = known.get(key) or self._apps.identify(*key)
+            self._identities[key] = known.get(key) or self._identify(*key)
         by_number = {each.number: each for each in found}
         self._frames = {number: ref for number, ref in self._frames.items() if number in by_number}
 
@@ -95,7 +96,7 @@ class LinuxBackend:
                 return app
             # LibreOffice's dialogs do not say which of its apps they belong to.
             owners = self._identities[owner.pid, owner.classes]
-            return App(owners.bundle_id, owners.name, owners.aliases | app.aliases)
+            return replace(owners, aliases=owners.aliases | app.aliases)
 
         return [
             Window(
@@ -103,14 +104,17 @@ class LinuxBackend:
                 owner=each.owner if each.owner in by_number else None,
                 active=each.number == active,
                 minimised=each.minimised,
+                elsewhere=each.elsewhere,
                 dialog=each.dialog,
                 modal=each.modal,
             )
             for each in found
         ]
 
-    def has_windows(self) -> bool:
-        return bool(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
+    def holds_work(self) -> bool:
+        """Whether windows would close with this process. The person's do not."""
+        is_private = isinstance(self._session, Session)
+        return is_private and bool(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
 
     def find_app(self, name: str) -> App:
         return self._apps.find(name).app
@@ -119,18 +123,23 @@ class LinuxBackend:
         return self._launcher.browser(preference)
 
     async def launch(self, app: App, urls: list[str]) -> Window:
-        return await self._launcher.launch(app, urls)
+        with self._seat.launching([window for window in self.windows() if app.has(window)]):
+            return await self._launcher.launch(app, urls)
 
     async def elements(self, window: Window) -> Elements:
         frame = self._frames.get(window.number)
         if not frame or not frame.peer.connection.is_open:
             frame = self._frames[window.number] = await self._find_frame(window)
-
-        def popups() -> list[windows.Popup]:
-            is_active = windows.active_window(self._display) in (window.number, 0)
-            return windows.popups(self._display, window.number) if is_active else []
-
-        return WindowElements(window, frame, popups, lambda: self.settle(window))
+        toolkit = frame.peer.toolkit
+        if toolkit.browser:
+            await self._keep_current(window)  # A covered browser stops updating its tree.
+        surroundings = Surroundings(
+            lambda: self._popups(window),
+            lambda: self.settle(window),
+            lambda: self._seat.routes(window, toolkit),
+            self._seat.expect_windows,
+        )
+        return WindowElements(window, frame, surroundings)
 
     async def check_responding(self, window: Window) -> None:
         """Returns once the app has taken all input so far, or its window has closed."""
@@ -138,9 +147,9 @@ class LinuxBackend:
             if not windows.answers_pings(self._display, window.number):
                 if psutil.Process(window.pid).status() == psutil.STATUS_STOPPED:
                     raise Hung
-                await asyncio.sleep(_UNPINGABLE_SECONDS)
+                await wait_for_quiet(self._pulse, lambda: 0, [window.pid], _UNPINGABLE_SECONDS, 1)
                 return
-            answer = self._display.ping(window.number)
+            answer = self._events.ping(window.number)
             answer.add_done_callback(lambda _: self._pulse.beat())
             try:
                 if not await self._pulse.until(
@@ -152,21 +161,19 @@ class LinuxBackend:
 
     @asynccontextmanager
     async def hands(self, window: Window) -> AsyncIterator[Hands]:
-        def is_active() -> bool:
-            return windows.active_window(self._display) == window.number
-
-        if not is_active():
-            windows.activate(self._display, window.number)
-            if not await self._pulse.until(is_active, _ACTIVATION_SECONDS):
-                raise ToolError(
-                    Code.NOT_DELIVERED,
-                    f"Window {window.stable_id} would not take the focus, so nothing was sent. "
-                    "List the windows to see what holds it.",
-                )
-            await self.settle(window)
-        yield ForegroundHands(
-            self._seat, window, lambda: self.check_responding(window), lambda: self.settle(window)
+        try:
+            await self.elements(window)  # To learn its toolkit.
+        except NoTree:
+            await self._keep_current(window)  # Only its pixels will tell what changed.
+        frame = self._frames.get(window.number)
+        target = Target(
+            window,
+            frame and frame.peer.toolkit,
+            lambda: self.check_responding(window),
+            lambda: self.settle(window),
         )
+        async with self._seat.hands(target) as hands:
+            yield hands
 
     def activity(self, window: Window) -> int:
         return self._window_changes + self._bus.event_count(window.pid)
@@ -180,18 +187,20 @@ class LinuxBackend:
         pids = self._family_of(window.pid) if toolkit.browser else [window.pid]
         with suppress(XError):
             pids = [*pids, windows.window_manager_pid(self._display) or window.pid]
-        return await wait_for_quiet(
+        is_quiet = await wait_for_quiet(
             self._pulse, lambda: self.activity(window), pids, toolkit.quiet, _SETTLE_SECONDS
         )
+        await self._seat.calm()
+        return is_quiet
 
     def patience(self, window: Window) -> float:
         return self._toolkit(window).patience
 
     async def capture(self, window: Window) -> Picture:
         try:
+            await self._keep_current(window)
             own = capture.grab(self._display, window.number)
-            popups = windows.popups(self._display, window.number) if window.active else []
-            layers = [capture.grab(self._display, popup.number) for popup in popups]
+            layers = [capture.grab_popup(self._display, p.number) for p in self._popups(window)]
         except XError:
             raise ToolError(
                 Code.CAPTURE_FAILED,
@@ -201,8 +210,22 @@ class LinuxBackend:
 
     def fingerprint(self, window: Window) -> int | None:
         with suppress(XError):
+            self._seat.keep_current(window)
             return capture.checksum(capture.grab(self._display, window.number))
         return None
+
+    async def _keep_current(self, window: Window) -> None:
+        if self._seat.keep_current(window):
+            await self.settle(window)
+
+    def _popups(self, window: Window) -> list[Popup]:
+        return (
+            windows.popups(self._display, window.number) if self._seat.owns_popups(window) else []
+        )
+
+    def _identify(self, pid: int, window_classes: tuple[str, ...]) -> App:
+        is_ours = browsers.runs_with_our_profile(pid, self._session.home)
+        return replace(self._apps.identify(pid, window_classes), is_agents_browser=is_ours)
 
     async def _find_frame(self, window: Window) -> Ref:
         peers = await self._bus.peers_of(window.pid)

@@ -5,6 +5,8 @@ import os
 import shutil
 from pathlib import Path
 
+import psutil
+
 from deskhand.linux.apps import Entry
 from deskhand.linux.session import SKELETON
 
@@ -14,6 +16,7 @@ FIREFOXES = ("firefox", "firefox-esr")
 # Firefox heeds the preference that silences Remote Settings only with this.
 VARIABLES = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "MOZ_CRASHREPORTER_DISABLE": "1"}
 
+_PROFILES = ".browsers"
 _NOWHERE = "http://127.0.0.1:9/"
 _ACCESSIBLE = ("--force-renderer-accessibility", "--disable-backgrounding-occluded-windows")
 QUIET_CHROMIUM = (
@@ -49,9 +52,16 @@ def is_browser(entry: Entry) -> bool:
     return entry.program in CHROMIUMS + FIREFOXES
 
 
+def runs_with_our_profile(pid: int, home: Path) -> bool:
+    try:
+        return str(home / _PROFILES) in " ".join(psutil.Process(pid).cmdline())
+    except psutil.Error:
+        return False
+
+
 def command_for(entry: Entry, home: Path, urls: list[str]) -> list[str]:
     """For any app. Browsers get their profile, and Electron apps their switch for accessibility."""
-    profile = home / ".browsers" / entry.program
+    profile = home / _PROFILES / entry.program
     if entry.program in FIREFOXES:
         profile.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(SKELETON / "firefox.js", profile / "user.js")

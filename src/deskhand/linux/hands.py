@@ -1,140 +1,123 @@
-"""Real input to one window, which is made the active one first."""
+"""What input to a window has in common, whether the window is in front or not."""
 
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from typing import Literal
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
 
-from deskhand.desktop.backend import Direction, Window
+from deskhand.desktop.backend import Direction, Hands, Window
 from deskhand.desktop.shortcuts import Chord
-from deskhand.errors import Code, ToolError
-from deskhand.linux.x11 import windows
-from deskhand.linux.x11.devices import Devices
-from deskhand.linux.x11.display import Display
-from deskhand.tree.geometry import Point, Rect
+from deskhand.linux.atspi.toolkits import Toolkit
+from deskhand.linux.routes import Routes
+from deskhand.linux.x11.keyboard import Keyboard
+from deskhand.tree.geometry import Point
 
-_BUTTONS = {"left": 1, "right": 3}
-_WHEEL = {Direction.UP: 4, Direction.DOWN: 5, Direction.LEFT: 6, Direction.RIGHT: 7}
-_NOTCHES_AT_ONCE = 200
+BUTTONS = {"left": 1, "right": 3}
+WHEEL = {Direction.UP: 4, Direction.DOWN: 5, Direction.LEFT: 6, Direction.RIGHT: 7}
+# Apps look at a drag once a frame, and ignore one that is over before they have looked.
+FRAME_SECONDS = 0.017
+# Chromium takes two clicks with one timestamp for one click.
+CLICK_GAP_SECONDS = 0.003
 _DOUBLE_CLICK_SECONDS = 0.52
 _DOUBLE_CLICK_PIXELS = 8
-_DRAG_MOVES = 12
-# Apps look at a drag once a frame, and ignore one that is over before they have looked.
-_FRAME_SECONDS = 0.017
 
 
-@dataclass
-class Seat:
-    """The desktop's one keyboard and pointer."""
+@dataclass(frozen=True)
+class Target:
+    window: Window
+    toolkit: Toolkit | None
+    taken: Callable[[], Awaitable[None]]
+    """Returns once the app has worked through the input so far."""
 
-    display: Display
-    devices: Devices = field(init=False)
-    last_click: tuple[Point, float] = (Point(0, 0), -math.inf)
-
-    def __post_init__(self) -> None:
-        self.devices = Devices(self.display)
+    settled: Callable[[], Awaitable[object]]
 
 
-class ForegroundHands:
-    def __init__(
-        self,
-        seat: Seat,
-        window: Window,
-        taken: Callable[[], Awaitable[None]],
-        settled: Callable[[], Awaitable[object]],
-    ) -> None:
-        """`taken` returns once the app has had the input so far, `settled` once it is at rest."""
-        self._settled = settled
-        self._seat = seat
-        self._display = seat.display
-        self._devices = seat.devices
-        self._window = window
-        self._taken = taken
+class Seat(Protocol):
+    """How a desktop's input reaches its windows."""
 
-    async def click(
-        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
-    ) -> None:
-        await self.hover(point)
-        self._check_under(point)
-        for number in range(count):
-            # Chromium takes two clicks with one timestamp for one click.
-            await asyncio.sleep(_FRAME_SECONDS if number else 0)
-            self._devices.click(_BUTTONS[button])
-        self._seat.last_click = point, time.monotonic()
+    def hands(self, target: Target) -> AbstractAsyncContextManager[Hands]: ...
+
+    def routes(self, window: Window, toolkit: Toolkit) -> Routes: ...
+
+    def expect_windows(self) -> None:
+        """The app that is being worked is about to be given a reason to open one."""
+
+    def launching(self, running: list[Window]) -> AbstractContextManager[None]:
+        """`running` are the windows that the app has already."""
+
+    async def calm(self) -> None:
+        """Returns once what the agent's input disturbed has been put back."""
+
+    def owns_popups(self, window: Window) -> bool:
+        """Whether the open popups of this window's app are this window's."""
+
+    def keep_current(self, window: Window) -> bool:
+        """Keeps its tree and pixels up to date while covered. True if it must redraw first."""
+
+    def close(self) -> None: ...
+
+
+class LastClick:
+    def __init__(self) -> None:
+        self._point, self._moment = Point(0, 0), -math.inf
+
+    def note(self, point: Point) -> None:
+        self._point, self._moment = point, time.monotonic()
+
+    async def pause(self, point: Point) -> None:
+        if math.dist(self._point, point) <= _DOUBLE_CLICK_PIXELS:
+            await asyncio.sleep(self._moment + _DOUBLE_CLICK_SECONDS - time.monotonic())
+
+
+class KeyHands(ABC):
+    """The keyboard half of `Hands`."""
+
+    def __init__(self, target: Target, keyboard: Keyboard, last_click: LastClick) -> None:
+        self._target = target
+        self._window = target.window
+        self._keyboard = keyboard
+        self._last_click = last_click
 
     async def pause_after_click(self, point: Point) -> None:
-        place, moment = self._seat.last_click
-        if math.dist(place, point) <= _DOUBLE_CLICK_PIXELS:
-            await asyncio.sleep(moment + _DOUBLE_CLICK_SECONDS - time.monotonic())
-
-    async def hover(self, point: Point) -> None:
-        self._check_under(point)
-        # Menus take a pointer that appears on them, without moving, for one that was there before.
-        self._devices.move(Point(point.x + 1, point.y))
-        self._devices.move(point)
-        await self._taken()
-
-    async def drag(self, start: Point, end: Point) -> None:
-        self._check_under(end)
-        await self.pause_after_click(start)
-        await self.hover(start)
-        with self._devices.button_held(_BUTTONS["left"]):
-            for move in range(1, _DRAG_MOVES + 1):
-                x, y = (a + (b - a) * move // _DRAG_MOVES for a, b in zip(start, end, strict=True))
-                self._devices.move(Point(x, y))
-                await self._taken()
-                await asyncio.sleep(_FRAME_SECONDS)
-                if move == _DRAG_MOVES // 3:
-                    await self._settled()  # The drag must have begun before it goes on.
-            # A browser learns that the page accepts a drop only some moves after it asked.
-            for offset in (1, 0, 1, 0):
-                await self._settled()
-                self._devices.move(Point(end.x + offset, end.y))
-            await self._settled()
-
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        await self.hover(point)
-        for sent in range(0, notches, _NOTCHES_AT_ONCE):
-            self._devices.click(_WHEEL[direction], min(notches - sent, _NOTCHES_AT_ONCE))
-            await self._taken()
+        await self._last_click.pause(point)
 
     async def type(self, text: str) -> None:
         sent = 0
-        with self._devices.keyboard_ready():
-            for burst in self._devices.bursts(text):
-                self._check_focus(f" after {sent} of {len(text)} characters" if sent else "")
-                self._devices.type(burst)
+        with self._keyboard.ready():
+            for burst in self._keyboard.bursts(text):
+                progress = f" after {sent} of {len(text)} characters" if sent else ""
+                await self._prepare(burst, progress, may_open_window="\n" in burst)
+                self._keyboard.type(burst)
                 sent += len(burst)
-                await self._taken()
+                await self._target.taken()
 
     async def press(self, chord: Chord) -> None:
-        self._check_focus("")
-        with self._devices.keyboard_ready():
-            self._devices.press(chord.key, chord.modifiers)
-        await self._taken()
+        with self._keyboard.ready():
+            await self._prepare([chord.key], "", may_open_window=True)
+            self._keyboard.press(chord.key, chord.modifiers)
+        await self._target.taken()
 
-    def _check_focus(self, progress: str) -> None:
-        active = windows.active_window(self._display)
-        ours = windows.focus_pid(self._display) == self._window.pid
-        if not ours or active not in (self._window.number, 0):
-            raise ToolError(
-                Code.NOT_DELIVERED,
-                f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
-                "were sent. Read it, or list the windows, to see what came up.",
-            )
+    async def clear(self, length: int) -> None:
+        await self.press(Chord("a", ("ctrl",)))
 
-    def _check_under(self, point: Point) -> None:
-        number = self._window.number
-        if Rect(0, 0, *self._display.size).holds(point):
-            hit = windows.window_at(self._display, point)
-            if hit == windows.top_level(self._display, number):
-                return
-            if any(hit == popup.number for popup in windows.popups(self._display, number)):
-                return
-        raise ToolError(
-            Code.NOT_DELIVERED,
-            f"That place in window {self._window.stable_id} is off the screen or under another "
-            "window, so the pointer was not used. Close what covers it, or use the keyboard.",
-        )
+    async def _prepare(self, keys: Iterable[str], progress: str, may_open_window: bool) -> None:
+        if self._keyboard.borrow(keys):
+            # Chromium hears of a new keymap on another connection than the one its keys come by.
+            await self._target.taken()
+            await self._target.taken()
+        self._before_keys(progress, may_open_window)
+
+    @abstractmethod
+    def _before_keys(self, progress: str, may_open_window: bool) -> None:
+        """Raises NOT_DELIVERED unless keys would reach the window."""
+
+
+def path_between(start: Point, end: Point, moves: int) -> list[Point]:
+    return [
+        Point(*(a + (b - a) * move // moves for a, b in zip(start, end, strict=True)))
+        for move in range(1, moves + 1)
+    ]

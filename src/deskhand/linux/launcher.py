@@ -4,13 +4,14 @@ import os
 import subprocess
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from deskhand.desktop.backend import App, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux import browsers
 from deskhand.linux.activity import Pulse
 from deskhand.linux.apps import Entry, InstalledApps
-from deskhand.linux.processes import Children
+from deskhand.linux.host.session import HostSession
 from deskhand.linux.session import Session
 from deskhand.tree.text import quote
 
@@ -22,14 +23,12 @@ _HANDOVER_SECONDS = 10
 class Launcher:
     def __init__(
         self,
-        session: Session,
-        children: Children,
+        session: Session | HostSession,
         apps: InstalledApps,
         pulse: Pulse,
         windows: Callable[[], list[Window]],
     ) -> None:
         self._session = session
-        self._children = children
         self._apps = apps
         self._pulse = pulse
         self._windows = windows
@@ -43,11 +42,10 @@ class Launcher:
                 f"The browser setting, {quote(preference)}, is none of" if preference else "Install"
             )
             raise ToolError(Code.APP_NOT_FOUND, f"{problem} Chromium, Google Chrome or Firefox.")
-        running = {window.app.bundle_id for window in self._windows()}
+        running = {each.app.bundle_id for each in self._windows() if each.app.is_agents_browser}
         order = browsers.CHROMIUMS + browsers.FIREFOXES
-        return min(
-            found, key=lambda e: (e.app.bundle_id not in running, order.index(e.program))
-        ).app
+        best = min(found, key=lambda e: (e.app.bundle_id not in running, order.index(e.program)))
+        return replace(best.app, is_agents_browser=True)
 
     async def launch(self, app: App, urls: list[str]) -> Window:
         entry = self._apps.entries()[app.bundle_id]
@@ -56,12 +54,12 @@ class Launcher:
                 Code.APP_NOT_FOUND, f"{quote(app.name)} is a terminal program and has no window."
             )
         before = {window.number: window for window in self._windows()}
-        running = any(window.app.bundle_id == app.bundle_id for window in before.values())
+        running = any(app.has(window) for window in before.values())
         process = self._start(entry, urls)
 
         def its_window() -> Window | None:
             for window in self._windows():
-                is_its = window.app.bundle_id == app.bundle_id
+                is_its = app.has(window)
                 if running and is_its and process.returncode is not None and not window.dialog:
                     return window
                 if window.number not in before and (is_its or _session_of(window) == process.pid):
@@ -81,9 +79,7 @@ class Launcher:
         home = self._session.home
         command = browsers.command_for(entry, home, urls)
         try:
-            return self._children.start(
-                command, self._session.environment | browsers.VARIABLES, home
-            )
+            return self._session.start_app(command, browsers.VARIABLES)
         except OSError as error:
             raise ToolError(
                 Code.UNAVAILABLE, f"{quote(entry.app.name)} cannot start: {error}."

@@ -65,6 +65,7 @@ class Children:
         *,
         keep_fds: Sequence[int] = (),
         log: bool = False,
+        outlives_us: bool = False,
     ) -> subprocess.Popen[bytes]:
         """Apps print what is on their screens, so only the desktop's own servers get to `log`."""
         process = subprocess.Popen(
@@ -76,7 +77,7 @@ class Children:
             stderr=None if log else subprocess.DEVNULL,
             pass_fds=keep_fds,
             start_new_session=True,
-            preexec_fn=lambda: signal_when_parent_ends(signal.SIGTERM),
+            preexec_fn=None if outlives_us else lambda: signal_when_parent_ends(signal.SIGTERM),
         )
         self._started[process.pid] = process
         return process

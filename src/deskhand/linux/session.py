@@ -8,6 +8,7 @@ import shutil
 import signal
 import struct
 import subprocess
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,15 +28,18 @@ SERVERS = {
 }
 
 _SYSTEM_DATA = ("/usr/local/share", "/usr/share")
-_APP_VARIABLES = {
-    "XDG_SESSION_TYPE": "x11",
-    "GDK_BACKEND": "x11",
-    "QT_QPA_PLATFORM": "xcb",
-    # Each toolkit has its own switch for accessibility.
+# Each toolkit has its own switch.
+ACCESSIBILITY_VARIABLES = {
     "ACCESSIBILITY_ENABLED": "1",
     "GNOME_ACCESSIBILITY": "1",
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
     "SAL_USE_VCLPLUGIN": "gtk3",
+}
+_APP_VARIABLES = {
+    **ACCESSIBILITY_VARIABLES,
+    "XDG_SESSION_TYPE": "x11",
+    "GDK_BACKEND": "x11",
+    "QT_QPA_PLATFORM": "xcb",
     # There is no GPU, and no portal or volume monitor to wait for.
     "GSK_RENDERER": "cairo",
     "GIO_USE_VFS": "local",
@@ -54,7 +58,7 @@ class Session:
         self.home = paths.home
         self._children = children
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
-        _prepare_home(paths)
+        prepare_home(paths)
         self._runtime = _prepare_runtime_folder(paths)
         self.cookie = secrets.token_bytes(16)
         self.environment = self._clean_environment()
@@ -65,6 +69,11 @@ class Session:
             # The services that it starts would print what their apps show.
             log=False,
         )
+
+    def start_app(
+        self, command: Sequence[str], variables: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        return self._children.start(command, {**self.environment, **variables}, self.home)
 
     def finish_starting(self) -> None:
         _wait_for_report(self._x_server_report, "The X server")
@@ -167,7 +176,7 @@ def _x_socket(display: str) -> Path:
     return Path("/tmp/.X11-unix", display.replace(":", "X"))
 
 
-def _prepare_home(paths: DesktopPaths) -> None:
+def prepare_home(paths: DesktopPaths) -> None:
     paths.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     paths.folder.chmod(0o700)
     if not paths.format.exists():

@@ -23,6 +23,7 @@ class Server:
         self.client_count = 0
         self.last_client_left = 0.0
         self._desktop = desktop
+        self._calls: set[asyncio.Task[None]] = set()
         self._named: dict[str, Conversation] = {}
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -44,7 +45,9 @@ class Server:
                 while line := await reader.readline():
                     request = json.loads(line)
                     if request["method"] != "cancel":
-                        running[request["id"]] = asyncio.create_task(answer(request))
+                        call = running[request["id"]] = asyncio.create_task(answer(request))
+                        self._calls.add(call)
+                        call.add_done_callback(self._calls.discard)
                     elif task := running.get(request["id"]):
                         task.cancel()
         finally:
@@ -53,6 +56,12 @@ class Server:
             writer.close()
             self.client_count -= 1
             self.last_client_left = time.monotonic()
+
+    async def cancel_calls(self) -> None:
+        """Returns once each has let go of what it held."""
+        for call in self._calls:
+            call.cancel()
+        await asyncio.gather(*self._calls, return_exceptions=True)
 
     async def _outcome(
         self, own: dict[str, Conversation], method: str, params: wire.Frame

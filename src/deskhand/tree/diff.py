@@ -1,6 +1,8 @@
 """What changed between two reads of a window."""
 
+import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from deskhand.tree.node import Extent
@@ -9,6 +11,7 @@ from deskhand.tree.render import describe, mention, render_flat
 
 # A changed value longer than this is shown around its change only.
 _LONG_VALUE = 240
+_DIGITS = re.compile(r"\d+")
 _CONTEXT = 60
 _MOST_REMOVED_SHOWN = 6
 
@@ -69,6 +72,16 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
             vanished[text] -= 1
             removed.append(line)
     return Diff(fresh, removed, len(after))
+
+
+def ticking(before: list[Line], after: list[Line]) -> set[Hashable]:
+    """The keys of texts in which only digits changed, as a clock's do."""
+    return {
+        new.node.key
+        for old, new in diff(before, after).fresh
+        if old and not new.node.actionable and old.node.name != new.node.name
+        if _DIGITS.sub("", old.node.name) == _DIGITS.sub("", new.node.name)
+    }
 
 
 def _key(line: Line) -> object:

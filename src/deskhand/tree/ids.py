@@ -67,6 +67,8 @@ class ElementIds:
         self._by_identity: dict[_Identity, list[Binding]] = {}
         self._stems: Counter[str] = Counter()
         self._issued = 0
+        self.being_edited: set[Hashable] = set()
+        """Keys of the items whose field the reader itself is changing. They stay who they are."""
 
     def get(self, element_id: str) -> Binding | None:
         binding = self._bindings.get(element_id)
@@ -99,6 +101,8 @@ class ElementIds:
             if binding.item is None:
                 return binding
             now = items.with_key(node, binding.item.key)
+            if now and now.key in self.being_edited:
+                binding.item = now
             # A read of one subtree cannot see the item around it. Acting checks the whole window.
             if now.matches(binding.item) if now else not whole_window:
                 return binding

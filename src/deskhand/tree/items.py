@@ -4,15 +4,17 @@ Lists recycle their rows: the Delete button that stood beside "Alice" can be the
 beside "Bob" a moment later. So a control is known by the text of its item too.
 """
 
+import re
 from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS, Node
+from deskhand.tree.node import COLLECTIONS, ROWS, Node
 
 # Items that have no row role are found by shape, this many levels above the control at most.
 _DEEPEST_CONTROL = 5
 _MOST_TEXTS = 12
+_CLOCK = re.compile(r"\b\d+(:\d\d:\d\d|(\.\d+)? ?(%|(s|secs?|seconds?|mins?|minutes?)\b))")
 
 _Shape = tuple[str, str, int]
 
@@ -40,6 +42,7 @@ class Items:
 
     def __init__(self, root: Node) -> None:
         self._described: dict[Node, Item] = {}
+        self._steady: dict[Node | None, Counter[tuple[str, ...]]] = {}
         self._repeats: Counter[tuple[Node, _Shape]] = Counter()
         seen = set()
         for control in root.walk():
@@ -66,11 +69,28 @@ class Items:
 
     def _describe(self, holder: Node) -> Item:
         if holder not in self._described:
-            flat = holder.actionable and holder.role not in ROWS and holder.role != "clickable"
-            texts = _text_before(holder) if flat else _text_within(holder)
+            texts = self._texts(holder)
+            steady = _without_clocks(texts)
+            # A row goes on being itself while its timer runs, unless only that tells it apart.
+            if steady != texts and self._steady_counts(holder.parent)[steady] == 1:
+                texts = steady
             hidden = any(node.hidden for node in holder.walk())
-            self._described[holder] = Item(holder.key, tuple(texts[:_MOST_TEXTS]), hidden)
+            self._described[holder] = Item(holder.key, texts, hidden)
         return self._described[holder]
+
+    def _steady_counts(self, parent: Node | None) -> Counter[tuple[str, ...]]:
+        if parent not in self._steady:
+            siblings = parent.children if parent else ()
+            self._steady[parent] = Counter(_without_clocks(self._texts(each)) for each in siblings)
+        return self._steady[parent]
+
+    def _texts(self, holder: Node) -> tuple[str, ...]:
+        flat = holder.actionable and holder.role not in ROWS and holder.role != "clickable"
+        return tuple((_text_before(holder) if flat else _text_within(holder))[:_MOST_TEXTS])
+
+
+def _without_clocks(texts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_CLOCK.sub("", text) for text in texts)
 
 
 def _holders(control: Node) -> list[tuple[Node, Node, _Shape]]:
@@ -88,11 +108,11 @@ def _text_within(holder: Node) -> list[str]:
     for child in holder.children:
         if child.role in ("text", "heading", "link", "image") and child.name:
             texts.append(child.name)
+        elif child.role in ("entry", "combobox", "spinbox") and child.value:
+            texts.append(child.value)
         elif child.role not in ROWS and child.role not in COLLECTIONS and not child.actionable:
             texts.extend(_text_within(child))
-    # A name made from its content would take in the values of its fields.
-    has_fields = any(child.role in FIELDS for child in holder.children)
-    return texts or ([holder.name] if holder.name and not has_fields else [])
+    return texts or ([holder.name] if holder.name else [])
 
 
 def _text_before(control: Node) -> list[str]:
@@ -102,4 +122,6 @@ def _text_before(control: Node) -> list[str]:
     for sibling in reversed(siblings[max(index - 4, 0) : index]):
         if sibling.role == "text" and sibling.name:
             return [sibling.name]
+        if sibling.role == "entry" and sibling.value and control.role != "entry":
+            return [sibling.value]
     return []

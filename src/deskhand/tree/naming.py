@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Hashable
 
 from deskhand.tree.node import CONTROLS, FIELDS, PRESSABLE, ROWS, Node
+from deskhand.tree.text import fold_label
 
 # A clickable with more in it than this is a container that happens to listen for clicks.
 _MOST_CONTROLS_IN_A_CLICKABLE = 6
 _MOST_TEXT_IN_A_CLICKABLE = 300
 _DEEPEST_PART = 8
 _LONGEST_LABEL = 60
-_NAMED_BY_CONTENT = PRESSABLE | ROWS | {"heading", "cell", "clickable"}
+_NAMED_BY_CONTENT = PRESSABLE | ROWS | {"heading", "cell", "clickable", "deleted"}
 _LABELLED = FIELDS | {"checkbox", "radio", "toggle"}
 
 
@@ -33,7 +34,11 @@ def name_nodes(root: Node) -> None:
             node.name = _borrowed_name(node, by_key)
         if node.role in _LABELLED:
             node.name = node.name.strip().rstrip(": ")
+    named = {fold_label(node.name) for node in nodes if node.role in CONTROLS}
+    labels = {node.label_key for node in nodes}
     for node in nodes:
+        if "label" in node.states and node.key not in labels:
+            _offer_label(node, named)
         if node.role == "row" and node.cells is None and not node.name.strip("| "):
             node.name = ""
 
@@ -48,10 +53,22 @@ def _settle_clickable(node: Node) -> None:
         node.role = "clickable"
 
 
+def _offer_label(label: Node, control_names: set[str]) -> None:
+    """Where a page hides a control altogether, its label is what people click."""
+    text = " ".join(label.texts())
+    if (
+        text
+        and fold_label(text) not in control_names
+        and not any(n.actionable for n in label.walk())
+    ):
+        label.role, label.name = "clickable", text
+        label.states.add("clickable")
+
+
 def _content(node: Node) -> str:
     cells = [child for child in node.children if child.role == "cell"]
     if node.role == "row" and cells:
-        # Blank cells keep the others in their columns, except for icons at a selectable row's start.
+        # Blank cells keep the others in their columns, except icons that begin a selectable row.
         text = " | ".join(cell.name for cell in cells).rstrip("| ")
         return text.lstrip("| ") if "selectable" in node.states else text
     return " ".join(node.texts())

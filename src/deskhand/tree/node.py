@@ -41,8 +41,8 @@ class Node:
     name: str = ""
     value: str | None = None
     states: set[str] = field(default_factory=set)
-    """SHOWN_STATES, and also editable, multiline, selectable, clickable, and unopened for what
-    lies in a closed menu."""
+    """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, and unopened for
+    what lies in a closed menu."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""
@@ -78,6 +78,10 @@ class Node:
         if self.role in ROWS and "selectable" in self.states:
             return True
         return self.role in CONTROLS or not self.states.isdisjoint(("clickable", "editable"))
+
+    @property
+    def in_document(self) -> bool:
+        return any(each.role == "document" for each in self.ancestors())
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""

@@ -9,7 +9,7 @@ from deskhand.tree.text import fold_label
 LONGEST_LINE = 2000
 
 _CONTAINERS = frozenset({"group", "window", "cell", "toolbar", "menubar", "tabs"})
-_SPEAKS_FOR_ITS_TEXT = PRESSABLE | ROWS | {"heading", "clickable", "menu"}
+_SPEAKS_FOR_ITS_TEXT = PRESSABLE | ROWS | {"heading", "clickable", "menu", "deleted"}
 
 
 @dataclass(slots=True)
@@ -85,8 +85,13 @@ def _without_text_of(node: Node, entries: list[_Entry]) -> list[_Entry]:
         or entry.children
         or entry.node.value
         # What else a menu item says is its shortcut.
-        or (entry.node.name not in node.name and node.role != "menuitem")
+        or (_adds_to(node.name, entry.node.name) and node.role != "menuitem")
     ]
+
+
+def _adds_to(name: str, text: str) -> bool:
+    """Not if it is only the sign that an icon font draws."""
+    return fold_label(text) not in fold_label(name) and any(map(str.isalnum, text))
 
 
 def _wraps_its_twin(node: Node, children: list[_Entry]) -> bool:

@@ -1,20 +1,21 @@
 """The accessibility bus: which apps are on it, and a line to each."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dbus_fast import Message, Variant
+from dbus_fast import Message
 
 from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi import calls
+from deskhand.linux.atspi import calls, switch
 from deskhand.linux.atspi.toolkits import Toolkit, identify
 from deskhand.linux.dbus import Call, Connection, Gone
 
 _REGISTRY = "org.a11y.atspi.Registry"
+_ADDITIONS_KEPT = 200
 _EVENTS = ("Object", "Window", "Document")
 
 
@@ -27,6 +28,8 @@ class Peer:
     toolkit: Toolkit
     connection: Connection
     destination: str | None
+    additions: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=_ADDITIONS_KEPT))
+    """The paths of the latest new children, each after its parent's."""
 
     @property
     def root(self) -> "Ref":
@@ -73,12 +76,7 @@ class AccessibilityBus:
 
     @classmethod
     async def open(cls, session_address: str, on_event: Callable[[], None]) -> "AccessibilityBus":
-        session = await Connection.open(session_address)
-        launcher = "org.a11y.Bus", "/org/a11y/bus"
-        address = await session.ask(*launcher, Call("org.a11y.Bus", "GetAddress"))
-        switch = ("org.a11y.Status", "IsEnabled", Variant("b", True))
-        await session.ask(*launcher, Call("org.freedesktop.DBus.Properties", "Set", "ssv", switch))
-        session.close()
+        address = await switch.bus_address(session_address)
         if not address:
             raise ToolError(
                 Code.UNAVAILABLE, "There is no accessibility bus: install the at-spi2-core package."
@@ -145,7 +143,14 @@ class AccessibilityBus:
         if peer := self._peers.pop(name, None):
             peer.connection.close()
 
+    def _note_addition(self, signal: Message) -> None:
+        child = signal.body[3].value
+        if (peer := self._peers.get(signal.sender or "")) and isinstance(child, list | tuple):
+            peer.additions.append((signal.path or "", child[1]))
+
     def _count(self, signal: Message) -> None:
         if signal.sender in self._pids:
             self._events[signal.sender] += 1
+            if signal.member == "ChildrenChanged" and signal.body[0].startswith("add"):
+                self._note_addition(signal)
         self._on_event()

@@ -39,7 +39,6 @@ OWN_ADDRESS = Call(_APPLICATION, "GetApplicationBusAddress")
 EXTENTS = Call(_COMPONENT, "GetExtents", "u", (_SCREEN,))
 WINDOW_EXTENTS = Call(_COMPONENT, "GetExtents", "u", (_WINDOW,))
 GRAB_FOCUS = Call(_COMPONENT, "GrabFocus")
-SCROLL_ANYWHERE = Call(_COMPONENT, "ScrollTo", "u", (6,))
 
 FIRST_ACTION = Call(_ACTION, "GetName", "i", (0,))
 DO_FIRST_ACTION = Call(_ACTION, "DoAction", "i", (0,))
@@ -56,6 +55,7 @@ SELECTED_CHILD = Call(_SELECTION, "GetSelectedChild", "i", (0,))
 
 PAGE_FACTS = Call("org.a11y.atspi.Document", "GetAttributes")
 
+CELL_POSITION = get_property("org.a11y.atspi.TableCell", "Position")
 ROW_COUNT = get_property(_TABLE, "NRows")
 COLUMN_COUNT = get_property(_TABLE, "NColumns")
 
@@ -66,6 +66,10 @@ def child_at(index: int) -> Call:
 
 def at_point(point: Point) -> Call:
     return Call(_COMPONENT, "GetAccessibleAtPoint", "iiu", (*point, _SCREEN))
+
+
+def scroll_to(edge: str | None) -> Call:
+    return Call(_COMPONENT, "ScrollTo", "u", ({"top": 2, "bottom": 3, None: 6}[edge],))
 
 
 def text(start: int, end: int) -> Call:

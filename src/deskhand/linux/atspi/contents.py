@@ -101,9 +101,10 @@ async def _span_in_view(node: Node) -> tuple[int, int]:
     handle: Handle = node.handle
     first = last = None
     if box := node.bounds:
-        box = box.moved(-handle.shift[0], -handle.shift[1])
         corners = Point(box.x + 2, box.y + 2), Point(box.right - 3, box.bottom - 3)
-        first, last = await handle.ref.ask_all(*map(calls.offset_at, corners))
+        first, last = await handle.ref.ask_all(
+            *map(calls.offset_at, map(handle.transform.back, corners))
+        )
     if first is None or last is None or not 0 <= first < last:
         caret = max(await handle.ref.ask(calls.CARET) or 0, 0)
         first = max(min(caret - SHORT_TEXT // 2, node.length - SHORT_TEXT), 0)

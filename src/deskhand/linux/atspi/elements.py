@@ -1,42 +1,49 @@
 """One window's elements: reading them, and acting on them where the toolkit can be trusted to."""
 
+import itertools
 from collections.abc import Awaitable, Callable, Hashable
+from typing import NamedTuple
 
 from deskhand.desktop.backend import Hands, Scope, Window
 from deskhand.desktop.shortcuts import Chord
+from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, contents, frames, sheets, tables
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import Handle, rect_from
+from deskhand.linux.atspi.handles import Handle, Transform, rect_from
 from deskhand.linux.atspi.places import Place
 from deskhand.linux.atspi.reader import Reader
 from deskhand.linux.atspi.roles import Role, State, state_bits
 from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, GTK3, GTK4, QT
+from deskhand.linux.dbus import Call
+from deskhand.linux.routes import Routes, why_not_pressed_in_background
 from deskhand.linux.x11.windows import Popup
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point, Rect
-from deskhand.tree.node import Node
+from deskhand.tree.node import FIELDS, Node
 
 # By name, never by index: the first action of a GTK 4 text view edits its text.
-_CLICKS = ("click", "press", "jump", "check", "uncheck", "select", "switch")
+_CLICKS = ("click", "press", "jump", "check", "uncheck", "select", "switch", "toggle")
 _NAME_BOX = Chord("f5", ("ctrl", "shift"))
 _DEEPEST_HIT = 40
 # Qt tells apps of an edit only when keys made it, so short texts are typed.
 _WORTH_TYPING = 200
 
 
+class Surroundings(NamedTuple):
+    """What a window's elements need from the window system."""
+
+    popups: Callable[[], list[Popup]]
+    settle: Callable[[], Awaitable[object]]
+    routes: Callable[[], Routes]
+    expect_windows: Callable[[], None]
+
+
 class WindowElements:
-    def __init__(
-        self,
-        window: Window,
-        frame: Ref,
-        popups: Callable[[], list[Popup]],
-        settle: Callable[[], Awaitable[object]],
-    ) -> None:
-        self._settle = settle
+    def __init__(self, window: Window, frame: Ref, surroundings: Surroundings) -> None:
         self._window = window
         self._frame = frame
-        self._popups = popups
         self._toolkit = frame.peer.toolkit
+        self._popups, self._settle, self._routes, self._expect_windows = surroundings
 
     async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
         popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
@@ -45,15 +52,16 @@ class WindowElements:
             if each.row is not None and each.parent:
                 return (await tables.read_rows(each.parent, [each.row]))[0]
         if root:
-            place = Place(root.parent, self._window.bounds, root.shift, root.in_page, root.in_popup)
+            place = Place(
+                root.parent, self._window.bounds, root.transform, root.in_page, root.in_popup
+            )
             return await reader.read(root.ref, place)
-        window = await reader.read(
-            self._frame, Place(None, self._window.bounds, await self._shift())
-        )
+        transform = await self._transform()
+        window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
         if window:
             window.role, window.name, window.hint = "window", "", ""
             if popups:
-                window.children[:0] = await self._detached_popups(reader, popups)
+                window.children[:0] = await self._detached_popups(reader, popups, transform.scale)
         return window
 
     def why_empty(self) -> str:
@@ -104,15 +112,25 @@ class WindowElements:
         return await node.handle.ref.ask(calls.DESCRIPTION) or ""
 
     async def focus(self, node: Node) -> bool:
-        return self._toolkit is not GTK4 and bool(await node.handle.ref.ask(calls.GRAB_FOCUS))
+        can = self._toolkit is not GTK4 and self._routes().focus_by_action
+        return can and await self._act(node, calls.GRAB_FOCUS)
 
-    async def press(self, node: Node) -> bool:
-        """Only in pages, where bounds lag. Elsewhere, one that opens a dialog hangs the app."""
+    async def press(self, node: Node, can_point: bool) -> bool:
+        """In pages, where it cannot miss. Elsewhere only where the routes say so."""
         handle: Handle = node.handle
-        if not handle.in_page or "editable" in node.states or node.role in ("canvas", "slider"):
+        routes = self._routes()
+        if routes.spares_clipboard and (reason := why_not_pressed_in_background(node)):
+            raise ToolError(Code.NOT_DELIVERED, f"{reason}.")
+        in_page = handle.in_page and "editable" not in node.states
+        # Firefox's action sends no pointer events, which some widgets open by.
+        in_page &= self._toolkit is not FIREFOX or not (can_point and routes.has_devices)
+        if not (in_page or node.role in routes.pressed_by_action) or node.role in (
+            "canvas",
+            "slider",
+        ):
             return False
-        action = await handle.ref.ask(calls.FIRST_ACTION)
-        return action in _CLICKS and bool(await handle.ref.ask(calls.DO_FIRST_ACTION))
+        action = (await handle.ref.ask(calls.FIRST_ACTION) or "").lower()
+        return action in _CLICKS and await self._act(node, calls.DO_FIRST_ACTION)
 
     async def is_at(self, node: Node, point: Point) -> bool:
         handle: Handle = node.handle
@@ -123,19 +141,25 @@ class WindowElements:
         hit = next(each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT).ref
         if self._toolkit is CHROMIUM:
             # It answers with a guess, asks the page, and knows better next time.
-            await hit.ask(calls.at_point(point))
+            await hit.ask(calls.at_point(handle.transform.back(point)))
             await self._settle()
         for _ in range(_DEEPEST_HIT):
-            deeper = await hit.follow(calls.at_point(point))
+            deeper = await hit.follow(calls.at_point(handle.transform.back(point)))
             if not deeper or deeper == hit:
                 break
             hit = deeper
+        lineage = list(handle.lineage())
+        its_own = {handle.ref.key, node.label_key}
+        # A drawn checkbox, or a field's placeholder, lies over it from within the same wrapper.
+        if node.role in FIELDS or node.role in ("checkbox", "radio"):
+            wrappers = itertools.takewhile(lambda e: e.role != Role.WEB_DOCUMENT, lineage[1:2])
+            its_own |= {each.ref.key for each in wrappers}
         holder: Ref | None = hit
         for _ in range(_DEEPEST_HIT):
-            if not holder or holder == handle.ref or holder.key == node.label_key:
+            if not holder or holder.key in its_own:
                 break
             holder = await holder.follow(calls.PARENT)
-        return holder is not None and (holder == handle.ref or holder.key == node.label_key)
+        return holder is not None and holder.key in its_own
 
     async def set_text(self, node: Node, text: str) -> bool:
         ref: Ref = node.handle.ref
@@ -143,7 +167,8 @@ class WindowElements:
             return False
         if self._toolkit.sets_text == "whole":
             return bool(await ref.ask(calls.set_text(text)))
-        if len(text) <= _WORTH_TYPING and "multiline" not in node.states:
+        is_short = len(text) <= _WORTH_TYPING and "multiline" not in node.states
+        if is_short and self._routes().has_devices:
             return False
         units = len(text.encode("utf-16-le")) // 2
         return all(
@@ -158,10 +183,10 @@ class WindowElements:
         # Firefox answers true for an option of a closed list, and does nothing.
         is_trusted = handle.in_page and self._toolkit is not FIREFOX
         is_trusted |= self._toolkit is GTK3 and handle.role == Role.MENU_ITEM
-        return is_trusted and bool(await handle.ref.ask(calls.DO_FIRST_ACTION))
+        return is_trusted and await self._act(option, calls.DO_FIRST_ACTION)
 
-    async def scroll_into_view(self, handle: Handle) -> bool:
-        return handle.in_page and bool(await handle.ref.ask(calls.SCROLL_ANYWHERE))
+    async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool:
+        return handle.in_page and bool(await handle.ref.ask(calls.scroll_to(edge)))
 
     def lineage(self, handle: Handle) -> tuple[list[Hashable], int | None]:
         chain = list(handle.lineage())
@@ -173,21 +198,29 @@ class WindowElements:
             return False
         return any(popup.menu for popup in self._popups())
 
-    async def _shift(self) -> tuple[int, int]:
-        if self._toolkit is not GTK4:
-            return 0, 0
+    async def _act(self, node: Node, call: Call) -> bool:
+        self._expect_windows()
+        return bool(await node.handle.ref.ask(call))
+
+    async def _transform(self) -> Transform:
         outer = self._window.bounds
         inner = rect_from(await self._frame.ask(calls.EXTENTS)) or outer
-        return outer.x + (outer.width - inner.width) // 2, outer.y + (
-            outer.height - inner.height
-        ) // 2
+        scale = frames.scale_between(inner, outer)
+        if self._toolkit is not GTK4:
+            return Transform(scale=scale)
+        # Its coordinates start inside the window's shadow.
+        margins = outer.width - inner.width * scale, outer.height - inner.height * scale
+        return Transform(outer.x + int(margins[0] / 2), outer.y + int(margins[1] / 2), scale)
 
-    async def _detached_popups(self, reader: Reader, popups: list[Rect]) -> list[Node]:
+    async def _detached_popups(
+        self, reader: Reader, popups: list[Rect], scale: float
+    ) -> list[Node]:
         """Context menus and the like, which are top-levels of their own."""
         candidates = [f for f in await frames.frames_of(self._frame.peer) if f.ref != self._frame]
         nodes = []
-        for frame in frames.popup_frames(candidates, popups):
-            if node := await reader.read(frame.ref, Place(None, frame.rect, in_popup=True)):
+        transform = Transform(scale=scale)
+        for frame, bounds in frames.popup_frames(candidates, popups, transform):
+            if node := await reader.read(frame.ref, Place(None, bounds, transform, in_popup=True)):
                 node.name = "" if self._toolkit is QT else node.name
                 nodes.append(node)
         return nodes

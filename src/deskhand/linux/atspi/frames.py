@@ -6,7 +6,7 @@ from typing import NamedTuple
 from deskhand.desktop.backend import Window
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Peer, Ref
-from deskhand.linux.atspi.handles import rect_from
+from deskhand.linux.atspi.handles import Transform, rect_from
 from deskhand.linux.atspi.roles import Role, State, state_bits
 from deskhand.linux.atspi.toolkits import GTK4
 from deskhand.tree.geometry import Rect
@@ -43,24 +43,37 @@ def frame_for(window: Window, siblings: list[Window], frames: list[Frame]) -> Fr
     return best[min(twins.index(window.number), len(best) - 1)]
 
 
-def popup_frames(frames: list[Frame], popups: list[Rect]) -> list[Frame]:
+def popup_frames(
+    frames: list[Frame], popups: list[Rect], transform: Transform
+) -> list[tuple[Frame, Rect]]:
     """Chromium keeps hidden popups SHOWING, so each must be where a real one is."""
     return [
-        frame
+        (frame, bounds)
         for frame in frames
         if frame.bits & State.SHOWING and frame.role != Role.TOOL_TIP
-        if any(_distance(frame.rect, popup) <= _DECORATION for popup in popups)
+        if (bounds := rect_from(frame.rect, transform))
+        if any(_distance(bounds, popup) <= _DECORATION * transform.scale for popup in popups)
     ]
 
 
+def scale_between(reported: Rect, real: Rect) -> float:
+    """Some toolkits report logical pixels. Only Qt, which has no shadows, scales by fractions."""
+    ratios = real.width / max(reported.width, 1), real.height / max(reported.height, 1)
+    quarters = round(ratios[0] * 4) / 4
+    if quarters > 1 and all(abs(ratio - quarters) < 0.01 for ratio in ratios):
+        return quarters
+    return max(int(ratios[0] + 0.1), 1)
+
+
 def _mismatch(window: Window, frame: Frame) -> tuple[bool, int, bool] | None:
-    if not (frame.bits & State.SHOWING or window.minimised):
+    if not (frame.bits & State.SHOWING or window.minimised or window.elsewhere):
         return None
-    rect = frame.rect
+    scale = scale_between(frame.rect, window.bounds)
+    rect = rect_from(frame.rect, Transform(scale=scale)) or frame.rect
     if frame.ref.peer.toolkit is GTK4:
         rect = rect._replace(x=window.bounds.x, y=window.bounds.y)
     distance = _distance(rect, window.bounds)
-    if frame.name != window.title and distance > _DECORATION:
+    if frame.name != window.title and distance > _DECORATION * scale:
         return None
     return frame.name != window.title, distance, bool(frame.bits & State.ACTIVE) != window.active
 

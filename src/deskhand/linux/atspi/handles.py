@@ -4,9 +4,26 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from deskhand.linux.atspi.bus import Ref
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 
 _NOWHERE = -(2**30)
+
+
+class Transform(NamedTuple):
+    """From the coordinates that a node reports to the screen's."""
+
+    dx: int = 0
+    dy: int = 0
+    scale: float = 1
+
+    def moved(self, dx: int, dy: int) -> "Transform":
+        return Transform(self.dx + dx, self.dy + dy, self.scale)
+
+    def back(self, point: Point) -> Point:
+        return Point(int((point.x - self.dx) / self.scale), int((point.y - self.dy) / self.scale))
+
+
+AS_REPORTED = Transform()
 
 
 class Handle(NamedTuple):
@@ -15,9 +32,7 @@ class Handle(NamedTuple):
     parent: "Handle | None"
     in_page: bool = False
     in_popup: bool = False
-    shift: tuple[int, int] = (0, 0)
-    """From the coordinates that it reports to the screen's."""
-
+    transform: Transform = AS_REPORTED
     row: int | None = None
     """For a table's rows, which are no objects of their own: `ref` is then the table."""
 
@@ -28,8 +43,12 @@ class Handle(NamedTuple):
             handle = handle.parent
 
 
-def rect_from(extents: Any, shift: tuple[int, int] = (0, 0)) -> Rect | None:
+def rect_from(extents: Any, transform: Transform = AS_REPORTED) -> Rect | None:
     """None for the several ways in which toolkits say "nowhere"."""
     if not extents or extents[0] < _NOWHERE or extents[2] < 0:
         return None
-    return Rect(extents[0] + shift[0], extents[1] + shift[1], extents[2], extents[3])
+    x, y, width, height = extents
+    dx, dy, scale = transform
+    if scale != 1:
+        x, y, width, height = (round(each * scale) for each in extents)
+    return Rect(x + dx, y + dy, width, height)

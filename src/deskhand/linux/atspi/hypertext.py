@@ -11,6 +11,7 @@ from deskhand.linux.atspi.toolkits import CHROMIUM
 from deskhand.tree.node import Node
 
 _BULLETS = "•◦▪■ "
+_FEW_RUNS = 8
 _LONG_TEXT = 8000
 
 
@@ -35,7 +36,7 @@ def weave(node: Node, text: str, children: dict[int, Node]) -> list[Node]:
     woven = []
     runs = text.split(EMBEDDED)
     for index, run in enumerate(runs):
-        if len(runs) == 1 or not node.hidden or index in children or index - 1 in children:
+        if len(runs) <= _FEW_RUNS or not node.hidden or index in children or index - 1 in children:
             woven.append(Node((node.key, index), "text", run, handle=node.handle))
         if index in children:
             woven.append(children[index])

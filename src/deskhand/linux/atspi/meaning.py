@@ -5,7 +5,7 @@ from functools import cmp_to_key
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.places import Place
 from deskhand.linux.atspi.roles import WORDS, Role, State
-from deskhand.linux.atspi.toolkits import QT
+from deskhand.linux.atspi.toolkits import CHROMIUM, LIBREOFFICE, QT
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import CONTROLS, ROWS, Node
 
@@ -26,8 +26,12 @@ def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
         return "item"  # A file in an icon view.
     if word == "group" and place.in_page and bits & State.EDITABLE and bits & State.FOCUSABLE:
         return "entry"
-    if word == "text" and (child_count or role == Role.LABEL) and place.in_page:
-        return "group"  # It can hold fields and links.
+    if word == "text" and place.in_page and place.parent:
+        # Only Chromium's are mere runs of text. Others can hold fields and links, or take clicks.
+        is_run = (
+            role == Role.STATIC and not child_count and place.parent.ref.peer.toolkit is CHROMIUM
+        )
+        return word if is_run else "group"
     return word
 
 
@@ -40,7 +44,11 @@ def finish(node: Node, bits: int) -> None:
         node.states.add("editable")
     if handle.in_page:
         # Firefox names a label by all that it holds, the field's value included.
-        node.name = "" if handle.role == Role.LABEL and node.children else node.name
+        node.name = "" if handle.role in (Role.LABEL, Role.STATIC) and node.children else node.name
+        node.states.update(["label"] if handle.role == Role.LABEL else [])
+        # An editable part of a page need not say that it is a text box, nor that it has lines.
+        if node.role == "entry" and (handle.role != Role.ENTRY or "\n" in (node.value or "")):
+            node.states.add("multiline")
         return
     node.name = node.name.strip()
     if node.role == "item" and bits & State.FOCUSABLE:
@@ -52,6 +60,11 @@ def finish(node: Node, bits: int) -> None:
             node.role = "text"
         elif _is_drawn_by_hand(node, bits):
             node.role, node.note = "canvas", "its content is not in the tree: take a screenshot"
+    if node.role == "toolbar" and handle.ref.peer.toolkit is LIBREOFFICE:
+        # It makes its sidebar's buttons anew at every edit, each alone in a toolbar.
+        controls = [each for each in node.walk() if each.actionable]
+        if len(controls) == 1:
+            controls[0].key = (handle.ref.peer.name, node.name)
     if node.role in ("group", "toolbar") and handle.ref.peer.toolkit is not QT:
         # Only Qt has no label of its own for a group's title. Other names are for programmers.
         node.name, node.hint = "", node.name

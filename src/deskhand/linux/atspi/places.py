@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.handles import AS_REPORTED, Handle, Transform
 from deskhand.linux.atspi.roles import Role
 from deskhand.linux.atspi.toolkits import LIBREOFFICE, QT
 from deskhand.tree.geometry import Rect
@@ -23,13 +23,14 @@ class Place(NamedTuple):
 
     parent: Handle | None
     clip: Rect
-    shift: tuple[int, int] = (0, 0)
+    transform: Transform = AS_REPORTED
     in_page: bool = False
     in_popup: bool = False
     scrolls: bool = False
     closed: bool = False
     """In a menu or a combo box that is not open."""
 
+    parent_in_view: bool = True
     depth: int = 0
 
     def side_of(self, rect: Rect | None) -> Side | None:
@@ -48,8 +49,9 @@ class Place(NamedTuple):
         keeps_shift = toolkit is LIBREOFFICE and handle.role != Role.ROOT_PANE
         inner = self._replace(
             parent=handle,
-            shift=self.shift if keeps_shift else handle.shift,
+            transform=self.transform if keeps_shift else handle.transform,
             in_page=handle.in_page,
+            parent_in_view=node.bounds is not None,
             depth=self.depth + 1,
         )
         opens_popup = handle.role in _OPENS_POPUP or node.role == "menu"
@@ -69,22 +71,25 @@ class Place(NamedTuple):
             popups, key=lambda p: abs(p.width - claimed.width) + abs(p.height - claimed.height)
         )
         dx, dy = real.centre.x - claimed.centre.x, real.centre.y - claimed.centre.y
-        shift = self.shift[0] + dx, self.shift[1] + dy
-        return self._replace(clip=real, shift=shift, in_popup=True, closed=False)
+        return self._replace(
+            clip=real, transform=self.transform.moved(dx, dy), in_popup=True, closed=False
+        )
 
 
-async def libreoffice_shift(
+async def libreoffice_transform(
     ref: Ref, extents: Sequence[int], in_window: Sequence[int], place: Place
-) -> tuple[int, int]:
+) -> Transform:
     if not extents or not place.parent:
-        return place.shift
+        return place.transform
+    unshifted = Transform(scale=place.transform.scale)
     # Its own widgets give the same extents for window and screen. GTK's, which are right, don't.
     if in_window != extents:
-        return 0, 0
-    if place.shift == (0, 0) and await ref.ask(calls.ROLE) == Role.ROOT_PANE:
+        return unshifted
+    if place.transform == unshifted and await ref.ask(calls.ROLE) == Role.ROOT_PANE:
         holder = await place.parent.ref.ask(calls.EXTENTS) or extents
-        return holder[0] - extents[0], holder[1] - extents[1]
-    return place.shift
+        dx, dy = (round((holder[axis] - extents[axis]) * unshifted.scale) for axis in (0, 1))
+        return unshifted.moved(dx, dy)
+    return place.transform
 
 
 def _touches(rect: Rect | None, popup: Rect) -> bool:

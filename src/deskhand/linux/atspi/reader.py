@@ -8,7 +8,7 @@ from deskhand.desktop.backend import Scope
 from deskhand.linux.atspi import calls, contents, hypertext, meaning, sheets, siblings, tables
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.places import Place, libreoffice_shift
+from deskhand.linux.atspi.places import Place, libreoffice_transform
 from deskhand.linux.atspi.roles import Role, State, state_bits, state_words
 from deskhand.linux.atspi.toolkits import GTK4, LIBREOFFICE, clean_name, is_popover
 from deskhand.tree.geometry import Rect
@@ -19,6 +19,7 @@ _TABLES = (Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST)
 _MAY_BE_CLICKABLE = ("group", "image", "heading", "cell", "row", "item")
 # What floats over a page can belong to a part that is out of view. This many are looked into.
 _MOST_PROBED = 80
+_FAR_LEFT = 900
 _DEEPEST = 150
 _MOST_LISTED = 200
 _MOST_CHILDREN = 200_000
@@ -49,20 +50,22 @@ class Reader:
         # Extents first: Firefox works out SHOWING only when it is asked for them.
         more = (calls.WINDOW_EXTENTS,) if toolkit is LIBREOFFICE else ()
         extents, state, *in_window = await ref.ask_all(calls.EXTENTS, calls.STATE, *more)
-        bits, shift = state_bits(state), place.shift
+        bits, transform = state_bits(state), place.transform
         if toolkit is LIBREOFFICE:
-            shift = await libreoffice_shift(ref, extents, in_window[0], place)
+            transform = await libreoffice_transform(ref, extents, in_window[0], place)
             if bits == State.DEFUNCT and rect_from(extents):
                 bits = State.VISIBLE | State.SHOWING  # Calc's formula bar says so, and is not.
         wanted_anyway = is_root or place.closed
         if bits & State.DEFUNCT or not (bits & State.VISIBLE or wanted_anyway):
             return None
 
-        rect = rect_from(extents, shift)
+        rect = rect_from(extents, transform)
         # GTK 3 says that a viewport stops showing once it has scrolled by more than its height.
         is_viewport = not rect and place.parent and place.parent.role == Role.SCROLL_PANE
         shown, side = bool(bits & toolkit.shown or is_viewport), place.side_of(rect)
         in_view = shown and not side and not place.closed
+        if place.in_page and not in_view and await self._is_hidden_by_design(ref, rect, place):
+            in_view, rect = True, None
         if not (in_view or wanted_anyway):
             if not (place.in_page or (shown if side else place.scrolls)):
                 return None
@@ -78,14 +81,14 @@ class Reader:
             if not self._popups:
                 return None
             place = place.in_popover(rect, self._popups)
-            shift, rect, in_view = place.shift, rect_from(extents, place.shift), shown
+            transform, rect, in_view = place.transform, rect_from(extents, place.transform), shown
 
         word = meaning.word_for(role, bits, count, place)
         in_page = place.in_page or role == Role.WEB_DOCUMENT
         node = Node(
             ref.key, word, clean_name(toolkit, role, raw_name), states=state_words(word, bits)
         )
-        node.handle = Handle(ref, role, place.parent, in_page, place.in_popup, shift)
+        node.handle = Handle(ref, role, place.parent, in_page, place.in_popup, transform)
         if place.closed:
             node.states.add("unopened")
         if rect:
@@ -96,6 +99,13 @@ class Reader:
         await self._fill_in(node, bits, count, inner)
         meaning.finish(node, bits)
         return None if meaning.says_nothing(node, in_view) else node
+
+    async def _is_hidden_by_design(self, ref: Ref, rect: Rect | None, place: Place) -> bool:
+        """Pages shrink a checkbox, or put it far to the left, and draw their own beside it."""
+        is_tucked_away = not rect or rect.area <= 4 or rect.right < place.clip.x - _FAR_LEFT
+        if not (is_tucked_away and place.parent_in_view) or place.closed:
+            return False
+        return await ref.ask(calls.ROLE) in (Role.CHECK_BOX, Role.RADIO, Role.SWITCH)
 
     def _may_probe(self, ref: Ref, place: Place) -> bool:
         self._probes_left -= 1
@@ -122,6 +132,8 @@ class Reader:
             return
         if handle.in_page or handle.role in (Role.PARAGRAPH, Role.HEADING):
             await self._fill_in_hypertext(node, count, inner)
+            if handle.role == Role.TABLE:
+                await tables.align_columns(node)
         elif count:
             node.children = list((await self._children(node, count, inner)).values())
 
@@ -138,6 +150,9 @@ class Reader:
                 node.value = await hypertext.flatten(handle.ref)
         elif node.role in ("slider", "progress", "spinbox"):
             await contents.load_number(node)
+            if node.role == "spinbox" and handle.in_page:
+                # A part of a date. Firefox's number stays 0, and only its text is true.
+                node.value = await hypertext.flatten(handle.ref) or node.value
         elif node.role == "toggle" and not node.name and handle.ref.peer.toolkit is LIBREOFFICE:
             await contents.recognise_libreoffice_combo(node)
         elif node.role == "text" and not node.name and not handle.in_page:
@@ -156,9 +171,7 @@ class Reader:
             return node.role == "combobox" and not handle.in_page
         if handle.role == Role.TAB and not handle.ref.peer.toolkit.browser:
             return bool(bits & State.SELECTED)  # GTK 3 keeps each page under its tab.
-        if node.role == "text":
-            return False
-        return not (handle.in_page and node.name and node.role in PRESSABLE - {"link", "tab"})
+        return node.role != "text"
 
     async def _fill_in_hypertext(self, node: Node, count: int, inner: Place) -> None:
         handle: Handle = node.handle
@@ -167,6 +180,8 @@ class Reader:
             node.states.update(["clickable"] if action == "click" else [])
         else:
             length = await handle.ref.ask(calls.LENGTH)
+        if node.role in PRESSABLE and length == len(node.name) and count <= 1 < length:
+            return  # Its name is its text.
         text = await hypertext.own_text(node, length or 0, count, self._in_view_only)
         if not node.extent:
             needs_children = count and (not text or contents.EMBEDDED in text)
@@ -193,8 +208,7 @@ class Reader:
     async def _child_refs(self, ref: Ref, count: int, inner: Place) -> dict[int, Ref]:
         indexes: Sequence[int] = range(count)
         if self._in_view_only and count > siblings.FEW and not inner.in_popup:
-            view = inner.clip.moved(-inner.shift[0], -inner.shift[1])
-            indexes = await siblings.indexes_near_view(ref, count, view)
+            indexes = await siblings.indexes_near_view(ref, count, inner)
         # Listing children takes Chromium time that grows with the square of their number.
         if len(indexes) < count or count > _MOST_LISTED:
             answers = dict(

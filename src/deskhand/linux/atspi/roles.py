@@ -18,7 +18,7 @@ class Role:
     )
     PASSWORD, POPUP_MENU, PROGRESS_BAR, BUTTON, RADIO, RADIO_MENU_ITEM = 40, 41, 42, 43, 44, 45
     ROOT_PANE, ROW_HEADER, SCROLL_BAR, SCROLL_PANE, SEPARATOR, SLIDER = 46, 47, 48, 49, 50, 51
-    STATUS_BAR = 54
+    STATUS_BAR, DELETION = 54, 125
     SPIN_BUTTON, TABLE, CELL, TABLE_COLUMN_HEADER, TABLE_ROW_HEADER = 52, 55, 56, 57, 58
     TERMINAL, TEXT, TOGGLE, TOOL_BAR, TOOL_TIP, TREE, TREE_TABLE = 60, 61, 62, 63, 64, 65, 66
     VIEWPORT, WINDOW, PARAGRAPH, ENTRY, HEADING, LINK, ROW, TREE_ITEM = (
@@ -55,6 +55,7 @@ _ROLES_BY_WORD = {
     "checkbox": (Role.CHECK_BOX, Role.SWITCH),
     "combobox": (Role.COMBO_BOX,),
     "date": (Role.DATE_EDITOR,),
+    "deleted": (Role.DELETION,),
     "dialog": (Role.DIALOG,),
     "document": (Role.WEB_DOCUMENT, Role.TEXT_DOCUMENT),
     "entry": (Role.TEXT, Role.ENTRY),
@@ -101,7 +102,8 @@ _TEXT_FIELDS = ("entry", "password", "spinbox", "combobox")
 
 def state_words(word: str, bits: int) -> set[str]:
     states = {name for bit, name in _STATE_WORDS if bits & bit}
-    if not bits & (State.ENABLED | State.SENSITIVE):
+    is_read_only = bits & State.READ_ONLY and bits & State.FOCUSABLE and word == "entry"
+    if not (bits & (State.ENABLED | State.SENSITIVE) or is_read_only):
         states.add("disabled")
     if bits & State.PRESSED and word in ("toggle", "button"):
         states.add("pressed")

@@ -61,8 +61,8 @@ async def read_cell(sheet: Handle, cell: Cell) -> Node | None:
         node.note = "cut" if formula.endswith("\\") else ""
     if state_bits(state) & State.FOCUSED:
         node.states.add("focused")
-    rect = rect_from(extents, sheet.shift)
-    view = rect_from(await sheet.ref.ask(calls.EXTENTS), sheet.shift)
+    rect = rect_from(extents, sheet.transform)
+    view = rect_from(await sheet.ref.ask(calls.EXTENTS), sheet.transform)
     if rect and view and (inside := rect.overlap(view)):
         # A cell out of view can claim the place of one that is in view.
         paths = await objects_along(sheet, [inside.centre])

@@ -41,10 +41,30 @@ async def read_rows(table: Handle, rows: Sequence[int], view: Rect | None = None
     return await _rows(table, rows, width, view)
 
 
+async def align_columns(table: Node) -> None:
+    """In a page's table, puts blank cells where others span, so that values stay under headings."""
+    groups = (table, *(child for child in table.children if child.role == "group"))
+    rows = [row for group in groups for row in group.children if row.role == "row"]
+    if len({len(row.children) for row in rows}) <= 1:
+        return
+    cells = [cell for row in rows for cell in row.children if cell.role == "cell"]
+    asked = [(cell.handle.ref.path, calls.CELL_POSITION) for cell in cells]
+    positions = dict(zip(cells, await table.handle.ref.peer.ask_each(asked), strict=True))
+    first = min((position[1] for position in positions.values() if position), default=0)
+    for row in rows:
+        aligned: list[Node] = []
+        for cell in row.children:
+            column = (
+                min(position[1] - first, _MOST_COLUMNS) if (position := positions.get(cell)) else 0
+            )
+            aligned += [Node((row.key, blank), "cell") for blank in range(len(aligned), column)]
+            aligned.append(cell)
+        row.children = aligned
+
+
 async def objects_along(table: Handle, points: Iterable[Point]) -> list[str]:
     """The paths of what lies at these screen points."""
-    dx, dy = table.shift
-    hits = await table.ref.ask_all(*(calls.at_point(Point(x - dx, y - dy)) for x, y in points))
+    hits = await table.ref.ask_all(*(calls.at_point(table.transform.back(each)) for each in points))
     paths = dict.fromkeys(hit[1] for hit in hits if hit)
     return [path for path in paths if path not in (calls.NULL_PATH, table.ref.path)]
 
@@ -123,7 +143,7 @@ async def _cells(paths: list[tuple[str, Handle]], view: Rect | None) -> list[Nod
         name, bits = (next(answers) or "").strip(), state_bits(next(answers))
         handle = parent._replace(ref=Ref(peer, path), role=Role.CELL, parent=parent, row=None)
         cell = Node(handle.ref.key, "cell", name, states=state_words("cell", bits), handle=handle)
-        if view and (rect := rect_from(next(answers), parent.shift)) and bits & State.VISIBLE:
+        if view and (rect := rect_from(next(answers), parent.transform)) and bits & State.VISIBLE:
             cell.bounds, cell.top_left = rect.overlap(view), (rect.x, rect.y)
         cells.append(cell)
     return cells

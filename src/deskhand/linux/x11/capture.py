@@ -21,6 +21,17 @@ def keep_all_pixels(display: Display) -> None:
     display.composite.RedirectSubwindowsChecked(display.root, automatic).check()
 
 
+def keep_pixels(display: Display, frame: int, keep: bool) -> None:
+    """For one window. Its app then also takes itself for uncovered, and goes on updating."""
+    display.composite.QueryVersion(0, 4).reply()
+    change = (
+        display.composite.RedirectWindowChecked
+        if keep
+        else display.composite.UnredirectWindowChecked
+    )
+    change(frame, xcffib.composite.Redirect.Automatic).check()
+
+
 def grab(display: Display, window: int) -> Layer:
     frame = top_level(display, window)
     border = display.core.GetGeometry(frame).reply().border_width
@@ -37,6 +48,15 @@ def grab(display: Display, window: int) -> Layer:
     finally:
         display.core.FreePixmapChecked(pixmap).check()
     return inner, image.depth, image.data.buf()
+
+
+def grab_popup(display: Display, popup: int) -> Layer:
+    """Nothing covers a popup, so a buffer made now starts with the right pixels."""
+    keep_pixels(display, popup, True)
+    try:
+        return grab(display, popup)
+    finally:
+        keep_pixels(display, popup, False)
 
 
 def checksum(layer: Layer) -> int:

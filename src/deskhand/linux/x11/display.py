@@ -1,9 +1,8 @@
-"""The connection to an X server, and its events."""
+"""A connection to an X server."""
 
-import asyncio
-import itertools
 import struct
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -16,38 +15,29 @@ from xcffib import xproto
 XError = xcffib.Error
 """Mostly: the window went away between two requests."""
 
+Disconnected = xcffib.ConnectionException
+
 
 class Display:
-    def __init__(self, name: str, cookie: bytes | None, on_change: Callable[[], None]) -> None:
-        """`on_change` is called when a window opens, closes, moves or becomes active."""
-        auth = cookie and b"MIT-MAGIC-COOKIE-1:" + cookie
-        self.connection = xcffib.connect(name, auth=auth)
+    def __init__(self, name: str, cookie: bytes | None = None) -> None:
+        """Without a cookie, XAUTHORITY has it."""
+        self.name = name
+        self._cookie = cookie
+        self.connection = xcffib.connect(name, auth=cookie and b"MIT-MAGIC-COOKIE-1:" + cookie)
         self.core = self.connection.core
         self.xtest = self.connection(xcffib.xtest.key)
         self.composite = self.connection(xcffib.composite.key)
         self.res = self.connection(xcffib.res.key)
         self.setup = self.connection.get_setup()
-        screen = self.setup.roots[self.connection.pref_screen]
-        self.root: int = screen.root
-        self.size: tuple[int, int] = screen.width_in_pixels, screen.height_in_pixels
+        self.root: int = self.setup.roots[self.connection.pref_screen].root
         self.atom = cache(self._intern)
-        self._on_change = on_change
-        self._ping_serials = itertools.count(1)
-        self._pings: dict[int, asyncio.Future[None]] = {}
-        # A connection of its own: waiting for a reply would read events off the socket, and the
-        # loop would never learn that they had come.
-        self._events = xcffib.connect(name, auth=auth)
-        mask = xproto.EventMask.SubstructureNotify | xproto.EventMask.PropertyChange
-        mask |= xproto.EventMask.StructureNotify  # Qt answers pings under this one.
-        self._events.core.ChangeWindowAttributesChecked(
-            self.root, xproto.CW.EventMask, [mask]
-        ).check()
-        self._events_fd = self._events.get_file_descriptor()
-        asyncio.get_running_loop().add_reader(self._events_fd, self._receive)
+
+    def another(self) -> "Display":
+        return Display(self.name, self._cookie)
 
     def request_property(self, window: int, name: str) -> Any:
         """A cookie for `numbers` or `text`, so that many can be in flight."""
-        return self.core.GetProperty(False, window, self.atom(name), xproto.Atom.Any, 0, 4096)
+        return self.core.GetProperty(False, window, self.atom(name), xproto.Atom.Any, 0, 2**18)
 
     def numbers(self, window: int, name: str) -> list[int]:
         return numbers(self.request_property(window, name))
@@ -55,37 +45,53 @@ class Display:
     def sync(self) -> None:
         self.core.GetInputFocus().reply()
 
+    def events(self) -> Iterator[Any]:
+        """Those that have come. Errors of unchecked requests come this way too, and are dropped."""
+        while True:
+            try:
+                event = self.connection.poll_for_event()
+            except XError:
+                continue
+            if not event:
+                return
+            yield event
+
+    def select_events(self, window: int, mask: int) -> None:
+        self.core.ChangeWindowAttributesChecked(window, xproto.CW.EventMask, [mask]).check()
+
+    def hidden_window(self, cursor: int = 0) -> int:
+        """One invisible pixel off the screen, which the window manager leaves alone."""
+        window: int = self.connection.generate_id()
+        fields = xproto.CW.OverrideRedirect | xproto.CW.Cursor
+        kind = xproto.WindowClass.InputOnly
+        self.core.CreateWindow(0, window, self.root, -9, -9, 1, 1, 0, kind, 0, fields, [1, cursor])
+        self.core.MapWindowChecked(window).check()
+        return window
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """No other client's request runs meanwhile. Never wait for one inside."""
+        self.core.GrabServer()
+        try:
+            yield
+        finally:
+            self.core.UngrabServer()
+            self.connection.flush()
+
+    def send(self, to: int, event: bytes, mask: int = 0) -> None:
+        """With no mask, only the window's own app receives it."""
+        self.core.SendEventChecked(False, to, mask, event.ljust(32, b"\0")).check()
+
     def send_message(self, to: int, window: int, kind: str, *data: int, mask: int = 0) -> None:
-        words = (*data, 0, 0, 0, 0, 0)[:5]
-        event = struct.pack("=BBHII5I", 33, 32, 0, window, self.atom(kind), *words)
-        self.core.SendEventChecked(False, to, mask, event).check()
+        event = struct.pack(f"=BBHII{len(data)}I", 33, 32, 0, window, self.atom(kind), *data)
+        self.send(to, event, mask)
 
     def ask_window_manager(self, window: int, kind: str, *data: int) -> None:
         mask = xproto.EventMask.SubstructureNotify | xproto.EventMask.SubstructureRedirect
         self.send_message(self.root, window, kind, *data, mask=mask)
 
-    def ping(self, window: int) -> asyncio.Future[None]:
-        """Done once the window's app has worked through every event sent to it so far."""
-        serial = next(self._ping_serials)
-        self.send_message(window, window, "WM_PROTOCOLS", self.atom("_NET_WM_PING"), serial, window)
-        answer = self._pings[serial] = asyncio.get_running_loop().create_future()
-        answer.add_done_callback(lambda _: self._pings.pop(serial))
-        return answer
-
     def _intern(self, name: str) -> int:
         return int(self.core.InternAtom(False, len(name), name).reply().atom)
-
-    def _receive(self) -> None:
-        try:
-            while event := self._events.poll_for_event():
-                if not isinstance(event, xproto.ClientMessageEvent):
-                    self._on_change()
-                elif event.type == self.atom("WM_PROTOCOLS"):
-                    answer = self._pings.get(event.data.data32[1])
-                    if answer and not answer.done():
-                        answer.set_result(None)
-        except xcffib.ConnectionException:
-            asyncio.get_running_loop().remove_reader(self._events_fd)
 
 
 def numbers(cookie: Any) -> list[int]:

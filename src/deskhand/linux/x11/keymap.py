@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from deskhand.linux.x11.display import Display
+from deskhand.linux.x11.undo import UndoLog
 
 _NAMED_KEYSYMS = {
     "enter": 0xFF0D,
@@ -13,6 +14,7 @@ _NAMED_KEYSYMS = {
     "\t": 0xFF09,
     "escape": 0xFF1B,
     "backspace": 0xFF08,
+    "\b": 0xFF08,
     "delete": 0xFFFF,
     "insert": 0xFF63,
     "home": 0xFF50,
@@ -50,18 +52,16 @@ def keysym(key: str) -> int:
 class Keymap:
     """Characters that the layout lacks, or hides behind AltGr, borrow a keycode that is spare."""
 
-    def __init__(self, display: Display) -> None:
-        self._display = display
+    def __init__(self, *displays: Display) -> None:
+        """Keycodes are borrowed on each connection's keyboard. The first has the layout."""
+        self._displays = displays
         self._strokes: dict[int, Stroke] = {}
         self._spare: list[int] = []
         self._borrowed: dict[int, int] = {}
         """Keysym by keycode."""
 
     def refresh(self, first_group_active: bool) -> None:
-        first, last = self._display.setup.min_keycode, self._display.setup.max_keycode
-        reply = self._display.core.GetKeyboardMapping(first, last - first + 1).reply()
-        width, keysyms = reply.keysyms_per_keycode, memoryview(reply.keysyms.buf()).cast("I")
-        rows = {first + i: keysyms[i * width : (i + 1) * width] for i in range(last - first + 1)}
+        rows = read_keymap(self._displays[0])
         self._borrowed = {code: sym for code, sym in self._borrowed.items() if rows[code][0] == sym}
         # Keycode 8 is evdev's "no key", which Chromium drops.
         self._spare = [
@@ -81,22 +81,64 @@ class Keymap:
     def lacks(self, key: str) -> bool:
         return keysym(key) not in self._strokes
 
-    def strokes(self, keys: Iterable[str]) -> list[Stroke]:
+    def keycode(self, modifier: str) -> int:
+        return self._strokes[keysym(modifier)].keycode
+
+    def borrow(self, keys: Iterable[str]) -> bool:
         """At most `capacity` keys may be lacking. The app must have taken all earlier keys."""
-        wanted = [keysym(key) for key in keys]
-        missing = dict.fromkeys(sym for sym in wanted if sym not in self._strokes)
+        missing = dict.fromkeys(sym for sym in map(keysym, keys) if sym not in self._strokes)
         kept = {sym: code for code, sym in self._borrowed.items() if sym in missing}
         free = [code for code in self._spare if code not in kept.values()]
         new = dict(zip(free, (sym for sym in missing if sym not in kept), strict=False))
-        self._map(new)
-        codes = kept | {sym: code for code, sym in new.items()}
-        return [self._strokes.get(sym) or Stroke(codes[sym]) for sym in wanted]
+        if new:
+            self._map(new)
+        return bool(new)
+
+    def strokes(self, keys: Iterable[str]) -> list[Stroke]:
+        codes = {sym: code for code, sym in self._borrowed.items()}
+        return [self._strokes.get(sym) or Stroke(codes[sym]) for sym in map(keysym, keys)]
 
     def _map(self, keysyms: dict[int, int]) -> None:
         self._borrowed |= keysyms
-        # Every request makes every app reload the keymap, so neighbours go together.
-        for _, pairs in itertools.groupby(enumerate(keysyms), lambda pair: pair[1] - pair[0]):
-            run = [code for _, code in pairs]
-            # The same symbol at both levels, or X would fold capitals to lower case.
-            row = [sym for code in run for sym in (keysyms[code], keysyms[code])]
-            self._display.core.ChangeKeyboardMapping(len(run), run[0], 2, row)
+        for display in self._displays:
+            write_keymap(display, keysyms)
+
+
+def read_keymap(display: Display) -> dict[int, list[int]]:
+    """Each keycode's keysyms."""
+    codes = range(display.setup.min_keycode, display.setup.max_keycode + 1)
+    reply = display.core.GetKeyboardMapping(codes[0], len(codes)).reply()
+    width, keysyms = reply.keysyms_per_keycode, memoryview(reply.keysyms.buf()).cast("I").tolist()
+    return {code: keysyms[i * width : (i + 1) * width] for i, code in enumerate(codes)}
+
+
+def write_keymap(display: Display, keysyms: dict[int, int]) -> None:
+    # Every request makes every app reload the keymap, so neighbours go together.
+    for _, pairs in itertools.groupby(enumerate(sorted(keysyms)), lambda pair: pair[1] - pair[0]):
+        run = [code for _, code in pairs]
+        # The same symbol at both levels, or X would fold capitals to lower case.
+        row = [sym for code in run for sym in (keysyms[code], keysyms[code])]
+        display.core.ChangeKeyboardMapping(len(run), run[0], 2, row)
+    if keysyms:
+        display.sync()
+
+
+class LentKeymap(Keymap):
+    """The person's keymap, from which keycodes are borrowed only for the length of a text."""
+
+    def __init__(self, undo: UndoLog, *displays: Display) -> None:
+        super().__init__(*displays)
+        self._undo = undo
+
+    def give_back(self) -> None:
+        """Also what an earlier process borrowed, unless the layout has changed since."""
+        borrowed = self._undo.entries.get("keycodes", ())
+        for display in self._displays if borrowed else ():
+            rows = read_keymap(display)
+            write_keymap(display, {code: 0 for code, sym in borrowed if rows[code][0] == sym})
+        self._borrowed = {}
+        self._undo.forget("keycodes")
+
+    def _map(self, keysyms: dict[int, int]) -> None:
+        self._undo.note("keycodes", [*self._borrowed.items(), *keysyms.items()])
+        super()._map(keysyms)

@@ -11,11 +11,13 @@ from deskhand.tree.geometry import Point, Rect
 
 _PROPERTIES = (
     *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_GTK_APPLICATION_ID"),
-    *("_NET_WM_WINDOW_TYPE", "_NET_WM_STATE", "WM_TRANSIENT_FOR"),
+    *("_NET_WM_WINDOW_TYPE", "_NET_WM_STATE", "WM_TRANSIENT_FOR", "_NET_WM_DESKTOP"),
 )
 _NOT_APP_WINDOWS = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION", "TOOLTIP")
 _MENUS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
 _FROM_A_PAGER = 2
+_ICONIC = 3
+_ALL_WORKSPACES = 0xFFFFFFFF
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class XWindow:
     dialog: bool
     modal: bool
     minimised: bool
+    elsewhere: bool
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,36 @@ class Popup:
 def app_windows(display: Display) -> list[XWindow]:
     """Front to back, without panels and splash screens."""
     windows = []
-    for number in reversed(display.numbers(display.root, "_NET_CLIENT_LIST_STACKING")):
+    workspace = next(iter(display.numbers(display.root, "_NET_CURRENT_DESKTOP")), 0)
+    for number in reversed(stacking(display)):
         with suppress(XError):
-            if window := _describe(display, number):
+            if window := _describe(display, number, workspace):
                 windows.append(window)
     return windows
+
+
+def stacking(display: Display) -> list[int]:
+    """Back to front, as the server has it: xfwm4 publishes its own list late."""
+    by_frame = {}
+    for window in display.numbers(display.root, "_NET_CLIENT_LIST"):
+        with suppress(XError):
+            by_frame[top_level(display, window)] = window
+    frames = display.core.QueryTree(display.root).reply().children
+    return [by_frame[frame] for frame in frames if frame in by_frame]
+
+
+def raise_window(display: Display, window: int) -> None:
+    display.ask_window_manager(
+        window, "_NET_RESTACK_WINDOW", _FROM_A_PAGER, 0, xproto.StackMode.Above
+    )
+
+
+def screen(display: Display) -> Rect:
+    return bounds_of(display, display.root)
+
+
+def same_client(display: Display, one: int, other: int) -> bool:
+    return not (one ^ other) & ~display.setup.resource_id_mask
 
 
 def active_window(display: Display) -> int:
@@ -98,13 +126,37 @@ def window_at(display: Display, point: Point) -> int:
     return int(display.core.TranslateCoordinates(root, root, *point).reply().child)
 
 
+def window_under_pointer(display: Display) -> int:
+    """The innermost one, for this connection's pointer."""
+    window = display.root
+    while child := display.core.QueryPointer(window).reply().child:
+        window = child
+    return window
+
+
+def is_within(display: Display, window: int, ancestor: int) -> bool:
+    with suppress(XError):
+        while window > xproto.InputFocus.PointerRoot and window != ancestor:
+            window = display.core.QueryTree(window).reply().parent
+    return window == ancestor
+
+
+def is_on_screen(display: Display, window: int) -> bool:
+    with suppress(XError):
+        shows = (
+            display.core.GetWindowAttributes(window).reply().map_state == xproto.MapState.Viewable
+        )
+        # Mutter keeps hidden windows mapped.
+        return shows and display.numbers(window, "WM_STATE")[:1] != [_ICONIC]
+    return False
+
+
 def popups(display: Display, window: int) -> list[Popup]:
     """The open menus, drop-down lists and tooltips of this window's app, back to front."""
-    client = window & ~display.setup.resource_id_mask
     mine = [
         (number, display.core.GetWindowAttributes(number))
         for number in display.core.QueryTree(display.root).reply().children
-        if number & ~display.setup.resource_id_mask == client
+        if same_client(display, number, window)
     ]
     found = []
     for number, cookie in mine:
@@ -118,15 +170,15 @@ def popups(display: Display, window: int) -> list[Popup]:
                 menu = any(display.atom(f"_NET_WM_WINDOW_TYPE_{m}") in kinds for m in _MENUS)
                 bounds = bounds_of(display, number)
                 # Toolkits park tiny windows off screen to hold their grabs.
-                if bounds.overlap(Rect(0, 0, *display.size)) and bounds.area > 1:
+                if bounds.overlap(screen(display)) and bounds.area > 1:
                     found.append(Popup(number, bounds, tooltip, menu))
     return found
 
 
-def _describe(display: Display, number: int) -> XWindow | None:
+def _describe(display: Display, number: int, workspace: int) -> XWindow | None:
     cookies = [display.request_property(number, name) for name in _PROPERTIES]
     title, old_title, classes, application_id = (text(cookie) for cookie in cookies[:4])
-    kinds, states, owners = (numbers(cookie) for cookie in cookies[4:])
+    kinds, states, owners, workspaces = (numbers(cookie) for cookie in cookies[4:])
     if any(display.atom(f"_NET_WM_WINDOW_TYPE_{kind}") in kinds for kind in _NOT_APP_WINDOWS):
         return None
     owner = owners[0] if owners and owners[0] not in (0, display.root) else None
@@ -140,4 +192,5 @@ def _describe(display: Display, number: int) -> XWindow | None:
         dialog=bool(owner) or display.atom("_NET_WM_WINDOW_TYPE_DIALOG") in kinds,
         modal=display.atom("_NET_WM_STATE_MODAL") in states,
         minimised=display.atom("_NET_WM_STATE_HIDDEN") in states,
+        elsewhere=bool(workspaces) and workspaces[0] not in (workspace, _ALL_WORKSPACES),
     )

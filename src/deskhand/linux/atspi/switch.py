@@ -1,0 +1,36 @@
+"""What the session bus knows of accessibility: the address of its bus, and its switch."""
+
+from typing import Any
+
+from dbus_fast import Variant
+
+from deskhand.linux.dbus import Call, Connection, get_property
+
+_STATUS = "org.a11y.Status"
+
+
+async def bus_address(session_address: str) -> str | None:
+    address: str | None = await _ask(session_address, Call("org.a11y.Bus", "GetAddress"))
+    return address
+
+
+async def is_on(session_address: str) -> bool:
+    return bool(await _ask(session_address, get_property(_STATUS, "IsEnabled")))
+
+
+async def screen_reader_is_on(session_address: str) -> bool:
+    """Never to be set: that starts Orca speaking."""
+    return bool(await _ask(session_address, get_property(_STATUS, "ScreenReaderEnabled")))
+
+
+async def turn(session_address: str, on: bool) -> None:
+    body = (_STATUS, "IsEnabled", Variant("b", on))
+    await _ask(session_address, Call("org.freedesktop.DBus.Properties", "Set", "ssv", body))
+
+
+async def _ask(session_address: str, call: Call) -> Any:
+    session = await Connection.open(session_address)
+    try:
+        return await session.ask("org.a11y.Bus", "/org/a11y/bus", call)
+    finally:
+        session.close()

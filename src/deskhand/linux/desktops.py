@@ -1,0 +1,87 @@
+"""Puts a backend together: for a private desktop, or for the person's own."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from deskhand.errors import Code, ToolError
+from deskhand.linux.activity import Pulse
+from deskhand.linux.atspi import switch
+from deskhand.linux.atspi.bus import AccessibilityBus
+from deskhand.linux.backend import LinuxBackend
+from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.foreground import ForegroundSeat
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.session import Session
+from deskhand.linux.x11 import windows
+from deskhand.linux.x11.display import Disconnected, Display
+
+_WINDOW_MANAGER_SECONDS = 20
+
+
+@asynccontextmanager
+async def backend_for(session: Session | HostSession) -> AsyncIterator[LinuxBackend]:
+    if isinstance(session, Session):
+        yield await _private(session)
+        return
+    try:
+        backend = await _host(session)
+        try:
+            yield backend
+        finally:
+            backend.close()
+    finally:
+        await _put_back_accessibility(session)
+
+
+async def repair_host(session: HostSession) -> None:
+    """For the keeper, the moment that the desktop process has been killed."""
+    from deskhand.linux.host import repair
+
+    with suppress(Disconnected, KeyError):
+        repair.after_crash(Display(session.environment["DISPLAY"]), just_now=True)
+    await _put_back_accessibility(session)
+
+
+async def _private(session: Session) -> LinuxBackend:
+    address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
+    await switch.turn(address, True)
+    bus = await AccessibilityBus.open(address, pulse.beat)
+    display = Display(session.environment["DISPLAY"], session.cookie)
+    backend = LinuxBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
+    if not await pulse.until(lambda: windows.window_manager_pid(display), _WINDOW_MANAGER_SECONDS):
+        raise ToolError(Code.UNAVAILABLE, "The window manager did not come up.")
+    return backend
+
+
+async def _host(session: HostSession) -> LinuxBackend:
+    # Private desktops need not pay for importing XInput.
+    from deskhand.linux.host import accessibility, repair
+    from deskhand.linux.host.seat import BackgroundSeat
+
+    address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
+    name = session.environment.get("DISPLAY", "")
+    try:
+        display = Display(name)
+    except Disconnected:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"The X server {name} does not let us in. Check DISPLAY and XAUTHORITY.",
+        ) from None
+    repair.after_crash(display, just_now=False)
+    try:
+        await accessibility.turn_on(address, session.accessibility_note)
+        bus = await AccessibilityBus.open(address, pulse.beat)
+    except (Gone, Hung):
+        raise ToolError(
+            Code.UNAVAILABLE, "The session bus does not answer. Check DBUS_SESSION_BUS_ADDRESS."
+        ) from None
+    return LinuxBackend(session, display, BackgroundSeat(display), pulse, bus)
+
+
+async def _put_back_accessibility(session: HostSession) -> None:
+    from deskhand.linux.host import accessibility
+
+    # If the session has ended, the note waits for the next one.
+    with suppress(Gone, Hung):
+        address = session.environment["DBUS_SESSION_BUS_ADDRESS"]
+        await accessibility.put_back(address, session.accessibility_note)

@@ -1,0 +1,1 @@
+"""The person's own desktop, worked entirely in the background."""

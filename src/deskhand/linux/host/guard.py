@@ -1,0 +1,205 @@
+"""Keeps the person's focus and stacking order, and their keys from going astray.
+
+Window managers give a new window the focus, whatever it or we ask for. So while one may be coming,
+the person's keyboard and pointer are frozen, and thawed every few milliseconds at an instant when
+the focus is provably theirs. What they type meanwhile waits in the X server, in order.
+
+It is a thread, so that nothing which the rest of the process does can prolong a freeze.
+"""
+
+import math
+import os
+import select
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from xcffib import xproto
+
+from deskhand.linux.host.arrangement import Arrangement
+from deskhand.linux.x11 import windows
+from deskhand.linux.x11.display import Disconnected, Display, XError
+from deskhand.linux.x11.second_seat import CORE_KEYBOARD, CORE_POINTER, SYNC, Grabs
+
+LONGEST_FREEZE = 1.0
+_THAW_EVERY = 0.008
+# How long after a sign of a window its taking the focus is still put down to the agent.
+_FREEZE_SECONDS = 0.4
+_SUSPECT_SECONDS = 1.5
+_DELIBERATE_SECONDS = 0.7
+_WATCH_SECONDS = 30
+_ASK_AGAIN_SECONDS = 0.06
+_BUTTONS_DOWN = 0x700
+_SWITCHING_KEYS = xproto.KeyButMask.Mod1 | xproto.KeyButMask.Mod4
+_ARRIVALS = (xproto.CreateNotifyEvent, xproto.ReparentNotifyEvent, xproto.MapNotifyEvent)
+
+
+class Guard:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._grabs = Grabs(display)
+        self._lock = threading.RLock()
+        self._wake = os.eventfd(0)
+        self._arrangement: Arrangement | None = None
+        self._held: set[int] = set()
+        self._frozen_since = self._asked_at = -math.inf
+        self._watch_until = self._suspect_until = self._freeze_until = -math.inf
+        self._pinned_until = self._deliberate_until = self._clicking_until = -math.inf
+        display.select_events(
+            display.root, xproto.EventMask.SubstructureNotify | xproto.EventMask.PropertyChange
+        )
+        threading.Thread(target=self._run, name="guard", daemon=True).start()
+
+    @property
+    def persons_window(self) -> int:
+        """The active window, as it is when no theft is under way."""
+        with self._changing():
+            arrangement = self._arrangement
+            return arrangement.window if arrangement else windows.active_window(self._display)
+
+    @property
+    def is_calm(self) -> bool:
+        with self._changing():
+            return not self._arrangement or self._arrangement.is_intact()
+
+    def watch(self, is_agents: Callable[[int], bool]) -> None:
+        """From now on, the windows of processes that pass this test may not take the focus."""
+        with self._changing():
+            if self._arrangement:
+                self._arrangement.suspect(is_agents)
+            else:
+                self._arrangement = Arrangement(self._display, is_agents)
+            self._watch_until = time.monotonic() + _WATCH_SECONDS
+
+    def expect_window(self) -> None:
+        """Returns with the person's devices frozen, unless they are in use."""
+        with self._changing():
+            self._heat()
+            self._step()
+
+    @contextmanager
+    def pointer_pinned(self) -> Iterator[bool]:
+        """No event of the person's pointer is delivered within. False if they are using it."""
+        with self._changing():
+            self._heat()
+            self._step()
+            pinned = CORE_POINTER in self._held
+            self._pinned_until = time.monotonic() + LONGEST_FREEZE
+        try:
+            yield pinned
+        finally:
+            with self._changing():
+                self._pinned_until = -math.inf
+                self._heat()
+
+    def stop(self) -> None:
+        with self._changing():
+            self._arrangement = None
+            self._thaw(keep_pointer=False)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        finally:
+            os.eventfd_write(self._wake, 1)
+
+    def _run(self) -> None:
+        socket = self._display.connection.get_file_descriptor()
+        with suppress(Disconnected):
+            while True:
+                with self._lock:
+                    try:
+                        self._step()
+                    except XError:
+                        pass  # A window closed under us. The next step sees how things stand.
+                    except BaseException:
+                        self._thaw(keep_pointer=False)
+                        raise
+                    has_news = self._notice_events()
+                    is_alert = self._held or time.monotonic() < self._suspect_until
+                pause = _THAW_EVERY if is_alert else 1 if self._arrangement else None
+                ready, _, _ = select.select([socket, self._wake], [], [], 0 if has_news else pause)
+                if self._wake in ready:
+                    os.eventfd_read(self._wake)
+
+    def _notice_events(self) -> bool:
+        events, arrangement = list(self._display.events()), self._arrangement
+        for event in events:
+            if isinstance(event, _ARRIVALS) and arrangement and arrangement.is_agents(event.window):
+                self._heat()
+        return bool(events)
+
+    def _heat(self) -> None:
+        now = time.monotonic()
+        self._freeze_until, self._suspect_until = now + _FREEZE_SECONDS, now + _SUSPECT_SECONDS
+        self._watch_until = max(self._watch_until, self._suspect_until)
+
+    def _step(self) -> None:
+        self._notice_events()
+        now = time.monotonic()
+        if now > self._watch_until:
+            self._arrangement = None
+        arrangement = self._arrangement
+        if not arrangement:
+            self._thaw(keep_pointer=False)
+            return
+        is_suspect = self._deliberate_until < now < self._suspect_until
+        if not arrangement.has_focus() and is_suspect and arrangement.was_robbed():
+            self._recover(arrangement, now)
+            return
+        if not is_suspect or not arrangement.has_focus():
+            arrangement.accept()
+        elif not arrangement.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
+            self._asked_at = now
+            arrangement.restack()
+        if self._held or now < self._freeze_until:
+            self._thaw_and_freeze(arrangement, now)
+
+    def _recover(self, arrangement: Arrangement, now: float) -> None:
+        if not self._held:
+            self._freeze(now)
+        if now > self._frozen_since + LONGEST_FREEZE:
+            arrangement.accept()  # The window manager will not have it. Never stay frozen.
+            self._thaw(keep_pointer=False)
+        elif now > self._asked_at + _ASK_AGAIN_SECONDS:
+            self._asked_at = now
+            self._heat()
+            arrangement.refocus()
+
+    def _thaw_and_freeze(self, arrangement: Arrangement, now: float) -> None:
+        # With the server to ourselves, the focus cannot move between the check and the thaw.
+        with self._display.alone():
+            if not arrangement.has_focus():
+                return
+            self._thaw(keep_pointer=now < self._pinned_until)
+            pointer = self._display.core.QueryPointer(self._display.root).reply()
+            if pointer.mask & _BUTTONS_DOWN:
+                # Their click may open a menu, which needs the grabs that we would hold.
+                self._clicking_until = now + _FREEZE_SECONDS
+            clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != arrangement.frame
+            if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
+                self._deliberate_until = now + _DELIBERATE_SECONDS
+            if self._clicking_until < now < self._freeze_until:
+                self._freeze(now)
+
+    def _freeze(self, now: float) -> None:
+        """A grab on the very window that a device is in sends that window no event."""
+        display = self._display
+        focus = display.core.GetInputFocus().reply().focus
+        in_windows = {
+            CORE_KEYBOARD: focus if focus > xproto.InputFocus.PointerRoot else display.root,
+            CORE_POINTER: windows.window_under_pointer(display),
+        }
+        self._frozen_since = now
+        for device, window in in_windows.items():
+            if device not in self._held and self._grabs.grab(device, window, SYNC):
+                self._held.add(device)
+
+    def _thaw(self, keep_pointer: bool) -> None:
+        for device in self._held - ({CORE_POINTER} if keep_pointer else set()):
+            self._grabs.ungrab(device)
+            self._held.remove(device)
+        self._display.connection.flush()

@@ -1,0 +1,241 @@
+"""Input to a covered, unfocused window, from the agent's own keyboard and pointer."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Literal
+
+from deskhand.desktop.backend import Direction
+from deskhand.desktop.shortcuts import Chord
+from deskhand.errors import Code, ToolError
+from deskhand.linux.hands import (
+    BUTTONS,
+    CLICK_GAP_SECONDS,
+    FRAME_SECONDS,
+    WHEEL,
+    KeyHands,
+    LastClick,
+    Target,
+    path_between,
+)
+from deskhand.linux.host.guard import Guard
+from deskhand.linux.routes import Routes, why_not_in_background
+from deskhand.linux.x11 import windows
+from deskhand.linux.x11.holes import holes
+from deskhand.linux.x11.keymap import LentKeymap
+from deskhand.linux.x11.pointer import Pointer
+from deskhand.linux.x11.second_seat import SeatKeyboard, SecondSeat, SentKeyboard
+from deskhand.linux.x11.undo import UndoLog
+from deskhand.tree.geometry import Point, Rect
+
+_POINTER_WAIT_SECONDS = 3
+_NOTCHES_AT_ONCE = 30
+_MOST_ERASED = 1000
+_DRAG_MOVES = 10
+_DROP_MOVES = (1, 0, 1, 0, 1, 0)
+_DROP_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Equipment:
+    seat: SecondSeat
+    keymap: LentKeymap
+    undo: UndoLog
+    guard: Guard
+    last_click: LastClick
+
+
+def refusal(reason: str) -> ToolError:
+    return ToolError(Code.NOT_DELIVERED, f"{reason}.")
+
+
+class BackgroundHands(KeyHands):
+    def __init__(
+        self,
+        target: Target,
+        equipment: Equipment,
+        routes: Routes,
+        why_not: Callable[[], str | None],
+    ) -> None:
+        """`why_not` says why the window can take no real input just now."""
+        seat, number = equipment.seat, target.window.number
+        real = routes.keys == "real"
+        keyboard = (
+            SeatKeyboard(seat, equipment.keymap)
+            if real
+            else SentKeyboard(seat, equipment.keymap, number)
+        )
+        super().__init__(target, keyboard, equipment.last_click)
+        self._equipment = equipment
+        self._seat = seat
+        self._guard = equipment.guard
+        self._display = seat.display
+        self._pointer = Pointer(seat.display)
+        self._why_not = why_not
+
+    async def type(self, text: str) -> None:
+        try:
+            await super().type(text)
+        finally:
+            await self._give_back_keycodes()
+
+    async def press(self, chord: Chord) -> None:
+        if reason := why_not_in_background(chord):
+            raise refusal(reason)
+        try:
+            await super().press(chord)
+        finally:
+            await self._give_back_keycodes()
+
+    async def clear(self, length: int) -> None:
+        """Selecting would take PRIMARY, which drops the selection in the person's own window."""
+        if length > _MOST_ERASED:
+            await super().clear(length)
+        elif length:
+            await self.press(Chord("end", ("ctrl",)))
+            await self.type("\b" * length)
+
+    async def click(
+        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+    ) -> None:
+        await self._hover_in_popup(point)
+        async with self._reaching([point]):
+            for number in range(count):
+                time.sleep(CLICK_GAP_SECONDS if number else 0)
+                self._press(BUTTONS[button])
+                self._pointer.release(BUTTONS[button])
+        self._last_click.note(point)
+
+    async def hover(self, point: Point) -> None:
+        async with self._reaching([point]):
+            pass
+        if not self._popup_at(point):
+            # The real pointer has left again, as the hole closed.
+            bounds = windows.bounds_of(self._display, self._window.number)
+            self._seat.tell_hover(self._window.number, point, Point(bounds.x, bounds.y))
+        await self._target.taken()
+
+    async def drag(self, start: Point, end: Point) -> None:
+        """By the clock and not by the app's answers, since the person's pointer waits for it."""
+        await self.pause_after_click(start)
+        await self._target.taken()
+        async with self._reaching([start, end], at_once=False):
+            self._press(BUTTONS["left"])
+            try:
+                for point in path_between(start, end, _DRAG_MOVES):
+                    await asyncio.sleep(FRAME_SECONDS)
+                    self._pointer.move(point)
+                # A browser learns that the page accepts a drop only some moves after it asked.
+                for offset in _DROP_MOVES:
+                    await asyncio.sleep(_DROP_SECONDS)
+                    self._pointer.move(Point(end.x + offset, end.y))
+            finally:
+                self._pointer.release(BUTTONS["left"])
+            # The app looks for the window under the drop only now.
+            await asyncio.wait([asyncio.ensure_future(self._target.taken())], timeout=0.2)
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
+        for sent in range(0, notches, _NOTCHES_AT_ONCE):
+            async with self._reaching([point]):
+                for _ in range(min(notches - sent, _NOTCHES_AT_ONCE)):
+                    self._press(WHEEL[direction])
+                    self._pointer.release(WHEEL[direction])
+            await self._target.taken()
+
+    def _before_keys(self, progress: str, may_open_window: bool) -> None:
+        if reason := self._why_not():
+            raise refusal(f"Typing stopped{progress}. {reason}" if progress else reason)
+        # A dialog that came and went may have taken the agent's focus with it.
+        if not windows.is_within(self._display, self._seat.focused(), self._window.number):
+            if progress:
+                raise refusal(
+                    f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
+                    "were sent. Read it, or list the windows, to see what came up"
+                )
+            self._seat.focus(self._window.number)
+        if may_open_window:
+            self._guard.expect_window()
+
+    async def _give_back_keycodes(self) -> None:
+        if "keycodes" in self._equipment.undo.entries:
+            try:
+                await self._target.settled()  # An app reads the keymap when it gets to the key.
+            finally:
+                self._equipment.keymap.give_back()
+
+    async def _hover_in_popup(self, point: Point) -> None:
+        """A menu ignores a click on an item that it has not yet seen the pointer enter."""
+        if self._popup_at(point):
+            await self.hover(point)
+
+    @asynccontextmanager
+    async def _reaching(self, points: list[Point], at_once: bool = True) -> AsyncIterator[None]:
+        """Within, the agent's pointer is on the first point, and really over the window."""
+        deadline = time.monotonic() + _POINTER_WAIT_SECONDS
+        while True:
+            if reason := self._why_not():
+                raise refusal(reason)
+            with self._guard.pointer_pinned() as pinned:
+                if pinned:
+                    top_level = self._top_level_for(points)
+                    with (
+                        self._display.alone() if at_once else nullcontext(),
+                        holes(self._display, self._equipment.undo, top_level, _around(points)),
+                    ):
+                        try:
+                            self._land(points[0], top_level)
+                            yield
+                        finally:
+                            self._take_off(points[-1])
+                    return
+            if time.monotonic() > deadline:
+                raise refusal(
+                    "The person's pointer is held, by a drag, an open menu or a locked screen, so "
+                    "ours was not used. Wait, then try again"
+                )
+            await asyncio.sleep(FRAME_SECONDS * 3)
+
+    def _top_level_for(self, points: list[Point]) -> int:
+        screen = windows.screen(self._display)
+        if not all(screen.holds(point) for point in points):
+            raise refusal(
+                f"That part of window {self._window.stable_id} is off the screen. Use the keyboard"
+            )
+        return self._popup_at(points[0]) or windows.top_level(self._display, self._window.number)
+
+    def _land(self, point: Point, top_level: int) -> None:
+        seat = self._seat
+        seat.lift_pointer()
+        seat.put_plug(None)
+        self._pointer.move(Point(point.x + 1, point.y))
+        # One stray click would go to the person's window.
+        if seat.under_pointer() != top_level:
+            raise refusal(
+                f"That place in window {self._window.stable_id} cannot be reached from behind. "
+                "Use the keyboard"
+            )
+        seat.lower_pointer()
+        self._pointer.move(point)
+
+    def _take_off(self, point: Point) -> None:
+        if not self._popup_at(point):
+            position = self._display.core.QueryPointer(self._display.root).reply()
+            self._seat.put_plug(Point(position.root_x, position.root_y))
+
+    def _press(self, button: int) -> None:
+        under = windows.window_under_pointer(self._display)
+        with self._seat.past_window_manager(self._seat.pointer, under) as is_ours:
+            if not is_ours and not windows.popups(self._display, self._window.number):
+                raise refusal("Another program holds the agent's pointer. Wait, then try again")
+            self._pointer.press(button)
+
+    def _popup_at(self, point: Point) -> int | None:
+        popups = reversed(windows.popups(self._display, self._window.number))
+        return next((p.number for p in popups if not p.tooltip and p.bounds.holds(point)), None)
+
+
+def _around(points: list[Point]) -> Rect:
+    xs, ys = [point.x for point in points], [point.y for point in points]
+    return Rect(min(xs), min(ys), max(xs) - min(xs) + 2, max(ys) - min(ys) + 1)

@@ -1,0 +1,193 @@
+"""Taking up a window in the background, and leaving it as it was found."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import cached_property
+
+from deskhand.desktop.backend import Hands, Window
+from deskhand.linux.atspi.toolkits import Toolkit
+from deskhand.linux.hands import LastClick, Target
+from deskhand.linux.host import repair
+from deskhand.linux.host.guard import LONGEST_FREEZE, Guard
+from deskhand.linux.host.hands import BackgroundHands, Equipment
+from deskhand.linux.host.layout import copy_layout
+from deskhand.linux.host.selections import Selections
+from deskhand.linux.routes import Routes, in_background
+from deskhand.linux.x11 import capture, windows
+from deskhand.linux.x11.display import Disconnected, Display, XError
+from deskhand.linux.x11.keymap import LentKeymap
+from deskhand.linux.x11.second_seat import SecondSeat
+from deskhand.linux.x11.undo import UndoLog
+
+# Losing the focus closes menus and drops selections, so the agent stays while there are any.
+_STAY_SECONDS = 1.0
+_LONGEST_STAY = 60
+_KEEP_PIXELS_SECONDS = 30
+
+
+class BackgroundSeat:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._guard = Guard(display.another())
+        self._selections = Selections(display.another())
+        self._engaged: Window | None = None
+        self._last_used = 0.0
+        self._leaving: asyncio.TimerHandle | None = None
+        self._kept: dict[int, asyncio.TimerHandle] = {}
+
+    @cached_property
+    def _equipment(self) -> Equipment:
+        """Only once there is input to send, since the second pair stays for the session."""
+        seat = SecondSeat(self._display.another())
+        undo = UndoLog(seat.display)
+        seat.rest()
+        keymap = LentKeymap(undo, self._display, seat.display)
+        return Equipment(seat, keymap, undo, self._guard, LastClick())
+
+    @asynccontextmanager
+    async def hands(self, target: Target) -> AsyncIterator[Hands]:
+        window = target.window
+        routes = in_background(target.toolkit, _is_on_screen(window))
+        if self._leaving:
+            self._leaving.cancel()
+        try:
+            await self.calm()
+            if self._engaged and (self._engaged.pid != window.pid or self._why_not(window)):
+                self._leave()
+            self._guard.watch(window.pid.__eq__)
+            if not self._why_not(window):
+                await self._engage(target, routes)
+            yield BackgroundHands(target, self._equipment, routes, lambda: self._why_not(window))
+        finally:
+            self._last_used = time.monotonic()
+            self._leaving = asyncio.get_running_loop().call_later(_STAY_SECONDS, self._leave_soon)
+
+    def routes(self, window: Window, toolkit: Toolkit) -> Routes:
+        return in_background(toolkit, on_screen=not self._why_not(window))
+
+    def expect_windows(self) -> None:
+        self._guard.expect_window()
+
+    @contextmanager
+    def launching(self, running: list[Window]) -> Iterator[None]:
+        # It may hand over to a process that we never see start, so any newcomer counts.
+        others = {each.pid for each in windows.app_windows(self._display)}
+        others -= {window.pid for window in running}
+        self._guard.watch(lambda pid: pid not in others)
+        ticker = asyncio.create_task(self._stay_alert(running))
+        try:
+            yield
+        finally:
+            ticker.cancel()
+            self._guard.expect_window()
+
+    async def calm(self) -> None:
+        deadline = time.monotonic() + 2 * LONGEST_FREEZE
+        while not self._guard.is_calm and time.monotonic() < deadline:
+            await asyncio.sleep(0.01)
+
+    def owns_popups(self, window: Window) -> bool:
+        if self._engaged and self._engaged.pid == window.pid:
+            return self._engaged.number == window.number
+        return windows.active_window(self._display) == window.number
+
+    def keep_current(self, window: Window) -> bool:
+        if not _is_on_screen(window):
+            return False
+        frame = windows.top_level(self._display, window.number)
+        is_new = frame not in self._kept
+        if is_new:
+            capture.keep_pixels(self._display, frame, True)
+        else:
+            self._kept[frame].cancel()
+        loop = asyncio.get_running_loop()
+        self._kept[frame] = loop.call_later(_KEEP_PIXELS_SECONDS, self._drop_pixels, frame)
+        return is_new
+
+    def close(self) -> None:
+        with suppress(Disconnected):
+            self._leave()
+            self._guard.stop()
+
+    async def _engage(self, target: Target, routes: Routes) -> None:
+        window, (seat, undo) = target.window, (self._equipment.seat, self._equipment.undo)
+        person = self._guard.persons_window
+        is_theirs = self._pid_of(person) == window.pid
+        if not is_theirs:
+            await self._selections.protect(window.pid.__eq__, not routes.keeps_selection)
+        was = self._engaged
+        if (
+            was
+            and was.number == window.number
+            and windows.is_within(self._display, seat.focused(), was.number)
+        ):
+            return
+        await copy_layout(self._display, seat)
+        self._engaged = window
+        undo.note("person", [person, window.pid])
+        if not is_theirs:
+            undo.note("served", window.number)
+            seat.serve(window.number, seat.pointer)
+        if was and not is_theirs:
+            with suppress(XError):
+                seat.tell_focus(was.number, False)
+        seat.focus(window.number)
+        seat.tell_focus(window.number, True)
+        await target.settled()
+
+    def _why_not(self, window: Window) -> str | None:
+        if not _is_on_screen(window):
+            state = "minimised" if window.minimised else "on another workspace"
+            return (
+                f"Window {window.stable_id} is {state}, so it gets no keys or clicks. Reading and "
+                "fill may work as it is; else ask the person to bring it up"
+            )
+        person = self._guard.persons_window
+        if person not in (window.number, window.owner) and self._pid_of(person) == window.pid:
+            return (
+                f"The person is in another window of the same process as {window.stable_id}, "
+                "and it would mix up their keys and ours. Wait, or use a private desktop"
+            )
+        return None
+
+    def _pid_of(self, window: int) -> int | None:
+        with suppress(XError):
+            return windows.pid_of(self._display, window) if window else None
+        return None
+
+    def _leave_soon(self) -> None:
+        if not (window := self._engaged):
+            return
+        with suppress(Disconnected):
+            is_wanted = any(
+                not each.tooltip for each in windows.popups(self._display, window.number)
+            )
+            is_wanted |= self._selections.app_holds_primary
+            has_company = self._pid_of(self._guard.persons_window) == window.pid
+            if is_wanted and not has_company and time.monotonic() < self._last_used + _LONGEST_STAY:
+                self._leaving = asyncio.get_running_loop().call_later(0.1, self._leave_soon)
+            else:
+                self._leave()
+
+    def _leave(self) -> None:
+        if self._engaged:
+            self._engaged = None
+            repair.leave_app(self._equipment.seat, self._equipment.undo, self._equipment.keymap)
+            self._selections.release()
+
+    async def _stay_alert(self, running: list[Window]) -> None:
+        """A running app raises its window with no sign beforehand."""
+        while running:
+            self._guard.expect_window()
+            await asyncio.sleep(0.2)
+
+    def _drop_pixels(self, frame: int) -> None:
+        del self._kept[frame]
+        with suppress(XError, Disconnected):
+            capture.keep_pixels(self._display, frame, False)
+
+
+def _is_on_screen(window: Window) -> bool:
+    return not (window.minimised or window.elsewhere)

@@ -1,0 +1,57 @@
+"""The person's session, as found in the environment."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from deskhand.errors import Code, ToolError
+from deskhand.linux.processes import Children
+from deskhand.linux.session import ACCESSIBILITY_VARIABLES, prepare_home
+from deskhand.paths import DesktopPaths
+
+
+class HostSession:
+    cookie = None
+
+    def __init__(self, paths: DesktopPaths, children: Children) -> None:
+        self.home = paths.home
+        """Holds only the agent's browser profiles. Apps have the person's own home."""
+
+        self.accessibility_note = paths.folder / "accessibility-was-off"
+        self.environment = session_environment()
+        self._children = children
+        prepare_home(paths)
+
+    def start_app(
+        self, command: Sequence[str], variables: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        """It is the person's from then on, and outlives us."""
+        environment = {**self.environment, **ACCESSIBILITY_VARIABLES, **variables}
+        return self._children.start(command, environment, Path.home(), outlives_us=True)
+
+    def finish_starting(self) -> None:
+        """It runs already."""
+
+    def ended_server(self) -> str | None:
+        return None
+
+    def end_apps(self) -> None:
+        """They stay, with whatever is unsaved in them."""
+
+
+def session_environment() -> dict[str, str]:
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("DESKHAND_", "PYTHON"))
+    }
+    if not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
+        raise ToolError(
+            Code.UNAVAILABLE,
+            "Neither DISPLAY nor WAYLAND_DISPLAY is set, so there is no host desktop here. An MCP "
+            "client may need them, and XAUTHORITY, in its settings for this server.",
+        )
+    runtime = environment.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
+    environment.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={runtime}/bus")
+    return environment

@@ -1,0 +1,33 @@
+import pytest
+
+from deskhand.environments import local
+from support.person import PersonsSession
+
+
+@pytest.fixture
+def log_in(deskhand_home, monkeypatch):
+    """Starts the person's session, and puts it in the environment as a terminal there would."""
+    sessions = []
+
+    def log_in(window_manager="openbox", **options):
+        sessions.append(PersonsSession(deskhand_home / "person", window_manager, **options))
+        for name, value in sessions[-1].environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setenv("DESKHAND_BROWSER", "chromium")
+        return sessions[-1]
+
+    yield log_in
+    local.stop("host")
+    for session in sessions:
+        session.close()
+
+
+@pytest.fixture
+def person(log_in):
+    return log_in()
+
+
+@pytest.fixture
+def host(connect):
+    """Ask for `person` first."""
+    return connect("host")

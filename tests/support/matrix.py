@@ -1,0 +1,325 @@
+"""Every kind of input to every toolkit, on the person's desktop, with the target fully covered.
+
+Each cell is judged by the app's own state, and by what the person would notice.
+"""
+
+import io
+import json
+import os
+import re
+import secrets
+from pathlib import Path
+
+from PIL import Image
+
+from deskhand.errors import ToolError
+from support.driver import element, window_id
+from support.waiting import eventually
+
+APPS = Path(__file__).parent.with_name("fixtures") / "apps"
+PYTHON = ("/usr/bin/python3", "-B")
+UNICODE = "Hi é中😀"
+PERSONS_COLOUR = (255, 0, 255)
+ACTIONS = (
+    *("read", "screenshot", "click", "double click", "right click", "fill", "Unicode type"),
+    *("shortcut", "select", "scroll", "drag", "dialog"),
+)
+DELIVERED, NO_CONTROL = "yes", "n/a"
+_REACTION_SECONDS = 8
+
+
+class Subject:
+    """An app with a method for each action that it has the control for."""
+
+    def __init__(self, desktop, person, site):
+        self.desktop, self.person, self.site = desktop, person, site
+        self.do = desktop.do
+        self.first = self.start()
+        self.window = window_id(self.first)
+        person.come_back()
+        self.before = person.surroundings()
+
+    def launch(self, *command):
+        """As the person would have, long before."""
+        known = set(self.person.stacking())
+        self.person.start(*command)
+        number = eventually(lambda: set(self.person.stacking()) - known, 60).pop()
+        listing = eventually(lambda: re.search(rf"\d+/{number}\b", self.desktop.call("list_windows")))
+        return self.desktop.read(windowID=listing[0])
+
+    def shows(self, **expected):
+        eventually(lambda: expected.items() <= self.state().items(), _REACTION_SECONDS)
+
+    def check_surroundings(self):
+        now = self.person.surroundings()
+        stacking = now["stacking"]
+        now["stacking"] = [window for window in stacking if window in self.before["stacking"]]
+        changed = [name for name in now if now[name] != self.before[name]]
+        assert not changed, f"changed the person's {', '.join(changed)}"
+        assert stacking[-1] == self.person.editor, "left a window over the person's"
+
+    def try_action(self, action):
+        method = getattr(self, action.lower().replace(" ", "_"), None)
+        if not method:
+            return NO_CONTROL
+        try:
+            try:
+                method()
+            finally:
+                self.check_surroundings()
+        except ToolError as error:
+            return f"refused: {error}" if error.code == "NOT_DELIVERED" else f"FAILED: {error}"
+        except AssertionError as error:
+            return f"FAILED: {error}"
+        finally:
+            self.person.come_back()
+            self.before = self.person.surroundings()
+        return DELIVERED
+
+    def screenshot(self):
+        def picture():
+            reply = self.desktop.send("computer_use_screenshot", {"windowID": self.window})
+            image = Image.open(io.BytesIO(reply.image))
+            assert PERSONS_COLOUR not in {colour for _, colour in image.getcolors(2**24)}
+            return image.tobytes()
+
+        before = picture()
+        self.change_its_looks()
+        assert picture() != before, "the picture is an old one"
+
+
+class Form(Subject):
+    """The fixture apps and the fixture page all have the same controls."""
+
+    def id_of(self, name, role=r"\w+"):
+        return element(self.desktop.read(windowID=self.window), name, role)
+
+    def change_its_looks(self):
+        self.do("fill", self.id_of("Name"), text="WWWWWWWW")
+        self.shows(name="WWWWWWWW")
+
+    def read(self):
+        self.change_its_looks()
+        assert 'entry "Name" = "WWWWWWWW"' in self.desktop.read(windowID=self.window)
+        self.do("fill", self.id_of("Name"), text="")
+
+    def click(self):
+        self.do("click", self.id_of("Press"))
+        self.shows(pressed=True)
+
+    def double_click(self):
+        self.do("double_click", self.id_of("City 2"))
+        self.shows(opened="City 2")
+
+    def right_click(self):
+        menu = self.do("right_click", self.id_of("Name"))
+        self.check_surroundings()
+        self.do("click", element(menu, "Mark"))
+        self.shows(mark=True)
+
+    def fill(self):
+        self.do("fill", self.id_of("Name"), text="Filled: ")
+        self.shows(name="Filled: ")
+
+    def unicode_type(self):
+        before = self.state()["name"]
+        self.do("type", self.id_of("Name"), text=UNICODE)
+        self.shows(name=before + UNICODE)
+
+    def shortcut(self):
+        self.do("shortcut", shortcut="ctrl+shift+k", windowID=self.window)
+        self.shows(shortcut=True)
+
+    def select(self):
+        self.do("select", self.id_of("Colour"), text="Blue")
+        self.shows(colour="Blue")
+
+    def scroll(self):
+        self.desktop.call("scroll", elementID=self.id_of("City 2"), pages=1)
+        eventually(lambda: self.state().get("scrolled"), _REACTION_SECONDS)
+
+    def drag(self):
+        self.do("drag", self.id_of("Volume"), toX=5, toY=150)
+        self.shows(volume=0)
+
+    def dialog(self):
+        dialog = self.do("click", self.id_of("Ask"))
+        self.check_surroundings()
+        self.do("click", element(dialog, self.yes))
+        self.shows(sure=True)
+
+
+def fixture_app(script, version):
+    class FixtureApp(Form):
+        yes = "Yes"
+
+        def start(self):
+            self.launch(*PYTHON, str(APPS / f"{script}.py"), version)
+            return eventually(lambda: "Press" in (read := self.desktop.read()) and read)
+
+        def state(self):
+            return self.person.state(script.replace("_", "-"))
+
+    return FixtureApp
+
+
+def browser(name):
+    class Browser(Form):
+        yes = "OK"
+
+        def start(self):
+            os.environ["DESKHAND_BROWSER"] = name
+            before = self.person.surroundings()
+            page = self.desktop.call("open_urls", urls=[self.site.url("matrix.html")])
+            self.before = before
+            self.check_surroundings()
+            return page
+
+        def state(self):
+            return self.site.state
+
+        def right_click(self):
+            menu = self.do("right_click", self.id_of("Name"))
+            self.check_surroundings()
+            self.do("click", re.search(r'menuitem "Select [Aa]ll.*@(\w+)', menu)[1])
+            self.shows(menu=True, mark=True)
+
+    return Browser
+
+
+class Calc(Subject):
+    def start(self):
+        self.pipe = f"matrix{secrets.token_hex(4)}"
+        self.desktop.call("list_windows")
+        profile = self.person.home / ".config/libreoffice/4/user/registrymodifications.xcu"
+        profile.parent.mkdir(parents=True)
+        profile.write_text((self.desktop.home / profile.relative_to(self.person.home)).read_text())
+        self.launch("localc", "--nologo", f"--accept=pipe,name={self.pipe};urp;")
+        return eventually(lambda: "sheet " in (read := self.desktop.read()) and read)
+
+    def state(self):
+        return json.loads(self.person.run(*PYTHON, str(APPS / "askcalc.py"), self.pipe))
+
+    def change_its_looks(self):
+        self.do("fill", "B1", text="WWWW")
+        self.shows(B1="WWWW")
+
+    def read(self):
+        self.do("fill", "A1", text="=6*7")
+        self.shows(A1="42")
+        assert 'row 1 A="42"' in self.desktop.read(windowID=self.window)
+
+    def click(self):
+        self.do("click", "C3")
+        self.shows(selection="C3")
+
+    def double_click(self):
+        # Only a cell that is being edited keeps its text when more is typed.
+        self.do("double_click", "B1")
+        self.desktop.call("perform_sequence", steps=[{"shortcut": "end"}, {"action": "type", "text": "!\n"}])
+        self.shows(B1="WWWW!")
+
+    def right_click(self):
+        self.do("shortcut", "A1", shortcut="ctrl+b")
+        self.shows(bold=True)
+        menu = self.do("right_click", "A1")
+        self.check_surroundings()
+        self.do("click", element(menu, "Clear Direct Formatting"))
+        self.shows(bold=False)
+
+    def fill(self):
+        self.do("fill", "A1", text="Filled")
+        self.shows(A1="Filled")
+
+    def unicode_type(self):
+        self.do("type", "A2", text=f"{UNICODE}\n")
+        self.shows(A2=UNICODE)
+
+    def shortcut(self):
+        self.do("shortcut", "A1", shortcut="ctrl+b")
+        self.shows(bold=True)
+
+    def select(self):
+        self.do("select", text="Format > Text > Italic")
+        self.shows(italic=True)
+
+    def scroll(self):
+        self.desktop.call("scroll", pages=0.5)
+        assert self.state()["first row"] > 0
+        self.do("shortcut", shortcut="ctrl+home")
+
+    def drag(self):
+        self.do("drag", "B2", toElementID="D5")
+        self.shows(selection="B2:D5")
+
+    def dialog(self):
+        dialog = self.do("select", text="Sheet > Rename Sheet")
+        self.check_surroundings()
+        steps = [
+            {"action": "fill", "elementID": element(dialog, "Name"), "text": "Sums"},
+            {"elementID": element(dialog, "OK")},
+        ]
+        self.desktop.call("perform_sequence", steps=steps)
+        self.shows(sheet="Sums")
+
+
+class Xterm(Subject):
+    """It has no tree, so there is nothing to read, fill or select, and it has no dialogs."""
+
+    def start(self):
+        window = self.launch("xterm", "-e", *PYTHON, str(APPS / "matrix_terminal.py"))
+        eventually(self.state)
+        return window
+
+    def state(self):
+        return self.person.state("matrix-terminal")
+
+    def receives(self, pattern, action, **arguments):
+        start = len(self.state()["input"])
+        if action:
+            self.do(action, windowID=self.window, **arguments)
+        else:
+            self.desktop.call("scroll", windowID=self.window, pages=0.3)
+        wanted = pattern.replace("<", r"\x1b\[<").replace("@", r";\d+;\d+")
+        eventually(lambda: re.fullmatch(wanted, self.state()["input"][start:]), _REACTION_SECONDS)
+
+    def change_its_looks(self):
+        self.receives("x", "type", text="x")
+
+    def click(self):
+        self.receives("<0@M<0@m", "click", x=50, y=50)
+
+    def double_click(self):
+        self.receives("(<0@M<0@m){2}", "double_click", x=80, y=80)
+
+    def right_click(self):
+        self.receives("<2@M<2@m", "right_click", x=50, y=50)
+
+    def unicode_type(self):
+        self.receives(UNICODE, "type", text=UNICODE)
+
+    def shortcut(self):
+        self.receives("\x0b", "shortcut", shortcut="ctrl+k")
+
+    def scroll(self):
+        self.receives("(<65@M)+", None)
+
+    def drag(self):
+        self.receives("<0@M(<32@M)+<0@m", "drag", x=20, y=20, toX=200, toY=100)
+
+
+SUBJECTS = {
+    "GTK 3": fixture_app("matrix_gtk", "3"),
+    "GTK 4": fixture_app("matrix_gtk", "4"),
+    "Qt 5": fixture_app("matrix_qt", "5"),
+    "Qt 6": fixture_app("matrix_qt", "6"),
+    "Chromium": browser("chromium"),
+    "Firefox": browser("firefox"),
+    "Calc": Calc,
+    "xterm": Xterm,
+}
+
+
+def run_row(name, desktop, person, site):
+    subject = SUBJECTS[name](desktop, person, site)
+    return {action: subject.try_action(action) for action in ACTIONS}

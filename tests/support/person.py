@@ -1,0 +1,188 @@
+"""A person's own X session, and the person at it. None of this uses Deskhand's code."""
+
+import os
+import secrets
+import signal
+import struct
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import xcffib
+import xcffib.shape
+import xcffib.xtest
+from xcffib import xproto
+
+from support.driver import last_reports, read_journal
+from support.waiting import eventually
+
+EDITOR = Path(__file__).parent.with_name("fixtures") / "apps" / "persons_editor.py"
+WINDOW_MANAGERS = {
+    "openbox": ["openbox", "--sm-disable"],
+    "xfwm4": ["xfwm4", "--sm-client-disable"],
+    "mutter": ["mutter", "--x11", "--sm-disable"],
+}
+_KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = 2, 3, 4, 5, 6
+SHIFT, CONTROL = 50, 37
+
+
+class PersonsSession:
+    def __init__(self, home, window_manager="openbox", scale=1):
+        self.home = home
+        runtime = home / "run"
+        runtime.mkdir(mode=0o700, parents=True)
+        self.cookie = secrets.token_bytes(16)
+        fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", self.cookie)
+        entry = b"\xff\xff" + b"".join(struct.pack(">H", len(each)) + each for each in fields)
+        (runtime / "Xauthority").write_bytes(entry)
+        self.environment = {
+            **{name: os.environ[name] for name in ("PATH", "LANG") if name in os.environ},
+            "HOME": str(home),
+            "DISPLAY": f":{100 + secrets.randbelow(59_000)}",
+            "XAUTHORITY": str(runtime / "Xauthority"),
+            "XDG_RUNTIME_DIR": str(runtime),
+            "XDG_SESSION_TYPE": "x11",
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={runtime / 'bus'}",
+            "GSK_RENDERER": "cairo",
+            "GIO_USE_VFS": "local",
+            "SAL_USE_VCLPLUGIN": "gtk3",
+        }
+        if scale != 1:
+            self.environment |= {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale)}
+        self._processes = []
+        try:
+            self._log_in(window_manager, scale)
+        except BaseException:
+            self.close()
+            raise
+
+    def _log_in(self, window_manager, scale):
+        screen = f"{1440 * scale}x{900 * scale}x24"
+        x_server = ["Xvfb", self.environment["DISPLAY"], "-screen", "0", screen, "-noreset", "-r"]
+        self._start_reporting([*x_server, "-auth", self.environment["XAUTHORITY"], "-displayfd"])
+        address = "--address=" + self.environment["DBUS_SESSION_BUS_ADDRESS"]
+        self._start_reporting(["dbus-daemon", "--session", "--nofork", address, "--print-address"])
+        self.x = self.connect()
+        self.root = self.x.get_setup().roots[0].root
+        self.start(*WINDOW_MANAGERS[window_manager])
+        eventually(lambda: self.numbers(self.root, "_NET_SUPPORTING_WM_CHECK"))
+        self.start("/usr/bin/python3", "-B", str(EDITOR))
+        self.editor = eventually(self.stacking)[0]
+        self.come_back()
+        self.move(700, 850)
+
+    def close(self):
+        """Apps that Deskhand started here end with the X server."""
+        for process in reversed(self._processes):
+            with suppress(psutil.Error):
+                for each in psutil.Process(process.pid).children(recursive=True):
+                    each.kill()
+            # X is asked, so that it removes its socket.
+            process.send_signal(signal.SIGTERM if process.args[0] == "Xvfb" else signal.SIGKILL)
+            process.wait()
+
+    def start(self, *command, **options):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, env=self.environment, cwd=self.home, **quiet, **options)
+        self._processes.append(process)
+        return process
+
+    def run(self, *command):
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=30)
+
+    def connect(self):
+        return xcffib.connect(
+            self.environment["DISPLAY"], auth=b"MIT-MAGIC-COOKIE-1:" + self.cookie
+        )
+
+    def come_back(self):
+        """To the editor, which covers everything else."""
+        self.run("xdotool", "windowactivate", str(self.editor))
+        eventually(lambda: self.active() == self.editor == self.stacking()[-1])
+
+    def move(self, x, y):
+        self._fake(_MOTION, 0, x, y)
+
+    def click(self):
+        self._fake(_BUTTON_PRESS, 1)
+        self._fake(_BUTTON_RELEASE, 1)
+
+    def key(self, keycode, down):
+        self._fake(_KEY_PRESS if down else _KEY_RELEASE, keycode)
+
+    def tap(self, keycode):
+        self.key(keycode, True)
+        self.key(keycode, False)
+
+    def received(self, kind):
+        """The keys or the clicks that the editor has had."""
+        return [entry[kind] for entry in read_journal(self.home, "persons-editor") if kind in entry]
+
+    def state(self, app):
+        return last_reports(read_journal(self.home, app))
+
+    def numbers(self, window, name):
+        atom = self.x.core.InternAtom(False, len(name), name).reply().atom
+        reply = self.x.core.GetProperty(False, window, atom, xproto.Atom.Any, 0, 4096).reply()
+        return list(memoryview(reply.value.buf()).cast("I")) if reply.format == 32 else []
+
+    def stacking(self):
+        """Bottom to top, as the server has it."""
+        frames = {}
+        for window in self.numbers(self.root, "_NET_CLIENT_LIST"):
+            with suppress(xcffib.Error):
+                frames[self._frame(window)] = window
+        top_levels = self.x.core.QueryTree(self.root).reply().children
+        return [frames[each] for each in top_levels if each in frames]
+
+    def active(self):
+        return next(iter(self.numbers(self.root, "_NET_ACTIVE_WINDOW")), None)
+
+    def keymap(self):
+        reply = self.x.core.GetKeyboardMapping(8, 248).reply()
+        width, keysyms = reply.keysyms_per_keycode, list(reply.keysyms)
+        return [keysyms[start : start + 4] for start in range(0, len(keysyms), width)]
+
+    def input_shapes(self):
+        """Of the editor and its frame."""
+        frame = self._frame(self.editor)
+        replies = (
+            self.x(xcffib.shape.key).GetRectangles(w, 2).reply() for w in (frame, self.editor)
+        )
+        return [[(r.x, r.y, r.width, r.height) for r in reply.rectangles] for reply in replies]
+
+    def selection(self, name):
+        command = ("xclip", "-out", "-selection", name)
+        return subprocess.run(command, env=self.environment, capture_output=True, timeout=30).stdout
+
+    def surroundings(self):
+        """All that the agent must leave as it is."""
+        pointer = self.x.core.QueryPointer(self.root).reply()
+        return {
+            "focus": self.x.core.GetInputFocus().reply().focus,
+            "active window": self.active(),
+            "stacking": self.stacking(),
+            "pointer": (pointer.root_x, pointer.root_y),
+            "clipboard": self.selection("clipboard"),
+            "primary selection": self.selection("primary"),
+            "keymap": self.keymap(),
+            "input shapes": self.input_shapes(),
+            "keys received": self.received("key"),
+            "clicks received": self.received("click"),
+        }
+
+    def _frame(self, window):
+        parent = self.x.core.QueryTree(window).reply().parent
+        return window if parent == self.root else self._frame(parent)
+
+    def _fake(self, kind, detail, x=0, y=0):
+        self.x(xcffib.xtest.key).FakeInput(kind, detail, 0, self.root, x, y, 0)
+        self.x.core.GetInputFocus().reply()
+
+    def _start_reporting(self, command):
+        reader, writer = os.pipe()
+        self.start(*command, str(writer), pass_fds=[writer])
+        os.close(writer)
+        with os.fdopen(reader) as report:
+            assert report.readline(), f"{command[0]} did not start"
