@@ -37,6 +37,8 @@ def deskhand_home(monkeypatch):
     monkeypatch.setenv("DESKHAND_HOME", str(home))
     for each in local.list_desktops():
         local.stop(each.name)
+    for log in home.glob("run/*/log"):
+        print(log.read_text(errors="replace"))  # Shown only if the test failed.
     shutil.rmtree(home, ignore_errors=True)
 
 

@@ -1,7 +1,9 @@
+import os
+
 import pytest
+from support.person import PersonsSession
 
 from deskhand.environments import local
-from support.person import PersonsSession
 
 
 @pytest.fixture
@@ -22,9 +24,14 @@ def log_in(deskhand_home, monkeypatch):
         session.close()
 
 
+@pytest.fixture(params=os.environ.get("WINDOW_MANAGERS", "openbox").split())
+def window_manager(request):
+    return request.param
+
+
 @pytest.fixture
-def person(log_in):
-    return log_in()
+def person(log_in, window_manager):
+    return log_in(window_manager)
 
 
 @pytest.fixture

@@ -15,6 +15,16 @@ from deskhand.paths import DesktopPaths
 from support.waiting import eventually
 
 DESKHAND = str(Path(sys.executable).with_name("deskhand"))
+CALLS_ON_A_WINDOW = [
+    ("read_screen_ax", {}),
+    ("read_screen_ax", {"query": "a"}),
+    ("computer_use_screenshot", {}),
+    ("perform", {"x": 5, "y": 5}),
+    ("perform_sequence", {"steps": [{"shortcut": "enter"}]}),
+    ("scroll", {}),
+    ("wait", {"until": "a"}),
+    ("wait", {"milliseconds": 1}),
+]
 
 
 def element(text, name, role=r"\w+", nth=0):
@@ -80,6 +90,7 @@ class Driver:
     def process(self):
         self.call("list_windows")
         (status,) = (each for each in local.list_desktops() if each.name == self.name)
+        assert status.pid, "it has no process"
         return psutil.Process(status.pid)
 
     def environment(self):

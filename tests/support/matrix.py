@@ -34,8 +34,8 @@ class Subject:
     def __init__(self, desktop, person, site):
         self.desktop, self.person, self.site = desktop, person, site
         self.do = desktop.do
-        self.first = self.start()
-        self.window = window_id(self.first)
+        desktop.call("list_windows")  # Turns accessibility on, which some apps see only at start.
+        self.window = window_id(self.start())
         person.come_back()
         self.before = person.surroundings()
 
@@ -44,7 +44,9 @@ class Subject:
         known = set(self.person.stacking())
         self.person.start(*command)
         number = eventually(lambda: set(self.person.stacking()) - known, 60).pop()
-        listing = eventually(lambda: re.search(rf"\d+/{number}\b", self.desktop.call("list_windows")))
+        listing = eventually(
+            lambda: re.search(rf"\d+/{number}\b", self.desktop.call("list_windows"))
+        )
         return self.desktop.read(windowID=listing[0])
 
     def shows(self, **expected):
@@ -122,7 +124,7 @@ class Form(Subject):
         self.shows(name="Filled: ")
 
     def unicode_type(self):
-        before = self.state()["name"]
+        before = self.state().get("name", "")
         self.do("type", self.id_of("Name"), text=UNICODE)
         self.shows(name=before + UNICODE)
 
@@ -190,7 +192,6 @@ def browser(name):
 class Calc(Subject):
     def start(self):
         self.pipe = f"matrix{secrets.token_hex(4)}"
-        self.desktop.call("list_windows")
         profile = self.person.home / ".config/libreoffice/4/user/registrymodifications.xcu"
         profile.parent.mkdir(parents=True)
         profile.write_text((self.desktop.home / profile.relative_to(self.person.home)).read_text())
@@ -216,7 +217,9 @@ class Calc(Subject):
     def double_click(self):
         # Only a cell that is being edited keeps its text when more is typed.
         self.do("double_click", "B1")
-        self.desktop.call("perform_sequence", steps=[{"shortcut": "end"}, {"action": "type", "text": "!\n"}])
+        self.desktop.call(
+            "perform_sequence", steps=[{"shortcut": "end"}, {"action": "type", "text": "!\n"}]
+        )
         self.shows(B1="WWWW!")
 
     def right_click(self):

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import xcffib
 import xcffib.shape
+import xcffib.xinput
 import xcffib.xtest
 from xcffib import xproto
 
@@ -117,10 +118,22 @@ class PersonsSession:
 
     def received(self, kind):
         """The keys or the clicks that the editor has had."""
-        return [entry[kind] for entry in read_journal(self.home, "persons-editor") if kind in entry]
+        return [entry[kind] for entry in self.journal("persons-editor") if kind in entry]
+
+    def journal(self, app):
+        return read_journal(self.home, app)
 
     def state(self, app):
-        return last_reports(read_journal(self.home, app))
+        return last_reports(self.journal(app))
+
+    def agents_pointer(self):
+        xi = self.x(xcffib.xinput.key)
+        xi.XIQueryVersion(2, 2).reply()
+        masters = {
+            info.name.to_string(): info.deviceid for info in xi.XIQueryDevice(1).reply().infos
+        }
+        position = xi.XIQueryPointer(self.root, masters["Deskhand pointer"]).reply()
+        return position.root_x >> 16, position.root_y >> 16
 
     def numbers(self, window, name):
         atom = self.x.core.InternAtom(False, len(name), name).reply().atom

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from support.driver import element, window_id
+from support.driver import CALLS_ON_A_WINDOW, element, window_id
 from support.waiting import eventually
 
 from deskhand.desktop.backend import App
@@ -20,16 +20,7 @@ def test_a_password_manager_is_refused_by_every_tool(desktop):
     assert "KeePassXC (org.keepassxc.KeePassXC):\n  - Window: (blocked; title hidden)" in listing
     number = desktop.run("xdotool", "getactivewindow").strip()
     for window in (None, f"{manager.pid}/{number}", f"{manager.pid}/a wrong guess"):
-        for tool, arguments in [
-            ("read_screen_ax", {}),
-            ("read_screen_ax", {"query": "a"}),
-            ("computer_use_screenshot", {}),
-            ("perform", {"x": 5, "y": 5}),
-            ("perform_sequence", {"steps": [{"shortcut": "enter"}]}),
-            ("scroll", {}),
-            ("wait", {"until": "a"}),
-            ("wait", {"milliseconds": 1}),
-        ]:
+        for tool, arguments in CALLS_ON_A_WINDOW:
             desktop.fails("BLOCKED_APP", tool, windowID=window, **arguments)
 
 

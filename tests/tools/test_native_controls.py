@@ -69,12 +69,18 @@ def test_a_wrong_menu_path_names_the_items_and_closes_the_menu(desktop):
     assert "menuitem" not in desktop.read()
 
 
-def test_context_menu_belongs_to_its_window(desktop):
-    name = element(desktop.open("gtk3-form"), "Name")
+def test_a_menu_that_is_not_in_the_tree_is_still_told(desktop):
+    name = element(desktop.open("gtk4-form"), "Name")
+    assert '+ canvas "Menu" (its content is not in the tree' in desktop.do("right_click", name)
+
+
+@pytest.mark.parametrize("app", ["gtk3-form", "qt-form"])
+def test_context_menu_belongs_to_its_window(desktop, app):
+    name = element(desktop.open(app), "Name")
     desktop.do("fill", name, text="some words")
     desktop.do("click", element(desktop.do("right_click", name), "Select All", "menuitem"))
     desktop.do("type", text="x")
-    assert desktop.state("gtk3-form")["name"] == "x"
+    assert desktop.state(app)["name"] == "x"
 
 
 def test_a_click_beside_an_open_menu_still_lands(desktop):

@@ -105,6 +105,9 @@ class Hands(Protocol):
 class Elements(Protocol):
     """One window's tree. A method that returns False did nothing: use the hands instead."""
 
+    actions_only: bool
+    """The hands refuse everything, and no popup can be opened."""
+
     async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
         """The window with its popups, or one subtree. None if that has gone."""
 
@@ -139,6 +142,9 @@ class Elements(Protocol):
 
     async def set_text(self, node: Node, text: str) -> bool: ...
 
+    async def insert_text(self, node: Node, text: str) -> bool:
+        """At the caret, in place of what is selected."""
+
     async def set_number(self, node: Node, number: float) -> bool: ...
 
     async def choose(self, option: Node) -> bool:
@@ -154,11 +160,17 @@ class Elements(Protocol):
 
 
 class Backend(Protocol):
+    caution_on_new_window: str
+    """For the reply, where a window that an action opens can disturb the person."""
+
     def failures_explained(self) -> AbstractContextManager[None]:
         """Within it, an app that hangs or ends raises ToolError."""
 
     def windows(self) -> list[Window]:
         """Front to back."""
+
+    async def refresh_windows(self) -> None:
+        """Brings `windows` up to date, as settling and waiting for activity also do."""
 
     def find_app(self, name: str) -> App:
         """Raises APP_NOT_FOUND."""

@@ -17,10 +17,13 @@ async def account(conversation: Conversation, window: Window, view: View | None)
 
     `view` is the latest look at `window`, if there is one.
     """
+    await conversation.backend.refresh_windows()
     opened, closed = conversation.note_windows()
     lines = [f"Window closed: {_describe(conversation, each)}" for each in closed]
     successor = _successor(conversation, window, opened)
     lines += [f"Window opened: {_describe(conversation, e)}" for e in opened if e != successor]
+    caution = conversation.backend.caution_on_new_window
+    lines += [caution] if caution and any(each.pid == window.pid for each in opened) else []
     if not successor:
         return lines
     if is_window_blocked(successor, conversation.settings):

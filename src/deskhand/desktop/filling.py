@@ -35,7 +35,9 @@ async def fill(work: Work, step: Step) -> str:
     before = await _reading(work, node)
     if node.role == "password":
         work.conversation.desktop.secrets.remember(step.text)
-    if "editable" in node.states and node.role != "document":
+    if node.role == "spinbox" and work.elements.actions_only:
+        await _set_number(work, node, step.text)
+    elif "editable" in node.states and node.role != "document":
         await _replace_text(work, node, step.text)
     elif node.role == "spinbox" and node.in_document:
         await focus(work, node)

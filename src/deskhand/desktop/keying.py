@@ -2,6 +2,7 @@
 
 import re
 
+from deskhand.desktop.inserting import insert
 from deskhand.desktop.locating import block_named, go_to, locate, point_on
 from deskhand.desktop.shortcuts import Chord
 from deskhand.desktop.steps import Step
@@ -15,6 +16,8 @@ _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 
 async def type_text(work: Work, step: Step) -> str:
+    if work.view.tree and work.view.tree.actions_only:
+        return await insert(work, step)
     where = await _focus_place(work, step)
     text = step.text.removesuffix("\n")
     has_passwords = bool(_password_lengths(work.view))

@@ -143,7 +143,39 @@ def _named(work: Work, root: Node) -> list[Node]:
     return [node for node in root.walk() if node.role in _CHOICES and node is not root]
 
 
+async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
+    item = await work.elements.read(Scope.ALL_AND_MENUS) or work.view.root
+    _named(work, item)
+    taken: list[str] = []
+    for name in path:
+        offered = _menu_entries(item)
+        if not (found := _match(offered, name)):
+            raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", offered)
+        item = _enabled(found)
+        taken.append(item.name)
+    if entries := _menu_entries(item):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"{brief(' > '.join(taken))} is a menu, and menus cannot be opened here. Give the whole "
+            f"path to one of: {', '.join(brief(each.name) for each in entries)}.",
+        )
+    await click_node(work, item)
+    return f"Selected {brief(' > '.join(taken), 120)}"
+
+
+def _menu_entries(holder: Node) -> list[Node]:
+    return [
+        entry
+        for child in holder.children
+        for entry in (
+            [child] if child.role in ("menu", "menuitem") and child.name else _menu_entries(child)
+        )
+    ]
+
+
 async def _follow_menu_path(work: Work, path: list[str]) -> str:
+    if work.elements.actions_only:
+        return await _choose_in_closed_menus(work, path)
     taken: list[str] = []
     known: set[object] = set()
 

@@ -30,6 +30,7 @@ async def wait(
         if window_id or until or gone or error.code is not Code.WINDOW_NOT_FOUND:
             raise
         await asyncio.sleep(milliseconds / 1000)
+        await conversation.backend.refresh_windows()
         count = len(conversation.windows())
         return Reply(f"Waited {milliseconds} ms. You have no target; {count} windows are open.")
     if until or gone:

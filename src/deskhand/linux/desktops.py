@@ -1,5 +1,6 @@
 """Puts a backend together: for a private desktop, or for the person's own."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -10,21 +11,26 @@ from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.backend import LinuxBackend
 from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.foreground import ForegroundSeat
+from deskhand.linux.host import accessibility
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.session import Session
+from deskhand.linux.wayland.backend import WaylandBackend
 from deskhand.linux.x11 import windows
 from deskhand.linux.x11.display import Disconnected, Display
 
+SessionBackend = LinuxBackend | WaylandBackend
+
 _WINDOW_MANAGER_SECONDS = 20
+_JOINING_SECONDS = 0.25
 
 
 @asynccontextmanager
-async def backend_for(session: Session | HostSession) -> AsyncIterator[LinuxBackend]:
+async def backend_for(session: Session | HostSession) -> AsyncIterator[SessionBackend]:
     if isinstance(session, Session):
         yield await _private(session)
         return
     try:
-        backend = await _host(session)
+        backend = await (_wayland(session) if session.is_wayland else _host(session))
         try:
             yield backend
         finally:
@@ -37,8 +43,9 @@ async def repair_host(session: HostSession) -> None:
     """For the keeper, the moment that the desktop process has been killed."""
     from deskhand.linux.host import repair
 
-    with suppress(Disconnected, KeyError):
-        repair.after_crash(Display(session.environment["DISPLAY"]), just_now=True)
+    if not session.is_wayland:
+        with suppress(Disconnected):
+            repair.after_crash(Display(session.environment["DISPLAY"]), just_now=True)
     await _put_back_accessibility(session)
 
 
@@ -55,10 +62,9 @@ async def _private(session: Session) -> LinuxBackend:
 
 async def _host(session: HostSession) -> LinuxBackend:
     # Private desktops need not pay for importing XInput.
-    from deskhand.linux.host import accessibility, repair
+    from deskhand.linux.host import repair
     from deskhand.linux.host.seat import BackgroundSeat
 
-    address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
     name = session.environment.get("DISPLAY", "")
     try:
         display = Display(name)
@@ -68,19 +74,38 @@ async def _host(session: HostSession) -> LinuxBackend:
             f"The X server {name} does not let us in. Check DISPLAY and XAUTHORITY.",
         ) from None
     repair.after_crash(display, just_now=False)
+    pulse = Pulse()
+    bus = await _persons_bus(session, pulse)
+    return LinuxBackend(session, display, BackgroundSeat(display), pulse, bus)
+
+
+async def _wayland(session: HostSession) -> WaylandBackend:
+    pulse = Pulse()
+    return WaylandBackend(session, pulse, await _persons_bus(session, pulse))
+
+
+async def _persons_bus(session: HostSession, pulse: Pulse) -> AccessibilityBus:
+    address = session.environment["DBUS_SESSION_BUS_ADDRESS"]
     try:
         await accessibility.turn_on(address, session.accessibility_note)
         bus = await AccessibilityBus.open(address, pulse.beat)
+        if session.accessibility_note.exists():
+            await _let_apps_join(bus)
     except (Gone, Hung):
         raise ToolError(
             Code.UNAVAILABLE, "The session bus does not answer. Check DBUS_SESSION_BUS_ADDRESS."
         ) from None
-    return LinuxBackend(session, display, BackgroundSeat(display), pulse, bus)
+    return bus
+
+
+async def _let_apps_join(bus: AccessibilityBus) -> None:
+    """Running Qt apps come onto the bus a moment after the switch is turned on."""
+    members = None
+    while members != (members := await bus.members()):
+        await asyncio.sleep(_JOINING_SECONDS)
 
 
 async def _put_back_accessibility(session: HostSession) -> None:
-    from deskhand.linux.host import accessibility
-
     # If the session has ended, the note waits for the next one.
     with suppress(Gone, Hung):
         address = session.environment["DBUS_SESSION_BUS_ADDRESS"]

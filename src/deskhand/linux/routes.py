@@ -43,7 +43,7 @@ _COVERED = {
     QT: Routes(keys="sent"),
     CHROMIUM: Routes(),
     FIREFOX: Routes(),
-    LIBREOFFICE: Routes(focus_by_action=False, keeps_selection=False),
+    LIBREOFFICE: Routes(focus_by_action=False),
 }
 
 # With no device to use, an action is the only way. That leaves out what could hang the app.

@@ -14,8 +14,7 @@ from typing import Any
 from deskhand import wire
 from deskhand.desktop.conversation import Desktop
 from deskhand.errors import Code, ToolError
-from deskhand.linux.backend import LinuxBackend
-from deskhand.linux.desktops import backend_for
+from deskhand.linux.desktops import SessionBackend, backend_for
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.processes import Children
 from deskhand.linux.session import Session
@@ -74,7 +73,7 @@ async def _serve(
 
 async def _listen(
     paths: DesktopPaths,
-    backend: LinuxBackend,
+    backend: SessionBackend,
     reason: asyncio.Future[str],
     leave: Callable[[str], None],
     on_ready: Callable[[], None],

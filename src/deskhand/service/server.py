@@ -69,9 +69,10 @@ class Server:
         try:
             name = params.get("conversation", "")
             conversations = self._named if name else own
-            if name not in conversations:
-                conversations[name] = Conversation(self._desktop)
             with self._desktop.backend.failures_explained():
+                await self._desktop.backend.refresh_windows()
+                if name not in conversations:
+                    conversations[name] = Conversation(self._desktop)
                 return await self._dispatch(conversations[name], method, params)
         except ToolError as error:
             return error

@@ -16,6 +16,7 @@ from deskhand.linux.dbus import Call, Connection, Gone
 
 _REGISTRY = "org.a11y.atspi.Registry"
 _ADDITIONS_KEPT = 200
+_SHOWN_KEPT = 30
 _EVENTS = ("Object", "Window", "Document")
 
 
@@ -31,12 +32,27 @@ class Peer:
     additions: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=_ADDITIONS_KEPT))
     """The paths of the latest new children, each after its parent's."""
 
+    newly_shown: deque[str] = field(default_factory=lambda: deque(maxlen=_SHOWN_KEPT))
+
     @property
     def root(self) -> "Ref":
         return Ref(self, calls.ROOT_PATH)
 
     def ask_each(self, requests: list[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
         return self.connection.ask_all(self.destination, requests)
+
+    async def ask_apart(self, requests: list[tuple[str, Call]]) -> list[Any]:
+        """On a line of its own, if the app has a socket.
+
+        GTK 3 serves no more calls on a line while one of them is inside `dialog.run()`.
+        """
+        if self.destination:
+            return await self.ask_each(requests)
+        line = await Connection.open(await self.root.ask(calls.OWN_ADDRESS), bus=False)
+        try:
+            return await line.ask_all(None, requests)
+        finally:
+            line.close()
 
     async def resolve(self, answer: Any) -> "Ref | None":
         """A reference from one of this app's answers. Embedded content can be another app's."""
@@ -97,7 +113,11 @@ class AccessibilityBus:
         return sum(self._events[name] for name, owner in self._pids.items() if owner == pid)
 
     async def peers_of(self, pid: int) -> list[Peer]:
-        """Asks only the registry and the bus about other apps, never those apps themselves."""
+        members = await self.members()
+        return [await self.peer(name) for name, owner in members.items() if owner == pid]
+
+    async def members(self) -> dict[str, int]:
+        """Each app's pid, by its name on the bus. No app is asked, so none can hold this up."""
         listed = await self._connection.ask(_REGISTRY, calls.ROOT_PATH, calls.CHILDREN) or []
         names = [name for name, _ in listed]
         for name in self._pids.keys() - names:
@@ -107,7 +127,7 @@ class AccessibilityBus:
                 self._pids[name] = await self._connection.ask_bus(
                     "GetConnectionUnixProcessID", name
                 )
-        return [await self.peer(name) for name in names if self._pids.get(name) == pid]
+        return {name: pid for name in names if (pid := self._pids.get(name))}
 
     async def peer(self, name: str) -> Peer:
         if name not in self._peers or not self._peers[name].connection.is_open:
@@ -153,4 +173,6 @@ class AccessibilityBus:
             self._events[signal.sender] += 1
             if signal.member == "ChildrenChanged" and signal.body[0].startswith("add"):
                 self._note_addition(signal)
+            elif signal.body[:2] == ["showing", 1] and (peer := self._peers.get(signal.sender)):
+                peer.newly_shown.append(signal.path or "")
         self._on_event()

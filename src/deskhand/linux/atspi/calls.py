@@ -45,6 +45,7 @@ DO_FIRST_ACTION = Call(_ACTION, "DoAction", "i", (0,))
 
 LENGTH = get_property(_TEXT, "CharacterCount")
 CARET = get_property(_TEXT, "CaretOffset")
+SELECTED_TEXT = Call(_TEXT, "GetSelection", "i", (0,))
 FIRST_LINE_AS_DRAWN = Call(_TEXT, "GetStringAtOffset", "iu", (0, _LINE))
 
 NUMBER = get_property(_VALUE, "CurrentValue")
@@ -80,6 +81,10 @@ def offset_at(point: Point) -> Call:
     return Call(_TEXT, "GetOffsetAtPoint", "iiu", (*point, _SCREEN))
 
 
+def set_caret(offset: int) -> Call:
+    return Call(_TEXT, "SetCaretOffset", "i", (offset,))
+
+
 def set_text(content: str) -> Call:
     return Call(_EDITABLE, "SetTextContents", "s", (content,))
 
@@ -88,8 +93,12 @@ def delete_text(start: int, end: int) -> Call:
     return Call(_EDITABLE, "DeleteText", "ii", (start, end))
 
 
-def insert_text(content: str, length: int) -> Call:
-    return Call(_EDITABLE, "InsertText", "isi", (0, content, length))
+def insert_text(content: str, length: int, offset: int = 0) -> Call:
+    return Call(_EDITABLE, "InsertText", "isi", (offset, content, length))
+
+
+def select_child(index: int) -> Call:
+    return Call(_SELECTION, "SelectChild", "i", (index,))
 
 
 def set_number(number: float) -> Call:

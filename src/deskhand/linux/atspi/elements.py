@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Awaitable, Callable, Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deskhand.desktop.backend import Hands, Scope, Window
 from deskhand.desktop.shortcuts import Chord
@@ -10,6 +10,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, contents, frames, sheets, tables
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, Transform, rect_from
+from deskhand.linux.atspi.meaning import DRAWN_BY_HAND
 from deskhand.linux.atspi.places import Place
 from deskhand.linux.atspi.reader import Reader
 from deskhand.linux.atspi.roles import Role, State, state_bits
@@ -39,6 +40,8 @@ class Surroundings(NamedTuple):
 
 
 class WindowElements:
+    actions_only = False
+
     def __init__(self, window: Window, frame: Ref, surroundings: Surroundings) -> None:
         self._window = window
         self._frame = frame
@@ -61,7 +64,8 @@ class WindowElements:
         if window:
             window.role, window.name, window.hint = "window", "", ""
             if popups:
-                window.children[:0] = await self._detached_popups(reader, popups, transform.scale)
+                window.children[:0] = await self._detached_popups(reader, popups, transform)
+                window.children[:0] = self._undescribed_menus(window)
         return window
 
     def why_empty(self) -> str:
@@ -166,17 +170,24 @@ class WindowElements:
         if self._toolkit.sets_text == "never" or node.handle.in_page:
             return False
         if self._toolkit.sets_text == "whole":
-            return bool(await ref.ask(calls.set_text(text)))
+            return bool(
+                (await self._change(ref, calls.set_text(text), calls.set_caret(len(text))))[0]
+            )
         is_short = len(text) <= _WORTH_TYPING and "multiline" not in node.states
         if is_short and self._routes().has_devices:
             return False
         units = len(text.encode("utf-16-le")) // 2
         return all(
-            await ref.ask_all(calls.delete_text(0, node.length), calls.insert_text(text, units))
+            await self._change(
+                ref, calls.delete_text(0, node.length), calls.insert_text(text, units)
+            )
         )
 
+    async def insert_text(self, node: Node, text: str) -> bool:
+        return False
+
     async def set_number(self, node: Node, number: float) -> bool:
-        return await node.handle.ref.ask(calls.set_number(number)) is not None
+        return await self._change(node.handle.ref, calls.set_number(number)) != [None]
 
     async def choose(self, option: Node) -> bool:
         handle: Handle = option.handle
@@ -200,7 +211,11 @@ class WindowElements:
 
     async def _act(self, node: Node, call: Call) -> bool:
         self._expect_windows()
-        return bool(await node.handle.ref.ask(call))
+        return all(await self._change(node.handle.ref, call))
+
+    async def _change(self, ref: Ref, *changes: Call) -> list[Any]:
+        """For calls that run the app's own handlers."""
+        return await ref.ask_all(*changes)
 
     async def _transform(self) -> Transform:
         outer = self._window.bounds
@@ -212,13 +227,27 @@ class WindowElements:
         margins = outer.width - inner.width * scale, outer.height - inner.height * scale
         return Transform(outer.x + int(margins[0] / 2), outer.y + int(margins[1] / 2), scale)
 
+    def _undescribed_menus(self, window: Node) -> list[Node]:
+        """Such as the one of an entry in GTK 4. A reader must at least learn that it is there."""
+        described = [n.bounds for n in window.walk() if n.bounds and n.handle and n.handle.in_popup]
+        handle = window.handle._replace(in_popup=True)
+        return [
+            Node(
+                menu.number, "canvas", "Menu", note=DRAWN_BY_HAND, bounds=menu.bounds, handle=handle
+            )
+            for menu in self._popups()
+            if menu.menu and not self._toolkit.browser
+            if not any(menu.bounds.overlap(bounds) for bounds in described)
+        ]
+
     async def _detached_popups(
-        self, reader: Reader, popups: list[Rect], scale: float
+        self, reader: Reader, popups: list[Rect], transform: Transform
     ) -> list[Node]:
         """Context menus and the like, which are top-levels of their own."""
         candidates = [f for f in await frames.frames_of(self._frame.peer) if f.ref != self._frame]
+        if self._toolkit is QT:
+            candidates += await frames.announced_menus(self._frame.peer)
         nodes = []
-        transform = Transform(scale=scale)
         for frame, bounds in frames.popup_frames(candidates, popups, transform):
             if node := await reader.read(frame.ref, Place(None, bounds, transform, in_popup=True)):
                 node.name = "" if self._toolkit is QT else node.name

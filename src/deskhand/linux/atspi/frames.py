@@ -28,6 +28,13 @@ async def frames_of(peer: Peer) -> list[Frame]:
     return list(await asyncio.gather(*(_frame(ref) for ref in refs if ref)))
 
 
+async def announced_menus(peer: Peer) -> list[Frame]:
+    """Qt's context menus are nobody's children. Only the event of their showing names them."""
+    paths = dict.fromkeys(peer.newly_shown)
+    shown = await asyncio.gather(*(_frame(Ref(peer, path)) for path in paths))
+    return [frame for frame in shown if frame.role == Role.POPUP_MENU]
+
+
 def frame_for(window: Window, siblings: list[Window], frames: list[Frame]) -> Frame | None:
     """`siblings` are the app's windows that have no frame yet, this one among them."""
     ranked = sorted(
@@ -66,7 +73,7 @@ def scale_between(reported: Rect, real: Rect) -> float:
 
 
 def _mismatch(window: Window, frame: Frame) -> tuple[bool, int, bool] | None:
-    if not (frame.bits & State.SHOWING or window.minimised or window.elsewhere):
+    if not (frame.bits & frame.ref.peer.toolkit.shown or window.minimised or window.elsewhere):
         return None
     scale = scale_between(frame.rect, window.bounds)
     rect = rect_from(frame.rect, Transform(scale=scale)) or frame.rect

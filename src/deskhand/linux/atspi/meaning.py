@@ -9,6 +9,7 @@ from deskhand.linux.atspi.toolkits import CHROMIUM, LIBREOFFICE, QT
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import CONTROLS, ROWS, Node
 
+DRAWN_BY_HAND = "its content is not in the tree: take a screenshot"
 _SMALLEST_CANVAS = 150
 
 
@@ -59,7 +60,7 @@ def finish(node: Node, bits: int) -> None:
         if handle.role == Role.STATUS_BAR:
             node.role = "text"
         elif _is_drawn_by_hand(node, bits):
-            node.role, node.note = "canvas", "its content is not in the tree: take a screenshot"
+            node.role, node.note = "canvas", DRAWN_BY_HAND
     if node.role == "toolbar" and handle.ref.peer.toolkit is LIBREOFFICE:
         # It makes its sidebar's buttons anew at every edit, each alone in a toolbar.
         controls = [each for each in node.walk() if each.actionable]

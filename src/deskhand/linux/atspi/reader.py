@@ -78,7 +78,7 @@ class Reader:
         if role in _SAYS_NOTHING or is_flat:
             return None
         if rect and is_popover(toolkit, role, raw_name):
-            if not self._popups:
+            if not (self._popups and shown):
                 return None
             place = place.in_popover(rect, self._popups)
             transform, rect, in_view = place.transform, rect_from(extents, place.transform), shown

@@ -147,10 +147,11 @@ class Guard:
             self._thaw(keep_pointer=False)
             return
         is_suspect = self._deliberate_until < now < self._suspect_until
-        if not arrangement.has_focus() and is_suspect and arrangement.was_robbed():
+        has_focus = arrangement.has_focus()
+        if is_suspect and not has_focus and arrangement.was_robbed():
             self._recover(arrangement, now)
             return
-        if not is_suspect or not arrangement.has_focus():
+        if not (is_suspect and has_focus):
             arrangement.accept()
         elif not arrangement.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
             self._asked_at = now

@@ -20,6 +20,7 @@ class HostSession:
 
         self.accessibility_note = paths.folder / "accessibility-was-off"
         self.environment = session_environment()
+        self.is_wayland = bool(self.environment.get("WAYLAND_DISPLAY"))
         self._children = children
         prepare_home(paths)
 

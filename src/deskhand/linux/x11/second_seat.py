@@ -119,7 +119,7 @@ class SecondSeat(Grabs):
         """The pointer can rest on this one pixel without entering the window that lies there."""
         x, y = point or (-9, -9)
         fields = xproto.ConfigWindow.X | xproto.ConfigWindow.Y | xproto.ConfigWindow.StackMode
-        self.display.core.ConfigureWindow(self._plug, fields, [x % 2**32, y % 2**32, 0])
+        self.display.core.ConfigureWindow(self._plug, fields, [x, y, xproto.StackMode.Above])
 
     def rest(self) -> None:
         """Out of sight and out of every window."""

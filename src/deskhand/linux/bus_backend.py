@@ -1,0 +1,155 @@
+"""What the X11 and the Wayland backend share: all that rests on the accessibility bus."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+import psutil
+
+from deskhand.desktop.backend import App, NoTree, Window
+from deskhand.errors import Code, ToolError
+from deskhand.linux import browsers
+from deskhand.linux.activity import Pulse, wait_for_quiet
+from deskhand.linux.apps import InstalledApps
+from deskhand.linux.atspi import frames
+from deskhand.linux.atspi.bus import AccessibilityBus, Ref
+from deskhand.linux.atspi.toolkits import GTK3, Toolkit
+from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.launcher import Launcher
+from deskhand.linux.session import Session
+from deskhand.linux.x11.display import XError
+from deskhand.linux.x11.windows import XWindow
+
+_SETTLE_SECONDS = 2
+_FAMILY_SECONDS = 1
+
+
+class BusBackend(ABC):
+    def __init__(self, session: Session | HostSession, pulse: Pulse, bus: AccessibilityBus) -> None:
+        self._session = session
+        self._pulse = pulse
+        self._bus = bus
+        self._window_changes = 0
+        self._apps = InstalledApps()
+        self._launcher = Launcher(session, self._apps, pulse, self.windows)
+        self._frames: dict[int, Ref] = {}
+        self._identities: dict[tuple[int, tuple[str, ...]], App] = {}
+        self._family: tuple[int, float, list[int]] = (0, 0, [])
+
+    @abstractmethod
+    def windows(self) -> list[Window]: ...
+
+    @contextmanager
+    def failures_explained(self) -> Iterator[None]:
+        """The one place where "hung" and "gone" become errors for the model."""
+        try:
+            yield
+        except Hung:
+            raise ToolError(
+                Code.NOT_RESPONDING,
+                f"The app has not answered for {HUNG_SECONDS:g} s. Other apps still work. "
+                "Wait, then read its window to see how far it got.",
+            ) from None
+        except (Gone, XError):
+            raise ToolError(
+                Code.WINDOW_NOT_FOUND,
+                "Window not found: it closed during the call. List the windows again.",
+            ) from None
+
+    def find_app(self, name: str) -> App:
+        return self._apps.find(name).app
+
+    def browser(self, preference: str) -> App:
+        return self._launcher.browser(preference)
+
+    def activity(self, window: Window) -> int:
+        return self._window_changes + self._bus.event_count(window.pid)
+
+    async def wait_for_activity(self, window: Window, since: int, seconds: float) -> bool:
+        return await self._pulse.until(lambda: self.activity(window) != since, seconds)
+
+    def patience(self, window: Window) -> float:
+        return self._toolkit(window).patience
+
+    def _with_apps(self, found: list[XWindow], active: int) -> list[Window]:
+        known, self._identities = self._identities, {}
+        for each in found:
+            key = each.pid, each.classes
+            self._identities[key] = known.get(key) or self._identify(*key)
+        by_number = {each.number: each for each in found}
+        self._frames = {number: ref for number, ref in self._frames.items() if number in by_number}
+
+        def app_of(window: XWindow) -> App:
+            app = self._identities[window.pid, window.classes]
+            owner = by_number.get(window.owner or 0)
+            if not owner or owner.pid != window.pid:
+                return app
+            # LibreOffice's dialogs do not say which of its apps they belong to.
+            owners = self._identities[owner.pid, owner.classes]
+            return replace(owners, aliases=owners.aliases | app.aliases)
+
+        return [
+            Window(
+                *(each.number, each.pid, each.title, app_of(each), each.bounds),
+                owner=each.owner if each.owner in by_number else None,
+                active=each.number == active,
+                minimised=each.minimised,
+                elsewhere=each.elsewhere,
+                dialog=each.dialog,
+                modal=each.modal,
+            )
+            for each in found
+        ]
+
+    async def _frame_of(self, window: Window) -> Ref:
+        frame = self._frames.get(window.number)
+        if not frame or not frame.peer.connection.is_open:
+            frame = self._frames[window.number] = await self._find_frame(window)
+        return frame
+
+    async def _goes_quiet(self, window: Window, *other_pids: int) -> bool:
+        toolkit = self._toolkit(window)
+        pids = [*(self._family_of(window.pid) if toolkit.browser else [window.pid]), *other_pids]
+        return await wait_for_quiet(
+            self._pulse, lambda: self.activity(window), pids, toolkit.quiet, _SETTLE_SECONDS
+        )
+
+    def _identify(self, pid: int, window_classes: tuple[str, ...]) -> App:
+        is_ours = browsers.runs_with_our_profile(pid, self._session.home)
+        return replace(self._apps.identify(pid, window_classes), is_agents_browser=is_ours)
+
+    async def _find_frame(self, window: Window) -> Ref:
+        peers = await self._bus.peers_of(window.pid)
+        if not peers:
+            raise NoTree("its toolkit has no accessibility support, or it was started without")
+        found = [frame for peer in peers for frame in await frames.frames_of(peer)]
+        siblings = [each for each in self.windows() if each.pid == window.pid]
+        taken = {ref for number, ref in self._frames.items() if number != window.number}
+        unmatched = [
+            window,
+            *(e for e in siblings if e.number not in (*self._frames, window.number)),
+        ]
+        frame = frames.frame_for(window, unmatched, [f for f in found if f.ref not in taken])
+        if not frame:
+            raise NoTree("its app does not describe this window")
+        return frame.ref
+
+    def _toolkit(self, window: Window) -> Toolkit:
+        refs = (self._frames.get(number or 0) for number in (window.number, window.owner))
+        return next((ref.peer.toolkit for ref in refs if ref), GTK3)
+
+    def _family_of(self, pid: int) -> list[int]:
+        head, moment, _ = self._family
+        if head != pid or time.monotonic() - moment > _FAMILY_SECONDS:
+            members = [pid]
+            with suppress(psutil.Error):
+                members += [child.pid for child in psutil.Process(pid).children(recursive=True)]
+            self._family = pid, time.monotonic(), members
+        return self._family[2]
+
+    def _on_change(self) -> None:
+        self._window_changes += 1
+        self._pulse.beat()

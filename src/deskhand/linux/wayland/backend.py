@@ -1,0 +1,103 @@
+"""The backend for the person's Wayland session."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from deskhand.desktop.backend import App, Elements, Hands, Picture, Window
+from deskhand.errors import Code, ToolError
+from deskhand.linux.activity import Pulse
+from deskhand.linux.atspi.bus import AccessibilityBus, Ref
+from deskhand.linux.atspi.elements import Surroundings
+from deskhand.linux.bus_backend import BusBackend
+from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.wayland import refusals
+from deskhand.linux.wayland.elements import ActionElements, routes_for
+from deskhand.linux.wayland.roster import Roster, is_stopped
+from deskhand.linux.wayland.xwayland import XWayland
+from deskhand.linux.x11 import capture
+
+
+class WaylandBackend(BusBackend):
+    caution_on_new_window = refusals.NEW_WINDOW_CAUTION
+
+    def __init__(self, session: HostSession, pulse: Pulse, bus: AccessibilityBus) -> None:
+        super().__init__(session, pulse, bus)
+        self._roster = Roster(bus, self._on_change)
+        self._xwayland = XWayland(session.environment.get("DISPLAY"))
+        self._x_numbers: set[int] = set()
+
+    @property
+    def is_whole(self) -> bool:
+        return self._bus.is_open
+
+    def close(self) -> None:
+        """It holds nothing of the person's."""
+
+    def holds_work(self) -> bool:
+        return False
+
+    def windows(self) -> list[Window]:
+        """XWayland knows more of its own windows than the bus does, and those with no tree too."""
+        on_x, active = self._xwayland.windows()
+        self._x_numbers, x_pids = {each.number for each in on_x}, {each.pid for each in on_x}
+        native = [each for each in self._roster.windows() if each.pid not in x_pids]
+        active = active if active in self._x_numbers else self._roster.active()
+        found = sorted([*native, *on_x], key=lambda window: window.number != active)
+        return self._with_apps(found, active)
+
+    async def refresh_windows(self) -> None:
+        await self._roster.refresh()
+
+    async def launch(self, app: App, urls: list[str]) -> Window:
+        raise refusals.no_launch(app, urls)
+
+    async def elements(self, window: Window) -> Elements:
+        frame = await self._frame_of(window)
+        surroundings = Surroundings(
+            list, lambda: self.settle(window), lambda: routes_for(frame), lambda: None
+        )
+        return ActionElements(window, frame, surroundings)
+
+    async def check_responding(self, window: Window) -> None:
+        if is_stopped(window.pid):
+            raise Hung
+        await self._roster.hear_from(window.pid)
+
+    @asynccontextmanager
+    async def hands(self, window: Window) -> AsyncIterator[Hands]:
+        yield refusals.NoHands(window)
+
+    async def wait_for_activity(self, window: Window, since: int, seconds: float) -> bool:
+        await super().wait_for_activity(window, since, seconds)
+        await self._roster.refresh()
+        return self.activity(window) != since
+
+    async def settle(self, window: Window) -> bool:
+        await self.check_responding(window)
+        is_quiet = await self._goes_quiet(window)
+        await self.check_responding(window)
+        return is_quiet
+
+    async def capture(self, window: Window) -> Picture:
+        if window.number not in self._x_numbers:
+            raise refusals.no_capture(window)
+        if not (pixels := self._xwayland.pixels(window.number)):
+            raise ToolError(
+                Code.CAPTURE_FAILED,
+                f"Window {window.stable_id} is hidden or has just changed. Try again.",
+            )
+        return Picture(*await asyncio.to_thread(capture.compose, pixels, []))
+
+    def fingerprint(self, window: Window) -> int | None:
+        pixels = self._xwayland.pixels(window.number) if window.number in self._x_numbers else None
+        return capture.checksum(pixels) if pixels else None
+
+    async def _find_frame(self, window: Window) -> Ref:
+        if window.number in self._x_numbers:
+            return await super()._find_frame(window)
+        await self.check_responding(window)
+        if not (frame := self._roster.frame(window.number)):
+            raise Gone
+        return frame

@@ -1,0 +1,81 @@
+"""What a Wayland session does not let us do, and the words for it."""
+
+from typing import Literal
+
+from deskhand.desktop.backend import App, Direction, Window
+from deskhand.desktop.shortcuts import Chord
+from deskhand.errors import Code, ToolError
+from deskhand.tree.geometry import Point
+from deskhand.tree.text import brief
+
+PRIVATE_DESKTOP = "use a private desktop (any --desktop name but host)"
+NEW_WINDOW_CAUTION = (
+    "A new window can take the person's keyboard focus, which cannot be given back under Wayland. "
+    "Finish with it at once, and tell the person."
+)
+
+
+def no_launch(app: App, urls: list[str]) -> ToolError:
+    what, ask = ("The page", "it") if urls else (brief(app.name), "it, with accessibility on")
+    return ToolError(
+        Code.NOT_DELIVERED,
+        f"{what} was not opened: under Wayland a new window takes the person's keyboard focus. "
+        f"Ask the person to open {ask}, or {PRIVATE_DESKTOP}.",
+    )
+
+
+def no_window_opened(label: str) -> ToolError:
+    return ToolError(
+        Code.NOT_DELIVERED,
+        f"{brief(label)} opens a window, which under Wayland takes the person's keyboard focus. "
+        f"Ask the person to open it, or {PRIVATE_DESKTOP}.",
+    )
+
+
+def no_capture(window: Window) -> ToolError:
+    return ToolError(
+        Code.CAPTURE_FAILED,
+        f"Wayland gives no other program the pixels of window {window.stable_id}. "
+        f"Use read_screen_ax, or {PRIVATE_DESKTOP}.",
+    )
+
+
+class NoHands:
+    """Wayland gives keys and the pointer only to the window that the person is in."""
+
+    def __init__(self, window: Window) -> None:
+        self._window = window
+
+    async def click(
+        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+    ) -> None:
+        is_plain = (button, count) == ("left", 1)
+        raise self._refusal("pointer", "no action stands in for this click" if is_plain else "")
+
+    async def pause_after_click(self, point: Point) -> None:
+        """There has been none."""
+
+    async def hover(self, point: Point) -> None:
+        raise self._refusal("pointer or wheel", 'query and scope "all" read what is out of view')
+
+    async def drag(self, start: Point, end: Point) -> None:
+        raise self._refusal("pointer")
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
+        await self.hover(point)
+
+    async def clear(self, length: int) -> None:
+        raise self._refusal("keys", "this field takes text in no other way")
+
+    async def type(self, text: str) -> None:
+        raise self._refusal("keys")
+
+    async def press(self, chord: Chord) -> None:
+        raise self._refusal("keys", "a button or a menu path may do the same")
+
+    def _refusal(self, device: str, remark: str = "") -> ToolError:
+        return ToolError(
+            Code.NOT_DELIVERED,
+            f"Under Wayland window {self._window.stable_id} gets no {device} from us, so nothing "
+            f"was sent{remark and f' ({remark})'}. For this, {PRIVATE_DESKTOP}.",
+        )

@@ -1,0 +1,231 @@
+"""The person goes on typing and pointing, and notices nothing."""
+
+import itertools
+import random
+import string
+import threading
+
+import pytest
+from support.driver import CALLS_ON_A_WINDOW, element, window_id
+from support.matrix import APPS, PYTHON, UNICODE
+from support.person import CONTROL, SHIFT
+from support.waiting import eventually
+
+from deskhand.linux.browsers import QUIET_CHROMIUM
+
+KEYCODES = dict(zip("qwertyuiop", range(24, 34), strict=True))
+AGENTS_TEXT = f"Az 19 {UNICODE}"
+
+
+class Typist(threading.Thread):
+    """Types until stopped, a third of the time with Shift held and a third with Ctrl."""
+
+    def __init__(self, person, at_least):
+        super().__init__()
+        self.person, self.at_least = person, at_least
+        self.typed = []
+        self.may_stop = threading.Event()
+
+    def run(self):
+        chance = random.Random(3)
+        for modifier in itertools.cycle((None, SHIFT, CONTROL)):
+            if self.may_stop.is_set() and len(self.typed) >= self.at_least:
+                return
+            if modifier:
+                self.person.key(modifier, True)
+            for letter in chance.choices(list(KEYCODES), k=60):
+                self.person.tap(KEYCODES[letter])
+                self.typed.append(
+                    {None: letter, SHIFT: letter.upper(), CONTROL: f"^{letter}"}[modifier]
+                )
+                self.person.move(chance.randrange(1440), chance.randrange(900))
+                self.may_stop.wait(0.004)  # The pace of the typing, not a wait for anything.
+            if modifier:
+                self.person.key(modifier, False)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.may_stop.set()
+        self.join()
+
+
+def work_a_form(host, person, app):
+    window = host.open(app)
+    name = element(window, "Name")
+    host.do("type", name, text=AGENTS_TEXT)
+    host.do("select", element(window, "Colour"), text="Blue")
+    host.do("click", element(window, "Agree"))
+    expected = {"name": AGENTS_TEXT, "colour": "Blue", "agree": True}
+    if app != "gtk4-form":
+        for _ in range(3):
+            host.do("click", element(host.do("click", element(window, "Ask")), "Yes"))
+        expected["sure"] = True
+    assert person.state(app) == expected
+
+
+def test_5000_keys_throughout_a_task_with_launches_and_dialogs(person, host, site):
+    with Typist(person, at_least=5000) as typist:
+        for app in ("gtk3-form", "qt-form", "gtk4-form"):
+            work_a_form(host, person, app)
+
+        host.open("mousepad")
+        host.do("type", text=AGENTS_TEXT)
+        host.do("select", text="File > Save As")
+        host.do("type", text=f"{person.home}/note.txt\n")
+        eventually(lambda: (person.home / "note.txt").exists())
+
+        page = host.call("open_urls", urls=[site.url("matrix.html")])
+        host.do("fill", element(page, "Name"), text=AGENTS_TEXT)
+        host.call("open_urls", urls=[site.url("form.html")])
+
+    eventually(lambda: len(person.received("key")) >= len(typist.typed), 10)
+    assert person.received("key") == typist.typed
+    assert person.received("click") == []
+    assert (person.home / "note.txt").read_text() == AGENTS_TEXT
+    assert site.state == {"name": AGENTS_TEXT}
+    assert person.active() == person.editor == person.stacking()[-1]
+
+
+def test_500_keys_and_a_chord_arrive_once_each_and_only_there(person, host):
+    host.open("key-counter")
+    text = "".join(random.Random(1).choices(string.ascii_letters, k=500))
+    with Typist(person, at_least=500) as typist:
+        host.do("shortcut", shortcut="ctrl+k")
+        host.do("type", text=text)
+    downs = [entry["down"]["key"] for entry in person.journal("key-counter") if "down" in entry]
+    assert [key for key in downs if not key.endswith("_L")] == ["ctrl+k", *text]
+    eventually(lambda: person.received("key") == typist.typed)
+
+
+def test_their_clicks_never_fall_through(person, host):
+    """They click as fast as they can on the very pixel that the agent clicks under."""
+    window = window_id(host.open("key-counter"))
+    geometry = person.run("xwininfo", "-id", window.partition("/")[2]).split()
+    x, y = (int(geometry[geometry.index(axis) + 1]) + 50 for axis in ("X:", "Y:"))
+    person.move(x, y)
+    done, clicks = threading.Event(), []
+
+    def click_away():
+        while not done.wait(0.45):
+            person.click()
+            clicks.append([x, y])
+
+    clicker = threading.Thread(target=click_away)
+    clicker.start()
+    try:
+        for _ in range(12):
+            host.do("right_click", x=50, y=50)
+    finally:
+        done.set()
+        clicker.join()
+    presses = [e["button-press"] for e in person.journal("key-counter") if "button-press" in e]
+    assert presses == [[3, 50, 50]] * 12
+    eventually(lambda: person.received("click") == clicks)
+
+
+def test_their_caps_lock_and_layout_are_theirs(person, host):
+    person.run("setxkbmap", "fr")
+    person.run("xdotool", "key", "Caps_Lock")
+    for app in ("gtk3-form", "qt-form"):
+        host.open(app)
+        host.do("type", text="aq:#@/1M")
+        assert person.state(app) == {"name": "aq:#@/1M"}
+    person.tap(KEYCODES["q"])
+    eventually(lambda: person.received("key") == ["A"])
+
+
+def test_they_can_take_the_agents_window(person, host):
+    number = window_id(host.open("gtk3-form")).partition("/")[2]
+    host.do("fill", "Name", text="agent, ")
+
+    def has_taken_it():
+        person.run("xdotool", "windowactivate", number)
+        host.call("wait", milliseconds=300)
+        return person.active() == int(number)
+
+    eventually(has_taken_it)
+    person.tap(KEYCODES["p"])
+    eventually(lambda: person.state("gtk3-form")["name"] == "agent, p")
+    host.do("type", text="!")
+    assert person.state("gtk3-form")["name"] == "agent, p!"
+    assert person.active() == int(number)
+
+
+def test_another_window_of_the_process_that_they_are_in_is_refused(person, host):
+    host.call("list_windows")
+    person.start(*PYTHON, str(APPS / "gtk3_form.py"))
+    eventually(lambda: person.active() not in (0, person.editor))
+    form = window_id(eventually(lambda: "Twin" in (read := host.read()) and read))
+    host.do("click", "Twin")
+    eventually(lambda: person.active() != int(form.partition("/")[2]))
+    message = host.fails("NOT_DELIVERED", "perform", action="type", text="x", windowID=form)
+    assert "same process" in message
+
+
+@pytest.mark.parametrize("state", ["minimised", "on another workspace"])
+def test_a_window_that_is_not_on_screen(person, host, state):
+    number = window_id(host.open("gtk3-form")).partition("/")[2]
+    command = (
+        ("windowminimize", number)
+        if state == "minimised"
+        else ("set_desktop_for_window", number, "1")
+    )
+    person.run("xdotool", *command)
+    eventually(lambda: f"({state})" in host.call("list_windows"))
+    before = person.surroundings()
+
+    assert 'button "OK"' in host.open("gtk3-form")
+    host.do("fill", "Name", text="unseen")
+    host.do("click", "Agree")
+    assert state in host.fails("NOT_DELIVERED", "perform", elementID="OK")
+    assert state in host.fails("NOT_DELIVERED", "perform", action="type", text="x")
+    assert state in host.fails("CAPTURE_FAILED", "computer_use_screenshot")
+    assert person.state("gtk3-form") == {"name": "unseen", "agree": True}
+    assert person.surroundings() == before
+
+
+def test_desktop_wide_and_clipboard_commands_are_refused(person, host):
+    host.open("mousepad")
+    host.do("type", text="words")
+    before = person.surroundings()
+    for shortcut in ("super+d", "alt+tab", "alt+f4", "ctrl+alt+right", "win"):
+        assert "desktop-wide" in host.fails("NOT_DELIVERED", "perform", shortcut=shortcut)
+    for shortcut in ("cmd+c", "ctrl+v", "ctrl+x", "shift+insert"):
+        assert "fill or type" in host.fails("NOT_DELIVERED", "perform", shortcut=shortcut)
+    assert "fill or type" in host.fails(
+        "NOT_DELIVERED", "perform", action="select", text="Edit > Paste"
+    )
+    assert person.surroundings() == before
+
+
+def test_a_pages_copy_button_does_not_cost_them_their_clipboard(person, host, site):
+    page = host.call("open_urls", urls=[site.url("widgets.html")])
+    host.do("click", element(page, "Share"))
+    eventually(lambda: site.state == {"copied": True})
+    eventually(lambda: person.selection("clipboard") == b"the person's CLIPBOARD")
+
+
+def test_urls_never_open_in_their_own_browser(person, host, site):
+    profile = f"--user-data-dir={person.home / 'profile'}"
+    theirs = person.start(
+        "chromium", *QUIET_CHROMIUM, "--no-sandbox", profile, site.url("long.html")
+    )
+    eventually(lambda: "Long - Chromium" in host.call("list_windows"))
+    page = host.call("open_urls", urls=[site.url("form.html")])
+    assert 'document "Sign up"' in page
+    assert not window_id(page).startswith(f"{theirs.pid}/")
+    assert "Long - Chromium" in host.call("list_windows")
+
+
+def test_keepassxc_is_refused_as_their_frontmost_window(person, host):
+    host.call("list_windows")
+    manager = person.start("keepassxc")
+    eventually(lambda: person.active() not in (0, person.editor))
+    assert "(blocked; title hidden)" in host.call("list_windows")
+    host.fails("BLOCKED_APP", "open_app", bundleId="keepassxc")
+    for window in (None, f"{manager.pid}/{person.active()}"):
+        for tool, arguments in CALLS_ON_A_WINDOW:
+            host.fails("BLOCKED_APP", tool, windowID=window, **arguments)
