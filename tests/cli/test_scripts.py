@@ -1,5 +1,6 @@
 """The scripts, in a copy of the project, on a machine whose installers only note their calls."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -23,6 +24,11 @@ APT_GET = """echo "apt-get $*" >>"$HOME/calls"
 cat; echo chatter
 printf '%s installed\\n' "$@" >>"$HOME/packages" """
 
+NPM = """echo "npm $*" >>"$HOME/calls"
+echo chatter
+mkdir -p node_modules ../src/deskhand/gateway/static
+[ "$1" = ci ] || echo >../src/deskhand/gateway/static/index.html"""
+
 
 class Machine:
     def __init__(self, folder):
@@ -31,11 +37,14 @@ class Machine:
         self.bin = folder / "bin"
         self.bin.mkdir()
         shutil.copytree(ROOT / "scripts", self.project / "scripts")
+        sources = shutil.ignore_patterns("node_modules")
+        shutil.copytree(ROOT / "web", self.project / "web", ignore=sources)
         for name in ("pyproject.toml", "constraints.txt"):
             shutil.copy(ROOT / name, self.project)
         (folder / "packages").write_text("openbox installed\nmousepad config-files\n")
         path_of_only(self.bin, *BASICS, *FOR_STAND_INS)
         self.has(uv=UV, apt_get=APT_GET, dpkg_query='cat "$HOME/packages"', id="echo 0")
+        self.has(node="echo v18.19.0", npm=NPM)
 
     def has(self, **scripts):
         path_with(self.bin, **scripts)
@@ -133,6 +142,31 @@ def test_other_distributions_get_the_list_and_go_on_once_it_is_installed(machine
 
     machine.has(Xvnc="", openbox="", dbus_daemon="")
     assert "uv pip install" in machine.run("setup").calls
+
+
+def test_the_control_ui_is_built_again_only_once_it_has_changed(machine):
+    assert "npm ci --omit=dev" in machine.run("setup").calls
+    (machine.project / "web/src/main.tsx").write_text("changed")
+    assert machine.run("setup").calls == "npm run --silent build\n"
+    assert machine.run("setup").calls == ""
+    assert "npm ci --include=dev" in machine.run("setup", "--test").calls
+
+
+def test_node_is_installed_when_missing_and_refused_when_old(machine):
+    machine.has(node="echo v12.22.9")
+    old = machine.run("setup")
+    assert old.returncode == 1
+    assert re.search(r"Node 18 or newer.* is v12.22.9", old.stderr)
+
+    machine.lacks("node", "npm")
+    assert "--no-install-recommends nodejs npm\n" in machine.run("setup").calls
+
+
+def test_the_npm_lock_holds_no_address():
+    packages = json.loads((ROOT / "web/package-lock.json").read_text())["packages"]
+
+    assert "node_modules/react" in packages
+    assert [name for name, package in packages.items() if "resolved" in package] == []
 
 
 def test_every_dependency_is_pinned_with_no_address():

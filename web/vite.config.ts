@@ -1,0 +1,14 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: {
+    outDir: "../src/deskhand/gateway/static",
+    emptyOutDir: true,
+    // noVNC awaits at its top level.
+    target: "es2022",
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1000,
+  },
+});
