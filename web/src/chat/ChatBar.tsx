@@ -1,0 +1,69 @@
+import { IconButton } from "../controls/IconButton";
+import { useConnection, useMay } from "../gateway/connection";
+import { KINDS, PANELS, type Panel } from "../layout/kinds";
+import { enter, hidePanel, panelId, showPanel, usePanes } from "../layout/panes";
+import { useAppearance } from "../state/appearance";
+import { useAttachedId, useEnvironment, useEnvironments } from "../state/environments";
+import { attachEnvironment, useSession } from "../state/sessions";
+import { report } from "../state/toasts";
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export function ChatBar({ sessionKey }: { sessionKey: string }) {
+  const { inputTokens = 0, outputTokens = 0 } = useSession(sessionKey) ?? {};
+  const model = useConnection((state) => state.model);
+  return (
+    <div className="toolbar">
+      <EnvironmentChoice sessionKey={sessionKey} />
+      <span className="grow clipped muted">
+        {inputTokens + outputTokens > 0 && (
+          <span
+            title={`${inputTokens} in, ${outputTokens} out${model ? `. The model is ${model}.` : ""}`}
+          >
+            {compact.format(inputTokens + outputTokens)} tokens
+          </span>
+        )}
+      </span>
+      {PANELS.map((panel) => (
+        <PanelToggle key={panel} panel={panel} sessionKey={sessionKey} />
+      ))}
+    </div>
+  );
+}
+
+function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
+  const environments = useEnvironments((state) => state.environments);
+  const attached = useAttachedId(sessionKey);
+  const status = useEnvironment(attached)?.status ?? "unavailable";
+  const mayWrite = useMay("write");
+  if (!attached) return null;
+  return (
+    <span className="environment-choice" title={`This chat works in the environment ${attached}`}>
+      <span className={`dot ${status}`} />
+      <select
+        className="quiet"
+        aria-label="Environment"
+        value={attached}
+        disabled={!mayWrite}
+        onChange={(event) => attachEnvironment(sessionKey, event.target.value).catch(report)}
+      >
+        {[...new Set([...environments.map(({ id }) => id), attached])].map((id) => (
+          <option key={id}>{id}</option>
+        ))}
+      </select>
+    </span>
+  );
+}
+
+function PanelToggle({ panel, sessionKey }: { panel: Panel; sessionKey: string }) {
+  const { icon, title, scope } = KINDS[panel];
+  const pane = usePanes(({ panes }) => panes.find(({ id }) => id === panelId(panel, sessionKey)));
+  if (!useMay(scope)) return null;
+  function toggle() {
+    const inFront = pane?.api.isVisible && !useAppearance.getState().narrow;
+    if (inFront) hidePanel(panel, sessionKey);
+    else if (pane) pane.api.setActive();
+    else enter(showPanel(panel, sessionKey));
+  }
+  return <IconButton icon={icon} label={title} aria-pressed={!!pane} onClick={toggle} />;
+}

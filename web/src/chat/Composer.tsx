@@ -1,0 +1,102 @@
+import { ArrowUp, Square } from "lucide-react";
+import { type KeyboardEvent, useState } from "react";
+import { IconButton } from "../controls/IconButton";
+import { request, useMay } from "../gateway/connection";
+import type { QueueMode } from "../gateway/protocol";
+import { post } from "../state/outbox";
+import { recall, remember } from "../state/tabStorage";
+import { report } from "../state/toasts";
+
+const LONGEST = 100_000;
+const MODES: Record<QueueMode, { label: string; hint: string }> = {
+  steer: { label: "Steer", hint: "Steer the agent as it works…" },
+  followup: { label: "Follow up", hint: "Queue a message for after this turn…" },
+  collect: { label: "Collect", hint: "Add to one combined message for after this turn…" },
+  interrupt: { label: "Interrupt", hint: "Stop this turn and say instead…" },
+};
+
+type Props = { sessionKey: string; running: boolean; asked: boolean };
+
+export function Composer({ sessionKey, running, asked }: Props) {
+  const [draft, setDraft] = useState(() => recall(`draft.${sessionKey}`, ""));
+  const [mode, setMode] = useState<QueueMode>("steer");
+  // Only a steering message answers a question.
+  const choosing = running && !asked;
+  const tooLong = draft.length > LONGEST;
+  const sendable = draft.trim() !== "" && !tooLong;
+  const idleHint = asked ? "Answer the agent…" : "Ask the agent to do something…";
+
+  if (!useMay("write")) {
+    return (
+      <p className="read-only muted">
+        You can read this chat. Sending needs the <code>operator.write</code> scope.
+      </p>
+    );
+  }
+
+  function write(text: string) {
+    setDraft(text);
+    remember(`draft.${sessionKey}`, text || undefined);
+  }
+
+  function send() {
+    if (!sendable) return;
+    post(sessionKey, draft.trim(), choosing ? mode : "steer");
+    write("");
+  }
+
+  const stop = () => request("chat.abort", { sessionKey }).catch(report);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Escape" && running) stop();
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    send();
+  }
+
+  return (
+    <div className="composer">
+      <textarea
+        data-entry
+        aria-label="Message"
+        rows={2}
+        placeholder={choosing ? MODES[mode].hint : idleHint}
+        value={draft}
+        onChange={(event) => write(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="row">
+        {choosing && (
+          <select
+            className="quiet"
+            aria-label="While the agent works"
+            value={mode}
+            onChange={(event) => setMode(event.target.value as QueueMode)}
+          >
+            {Object.entries(MODES).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        )}
+        <span className="grow problem">
+          {tooLong && "A message holds at most 100,000 characters."}
+        </span>
+        {running && (
+          <button type="button" className="stop" onClick={stop}>
+            <Square /> Stop
+          </button>
+        )}
+        <IconButton
+          icon={ArrowUp}
+          label="Send"
+          className="primary"
+          disabled={!sendable}
+          onClick={send}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { CircleSlash, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import { memo } from "react";
+import { useConnection, useMay } from "../gateway/connection";
+import type { Message } from "../gateway/protocol";
+import { showPanel } from "../layout/panes";
+import { post } from "../state/outbox";
+import { textOf } from "../state/transcripts";
+import { Markdown } from "./Markdown";
+
+type Props = { message: Message; sessionKey: string };
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
+export const Entry = memo(function Entry({ message, sessionKey }: Props) {
+  switch (message.role) {
+    case "user":
+      return <Said message={message} sessionKey={sessionKey} />;
+    case "question":
+      return <Question message={message} sessionKey={sessionKey} />;
+    case "notice":
+      return (
+        <div className={`entry notice ${message.state}`}>
+          {message.state === "stopped" ? <CircleSlash /> : <TriangleAlert />}
+          <span className="verbatim">{textOf(message)}</span>
+        </div>
+      );
+    default:
+      return (
+        <div className="entry assistant">
+          <Markdown text={textOf(message)} />
+        </div>
+      );
+  }
+});
+
+function Said({ message, sessionKey }: Props) {
+  const mine = useConnection((state) => state.person?.id === message.sender?.id);
+  const mayWrite = useMay("write");
+  const dropped = message.state === "dropped";
+  const sent = new Date(message.timestamp);
+  return (
+    <div className={`entry user ${message.state}`}>
+      <div className="byline">
+        <strong>{message.sender?.name}</strong>
+        <time dateTime={sent.toISOString()} title={sent.toLocaleString()}>
+          {clock.format(sent)}
+        </time>
+        {dropped && <span>The agent never saw this</span>}
+        {dropped && mine && mayWrite && (
+          <button
+            type="button"
+            className="link"
+            onClick={() => post(sessionKey, textOf(message), "steer")}
+          >
+            Send again
+          </button>
+        )}
+      </div>
+      <p className="verbatim">{textOf(message)}</p>
+    </div>
+  );
+}
+
+function Question({ message, sessionKey }: Props) {
+  const open = message.state === "running";
+  const mayTakeOver = useMay("admin");
+  return (
+    <div className={open ? "entry question card attention" : "entry question card"}>
+      <div className="card-title">
+        <MessageCircleQuestion /> {open ? "The agent is waiting for you" : "The agent asked"}
+      </div>
+      <p className="verbatim">{textOf(message)}</p>
+      {open && (
+        <div className="row">
+          <span className="muted grow">
+            Answer below{mayTakeOver && ", or take over the desktop and hand it back"}.
+          </span>
+          {mayTakeOver && (
+            <button type="button" onClick={() => showPanel("desktop", sessionKey)}>
+              Show the desktop
+            </button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Check, ChevronRight, CircleSlash, LoaderCircle, X } from "lucide-react";
+import { useState } from "react";
+import type { Message } from "../gateway/protocol";
+import { textOf } from "../state/transcripts";
+
+const MARKS = {
+  running: [LoaderCircle, "Running"],
+  done: [Check, "Done"],
+  failed: [X, "Failed"],
+  stopped: [CircleSlash, "Stopped"],
+} as const;
+const LATEST = 6;
+
+/** One tool call as a line that unfolds. A task's latest steps show under it. */
+export function Step({ step, steps = [] }: { step: Message; steps?: Message[] }) {
+  const [open, setOpen] = useState(false);
+  const [showsAll, setShowsAll] = useState(false);
+  const [Mark, meaning] = MARKS[step.state as keyof typeof MARKS] ?? MARKS.done;
+  const earlier = showsAll || steps.length <= LATEST + 1 ? 0 : steps.length - LATEST;
+
+  return (
+    <div className={`step ${step.state}`}>
+      <button
+        type="button"
+        className="step-line"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <Mark className="mark" role="img" aria-label={meaning} />
+        <span className="clipped">{step.summary || step.name}</span>
+        <ChevronRight className="chevron" />
+      </button>
+      {open && (
+        <div className="step-detail">
+          <pre>
+            <strong>{step.name}</strong> {JSON.stringify(step.args ?? {}, null, 2)}
+          </pre>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
+          {textOf(step) && <pre tabIndex={0}>{textOf(step)}</pre>}
+        </div>
+      )}
+      {steps.length > 0 && (
+        <div className="substeps">
+          {earlier > 0 && (
+            <button type="button" className="link" onClick={() => setShowsAll(true)}>
+              Show {earlier} earlier steps
+            </button>
+          )}
+          {steps.slice(earlier).map((each) => (
+            <Step key={each.id} step={each} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

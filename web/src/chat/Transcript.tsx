@@ -1,0 +1,98 @@
+import { ArrowDown, MessageSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import { Empty, Failed, Loading } from "../controls/Empty";
+import { IconButton } from "../controls/IconButton";
+import type { Message } from "../gateway/protocol";
+import { report } from "../state/toasts";
+import { catchUp, type Transcript as Loaded, loadOlder } from "../state/transcripts";
+import { Entry } from "./Entry";
+import { Markdown } from "./Markdown";
+import { Step } from "./Step";
+import { useFollowing } from "./useFollowing";
+import { isWaiting } from "./Waiting";
+
+type Props = { sessionKey: string; transcript: Loaded; running: boolean; children: ReactNode };
+
+/** A step whose task is on a page not loaded yet stands by itself. */
+function nest(messages: Message[]) {
+  const top = new Map<string, { message: Message; steps: Message[] }>();
+  for (const message of messages) {
+    const task = message.role === "tool" && message.parentId && top.get(message.parentId);
+    if (task) task.steps.push(message);
+    else if (!isWaiting(message)) top.set(message.id, { message, steps: [] });
+  }
+  return [...top.values()];
+}
+
+export function Transcript({ sessionKey, transcript, running, children }: Props) {
+  const { messages, live, nextCursor, loaded, error } = transcript;
+  const { scroller, content, following, follow, keepPlace } = useFollowing();
+  const streamed = live?.text ?? "";
+  const busy = streamed || messages.some(({ state }) => state === "running");
+
+  function showOlder(cursor: string) {
+    keepPlace();
+    loadOlder(sessionKey, cursor).catch(report);
+  }
+
+  return (
+    <div className="transcript-frame">
+      <div
+        ref={scroller}
+        className="transcript"
+        role="log"
+        aria-label="Messages"
+        aria-busy={!!streamed}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+        tabIndex={0}
+      >
+        <div ref={content} className="column">
+          {error && (
+            <Failed
+              title="This chat could not be loaded"
+              cause={error}
+              retry={() => catchUp(sessionKey)}
+            />
+          )}
+          {!loaded && !error && <Loading />}
+          {loaded && !messages.length && <Welcome />}
+          {nextCursor && (
+            <button type="button" className="older" onClick={() => showOlder(nextCursor)}>
+              Show older messages
+            </button>
+          )}
+          {nest(messages).map(({ message, steps }) =>
+            message.role === "tool" ? (
+              <Step key={message.id} step={message} steps={steps} />
+            ) : (
+              <Entry key={message.id} message={message} sessionKey={sessionKey} />
+            ),
+          )}
+          {streamed && (
+            <div className="entry assistant streaming">
+              <Markdown text={streamed} />
+            </div>
+          )}
+          {running && !busy && <p className="thinking">Thinking…</p>}
+          {children}
+        </div>
+      </div>
+      {!following && (
+        <IconButton icon={ArrowDown} label="Jump to the latest" className="jump" onClick={follow} />
+      )}
+    </div>
+  );
+}
+
+function Welcome() {
+  return (
+    <Empty icon={MessageSquare} title="What should the agent do?">
+      <p>It works real desktop apps while you watch. You can steer or stop it at any time.</p>
+      <ul className="examples">
+        <li>Work out 17% of 2340 in the calculator, and save it in tip.txt</li>
+        <li>Show me the desktop, with a terminal below</li>
+        <li>Start my web app and show it to me</li>
+      </ul>
+    </Empty>
+  );
+}

@@ -1,0 +1,62 @@
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
+
+type Props = Omit<ComponentProps<"form">, "onSubmit" | "children"> & {
+  submit: (fields: FormData, form: HTMLFormElement) => unknown;
+  children: ReactNode;
+};
+
+/** Submits once at a time, and shows why it failed. */
+export function Form({ submit, children, ...rest }: Props) {
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState("");
+
+  async function run(form: HTMLFormElement) {
+    setBusy(true);
+    setError("");
+    try {
+      await submit(new FormData(form), form);
+    } catch (failure) {
+      setError((failure as Error).message);
+    }
+    setBusy(false);
+  }
+
+  return (
+    <form
+      {...rest}
+      aria-busy={busy}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) run(event.currentTarget);
+      }}
+    >
+      {children}
+      {error && (
+        <p className="problem" role="alert">
+          {error}
+        </p>
+      )}
+    </form>
+  );
+}
+
+export function Field({
+  label,
+  hint,
+  ...input
+}: ComponentProps<"input"> & { label: string; hint?: ReactNode }) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <input
+        id={id}
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        autoComplete="off"
+        spellCheck={false}
+        {...input}
+      />
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}

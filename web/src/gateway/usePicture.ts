@@ -1,0 +1,46 @@
+import { useEffect, useState } from "react";
+import { request, useOnline } from "./connection";
+import type { Picture } from "./protocol";
+
+const PAUSE_MS = 300;
+const IDLE_PAUSE_MS = 700;
+
+/** Pulls a live picture while `wanted`, one request at a time. */
+export function usePicture(
+  method: "chat.preview" | "desktop.browser",
+  params: object,
+  wanted: boolean,
+) {
+  const online = useOnline();
+  const asked = JSON.stringify(params);
+  const [last, setLast] = useState<{ asked: string; picture?: Picture; reason?: string }>();
+
+  useEffect(() => {
+    if (!wanted || !online) return;
+    let stopped = false;
+    let since: string | undefined;
+    let timer: number;
+    async function pull() {
+      const answer = await request(method, { ...JSON.parse(asked), since }).catch(
+        (error: Error) => ({ state: "none" as const, reason: error.message }),
+      );
+      if (stopped) return;
+      if (answer.state === "new") {
+        since = answer.version;
+        setLast({ asked, picture: answer });
+      } else if (answer.state === "none") {
+        since = undefined;
+        setLast({ asked, reason: answer.reason });
+      }
+      timer = setTimeout(pull, since === undefined ? IDLE_PAUSE_MS : PAUSE_MS);
+    }
+    pull();
+    return () => {
+      stopped = true;
+      clearTimeout(timer);
+    };
+  }, [method, asked, wanted, online]);
+
+  const { picture, reason } = last?.asked === asked ? last : {};
+  return { picture, reason };
+}

@@ -1,0 +1,129 @@
+import { Monitor, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { Dialog } from "../controls/Dialog";
+import { Failed, Loading } from "../controls/Empty";
+import { Form } from "../controls/Form";
+import { IconButton } from "../controls/IconButton";
+import { request, useMay } from "../gateway/connection";
+import { randomKey } from "../gateway/keys";
+import type { Environment } from "../gateway/protocol";
+import { newSessionKey, showPanel, usePanes } from "../layout/panes";
+import { StartButton } from "../panels/WhenAvailable";
+import { useAttachedId, useEnvironments } from "../state/environments";
+import { attachEnvironment } from "../state/sessions";
+import { report } from "../state/toasts";
+import { Section } from "./Section";
+
+const STATUSES = {
+  starting: "Starting",
+  available: "Running",
+  unavailable: "Stopped",
+  stopping: "Stopping",
+  error: "Failed",
+};
+
+export function Environments() {
+  const { environments, profiles, defaultId, error } = useEnvironments();
+  const isAdmin = useMay("admin");
+  if (error) return <Failed title="The environments could not be listed" cause={error} />;
+  if (!defaultId) return <Loading />;
+
+  const create = (fields: FormData) =>
+    request("environments.create", {
+      profileId: fields.get("profile"),
+      idempotencyKey: randomKey(),
+    });
+
+  return (
+    <div className="page">
+      <Section
+        title="Environments"
+        about="Each is a desktop with its own workspace folder. A chat works in the one attached to it."
+      >
+        <ul className="rows" aria-label="Environments">
+          {environments.map((environment) => (
+            <Row
+              key={environment.id}
+              environment={environment}
+              isDefault={environment.id === defaultId}
+            />
+          ))}
+        </ul>
+        {isAdmin ? (
+          <Form className="row wrap" submit={create}>
+            <select name="profile" aria-label="Profile" hidden={profiles.length < 2}>
+              {profiles.map((profile) => (
+                <option key={profile}>{profile}</option>
+              ))}
+            </select>
+            <button type="submit">
+              <Plus /> New environment
+            </button>
+          </Form>
+        ) : (
+          <p className="muted">
+            Creating, starting and destroying them needs the operator.admin scope.
+          </p>
+        )}
+      </Section>
+    </div>
+  );
+}
+
+function Row({ environment, isDefault }: { environment: Environment; isDefault: boolean }) {
+  const { id, status, confined, progress, error, controller } = environment;
+  const sessionKey = usePanes((state) => state.sessionKey);
+  const attached = useAttachedId(sessionKey) === id;
+  const isAdmin = useMay("admin");
+  const mayWrite = useMay("write");
+  const [destroying, setDestroying] = useState(false);
+  const facts = [
+    STATUSES[status],
+    status === "starting" && progress.at(-1),
+    status === "available" && (confined ? "Confined" : "Unconfined"),
+    controller && `${controller.name} has control`,
+  ];
+
+  return (
+    <li className="row wrap" aria-label={id}>
+      <span className={`dot ${status}`} />
+      <div className="grow environment-facts">
+        <strong>{id}</strong> {isDefault && <span className="badge">Default</span>}{" "}
+        {attached && sessionKey && <span className="badge accent">This chat</span>}
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+        {error && <p className="problem verbatim">{error}</p>}
+      </div>
+      {(status === "unavailable" || status === "error") && <StartButton environmentId={id} />}
+      {mayWrite && sessionKey && !attached && (
+        <button type="button" onClick={() => attachEnvironment(sessionKey, id).catch(report)}>
+          Attach to this chat
+        </button>
+      )}
+      {isAdmin && (
+        <IconButton
+          icon={Monitor}
+          label="Show its desktop"
+          onClick={() => showPanel("desktop", sessionKey || newSessionKey(), { environmentId: id })}
+        />
+      )}
+      {isAdmin && id !== "host" && (
+        <IconButton icon={Trash2} label="Destroy" onClick={() => setDestroying(true)} />
+      )}
+      {destroying && (
+        <Dialog
+          title={`Destroy ${id}?`}
+          close={() => setDestroying(false)}
+          action={{
+            label: "Destroy",
+            destroys: true,
+            run: () => request("environments.destroy", { environmentId: id }),
+          }}
+        >
+          <p>
+            Its apps, terminals and portals end. Download the files that you want to keep first.
+          </p>
+        </Dialog>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,43 @@
+import { Monitor } from "lucide-react";
+import { lazy } from "react";
+import { Empty } from "../controls/Empty";
+import { WindowPicture } from "../controls/WindowPicture";
+import { usePicture } from "../gateway/usePicture";
+import { useWatched } from "../layout/inView";
+import type { PaneProps } from "../layout/kinds";
+import { useAttachedId } from "../state/environments";
+import { useSession } from "../state/sessions";
+import { WhenAvailable } from "./WhenAvailable";
+
+const Screen = lazy(() => import("./Screen"));
+
+export function Desktop({ params: { sessionKey, environmentId } }: PaneProps) {
+  const attached = useAttachedId(sessionKey);
+  const id = environmentId ?? attached;
+  if (id === "host") return <HostWindow sessionKey={sessionKey} attached={attached === id} />;
+  return (
+    <WhenAvailable environmentId={id}>
+      {(environment) => <Screen environment={environment} />}
+    </WhenAvailable>
+  );
+}
+
+function HostWindow({ sessionKey, attached }: { sessionKey: string; attached: boolean }) {
+  const working = useSession(sessionKey)?.status === "running" && attached;
+  const { picture, reason } = usePicture("chat.preview", { sessionKey }, useWatched() && working);
+  if (!working || !picture) {
+    return (
+      <Empty icon={Monitor} title="The host's screen stays private">
+        <p>
+          {(working && reason) ||
+            "While the agent works there in this chat, its window shows here."}
+        </p>
+      </Empty>
+    );
+  }
+  return (
+    <div className="stage">
+      <WindowPicture picture={picture} />
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+// Errors, and approvals whose chat is out of view.
+import { TriangleAlert, X } from "lucide-react";
+import { ApprovalCard } from "../chat/ApprovalCard";
+import { IconButton } from "../controls/IconButton";
+import { useApprovals } from "../state/approvals";
+import { dismiss, useToasts } from "../state/toasts";
+
+export function Notices() {
+  const { pending, inView } = useApprovals();
+  const toasts = useToasts();
+  const unseen = pending.filter(
+    (each) => !inView.some(({ sessionKey }) => sessionKey === each.sourceSessionKey),
+  );
+  return (
+    <aside className="notices" aria-label="Notices" aria-live="polite">
+      {unseen.map((approval) => (
+        <ApprovalCard key={approval.id} approval={approval} namesChat />
+      ))}
+      {toasts.map((text) => (
+        <div key={text} className="toast row" role="alert">
+          <TriangleAlert />
+          <span className="grow">{text}</span>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(text)} />
+        </div>
+      ))}
+    </aside>
+  );
+}

@@ -1,0 +1,122 @@
+import { Columns2, LoaderCircle, Pencil, Trash2 } from "lucide-react";
+import { type MouseEvent, useState } from "react";
+import { Dialog } from "../controls/Dialog";
+import { Field } from "../controls/Form";
+import { IconButton } from "../controls/IconButton";
+import { request, useMay } from "../gateway/connection";
+import type { Session } from "../gateway/protocol";
+import { useAnswer } from "../gateway/useAnswer";
+import { linkTo } from "../layout/address";
+import { closeConversation, enter, navigate, split, usePanes } from "../layout/panes";
+import { leaveSidebar } from "../state/appearance";
+import { listSessions, useSessions } from "../state/sessions";
+import { report } from "../state/toasts";
+
+const DAY = 86_400_000;
+
+function periodOf({ updatedAt }: Session) {
+  const midnight = new Date().setHours(0, 0, 0, 0);
+  if (updatedAt >= midnight) return "Today";
+  return updatedAt >= midnight - 7 * DAY ? "Past week" : "Earlier";
+}
+
+export function SessionList({ search }: { search: string }) {
+  const { byKey, loaded, hasMore } = useSessions();
+  const { answer: found, error } = useAnswer("sessions.list", search ? { search } : null);
+  const current = search
+    ? found?.sessions.map((each) => (each.key in byKey ? byKey[each.key] : each))
+    : Object.values(byKey);
+  const sessions = (current ?? [])
+    .filter((each) => !!each)
+    .sort((a, b) => b.updatedAt - a.updatedAt);
+  const none = search ? "No chat matches." : "Your chats will be listed here.";
+
+  return (
+    <div className="sessions">
+      {!sessions.length && (
+        <p className="muted">{error ?? (loaded && current ? none : "Loading…")}</p>
+      )}
+      {[...new Set(sessions.map(periodOf))].map((period) => (
+        <section key={period}>
+          <h2>{period}</h2>
+          <ul>
+            {sessions
+              .filter((session) => periodOf(session) === period)
+              .map((session) => (
+                <Row key={session.key} session={session} />
+              ))}
+          </ul>
+        </section>
+      ))}
+      {hasMore && !search && (
+        <button type="button" className="quiet" onClick={() => listSessions().catch(report)}>
+          Show more
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Row({ session }: { session: Session }) {
+  const { key, displayName } = session;
+  const current = usePanes((state) => state.sessionKey === key);
+  const mayWrite = useMay("write");
+  const [asking, setAsking] = useState<"rename" | "delete">();
+  const close = () => setAsking(undefined);
+
+  function open(event: MouseEvent) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    leaveSidebar();
+    enter(navigate(key));
+  }
+
+  const rename = (fields: FormData) =>
+    request("sessions.patch", { key, label: fields.get("label") });
+  const remove = () => request("sessions.delete", { key }).then(() => closeConversation(key));
+
+  return (
+    <li className="session">
+      <a href={linkTo(key)} aria-current={current} title={displayName} onClick={open}>
+        <span className="clipped grow">{displayName}</span>
+        {session.status === "running" && <LoaderCircle role="img" aria-label="Running" />}
+      </a>
+      <span className="session-actions">
+        <IconButton
+          icon={Columns2}
+          label="Open beside"
+          onClick={() => enter(split("right", key))}
+        />
+        {mayWrite && (
+          <IconButton icon={Pencil} label="Rename" onClick={() => setAsking("rename")} />
+        )}
+        {mayWrite && (
+          <IconButton icon={Trash2} label="Delete" onClick={() => setAsking("delete")} />
+        )}
+      </span>
+      {asking === "rename" && (
+        <Dialog title="Rename chat" close={close} action={{ label: "Rename", run: rename }}>
+          <Field
+            label="Name"
+            name="label"
+            defaultValue={displayName}
+            required
+            onFocus={(event) => event.target.select()}
+          />
+        </Dialog>
+      )}
+      {asking === "delete" && (
+        <Dialog
+          title="Delete this chat?"
+          close={close}
+          action={{ label: "Delete", destroys: true, run: remove }}
+        >
+          <p>
+            “{displayName}” and its messages are deleted for everyone. Its environment and files
+            stay.
+          </p>
+        </Dialog>
+      )}
+    </li>
+  );
+}

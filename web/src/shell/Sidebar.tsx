@@ -1,0 +1,85 @@
+import { Keyboard, LogOut, PanelLeftClose, Search, SquarePen } from "lucide-react";
+import { useState } from "react";
+import { IconButton } from "../controls/IconButton";
+import { signOut, useConnection, useMay, useOnline } from "../gateway/connection";
+import { KINDS, PAGES, type Page } from "../layout/kinds";
+import { enter, navigate, newSessionKey, showPage, usePanes } from "../layout/panes";
+import logo from "../logo.svg";
+import { leaveSidebar, showSidebar, useAppearance } from "../state/appearance";
+import { SessionList } from "./SessionList";
+
+export function Sidebar() {
+  const [search, setSearch] = useState("");
+  const name = useConnection((state) => state.person?.name);
+  const online = useOnline();
+  const mayWrite = useMay("write");
+
+  function startChat() {
+    leaveSidebar();
+    enter(navigate(newSessionKey()));
+  }
+
+  return (
+    <nav
+      className="sidebar"
+      aria-label="Sidebar"
+      onKeyDown={({ key }) => key === "Escape" && leaveSidebar()}
+    >
+      <div className="brand row">
+        <img src={logo} alt="" width={22} height={22} />
+        <strong className="grow">Deskhand</strong>
+        <IconButton icon={PanelLeftClose} label="Hide sidebar" onClick={() => showSidebar(false)} />
+      </div>
+      {mayWrite && (
+        <button type="button" className="new-chat" onClick={startChat}>
+          <SquarePen /> New chat
+        </button>
+      )}
+      <label className="search">
+        <Search />
+        <input
+          id="session-search"
+          type="search"
+          aria-label="Search chats"
+          placeholder="Search chats"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      </label>
+      <SessionList search={search.trim()} />
+      <div className="page-links">
+        {PAGES.map((page) => (
+          <PageLink key={page} page={page} />
+        ))}
+      </div>
+      <div className="person row">
+        <span
+          className={online ? "dot available" : "dot starting"}
+          role="img"
+          aria-label={online ? "Online" : "Offline"}
+        />
+        <span className="grow clipped">{name}</span>
+        <IconButton
+          icon={Keyboard}
+          label="Keyboard shortcuts"
+          onClick={() => useAppearance.setState({ shortcutList: true })}
+        />
+        <IconButton icon={LogOut} label="Sign out" onClick={signOut} />
+      </div>
+    </nav>
+  );
+}
+
+function PageLink({ page }: { page: Page }) {
+  const { icon: Icon, title } = KINDS[page];
+  const current = usePanes(({ active }) => active?.id === page);
+  function open() {
+    leaveSidebar();
+    enter(showPage(page));
+  }
+  return (
+    <button type="button" className="quiet" aria-current={current} onClick={open}>
+      <Icon /> {title}
+    </button>
+  );
+}

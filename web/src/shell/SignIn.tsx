@@ -1,0 +1,50 @@
+import { Loading } from "../controls/Empty";
+import { Field, Form } from "../controls/Form";
+import { signIn, useConnection } from "../gateway/connection";
+import logo from "../logo.svg";
+
+export function SignIn() {
+  const { phase, problem } = useConnection();
+  if (phase !== "signed-out") {
+    const stuck = problem ?? "The Gateway cannot be reached. Trying again…";
+    return (
+      <main className="sign-in">
+        <Loading what={phase === "offline" || problem ? stuck : "Connecting…"} />
+      </main>
+    );
+  }
+  return (
+    <main className="sign-in">
+      <Form
+        className="card stack"
+        submit={(fields) => signIn({ token: String(fields.get("token")).trim() })}
+      >
+        <img src={logo} alt="" width={40} height={40} />
+        <h1>Sign in to Deskhand</h1>
+        <p className="muted">
+          Open the link that <code>deskhand serve</code> printed, or paste your token.
+        </p>
+        <Field
+          label="Token"
+          name="token"
+          type="password"
+          required
+          autoFocus
+          hint={
+            <>
+              The owner makes one in Settings, or with <code>deskhand user add NAME</code>.
+            </>
+          }
+        />
+        {problem && (
+          <p className="problem" role="alert">
+            {problem}
+          </p>
+        )}
+        <button type="submit" className="primary">
+          Sign in
+        </button>
+      </Form>
+    </main>
+  );
+}

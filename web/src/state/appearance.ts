@@ -1,0 +1,37 @@
+import { create } from "zustand";
+import { recall, remember } from "./tabStorage";
+
+export const THEMES = ["system", "light", "dark"] as const;
+export type Theme = (typeof THEMES)[number];
+
+const THEME = "deskhand.theme";
+const phone = matchMedia("(max-width: 720px)");
+
+export const useAppearance = create(() => ({
+  narrow: phone.matches,
+  // On a phone the sidebar covers the page, so it starts closed.
+  sidebar: !phone.matches && recall("sidebar", true),
+  theme: THEMES.find((each) => each === localStorage.getItem(THEME)) ?? "system",
+  shortcutList: false,
+}));
+
+export function showSidebar(sidebar: boolean) {
+  useAppearance.setState({ sidebar });
+  if (!phone.matches) remember("sidebar", sidebar);
+}
+
+/** After a choice in the sidebar, a phone shows what was chosen. */
+export function leaveSidebar() {
+  if (phone.matches) showSidebar(false);
+}
+
+export function setTheme(theme: Theme) {
+  useAppearance.setState({ theme });
+  localStorage.setItem(THEME, theme);
+  document.documentElement.dataset.theme = theme;
+}
+
+document.documentElement.dataset.theme = useAppearance.getState().theme;
+phone.addEventListener("change", ({ matches }) =>
+  useAppearance.setState({ narrow: matches, sidebar: !matches && recall("sidebar", true) }),
+);

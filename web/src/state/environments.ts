@@ -1,0 +1,42 @@
+import { create } from "zustand";
+import { request, whenOnline } from "../gateway/connection";
+import type { Environment } from "../gateway/protocol";
+import { on } from "../gateway/socket";
+import { useSession, useSessions } from "./sessions";
+
+export const useEnvironments = create(() => ({
+  environments: [] as Environment[],
+  profiles: [] as string[],
+  defaultId: undefined as string | undefined,
+  error: undefined as string | undefined,
+}));
+
+export const useEnvironment = (id?: string) =>
+  useEnvironments(({ environments }) => environments.find((each) => each.id === id));
+
+/** Undefined until it is known: a guess could show another environment. */
+export function useAttachedId(sessionKey: string) {
+  const session = useSession(sessionKey);
+  const known = useSessions(
+    ({ byKey, loaded, hasMore }) => (loaded && !hasMore) || sessionKey in byKey,
+  );
+  const defaultId = useEnvironments((state) => state.defaultId);
+  return session?.environmentId ?? (known ? defaultId : undefined);
+}
+
+on("environments.changed", ({ environmentId, environment }) =>
+  useEnvironments.setState(({ environments }) => {
+    const at = environments.findIndex((each) => each.id === environmentId);
+    const changed = environment ? [environment] : [];
+    return {
+      environments:
+        at < 0 ? [...environments, ...changed] : environments.toSpliced(at, 1, ...changed),
+    };
+  }),
+);
+whenOnline(() =>
+  request("environments.details").then(
+    (details) => useEnvironments.setState({ ...details, error: undefined }),
+    (error) => useEnvironments.setState({ error: error.message }),
+  ),
+);

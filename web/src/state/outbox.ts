@@ -1,0 +1,69 @@
+// Messages stay here until the Gateway has stored them. Sending one again is safe: its key is kept.
+import { create } from "zustand";
+import { request, useConnection, whenOnline } from "../gateway/connection";
+import { randomKey } from "../gateway/keys";
+import type { QueueMode } from "../gateway/protocol";
+import { hasCode } from "../gateway/socket";
+import { recall, remember } from "./tabStorage";
+
+export type Outgoing = {
+  idempotencyKey: string;
+  sessionKey: string;
+  message: string;
+  queueMode: QueueMode;
+  senderId?: string;
+  /** It may have arrived, so it cannot be taken back. */
+  tried?: boolean;
+  refusal?: string;
+};
+
+export const useOutbox = create<Outgoing[]>(() => recall("outbox", []));
+useOutbox.subscribe((all) => remember("outbox", all));
+const edit = (change: (all: Outgoing[]) => Outgoing[]) => useOutbox.setState(change, true);
+let flushing = false;
+
+function amend(key: string, fields: Partial<Outgoing>) {
+  edit((all) => all.map((each) => (each.idempotencyKey === key ? { ...each, ...fields } : each)));
+}
+
+export function discard(key: string) {
+  edit((all) => all.filter((each) => each.idempotencyKey !== key));
+}
+
+export function post(sessionKey: string, message: string, queueMode: QueueMode) {
+  const senderId = useConnection.getState().person?.id;
+  edit((all) => [
+    ...all,
+    { idempotencyKey: randomKey(), sessionKey, message, queueMode, senderId },
+  ]);
+  flush();
+}
+
+export function postAgain(key: string) {
+  amend(key, { refusal: undefined });
+  flush();
+}
+
+/** One at a time, so that they arrive in order. */
+async function flush() {
+  const next = useOutbox.getState().find((each) => !each.refusal);
+  if (flushing || !next || useConnection.getState().phase !== "online") return;
+  const { idempotencyKey, sessionKey, message, queueMode } = next;
+  flushing = true;
+  amend(idempotencyKey, { tried: true });
+  try {
+    await request("chat.send", { idempotencyKey, sessionKey, message, queueMode });
+    discard(idempotencyKey);
+  } catch (error) {
+    if (!hasCode(error, "OFFLINE")) amend(idempotencyKey, { refusal: (error as Error).message });
+  }
+  flushing = false;
+  flush();
+}
+
+whenOnline(() => {
+  // Nobody's words go out under the name of the next person to sign in.
+  const me = useConnection.getState().person?.id;
+  edit((all) => all.filter((each) => each.senderId === me));
+  flush();
+});

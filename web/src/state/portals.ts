@@ -1,0 +1,14 @@
+import { create } from "zustand";
+import { request, whenOnline } from "../gateway/connection";
+import type { Portal } from "../gateway/protocol";
+import { on } from "../gateway/socket";
+
+export const usePortals = create<{ portals?: Portal[]; error?: string }>(() => ({}));
+
+on("portal.changed", ({ portals }) => usePortals.setState({ portals }));
+whenOnline(() =>
+  request("portal.list").then(
+    ({ portals }) => usePortals.setState({ portals }),
+    (error) => usePortals.setState({ error: error.message }),
+  ),
+);
