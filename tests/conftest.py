@@ -1,12 +1,15 @@
 import os
 import shutil
 import tempfile
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 from anyio.from_thread import start_blocking_portal
 from hypothesis import settings
+from support.chat_model import ChatModel
 from support.driver import Driver
+from support.gateway import ServedGateway
 from support.site import Site
 
 from deskhand.environments import local
@@ -29,6 +32,7 @@ def deskhand_home(monkeypatch):
     home = Path(tempfile.mkdtemp(prefix="deskhand-"))
     monkeypatch.setenv("DESKHAND_HOME", str(home))
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    monkeypatch.setenv("DESKHAND_ALLOW", "*")  # Tests of approvals take it away.
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("LC_ALL", "LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
@@ -68,6 +72,25 @@ def connect(portal):
 @pytest.fixture
 def desktop(connect):
     return connect()
+
+
+@pytest.fixture
+def model():
+    model = ChatModel()
+    yield model
+    model.close()
+
+
+@pytest.fixture
+def serve(deskhand_home):
+    """Starts a Gateway with these flags."""
+    with ExitStack() as stack:
+        yield lambda *flags: stack.enter_context(closing(ServedGateway(*flags)))
+
+
+@pytest.fixture
+def gateway(model, serve):
+    return serve(*model.flags)
 
 
 @pytest.fixture

@@ -6,10 +6,22 @@ from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 
 if TYPE_CHECKING:
-    from deskhand.api import Desktop, Outcome, Progress, Step, Stop, connect, element_id
+    from deskhand.api import (
+        ApprovalRequest,
+        Decision,
+        Desktop,
+        Outcome,
+        Progress,
+        Step,
+        Stop,
+        connect,
+        element_id,
+    )
 
 __all__ = [
+    "ApprovalRequest",
     "Code",
+    "Decision",
     "Desktop",
     "Outcome",
     "Progress",

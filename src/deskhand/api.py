@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
 
+from deskhand.agent.consent import ApprovalRequest, Approve, Consent, Decision
 from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
 from deskhand.agent.toolbox import TASK, Toolbox, run_task
 from deskhand.environments.client import DesktopClient
@@ -19,7 +20,17 @@ from deskhand.tools.acting import StepArguments as Step
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tree.text import fold_label
 
-__all__ = ["Desktop", "Outcome", "Progress", "Step", "Stop", "connect", "element_id"]
+__all__ = [
+    "ApprovalRequest",
+    "Decision",
+    "Desktop",
+    "Outcome",
+    "Progress",
+    "Step",
+    "Stop",
+    "connect",
+    "element_id",
+]
 
 P = ParamSpec("P")
 A = TypeVar("A", bound=Arguments)
@@ -61,10 +72,20 @@ class Desktop:
     computer_use_screenshot = _method(observing.SCREENSHOT, observing.ScreenshotArguments)
 
     async def computer_use_task(
-        self, goal: str, *, on_progress: OnProgress | None = None, ask: Ask | None = None
+        self,
+        goal: str,
+        *,
+        on_progress: OnProgress | None = None,
+        ask: Ask | None = None,
+        approve: Approve | None = None,
     ) -> Outcome:
-        """Has the model pursue `goal`. With no `ask`, a question for the person ends the task."""
-        toolbox = replace(self._toolbox, on_progress=on_progress, ask=ask)
+        """Has the model pursue `goal`.
+
+        With no `ask`, a question for the person ends the task. With no `approve`, so does an app
+        that needs approval.
+        """
+        consent = Consent(self._toolbox.settings.allow, approve)
+        toolbox = replace(self._toolbox, on_progress=on_progress, ask=ask, consent=consent)
         return await run_task(toolbox, TASK.parse({"goal": goal}))
 
     async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
@@ -82,6 +103,7 @@ async def connect(
     text_only: bool | None = None,
     max_steps: int | None = None,
     max_seconds: int | None = None,
+    allow: list[str] | None = None,
 ) -> AsyncIterator[Desktop]:
     """What is left out comes from the DESKHAND_* variables, then from config.toml."""
     settings = load_settings(
@@ -92,6 +114,7 @@ async def connect(
         text_only=text_only,
         max_steps=max_steps,
         max_seconds=max_seconds,
+        allow=allow,
     )
     async with aclosing(DesktopClient(settings.desktop)) as client:
         yield Desktop(Toolbox(client, settings))

@@ -25,3 +25,12 @@ class ToolError(Exception):
         super().__init__(f"{code}: {message}")
         self.code = code
         self.message = message
+
+
+class AppNotAllowed(ToolError):
+    """The call needs the person's approval of an app. Nothing was done, so it can be sent again."""
+
+    def __init__(self, app_id: str, app_name: str) -> None:
+        super().__init__(Code.DENIED, "The person has not allowed this app.")
+        self.app_id = app_id
+        self.app_name = app_name

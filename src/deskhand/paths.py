@@ -15,6 +15,10 @@ def desktops_folder() -> Path:
     return _folder("XDG_DATA_HOME", ".local/share") / "desktops"
 
 
+def database_file() -> Path:
+    return _folder("XDG_DATA_HOME", ".local/share") / "gateway" / "gateway.sqlite"
+
+
 def chosen_home() -> Path | None:
     home = os.environ.get("DESKHAND_HOME")
     # Unlike Path's, this leaves a `~name` that is no user's as it is, as a shell does.

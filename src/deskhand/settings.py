@@ -14,7 +14,9 @@ from deskhand.paths import config_folder
 FORMAT_VERSION = 1
 
 # Whoever can only set a variable for one command must not be able to lift a block.
-_FILE_ONLY = {"unblocked_apps"}
+_FILE_ONLY = {"unblocked_apps", "allowed_apps"}
+# An approval that lasts belongs in `allowed_apps`, where it can be seen and revoked.
+_NOT_IN_FILE = {"allow"}
 
 # The desktop process applies these itself, so each request carries them.
 DESKTOP_VARIABLES = ("DESKHAND_BLOCKED_APPS", "DESKHAND_BROWSER")
@@ -32,7 +34,12 @@ class Settings:
     browser: str = ""
     blocked_apps: tuple[str, ...] = ()
     unblocked_apps: tuple[str, ...] = ()
+    allowed_apps: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
     idle_seconds: int = 60
+    host: str = "127.0.0.1"
+    port: int = 7878
+    public_url: str = ""
 
 
 def config_file() -> Path:
@@ -77,9 +84,10 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise _invalid(str(path), f"cannot be read as UTF-8 TOML: {error}") from None
     if str(version := table.pop("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise _invalid(str(path), f"has version {version!r}; this Deskhand reads {FORMAT_VERSION}")
-    if unknown := sorted(table.keys() - _DEFAULTS.keys()):
+    known = [name for name in _DEFAULTS if name not in _NOT_IN_FILE]
+    if unknown := sorted(table.keys() - known):
         raise _invalid(
-            str(path), f"has no setting {unknown[0]!r}. The settings are {', '.join(_DEFAULTS)}"
+            str(path), f"has no setting {unknown[0]!r}. The settings are {', '.join(known)}"
         )
     return {key: _convert(key, table[key], f"{key} in {path}") for key in table}
 
@@ -91,6 +99,10 @@ def _convert(name: str, value: object, source: str) -> Any:
         if text.lower() not in _BOOLEANS:
             raise _invalid(source, "must be true or false")
         return _BOOLEANS[text.lower()]
+    if name == "port":
+        if not (re.fullmatch(r"[0-9]{1,5}", text) and int(text) < 2**16):
+            raise _invalid(source, "must be a port from 1 to 65535, or 0 for any free one")
+        return int(text)
     if isinstance(default, int):
         if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
             raise _invalid(source, "must be a whole number from 1 to 999999999")

@@ -5,8 +5,8 @@
     client:  {"id": 1, "method": "cancel"}
     desktop: {"id": 1, "text", "summary", "image"?} or {"id": 1, "code", "message"}
 
-Other methods: "begin_task" and "end_task" pin and release a conversation's preview window, and
-"redact" returns its "text" without the passwords that were typed on this desktop.
+A call with "allowed" may use only those apps, unless the desktop is confined. The error for any
+other has "app". The other methods are in `deskhand.service.requests`.
 """
 
 import base64
@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.reply import Reply
 
 PROTOCOL = 1
@@ -30,17 +30,26 @@ def encode(frame: Mapping[str, object]) -> bytes:
     return json.dumps(frame).encode() + b"\n"
 
 
-def outcome_frame(outcome: Reply | ToolError) -> Frame:
-    if isinstance(outcome, ToolError):
-        return {"code": outcome.code, "message": outcome.message}
-    image = outcome.image and base64.b64encode(outcome.image).decode()
-    return {"text": outcome.text, "summary": outcome.summary, "image": image}
+def error_frame(error: ToolError) -> Frame:
+    app = {"app": [error.app_id, error.app_name]} if isinstance(error, AppNotAllowed) else {}
+    return {"code": error.code, "message": error.message, **app}
+
+
+def checked(frame: Frame) -> Frame:
+    """Raises the error that the frame carries, if any."""
+    if "code" not in frame:
+        return frame
+    if "app" in frame:
+        raise AppNotAllowed(*frame["app"])
+    raise ToolError(Code(frame["code"]), frame["message"])
+
+
+def reply_frame(reply: Reply) -> Frame:
+    image = reply.image and base64.b64encode(reply.image).decode()
+    return {"text": reply.text, "summary": reply.summary, "image": image}
 
 
 def reply_from(frame: Frame) -> Reply:
-    """Raises the error that the frame carries, if any."""
-    if "code" in frame:
-        raise ToolError(Code(frame["code"]), frame["message"])
     image = base64.b64decode(frame["image"]) if frame["image"] else None
     return Reply(frame["text"], image, frame["summary"])
 

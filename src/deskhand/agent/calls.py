@@ -1,6 +1,6 @@
 """Runs the model's tool calls in order, and corrects the ones that cannot run."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -10,7 +10,6 @@ from deskhand.agent.briefing import ASK, FINISH, Person
 from deskhand.agent.circles import STOP_AT, WARN_AT, Circles
 from deskhand.agent.history import Result, Turn
 from deskhand.agent.outcome import Ended, Progress, Stop
-from deskhand.environments.client import DesktopClient
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Tool
@@ -19,19 +18,20 @@ MAX_CORRECTIONS = 4
 """In a row."""
 
 _STEPS_LEFT_AT_WARNING = 5
+_FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
 
 
 class Calls:
     def __init__(
         self,
-        client: DesktopClient,
+        on_desktop: Callable[[str, dict[str, Any]], Awaitable[Reply]],
         tools: dict[str, Tool[Any, Any]],
         person: Person,
         max_steps: int,
         report: Callable[[Progress], Awaitable[None]],
     ) -> None:
         self.steps = 0
-        self._client = client
+        self._on_desktop = on_desktop
         self._tools = tools
         self._person = person
         self._max_steps = max_steps
@@ -68,7 +68,7 @@ class Calls:
 
     async def _result(self, call: ToolCallPart, is_first: bool) -> Result:
         try:
-            tool, given = self._understand(call)
+            tool, given = understand(call, self._tools)
             arguments = tool.parse(given)
             if tool is FINISH and arguments.achieved:
                 self._check_claim(is_first)
@@ -84,11 +84,11 @@ class Calls:
             if tool is FINISH or tool is ASK:
                 reply = await tool.run(self._person, arguments)
             else:
-                reply = await self.on_desktop(tool.name, given)
+                reply = await self._on_desktop(tool.name, given)
                 self._has_looked = True
         except ToolError as error:
-            if error.code is Code.BLOCKED_APP:
-                raise Ended(Stop.BLOCKED_APP, str(error)) from None
+            if error.code in _FINAL:
+                raise Ended(_FINAL[error.code], str(error)) from None
             self._circles.note_failure()
             # Only the code is shown, because the message may quote what was to be typed.
             summary = f"{tool.name} failed: {error.code}"
@@ -96,35 +96,12 @@ class Calls:
         else:
             self._circles.note(tool.name, given, reply)
             result = Result(call, reply.text, reply.image, summary=reply.summary or tool.name)
-        await self._report(Progress(self.steps, result.summary, tool.name))
+        shown = _without_typed_text(given) if tool is not ASK else {}
+        text = result.summary if result.failed and shown != given else result.text
+        await self._report(
+            Progress(self.steps, result.summary, tool.name, shown, text, result.failed)
+        )
         return result
-
-    async def on_desktop(self, tool: str, arguments: dict[str, Any]) -> Reply:
-        # Another call would start it again, against the wish of whoever stopped it.
-        self._check_desktop()
-        try:
-            return await self._client.call(tool, arguments)
-        except ToolError:
-            self._check_desktop()
-            raise
-
-    def _check_desktop(self) -> None:
-        if not self._client.is_connected:
-            raise Ended(Stop.DESKTOP_STOPPED, f"Desktop {self._client.name} stopped in mid-task.")
-
-    def _understand(self, call: ToolCallPart) -> tuple[Tool[Any, Any], dict[str, Any]]:
-        if call.tool_name not in self._tools:
-            near = get_close_matches(call.tool_name, self._tools, n=1)
-            raise _invalid(
-                f"There is no such tool. {f'Did you mean {near[0]}? ' if near else ''}"
-                f"The tools are {', '.join(self._tools)}."
-            )
-        try:
-            return self._tools[call.tool_name], call.args_as_dict(raise_if_invalid=True)
-        except (ValueError, AssertionError):
-            raise _invalid(
-                'The arguments must be one whole JSON object: {"name": "value"}. Call it again.'
-            ) from None
 
     def _check_claim(self, is_first: bool) -> None:
         if not is_first:
@@ -170,3 +147,31 @@ class Calls:
 
 def _invalid(message: str) -> ToolError:
     return ToolError(Code.INVALID_ARGUMENT, message)
+
+
+def understand(
+    call: ToolCallPart, tools: Mapping[str, Tool[Any, Any]]
+) -> tuple[Tool[Any, Any], dict[str, Any]]:
+    """Raises ToolError, with a correction for the model."""
+    if call.tool_name not in tools:
+        near = get_close_matches(call.tool_name, tools, n=1)
+        raise _invalid(
+            f"There is no such tool. {f'Did you mean {near[0]}? ' if near else ''}"
+            f"The tools are {', '.join(tools)}."
+        )
+    try:
+        return tools[call.tool_name], call.args_as_dict(raise_if_invalid=True)
+    except (ValueError, AssertionError):
+        raise _invalid(
+            'The arguments must be one whole JSON object: {"name": "value"}. Call it again.'
+        ) from None
+
+
+def _without_typed_text(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """It may be a password that never reached its field, and so is not known as one."""
+    shown = dict(arguments)
+    if "text" in shown and shown.get("action") != "select":
+        shown["text"] = f"({len(str(shown['text']))} characters)"
+    if isinstance(steps := shown.get("steps"), list):
+        shown["steps"] = [_without_typed_text(step) for step in steps]
+    return shown

@@ -96,6 +96,15 @@ class History:
             messages += [turn.response, self._request(parts)]
         return messages
 
+    def steer(self, message: str) -> None:
+        """Only before a request: what has been sent is never edited."""
+        said = f"The person has just written this. It comes before the goal:\n{message}"
+        if self.turns:
+            self.turns[-1].remark = f"{self.turns[-1].remark}\n{said}".strip()
+            self.answers.append(said)
+        else:
+            self._goal += f"\n{said}"
+
     def drop_old_turns(self) -> bool:
         """Once the budget is passed, goes down to a third of it. The last turn always stays."""
         if self.size <= self.budget or len(self.turns) < 2:

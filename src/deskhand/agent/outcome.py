@@ -1,7 +1,7 @@
 """What a task tells whoever started it."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from deskhand.reply import Reply
@@ -14,6 +14,7 @@ class Stop(StrEnum):
     GAVE_UP = "gave_up"
     NEEDS_HELP = "needs_help"
     BLOCKED_APP = "blocked_app"
+    DENIED = "denied"
     OUT_OF_STEPS = "out_of_steps"
     OUT_OF_TIME = "out_of_time"
     CIRCLING = "circling"
@@ -56,6 +57,12 @@ class Progress:
 
     tool: str | None = None
     """None when the news is about the model, such as a retry."""
+
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    """The call's, with only the length of any text to type."""
+
+    reply: str = ""
+    failed: bool = False
 
 
 OnProgress = Callable[[Progress], Awaitable[None]]

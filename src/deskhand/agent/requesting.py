@@ -2,18 +2,27 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic_ai import exceptions as failures
-from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.direct import model_request, model_request_stream
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelResponse,
+    PartDeltaEvent,
+    PartStartEvent,
+    TextPart,
+    TextPartDelta,
+)
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RunUsage
 
 from deskhand.agent.outcome import Ended, Stop
 from deskhand.agent.providers import Endpoint
+from deskhand.tools.declaration import Tool
 
 ATTEMPTS = 5
 REQUEST_SECONDS = 300
@@ -37,12 +46,25 @@ class Requester:
     def __init__(
         self,
         endpoint: Endpoint,
-        tools: list[ToolDefinition],
+        tools: Iterable[Tool[Any, Any]],
         report: Callable[[str], Awaitable[None]],
+        on_text: Callable[[str], None] | None = None,
     ) -> None:
+        """With `on_text`, answers are streamed. A `report` voids the text that came before it."""
+        definitions = [
+            # Strict mode would have the model spell out every optional argument.
+            ToolDefinition(
+                name=tool.name,
+                description=tool.description,
+                parameters_json_schema=tool.schema,
+                strict=False,
+            )
+            for tool in tools
+        ]
         self.usage = RunUsage()
         self._endpoint = endpoint
-        self._parameters = ModelRequestParameters(function_tools=tools)
+        self._parameters = ModelRequestParameters(function_tools=definitions)
+        self._on_text = on_text
         self._report = report
         self._has_answered = False
         self._server = urlsplit(endpoint.model.base_url or "").netloc.rpartition("@")[2]
@@ -61,14 +83,23 @@ class Requester:
             await asyncio.sleep(pause)
 
     async def _attempt(self, messages: Sequence[ModelMessage]) -> ModelResponse:
-        response = await model_request(
-            self._endpoint.model,
-            messages,
+        options: dict[str, Any] = {
             # The SDKs' own retries would multiply ours, unseen.
-            model_settings={"max_retries": 0, "request_timeout": REQUEST_SECONDS},
-            model_request_parameters=self._parameters,
-            instrument=False,  # Traces would hold the passwords in tool calls.
-        )
+            "model_settings": {"max_retries": 0, "request_timeout": REQUEST_SECONDS},
+            "model_request_parameters": self._parameters,
+            "instrument": False,  # Traces would hold the passwords in tool calls.
+        }
+        if self._on_text:
+            async with model_request_stream(self._endpoint.model, messages, **options) as stream:
+                async for event in stream:
+                    match event:
+                        case PartStartEvent(part=TextPart(content=text)):
+                            self._on_text(text)
+                        case PartDeltaEvent(delta=TextPartDelta(content_delta=text)):
+                            self._on_text(text)
+                response = stream.get()
+        else:
+            response = await model_request(self._endpoint.model, messages, **options)
         self._has_answered = True
         self.usage.incr(response.usage)
         if response.finish_reason == "content_filter":

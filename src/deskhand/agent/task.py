@@ -2,69 +2,49 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from pydantic_ai.messages import ModelResponse, TextPart
-from pydantic_ai.tools import ToolDefinition
 
 from deskhand.agent import briefing
 from deskhand.agent.calls import Calls
+from deskhand.agent.consent import Consent
 from deskhand.agent.history import History, Turn
-from deskhand.agent.outcome import Ask, Ended, OnProgress, Outcome, Progress, Stop
+from deskhand.agent.outcome import Ended, Outcome, Progress, Stop
 from deskhand.agent.providers import Endpoint, endpoint_for
 from deskhand.agent.requesting import ContextFull, Requester
-from deskhand.environments.client import DesktopClient
+from deskhand.agent.toolbox import Toolbox
 from deskhand.errors import ToolError
-from deskhand.settings import Settings
+from deskhand.reply import Reply
 from deskhand.tools.observing import READ_SCREEN_AX
 
 
-async def pursue(
-    goal: str,
-    client: DesktopClient,
-    settings: Settings,
-    on_progress: OnProgress | None = None,
-    ask: Ask | None = None,
-) -> Outcome:
+async def pursue(goal: str, toolbox: Toolbox) -> Outcome:
     """Raises ToolError only if the task cannot begin. Cancelling it stops all input."""
-    endpoint = await asyncio.to_thread(endpoint_for, settings)  # It imports an SDK.
-    async with endpoint.http, client.task():
-        return await _Task(goal, client, settings, endpoint, on_progress, ask).run()
+    endpoint = await asyncio.to_thread(endpoint_for, toolbox.settings)  # It imports an SDK.
+    async with endpoint.http, toolbox.client.task():
+        return await _Task(goal, toolbox, endpoint).run()
 
 
 class _Task:
-    def __init__(
-        self,
-        goal: str,
-        client: DesktopClient,
-        settings: Settings,
-        endpoint: Endpoint,
-        on_progress: OnProgress | None,
-        ask: Ask | None,
-    ) -> None:
+    def __init__(self, goal: str, toolbox: Toolbox, endpoint: Endpoint) -> None:
+        settings = toolbox.settings
         sees_images = not settings.text_only and endpoint.model.profile.get(
             "supports_image_input", True
         )
         tools = briefing.task_tools(sees_images)
-        definitions = [
-            # Strict mode would have the model spell out every optional argument.
-            ToolDefinition(
-                name=t.name,
-                description=t.description,
-                parameters_json_schema=t.schema,
-                strict=False,
-            )
-            for t in tools.values()
-        ]
-        self._client = client
+        self._client = toolbox.client
         self._max_seconds = settings.max_seconds
-        self._on_progress = on_progress
-        self._ask = ask
+        self._on_progress = toolbox.on_progress
+        self._ask = toolbox.ask
+        self._steering = toolbox.steering
+        self._consent = toolbox.consent or Consent(settings.allow)
         self._history = History(briefing.instructions(settings.max_steps, sees_images), goal)
-        self._calls = Calls(client, tools, self, settings.max_steps, self._report)
-        self._requester = Requester(endpoint, definitions, self._report_on_model)
+        self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._report)
+        self._requester = Requester(endpoint, tools.values(), self._report_on_model)
         self._clock = asyncio.timeout(settings.max_seconds)
 
     async def run(self) -> Outcome:
@@ -92,16 +72,36 @@ class _Task:
         )
 
     async def answer(self, question: str) -> str:
-        """The person's answer. Their time is not the task's."""
-        loop = asyncio.get_running_loop()
-        seconds_left = (self._clock.when() or 0) - loop.time()
-        self._clock.reschedule(None)
-        answer = await self._ask(await self._redact(question)) if self._ask else None
-        self._clock.reschedule(loop.time() + seconds_left)
+        with self._clock_paused():
+            answer = await self._ask(await self._redact(question)) if self._ask else None
         if not answer:
             raise Ended(Stop.NEEDS_HELP, f"The agent needs the person's help: {question}")
         self._history.answers.append(f"You asked: {question}\nThe person answered: {answer}")
         return answer
+
+    @contextmanager
+    def _clock_paused(self) -> Iterator[None]:
+        """The person's time is not the task's."""
+        loop = asyncio.get_running_loop()
+        seconds_left = (self._clock.when() or 0) - loop.time()
+        self._clock.reschedule(None)
+        try:
+            yield
+        finally:
+            self._clock.reschedule(loop.time() + seconds_left)
+
+    async def _on_desktop(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        # Another call would start it again, against the wish of whoever stopped it.
+        self._check_desktop()
+        try:
+            return await self._consent.call(self._client, tool, arguments, self._clock_paused)
+        except ToolError:
+            self._check_desktop()
+            raise
+
+    def _check_desktop(self) -> None:
+        if not self._client.is_connected:
+            raise Ended(Stop.DESKTOP_STOPPED, f"Desktop {self._client.name} stopped in mid-task.")
 
     async def _loop(self) -> NoReturn:
         while True:
@@ -114,6 +114,8 @@ class _Task:
         while True:
             if history.drop_old_turns():
                 await self._read_afresh(history.turns[-1])
+            for message in self._steering():
+                history.steer(message)
             try:
                 response = await self._requester.request(history.messages())
             except ContextFull:
@@ -133,7 +135,7 @@ class _Task:
             return
         turn.is_read_afresh = True
         with suppress(ToolError):  # With no window to read, the history's notice is enough.
-            read = await self._calls.on_desktop(READ_SCREEN_AX.name, {})
+            read = await self._on_desktop(READ_SCREEN_AX.name, {})
             if read.text not in turn.results[-1].text:
                 turn.results[-1].text += f"\nYour target window as it stands now:\n{read.text}"
 
@@ -141,7 +143,7 @@ class _Task:
         # Only the desktop knows the passwords, and one that is started again has forgotten them.
         if self._client.is_connected:
             with suppress(ToolError):
-                return await self._client.redact(text)
+                return (await self._client.redact(text))[0]
         return "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
 
     async def _report(self, progress: Progress) -> None:

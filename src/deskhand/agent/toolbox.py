@@ -2,12 +2,13 @@
 
 import asyncio
 import importlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
+from deskhand.agent.consent import Consent
 from deskhand.agent.outcome import Ask, OnProgress, Outcome
 from deskhand.environments.client import DesktopClient
 from deskhand.errors import Code, ToolError
@@ -26,10 +27,17 @@ class Toolbox:
     settings: Settings
     on_progress: OnProgress | None = None
     ask: Ask | None = None
+    consent: Consent | None = None
+    """With one, every call needs it. With none, only tasks do, and nobody is there to ask."""
+
+    steering: Callable[[], list[str]] = list
+    """What the person has said since this was last called."""
 
     async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
         if name == TASK.name:
             return await TASK.run(self, TASK.parse(arguments))
+        if self.consent:
+            return await self.consent.call(self.client, name, arguments)
         return await self.client.call(name, arguments)
 
 
@@ -53,9 +61,7 @@ async def run_task(toolbox: Toolbox, arguments: TaskArguments) -> Outcome:
     await asyncio.to_thread(importlib.import_module, "deskhand.agent.task")
     from deskhand.agent.task import pursue
 
-    return await pursue(
-        arguments.goal, toolbox.client, toolbox.settings, toolbox.on_progress, toolbox.ask
-    )
+    return await pursue(arguments.goal, toolbox)
 
 
 TASK = Tool(

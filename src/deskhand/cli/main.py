@@ -59,6 +59,15 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--json", action="store_true", help="print the result as JSON")
     _add_model(run)
 
+    serve = add("serve", "Serve the Control UI, the Gateway protocol and MCP on one port.")
+    serve.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
+    serve.add_argument("--port", help="default: 7878; 0 takes any free one")
+    serve.add_argument("--public-url", metavar="URL", help="its address behind a proxy")
+    serve.add_argument("--no-open", action="store_true", help="do not open a browser")
+    _add_model(serve)
+
+    _add_user_commands(add("user", "Manage who can sign in to the Gateway."))
+
     _add_model(add("mcp", "Serve the tools over MCP on standard input and output."))
 
     call = add("call", "Call one tool. Element IDs last from call to call.")
@@ -78,6 +87,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_user_commands(user: argparse.ArgumentParser) -> None:
+    actions = user.add_subparsers(dest="action", metavar="ACTION", required=True)
+    scopes = "separated by commas: read, write, approvals, admin"
+    add = actions.add_parser("add", help="make a profile, and print its token once")
+    add.add_argument("name", metavar="NAME")
+    add.add_argument("--scopes", default="operator.write", help=f"{scopes}; default: write")
+    listing = actions.add_parser("list", help="list the people and their scopes")
+    for each in (add, listing):
+        each.add_argument("--json", action="store_true", help="print the result as JSON")
+    actions.add_parser("remove", help="end a person's access").add_argument("name", metavar="NAME")
+    change = actions.add_parser("set-scopes", help="change what a person may do")
+    change.add_argument("name", metavar="NAME")
+    change.add_argument("scopes", metavar="SCOPES", help=scopes)
+
+
 def _add_desktop(parser: argparse.ArgumentParser, default: str | None) -> None:
     parser.add_argument("--desktop", metavar="NAME", default=default, help="default: main")
 
@@ -90,3 +114,6 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--max-steps", metavar="N", help="a task's budget of tool calls")
     parser.add_argument("--max-seconds", metavar="N", help="a task's budget of time")
+    parser.add_argument(
+        "--allow", metavar="APP", action="append", help="approve an app ahead of time; may repeat"
+    )

@@ -8,12 +8,19 @@ from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import aclosing
 
+from deskhand.agent.consent import ApprovalRequest, Consent, Decision
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.toolbox import TASK, Toolbox, run_task
 from deskhand.cli.terminal import printable
 from deskhand.environments.client import DesktopClient
 from deskhand.errors import ToolError
 from deskhand.settings import Settings, load_settings
+from deskhand.tree.text import brief
+
+_DECISIONS = {
+    **dict.fromkeys(("y", "yes"), Decision.ONCE),
+    **dict.fromkeys(("a", "always"), Decision.ALWAYS),
+}
 
 
 def main(arguments: Namespace) -> int:
@@ -52,7 +59,8 @@ async def _run(
 ) -> Outcome:
     is_attended = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
     async with aclosing(DesktopClient(settings.desktop, conversation)) as client:
-        toolbox = Toolbox(client, settings, _show, _ask if is_attended else None)
+        consent = Consent(settings.allow, _approve if is_attended else None)
+        toolbox = Toolbox(client, settings, _show, _ask if is_attended else None, consent)
         return await run_task(toolbox, TASK.parse(arguments))
 
 
@@ -61,8 +69,20 @@ async def _show(progress: Progress) -> None:
 
 
 async def _ask(question: str) -> str | None:
+    return await _prompt(f"The agent asks: {question}\nYour answer (none ends the task): ")
+
+
+async def _approve(request: ApprovalRequest) -> Decision:
+    answer = await _prompt(
+        f"Let the agent use {brief(request.subject)} on desktop {request.desktop}? "
+        "[y]es, this once; [a]lways; [n]o: "
+    )
+    return _DECISIONS.get((answer or "").casefold(), Decision.DENY)
+
+
+async def _prompt(prompt: str) -> str | None:
     termios.tcflush(sys.stdin, termios.TCIFLUSH)  # Keys pressed earlier are no answer.
-    _say(f"The agent asks: {question}\nYour answer (none ends the task): ", end="")
+    _say(prompt, end="")
     # Not in a thread, which would keep the process alive after Ctrl-C.
     loop, has_line = asyncio.get_running_loop(), asyncio.Event()
     loop.add_reader(sys.stdin, has_line.set)

@@ -1,10 +1,10 @@
-"""Apps that no tool may open, read, capture or control."""
+"""Apps that no tool may open, read, capture or control, and those that need approval first."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from deskhand.desktop.backend import App, Window
-from deskhand.errors import Code, ToolError
+from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.settings import Settings
 from deskhand.tree.node import Node
 from deskhand.tree.text import brief
@@ -28,6 +28,9 @@ BLOCKED_BY_DEFAULT = (
 
 CONTROL_UI_MARK = "Deskhand · Control"
 """In the title of every page of the Control UI, where an agent could approve its own requests."""
+
+AGENTS_BROWSER = "agent-browser"
+"""Approving it must not open the person's own profile of the same browser to the agent."""
 
 
 def is_blocked(app: App, settings: Settings) -> bool:
@@ -53,6 +56,13 @@ def check_window(window: Window, settings: Settings) -> None:
         raise _control_ui_refusal(window)
 
 
+def check_allowed(app: App, allowed: list[str] | None) -> None:
+    app_id = AGENTS_BROWSER if app.is_agents_browser else app.bundle_id
+    if allowed is not None and not _matches(app.aliases | {_folded(app_id)}, allowed):
+        name = f"{app.name} (the agent's own profile)" if app.is_agents_browser else app.name
+        raise AppNotAllowed(app_id, name)
+
+
 def check_pages(window: Window, root: Node | None) -> None:
     """A browser's title follows its page late, and not at all for a frame."""
     if root and any(n.role == "document" and CONTROL_UI_MARK in n.name for n in root.walk()):
@@ -64,8 +74,11 @@ def _control_ui_refusal(window: Window) -> ToolError:
 
 
 def _matches(aliases: frozenset[str], patterns: Iterable[str]) -> bool:
-    folded = (pattern.casefold().removesuffix(".desktop") for pattern in patterns)
-    return any(fnmatchcase(alias, pattern) for pattern in folded for alias in aliases)
+    return any(fnmatchcase(alias, _folded(pattern)) for pattern in patterns for alias in aliases)
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold().removesuffix(".desktop")
 
 
 def _refusal(subject: str) -> ToolError:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @dataclass
 class Desktop:
     backend: Backend
+    is_confined: bool = False
     secrets: Secrets = field(default_factory=Secrets)
     input_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Held for all the input of one call."""
@@ -28,6 +29,9 @@ class Conversation:
         self.desktop = desktop
         self.backend = desktop.backend
         self.settings = Settings()
+        self.allowed_apps: list[str] | None = None
+        """None if the caller needs no approval."""
+
         self.ids = ElementIds()
         self.tracked: list[Window] = []
         """The target, then the windows that own it."""

@@ -26,6 +26,7 @@ async def open_app(conversation: Conversation, name: str) -> Reply:
         blocklist.check_app(App(name, name, frozenset({name.casefold()})), conversation.settings)
         raise
     blocklist.check_app(app, conversation.settings)
+    blocklist.check_allowed(app, conversation.allowed_apps)
     if window := _running(conversation, app):
         if window.minimised:
             await _bring_up(conversation, window)
@@ -38,6 +39,7 @@ async def open_app(conversation: Conversation, name: str) -> Reply:
 async def open_urls(conversation: Conversation, urls: list[str]) -> Reply:
     browser = conversation.backend.browser(conversation.settings.browser)
     blocklist.check_app(browser, conversation.settings)
+    blocklist.check_allowed(browser, conversation.allowed_apps)
     old_pages = set()
     if (window := _running(conversation, browser)) and not blocklist.is_window_blocked(
         window, conversation.settings

@@ -47,6 +47,7 @@ async def next_page(conversation: Conversation, cursor: str) -> Reply:
             f"The cursor {brief(cursor)} is unknown or has expired. Read again.",
         )
     blocklist.check_window(listing.window, conversation.settings)
+    blocklist.check_allowed(listing.window.app, conversation.allowed_apps)
     return Reply(
         await _wrap(conversation, listing), summary=f"Read on in {brief(listing.window.title)}"
     )

@@ -26,6 +26,10 @@ class Secrets:
             longest_first = sorted(self._spellings, key=len, reverse=True)
             self._pattern = re.compile("|".join(map(re.escape, longest_first)))
 
+    @property
+    def count(self) -> int:
+        return len(self._spellings)
+
     def scrub(self, text: str) -> str:
         return self._pattern.sub(MASK, text) if self._pattern else text
 

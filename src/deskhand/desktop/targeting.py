@@ -21,6 +21,9 @@ def target(
     else:
         window = _implied(conversation, windows)
     blocklist.check_window(window, conversation.settings)
+    # A file dialog that another process draws counts as the app that opened it.
+    owner = next((each for each in windows if window.dialog and each.number == window.owner), None)
+    blocklist.check_allowed((owner or window).app, conversation.allowed_apps)
     conversation.track(window)
     return window
 

@@ -3,8 +3,9 @@
 import asyncio
 import itertools
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import Literal
 
 from deskhand import wire
 from deskhand.environments import local
@@ -26,13 +27,27 @@ class DesktopClient:
     def is_connected(self) -> bool:
         return self._link is not None and self._link.is_open
 
-    async def call(self, tool: str, arguments: Mapping[str, object]) -> Reply:
-        """Raises ToolError. Cancelling it cancels the call on the desktop."""
-        return await self._request("call", local.call_params(tool, arguments))
+    async def call(
+        self, tool: str, arguments: Mapping[str, object], allowed: Sequence[str] | None = None
+    ) -> Reply:
+        """Raises ToolError. Cancelling it cancels the call on the desktop.
 
-    async def redact(self, text: str) -> str:
-        """`text` without anything that was typed into a password field on this desktop."""
-        return (await self._request("redact", {"text": text})).text
+        With `allowed`, any other app raises AppNotAllowed, unless the desktop is confined.
+        """
+        params = local.call_params(tool, arguments) | {"allowed": allowed}
+        return wire.reply_from(await self._request("call", params))
+
+    async def redact(self, *texts: str) -> list[str]:
+        """The texts without anything that was typed into a password field on this desktop."""
+        return list((await self._request("redact", {"texts": texts}))["texts"])
+
+    async def password_count(self) -> int:
+        """It rises whenever `redact` has more to remove."""
+        return int((await self._request("redact", {"texts": []}))["count"])
+
+    async def picture(self, of: Literal["target", "browser"], since: str | None) -> wire.Frame:
+        params = {"of": of, "since": since, "variables": local.desktop_variables()}
+        return await self._request("picture", params)
 
     @asynccontextmanager
     async def task(self) -> AsyncIterator[None]:
@@ -55,7 +70,7 @@ class DesktopClient:
 
     aclose = close  # For contextlib.aclosing.
 
-    async def _request(self, method: str, params: wire.Frame) -> Reply:
+    async def _request(self, method: str, params: wire.Frame) -> wire.Frame:
         async with self._connecting:
             if not (self._link and self._link.is_open):
                 attachment = await asyncio.to_thread(local.attach, self.name)
@@ -87,7 +102,7 @@ class _Link:
         self._writer.write(wire.encode({"id": request_id, "method": method, "params": params}))
         return request_id
 
-    async def request(self, method: str, params: wire.Frame) -> Reply:
+    async def request(self, method: str, params: wire.Frame) -> wire.Frame:
         await asyncio.sleep(0)  # A cancellation that is already due must come before any input.
         if not self.is_open:
             raise local.connection_lost(self._name)
@@ -101,7 +116,7 @@ class _Link:
                 self._writer.write(wire.encode({"id": request_id, "method": "cancel"}))
         if not answer.done() or (outcome := answer.result()) is None:
             raise local.connection_lost(self._name)
-        return wire.reply_from(outcome)
+        return wire.checked(outcome)
 
     async def close(self) -> None:
         self._writer.close()
@@ -112,7 +127,7 @@ class _Link:
             with suppress(ConnectionError, asyncio.IncompleteReadError):
                 while True:
                     frame = json.loads(await reader.readuntil())
-                    if answer := self._waiting.get(frame["id"]):
+                    if answer := self._waiting.get(frame.pop("id")):
                         answer.set_result(frame)
         finally:
             self._writer.close()

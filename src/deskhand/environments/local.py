@@ -79,8 +79,11 @@ def attach(name: str) -> Attachment:
 
 
 def call_params(tool: str, arguments: Mapping[str, object]) -> wire.Frame:
-    variables = {name: os.environ[name] for name in DESKTOP_VARIABLES if name in os.environ}
-    return {"tool": tool, "arguments": dict(arguments), "variables": variables}
+    return {"tool": tool, "arguments": dict(arguments), "variables": desktop_variables()}
+
+
+def desktop_variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in DESKTOP_VARIABLES if name in os.environ}
 
 
 def call_once(name: str, tool: str, arguments: Mapping[str, object]) -> Reply:
@@ -91,7 +94,7 @@ def call_once(name: str, tool: str, arguments: Mapping[str, object]) -> Reply:
         with suppress(OSError):
             connection.sendall(wire.encode({"id": 1, "method": "call", "params": params}))
             if (line := lines.readline()).endswith(b"\n"):
-                return wire.reply_from(json.loads(line))
+                return wire.reply_from(wire.checked(json.loads(line)))
     raise connection_lost(name)
 
 

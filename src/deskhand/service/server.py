@@ -9,13 +9,12 @@ import traceback
 from contextlib import suppress
 
 from deskhand import wire
-from deskhand.desktop import targeting
 from deskhand.desktop.conversation import Conversation, Desktop
 from deskhand.errors import Code, ToolError
-from deskhand.reply import Reply
-from deskhand.settings import DESKTOP_VARIABLES, load_settings
-from deskhand.tools import TOOLS
+from deskhand.service.requests import METHODS
 from deskhand.tree.text import brief
+
+_MOST_NAMED = 256
 
 
 class Server:
@@ -37,7 +36,7 @@ class Server:
                 outcome = await self._outcome(own, request["method"], request["params"])
             finally:
                 del running[request["id"]]
-            writer.write(wire.encode({"id": request["id"]} | wire.outcome_frame(outcome)))
+            writer.write(wire.encode({"id": request["id"]} | outcome))
 
         try:
             writer.write(wire.encode({"protocol": wire.PROTOCOL, "pid": os.getpid()}))
@@ -65,57 +64,31 @@ class Server:
 
     async def _outcome(
         self, own: dict[str, Conversation], method: str, params: wire.Frame
-    ) -> Reply | ToolError:
+    ) -> wire.Frame:
         try:
-            name = params.get("conversation", "")
-            conversations = self._named if name else own
+            if method not in METHODS:
+                raise ToolError(Code.INVALID_ARGUMENT, f"There is no method {brief(method)}.")
             with self._desktop.backend.failures_explained():
                 await self._desktop.backend.refresh_windows()
-                if name not in conversations:
-                    conversations[name] = Conversation(self._desktop)
-                return await self._dispatch(conversations[name], method, params)
+                conversation = self._conversation(own, params.get("conversation", ""))
+                return await METHODS[method](conversation, params)
         except ToolError as error:
-            return error
+            return wire.error_frame(error)
         except Exception as error:
             # Without the message, which could hold screen text.
             print("".join(traceback.format_tb(error.__traceback__)), type(error), file=sys.stderr)
-            return ToolError(
-                Code.UNAVAILABLE,
-                f"Deskhand itself failed ({type(error).__name__}), so the call may have run in "
-                "part. Read the window before you try again.",
+            return wire.error_frame(
+                ToolError(
+                    Code.UNAVAILABLE,
+                    f"Deskhand itself failed ({type(error).__name__}), so the call may have run in "
+                    "part. Read the window before you try again.",
+                )
             )
 
-    async def _dispatch(self, conversation: Conversation, method: str, params: wire.Frame) -> Reply:
-        match method:
-            case "call":
-                return await _call(conversation, params)
-            case "begin_task":
-                conversation.preview = targeting.frontmost(conversation.windows())
-            case "end_task":
-                conversation.preview = None
-            case "redact":
-                return Reply(self._desktop.secrets.scrub(params["text"]))
-            case _:
-                raise ToolError(Code.INVALID_ARGUMENT, f"There is no method {brief(method)}.")
-        return Reply("")
-
-
-async def _call(conversation: Conversation, params: wire.Frame) -> Reply:
-    tool = TOOLS.get(params["tool"])
-    if not tool:
-        raise ToolError(
-            Code.INVALID_ARGUMENT,
-            f"There is no tool {brief(params['tool'])}. The tools are {', '.join(TOOLS)}.",
-        )
-    arguments = tool.parse(params["arguments"])
-    variables = {k: v for k, v in params["variables"].items() if k in DESKTOP_VARIABLES}
-    conversation.settings = load_settings(variables)
-    try:
-        async with asyncio.timeout(tool.deadline_seconds):
-            return await tool.run(conversation, arguments)
-    except TimeoutError:
-        raise ToolError(
-            Code.NOT_RESPONDING,
-            f"{tool.name} was stopped after {tool.deadline_seconds:g} s and may have run in part. "
-            "Read the window to see how far it got.",
-        ) from None
+    def _conversation(self, own: dict[str, Conversation], name: str) -> Conversation:
+        conversations = self._named if name else own
+        is_known = name in conversations
+        conversations[name] = conversations.pop(name) if is_known else Conversation(self._desktop)
+        if len(conversations) > _MOST_NAMED:
+            del conversations[next(iter(conversations))]  # The one unused for longest.
+        return conversations[name]

@@ -6,16 +6,22 @@ import sys
 
 from PIL import Image
 from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserPromptPart
-from pydantic_ai.tools import ToolDefinition
 
 from deskhand.agent.outcome import Ended
 from deskhand.agent.providers import endpoint_for
 from deskhand.agent.requesting import Requester
 from deskhand.cli.checks.report import Failure
 from deskhand.errors import ToolError
+from deskhand.reply import Reply
 from deskhand.settings import Settings
+from deskhand.tools.declaration import Arguments, Tool
 
-_TOOL = ToolDefinition(name="ready", description="Say that you are ready.")
+
+async def _ready(_context: object, _arguments: Arguments) -> Reply:
+    return Reply("")
+
+
+_TOOL = Tool("ready", "Say that you are ready.", Arguments, _ready)
 
 
 def tool_call(settings: Settings) -> str:

@@ -1,0 +1,41 @@
+"""The routes on the Gateway's port."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route, WebSocketRoute
+
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.mcp_route import McpRoute
+from deskhand.gateway.origins import SameOrigin
+from deskhand.gateway.pages import Pages
+from deskhand.gateway.sockets import serve_socket
+
+
+def build_app(gateway: Gateway) -> Starlette:
+    mcp = McpRoute(gateway)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with mcp.manager.run():
+            yield
+
+    return Starlette(
+        routes=[
+            WebSocketRoute("/", partial(serve_socket, gateway)),
+            Route("/healthz", _healthz),
+            Route("/mcp", mcp),
+            Route("/{path:path}", Pages()),
+        ],
+        middleware=[Middleware(SameOrigin, gateway.settings())],
+        lifespan=lifespan,
+    )
+
+
+async def _healthz(_: Request) -> JSONResponse:
+    return JSONResponse({"ok": True})

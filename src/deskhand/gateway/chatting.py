@@ -1,0 +1,112 @@
+"""Runs the chat agent for a turn, and writes what it does into the session."""
+
+import asyncio
+import importlib
+from collections.abc import Iterable
+from typing import Any
+
+from deskhand.agent.dialogue import Happening, Heard
+from deskhand.agent.outcome import Ended, Outcome
+from deskhand.agent.toolbox import TASK
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.caller import Caller
+from deskhand.gateway.chat_tasks import ChatTask
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.redaction import Redactor
+from deskhand.gateway.runs import Run
+from deskhand.gateway.toolsets import chat_tools
+from deskhand.reply import Reply
+from deskhand.tools.declaration import Tool
+
+_NO_MODEL = (
+    "No model is set. Choose one in Settings, or start `deskhand serve` with --model "
+    "provider:name, or with --model NAME --model-url URL."
+)
+
+
+async def load_agent() -> None:
+    """The import takes seconds, in which everything else must go on working."""
+    await asyncio.to_thread(importlib.import_module, "deskhand.agent.chat")
+
+
+async def chat(gateway: Gateway, run: Run) -> None:
+    turn = _Turn(gateway, run)
+    settings = gateway.settings()
+    if not settings.model:
+        raise ToolError(Code.UNAVAILABLE, _NO_MODEL)
+    await load_agent()
+    from deskhand.agent.chat import converse
+
+    try:
+        await converse(turn, settings)
+    except Ended as ended:
+        raise ToolError(Code.UNAVAILABLE, await turn.redactor.clean(ended.summary)) from None
+
+
+class _Turn:
+    def __init__(self, gateway: Gateway, run: Run) -> None:
+        key, party = run.session_key, run.party
+        self.tools = {tool.name: tool for tool in chat_tools(party.is_offered_screen)}
+        self._caller = Caller(gateway, party.owner, key, f"chat:{key}", party)
+        self._caller.require()
+        self.redactor = Redactor(gateway, run)
+        self._transcripts = gateway.transcripts
+        self._run = run
+        taken = run.take_messages()
+        self._first_position = taken[0].position
+        self._unheard = [message.heard() for message in taken]
+
+    def earlier(self) -> Iterable[Happening]:
+        messages = self._transcripts.newest_first(self._run.session_key, self._first_position)
+        return filter(None, (message.happening() for message in messages))
+
+    def take_messages(self) -> list[Heard]:
+        self._overhear()
+        unheard, self._unheard = self._unheard, []
+        return unheard
+
+    def close_unless_addressed(self) -> bool:
+        self._overhear()
+        if not self._unheard:
+            self._run.takes_steering = False
+        return not self._unheard
+
+    def stream(self, text: str) -> None:
+        # A password cannot be told from its first letters, so that answer comes whole.
+        if not self.redactor.is_needed:
+            self._run.stream(text)
+
+    async def restart_stream(self, why: str) -> None:
+        self._run.restart_stream()
+
+    async def say(self, text: str) -> None:
+        self._run.say(await self.redactor.clean(text))
+
+    def count(self, input_tokens: int, output_tokens: int) -> None:
+        self._run.count(input_tokens, output_tokens)
+
+    async def use(self, tool: Tool[Any, Any], arguments: dict[str, Any]) -> Reply:
+        run, clean = self._run, self.redactor.clean
+        parsed, shown = tool.parse(arguments), await clean(arguments)
+        summary = shown["goal"] if tool is TASK else tool.name
+        call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
+        try:
+            if tool is TASK:
+                task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear)
+                reply: Reply = await task.pursue(parsed)
+            else:
+                reply = await tool.run(self._caller, parsed)
+        except ToolError as error:
+            run.update(call.id, "failed", await clean(str(error)))
+            raise
+        if isinstance(reply, Outcome):
+            run.update(call.id, "done" if reply.achieved else "failed", reply.text)
+        else:
+            run.update(call.id, "done", await clean(reply.text), summary=await clean(reply.summary))
+        return reply
+
+    def _overhear(self) -> list[Heard]:
+        """What a task hears, the chat agent is told afterwards too."""
+        heard = [message.heard() for message in self._run.take_messages()]
+        self._unheard += heard
+        return heard

@@ -1,0 +1,104 @@
+"""The SQLite file, and the migrations that bring any earlier one up to date."""
+
+import fcntl
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deskhand.errors import Code, ToolError
+
+# The file's `user_version` is how many of these it has had. A released one is never edited.
+MIGRATIONS = (
+    """
+    CREATE TABLE people (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        scopes TEXT NOT NULL,
+        access_version INTEGER NOT NULL DEFAULT 1
+    );
+    CREATE TABLE tokens (
+        hash TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE
+    );
+    CREATE TABLE sessions (
+        key TEXT PRIMARY KEY,
+        label TEXT,
+        title TEXT,
+        environment_id TEXT NOT NULL,
+        created_at INTEGER NOT NULL,
+        updated_at INTEGER NOT NULL,
+        input_tokens INTEGER NOT NULL DEFAULT 0,
+        output_tokens INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX sessions_by_use ON sessions (updated_at);
+    CREATE TABLE messages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        run_id TEXT NOT NULL,
+        role TEXT NOT NULL,
+        state TEXT NOT NULL,
+        text TEXT NOT NULL,
+        details TEXT NOT NULL,
+        created_at INTEGER NOT NULL,
+        sender_id TEXT,
+        idempotency_key TEXT,
+        UNIQUE (session_key, position),
+        UNIQUE (session_key, sender_id, idempotency_key)
+    );
+    CREATE INDEX unfinished_messages ON messages (session_key)
+        WHERE state IN ('queued', 'steering', 'running');
+    CREATE TABLE open_runs (
+        id TEXT PRIMARY KEY,
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE
+    )
+    """,
+)
+
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Two first starts at once would otherwise fail to agree on the journal mode.
+        with path.with_suffix(".opening").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            database = sqlite3.connect(path, isolation_level=None)
+            database.row_factory = sqlite3.Row
+            for pragma in _PRAGMAS:
+                database.execute(f"PRAGMA {pragma}")
+            _migrate(database, path)
+    except (OSError, sqlite3.Error) as error:
+        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be opened: {error}.") from None
+    return database
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    """Within another, it is part of that one."""
+    if database.in_transaction:
+        yield
+        return
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def _migrate(database: sqlite3.Connection, path: Path) -> None:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > len(MIGRATIONS):
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"{path} has format {version}, and this Deskhand reads up to {len(MIGRATIONS)}. "
+            "Upgrade Deskhand.",
+        )
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        with database:
+            database.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}")

@@ -1,0 +1,51 @@
+"""All that one Gateway holds. Nothing here knows of sockets."""
+
+import sqlite3
+from collections.abc import Mapping
+from typing import Any
+
+from deskhand.gateway.approvals import Approvals
+from deskhand.gateway.connections import SESSION_LIST, Connections
+from deskhand.gateway.environments import Environments
+from deskhand.gateway.frames import Json
+from deskhand.gateway.people import People
+from deskhand.gateway.scopes import Scope
+from deskhand.gateway.sessions import Session, Sessions
+from deskhand.gateway.sign_in import SignIn
+from deskhand.gateway.transcripts import Transcripts
+from deskhand.gateway.turns import Turns, Work
+from deskhand.settings import Settings, load_settings
+
+
+class Gateway:
+    def __init__(self, database: sqlite3.Connection, flags: Mapping[str, Any], work: Work) -> None:
+        """`work` runs one turn."""
+        self.database = database
+        self.flags = flags
+        self.people = People(database)
+        self.sign_in = SignIn(self.people)
+        self.connections = Connections(self.people)
+        self.environments = Environments(self.settings().desktop)
+        self.sessions = Sessions(database, self.environments.default_id)
+        self.transcripts = Transcripts(database)
+        self.approvals = Approvals(self.connections)
+        self.turns = Turns(self, work)
+        self.transcripts.mark_cut_off_runs()
+
+    def settings(self) -> Settings:
+        """As they stand now, so that a change needs no restart."""
+        return load_settings(**self.flags)
+
+    def may_write(self, person_id: str) -> bool:
+        person = self.people.get(person_id)
+        return person is not None and Scope.WRITE in person.scopes
+
+    def describe_session(self, session: Session) -> Json:
+        run = self.turns.running(session.key)
+        return session.describe(run.id if run else None)
+
+    def announce_session(self, key: str) -> None:
+        if audience := self.connections.subscribers(SESSION_LIST):
+            session = self.sessions.find(key)
+            payload = {"sessionKey": key, "session": session and self.describe_session(session)}
+            self.connections.publish("sessions.changed", payload, to=audience)

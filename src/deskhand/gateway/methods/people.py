@@ -1,0 +1,65 @@
+"""Who one is, and who else has access."""
+
+from pydantic import Field
+
+from deskhand.errors import ToolError
+from deskhand.gateway.connections import Connection
+from deskhand.gateway.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.methods.table import method
+from deskhand.gateway.people import OWNER
+from deskhand.gateway.scopes import Scope, parse_scopes, spelled_out
+from deskhand.tree.text import brief
+
+
+@method("users.self", Scope.READ)
+async def own_profile(gateway: Gateway, connection: Connection, params: Params) -> Json:
+    profile = connection.person.describe() | {"scopes": spelled_out(connection.scopes)}
+    try:
+        model = gateway.settings().model
+    except ToolError:
+        model = ""  # A broken settings file must not keep people from signing in to hear of it.
+    return {"profile": profile, "model": model or None}
+
+
+@method("users.list", Scope.ADMIN)
+async def list_people(gateway: Gateway, _: Connection, params: Params) -> Json:
+    return {"users": [p.describe() | {"isOwner": p.name == OWNER} for p in gateway.people]}
+
+
+class NameParams(Params):
+    name: Key
+
+
+class AddParams(NameParams):
+    scopes: list[Key] = Field(default=[Scope.WRITE])
+
+
+@method("users.add", Scope.ADMIN)
+async def add(gateway: Gateway, _: Connection, params: AddParams) -> Json:
+    person = gateway.people.add(params.name, parse_scopes(params.scopes))
+    return person.describe() | {"token": gateway.people.issue_token(person)}
+
+
+class ScopesParams(NameParams):
+    scopes: list[Key]
+
+
+@method("users.setScopes", Scope.ADMIN)
+async def set_scopes(gateway: Gateway, _: Connection, params: ScopesParams) -> Json:
+    name = _changeable(gateway, params.name)
+    return gateway.people.set_scopes(name, parse_scopes(params.scopes)).describe()
+
+
+@method("users.remove", Scope.ADMIN)
+async def remove(gateway: Gateway, _: Connection, params: NameParams) -> Json:
+    gateway.people.remove(_changeable(gateway, params.name))
+    return {"ok": True}
+
+
+def _changeable(gateway: Gateway, name: str) -> str:
+    if not (person := gateway.people.named(name)):
+        raise RpcError(Fault.NOT_FOUND, f"Nobody is called {brief(name)}.")
+    if person.name == OWNER:
+        raise RpcError(Fault.INVALID_REQUEST, "Only `deskhand user` can change the owner.")
+    return name

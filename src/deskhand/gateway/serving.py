@@ -1,0 +1,109 @@
+"""The Gateway process from its start to its end."""
+
+import asyncio
+import fcntl
+import itertools
+import socket
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import Any
+
+import uvicorn
+
+from deskhand.errors import Code, ToolError
+from deskhand.gateway import frames
+from deskhand.gateway.app import build_app
+from deskhand.gateway.chatting import chat
+from deskhand.gateway.database import now, open_database
+from deskhand.gateway.handshake import TICK_SECONDS
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.limits import LimitedProtocol
+from deskhand.gateway.origins import public_origin
+from deskhand.paths import database_file
+from deskhand.settings import Settings, load_settings
+
+_SHUTDOWN_SECONDS = 2
+
+
+async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) -> None:
+    """`on_ready` gets the Gateway's address, and the owner's sign-in code."""
+    settings = load_settings(**flags)
+    origin = public_origin(settings)
+    with (
+        closing(open_database(database_file())) as database,
+        _only_gateway(),
+        _listen(settings) as listener,
+    ):
+        gateway = Gateway(database, flags, chat)
+        config = uvicorn.Config(
+            build_app(gateway),
+            ws=LimitedProtocol,
+            ws_per_message_deflate=False,
+            proxy_headers=origin is not None,
+            access_log=False,  # Some URLs hold tickets.
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        on_ready(origin or _address(listener), gateway.sign_in.owners_code())
+        ticking = asyncio.create_task(_tick(gateway))
+        try:
+            await _Server(config, gateway).serve([listener])
+        finally:
+            ticking.cancel()
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, gateway: Gateway) -> None:
+        super().__init__(config)
+        self._gateway = gateway
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """While the sockets are still open, so that people hear how their turns ended."""
+        await self._gateway.turns.close()
+        self._gateway.connections.publish("shutdown", {"reason": "The Gateway is stopping."})
+        await asyncio.sleep(0.05)
+        await super().shutdown(sockets)
+
+
+async def _tick(gateway: Gateway) -> None:
+    for second in itertools.count(1):
+        await asyncio.sleep(1)
+        gateway.people.refresh()  # Or a removed person's idle connection would stay open.
+        if second % TICK_SECONDS == 0:
+            payload = frames.encode({"ts": now()})
+            for connection in gateway.connections:
+                connection.emit("tick", payload)
+
+
+@contextmanager
+def _only_gateway() -> Iterator[None]:
+    """A second one would take the first one's turns for cut off."""
+    path = database_file()
+    with path.with_suffix(".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ToolError(
+                Code.UNAVAILABLE,
+                f"Another Gateway is using {path}. Stop it, or use another DESKHAND_HOME.",
+            ) from None
+        yield
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"Cannot listen on {settings.host} port {settings.port}: "
+            f"{getattr(error, 'strerror', error)}. Choose another with --host or --port.",
+        ) from None
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
