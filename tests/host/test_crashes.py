@@ -36,12 +36,22 @@ def untouched(person):
     return {name: now[name] for name in now if not name.endswith("received")}
 
 
+def desktop_and_keeper(host):
+    """Both are checked to be this test's own, because they are about to get a signal."""
+    desktop = host.process()
+    keeper = desktop.parent()
+    for each in (desktop, keeper):
+        assert each.cmdline()[-2:] == ["deskhand.service", "host"]
+        assert each.environ()["DESKHAND_HOME"] == os.environ["DESKHAND_HOME"]
+    return desktop, keeper
+
+
 def can_type_and_click(person):
-    keys, clicks = len(person.received("key")), len(person.received("click"))
+    keys, clicks = person.received("key"), person.received("click")
     person.tap(24)
     person.click()
-    eventually(lambda: person.received("key")[keys:] == ["q"], 5)
-    eventually(lambda: person.received("click")[clicks:] == [[700, 850]], 5)
+    person.has_received("key", [*keys, "q"])
+    person.has_received("click", [*clicks, [700, 850]])
 
 
 def keys_down(journal):
@@ -61,9 +71,7 @@ def test_sigkill_at_random_moments_of_input(person, connect, portal):
     chance = random.Random(5)
     for number in range(KILLS):
         host = connect("host")
-        desktop = host.process()
-        keeper = desktop.parent()
-        assert all("deskhand.service" in each.cmdline() for each in (desktop, keeper))
+        desktop, keeper = desktop_and_keeper(host)
         seen = len(person.journal("key-counter"))
         arguments = {"steps": chance.sample(STEPS, len(STEPS)) * 3, "windowID": window}
         call = portal.start_task_soon(host.client.call, "perform_sequence", arguments)
@@ -88,7 +96,7 @@ def test_sigkill_at_random_moments_of_input(person, connect, portal):
 
 def test_a_suspended_desktop_process_does_not_keep_their_keyboard(person, host, portal):
     host.open("key-counter")
-    desktop = host.process()
+    desktop, _ = desktop_and_keeper(host)
     call = portal.start_task_soon(host.client.call, "perform_sequence", {"steps": [STEPS[2]] * 2})
     eventually(lambda: person.journal("key-counter"))
     desktop.send_signal(signal.SIGSTOP)
@@ -116,7 +124,10 @@ def test_leaving_keeps_their_apps_and_puts_the_switch_back(person, host, monkeyp
     assert accessibility_is_on(person)
     assert "API_KEY" not in " ".join(app.environ())
 
+    before = untouched(person)
     local.stop("host")
+    can_type_and_click(person)
+    assert untouched(person) == before
     assert not accessibility_is_on(person)
     assert app.status() != psutil.STATUS_ZOMBIE
     assert '= "unsaved"' in host.open("gtk3-form")

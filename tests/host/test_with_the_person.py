@@ -81,8 +81,7 @@ def test_5000_keys_throughout_a_task_with_launches_and_dialogs(person, host, sit
         host.do("fill", element(page, "Name"), text=AGENTS_TEXT)
         host.call("open_urls", urls=[site.url("form.html")])
 
-    eventually(lambda: len(person.received("key")) >= len(typist.typed), 10)
-    assert person.received("key") == typist.typed
+    person.has_received("key", typist.typed)
     assert person.received("click") == []
     assert (person.home / "note.txt").read_text() == AGENTS_TEXT
     assert site.state == {"name": AGENTS_TEXT}
@@ -97,7 +96,7 @@ def test_500_keys_and_a_chord_arrive_once_each_and_only_there(person, host):
         host.do("type", text=text)
     downs = [entry["down"]["key"] for entry in person.journal("key-counter") if "down" in entry]
     assert [key for key in downs if not key.endswith("_L")] == ["ctrl+k", *text]
-    eventually(lambda: person.received("key") == typist.typed)
+    person.has_received("key", typist.typed)
 
 
 def test_their_clicks_never_fall_through(person, host):
@@ -123,7 +122,7 @@ def test_their_clicks_never_fall_through(person, host):
         clicker.join()
     presses = [e["button-press"] for e in person.journal("key-counter") if "button-press" in e]
     assert presses == [[3, 50, 50]] * 12
-    eventually(lambda: person.received("click") == clicks)
+    person.has_received("click", clicks)
 
 
 def test_their_caps_lock_and_layout_are_theirs(person, host):
@@ -134,19 +133,14 @@ def test_their_caps_lock_and_layout_are_theirs(person, host):
         host.do("type", text="aq:#@/1M")
         assert person.state(app) == {"name": "aq:#@/1M"}
     person.tap(KEYCODES["q"])
-    eventually(lambda: person.received("key") == ["A"])
+    person.has_received("key", ["A"])
 
 
 def test_they_can_take_the_agents_window(person, host):
     number = window_id(host.open("gtk3-form")).partition("/")[2]
     host.do("fill", "Name", text="agent, ")
-
-    def has_taken_it():
-        person.run("xdotool", "windowactivate", number)
-        host.call("wait", milliseconds=300)
-        return person.active() == int(number)
-
-    eventually(has_taken_it)
+    person.run("xdotool", "windowactivate", number)  # As a task bar asks.
+    eventually(lambda: person.active() == int(number), 5)
     person.tap(KEYCODES["p"])
     eventually(lambda: person.state("gtk3-form")["name"] == "agent, p")
     host.do("type", text="!")

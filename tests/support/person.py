@@ -1,5 +1,6 @@
 """A person's own X session, and the person at it. None of this uses Deskhand's code."""
 
+import itertools
 import os
 import secrets
 import signal
@@ -76,6 +77,8 @@ class PersonsSession:
     def close(self):
         """Apps that Deskhand started here end with the X server."""
         for process in reversed(self._processes):
+            if process.poll() is not None:
+                continue  # Its pid may be another's by now.
             with suppress(psutil.Error):
                 for each in psutil.Process(process.pid).children(recursive=True):
                     each.kill()
@@ -119,6 +122,15 @@ class PersonsSession:
     def received(self, kind):
         """The keys or the clicks that the editor has had."""
         return [entry[kind] for entry in self.journal("persons-editor") if kind in entry]
+
+    def has_received(self, kind, expected):
+        """Waits for as many as expected, then demands exactly those."""
+        with suppress(AssertionError):
+            eventually(lambda: len(self.received(kind)) >= len(expected), 10)
+        received = self.received(kind)
+        pairs = enumerate(itertools.zip_longest(received, expected))
+        at = next((index for index, (one, other) in pairs if one != other), None)
+        assert at is None, f"from {kind} {at}: {received[at : at + 9]}, not {expected[at : at + 9]}"
 
     def journal(self, app):
         return read_journal(self.home, app)

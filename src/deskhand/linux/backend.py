@@ -80,7 +80,7 @@ class LinuxBackend(BusBackend):
 
     async def check_responding(self, window: Window) -> None:
         """Returns once the app has taken all input so far, or its window has closed."""
-        with suppress(XError):
+        with suppress(XError), self._seat.waiting_for_app():
             if not windows.answers_pings(self._display, window.number):
                 if psutil.Process(window.pid).status() == psutil.STATUS_STOPPED:
                     raise Hung
@@ -117,7 +117,8 @@ class LinuxBackend(BusBackend):
         manager = None
         with suppress(XError):
             manager = windows.window_manager_pid(self._display)
-        is_quiet = await self._goes_quiet(window, manager or window.pid)
+        with self._seat.waiting_for_app():
+            is_quiet = await self._goes_quiet(window, manager or window.pid)
         await self._seat.calm()
         return is_quiet
 

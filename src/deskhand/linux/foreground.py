@@ -68,6 +68,9 @@ class ForegroundSeat:
     def launching(self, running: list[Window]) -> AbstractContextManager[None]:
         return nullcontext()
 
+    def waiting_for_app(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
     async def calm(self) -> None:
         """Nobody else works here."""
 

@@ -49,6 +49,9 @@ class Seat(Protocol):
     def launching(self, running: list[Window]) -> AbstractContextManager[None]:
         """`running` are the windows that the app has already."""
 
+    def waiting_for_app(self) -> AbstractContextManager[None]:
+        """Within, an app works through what it was given."""
+
     async def calm(self) -> None:
         """Returns once what the agent's input disturbed has been put back."""
 
@@ -106,10 +109,13 @@ class KeyHands(ABC):
 
     async def _prepare(self, keys: Iterable[str], progress: str, may_open_window: bool) -> None:
         if self._keyboard.borrow(keys):
-            # Chromium hears of a new keymap on another connection than the one its keys come by.
-            await self._target.taken()
-            await self._target.taken()
+            await self._let_keymap_spread()
         self._before_keys(progress, may_open_window)
+
+    async def _let_keymap_spread(self) -> None:
+        # Chromium hears of a new keymap on another connection than the one its keys come by.
+        await self._target.taken()
+        await self._target.taken()
 
     @abstractmethod
     def _before_keys(self, progress: str, may_open_window: bool) -> None:

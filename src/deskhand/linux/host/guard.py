@@ -18,15 +18,17 @@ from contextlib import contextmanager, suppress
 from xcffib import xproto
 
 from deskhand.linux.host.arrangement import Arrangement
+from deskhand.linux.host.courtesy import Courtesy
 from deskhand.linux.x11 import windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
-from deskhand.linux.x11.second_seat import CORE_KEYBOARD, CORE_POINTER, SYNC, Grabs
+from deskhand.linux.x11.second_seat import CORE_KEYBOARD, CORE_POINTER, SYNC, Grabs, SecondSeat
 
 LONGEST_FREEZE = 1.0
 _THAW_EVERY = 0.008
 # How long after a sign of a window its taking the focus is still put down to the agent.
 _FREEZE_SECONDS = 0.4
 _SUSPECT_SECONDS = 1.5
+_SLOWEST_WINDOW_SECONDS = 10
 _DELIBERATE_SECONDS = 0.7
 _WATCH_SECONDS = 30
 _ASK_AGAIN_SECONDS = 0.06
@@ -42,8 +44,10 @@ class Guard:
         self._lock = threading.RLock()
         self._wake = os.eventfd(0)
         self._arrangement: Arrangement | None = None
+        self._courtesy: Courtesy | None = None
         self._held: set[int] = set()
-        self._frozen_since = self._asked_at = -math.inf
+        self._apps_at_work = 0
+        self._frozen_since = self._asked_at = self._prolong_until = -math.inf
         self._watch_until = self._suspect_until = self._freeze_until = -math.inf
         self._pinned_until = self._deliberate_until = self._clicking_until = -math.inf
         display.select_events(
@@ -63,6 +67,10 @@ class Guard:
         with self._changing():
             return not self._arrangement or self._arrangement.is_intact()
 
+    def mind(self, seat: SecondSeat) -> None:
+        with self._changing():
+            self._courtesy = Courtesy(self._grabs, seat)
+
     def watch(self, is_agents: Callable[[int], bool]) -> None:
         """From now on, the windows of processes that pass this test may not take the focus."""
         with self._changing():
@@ -79,18 +87,29 @@ class Guard:
             self._step()
 
     @contextmanager
+    def app_at_work(self) -> Iterator[None]:
+        """A window that is expected stays so within: a busy app can take any time to show it."""
+        with self._changing():
+            self._apps_at_work += 1
+        try:
+            yield
+        finally:
+            with self._changing():
+                self._apps_at_work -= 1
+
+    @contextmanager
     def pointer_pinned(self) -> Iterator[bool]:
         """No event of the person's pointer is delivered within. False if they are using it."""
         with self._changing():
             self._heat()
             self._step()
             pinned = CORE_POINTER in self._held
-            self._pinned_until = time.monotonic() + LONGEST_FREEZE
+            outer, self._pinned_until = self._pinned_until, time.monotonic() + LONGEST_FREEZE
         try:
             yield pinned
         finally:
             with self._changing():
-                self._pinned_until = -math.inf
+                self._pinned_until = outer
                 self._heat()
 
     def stop(self) -> None:
@@ -119,7 +138,8 @@ class Guard:
                         self._thaw(keep_pointer=False)
                         raise
                     has_news = self._notice_events()
-                    is_alert = self._held or time.monotonic() < self._suspect_until
+                    alert_until = max(self._suspect_until, self._deliberate_until)
+                    is_alert = self._held or time.monotonic() < alert_until
                 pause = _THAW_EVERY if is_alert else 1 if self._arrangement else None
                 ready, _, _ = select.select([socket, self._wake], [], [], 0 if has_news else pause)
                 if self._wake in ready:
@@ -128,30 +148,41 @@ class Guard:
     def _notice_events(self) -> bool:
         events, arrangement = list(self._display.events()), self._arrangement
         for event in events:
-            if isinstance(event, _ARRIVALS) and arrangement and arrangement.is_agents(event.window):
+            if not arrangement:
+                break
+            if isinstance(event, _ARRIVALS) and arrangement.is_agents(event.window):
                 self._heat()
+            elif windows.chosen_in_pager(self._display, event) not in (None, arrangement.window):
+                self._deliberate_until = time.monotonic() + _DELIBERATE_SECONDS
         return bool(events)
 
     def _heat(self) -> None:
         now = time.monotonic()
         self._freeze_until, self._suspect_until = now + _FREEZE_SECONDS, now + _SUSPECT_SECONDS
-        self._watch_until = max(self._watch_until, self._suspect_until)
+        self._prolong_until = now + _SLOWEST_WINDOW_SECONDS
+        self._watch_until = max(self._watch_until, self._prolong_until + _SUSPECT_SECONDS)
 
     def _step(self) -> None:
         self._notice_events()
         now = time.monotonic()
+        if self._apps_at_work and now < min(self._freeze_until, self._prolong_until):
+            self._freeze_until = now + _FREEZE_SECONDS
+            self._suspect_until = now + _SUSPECT_SECONDS
         if now > self._watch_until:
             self._arrangement = None
         arrangement = self._arrangement
         if not arrangement:
             self._thaw(keep_pointer=False)
             return
+        self._notice_person(arrangement, now)
         is_suspect = self._deliberate_until < now < self._suspect_until
         has_focus = arrangement.has_focus()
         if is_suspect and not has_focus and arrangement.was_robbed():
             self._recover(arrangement, now)
             return
         if not (is_suspect and has_focus):
+            if self._courtesy:
+                self._courtesy.announce_focus()
             arrangement.accept()
         elif not arrangement.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
             self._asked_at = now
@@ -176,15 +207,20 @@ class Guard:
             if not arrangement.has_focus():
                 return
             self._thaw(keep_pointer=now < self._pinned_until)
-            pointer = self._display.core.QueryPointer(self._display.root).reply()
-            if pointer.mask & _BUTTONS_DOWN:
-                # Their click may open a menu, which needs the grabs that we would hold.
-                self._clicking_until = now + _FREEZE_SECONDS
-            clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != arrangement.frame
-            if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
-                self._deliberate_until = now + _DELIBERATE_SECONDS
+            self._notice_person(arrangement, now)
             if self._clicking_until < now < self._freeze_until:
                 self._freeze(now)
+
+    def _notice_person(self, arrangement: Arrangement, now: float) -> None:
+        pointer = self._display.core.QueryPointer(self._display.root).reply()
+        if self._courtesy:
+            self._courtesy.clear_pointer(pointer.child)
+        if pointer.mask & _BUTTONS_DOWN:
+            # Their click may open a menu, which needs the grabs that we would hold.
+            self._clicking_until = now + _FREEZE_SECONDS
+        clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != arrangement.frame
+        if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
+            self._deliberate_until = now + _DELIBERATE_SECONDS
 
     def _freeze(self, now: float) -> None:
         """A grab on the very window that a device is in sends that window no event."""

@@ -22,7 +22,7 @@ from deskhand.linux.hands import (
 )
 from deskhand.linux.host.guard import Guard
 from deskhand.linux.routes import Routes, why_not_in_background
-from deskhand.linux.x11 import windows
+from deskhand.linux.x11 import manager, windows
 from deskhand.linux.x11.holes import holes
 from deskhand.linux.x11.keymap import LentKeymap
 from deskhand.linux.x11.pointer import Pointer
@@ -100,8 +100,7 @@ class BackgroundHands(KeyHands):
     async def click(
         self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
     ) -> None:
-        await self._hover_in_popup(point)
-        async with self._reaching([point]):
+        async with self._hovering_in_popup(point), self._reaching([point]):
             for number in range(count):
                 time.sleep(CLICK_GAP_SECONDS if number else 0)
                 self._press(BUTTONS[button])
@@ -158,6 +157,11 @@ class BackgroundHands(KeyHands):
         if may_open_window:
             self._guard.expect_window()
 
+    async def _let_keymap_spread(self) -> None:
+        # Openbox is slow to load one, and the person's clicks would wait behind a queue of them.
+        await manager.caught_up(self._display)
+        await super()._let_keymap_spread()
+
     async def _give_back_keycodes(self) -> None:
         if "keycodes" in self._equipment.undo.entries:
             try:
@@ -165,10 +169,15 @@ class BackgroundHands(KeyHands):
             finally:
                 self._equipment.keymap.give_back()
 
-    async def _hover_in_popup(self, point: Point) -> None:
-        """A menu ignores a click on an item that it has not yet seen the pointer enter."""
-        if self._popup_at(point):
+    @asynccontextmanager
+    async def _hovering_in_popup(self, point: Point) -> AsyncIterator[None]:
+        """A menu takes a click to be on the item that it last saw any pointer enter."""
+        if not self._popup_at(point):
+            yield
+            return
+        with self._guard.pointer_pinned():
             await self.hover(point)
+            yield
 
     @asynccontextmanager
     async def _reaching(self, points: list[Point], at_once: bool = True) -> AsyncIterator[None]:

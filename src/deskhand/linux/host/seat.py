@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from functools import cached_property
 
 from deskhand.desktop.backend import Hands, Window
@@ -43,6 +43,7 @@ class BackgroundSeat:
         seat = SecondSeat(self._display.another())
         undo = UndoLog(seat.display)
         seat.rest()
+        self._guard.mind(seat)
         keymap = LentKeymap(undo, self._display, seat.display)
         return Equipment(seat, keymap, undo, self._guard, LastClick())
 
@@ -76,12 +77,16 @@ class BackgroundSeat:
         others = {each.pid for each in windows.app_windows(self._display)}
         others -= {window.pid for window in running}
         self._guard.watch(lambda pid: pid not in others)
-        ticker = asyncio.create_task(self._stay_alert(running))
+        if running:
+            self._guard.expect_window()  # It raises its window with no sign beforehand.
         try:
-            yield
+            with self._guard.app_at_work():
+                yield
         finally:
-            ticker.cancel()
             self._guard.expect_window()
+
+    def waiting_for_app(self) -> AbstractContextManager[None]:
+        return self._guard.app_at_work()
 
     async def calm(self) -> None:
         deadline = time.monotonic() + 2 * LONGEST_FREEZE
@@ -176,12 +181,6 @@ class BackgroundSeat:
             self._engaged = None
             repair.leave_app(self._equipment.seat, self._equipment.undo, self._equipment.keymap)
             self._selections.release()
-
-    async def _stay_alert(self, running: list[Window]) -> None:
-        """A running app raises its window with no sign beforehand."""
-        while running:
-            self._guard.expect_window()
-            await asyncio.sleep(0.2)
 
     def _drop_pixels(self, frame: int) -> None:
         del self._kept[frame]

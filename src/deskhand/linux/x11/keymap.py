@@ -35,6 +35,9 @@ _NAMED_KEYSYMS = {
     **{f"f{number}": 0xFFBD + number for number in range(1, 25)},
 }
 _FUNCTION_KEYSYMS = range(0xFF00, 0x10000)
+# Punctuation, editing keys and media keys.
+_PLAIN_KEYSYMS = (range(0x41), range(0xFF00, 0xFF7E), range(0x10000000, 0x20000000))
+_ENOUGH_SPARE = 12
 
 
 class Stroke(NamedTuple):
@@ -64,9 +67,10 @@ class Keymap:
         rows = read_keymap(self._displays[0])
         self._borrowed = {code: sym for code, sym in self._borrowed.items() if rows[code][0] == sym}
         # Keycode 8 is evdev's "no key", which Chromium drops.
-        self._spare = [
-            c for c, row in rows.items() if (c in self._borrowed or not any(row)) and c > 8
-        ]
+        spare = [c for c, row in rows.items() if (c in self._borrowed or not any(row)) and c > 8]
+        self._spare = []
+        for stretch in sorted(_stretches(spare, rows), key=len, reverse=True):
+            self._spare += stretch if len(self._spare) < _ENOUGH_SPARE else []
         self._strokes = {}
         for level in (0, 1):
             for code, row in rows.items():
@@ -113,14 +117,32 @@ def read_keymap(display: Display) -> dict[int, list[int]]:
 
 
 def write_keymap(display: Display, keysyms: dict[int, int]) -> None:
-    # Every request makes every app reload the keymap, so neighbours go together.
-    for _, pairs in itertools.groupby(enumerate(sorted(keysyms)), lambda pair: pair[1] - pair[0]):
-        run = [code for _, code in pairs]
+    """In as few requests as can be: for each, every app reloads the keymap."""
+    if not keysyms:
+        return
+    rows = read_keymap(display)
+    for stretch in _stretches(keysyms, rows):
+        codes = range(stretch[0], stretch[-1] + 1)
         # The same symbol at both levels, or X would fold capitals to lower case.
-        row = [sym for code in run for sym in (keysyms[code], keysyms[code])]
-        display.core.ChangeKeyboardMapping(len(run), run[0], 2, row)
-    if keysyms:
-        display.sync()
+        pairs = ([keysyms[code]] * 2 if code in keysyms else rows[code][:2] for code in codes)
+        display.core.ChangeKeyboardMapping(len(codes), codes[0], 2, [*itertools.chain(*pairs)])
+    display.sync()
+
+
+def _stretches(codes: Iterable[int], rows: dict[int, list[int]]) -> list[list[int]]:
+    """Groups of keycodes that one request can change, by writing those between back as they are."""
+    stretches: list[list[int]] = []
+    for code in sorted(codes):
+        if stretches and all(_is_plain(rows[c]) for c in range(stretches[-1][-1] + 1, code)):
+            stretches[-1].append(code)
+        else:
+            stretches.append([code])
+    return stretches
+
+
+def _is_plain(row: list[int]) -> bool:
+    """One symbol, which is no letter and no modifier: all that XKB knows of it survives a write."""
+    return not row[1] and set(row) <= {0, row[0]} and any(row[0] in r for r in _PLAIN_KEYSYMS)
 
 
 class LentKeymap(Keymap):

@@ -49,6 +49,25 @@ class Grabs:
     def ungrab(self, device: int) -> None:
         self.xi.XIUngrabDevice(0, device)
 
+    def focus_unnoticed(self, keyboard: int, window: int, then_nowhere: bool = False) -> None:
+        """Call it with the server grabbed.
+
+        Window managers take any keyboard's focus for the person's, but ignore focus events that a
+        grab caused. A focus-in grab on the window makes them all of that kind.
+        """
+        grab = (_FOCUS_IN_GRAB, ASYNC, ASYNC, 0, [_FOCUS_IN_MASK], [_ANY_MODIFIER])
+        self.ungrab(keyboard)
+        self.xi.XIPassiveGrabDevice(0, window, 0, 0, keyboard, 1, 1, *grab).reply()
+        outcome = self.xi.XISetFocusChecked(window, 0, keyboard)
+        self.ungrab(keyboard)
+        self.xi.XIPassiveUngrabDevice(window, 0, keyboard, 1, _FOCUS_IN_GRAB, [_ANY_MODIFIER])
+        if then_nowhere:
+            self.xi.XISetFocus(0, 0, keyboard)
+        outcome.check()
+
+    def focus_of(self, keyboard: int) -> int:
+        return int(self.xi.XIGetFocus(keyboard).reply().focus)
+
     def devices(self) -> dict[str, int]:
         infos = self.xi.XIQueryDevice(_ALL_DEVICES).reply().infos
         return {info.name.to_string(): info.deviceid for info in infos}
@@ -66,28 +85,14 @@ class SecondSeat(Grabs):
         self.test_keyboard = devices[f"{NAME} XTEST keyboard"]
         self.xi.XISetClientPointerChecked(0, self.pointer).check()
         self._blank = _blank_cursor(display)
-        self._plug = display.hidden_window(self._blank)
+        self.plug = display.hidden_window(self._blank)
 
     def focus(self, window: int) -> None:
-        """So that no window manager notices.
-
-        Window managers take any keyboard's focus for the person's, but ignore focus events that a
-        grab caused. A focus-in grab on the window makes them all of that kind.
-        """
-        grab = (_FOCUS_IN_GRAB, ASYNC, ASYNC, 0, [_FOCUS_IN_MASK], [_ANY_MODIFIER])
         with self.display.alone():
-            self.ungrab(self.keyboard)
-            self.xi.XIPassiveGrabDevice(0, window, 0, 0, self.keyboard, 1, 1, *grab).reply()
-            try:
-                self.xi.XISetFocusChecked(window, 0, self.keyboard).check()
-            finally:
-                self.ungrab(self.keyboard)
-                self.xi.XIPassiveUngrabDevice(
-                    window, 0, self.keyboard, 1, _FOCUS_IN_GRAB, [_ANY_MODIFIER]
-                )
+            self.focus_unnoticed(self.keyboard, window)
 
     def focused(self) -> int:
-        return int(self.xi.XIGetFocus(self.keyboard).reply().focus)
+        return self.focus_of(self.keyboard)
 
     def tell_focus(self, window: int, has_focus: bool) -> None:
         """For toolkits that ignore a grab's focus events too."""
@@ -110,20 +115,21 @@ class SecondSeat(Grabs):
 
     def lift_pointer(self) -> bool:
         """While lifted it shows no cursor, and no window hears of it. False if an app holds it."""
-        return self.grab(self.pointer, self._plug, ASYNC, cursor=self._blank)
+        return self.grab(self.pointer, self.plug, ASYNC, cursor=self._blank)
 
     def lower_pointer(self) -> None:
         self.ungrab(self.pointer)
 
     def put_plug(self, point: Point | None) -> None:
         """The pointer can rest on this one pixel without entering the window that lies there."""
-        x, y = point or (-9, -9)
-        fields = xproto.ConfigWindow.X | xproto.ConfigWindow.Y | xproto.ConfigWindow.StackMode
-        self.display.core.ConfigureWindow(self._plug, fields, [x, y, xproto.StackMode.Above])
+        put_plug(self.display, self.plug, point)
 
     def rest(self) -> None:
         """Out of sight and out of every window."""
-        self.focus(self._plug)
+        # Left on the plug, the focus would fall to the root window when this process ends, and the
+        # window manager would answer that by moving the person's.
+        with self.display.alone():
+            self.focus_unnoticed(self.keyboard, self.plug, then_nowhere=True)
         self.lift_pointer()
         self.put_plug(None)
         # Should we be killed, the grab ends, and the corner is where a cursor shows least.
@@ -205,6 +211,12 @@ class SentKeyboard(Keyboard):
         for kind in (KEY_PRESS, KEY_RELEASE):
             event = struct.pack("=BBHIIIIhhhhHBx", kind, *fields)
             self._display.core.SendEvent(False, self._window, 0, event)
+
+
+def put_plug(display: Display, plug: int, point: Point | None) -> None:
+    x, y = point or (-9, -9)
+    fields = xproto.ConfigWindow.X | xproto.ConfigWindow.Y | xproto.ConfigWindow.StackMode
+    display.core.ConfigureWindow(plug, fields, [x, y, xproto.StackMode.Above])
 
 
 def _blank_cursor(display: Display) -> int:

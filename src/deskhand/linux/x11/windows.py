@@ -85,6 +85,14 @@ def activate(display: Display, window: int) -> None:
     display.ask_window_manager(window, "_NET_ACTIVE_WINDOW", _FROM_A_PAGER)
 
 
+def chosen_in_pager(display: Display, event: object) -> int | None:
+    """The window, if this event is a task bar or a switcher asking to activate one."""
+    if not isinstance(event, xproto.ClientMessageEvent):
+        return None
+    asks = event.type == display.atom("_NET_ACTIVE_WINDOW")
+    return int(event.window) if asks and event.data.data32[0] == _FROM_A_PAGER else None
+
+
 def answers_pings(display: Display, window: int) -> bool:
     return display.atom("_NET_WM_PING") in display.numbers(window, "WM_PROTOCOLS")
 
