@@ -140,8 +140,9 @@ class SwaySession:
         """The process whose window has the keyboard."""
         return next((window["pid"] for window in self.windows() if window["focused"]), None)
 
-    def keys_arrive(self):
-        """The person presses a key. A popup's grab would take it, with the focus unmoved."""
+    def is_undisturbed(self):
+        """The person presses a key too: a popup's grab would take it, with the focus unmoved."""
+        assert self.focused() == self.editor
         before = len(self.journal("persons-editor"))
         self.run("wtype", "k")
         return eventually(lambda: self.journal("persons-editor")[before:]) == [{"key": "k"}]

@@ -27,7 +27,10 @@ def log_in(deskhand_home, monkeypatch):
 
 @pytest.fixture
 def person(log_in):
-    return log_in(xwayland=False)
+    """Deskhand is running already, so apps start with accessibility on."""
+    session = log_in(xwayland=False)
+    local.call_once("host", "list_windows", {})
+    return session
 
 
 @pytest.fixture

@@ -163,6 +163,12 @@ class Backend(Protocol):
     caution_on_new_window: str
     """For the reply, where a window that an action opens can disturb the person."""
 
+    left_out_of_listing: str
+    """Which windows cannot be known, if any."""
+
+    advice_without_tree: str
+    """What works in a window that has no tree."""
+
     def failures_explained(self) -> AbstractContextManager[None]:
         """Within it, an app that hangs or ends raises ToolError."""
 

@@ -18,7 +18,8 @@ def list_windows(conversation: Conversation) -> Reply:
             _blocked(window) if blocked else _entry(window)
         )
     groups = ("\n".join(lines) for lines in by_app.values())
-    text = "\n\n".join((f"Open Windows ({len(windows)} total):", *groups))
+    parts = f"Open Windows ({len(windows)} total):", *groups
+    text = "\n\n".join(filter(None, (*parts, conversation.backend.left_out_of_listing)))
     return Reply(text, summary="Listed the windows")
 
 

@@ -126,12 +126,7 @@ async def _wrap(
 
 def _remarks(view: View) -> list[str]:
     if not view.tree:
-        return [
-            (
-                f"No accessibility tree: {view.no_tree_because}. Use computer_use_screenshot, then "
-                "perform with x and y. The type and shortcut actions work as usual."
-            )
-        ]
+        return [f"No accessibility tree: {view.no_tree_because}. {view.advice_without_tree}"]
     hidden = {side for node in view.root.walk() for side in node.hidden or ()}
     if hidden:
         sides = " and ".join(side for side in _SIDES if side in hidden)

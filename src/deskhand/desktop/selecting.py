@@ -156,8 +156,8 @@ async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
     if entries := _menu_entries(item):
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"{brief(' > '.join(taken))} is a menu, and menus cannot be opened here. Give the whole "
-            f"path to one of: {', '.join(brief(each.name) for each in entries)}.",
+            f"{brief(' > '.join(taken))} is a menu, and menus cannot be opened here. Give the "
+            f"whole path to one of: {', '.join(brief(each.name) for each in entries)}.",
         )
     await click_node(work, item)
     return f"Selected {brief(' > '.join(taken), 120)}"

@@ -21,6 +21,7 @@ class View:
     lines: list[Line] = field(default_factory=list)
     tree: Elements | None = None
     no_tree_because: str = ""
+    advice_without_tree: str = ""
 
     @property
     def elements(self) -> Elements:
@@ -28,7 +29,7 @@ class View:
             raise ToolError(
                 Code.NOT_ACTIONABLE,
                 f"Window {self.window.stable_id} has no tree: {self.no_tree_because}. "
-                "Use computer_use_screenshot, and perform with x and y.",
+                f"{self.advice_without_tree}",
             )
         return self.tree
 
@@ -56,7 +57,9 @@ async def look(conversation: Conversation, window: Window, scope: Scope = Scope.
         reason = elements.why_empty()
     except NoTree as problem:
         reason = str(problem)
-    return View(window, Node(window.number, "window", bounds=window.bounds), no_tree_because=reason)
+    blank = Node(window.number, "window", bounds=window.bounds)
+    advice = conversation.backend.advice_without_tree
+    return View(window, blank, no_tree_because=reason, advice_without_tree=advice)
 
 
 async def look_into(conversation: Conversation, view: View, binding: Binding, scope: Scope) -> View:

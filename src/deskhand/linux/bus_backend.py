@@ -28,6 +28,12 @@ _FAMILY_SECONDS = 1
 
 
 class BusBackend(ABC):
+    left_out_of_listing = ""
+    advice_without_tree = (
+        "Use computer_use_screenshot, then perform with x and y. "
+        "The type and shortcut actions work as usual."
+    )
+
     def __init__(self, session: Session | HostSession, pulse: Pulse, bus: AccessibilityBus) -> None:
         self._session = session
         self._pulse = pulse

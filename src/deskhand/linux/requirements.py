@@ -1,4 +1,4 @@
-"""What a private desktop needs from the system, and the packages that hold it."""
+"""What a desktop needs from the system, and the packages that hold it."""
 
 import ctypes
 import shlex
@@ -13,12 +13,16 @@ _PROGRAMS = SERVERS | {"xkbcomp": "x11-xkb-utils"}
 _DATA_FILES = {"dbus-1/services/org.a11y.Bus.service": "at-spi2-core"}
 _LIBRARIES = {"libxcb.so.1": "libxcb1"}
 
-NEEDED = (*_PROGRAMS, *_DATA_FILES.values(), *_LIBRARIES)
+
+def needed(with_servers: bool) -> tuple[str, ...]:
+    """The person's own desktop has its servers already."""
+    return (*(_PROGRAMS if with_servers else ()), *_DATA_FILES.values(), *_LIBRARIES)
 
 
-def missing() -> dict[str, str]:
+def missing(with_servers: bool) -> dict[str, str]:
     """Each thing that is not installed, with its package."""
-    found = {name: package for name, package in _PROGRAMS.items() if not shutil.which(name)}
+    programs = _PROGRAMS if with_servers else {}
+    found = {name: package for name, package in programs.items() if not shutil.which(name)}
     for name, package in _DATA_FILES.items():
         if not any(Path(folder, name).exists() for folder in (*xdg_data_dirs, "/usr/share")):
             found[Path(name).name] = package

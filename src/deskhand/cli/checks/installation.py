@@ -68,9 +68,9 @@ def folders() -> str:
     return " and ".join(map(str, both))
 
 
-def programs() -> str:
-    if missing := requirements.missing():
+def programs(with_servers: bool = True) -> str:
+    if missing := requirements.missing(with_servers):
         raise Failure(
             f"Not found: {', '.join(missing)}.", requirements.how_to_install(*missing.values())
         )
-    return ", ".join(requirements.NEEDED)
+    return ", ".join(requirements.needed(with_servers))

@@ -109,6 +109,11 @@ class AccessibilityBus:
     def is_open(self) -> bool:
         return self._connection.is_open
 
+    def close(self) -> None:
+        for name in list(self._pids):
+            self._forget(name)
+        self._connection.close()
+
     def event_count(self, pid: int) -> int:
         return sum(self._events[name] for name, owner in self._pids.items() if owner == pid)
 

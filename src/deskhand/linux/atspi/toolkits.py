@@ -66,8 +66,12 @@ def clean_name(toolkit: Toolkit, role: int, name: str) -> str:
         is_container = role in (Role.FILLER, Role.LIST, Role.TEXT)
         if (_ANY_CLASS if is_container else _WIDGET_CLASS).fullmatch(name):
             return ""
+        if role == Role.TAB and name == "Tab":
+            return ""
         if doubled := _DOUBLED.fullmatch(name):
             return doubled[1]
+    elif toolkit is QT and role in (Role.MENU_ITEM, Role.MENU):
+        return name.partition("\t")[0]  # Its context menus put the shortcut there.
     elif toolkit is CHROMIUM and role == Role.TAB:
         return _TAB_MEMORY.sub("", name)
     return name.replace("\ufffc", "")

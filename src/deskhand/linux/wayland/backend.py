@@ -21,6 +21,8 @@ from deskhand.linux.x11 import capture
 
 class WaylandBackend(BusBackend):
     caution_on_new_window = refusals.NEW_WINDOW_CAUTION
+    left_out_of_listing = refusals.UNLISTED
+    advice_without_tree = refusals.WITHOUT_TREE
 
     def __init__(self, session: HostSession, pulse: Pulse, bus: AccessibilityBus) -> None:
         super().__init__(session, pulse, bus)

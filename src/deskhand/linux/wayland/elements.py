@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from deskhand.desktop.backend import Scope
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.elements import WindowElements
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.roles import Role, State, state_bits
-from deskhand.linux.atspi.toolkits import GTK3, GTK4, LIBREOFFICE, QT, Toolkit
+from deskhand.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, LIBREOFFICE, QT, Toolkit
 from deskhand.linux.dbus import Call
 from deskhand.linux.routes import Routes
 from deskhand.linux.wayland import refusals
@@ -32,6 +33,13 @@ def routes_for(frame: Ref) -> Routes:
 
 class ActionElements(WindowElements):
     actions_only = True
+
+    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+        if self._toolkit is CHROMIUM and not root:
+            # Hidden, it draws no frames and so updates no tree. A hit test makes it catch up.
+            await self._frame.ask(calls.at_point(self._window.bounds.centre))
+            await self._settle()
+        return await super().read(scope, root)
 
     async def press(self, node: Node, can_point: bool) -> bool:
         handle: Handle = node.handle

@@ -13,6 +13,14 @@ NEW_WINDOW_CAUTION = (
     "A new window can take the person's keyboard focus, which cannot be given back under Wayland. "
     "Finish with it at once, and tell the person."
 )
+UNLISTED = (
+    "Left out: Wayland apps that were started without accessibility. If one is missing, ask the "
+    "person to run `deskhand doctor --desktop host`."
+)
+WITHOUT_TREE = (
+    "Under Wayland it can then take no input, and only an XWayland window can be captured. "
+    f"Ask the person to run `deskhand doctor --desktop host`, or {PRIVATE_DESKTOP}."
+)
 
 
 def no_launch(app: App, urls: list[str]) -> ToolError:
