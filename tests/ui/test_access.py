@@ -1,0 +1,73 @@
+"""Signing in, and what each person's scopes let them see."""
+
+from playwright.sync_api import expect
+
+
+def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_tab):
+    gateway = serve()
+    tab = open_tab(gateway, None)
+    page, addresses = tab.page, []
+    page.on("request", lambda request: addresses.append(request.url))
+    page.on("websocket", lambda socket: addresses.append(socket.url))
+
+    page.goto(f"{gateway.origin}/?gatewayUrl=ws://127.0.0.1:9/#{gateway.link.partition('#')[2]}")
+    tab.wait_until_ready()
+    assert "signin" not in page.url
+    token = page.evaluate("localStorage['deskhand.token']")
+    tab.reload()
+    assert page.context.cookies() == []
+    assert all(url.startswith((gateway.origin, gateway.ws)) for url in addresses)
+    assert not any(token in url for url in addresses)
+
+    other = open_tab(gateway, None)
+    other.page.goto(gateway.link)
+    other.wait_until_ready()
+    tab.send("A draft that the next person must not find")
+    page.get_by_label("Message", exact=True).fill("Private")
+    tab.press("Sign out")
+    for each in (tab, other):
+        expect(each.page.get_by_role("heading", name="Sign in to Deskhand")).to_be_visible()
+        assert each.page.evaluate("localStorage.length + sessionStorage.length") == 0
+        assert each.page.title() == "Deskhand · Control"
+
+    page.goto(gateway.link)
+    expect(page.get_by_role("alert")).to_contain_text("link")
+    page.get_by_label("Token").fill("wrong")
+    tab.press("Sign in")
+    expect(page.get_by_role("alert")).to_contain_text("token")
+    assert tab.serious_findings() == []
+    page.get_by_label("Token").fill(gateway.person("guest", "write")["token"])
+    tab.press("Sign in")
+    expect(tab.sidebar).to_contain_text("guest")
+
+
+def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
+    gateway = serve()
+    admin = open_tab(gateway)
+    admin.press("Settings")
+    admin.page.get_by_label("New person's name").fill("guest")
+    admin.page.get_by_label("New person's access").select_option("Admin")
+    admin.press("Add person")
+    token = admin.dialog.get_by_role("textbox").input_value()
+    admin.press("Close", admin.dialog)
+
+    guest = open_tab(gateway, None)
+    guest.page.goto(gateway.origin)
+    guest.page.get_by_label("Token").fill(token)
+    guest.press("Sign in")
+    guest.press("Terminal")
+
+    access = admin.page.get_by_label("Access of guest")
+    access.select_option("Chat")
+    expect(guest.pane("terminal")).to_contain_text("Terminal needs more access")
+    expect(guest.button("Desktop")).to_have_count(0)
+    expect(guest.button("Send")).to_be_visible()
+    access.select_option("Read only")
+    expect(guest.pane("chat")).to_contain_text("Sending needs the operator.write scope")
+    guest.press("Settings")
+    expect(guest.pane("settings")).to_contain_text("You have operator.read.")
+
+    admin.press("Remove guest")
+    admin.press("Remove", admin.dialog)
+    expect(guest.page.get_by_role("heading", name="Sign in to Deskhand")).to_be_visible()
+    assert guest.page.evaluate("localStorage['deskhand.token']") is None

@@ -1,0 +1,67 @@
+from playwright.sync_api import expect
+from support.driver import element
+
+from deskhand.settings import load_settings
+
+
+def run_tool(tab, name, **fields):
+    """Returns the region that holds its reply."""
+    tab.press(name, tab.pane("tools"))
+    for label, value in fields.items():
+        tab.pane("tools").get_by_role("textbox", name=label, exact=True).fill(value)
+    return submit(tab, name)
+
+
+def submit(tab, name):
+    tab.press("Run")
+    output = tab.page.get_by_role("region", name="What the model would see")
+    expect(output.locator("small")).to_contain_text(f"{name} ·")
+    return output
+
+
+def test_tools_run_from_their_forms_and_obey_the_block_list(serve, open_tab, desktop):
+    tab = open_tab(serve())
+    tab.press("Tools")
+    reply = run_tool(tab, "open_app", bundleId="gtk3-form").locator("pre").inner_text()
+
+    tab.press("perform_sequence")
+    first, second = (tab.page.get_by_role("group", name=f"steps {n}") for n in (1, 2))
+    first.get_by_label("action").select_option("fill")
+    first.get_by_label("elementID", exact=True).fill(element(reply, "Name", "entry"))
+    first.get_by_label("text").fill("naïve 日本語")
+    tab.press("Add to steps")
+    second.get_by_label("elementID", exact=True).fill(element(reply, "OK", "button"))
+    submit(tab, "perform_sequence")
+    assert desktop.state("gtk3-form") == {"name": "naïve 日本語", "pressed": "OK"}
+    assert tab.serious_findings() == []
+
+    picture = run_tool(tab, "computer_use_screenshot").get_by_role("img")
+    tab.until(lambda: picture.evaluate("image => image.naturalWidth") >= 420)
+
+    tab.press("Settings")
+    tab.page.get_by_label("App to block").fill("gtk3-*")
+    tab.press("Block")
+    expect(tab.button("Unblock gtk3-*")).to_be_visible()
+    assert load_settings().blocked_apps == ("gtk3-*",)
+    tab.press("Tools")
+    expect(run_tool(tab, "open_app", bundleId="gtk3-form")).to_contain_text("BLOCKED_APP")
+
+
+def test_a_model_set_in_settings_answers_the_next_message(serve, open_tab, model):
+    tab = open_tab(serve())
+    tab.press("Set a model")
+    tab.page.get_by_label("Model name").fill("chosen")
+    tab.page.get_by_label("Server address").fill(model.url)
+    tab.page.get_by_label("API key").fill("made-up-key")
+    tab.press("Save")
+    expect(tab.page.get_by_text("Saved.", exact=True)).to_be_visible()
+    expect(tab.page.get_by_label("API key")).to_have_value("")
+    assert load_settings().model_key == "made-up-key"
+
+    tab.page.get_by_role("tab", name="New chat").click()
+    expect(tab.page.locator(".model-notice")).to_have_count(0)
+    tab.send("Hello")
+    request = model.next()
+    assert request.body["model"] == "chosen"
+    request.fail(401, "bad key")
+    expect(tab.page.locator(".notice.failed")).to_contain_text("key")
