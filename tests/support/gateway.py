@@ -103,14 +103,15 @@ class Client:
 
     def take(self, matches, seconds=90):
         with self._changed:
-            for index in itertools.count():
-                has_more = lambda index=index: index < len(self.frames)  # noqa: E731
-                self._changed.wait_for(lambda more=has_more: more() or self.is_closed, seconds)
-                if not has_more():
+            index = 0
+            while True:
+                self._changed.wait_for(lambda i=index: self.frames[i:] or self.is_closed, seconds)
+                if index == len(self.frames):
                     raise (ConnectionError if self.is_closed else TimeoutError)(self.frames[-5:])
                 if index not in self._taken and matches(self.frames[index]):
                     self._taken.add(index)
                     return self.frames[index]
+                index += 1
 
     def close_code(self):
         """Waits until the Gateway has closed it."""
