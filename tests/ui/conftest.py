@@ -1,10 +1,7 @@
 import shutil
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support.chat_model import ChatModel
-from support.gateway import ServedGateway
 from support.tab import PATIENCE_MS, Tab
 
 QUIET = [
@@ -25,31 +22,6 @@ def browser():
     assert program, "chromium is not on PATH: see docs/install.md"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
-
-
-@pytest.fixture
-def model():
-    with closing(ChatModel()) as model:
-        yield model
-
-
-@pytest.fixture
-def serve():
-    """Starts a Gateway with these flags."""
-    gateways = []
-
-    def serve(*flags):
-        gateways.append(ServedGateway(*flags))
-        return gateways[-1]
-
-    yield serve
-    for gateway in gateways:
-        gateway.close()
-
-
-@pytest.fixture
-def gateway(serve, model):
-    return serve(*model.flags)
 
 
 @pytest.fixture

@@ -3,14 +3,15 @@
 from playwright.sync_api import expect
 
 
-def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_tab):
+def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_tab, site):
     gateway = serve()
     tab = open_tab(gateway, None)
     page, addresses = tab.page, []
     page.on("request", lambda request: addresses.append(request.url))
     page.on("websocket", lambda socket: addresses.append(socket.url))
 
-    page.goto(f"{gateway.origin}/?gatewayUrl=ws://127.0.0.1:9/#{gateway.link.partition('#')[2]}")
+    elsewhere = site.url("").replace("http", "ws")
+    page.goto(gateway.link.replace("#", f"?gatewayUrl={elsewhere}#"))
     tab.wait_until_ready()
     assert "signin" not in page.url
     token = page.evaluate("localStorage['deskhand.token']")

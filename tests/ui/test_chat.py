@@ -69,7 +69,7 @@ def test_questions_and_each_queue_mode(gateway, model, open_tab):
     tab = open_tab(gateway)
     tab.send("Begin")
     task = model.reply_to(model.next(), "computer_use_task", goal="Choose a colour")
-    task.call("ask_user", question="Which <b>colour</b>?")
+    task.call("ask_person", question="Which <b>colour</b>?")
     expect(tab.page.locator(".question")).to_contain_text("waiting for youWhich <b>colour</b>?")
     tab.send("Green")
     task = model.next()
@@ -92,6 +92,7 @@ def test_questions_and_each_queue_mode(gateway, model, open_tab):
     last = model.next()
     assert "Do this instead" in last.latest
     assert "Never mind" not in last.everything
+    expect(tab.page.get_by_label("While the agent works")).to_have_value("steer")
     last.say("As you say.")
     expect(tab.page.locator(".assistant")).to_have_text(["Chosen.", "Half an", "As you say."])
     expect(tab.page.get_by_text("550 tokens")).to_be_visible()
@@ -182,7 +183,9 @@ def test_with_no_model_it_says_so_and_sessions_still_work(serve, open_tab):
     tab.page.keyboard.press("Enter")
     expect(tab.page.get_by_role("tab")).to_have_text("Work plans")
 
+    expect(tab.dialog).to_have_count(0)
     tab.page.get_by_label("Search chats").clear()
+    expect(tab.sidebar.get_by_role("link")).to_have_count(2)
     row = tab.sidebar.get_by_role("listitem").filter(has_text="Work plans")
     row.hover()
     tab.press("Delete", row)

@@ -60,7 +60,11 @@ def test_panes_by_hand_and_by_keyboard_come_back_after_a_reload(serve, open_tab)
     for _ in range(3):
         tab.button("Close pane").first.click()
     tab.press("Start a chat")
-    expect(tab.page.get_by_role("textbox", name="Message")).to_be_focused()
+    box = tab.page.get_by_role("textbox", name="Message")
+    expect(box).to_be_focused()
+    tab.press(example := "Show me the desktop, with a terminal below")
+    expect(box).to_have_value(example)
+    expect(box).to_be_focused()
 
 
 def test_no_serious_axe_findings_in_light_in_dark_or_on_a_phone(gateway, model, open_tab):
@@ -77,9 +81,10 @@ def test_no_serious_axe_findings_in_light_in_dark_or_on_a_phone(gateway, model, 
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert tab.serious_findings() == []
-        for name, loaded in (("Settings", "Add person"), ("Environments", "New environment")):
+        for name in ("Settings", "Environments"):
             tab.press(name, tab.sidebar)
-            expect(tab.button(loaded)).to_be_visible()
+            expect(tab.pane(name.lower()).get_by_role("heading").first).to_be_visible()
+            expect(tab.pane(name.lower()).get_by_text("Loading…")).to_have_count(0)
             assert tab.serious_findings() == []
         tab.sidebar.get_by_role("link").click()
 

@@ -1,4 +1,3 @@
-import { IconButton } from "../controls/IconButton";
 import { useConnection, useMay } from "../gateway/connection";
 import { KINDS, PANELS, type Panel } from "../layout/kinds";
 import { enter, hidePanel, panelId, showPanel, usePanes } from "../layout/panes";
@@ -56,7 +55,7 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
 }
 
 function PanelToggle({ panel, sessionKey }: { panel: Panel; sessionKey: string }) {
-  const { icon, title, scope } = KINDS[panel];
+  const { icon: Icon, title, scope } = KINDS[panel];
   const pane = usePanes(({ panes }) => panes.find(({ id }) => id === panelId(panel, sessionKey)));
   if (!useMay(scope)) return null;
   function toggle() {
@@ -65,5 +64,17 @@ function PanelToggle({ panel, sessionKey }: { panel: Panel; sessionKey: string }
     else if (pane) pane.api.setActive();
     else enter(showPanel(panel, sessionKey));
   }
-  return <IconButton icon={icon} label={title} aria-pressed={!!pane} onClick={toggle} />;
+  return (
+    <button
+      type="button"
+      className="quiet panel-toggle"
+      title={title}
+      aria-label={title}
+      aria-pressed={!!pane}
+      onClick={toggle}
+    >
+      <Icon />
+      <span>{title}</span>
+    </button>
+  );
 }

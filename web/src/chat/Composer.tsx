@@ -3,8 +3,8 @@ import { type KeyboardEvent, useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
 import type { QueueMode } from "../gateway/protocol";
+import { useDraft, writeDraft } from "../state/drafts";
 import { post } from "../state/outbox";
-import { recall, remember } from "../state/tabStorage";
 import { report } from "../state/toasts";
 
 const LONGEST = 100_000;
@@ -18,7 +18,7 @@ const MODES: Record<QueueMode, { label: string; hint: string }> = {
 type Props = { sessionKey: string; running: boolean; asked: boolean };
 
 export function Composer({ sessionKey, running, asked }: Props) {
-  const [draft, setDraft] = useState(() => recall(`draft.${sessionKey}`, ""));
+  const draft = useDraft(sessionKey);
   const [mode, setMode] = useState<QueueMode>("steer");
   // Only a steering message answers a question.
   const choosing = running && !asked;
@@ -34,15 +34,12 @@ export function Composer({ sessionKey, running, asked }: Props) {
     );
   }
 
-  function write(text: string) {
-    setDraft(text);
-    remember(`draft.${sessionKey}`, text || undefined);
-  }
-
   function send() {
     if (!sendable) return;
     post(sessionKey, draft.trim(), choosing ? mode : "steer");
-    write("");
+    writeDraft(sessionKey, "");
+    // Left on, it would end the next turn too.
+    if (mode === "interrupt") setMode("steer");
   }
 
   const stop = () => request("chat.abort", { sessionKey }).catch(report);
@@ -63,7 +60,7 @@ export function Composer({ sessionKey, running, asked }: Props) {
         rows={2}
         placeholder={choosing ? MODES[mode].hint : idleHint}
         value={draft}
-        onChange={(event) => write(event.target.value)}
+        onChange={(event) => writeDraft(sessionKey, event.target.value)}
         onKeyDown={onKeyDown}
       />
       <div className="row">

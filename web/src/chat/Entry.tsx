@@ -1,5 +1,6 @@
 import { CircleSlash, MessageCircleQuestion, TriangleAlert } from "lucide-react";
 import { memo } from "react";
+import { Explanation } from "../controls/Explanation";
 import { useConnection, useMay } from "../gateway/connection";
 import type { Message } from "../gateway/protocol";
 import { showPanel } from "../layout/panes";
@@ -21,7 +22,9 @@ export const Entry = memo(function Entry({ message, sessionKey }: Props) {
       return (
         <div className={`entry notice ${message.state}`}>
           {message.state === "stopped" ? <CircleSlash /> : <TriangleAlert />}
-          <span className="verbatim">{textOf(message)}</span>
+          <span className="verbatim">
+            <Explanation text={textOf(message)} />
+          </span>
         </div>
       );
     default:

@@ -1,6 +1,6 @@
-import { ArrowDown, MessageSquare } from "lucide-react";
+import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
-import { Empty, Failed, Loading } from "../controls/Empty";
+import { Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import type { Message } from "../gateway/protocol";
 import { report } from "../state/toasts";
@@ -10,6 +10,7 @@ import { Markdown } from "./Markdown";
 import { Step } from "./Step";
 import { useFollowing } from "./useFollowing";
 import { isWaiting } from "./Waiting";
+import { Welcome } from "./Welcome";
 
 type Props = { sessionKey: string; transcript: Loaded; running: boolean; children: ReactNode };
 
@@ -55,7 +56,7 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
             />
           )}
           {!loaded && !error && <Loading />}
-          {loaded && !messages.length && <Welcome />}
+          {loaded && !messages.length && <Welcome sessionKey={sessionKey} />}
           {nextCursor && (
             <button type="button" className="older" onClick={() => showOlder(nextCursor)}>
               Show older messages
@@ -81,18 +82,5 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
         <IconButton icon={ArrowDown} label="Jump to the latest" className="jump" onClick={follow} />
       )}
     </div>
-  );
-}
-
-function Welcome() {
-  return (
-    <Empty icon={MessageSquare} title="What should the agent do?">
-      <p>It works real desktop apps while you watch. You can steer or stop it at any time.</p>
-      <ul className="examples">
-        <li>Work out 17% of 2340 in the calculator, and save it in tip.txt</li>
-        <li>Show me the desktop, with a terminal below</li>
-        <li>Start my web app and show it to me</li>
-      </ul>
-    </Empty>
   );
 }

@@ -2,6 +2,7 @@
 import { LoaderCircle, Lock, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Scope } from "../gateway/protocol";
+import { Explanation } from "./Explanation";
 
 type Props = { icon: LucideIcon; title: string; failed?: boolean; children?: ReactNode };
 
@@ -37,7 +38,9 @@ export function Failed({
 }) {
   return (
     <Empty icon={TriangleAlert} title={title} failed>
-      <p className="cause">{cause}</p>
+      <p className="cause">
+        <Explanation text={cause} />
+      </p>
       {retry && (
         <button type="button" onClick={retry}>
           Try again

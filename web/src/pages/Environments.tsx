@@ -9,7 +9,7 @@ import { randomKey } from "../gateway/keys";
 import type { Environment } from "../gateway/protocol";
 import { newSessionKey, showPanel, usePanes } from "../layout/panes";
 import { StartButton } from "../panels/WhenAvailable";
-import { useAttachedId, useEnvironments } from "../state/environments";
+import { listEnvironments, useAttachedId, useEnvironments } from "../state/environments";
 import { attachEnvironment } from "../state/sessions";
 import { report } from "../state/toasts";
 import { Section } from "./Section";
@@ -25,7 +25,10 @@ const STATUSES = {
 export function Environments() {
   const { environments, profiles, defaultId, error } = useEnvironments();
   const isAdmin = useMay("admin");
-  if (error) return <Failed title="The environments could not be listed" cause={error} />;
+  if (error)
+    return (
+      <Failed title="The environments could not be listed" cause={error} retry={listEnvironments} />
+    );
   if (!defaultId) return <Loading />;
 
   const create = (fields: FormData) =>

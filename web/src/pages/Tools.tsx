@@ -1,5 +1,5 @@
 import { Play } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { request, useMay } from "../gateway/connection";
@@ -79,8 +79,20 @@ function ToolForm({ tool, onRun }: { tool: Tool; onRun: (run: Run) => void }) {
 
 function Output({ run }: { run?: Run }) {
   const { output, error } = run?.result ?? {};
+  const section = useRef<HTMLElement>(null);
+  // In a narrow pane it lies below the form.
+  useEffect(() => {
+    if (run) section.current?.scrollIntoView({ block: "nearest" });
+  }, [run]);
   return (
-    <section className="stack tool-output" aria-label="What the model would see" aria-live="polite">
+    <section
+      ref={section}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+      tabIndex={0}
+      className="stack tool-output"
+      aria-label="What the model would see"
+      aria-live="polite"
+    >
       <div className="row">
         <h3 className="grow">What the model would see</h3>
         {run && (

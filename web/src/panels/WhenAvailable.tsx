@@ -3,7 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import { Empty, Failed, Loading } from "../controls/Empty";
 import { request, useMay } from "../gateway/connection";
 import type { Environment } from "../gateway/protocol";
-import { useEnvironment, useEnvironments } from "../state/environments";
+import { listEnvironments, useEnvironment, useEnvironments } from "../state/environments";
 import { report } from "../state/toasts";
 
 type Props = { environmentId?: string; children: (environment: Environment) => ReactNode };
@@ -13,7 +13,9 @@ export function WhenAvailable({ environmentId: id, children }: Props) {
   const environment = useEnvironment(id);
   const { defaultId, error } = useEnvironments();
   if (error && !defaultId)
-    return <Failed title="The environments could not be listed" cause={error} />;
+    return (
+      <Failed title="The environments could not be listed" cause={error} retry={listEnvironments} />
+    );
   if (!id || !defaultId) return <Loading />;
 
   switch (environment?.status) {

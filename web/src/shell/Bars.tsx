@@ -54,11 +54,12 @@ function PaneButton({ pane, current }: { pane: IDockviewPanel; current: boolean 
     <button
       type="button"
       className="quiet"
+      aria-label={title}
       aria-current={current}
       onClick={() => pane.api.setActive()}
     >
       <Icon />
-      <span className="clipped">{title}</span>
+      {current && <span className="clipped">{title}</span>}
     </button>
   );
 }

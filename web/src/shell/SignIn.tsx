@@ -1,4 +1,5 @@
 import { Loading } from "../controls/Empty";
+import { Explanation } from "../controls/Explanation";
 import { Field, Form } from "../controls/Form";
 import { signIn, useConnection } from "../gateway/connection";
 import logo from "../logo.svg";
@@ -38,7 +39,7 @@ export function SignIn() {
         />
         {problem && (
           <p className="problem" role="alert">
-            {problem}
+            <Explanation text={problem} />
           </p>
         )}
         <button type="submit" className="primary">

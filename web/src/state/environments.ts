@@ -34,9 +34,10 @@ on("environments.changed", ({ environmentId, environment }) =>
     };
   }),
 );
-whenOnline(() =>
+
+export const listEnvironments = () =>
   request("environments.details").then(
     (details) => useEnvironments.setState({ ...details, error: undefined }),
     (error) => useEnvironments.setState({ error: error.message }),
-  ),
-);
+  );
+whenOnline(listEnvironments);

@@ -1,0 +1,33 @@
+import { Calculator, Globe, MessageSquare, Monitor } from "lucide-react";
+import { Empty } from "../controls/Empty";
+import { useMay } from "../gateway/connection";
+import { chatOf, enter } from "../layout/panes";
+import { writeDraft } from "../state/drafts";
+
+const EXAMPLES = [
+  [Calculator, "Work out 17% of 2340, and save it in tip.txt"],
+  [Monitor, "Show me the desktop, with a terminal below"],
+  [Globe, "Make a small web page and show it to me"],
+] as const;
+
+export function Welcome({ sessionKey }: { sessionKey: string }) {
+  if (!useMay("write")) return <Empty icon={MessageSquare} title="No messages yet" />;
+
+  function choose(example: string) {
+    writeDraft(sessionKey, example);
+    enter(chatOf(sessionKey));
+  }
+
+  return (
+    <Empty icon={MessageSquare} title="What should the agent do?">
+      <p>It works real desktop apps while you watch, steer or stop it.</p>
+      <div className="examples">
+        {EXAMPLES.map(([Icon, example]) => (
+          <button key={example} type="button" onClick={() => choose(example)}>
+            <Icon /> {example}
+          </button>
+        ))}
+      </div>
+    </Empty>
+  );
+}
