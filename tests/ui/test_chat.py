@@ -81,7 +81,7 @@ def test_questions_and_each_queue_mode(gateway, model, open_tab):
     expect(tab.waiting.filter(has_text="Queued")).to_have_count(3)
     tab.press("Cancel this message", tab.waiting.filter(has_text="Never mind"))
     expect(tab.page.locator(".dropped")).to_contain_text("The agent never saw this")
-    task.finish()
+    task.finish("No app offers colours.", achieved=False)
     model.next().say("Chosen.")
 
     collected = model.next()

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { createPortal } from "react-dom";
 import { Form } from "./Form";
 
 type Props = {
@@ -16,7 +17,8 @@ export function Dialog({ title, close, children, action }: Props) {
   const finish = () => dialog.current?.close();
   useEffect(() => dialog.current?.showModal(), []);
 
-  return (
+  // Inside a row, it would count as that row for hovering and styles.
+  return createPortal(
     <dialog ref={dialog} aria-labelledby={heading} onClose={close}>
       <Form
         className="stack"
@@ -38,6 +40,7 @@ export function Dialog({ title, close, children, action }: Props) {
           )}
         </div>
       </Form>
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
