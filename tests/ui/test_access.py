@@ -62,7 +62,7 @@ def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
     access.select_option("Chat")
     expect(guest.pane("terminal")).to_contain_text("Terminal needs more access")
     expect(guest.button("Desktop")).to_have_count(0)
-    expect(guest.button("Send")).to_be_visible()
+    guest.page.get_by_label("Message", exact=True).fill("A private draft")
     access.select_option("Read only")
     expect(guest.pane("chat")).to_contain_text("Sending needs the operator.write scope")
     guest.press("Settings")
@@ -72,3 +72,10 @@ def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
     admin.press("Remove", admin.dialog)
     expect(guest.page.get_by_role("heading", name="Sign in to Deskhand")).to_be_visible()
     assert guest.page.evaluate("localStorage['deskhand.token']") is None
+
+    guest.page.reload()
+    guest.page.get_by_label("Token").fill(gateway.person("successor")["token"])
+    guest.press("Sign in")
+    expect(guest.sidebar).to_contain_text("successor")
+    expect(guest.page.get_by_label("Message", exact=True)).to_have_value("")
+    assert "private" not in guest.page.evaluate("JSON.stringify(sessionStorage)")

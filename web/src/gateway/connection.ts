@@ -1,5 +1,6 @@
 // Signs in, and stays connected.
 import { create } from "zustand";
+import { recall, remember } from "../state/tabStorage";
 import type { Answer, Person, Scope } from "./protocol";
 import {
   closeSocket,
@@ -100,8 +101,10 @@ async function greet() {
   expectFrameWithin(hello.policy.tickIntervalMs * 2.5);
   setState({ scopes: hello.auth.scopes });
   const { profile, model } = await send("users.self");
-  const before = getState().person;
-  if (before && before.id !== profile.id) return startAfresh();
+  // The tab's drafts and layout outlast a reload, so whose they are must too.
+  const before = getState().person?.id ?? recall("person", profile.id);
+  if (before !== profile.id) return startAfresh();
+  remember("person", profile.id);
   failures = 0;
   setState({ phase: "online", person: profile, model, problem: undefined });
 }
