@@ -79,6 +79,10 @@ def test_start_leaves_the_streams_folder_arguments_and_status_to_deskhand(machin
     assert done.returncode == 7
 
 
+def test_start_with_no_arguments_serves(machine):
+    assert machine.run("start").stdout == f"{machine.home}\n[serve]from the client"
+
+
 def test_it_names_and_installs_only_what_is_missing_and_then_nothing(machine):
     first = machine.run("setup")
 
