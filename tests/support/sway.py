@@ -88,10 +88,17 @@ class SwaySession:
         address = "--address=" + self.environment["DBUS_SESSION_BUS_ADDRESS"]
         self.start("dbus-daemon", "--session", "--nofork", address)
         eventually((runtime / "bus").exists)
-        self.start("wtype", "-", stdin=subprocess.PIPE)  # With no keyboard, no app has the focus.
-        eventually(lambda: json.loads(self.run("swaymsg", "-t", "get_inputs")))
+        self._plug_in_keyboard()  # With none, no app has the focus.
         self.editor = self.start("/usr/bin/python3", "-B", str(APPS / "persons_editor.py")).pid
         eventually(lambda: self.focused() == self.editor)
+
+    def _plug_in_keyboard(self):
+        def count():
+            return len(json.loads(self.run("swaymsg", "-t", "get_inputs")))
+
+        before = count()
+        self.start("wtype", "-", stdin=subprocess.PIPE)
+        eventually(lambda: count() > before)
 
     def close(self):
         for process in reversed(self._processes):
@@ -145,6 +152,8 @@ class SwaySession:
         assert self.focused() == self.editor
         before = len(self.journal("persons-editor"))
         self.run("wtype", "k")
+        # That keyboard has gone and left the seat no keymap, on which a new Chromium crashes.
+        self._plug_in_keyboard()
         return eventually(lambda: self.journal("persons-editor")[before:]) == [{"key": "k"}]
 
     def journal(self, app):

@@ -31,7 +31,7 @@ def test_windows_are_listed_from_the_bus_as_they_come_and_go(person, host, windo
     assert person.is_undisturbed()
 
 
-@pytest.mark.parametrize("app", ["gtk3-form", "gtk4-form", "qt-form"])
+@pytest.mark.parametrize("app", ["gtk3-form", "gtk4-form"])
 def test_a_form_is_filled_and_its_password_stays_hidden(person, host, window_of, app):
     form = host.read(windowID=window_of(person.open(app.replace("-", "_") + ".py")))
     name, password = element(form, "Name"), element(form, "Password")
@@ -39,8 +39,6 @@ def test_a_form_is_filled_and_its_password_stays_hidden(person, host, window_of,
     host.do("fill", name, text="hé😀")
     host.do("type", name, text="a中😀")
     assert '= "hé😀a中😀z"' in host.do("type", name, text="z")
-    switch = "Wi-Fi" if app == "gtk4-form" else "Agree"
-    assert "checked" in host.do("click", element(form, switch))
     replies = [
         host.do("fill", password, text="hunter2"),
         host.do("type", password, text="-swordfish"),
@@ -49,11 +47,7 @@ def test_a_form_is_filled_and_its_password_stays_hidden(person, host, window_of,
         host.read(elementID=password),
     ]
 
-    assert person.state(app) == {
-        "name": "hé😀a中😀z",
-        switch.lower().replace("-", ""): True,
-        "password": "hunter2-swordfish",
-    }
+    assert person.state(app) == {"name": "hé😀a中😀z", "password": "hunter2-swordfish"}
     assert not re.search("hunter|swordfish", "".join(replies))
     assert 'password "Password" [filled' in replies[2]
     assert "No match" in host.read(query="hunter2")
@@ -67,7 +61,8 @@ def test_gtk3_values_choices_and_a_dialog_that_runs_its_own_loop(person, host, w
     host.do("fill", "Volume", text="30")
     assert 'now holds "50"' in host.do("fill", "Count", text="70")
     host.fails("NOT_ACTIONABLE", "perform", elementID="Locked")
-    assert person.state("gtk3-form") == {"colour": "Blue", "volume": 30, "count": 50}
+    assert "checked" in host.do("click", "Agree")
+    assert person.state("gtk3-form") == {"colour": "Blue", "volume": 30, "count": 50, "agree": True}
     host.do("click", element(host.do("click", element(host.read(), "Insert above")), "Danger"))
     assert person.state("gtk3-form")["pressed"] == "Danger"
     assert person.is_undisturbed()
@@ -80,11 +75,12 @@ def test_gtk3_values_choices_and_a_dialog_that_runs_its_own_loop(person, host, w
     assert {"pressed": "OK"} not in person.journal("gtk3-form")
 
 
-def test_gtk4_text_goes_in_at_the_caret_and_its_checkbox_is_refused(person, host, window_of):
+def test_gtk4_text_goes_in_at_the_caret_and_its_switches_are_refused(person, host, window_of):
     form = host.read(windowID=window_of(person.open("gtk4_form.py")))
 
     host.do("type", element(form, "Notes"), text="é\nand ")
-    for name, more in [("Agree", {}), ("Colour", {"action": "select", "text": "Blue"})]:
+    choice = {"action": "select", "text": "Blue"}
+    for name, more in [("Agree", {}), ("Wi-Fi", {}), ("Colour", choice)]:
         refusal = host.fails("NOT_DELIVERED", "perform", elementID=element(form, name), **more)
         assert PRIVATE in refusal
 
@@ -92,18 +88,21 @@ def test_gtk4_text_goes_in_at_the_caret_and_its_checkbox_is_refused(person, host
     assert person.is_undisturbed()
 
 
-def test_qt_values_lists_and_a_modal_dialog(person, host, window_of):
+def test_qt_takes_values_and_a_modal_dialog_but_no_edit_that_it_would_miss(person, host, window_of):
     form = host.read(windowID=window_of(person.open("qt_form.py")))
 
     host.do("fill", "Volume", text="30")
     host.do("fill", "Count", text="7")
-    host.do("click", element(form, "City 3"))
     refusals = [
+        host.fails("NOT_DELIVERED", "perform", elementID=element(form, "City 3")),
+        host.fails("NOT_DELIVERED", "perform", action="fill", elementID="Name", text="Alex"),
+        host.fails("NOT_DELIVERED", "perform", action="type", elementID="Password", text="x"),
         host.fails("NOT_DELIVERED", "perform", action="select", elementID="Colour", text="Blue"),
         host.fails("NOT_DELIVERED", "perform", action="select", text="File > Recent > First"),
     ]
-    assert all(PRIVATE in refusal for refusal in refusals)
-    assert person.state("qt-form") == {"volume": 30, "count": 7, "city": "City 3"}
+    assert all(PRIVATE in refusal.lower() for refusal in refusals)
+    assert not re.search("Alex|filled", host.read())
+    assert person.state("qt-form") == {"volume": 30, "count": 7}
     assert person.is_undisturbed()
 
     dialog = host.do("click", "Ask")
@@ -113,13 +112,16 @@ def test_qt_values_lists_and_a_modal_dialog(person, host, window_of):
     assert "agree" not in person.state("qt-form")
 
 
-@pytest.mark.parametrize("version", ["3", "4"])
-def test_tabs_rows_buttons_and_closed_menus(person, host, window_of, version):
-    window = host.read(windowID=window_of(person.open("gtk_pages.py", version)))
-
-    assert "Page Two" in host.do("click", element(window, "Two", "tab"))
+def press_a_row_and_a_button(host, window):
     host.do("click", element(window, "Pear"))
     host.call("perform_sequence", steps=[{"elementID": element(window, "Press")}] * 3)
+
+
+def test_gtk3_tabs_rows_buttons_and_closed_menus(person, host, window_of):
+    window = host.read(windowID=window_of(person.open("gtk_pages.py", "3")))
+
+    assert "Page Two" in host.do("click", element(window, "Two", "tab"))
+    press_a_row_and_a_button(host, window)
     assert person.journal("gtk-pages").count({"pressed": True}) == 3
     assert person.state("gtk-pages") == {"tab": 1, "fruit": 1, "pressed": True}
 
@@ -129,9 +131,22 @@ def test_tabs_rows_buttons_and_closed_menus(person, host, window_of, version):
     assert '"Mark"' in host.fails("NOT_ACTIONABLE", "perform", action="select", text="File")
     assert [entry for entry in person.journal("gtk-pages") if "menu" in entry] == [{"menu": "mark"}]
 
-    # GTK 3's popover is part of its window, and GTK 4's is a popup that would grab the keyboard.
-    if version == "3":
-        assert "[checked]" in host.do("click", "More")
-    else:
-        assert PRIVATE in host.fails("NOT_DELIVERED", "perform", elementID="More")
+    # Its popover is part of its window, so it grabs no keyboard.
+    assert "[checked]" in host.do("click", "More")
+    assert person.is_undisturbed()
+
+
+def test_gtk4_rows_and_buttons_work_and_its_tabs_and_menus_are_refused(person, host, window_of):
+    window = host.read(windowID=window_of(person.open("gtk_pages.py", "4")))
+
+    for name in ("Two", "File", "More"):
+        assert PRIVATE in host.fails("NOT_DELIVERED", "perform", elementID=element(window, name))
+    refusal = host.fails("NOT_DELIVERED", "perform", action="select", text="File > Mark")
+    assert PRIVATE in refusal.lower()
+    assert "Page Two" not in window
+    assert "Page Two" in host.read(scope="all")
+    press_a_row_and_a_button(host, window)
+
+    assert person.journal("gtk-pages").count({"pressed": True}) == 3
+    assert person.state("gtk-pages") == {"fruit": 1, "pressed": True}
     assert person.is_undisturbed()

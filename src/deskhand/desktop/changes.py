@@ -23,7 +23,8 @@ async def account(conversation: Conversation, window: Window, view: View | None)
     successor = _successor(conversation, window, opened)
     lines += [f"Window opened: {_describe(conversation, e)}" for e in opened if e != successor]
     caution = conversation.backend.caution_on_new_window
-    lines += [caution] if caution and any(each.pid == window.pid for each in opened) else []
+    by_its_app = any(each.pid == window.pid and each.number != window.number for each in opened)
+    lines += [caution] if caution and by_its_app else []
     if not successor:
         return lines
     if is_window_blocked(successor, conversation.settings):

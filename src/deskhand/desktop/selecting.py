@@ -149,6 +149,12 @@ async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
     taken: list[str] = []
     for name in path:
         offered = _menu_entries(item)
+        if taken and not offered:
+            raise ToolError(
+                Code.NOT_DELIVERED,
+                f"{brief(' > '.join(taken))} lists no items while it is closed, and menus cannot "
+                "be opened here. Use a private desktop.",
+            )
         if not (found := _match(offered, name)):
             raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", offered)
         item = _enabled(found)

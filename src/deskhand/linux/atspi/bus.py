@@ -11,7 +11,7 @@ from dbus_fast import Message
 
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, switch
-from deskhand.linux.atspi.toolkits import Toolkit, identify
+from deskhand.linux.atspi.toolkits import GTK3, Toolkit, identify
 from deskhand.linux.dbus import Call, Connection, Gone
 
 _REGISTRY = "org.a11y.atspi.Registry"
@@ -33,10 +33,20 @@ class Peer:
     """The paths of the latest new children, each after its parent's."""
 
     newly_shown: deque[str] = field(default_factory=lambda: deque(maxlen=_SHOWN_KEPT))
+    mapped: set[str] = field(default_factory=set)
+    """What GTK 3 has announced as showing. Its state says so only once it has been laid out."""
 
     @property
     def root(self) -> "Ref":
         return Ref(self, calls.ROOT_PATH)
+
+    def note_showing(self, path: str, is_showing: bool) -> None:
+        if not is_showing:
+            self.mapped.discard(path)
+            return
+        self.newly_shown.append(path)
+        if self.toolkit is GTK3:
+            self.mapped.add(path)
 
     def ask_each(self, requests: list[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
         return self.connection.ask_all(self.destination, requests)
@@ -178,6 +188,6 @@ class AccessibilityBus:
             self._events[signal.sender] += 1
             if signal.member == "ChildrenChanged" and signal.body[0].startswith("add"):
                 self._note_addition(signal)
-            elif signal.body[:2] == ["showing", 1] and (peer := self._peers.get(signal.sender)):
-                peer.newly_shown.append(signal.path or "")
+            elif signal.body[:1] == ["showing"] and (peer := self._peers.get(signal.sender)):
+                peer.note_showing(signal.path or "", bool(signal.body[1]))
         self._on_event()

@@ -1,5 +1,6 @@
 """One window's elements: reading them, and acting on them where the toolkit can be trusted to."""
 
+import asyncio
 import itertools
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, NamedTuple
@@ -26,6 +27,8 @@ from deskhand.tree.node import FIELDS, Node
 _CLICKS = ("click", "press", "jump", "check", "uncheck", "select", "switch", "toggle")
 _NAME_BOX = Chord("f5", ("ctrl", "shift"))
 _DEEPEST_HIT = 40
+_GTK4_PRESS_SECONDS = 0.25
+_PRESS_POLL_SECONDS, _MOST_PRESS_POLLS = 0.02, 50
 # Qt tells apps of an edit only when keys made it, so short texts are typed.
 _WORTH_TYPING = 200
 
@@ -50,7 +53,7 @@ class WindowElements:
 
     async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
         popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
-        reader = Reader(scope, popups)
+        reader = Reader(scope, popups, layout_lags=self.actions_only)
         for each in root.lineage() if root else ():
             if each.row is not None and each.parent:
                 return (await tables.read_rows(each.parent, [each.row]))[0]
@@ -134,7 +137,11 @@ class WindowElements:
         ):
             return False
         action = (await handle.ref.ask(calls.FIRST_ACTION) or "").lower()
-        return action in _CLICKS and await self._act(node, calls.DO_FIRST_ACTION)
+        if not (action in _CLICKS and await self._act(node, calls.DO_FIRST_ACTION)):
+            return False
+        if node.role in ("button", "toggle", "checkbox", "radio") and not handle.in_page:
+            await self._let_button_come_up(handle.ref)
+        return True
 
     async def is_at(self, node: Node, point: Point) -> bool:
         handle: Handle = node.handle
@@ -208,6 +215,15 @@ class WindowElements:
         if node.handle.in_popup or node.handle.in_page or node.role in ("menu", "combobox"):
             return False
         return any(popup.menu for popup in self._popups())
+
+    async def _let_button_come_up(self, button: Ref) -> None:
+        """Qt and GTK 4 show it held down for a moment, and only then tell the app."""
+        if self._toolkit is GTK4:
+            await asyncio.sleep(_GTK4_PRESS_SECONDS)
+        for _ in range(_MOST_PRESS_POLLS if self._toolkit is QT else 0):
+            if not state_bits(await button.ask(calls.STATE)) & State.PRESSED:
+                break
+            await asyncio.sleep(_PRESS_POLL_SECONDS)
 
     async def _act(self, node: Node, call: Call) -> bool:
         self._expect_windows()

@@ -30,7 +30,9 @@ _LeftOut = Side | Literal["somewhere"]
 class Reader:
     """One read."""
 
-    def __init__(self, scope: Scope, popups: Sequence[Rect]) -> None:
+    def __init__(self, scope: Scope, popups: Sequence[Rect], layout_lags: bool = False) -> None:
+        """`layout_lags` if the window may be getting no frames, so new widgets have no place."""
+        self._layout_lags = layout_lags
         self._in_view_only = scope is Scope.VIEW
         self._with_menus = scope is Scope.ALL_AND_MENUS
         self._popups = popups
@@ -63,6 +65,8 @@ class Reader:
         # GTK 3 says that a viewport stops showing once it has scrolled by more than its height.
         is_viewport = not rect and place.parent and place.parent.role == Role.SCROLL_PANE
         shown, side = bool(bits & toolkit.shown or is_viewport), place.side_of(rect)
+        if self._layout_lags and ref.path in ref.peer.mapped and tuple(extents or ())[2:] == (1, 1):
+            shown, side, rect = True, None, None
         in_view = shown and not side and not place.closed
         if place.in_page and not in_view and await self._is_hidden_by_design(ref, rect, place):
             in_view, rect = True, None
@@ -75,7 +79,8 @@ class Reader:
         role, raw_name, count = await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
         raw_name, count = raw_name or "", count or 0
         is_flat = rect and not rect.area and not (toolkit.browser or place.in_page or wanted_anyway)
-        if role in _SAYS_NOTHING or is_flat:
+        may_be_new = toolkit is GTK4 and self._layout_lags and not self._in_view_only
+        if role in _SAYS_NOTHING or (is_flat and not may_be_new):
             return None
         if rect and is_popover(toolkit, role, raw_name):
             if not (self._popups and shown):
@@ -169,7 +174,8 @@ class Reader:
         handle: Handle = node.handle
         if inner.closed and not self._with_menus:
             return node.role == "combobox" and not handle.in_page
-        if handle.role == Role.TAB and not handle.ref.peer.toolkit.browser:
+        toolkit = handle.ref.peer.toolkit
+        if handle.role == Role.TAB and not (toolkit.browser or toolkit is GTK4):
             return bool(bits & State.SELECTED)  # GTK 3 keeps each page under its tab.
         return node.role != "text"
 

@@ -18,13 +18,18 @@ from deskhand.tree.node import PRESSABLE, Node
 _SWITCHES = frozenset({"checkbox", "radio", "toggle"})
 # Their actions, where they have any, open a row or edit it. A click would select it.
 _SELECTED_BY_HOLDER = (Role.TAB, Role.LIST_ITEM)
+_HOLD_GTK4_MENUS = (Role.MENU_BAR, Role.BUTTON)
 
 
 def routes_for(frame: Ref) -> Routes:
     # Without a socket of its own there is one line to the app, and `dialog.run()` would block it.
     could_hang = frame.peer.toolkit in (GTK3, LIBREOFFICE) and frame.peer.destination
+    roles = _SWITCHES if could_hang else PRESSABLE
+    if frame.peer.toolkit is GTK4:
+        # A switch flips when its animation ends: if covered, whenever the person next looks.
+        roles -= {"checkbox"}
     return Routes(
-        pressed_by_action=_SWITCHES if could_hang else PRESSABLE,
+        pressed_by_action=roles,
         focus_by_action=False,
         spares_clipboard=True,
         has_devices=False,
@@ -46,6 +51,8 @@ class ActionElements(WindowElements):
         if not handle.in_page:
             if node.role in ("button", "menuitem") and node.name.endswith(("…", "...")):
                 raise refusals.no_window_opened(node.name)
+            if self._toolkit is GTK4 and handle.role == Role.TAB:
+                return False  # Until it is next drawn, the old page would read as the new one.
             if self._toolkit in (GTK3, GTK4) and handle.role in _SELECTED_BY_HOLDER:
                 return await self._select(handle)
         return not await self._opens_popup(node) and await super().press(node, can_point)
@@ -53,10 +60,15 @@ class ActionElements(WindowElements):
     async def choose(self, option: Node) -> bool:
         return "menuitem" in self._routes().pressed_by_action and await super().choose(option)
 
+    async def set_text(self, node: Node, text: str) -> bool:
+        return self._app_hears_of_text(node) and await super().set_text(node, text)
+
     async def insert_text(self, node: Node, text: str) -> bool:
         ref: Ref = node.handle.ref
         is_field = "editable" in node.states and node.role in ("entry", "password")
         if self._toolkit.sets_text == "never" or node.handle.in_page or not is_field:
+            return False
+        if not self._app_hears_of_text(node):
             return False
         caret, selected, length = await ref.ask_all(calls.CARET, calls.SELECTED_TEXT, calls.LENGTH)
         start, end = sorted(selected or (0, 0))
@@ -81,6 +93,10 @@ class ActionElements(WindowElements):
             )
         return await super().set_number(node, number)
 
+    def _app_hears_of_text(self, node: Node) -> bool:
+        """Qt's one-line fields would show the text, but send `textEdited` only for keys."""
+        return self._toolkit is not QT or "multiline" in node.states
+
     async def _change(self, ref: Ref, *changes: Call) -> list[Any]:
         return await ref.peer.ask_apart([(ref.path, call) for call in changes])
 
@@ -96,6 +112,9 @@ class ActionElements(WindowElements):
         handle: Handle = node.handle
         if handle.in_page:
             return node.role == "combobox"
+        # GTK 4 marks neither a menu bar's items, nor the toggle inside a menu button.
+        if self._toolkit is GTK4 and handle.parent and handle.parent.role in _HOLD_GTK4_MENUS:
+            return True
         in_combo = any(each.role == Role.COMBO_BOX for each in handle.lineage())
         bits = state_bits(await handle.ref.ask(calls.STATE))
         return in_combo or handle.role == Role.MENU_BUTTON or bool(bits & State.HAS_POPUP)
