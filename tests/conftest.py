@@ -1,9 +1,6 @@
 import os
-import shutil
 import signal
-import tempfile
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import ExitStack, closing, nullcontext
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -11,12 +8,11 @@ from hypothesis import settings
 from support.chat_model import ChatModel
 from support.driver import Driver
 from support.gateway import ServedGateway
+from support.homes import new_home
 from support.site import Site
 
-from deskhand.environments import local
 from deskhand.environments.client import DesktopClient
 
-FIXTURE_APPS = Path(__file__).with_name("fixtures") / "apps"
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -26,27 +22,38 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
-def deskhand_home(monkeypatch):
+def deskhand_home(request, monkeypatch):
     """Every test has a Deskhand of its own, which can reach no real model."""
     for name in list(os.environ):
         is_proxy = name.lower().endswith("_proxy")
         if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
             monkeypatch.delenv(name)
-    home = Path(tempfile.mkdtemp(prefix="deskhand-"))
-    monkeypatch.setenv("DESKHAND_HOME", str(home))
-    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("DESKHAND_ALLOW", "*")  # Tests of approvals take it away.
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("LC_ALL", "LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
-    _install_fixture_apps(home / "data" / "applications")
-    yield home
-    monkeypatch.setenv("DESKHAND_HOME", str(home))
-    for each in local.list_desktops():
-        local.stop(each.name)
-    for log in home.glob("run/*/log"):
-        print(log.read_text(errors="replace"))  # Shown only if the test failed.
-    shutil.rmtree(home, ignore_errors=True)
+    is_shared = "shared_home" in request.fixturenames
+    with nullcontext(request.getfixturevalue("shared_home")) if is_shared else new_home() as home:
+        monkeypatch.setenv("DESKHAND_HOME", str(home))
+        monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+        yield home
+
+
+@pytest.fixture(scope="module")
+def shared_home():
+    """The tests of a module that ask for this have one Deskhand between them."""
+    with new_home() as home:
+        yield home
+
+
+@pytest.fixture
+def shared_desktop(shared_home, connect):
+    """The desktop stays for the module's next test. Its apps and their journals do not."""
+    yield
+    tidier = connect()
+    tidier.kill_apps()
+    for journal in tidier.home.glob("*.jsonl"):
+        journal.unlink()
 
 
 @pytest.fixture
@@ -101,12 +108,3 @@ def site():
     site = Site()
     yield site
     site.close()
-
-
-def _install_fixture_apps(folder):
-    """`gtk3_form.py` becomes the app `gtk3-form`. They use the system's GTK and Qt bindings."""
-    folder.mkdir(parents=True)
-    for script in FIXTURE_APPS.glob("*_*.py"):
-        name = script.stem.replace("_", "-")
-        entry = f'Type=Application\nName={name}\nExec=/usr/bin/python3 -B "{script}"'
-        (folder / f"{name}.desktop").write_text(f"[Desktop Entry]\n{entry}\n")

@@ -4,6 +4,7 @@ import json
 import re
 from itertools import pairwise
 
+import pytest
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 from support.driver import element
 from support.model_server import Failure, call, finish, say
@@ -11,6 +12,8 @@ from support.tasks import play
 
 from deskhand import Stop
 from deskhand.agent.history import BUDGET, History, Result, Turn
+
+pytestmark = pytest.mark.usefixtures("shared_desktop")
 
 TOO_LONG = Failure(400, "maximum context length is 8192 tokens", code="context_length_exceeded")
 

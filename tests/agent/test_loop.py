@@ -14,6 +14,8 @@ from deskhand.agent.circles import STOP_AT, Circles
 from deskhand.environments import local
 from deskhand.reply import Reply
 
+pytestmark = pytest.mark.usefixtures("shared_desktop")
+
 
 def forever(answer):
     while True:

@@ -52,6 +52,7 @@ def pursue_with(model, server, monkeypatch):
 
 
 @pytest.mark.parametrize("model", KINDS)
+@pytest.mark.usefixtures("shared_desktop")
 def test_the_requests_of_a_whole_task(model, desktop, monkeypatch):
     def behaviour():
         yield Failure(429, headers=NOW)
@@ -89,6 +90,7 @@ def test_the_requests_of_a_whole_task(model, desktop, monkeypatch):
 
 
 @pytest.mark.parametrize(("model", "variable"), list(zip(KINDS, KEYS, strict=True)))
+@pytest.mark.usefixtures("shared_desktop")
 def test_a_refused_key_is_named_but_not_shown(model, variable, monkeypatch):
     with ModelServer(script(Failure(401, f"Bad key {KEYS[variable]}."))) as server:
         outcome, _ = pursue_with(model, server, monkeypatch)
@@ -98,6 +100,7 @@ def test_a_refused_key_is_named_but_not_shown(model, variable, monkeypatch):
     )
 
 
+@pytest.mark.usefixtures("shared_desktop")
 def test_a_compatible_server_learns_nothing_of_an_openai_account(monkeypatch):
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", "made-up")
@@ -110,6 +113,7 @@ def test_a_compatible_server_learns_nothing_of_an_openai_account(monkeypatch):
     assert not proxy.requests
 
 
+@pytest.mark.usefixtures("shared_desktop")
 def test_passing_failures_are_retried():
     outcome, progress, _ = play(
         script(HANG_UP, Failure(500, headers=NOW), call("list_windows"), finish())
@@ -119,6 +123,7 @@ def test_passing_failures_are_retried():
     assert progress[1].endswith("answered HTTP 500. Try 3 of 5 in 0 s")
 
 
+@pytest.mark.usefixtures("shared_desktop")
 def test_a_stalled_server_is_tried_again(monkeypatch):
     monkeypatch.setattr(requesting, "REQUEST_SECONDS", 0.2)
     monkeypatch.setattr(requesting, "ATTEMPTS", 2)
@@ -127,6 +132,7 @@ def test_a_stalled_server_is_tried_again(monkeypatch):
     assert outcome.stop is Stop.MODEL_FAILED
 
 
+@pytest.mark.usefixtures("shared_desktop")
 def test_lasting_failures_end_the_task_with_the_cause_and_the_fix():
     for answers, words in [
         ([Failure(500, "Oops", NOW)] * 5, "HTTP 500 (Oops). It failed 5 times in a row."),
@@ -143,6 +149,7 @@ def test_lasting_failures_end_the_task_with_the_cause_and_the_fix():
         assert "\n" not in outcome.summary
 
 
+@pytest.mark.usefixtures("shared_desktop")
 def test_an_absent_server_is_not_waited_for():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

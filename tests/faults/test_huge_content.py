@@ -43,9 +43,10 @@ def test_a_folder_of_10_000_files(desktop):
     folder.mkdir()
     for number in range(10_000):
         (folder / f"file{number:05}.txt").write_text(f"This is number {number}.")
-    desktop.do("shortcut", shortcut="ctrl+o")
-    desktop.do("type", text=f"{folder}\n")
-    eventually(lambda: "of 10000)" in desktop.read())
+    desktop.do("click", element(desktop.do("shortcut", shortcut="ctrl+o"), "Home", "option"))
+    row = eventually(lambda: re.search(r'row "many .*@(\w+)', desktop.read()))
+    desktop.do("double_click", row[1])
+    eventually(lambda: re.search(r'table "Files" \(\S+ of 10000\)', desktop.read()))
 
     dialog = desktop.read()
     assert len(dialog) < BOUND

@@ -1,7 +1,10 @@
 """The wrong element, action or window, and success that never was."""
 
+import pytest
 from support.driver import element, window_id
 from support.waiting import eventually
+
+pytestmark = pytest.mark.usefixtures("shared_desktop")
 
 
 def test_an_id_follows_its_element_and_dies_with_it(desktop):

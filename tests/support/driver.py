@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -86,6 +87,16 @@ class Driver:
 
     def state(self, app):
         return last_reports(self.journal(app))
+
+    def kill_apps(self):
+        def have_gone():
+            listing = self.call("list_windows")
+            for pid in re.findall(r"^    PID: (\d+)$", listing, re.MULTILINE):
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(int(pid)).kill()
+            return "(0 total)" in listing
+
+        eventually(have_gone)
 
     def process(self):
         self.call("list_windows")

@@ -5,6 +5,8 @@ import re
 import pytest
 from support.driver import element
 
+pytestmark = pytest.mark.usefixtures("shared_desktop")
+
 UNICODE = "naïve 日本語 👍🏽"
 
 

@@ -1,16 +1,49 @@
 """Web pages, in both browsers."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 from support.driver import element
+from support.homes import new_home
 from support.waiting import eventually
 
+from deskhand.environments import local
 
-@pytest.fixture(params=["chromium", "firefox"])
-def visit(request, monkeypatch, desktop, site):
-    monkeypatch.setenv("DESKHAND_BROWSER", request.param)
-    return lambda page: desktop.call("open_urls", urls=[site.url(page)])
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def shared_home(browser):
+    with new_home() as home:
+        yield home
+
+
+@pytest.fixture
+def visit(shared_home, browser, monkeypatch, connect, desktop, site):
+    """Opens a tab in a browser that the tests share. Each test's site is an origin of its own."""
+    monkeypatch.setenv("DESKHAND_BROWSER", browser)
+    tidier, tabs = connect(), []
+
+    def is_blank():
+        return 'Window: "Blank' in tidier.call("list_windows")
+
+    def visit(page):
+        tabs.append(page)
+        return desktop.call("open_urls", urls=[site.url(page)])
+
+    if not is_blank():
+        tidier.call("open_urls", urls=[site.url("blank.html")])
+    yield visit
+    with ExitStack() as on_failure:
+        on_failure.callback(local.stop, "main")
+        for _ in tabs:
+            tidier.do("shortcut", shortcut="ctrl+w")
+        eventually(is_blank)
+        on_failure.pop_all()
 
 
 def test_fill_is_read_back(visit, desktop, site):
@@ -127,7 +160,8 @@ def test_awkward_controls_work(visit, desktop, site):
         desktop.do("click", element(page, name))
     desktop.do("fill", element(page, "Due", "date"), text="2025-03-14")
     desktop.do("select", element(page, "Language"), text="Python")
-    desktop.call("wait", until="Job A 3s")
+    clock = re.search(r"Job A \d+s", page)[0]
+    assert " is gone" in desktop.call("wait", gone=clock, milliseconds=30_000)
     desktop.do("click", element(page, "Cancel job", nth=1))
     clicked = dict.fromkeys(("express", "insured", "wrapped", "opened"), True)
     expected = {**clicked, "due": "2025-03-14", "language": "Python", "cancelled": "B"}

@@ -1,4 +1,7 @@
+import pytest
 from support.driver import element
+
+pytestmark = pytest.mark.usefixtures("shared_desktop")
 
 
 def test_nothing_runs_unless_every_step_is_valid(desktop):

@@ -4,6 +4,8 @@ import pytest
 from support.driver import element, pid_in, window_id
 from support.waiting import eventually
 
+pytestmark = pytest.mark.usefixtures("shared_desktop")
+
 
 def retitle(desktop, window, title):
     desktop.run("xdotool", "set_window", "--name", title, window.partition("/")[2])

@@ -27,6 +27,7 @@ def test_ids_last_from_call_to_call(desktop, tmp_path):
         (("computer_use_task", '{"goal": "Do it"}'), "UNAVAILABLE: A task needs a model"),
     ],
 )
+@pytest.mark.usefixtures("shared_desktop")
 def test_an_error_is_the_reply_and_exits_1(arguments, start):
     result = command("call", *arguments)
     assert result.returncode == 1

@@ -1,0 +1,35 @@
+"""A Deskhand home with the fixture apps in it, which leaves nothing behind."""
+
+import shutil
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from deskhand.environments import local
+
+FIXTURE_APPS = Path(__file__).parent.with_name("fixtures") / "apps"
+
+
+@contextmanager
+def new_home():
+    home = Path(tempfile.mkdtemp(prefix="deskhand-"))
+    _install_fixture_apps(home / "data" / "applications")
+    yield home
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DESKHAND_HOME", str(home))
+        for each in local.list_desktops():
+            local.stop(each.name)
+    for log in home.glob("run/*/log"):
+        print(log.read_text(errors="replace"))  # Shown only if the test failed.
+    shutil.rmtree(home, ignore_errors=True)
+
+
+def _install_fixture_apps(folder):
+    """`gtk3_form.py` becomes the app `gtk3-form`. They use the system's GTK and Qt bindings."""
+    folder.mkdir(parents=True)
+    for script in FIXTURE_APPS.glob("*_*.py"):
+        name = script.stem.replace("_", "-")
+        entry = f'Type=Application\nName={name}\nExec=/usr/bin/python3 -B "{script}"'
+        (folder / f"{name}.desktop").write_text(f"[Desktop Entry]\n{entry}\n")
