@@ -1,6 +1,8 @@
 """The command line. Each command imports what it needs, because `call` must start fast."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -13,6 +15,9 @@ READER_LEFT = 141
 
 
 def main() -> int:
+    # Or searching a provider's SDK for garbage, as it loads and at exit, takes a third of the time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal is UTF-8.
     parser = _parser()
