@@ -55,7 +55,7 @@ def fix_for(report, app):
 def start_covered(person, *command):
     count = len(person.stacking())
     process = person.start(*command)
-    eventually(lambda: len(person.stacking()) > count)
+    eventually(lambda: len(person.stacking()) > count and person.active() != person.editor)
     person.come_back()
     return process
 
