@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from support.matrix import table
 from support.person import PersonsSession
 
 from deskhand.environments import local
@@ -38,3 +39,14 @@ def person(log_in, window_manager):
 def host(connect):
     """Ask for `person` first."""
     return connect("host")
+
+
+def pytest_terminal_summary(terminalreporter):
+    rows = {}
+    for report in (*terminalreporter.getreports("passed"), *terminalreporter.getreports("failed")):
+        if cells := dict(report.user_properties).get("matrix"):
+            window_manager, app, row = cells
+            rows.setdefault(window_manager, {})[app] = row
+    for window_manager, its_rows in rows.items():
+        terminalreporter.section(f"In the background, on {window_manager}")
+        terminalreporter.line(table(its_rows))

@@ -17,7 +17,7 @@ def test_row(person, host, site, record_property, window_manager, app):
     check(row)
 
 
-@pytest.mark.parametrize("app", ["GTK 3", "GTK 4", "Qt 5", "Chromium"])
+@pytest.mark.parametrize("app", ["GTK 3", "GTK 4", "Qt 5", "Chromium", "Firefox", "Calc"])
 def test_row_on_a_french_keyboard_at_scale_2(log_in, host, site, app):
     person = log_in(scale=2)
     person.run("setxkbmap", "fr")

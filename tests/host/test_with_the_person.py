@@ -195,13 +195,6 @@ def test_desktop_wide_and_clipboard_commands_are_refused(person, host):
     assert person.surroundings() == before
 
 
-def test_a_pages_copy_button_does_not_cost_them_their_clipboard(person, host, site):
-    page = host.call("open_urls", urls=[site.url("widgets.html")])
-    host.do("click", element(page, "Share"))
-    eventually(lambda: site.state == {"copied": True})
-    eventually(lambda: person.selection("clipboard") == b"the person's CLIPBOARD")
-
-
 def test_urls_never_open_in_their_own_browser(person, host, site):
     profile = f"--user-data-dir={person.home / 'profile'}"
     theirs = person.start(

@@ -52,6 +52,9 @@ class Subject:
     def shows(self, **expected):
         eventually(lambda: expected.items() <= self.state().items(), _REACTION_SECONDS)
 
+    def comes_up(self, pattern):
+        return eventually(lambda: re.search(pattern, self.desktop.read()), _REACTION_SECONDS)
+
     def check_surroundings(self):
         now = self.person.surroundings()
         stacking = now["stacking"]
@@ -181,9 +184,10 @@ def browser(name):
             return self.site.state
 
         def right_click(self):
-            menu = self.do("right_click", self.id_of("Name"))
+            self.do("right_click", self.id_of("Name"))
+            item = self.comes_up(r'menuitem "Select [Aa]ll.*@(\w+)')[1]
             self.check_surroundings()
-            self.do("click", re.search(r'menuitem "Select [Aa]ll.*@(\w+)', menu)[1])
+            self.do("click", item)
             self.shows(menu=True, mark=True)
 
     return Browser
@@ -326,3 +330,13 @@ SUBJECTS = {
 def run_row(name, desktop, person, site):
     subject = SUBJECTS[name](desktop, person, site)
     return {action: subject.try_action(action) for action in ACTIONS}
+
+
+def table(rows):
+    """In Markdown. An app that is missing did not get as far as its first cell."""
+    verdicts = {app: [rows[app][a].partition(":")[0] for a in ACTIONS] for app in rows}
+    lines = [["", *ACTIONS], ["---"] * (len(ACTIONS) + 1)]
+    lines += [[app, *verdicts[app]] for app in SUBJECTS if app in rows]
+    cells = [cell for row in verdicts.values() for cell in row if cell != NO_CONTROL]
+    total = f"Delivered: {cells.count(DELIVERED)} of {len(cells)}, in {len(rows)} apps."
+    return "\n".join((*(f"| {' | '.join(line)} |" for line in lines), "", total))

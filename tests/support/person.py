@@ -102,8 +102,13 @@ class PersonsSession:
 
     def come_back(self):
         """To the editor, which covers everything else."""
-        self.run("xdotool", "windowactivate", str(self.editor))
-        eventually(lambda: self.active() == self.editor == self.stacking()[-1])
+
+        def is_there():
+            return self.editor == self.active() == self.focus() == self.stacking()[-1]
+
+        if not is_there():
+            self.run("xdotool", "windowactivate", str(self.editor))
+            eventually(is_there)
 
     def move(self, x, y):
         self._fake(_MOTION, 0, x, y)
@@ -148,7 +153,7 @@ class PersonsSession:
         return position.root_x >> 16, position.root_y >> 16
 
     def numbers(self, window, name):
-        atom = self.x.core.InternAtom(False, len(name), name).reply().atom
+        atom = self._atom(name)
         reply = self.x.core.GetProperty(False, window, atom, xproto.Atom.Any, 0, 4096).reply()
         return list(memoryview(reply.value.buf()).cast("I")) if reply.format == 32 else []
 
@@ -163,6 +168,12 @@ class PersonsSession:
 
     def active(self):
         return next(iter(self.numbers(self.root, "_NET_ACTIVE_WINDOW")), None)
+
+    def focus(self):
+        """GTK passes the focus on to a child of its window, a moment after getting it."""
+        focus = self.x.core.GetInputFocus().reply().focus
+        children = self.x.core.QueryTree(self.editor).reply().children
+        return self.editor if focus in children else focus
 
     def keymap(self):
         reply = self.x.core.GetKeyboardMapping(8, 248).reply()
@@ -181,11 +192,14 @@ class PersonsSession:
         command = ("xclip", "-out", "-selection", name)
         return subprocess.run(command, env=self.environment, capture_output=True, timeout=30).stdout
 
+    def clear_clipboard(self):
+        self.x.core.SetSelectionOwnerChecked(0, self._atom("CLIPBOARD"), 0).check()
+
     def surroundings(self):
         """All that the agent must leave as it is."""
         pointer = self.x.core.QueryPointer(self.root).reply()
         return {
-            "focus": self.x.core.GetInputFocus().reply().focus,
+            "focus": self.focus(),
             "active window": self.active(),
             "stacking": self.stacking(),
             "pointer": (pointer.root_x, pointer.root_y),
@@ -196,6 +210,9 @@ class PersonsSession:
             "keys received": self.received("key"),
             "clicks received": self.received("click"),
         }
+
+    def _atom(self, name):
+        return self.x.core.InternAtom(False, len(name), name).reply().atom
 
     def _frame(self, window):
         parent = self.x.core.QueryTree(window).reply().parent

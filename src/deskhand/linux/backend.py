@@ -57,9 +57,7 @@ class LinuxBackend(BusBackend):
         """The X server is asked each time."""
 
     def holds_work(self) -> bool:
-        """Whether windows would close with this process. The person's do not."""
-        is_private = isinstance(self._session, Session)
-        return is_private and bool(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
+        return self._seat.holds_work()
 
     async def launch(self, app: App, urls: list[str]) -> Window:
         with self._seat.launching([window for window in self.windows() if app.has(window)]):

@@ -35,6 +35,7 @@ QUIET_CHROMIUM = (
     # These services have no switch, only an address.
     *(f"--{name}={_NOWHERE}" for name in ("gaia-url", "gcm-checkin-url")),
     f"--component-updater=url-source={_NOWHERE}",
+    "--test-type",  # Hides the bar that warns of these flags.
 )
 _CHROMIUM_PREFERENCES = {
     "credentials_enable_service": False,
@@ -74,8 +75,7 @@ def command_for(entry: Entry, home: Path, urls: list[str]) -> list[str]:
             preferences.write_text(json.dumps(_CHROMIUM_PREFERENCES))
             # It saves what open forms hold there, revealed passwords too, and has no switch for it.
             preferences.with_name("Sessions").symlink_to(os.devnull)
-        # Chromium refuses to sandbox itself as root; --test-type hides the bar that says so.
-        as_root = ("--no-sandbox", "--test-type") if os.geteuid() == 0 else ()
+        as_root = ("--no-sandbox",) if os.geteuid() == 0 else ()  # Or it refuses to start.
         flags = (*_ACCESSIBLE, *QUIET_CHROMIUM, *as_root, f"--user-data-dir={profile}")
         return [*entry.command, *flags, *(urls or ["about:blank"])]
     folder = Path(shutil.which(entry.command[0]) or "").resolve().parent

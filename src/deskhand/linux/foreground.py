@@ -80,6 +80,9 @@ class ForegroundSeat:
     def keep_current(self, window: Window) -> bool:
         return False
 
+    def holds_work(self) -> bool:
+        return bool(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
+
     def close(self) -> None:
         """The display ends with us."""
 

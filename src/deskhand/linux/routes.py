@@ -23,8 +23,8 @@ class Routes:
 
     keys: Literal["real", "sent"] = "real"
 
-    keeps_selection: bool = True
-    """Whether its selected text stays selected when the person gets PRIMARY back."""
+    needs_primary: Literal["never", "within a call", "between calls too"] = "never"
+    """A GTK field drops its selection when the person gets PRIMARY back."""
 
     spares_clipboard: bool = False
 
@@ -36,14 +36,15 @@ IN_FRONT = Routes()
 
 _COVERED = {
     # GrabFocus raises the window. A button's action hangs the app if it opens a dialog.
-    GTK3: Routes(focus_by_action=False, keeps_selection=False),
+    GTK3: Routes(focus_by_action=False, needs_primary="between calls too"),
     # Its actions play a quarter-second animation, within which a second press is dropped.
-    GTK4: Routes(focus_by_action=False, keeps_selection=False),
+    GTK4: Routes(focus_by_action=False, needs_primary="between calls too"),
     # It reads real keys with the person's Shift and Ctrl, but sent ones with their own.
     QT: Routes(keys="sent"),
     CHROMIUM: Routes(),
     FIREFOX: Routes(),
-    LIBREOFFICE: Routes(focus_by_action=False),
+    # Its name box is a GTK field, but its cells and paragraphs stay selected.
+    LIBREOFFICE: Routes(focus_by_action=False, needs_primary="within a call"),
 }
 
 # With no device to use, an action is the only way. That leaves out what could hang the app.

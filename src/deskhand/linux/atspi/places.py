@@ -76,6 +76,11 @@ class Place(NamedTuple):
         )
 
 
+async def chromium_transform(ref: Ref, place: Place) -> Transform:
+    """Its own controls are in logical pixels, and its pages in real ones."""
+    return AS_REPORTED if await ref.ask(calls.ROLE) == Role.WEB_DOCUMENT else place.transform
+
+
 async def libreoffice_transform(
     ref: Ref, extents: Sequence[int], in_window: Sequence[int], place: Place
 ) -> Transform:

@@ -8,9 +8,9 @@ from deskhand.desktop.backend import Scope
 from deskhand.linux.atspi import calls, contents, hypertext, meaning, sheets, siblings, tables
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.places import Place, libreoffice_transform
+from deskhand.linux.atspi.places import Place, chromium_transform, libreoffice_transform
 from deskhand.linux.atspi.roles import Role, State, state_bits, state_words
-from deskhand.linux.atspi.toolkits import GTK4, LIBREOFFICE, clean_name, is_popover
+from deskhand.linux.atspi.toolkits import CHROMIUM, GTK4, LIBREOFFICE, clean_name, is_popover
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, Extent, Node, Side
 
@@ -57,6 +57,8 @@ class Reader:
             transform = await libreoffice_transform(ref, extents, in_window[0], place)
             if bits == State.DEFUNCT and rect_from(extents):
                 bits = State.VISIBLE | State.SHOWING  # Calc's formula bar says so, and is not.
+        elif toolkit is CHROMIUM and transform.scale != 1:
+            transform = await chromium_transform(ref, place)
         wanted_anyway = is_root or place.closed
         if bits & State.DEFUNCT or not (bits & State.VISIBLE or wanted_anyway):
             return None

@@ -62,6 +62,9 @@ class BackgroundSeat:
                 await self._engage(target, routes)
             yield BackgroundHands(target, self._equipment, routes, lambda: self._why_not(window))
         finally:
+            if routes.needs_primary == "within a call":
+                with suppress(Disconnected):
+                    self._selections.reclaim_primary()
             self._last_used = time.monotonic()
             self._leaving = asyncio.get_running_loop().call_later(_STAY_SECONDS, self._leave_soon)
 
@@ -111,6 +114,10 @@ class BackgroundSeat:
         self._kept[frame] = loop.call_later(_KEEP_PIXELS_SECONDS, self._drop_pixels, frame)
         return is_new
 
+    def holds_work(self) -> bool:
+        """Their windows outlive us, but a clipboard that we gave back to them would not."""
+        return self._selections.serves_clipboard
+
     def close(self) -> None:
         with suppress(Disconnected):
             self._leave()
@@ -121,7 +128,7 @@ class BackgroundSeat:
         person = self._guard.persons_window
         is_theirs = self._pid_of(person) == window.pid
         if not is_theirs:
-            await self._selections.protect(window.pid.__eq__, not routes.keeps_selection)
+            await self._selections.protect(window.pid.__eq__, routes.needs_primary != "never")
         was = self._engaged
         if (
             was

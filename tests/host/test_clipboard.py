@@ -1,0 +1,55 @@
+"""The person's clipboard stays as they left it."""
+
+import psutil
+import pytest
+from support.driver import element
+from support.matrix import PYTHON
+from support.waiting import eventually
+
+COPY_A_PASSWORD = """
+from PyQt5 import QtCore, QtGui
+app, data = QtGui.QGuiApplication(["manager"]), QtCore.QMimeData()
+data.setText("made up")
+data.setData("x-kde-passwordManagerHint", b"secret")
+app.clipboard().setMimeData(data)
+app.exec()
+"""
+
+
+def press_copy_button(host, site):
+    page = host.call("open_urls", urls=[site.url("widgets.html")])
+    host.do("click", element(page, "Share"))
+    eventually(lambda: site.state == {"copied": True})
+
+
+def test_a_pages_copy_button_does_not_cost_them_it(person, host, site, portal, deskhand_home):
+    (deskhand_home / "config.toml").write_text("version = 1\nidle_seconds = 1\n")
+    press_copy_button(host, site)
+    eventually(lambda: person.selection("clipboard") == b"the person's CLIPBOARD")
+
+    desktop = host.process()
+    portal.call(host.client.close)
+    with pytest.raises(psutil.TimeoutExpired):
+        desktop.wait(3)
+    assert person.selection("clipboard") == b"the person's CLIPBOARD"
+    person.clear_clipboard()
+    desktop.wait(30)
+
+
+def test_a_copied_password_is_never_kept(person, host, site):
+    person.start(*PYTHON, "-c", COPY_A_PASSWORD)
+    eventually(lambda: person.selection("clipboard") == b"made up")
+    press_copy_button(host, site)
+    host.do("shortcut", shortcut="escape")
+    assert person.selection("clipboard") == b"link"
+
+
+def test_what_they_clear_stays_clear(person, host, portal):
+    host.open("key-counter")
+    long_text = {"action": "type", "text": "a" * 99_000}
+    call = portal.start_task_soon(host.client.call, "perform", long_text)
+    eventually(lambda: person.journal("key-counter"))
+    person.clear_clipboard()
+    call.cancel()
+    host.do("type", text="b")
+    assert person.selection("clipboard") == b""
