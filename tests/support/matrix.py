@@ -75,7 +75,7 @@ class Subject:
         except ToolError as error:
             return f"refused: {error}" if error.code == "NOT_DELIVERED" else f"FAILED: {error}"
         except AssertionError as error:
-            return f"FAILED: {error}"
+            return f"FAILED: {str(error)[:300]}"
         finally:
             self.person.come_back()
             self.before = self.person.surroundings()
@@ -116,8 +116,19 @@ class Form(Subject):
         self.do("double_click", self.id_of("City 2"))
         self.shows(opened="City 2")
 
+    def open_menu(self):
+        """Where the person's pointer rests, which is the hard case."""
+        name = self.id_of("Name")
+        self.do("hover", name)
+        x, y = self.person.agents_pointer()
+        x, y = min(x, 1300), min(y, 800)  # On a slow machine it may have gone back to its corner.
+        self.person.move(x + 40, y + 30)
+        eventually(lambda: self.person.pointer() == (x + 40, y + 30), _REACTION_SECONDS)
+        self.before = self.person.surroundings()
+        return self.do("right_click", name)
+
     def right_click(self):
-        menu = self.do("right_click", self.id_of("Name"))
+        menu = self.open_menu()
         self.check_surroundings()
         self.do("click", element(menu, "Mark"))
         self.shows(mark=True)
@@ -184,11 +195,17 @@ def browser(name):
             return self.site.state
 
         def right_click(self):
-            self.do("right_click", self.id_of("Name"))
+            self.open_menu()
             item = self.comes_up(r'menuitem "Select [Aa]ll.*@(\w+)')[1]
             self.check_surroundings()
             self.do("click", item)
             self.shows(menu=True, mark=True)
+
+        def fill(self):
+            """With a menu left open, which would take the keys."""
+            self.do("right_click", self.id_of("Name"))
+            self.comes_up("menuitem")
+            super().fill()
 
     return Browser
 

@@ -143,6 +143,10 @@ class PersonsSession:
     def state(self, app):
         return last_reports(self.journal(app))
 
+    def pointer(self):
+        pointer = self.x.core.QueryPointer(self.root).reply()
+        return pointer.root_x, pointer.root_y
+
     def agents_pointer(self):
         xi = self.x(xcffib.xinput.key)
         xi.XIQueryVersion(2, 2).reply()
@@ -197,12 +201,11 @@ class PersonsSession:
 
     def surroundings(self):
         """All that the agent must leave as it is."""
-        pointer = self.x.core.QueryPointer(self.root).reply()
         return {
             "focus": self.focus(),
             "active window": self.active(),
             "stacking": self.stacking(),
-            "pointer": (pointer.root_x, pointer.root_y),
+            "pointer": self.pointer(),
             "clipboard": self.selection("clipboard"),
             "primary selection": self.selection("primary"),
             "keymap": self.keymap(),

@@ -150,12 +150,16 @@ class WindowElements:
                 p.menu and p.bounds.holds(point) for p in self._popups()
             )
         hit = next(each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT).ref
+        # Firefox reports logical pixels, but is asked in real ones.
+        hit_test = calls.at_point(
+            point if self._toolkit is FIREFOX else handle.transform.back(point)
+        )
         if self._toolkit is CHROMIUM:
             # It answers with a guess, asks the page, and knows better next time.
-            await hit.ask(calls.at_point(handle.transform.back(point)))
+            await hit.ask(hit_test)
             await self._settle()
         for _ in range(_DEEPEST_HIT):
-            deeper = await hit.follow(calls.at_point(handle.transform.back(point)))
+            deeper = await hit.follow(hit_test)
             if not deeper or deeper == hit:
                 break
             hit = deeper
@@ -212,9 +216,14 @@ class WindowElements:
         return [each.ref.key for each in chain[1:]], row
 
     def is_behind_menu(self, node: Node) -> bool:
-        if node.handle.in_popup or node.handle.in_page or node.role in ("menu", "combobox"):
+        if node.handle.in_popup or node.role in ("menu", "combobox"):
             return False
-        return any(popup.menu for popup in self._popups())
+        if not any(popup.menu for popup in self._popups()):
+            return False
+        # A page's suggestions and lists leave it usable. The browser's own menus take its keys.
+        *_, window = (node, *node.ancestors())
+        items = (each for each in window.walk() if each.role == "menuitem" and each.bounds)
+        return not node.handle.in_page or any(not each.handle.in_page for each in items)
 
     async def _let_button_come_up(self, button: Ref) -> None:
         """Qt and GTK 4 show it held down for a moment, and only then tell the app."""

@@ -206,10 +206,18 @@ class Guard:
         with self._display.alone():
             if not arrangement.has_focus():
                 return
+            self._follow_pointer_into_menu(arrangement)
             self._thaw(keep_pointer=now < self._pinned_until)
             self._notice_person(arrangement, now)
             if self._clicking_until < now < self._freeze_until:
                 self._freeze(now)
+
+    def _follow_pointer_into_menu(self, arrangement: Arrangement) -> None:
+        """Chromium closes a menu that opened under their pointer, if it hears a grab end there."""
+        if CORE_POINTER in self._held:
+            window = windows.window_under_pointer(self._display)
+            if arrangement.is_agents(window):
+                self._grabs.grab(CORE_POINTER, window, SYNC)
 
     def _notice_person(self, arrangement: Arrangement, now: float) -> None:
         pointer = self._display.core.QueryPointer(self._display.root).reply()
