@@ -148,6 +148,17 @@ def test_they_can_take_the_agents_window(person, host):
     assert person.active() == int(number)
 
 
+def test_an_app_that_they_start_meanwhile_gets_the_focus(person, host):
+    host.open("key-counter")
+    before = set(person.stacking())
+    person.start(*PYTHON, str(APPS / "qt_form.py"))
+    (theirs,) = eventually(lambda: set(person.stacking()) - before)
+    host.do("type", text="agent")
+    assert person.active() == theirs == person.stacking()[-1]
+    person.tap(KEYCODES["p"])
+    eventually(lambda: person.state("qt-form") == {"name": "p"})
+
+
 def test_another_window_of_the_process_that_they_are_in_is_refused(person, host):
     host.call("list_windows")
     person.start(*PYTHON, str(APPS / "gtk3_form.py"))

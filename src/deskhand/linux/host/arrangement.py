@@ -57,6 +57,11 @@ class Arrangement:
         display = self._display
         if not self.window or not windows.is_on_screen(display, self.window):
             return False
+        # The focus moves before the window manager names the new active window.
+        focus = display.core.GetInputFocus().reply().focus
+        is_in_an_app = windows.focus_pid(display) not in (0, self._manager)
+        if is_in_an_app and not windows.is_within(display, focus, self.window):
+            return self.is_agents(focus)
         active = windows.active_window(display)
         return active in (0, self.window) or self.is_agents(active)
 

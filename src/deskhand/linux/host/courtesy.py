@@ -31,8 +31,9 @@ class Courtesy:
             return
         self._announced = 0
         ours = grabs.focus_of(self._keyboard)
-        is_shared = ours > xproto.InputFocus.PointerRoot and windows.is_within(
-            display, theirs.focus, ours
+        # GTK passes either keyboard on to a child window, so the two need not be in the same one.
+        is_shared = min(ours, theirs.focus) > xproto.InputFocus.PointerRoot and windows.is_within(
+            display, theirs.focus, windows.top_level(display, ours)
         )
         if not is_shared or windows.is_within(display, ours, windows.active_window(display) or -1):
             return

@@ -10,8 +10,10 @@ It is a thread, so that nothing which the rest of the process does can prolong a
 import math
 import os
 import select
+import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -24,6 +26,8 @@ from deskhand.linux.x11.display import Disconnected, Display, XError
 from deskhand.linux.x11.second_seat import CORE_KEYBOARD, CORE_POINTER, SYNC, Grabs, SecondSeat
 
 LONGEST_FREEZE = 1.0
+# Room for a whole drag on a busy machine: a click could fall through once the pin has lapsed.
+_LONGEST_PIN = 3.0
 _THAW_EVERY = 0.008
 # How long after a sign of a window its taking the focus is still put down to the agent.
 _FREEZE_SECONDS = 0.4
@@ -53,7 +57,7 @@ class Guard:
         display.select_events(
             display.root, xproto.EventMask.SubstructureNotify | xproto.EventMask.PropertyChange
         )
-        threading.Thread(target=self._run, name="guard", daemon=True).start()
+        threading.Thread(target=self._run_or_leave, name="guard", daemon=True).start()
 
     @property
     def persons_window(self) -> int:
@@ -84,7 +88,7 @@ class Guard:
         """Returns with the person's devices frozen, unless they are in use."""
         with self._changing():
             self._heat()
-            self._step()
+            self._try_step()
 
     @contextmanager
     def app_at_work(self) -> Iterator[None]:
@@ -102,9 +106,9 @@ class Guard:
         """No event of the person's pointer is delivered within. False if they are using it."""
         with self._changing():
             self._heat()
-            self._step()
+            self._try_step()
             pinned = CORE_POINTER in self._held
-            outer, self._pinned_until = self._pinned_until, time.monotonic() + LONGEST_FREEZE
+            outer, self._pinned_until = self._pinned_until, time.monotonic() + _LONGEST_PIN
         try:
             yield pinned
         finally:
@@ -125,18 +129,19 @@ class Guard:
         finally:
             os.eventfd_write(self._wake, 1)
 
+    def _run_or_leave(self) -> None:
+        try:
+            self._run()
+        except Exception:
+            traceback.print_exc()
+            os.kill(os.getpid(), signal.SIGTERM)  # Nobody is left to end the next freeze.
+
     def _run(self) -> None:
         socket = self._display.connection.get_file_descriptor()
         with suppress(Disconnected):
             while True:
                 with self._lock:
-                    try:
-                        self._step()
-                    except XError:
-                        pass  # A window closed under us. The next step sees how things stand.
-                    except BaseException:
-                        self._thaw(keep_pointer=False)
-                        raise
+                    self._try_step()
                     has_news = self._notice_events()
                     alert_until = max(self._suspect_until, self._deliberate_until)
                     is_alert = self._held or time.monotonic() < alert_until
@@ -162,10 +167,15 @@ class Guard:
         self._prolong_until = now + _SLOWEST_WINDOW_SECONDS
         self._watch_until = max(self._watch_until, self._prolong_until + _SUSPECT_SECONDS)
 
+    def _try_step(self) -> None:
+        with suppress(XError):  # A window closed under us. The next step sees how things stand.
+            self._step()
+
     def _step(self) -> None:
         self._notice_events()
         now = time.monotonic()
-        if self._apps_at_work and now < min(self._freeze_until, self._prolong_until):
+        is_awaited = self._apps_at_work and now < min(self._freeze_until, self._prolong_until)
+        if is_awaited or now < self._pinned_until:
             self._freeze_until = now + _FREEZE_SECONDS
             self._suspect_until = now + _SUSPECT_SECONDS
         if now > self._watch_until:
@@ -174,9 +184,11 @@ class Guard:
         if not arrangement:
             self._thaw(keep_pointer=False)
             return
+        has_focus = arrangement.has_focus()
+        # Only now, or the person could move the focus between our look at them and at it.
+        self._notice_events()
         self._notice_person(arrangement, now)
         is_suspect = self._deliberate_until < now < self._suspect_until
-        has_focus = arrangement.has_focus()
         if is_suspect and not has_focus and arrangement.was_robbed():
             self._recover(arrangement, now)
             return

@@ -79,13 +79,16 @@ class BackgroundSeat:
         # It may hand over to a process that we never see start, so any newcomer counts.
         others = {each.pid for each in windows.app_windows(self._display)}
         others -= {window.pid for window in running}
-        self._guard.watch(lambda pid: pid not in others)
+        arrived: set[int] | None = None
+        self._guard.watch(lambda pid: pid not in others if arrived is None else pid in arrived)
         if running:
             self._guard.expect_window()  # It raises its window with no sign beforehand.
         try:
             with self._guard.app_at_work():
                 yield
         finally:
+            # Apps that come later are the person's.
+            arrived = {each.pid for each in windows.app_windows(self._display)} - others
             self._guard.expect_window()
 
     def waiting_for_app(self) -> AbstractContextManager[None]:
