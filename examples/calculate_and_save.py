@@ -52,7 +52,7 @@ async def save(desktop: deskhand.Desktop, text: str, file: Path) -> None:
 
 
 async def main(name: str, expression: str, file: Path) -> None:
-    async with deskhand.connect(name) as desktop:
+    async with deskhand.connect(name, share=[str(file.parent)]) as desktop:
         line = f"{expression} = {await calculate(desktop, expression)}"
         await save(desktop, line, file)
     # The file is the judge, not the tools' replies.

@@ -28,11 +28,12 @@ def deskhand_home(request, monkeypatch):
         is_proxy = name.lower().endswith("_proxy")
         if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("DESKHAND_ALLOW", "*")  # Tests of approvals take it away.
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("LC_ALL", "LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
     is_shared = "shared_home" in request.fixturenames
+    if "tmp_path" in request.fixturenames and not is_shared:
+        monkeypatch.setenv("DESKHAND_SHARE", str(request.getfixturevalue("tmp_path")))
     with nullcontext(request.getfixturevalue("shared_home")) if is_shared else new_home() as home:
         monkeypatch.setenv("DESKHAND_HOME", str(home))
         monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
@@ -54,6 +55,12 @@ def shared_desktop(shared_home, connect):
     tidier.kill_apps()
     for journal in tidier.home.glob("*.jsonl"):
         journal.unlink()
+
+
+@pytest.fixture
+def unconfined(monkeypatch):
+    """Name it before any fixture that starts a desktop."""
+    monkeypatch.setenv("DESKHAND_CONFINE", "false")
 
 
 @pytest.fixture

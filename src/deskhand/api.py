@@ -104,6 +104,7 @@ async def connect(
     max_steps: int | None = None,
     max_seconds: int | None = None,
     allow: list[str] | None = None,
+    share: list[str] | None = None,
 ) -> AsyncIterator[Desktop]:
     """What is left out comes from the DESKHAND_* variables, then from config.toml."""
     settings = load_settings(
@@ -115,8 +116,9 @@ async def connect(
         max_steps=max_steps,
         max_seconds=max_seconds,
         allow=allow,
+        share=share,
     )
-    async with aclosing(DesktopClient(settings.desktop)) as client:
+    async with aclosing(DesktopClient(settings.desktop, settings=settings)) as client:
         yield Desktop(Toolbox(client, settings))
 
 

@@ -27,6 +27,23 @@ class ToolError(Exception):
         self.message = message
 
 
+class TakenOver(ToolError):
+    """A person has control of the desktop, or had it since the caller last looked."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(code, message)
+        what_happened = message.partition(". ")[0].rstrip(".")
+        self.in_hindsight = f"{what_happened}. They are done, and may have changed anything."
+
+
+class AlreadyThere(ToolError):
+    """A file that was not to be replaced."""
+
+
+class NotThere(ToolError):
+    """What was named does not exist, or no longer does."""
+
+
 class AppNotAllowed(ToolError):
     """The call needs the person's approval of an app. Nothing was done, so it can be sent again."""
 

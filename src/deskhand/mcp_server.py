@@ -37,7 +37,8 @@ async def serve_stdio(settings: Settings) -> None:
     ) -> Reply:
         return await Toolbox(client, settings, report).call(name, arguments)
 
-    async with aclosing(DesktopClient(settings.desktop)) as client, stdio_server() as (read, write):
+    client = DesktopClient(settings.desktop, settings=settings)
+    async with aclosing(client), stdio_server() as (read, write):
         server = tool_server(lambda: settings, call)
         await server.run(read, write, server.create_initialization_options())
 

@@ -11,6 +11,14 @@ def config_folder() -> Path:
     return _folder("XDG_CONFIG_HOME", ".config")
 
 
+def guidance_folder() -> Path:
+    return config_folder() / "guidance"
+
+
+def own_folders() -> list[Path]:
+    return [config_folder(), desktops_folder().parent, _folder("XDG_STATE_HOME", ".local/state")]
+
+
 def desktops_folder() -> Path:
     return _folder("XDG_DATA_HOME", ".local/share") / "desktops"
 
@@ -39,6 +47,8 @@ class DesktopPaths:
     def __init__(self, name: str) -> None:
         self.folder = desktops_folder() / name
         self.home = self.folder / "home"
+        self.workspace = self.home / "workspace"
+        self.was_confined = self.folder / "was-confined"
         self.format = self.folder / "format"
         # Not XDG_RUNTIME_DIR: MCP clients drop that variable, and a logout empties the folder
         # under a desktop that still holds unsaved work.

@@ -9,7 +9,6 @@ import os
 import struct
 from enum import IntEnum
 from pathlib import Path
-from typing import IO
 
 _FLOCK = struct.Struct("hhqqi4x")
 
@@ -19,12 +18,12 @@ class Role(IntEnum):
     DESKTOP = 1
 
 
-def claim(file: IO[str], role: Role) -> None:
+def claim(file: int, role: Role) -> None:
     """The role is ours until `file` is closed. Raises BlockingIOError if it is another's."""
     fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, role)
 
 
-def release(file: IO[str], role: Role) -> None:
+def release(file: int, role: Role) -> None:
     fcntl.lockf(file, fcntl.LOCK_UN, 1, role)
 
 

@@ -14,12 +14,11 @@ from deskhand.paths import config_folder
 FORMAT_VERSION = 1
 
 # Whoever can only set a variable for one command must not be able to lift a block.
-_FILE_ONLY = {"unblocked_apps", "allowed_apps"}
+_FILE_ONLY = {"unblocked_apps", "allowed_apps", "profiles"}
 # An approval that lasts belongs in `allowed_apps`, where it can be seen and revoked.
 _NOT_IN_FILE = {"allow"}
 
-# The desktop process applies these itself, so each request carries them.
-DESKTOP_VARIABLES = ("DESKHAND_BLOCKED_APPS", "DESKHAND_BROWSER")
+_FOLDERS = {"share", "share_read_only"}
 
 
 @dataclass(frozen=True)
@@ -37,9 +36,16 @@ class Settings:
     allowed_apps: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     idle_seconds: int = 60
+    confine: bool = True
+    share: tuple[str, ...] = ()
+    share_read_only: tuple[str, ...] = ()
+    max_environments: int = 8
+    profiles: Mapping[str, Any] = field(default_factory=dict)
     host: str = "127.0.0.1"
     port: int = 7878
     public_url: str = ""
+    portal_url: str = ""
+    portal_port: int = 7879
 
 
 def config_file() -> Path:
@@ -51,12 +57,27 @@ def load_settings(environ: Mapping[str, str] = os.environ, **flags: object) -> S
     values = _read_file(config_file())
     for name in _DEFAULTS:
         if (variable := VARIABLES.get(name)) and (text := environ.get(variable, "").strip()):
-            value = _convert(name, text, variable)
-            # Lists add up, for the same reason that some settings are file-only.
-            values[name] = values.get(name, ()) + value if isinstance(value, tuple) else value
+            _put(values, name, _convert(name, text, variable))
         if (flag := flags.get(name)) is not None:
-            values[name] = _convert(name, flag, f"--{name.replace('_', '-')}")
+            _put(values, name, _convert(name, flag, f"--{name.replace('_', '-')}"))
     return Settings(**values)
+
+
+def desktop_rules() -> dict[str, Any]:
+    """A confined desktop cannot read the settings, so each request carries those it applies."""
+    settings = load_settings()
+    return {name: getattr(settings, name) for name in ("blocked_apps", "unblocked_apps", "browser")}
+
+
+def folders(value: object, source: str) -> tuple[str, ...]:
+    """Absolute. In a file they must be given so, since each command runs in another folder."""
+    items = value.split(os.pathsep) if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise _invalid(source, "must be a list of folders")
+    paths = [os.path.expanduser(item) for item in items if item.strip()]  # noqa: PTH111
+    if not source.startswith(("--", "DESKHAND_")) and not all(map(os.path.isabs, paths)):
+        raise _invalid(source, "must hold paths that start with / or ~")
+    return tuple(map(os.path.abspath, paths))
 
 
 def check_desktop_name(name: str, source: str = "") -> None:
@@ -71,6 +92,11 @@ def check_desktop_name(name: str, source: str = "") -> None:
 _DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Settings)}
 VARIABLES = {name: f"DESKHAND_{name.upper()}" for name in _DEFAULTS if name not in _FILE_ONLY}
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def _put(values: dict[str, Any], name: str, value: object) -> None:
+    # Lists add up, for the same reason that some settings are file-only.
+    values[name] = values.get(name, ()) + value if isinstance(value, tuple) else value
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -95,11 +121,17 @@ def _read_file(path: Path) -> dict[str, Any]:
 def _convert(name: str, value: object, source: str) -> Any:
     default = _DEFAULTS[name]
     text = str(value).strip()
+    if name in _FOLDERS:
+        return folders(value, source)
+    if name == "profiles":
+        if not isinstance(value, dict) or not all(isinstance(v, dict) for v in value.values()):
+            raise _invalid(source, "must be tables, such as [profiles.NAME]")
+        return value
     if isinstance(default, bool):
         if text.lower() not in _BOOLEANS:
             raise _invalid(source, "must be true or false")
         return _BOOLEANS[text.lower()]
-    if name == "port":
+    if name in ("port", "portal_port"):
         if not (re.fullmatch(r"[0-9]{1,5}", text) and int(text) < 2**16):
             raise _invalid(source, "must be a port from 1 to 65535, or 0 for any free one")
         return int(text)

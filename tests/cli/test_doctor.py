@@ -27,7 +27,7 @@ from deskhand.environments import local
 from deskhand.settings import load_settings
 
 SET_UP = ["settings", "variables", "guidance", "folders", "programs"]
-TRIED = ["desktop", "accessibility", "input", "screenshot", "browser"]
+TRIED = ["desktop", "confinement", "accessibility", "input", "screenshot", "browser"]
 
 
 def parts(report, verdict):
@@ -147,7 +147,7 @@ def test_a_blocked_or_unknown_browser_is_explained(monkeypatch):
 def test_an_interrupted_doctor_leaves_nothing(deskhand_home, number):
     install_app(deskhand_home, "org.gnome.Calculator", "touch begun; exec sleep 600")
     doctor = subprocess.Popen([DESKHAND, "doctor"], **PIPES)
-    eventually(lambda: list(deskhand_home.glob("desktops/*/home/begun")))
+    eventually(lambda: list(deskhand_home.glob("desktops/*/home/workspace/begun")))
 
     doctor.send_signal(number)
 

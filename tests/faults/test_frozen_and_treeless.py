@@ -1,9 +1,5 @@
 """Apps that do not answer, and apps that have nothing to say."""
 
-import os
-import signal
-
-import psutil
 from support.driver import pid_in, window_id
 from support.waiting import eventually
 
@@ -14,8 +10,8 @@ def test_a_frozen_app_holds_up_no_other(connect, portal):
     stuck, free = connect(), connect()
     frozen = stuck.open("gtk3-form")
     free.open("qt-form")
-    os.kill(pid_in(frozen), signal.SIGSTOP)
-    eventually(lambda: psutil.Process(pid_in(frozen)).status() == psutil.STATUS_STOPPED)
+    stuck.shell(f"kill -STOP {pid_in(frozen)}")
+    eventually(lambda: "(stopped)" in stuck.run("cat", f"/proc/{pid_in(frozen)}/status"))
 
     calls = [
         portal.start_task_soon(stuck.client.call, tool, arguments)
@@ -32,7 +28,7 @@ def test_a_frozen_app_holds_up_no_other(connect, portal):
     assert [call.exception().code for call in calls] == ["NOT_RESPONDING"] * 3
     assert free.state("qt-form") == {"name": "fine"}
 
-    os.kill(pid_in(frozen), signal.SIGCONT)
+    stuck.shell(f"kill -CONT {pid_in(frozen)}")
     assert 'button "OK"' in stuck.read()
     assert stuck.journal("gtk3-form") == []
 
@@ -44,9 +40,11 @@ def test_xterm_is_worked_without_a_tree(desktop):
     desktop.do("click", x=20, y=20)
     assert "pixels changed" in desktop.do("type", text="echo 'Hi é中' > out.txt\n")
     eventually(
-        lambda: (desktop.home / "out.txt").exists() and (desktop.home / "out.txt").read_text()
+        lambda: (
+            (desktop.workspace / "out.txt").exists() and (desktop.workspace / "out.txt").read_text()
+        )
     )
-    assert (desktop.home / "out.txt").read_text() == "Hi é中\n"
+    assert (desktop.workspace / "out.txt").read_text() == "Hi é中\n"
     desktop.fails("NOT_ACTIONABLE", "wait", gone="anything")
 
 

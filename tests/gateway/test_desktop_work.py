@@ -4,7 +4,6 @@ import base64
 import io
 
 import httpx2
-import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from PIL import Image
@@ -136,12 +135,7 @@ def test_calls_by_hand_and_over_mcp_pass_scopes_and_the_block_list(gateway, desk
     assert invoke(client, "read_screen_ax") == "BLOCKED_APP"
 
 
-@pytest.fixture
-def unapproved(monkeypatch):
-    monkeypatch.delenv("DESKHAND_ALLOW")
-
-
-def test_with_nobody_to_answer_every_way_in_is_denied(unapproved, gateway, model, desktop, portal):
+def test_with_nobody_to_answer_every_way_in_is_denied(unconfined, gateway, model, desktop, portal):
     desktop.open("gtk3-form")
     writer, program = gateway.connect("writer", "write"), gateway.connect()
     assert invoke(program, "perform", action="type", text="x") == "DENIED"
@@ -160,7 +154,7 @@ def test_with_nobody_to_answer_every_way_in_is_denied(unapproved, gateway, model
     assert desktop.state("gtk3-form") == {"name": "x"}
 
 
-def test_once_always_deny_and_revoking(unapproved, gateway, model, desktop):
+def test_once_always_deny_and_revoking(unconfined, gateway, model, desktop):
     writer, approver = gateway.connect("writer", "write"), gateway.connect(ui=True)
 
     def ask():

@@ -16,7 +16,7 @@ from deskhand.gateway.frames import RpcError
 from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods import METHODS
 from deskhand.gateway.scopes import Scope
-from deskhand.gateway.screen import SCREEN
+from deskhand.gateway.tools.screen import SCREEN
 
 ACCESS = (*[[Scope.WRITE]] * 4, [Scope.ADMIN], [Scope.READ], [Scope.APPROVALS])
 SESSIONS = ("a", "b")

@@ -38,9 +38,7 @@ def test_the_published_client_chats_and_gets_a_ui_command(gateway, model):
     assert last["chat"]["message"]["content"][0]["text"] == "Hidden."
 
 
-def test_frames_fit_the_published_schema(monkeypatch, serve, model):
-    monkeypatch.delenv("DESKHAND_ALLOW")
-    gateway = serve(*model.flags)
+def test_frames_fit_the_published_schema(unconfined, gateway, model):
     client = gateway.connect(ui=True)
     client.call("sessions.create", key="main", label="One")
     run = client.send("Arrange it")

@@ -41,13 +41,11 @@ def test_no_process_of_the_desktop_learns_the_persons_keys_or_session(deskhand_h
     ("given", "language"),
     [({}, "C.UTF-8"), ({"LC_ALL": "POSIX"}, "C.UTF-8"), ({"LANG": "C.utf8"}, "C.utf8")],
 )
-def test_apps_get_all_they_need_even_from_a_bare_caller(deskhand_home, given, language):
+def test_apps_get_all_they_need_even_from_a_bare_caller(deskhand_home, desktop, given, language):
     bare = {"DESKHAND_HOME": str(deskhand_home), "TZ": "Asia/Tokyo"} | given
     deskhand("call", "open_app", '{"bundleId": "xterm"}', env=bare)
     environment = child_named(start(), "xterm").environ()
-
-    def output(command):
-        return subprocess.check_output(command, shell=True, env=environment, text=True).strip()
+    output = desktop.shell
 
     assert environment["HOME"] == str(DesktopPaths("main").home)
     assert environment["USER"] == environment["LOGNAME"] == getpass.getuser()
@@ -73,12 +71,12 @@ def test_only_the_owner_can_reach_its_socket_and_files():
     assert modes == [0o600, 0o700, 0o700]
 
 
-def test_it_has_no_network_socket(deskhand_home):
+def test_it_has_no_network_socket(unconfined, deskhand_home):
     start(app="mousepad")
     assert [c for each in processes_in(deskhand_home) for c in each.net_connections("inet")] == []
 
 
-def test_x_lets_in_only_a_client_with_the_cookie():
+def test_x_lets_in_only_a_client_with_the_cookie(unconfined):
     server = child_named(start(), "Xvnc")
     environment = server.environ()
     # The socket in /tmp, and the abstract one that every user of the machine can reach.

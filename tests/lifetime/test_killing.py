@@ -2,6 +2,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 from support.commands import (
     PIPES,
@@ -54,7 +55,8 @@ def accessibility_bus(desktop):
 
 
 VICTIMS = {
-    "keeper": lambda desktop: desktop.parent(),
+    "keeper": lambda desktop: desktop.parent().parent(),
+    "bubblewrap": lambda desktop: desktop.parent(),
     "X": lambda desktop: child_named(desktop, "Xvnc"),
     "session bus": lambda desktop: child_named(desktop, "dbus-daemon"),
     "accessibility bus": accessibility_bus,
@@ -75,7 +77,15 @@ def test_killing_any_part_ends_the_rest_and_the_next_start_works(deskhand_home, 
     assert "Traceback" not in DesktopPaths("main").earlier_log.read_text()
 
 
-def test_killing_the_keeper_and_the_desktop_process_at_once_ends_servers_and_apps(deskhand_home):
+@pytest.mark.parametrize("victim", [psutil.Process.parent, lambda desktop: desktop])
+def test_an_unconfined_desktop_leaves_nothing_either(unconfined, deskhand_home, app, victim):
+    victim(start(app=app)).kill()
+    assert_nothing_is_left(deskhand_home)
+
+
+def test_killing_the_keeper_and_the_desktop_process_at_once_ends_servers_and_apps(
+    unconfined, deskhand_home
+):
     desktop = start(app="mousepad")
     both = desktop, desktop.parent()
     for process in both:
@@ -87,7 +97,9 @@ def test_killing_the_keeper_and_the_desktop_process_at_once_ends_servers_and_app
     assert start() != desktop
 
 
-def test_killed_clients_leave_a_desktop_that_works_and_then_leaves(deskhand_home, monkeypatch):
+def test_killed_clients_leave_a_desktop_that_works_and_then_leaves(
+    unconfined, deskhand_home, monkeypatch
+):
     monkeypatch.setenv("DESKHAND_IDLE_SECONDS", "1")
     desktop = start(app="mousepad")
 
@@ -106,11 +118,13 @@ def test_killed_clients_leave_a_desktop_that_works_and_then_leaves(deskhand_home
     assert_nothing_is_left(deskhand_home)
 
 
-def test_a_client_killed_while_it_starts_the_desktop_blocks_nobody(deskhand_home, monkeypatch):
-    gate = deskhand_home / "gate"
+def test_a_client_killed_while_it_starts_the_desktop_blocks_nobody(
+    deskhand_home, monkeypatch, tmp_path
+):
+    gate = tmp_path / "gate"
     os.mkfifo(gate)
     slow = f'read _ <{gate}; PATH="{os.environ["PATH"]}" exec Xvnc "$@"'
-    monkeypatch.setenv("PATH", path_with(deskhand_home, Xvnc=slow))
+    monkeypatch.setenv("PATH", path_with(tmp_path, Xvnc=slow))
     client = subprocess.Popen([DESKHAND, "call", "list_windows"])
     with gate.open("w"):
         client.kill()
@@ -126,7 +140,7 @@ def test_a_client_killed_while_it_starts_the_desktop_blocks_nobody(deskhand_home
 def test_a_call_in_flight_learns_that_its_desktop_died(deskhand_home):
     install_app(deskhand_home, "windowless", "touch begun; exec sleep 600")
     client = subprocess.Popen([DESKHAND, "call", "open_app", '{"bundleId": "windowless"}'], **PIPES)
-    eventually((DesktopPaths("main").home / "begun").exists)
+    eventually((DesktopPaths("main").workspace / "begun").exists)
 
     start().kill()
 

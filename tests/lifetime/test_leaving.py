@@ -30,7 +30,7 @@ def test_it_stays_for_a_window_or_a_client_and_leaves_without(deskhand_home, mon
 
     outlast_an_idle_desktop()
 
-    assert running() == {"window": with_window.pid, "client": client.pid}
+    assert running() == {"window": with_window.pid, "client": start("client").pid}
     assert '"unsaved"' in local.call_once("window", "read_screen_ax", {}).text
 
     client.socket.close()
@@ -79,7 +79,7 @@ def test_apps_are_asked_to_end_while_their_screen_is_still_there(deskhand_home):
 
     local.stop("main")
 
-    assert "dimensions:" in (DesktopPaths("main").home / "goodbye").read_text()
+    assert "dimensions:" in (DesktopPaths("main").workspace / "goodbye").read_text()
 
 
 def test_stop_ends_a_daemon_that_detached_and_ignores_it(deskhand_home):

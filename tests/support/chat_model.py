@@ -135,3 +135,19 @@ class ChatModel:
                 pass
 
         return Handler
+
+
+class Turn:
+    """A turn in which the test calls the agent's tools, one after another."""
+
+    def __init__(self, model):
+        self._model = model
+        self.request = model.next()
+
+    def use(self, tool, /, **arguments):
+        """The tool's reply."""
+        self.request = self._model.reply_to(self.request, tool, **arguments)
+        return self.request.latest
+
+    def bash(self, command, **arguments):
+        return self.use("workspace_bash", command=command, **arguments)

@@ -59,7 +59,7 @@ def child_named(process, name):
 
 def install_app(home, name, script):
     """An app that is a shell script."""
-    program = home / name
+    program = home / "data" / "applications" / name
     program.write_text(f"#!/bin/sh\n{script}\n")
     program.chmod(0o755)
     entry = f"[Desktop Entry]\nType=Application\nName={name}\nExec={program}\n"

@@ -2,14 +2,14 @@
 
 import json
 import re
-import subprocess
+import shlex
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from deskhand import wire
 from deskhand.environments import local
 from deskhand.errors import ToolError
 from deskhand.paths import DesktopPaths
@@ -41,6 +41,7 @@ def window_id(text):
 
 
 def pid_in(text):
+    """As the desktop sees it. A confined one has process IDs of its own."""
     return int(window_id(text).partition("/")[0])
 
 
@@ -62,6 +63,7 @@ class Driver:
         self.send = send
         self.name = name
         self.home = DesktopPaths(name).home
+        self.workspace = DesktopPaths(name).workspace
 
     def call(self, tool, **arguments):
         return self.send(tool, arguments).text
@@ -91,9 +93,8 @@ class Driver:
     def kill_apps(self):
         def have_gone():
             listing = self.call("list_windows")
-            for pid in re.findall(r"^    PID: (\d+)$", listing, re.MULTILINE):
-                with suppress(psutil.NoSuchProcess):
-                    psutil.Process(int(pid)).kill()
+            if pids := re.findall(r"^    PID: (\d+)$", listing, re.MULTILINE):
+                self.shell(f"kill -KILL {' '.join(pids)}; true")
             return "(0 total)" in listing
 
         eventually(have_gone)
@@ -104,19 +105,21 @@ class Driver:
         assert status.pid, "it has no process"
         return psutil.Process(status.pid)
 
-    def environment(self):
-        """What apps on this desktop get."""
-        (manager,) = (each for each in self.process().children() if each.name() == "openbox")
-        return manager.environ()
+    def shell(self, line):
+        """Runs a command on the desktop and in its home, behind the tools' backs."""
+        params = {"command": f"cd; {line}", "seconds": 60, "only_if_confined": False}
+        with local.attach(self.name).socket as connection, connection.makefile("rb") as lines:
+            connection.settimeout(None)
+            connection.sendall(wire.encode({"id": 1, "method": "bash", "params": params}))
+            verdict, _, output = wire.checked(json.loads(lines.readline()))["text"].partition("\n")
+        assert verdict == "Exit status 0.", f"{verdict} {output}"
+        return output
 
     def run(self, *command):
-        """Runs a program on the desktop, behind Deskhand's back."""
-        options = {"env": self.environment(), "cwd": self.home, "text": True, "timeout": 60}
-        return subprocess.check_output(command, **options)
+        return self.shell(shlex.join(command))
 
     def start(self, *command, title):
-        """Starts an app behind Deskhand's back. It ends with the X server."""
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, env=self.environment(), cwd=self.home, **quiet)
+        """Starts an app, and returns its process ID on the desktop."""
+        pid = self.shell(f"{shlex.join(command)} &>/dev/null & echo $!")
         eventually(lambda: title in self.call("list_windows"))
-        return process
+        return int(pid)

@@ -28,8 +28,8 @@ def new_home():
 
 def _install_fixture_apps(folder):
     """`gtk3_form.py` becomes the app `gtk3-form`. They use the system's GTK and Qt bindings."""
-    folder.mkdir(parents=True)
-    for script in FIXTURE_APPS.glob("*_*.py"):
+    shutil.copytree(FIXTURE_APPS, folder)  # A confined desktop sees this folder.
+    for script in folder.glob("*_*.py"):
         name = script.stem.replace("_", "-")
         entry = f'Type=Application\nName={name}\nExec=/usr/bin/python3 -B "{script}"'
         (folder / f"{name}.desktop").write_text(f"[Desktop Entry]\n{entry}\n")

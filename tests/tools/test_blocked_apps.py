@@ -19,7 +19,7 @@ def test_a_password_manager_is_refused_by_every_tool(desktop):
     listing = desktop.call("list_windows")
     assert "KeePassXC (org.keepassxc.KeePassXC):\n  - Window: (blocked; title hidden)" in listing
     number = desktop.run("xdotool", "getactivewindow").strip()
-    for window in (None, f"{manager.pid}/{number}", f"{manager.pid}/a wrong guess"):
+    for window in (None, f"{manager}/{number}", f"{manager}/a wrong guess"):
         for tool, arguments in CALLS_ON_A_WINDOW:
             desktop.fails("BLOCKED_APP", tool, windowID=window, **arguments)
 

@@ -4,7 +4,7 @@ from deskhand.settings import load_settings
 
 
 def test_a_card_is_answered_in_or_outside_its_chat_and_revoked(monkeypatch, serve, model, open_tab):
-    monkeypatch.delenv("DESKHAND_ALLOW")
+    monkeypatch.setenv("DESKHAND_CONFINE", "false")
     tab = open_tab(serve(*model.flags))
     card = {"role": "group", "name": "Approval: Let the agent use gtk3-form?"}
     tab.send("Open the form")

@@ -62,6 +62,17 @@ class Consent:
                 with while_waiting():
                     await self._ask_about(refusal, client.name)
 
+    async def for_command(self, command: str, desktop: str) -> None:
+        """Each command is asked about by itself. No answer ahead of time covers one."""
+        request = ApprovalRequest("command", command, desktop)
+        decision = await self.approve(request) if self.approve else None
+        if decision is not Decision.ONCE:
+            why = "The person did not allow it" if decision else "Nobody answered"
+            raise ToolError(
+                Code.DENIED,
+                f"Desktop {desktop} is not confined, so a command needs approval. {why}.",
+            )
+
     async def _ask_about(self, refusal: AppNotAllowed, desktop: str) -> None:
         pattern, name = glob.escape(refusal.app_id), brief(refusal.app_name)
         decision: Decision | None = Decision.DENY

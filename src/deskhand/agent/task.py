@@ -17,7 +17,7 @@ from deskhand.agent.outcome import Ended, Outcome, Progress, Stop
 from deskhand.agent.providers import Endpoint, endpoint_for
 from deskhand.agent.requesting import ContextFull, Requester
 from deskhand.agent.toolbox import Toolbox
-from deskhand.errors import ToolError
+from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.reply import Reply
 from deskhand.tools.observing import READ_SCREEN_AX
 
@@ -95,9 +95,24 @@ class _Task:
         self._check_desktop()
         try:
             return await self._consent.call(self._client, tool, arguments, self._clock_paused)
+        except TakenOver as interruption:
+            raise await self._after_takeover(interruption) from None
         except ToolError:
             self._check_desktop()
             raise
+
+    async def _after_takeover(self, interruption: TakenOver) -> ToolError:
+        await self._report_on_model("A person has taken over. Waiting for them to hand back")
+        with self._clock_paused(), suppress(ToolError):
+            await self._client.await_handback()
+        self._check_desktop()
+        message = interruption.in_hindsight
+        with suppress(ToolError):
+            read = await self._consent.call(
+                self._client, READ_SCREEN_AX.name, {}, self._clock_paused
+            )
+            message += f" Your target window as it stands now:\n{read.text}"
+        return ToolError(Code.NOT_DELIVERED, message)
 
     def _check_desktop(self) -> None:
         if not self._client.is_connected:

@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> int:
             from deskhand.cli.run import call_task
 
             return call_task(settings, tool_arguments)
-        reply = local.call_once(settings.desktop, arguments.tool, tool_arguments)
+        reply = local.call_once(settings.desktop, arguments.tool, tool_arguments, settings)
     except ToolError as error:
         # A tool's error is its reply, and goes where a shell-driven agent looks for one.
         print(printable(str(error)))

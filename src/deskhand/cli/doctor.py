@@ -48,6 +48,7 @@ def _try_private_desktop(report: Report, settings: Callable[[], Settings]) -> No
     with local.scratch_desktop("doctor") as name:
         trial = Trial(name)
         report.check("desktop", trial.start, needs=("settings", "folders", "programs"))
+        report.check("confinement", trial.confinement, needs=("desktop",))
         report.check("accessibility", trial.read, needs=("desktop",))
         report.check("input", trial.give_input, needs=("accessibility",))
         report.check("screenshot", trial.capture, needs=("accessibility",))

@@ -68,6 +68,8 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
     serve.add_argument("--port", help="default: 7878; 0 takes any free one")
     serve.add_argument("--public-url", metavar="URL", help="its address behind a proxy")
+    serve.add_argument("--portal-url", metavar="URL", help="such as https://*.apps.example.org")
+    serve.add_argument("--portal-port", help="where that wildcard domain arrives; default: 7879")
     serve.add_argument("--no-open", action="store_true", help="do not open a browser")
     _add_model(serve)
 
@@ -119,6 +121,10 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--max-steps", metavar="N", help="a task's budget of tool calls")
     parser.add_argument("--max-seconds", metavar="N", help="a task's budget of time")
+    for flag, use in (("--share", "read and change"), ("--share-read-only", "read")):
+        parser.add_argument(
+            flag, metavar="DIR", action="append", help=f"let the desktop {use} a folder; may repeat"
+        )
     parser.add_argument(
         "--allow", metavar="APP", action="append", help="approve an app ahead of time; may repeat"
     )

@@ -58,7 +58,7 @@ async def _run(
     settings: Settings, arguments: Mapping[str, object], conversation: str = ""
 ) -> Outcome:
     is_attended = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-    async with aclosing(DesktopClient(settings.desktop, conversation)) as client:
+    async with aclosing(DesktopClient(settings.desktop, conversation, settings=settings)) as client:
         consent = Consent(settings.allow, _approve if is_attended else None)
         toolbox = Toolbox(client, settings, _show, _ask if is_attended else None, consent)
         return await run_task(toolbox, TASK.parse(arguments))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.desktop.backend import Backend, Window
 from deskhand.desktop.secrets import Secrets
+from deskhand.desktop.takeover import Takeover
 from deskhand.settings import Settings
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
@@ -20,6 +21,7 @@ class Desktop:
     backend: Backend
     is_confined: bool = False
     secrets: Secrets = field(default_factory=Secrets)
+    takeover: Takeover = field(default_factory=Takeover)
     input_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Held for all the input of one call."""
 
@@ -31,6 +33,9 @@ class Conversation:
         self.settings = Settings()
         self.allowed_apps: list[str] | None = None
         """None if the caller needs no approval."""
+
+        self.takeovers_known: int | None = None
+        """During a task: input that its model chose before a later takeover must not run."""
 
         self.ids = ElementIds()
         self.tracked: list[Window] = []

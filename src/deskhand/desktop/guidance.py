@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from deskhand.desktop.backend import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.views import View
-from deskhand.paths import config_folder
+from deskhand.paths import guidance_folder
 
 _SHIPPED = Path(__file__).parent.with_name("guidance")
 
@@ -37,7 +37,7 @@ async def for_first_read(conversation: Conversation, view: View) -> str:
     if not (view.tree or view.window.dialog):
         return ""
     host = _host((view.tree and await view.tree.page_address(view.root)) or "")
-    own = config_folder() / "guidance"
+    own = guidance_folder()
     files = {
         path.name: path for folder in (_SHIPPED, own) for path in sorted(folder.glob("*.toml"))
     }

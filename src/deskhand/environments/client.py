@@ -3,21 +3,35 @@
 import asyncio
 import itertools
 import json
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
 from deskhand import wire
 from deskhand.environments import local
+from deskhand.environments.channel import Channel
 from deskhand.reply import Reply
+from deskhand.settings import Settings, desktop_rules
 
 
 class DesktopClient:
     """Connects at the first call, and again after the desktop has stopped."""
 
-    def __init__(self, name: str, conversation: str = "") -> None:
-        """A named `conversation` outlasts the connection, and is shared by all who name it."""
+    def __init__(
+        self,
+        name: str,
+        conversation: str = "",
+        *,
+        settings: Settings | None = None,
+        connect: Callable[[], Awaitable[Channel]] | None = None,
+    ) -> None:
+        """A named `conversation` outlasts the connection, and is shared by all who name it.
+
+        With no `connect`, it is a desktop on this machine, started with `settings` if need be.
+        """
         self.name = name
+        self._settings = settings
+        self._connect = connect or self._attach
         self._conversation = {"conversation": conversation} if conversation else {}
         self._link: _Link | None = None
         self._connecting = asyncio.Lock()
@@ -35,19 +49,23 @@ class DesktopClient:
         With `allowed`, any other app raises AppNotAllowed, unless the desktop is confined.
         """
         params = local.call_params(tool, arguments) | {"allowed": allowed}
-        return wire.reply_from(await self._request("call", params))
+        return wire.reply_from(await self.request("call", params))
 
     async def redact(self, *texts: str) -> list[str]:
         """The texts without anything that was typed into a password field on this desktop."""
-        return list((await self._request("redact", {"texts": texts}))["texts"])
+        return list((await self.request("redact", {"texts": texts}))["texts"])
 
     async def password_count(self) -> int:
         """It rises whenever `redact` has more to remove."""
-        return int((await self._request("redact", {"texts": []}))["count"])
+        return int((await self.request("redact", {"texts": []}))["count"])
 
     async def picture(self, of: Literal["target", "browser"], since: str | None) -> wire.Frame:
-        params = {"of": of, "since": since, "variables": local.desktop_variables()}
-        return await self._request("picture", params)
+        params = {"of": of, "since": since, "rules": desktop_rules()}
+        return await self.request("picture", params)
+
+    async def await_handback(self) -> None:
+        while (await self.request("await_handback", {}))["held"]:
+            pass
 
     @asynccontextmanager
     async def task(self) -> AsyncIterator[None]:
@@ -57,7 +75,7 @@ class DesktopClient:
         """
         async with self._in_task:
             try:
-                await self._request("begin_task", {})
+                await self.request("begin_task", {})
                 yield
             finally:
                 # Not awaited, so that it also goes out from a task that was cancelled.
@@ -70,15 +88,15 @@ class DesktopClient:
 
     aclose = close  # For contextlib.aclosing.
 
-    async def _request(self, method: str, params: wire.Frame) -> wire.Frame:
+    async def request(self, method: str, params: wire.Frame) -> wire.Frame:
         async with self._connecting:
             if not (self._link and self._link.is_open):
-                attachment = await asyncio.to_thread(local.attach, self.name)
-                streams = await asyncio.open_unix_connection(
-                    sock=attachment.socket, limit=wire.MAX_FRAME_BYTES
-                )
-                self._link = _Link(self.name, *streams)
+                channel = await self._connect()
+                self._link = _Link(self.name, channel.reader, channel.writer)
         return await self._link.request(method, params | self._conversation)
+
+    async def _attach(self) -> Channel:
+        return await Channel.over(await asyncio.to_thread(local.attach, self.name, self._settings))
 
 
 class _Link:

@@ -5,18 +5,20 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand import presence, wire
+from deskhand import presence, start_options, wire
 from deskhand.environments.locks import exclusive, within
 from deskhand.errors import Code, ToolError
 from deskhand.paths import HOST, DesktopPaths, chosen_home, desktops_folder
 from deskhand.presence import Role
 from deskhand.reply import Reply
-from deskhand.settings import DESKTOP_VARIABLES, check_desktop_name
+from deskhand.settings import Settings, check_desktop_name, desktop_rules, load_settings
+from deskhand.start_options import StartOptions
 
 START_SECONDS = 30
 STOP_SECONDS = 10
@@ -27,7 +29,6 @@ ANSWER_SECONDS = 660
 _INHERITED = (
     *("HOME", "PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "PYTHONPATH", "LD_LIBRARY_PATH"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DATA_DIRS"),
-    "DESKHAND_IDLE_SECONDS",
 )
 # And on the person's own desktop: where it is, and how its apps are meant to look and behave.
 _SESSION = (
@@ -43,8 +44,7 @@ _SESSION = (
 @dataclass(frozen=True)
 class Attachment:
     socket: socket.socket
-    pid: int
-    protocol: int
+    greeting: wire.Greeting
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,38 @@ class DesktopStatus:
     pid: int | None
 
 
-def attach(name: str) -> Attachment:
-    """Connects to a desktop, which is started first if it is not running."""
+def attach(
+    name: str, settings: Settings | None = None, report: Callable[[str], None] = lambda _: None
+) -> Attachment:
+    """Connects to a desktop. One that is not running is started first, with these settings."""
     check_desktop_name(name)
-    paths = DesktopPaths(name)
+    settings = settings or load_settings()
+    options = StartOptions(*(getattr(settings, field) for field in StartOptions._fields))
+    with _failures_explained(name):
+        attachment = _connect(DesktopPaths(name)) or _start(name, options, report)
+    seen = attachment.greeting
+    missing = {*options.share} - {*seen["share"]}
+    missing |= {*options.share_read_only} - {*seen["share"], *seen["share_read_only"]}
+    if missing and not seen["why_unconfined"]:
+        attachment.socket.close()
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"Desktop {name} is running without {min(missing)}, and folders are shared only at its "
+            f"start. Save its work, run `deskhand stop --desktop {name}`, then try again.",
+        )
+    return attachment
+
+
+def find(name: str) -> Attachment | None:
+    """Connects to a desktop if it is running."""
+    with _failures_explained(name):
+        return _connect(DesktopPaths(name))
+
+
+@contextmanager
+def _failures_explained(name: str) -> Iterator[None]:
     try:
-        attachment = _connect(paths) or _start(name, paths)
+        yield
     except TimeoutError:
         raise ToolError(
             Code.UNAVAILABLE,
@@ -68,28 +94,18 @@ def attach(name: str) -> Attachment:
         ) from None
     except OSError as error:
         raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be reached: {error}.") from None
-    if attachment.protocol != wire.PROTOCOL:
-        attachment.socket.close()
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"Desktop {name} runs another version of Deskhand. "
-            f"Run `deskhand stop --desktop {name}`, then try again.",
-        )
-    return attachment
 
 
 def call_params(tool: str, arguments: Mapping[str, object]) -> wire.Frame:
-    return {"tool": tool, "arguments": dict(arguments), "variables": desktop_variables()}
+    return {"tool": tool, "arguments": dict(arguments), "rules": desktop_rules()}
 
 
-def desktop_variables() -> dict[str, str]:
-    return {name: os.environ[name] for name in DESKTOP_VARIABLES if name in os.environ}
-
-
-def call_once(name: str, tool: str, arguments: Mapping[str, object]) -> Reply:
+def call_once(
+    name: str, tool: str, arguments: Mapping[str, object], settings: Settings | None = None
+) -> Reply:
     """One call in the conversation that all `deskhand call` commands on a desktop share."""
     params = call_params(tool, arguments) | {"conversation": "call"}
-    with attach(name).socket as connection, connection.makefile("rb") as lines:
+    with attach(name, settings).socket as connection, connection.makefile("rb") as lines:
         connection.settimeout(ANSWER_SECONDS)
         with suppress(OSError):
             connection.sendall(wire.encode({"id": 1, "method": "call", "params": params}))
@@ -129,17 +145,42 @@ def stop(name: str) -> bool:
 @contextmanager
 def scratch_desktop(purpose: str) -> Iterator[str]:
     """The name of a new desktop, which is stopped and deleted afterwards."""
-    import shutil
-
     name = f"{purpose}-{os.urandom(4).hex()}"
     try:
         yield name
     finally:
-        paths = DesktopPaths(name)
-        if os.path.exists(paths.state):  # noqa: PTH110 (Path's raises where access is denied)
-            stop(name)
-        for folder in (paths.folder, paths.state):
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            remove(name)
+
+
+def remove(name: str) -> None:
+    """Stops it, and deletes its home. Raises OSError too."""
+    import shutil
+
+    paths = DesktopPaths(name)
+    if os.path.exists(paths.state):  # noqa: PTH110 (Path's raises where access is denied)
+        stop(name)
+    for folder, subfolders, _ in os.walk(paths.folder):
+        for each in (Path(folder, name) for name in subfolders):
+            if not each.is_symlink():
+                each.chmod(0o700)  # Some tools leave folders that cannot be written to.
+    for doomed in (paths.folder, paths.state):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(doomed)
+
+
+def await_end(name: str) -> None:
+    """For one that has hung up. Its keeper's last words are then in its log."""
+    with suppress(OSError):
+        lock = DesktopPaths(name).life_lock
+        leaving = presence.holders(lock).get(Role.KEEPER)
+        within(STOP_SECONDS, lambda: presence.holders(lock).get(Role.KEEPER, -1) != leaving)
+
+
+def interrupt(name: str) -> None:
+    """Ends a desktop even in the middle of its start, which `stop` would wait for."""
+    with _failures_explained(name):
+        _end(DesktopPaths(name))
 
 
 def _end(paths: DesktopPaths) -> None:
@@ -178,19 +219,23 @@ def _connect(paths: DesktopPaths) -> Attachment | None:
             with connection.makefile("rb") as lines:
                 # A desktop that is just leaving hangs up without a greeting.
                 if line := lines.readline():
-                    greeting = json.loads(line)
-                    kept = connection.dup()
-                    return Attachment(kept, greeting["pid"], greeting["protocol"])
+                    greeting = wire.greeting_from(line, paths.state.name)
+                    return Attachment(connection.dup(), greeting)
     return None
 
 
-def _start(name: str, paths: DesktopPaths) -> Attachment:
+def _start(name: str, options: StartOptions, report: Callable[[str], None]) -> Attachment:
+    for folder in (*options.share, *options.share_read_only):
+        if not Path(folder).is_dir() or folder == "/":
+            problem = "would leave nothing confined" if folder == "/" else "is not a folder"
+            raise ToolError(Code.INVALID_ARGUMENT, f"{folder} cannot be shared: it {problem}.")
+    paths = DesktopPaths(name)
     paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
     paths.state.chmod(0o700)
     with exclusive(paths.start_lock, 2 * START_SECONDS):
         if attachment := _connect_unless_gone(paths, START_SECONDS):
             return attachment
-        problem = _spawn(name, paths)
+        problem = _spawn(name, options, report)
         if attachment := _connect_unless_gone(paths, 0 if problem else START_SECONDS):
             return attachment
     raise ToolError(
@@ -214,29 +259,39 @@ def _connect_unless_gone(paths: DesktopPaths, seconds: float) -> Attachment | No
     return attachment
 
 
-def _spawn(name: str, paths: DesktopPaths) -> str:
+def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> str:
     """Returns once the desktop listens, or with the reason why it does not."""
     import subprocess  # Only a cold start pays for this import.
 
+    paths = DesktopPaths(name)
     inherited = (*_INHERITED, *(_SESSION if name == HOST else ()))
     environment = {key: os.environ[key] for key in inherited if key in os.environ}
+    environment[start_options.VARIABLE] = options.encode()
     if home := chosen_home():
         environment["DESKHAND_HOME"] = str(home)
     with suppress(FileNotFoundError):
         paths.log.replace(paths.earlier_log)
-    with paths.log.open("w") as log:
+    ours, theirs = socket.socketpair()
+    with paths.log.open("w") as log, theirs:
+        # The process detaches, and closes its output when there is no more to wait for.
+        subprocess.run(
+            [sys.executable, "-P", "-m", "deskhand.service", name],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=theirs.fileno(),
+            stderr=log,
+            start_new_session=True,
+        )
+    problems, deadline = [], time.monotonic() + START_SECONDS
+    with ours, ours.makefile(encoding="utf-8", errors="replace") as lines:
+        ours.settimeout(START_SECONDS)
         try:
-            # The process detaches, and closes its output when there is no more to wait for.
-            return subprocess.run(
-                [sys.executable, "-P", "-m", "deskhand.service", name],
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                start_new_session=True,
-                timeout=START_SECONDS,
-                text=True,
-                errors="replace",
-            ).stdout.strip()
-        except subprocess.TimeoutExpired:
+            for line in map(str.strip, lines):
+                if line.startswith(wire.PROGRESS):
+                    report(line.removeprefix(wire.PROGRESS))
+                else:
+                    problems.append(line)
+                ours.settimeout(max(deadline - time.monotonic(), 0.001))
+        except TimeoutError:
             return f"It was not ready after {START_SECONDS:g} s."
+    return " ".join(problems)

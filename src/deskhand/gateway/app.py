@@ -14,7 +14,9 @@ from deskhand.gateway.hub import Gateway
 from deskhand.gateway.mcp_route import McpRoute
 from deskhand.gateway.origins import SameOrigin
 from deskhand.gateway.pages import Pages
+from deskhand.gateway.screens import serve_screen
 from deskhand.gateway.sockets import serve_socket
+from deskhand.gateway.transfers import FileRoute
 
 
 def build_app(gateway: Gateway) -> Starlette:
@@ -28,9 +30,11 @@ def build_app(gateway: Gateway) -> Starlette:
     return Starlette(
         routes=[
             WebSocketRoute("/", partial(serve_socket, gateway)),
+            WebSocketRoute("/desktop/{ticket}", partial(serve_screen, gateway)),
+            Route("/files/{ticket}", FileRoute(gateway)),
             Route("/healthz", _healthz),
             Route("/mcp", mcp),
-            Route("/{path:path}", Pages()),
+            Route("/{path:path}", Pages(gateway.portals.wildcard)),
         ],
         middleware=[Middleware(SameOrigin, gateway.settings())],
         lifespan=lifespan,

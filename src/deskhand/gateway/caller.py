@@ -34,6 +34,11 @@ class Caller:
     def environment_id(self) -> str:
         return self.gateway.sessions.environment_of(self.session_key)
 
+    def attach(self, environment_id: str) -> None:
+        assert self.session_key
+        self.gateway.sessions.attach(self.session_key, environment_id)
+        self.gateway.announce_session(self.session_key)
+
     def require(self, scope: Scope = Scope.WRITE) -> None:
         """They must have held it when they asked, and hold it still."""
         person = self.gateway.people.get(self.requester.id)

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from deskhand.agent.dialogue import Heard
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.toolbox import TaskArguments, run_task
 from deskhand.gateway.caller import Caller
+from deskhand.gateway.racing import first_of
 from deskhand.gateway.redaction import Redactor
 from deskhand.gateway.runs import Run
 
 _ANSWER_SECONDS = 30 * 60
+_HANDED_BACK = "(They took over the desktop and have handed it back. Read the window again.)"
 
 
 @dataclass
@@ -51,13 +52,22 @@ class ChatTask:
         )
 
     async def _ask(self, question: str) -> str | None:
-        """A message that cannot steer this turn also ends the wait, so that its own can start."""
+        """Any message ends the wait, even one for a later turn, and so does a takeover's end."""
         run = self.run
         asked = run.add("question", "running", question)
+        environment = self.caller.gateway.environments.get(self.caller.environment_id)
+        answers: list[str] = []
+
+        async def take_and_hand_back() -> None:
+            await environment.until(lambda: environment.controller)
+            await environment.until(lambda: not environment.controller)
+            answers.append(_HANDED_BACK)
+
         if not run.inbox:
             run.news.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(run.news.wait(), _ANSWER_SECONDS)
-        answer = "\n".join(self._steering())
+            await first_of(run.news.wait(), take_and_hand_back(), asyncio.sleep(_ANSWER_SECONDS))
+        if answers and run.desktop:
+            await run.desktop.await_handback()
+        answer = "\n".join((*answers, *self._steering()))
         run.update(asked.id, "done" if answer else "stopped")
         return answer or None

@@ -23,9 +23,12 @@ class Connection:
         self.id = secrets.token_hex(8)
         self.person = person
         self.takes_ui_commands = takes_ui_commands
+        self.host = "localhost"
         self.topics: set[Topic] = set()
         self.outbox: deque[str] = deque()
         self.has_mail = asyncio.Event()
+        self.caught_up = asyncio.Event()
+        self.access_changed = asyncio.Event()
         self.closed = asyncio.Event()
         self.why_closed = ""
         self._asked = asked
@@ -35,6 +38,12 @@ class Connection:
     @property
     def scopes(self) -> Scopes:
         return frozenset() if self.closed.is_set() else self._asked & self.person.scopes
+
+    async def loses(self, scope: Scope) -> None:
+        """Returns when it does."""
+        while scope in self.scopes:
+            self.access_changed.clear()
+            await self.access_changed.wait()
 
     def as_requester(self) -> Requester:
         person, target = self.person, self.id if self.takes_ui_commands else None
@@ -46,6 +55,7 @@ class Connection:
             self.close("This client cannot keep up.")
         if not self.closed.is_set():
             self.outbox.append(frame)
+            self.caught_up.clear()
             self.has_mail.set()
 
     def emit(self, name: str, encoded_payload: str) -> None:
@@ -59,6 +69,7 @@ class Connection:
         if not self.closed.is_set():
             self.why_closed = why
             self.closed.set()
+            self.access_changed.set()
 
 
 class Connections:
@@ -118,5 +129,6 @@ class Connections:
                 continue
             connection.person = person
             if connection.scopes != before:
+                connection.access_changed.set()
                 payload = {"scopes": spelled_out(connection.scopes)}
                 connection.emit("access.changed", frames.encode(payload))

@@ -50,6 +50,14 @@ MIGRATIONS = (
     );
     CREATE INDEX unfinished_messages ON messages (session_key)
         WHERE state IN ('queued', 'steering', 'running');
+    CREATE TABLE environments (
+        id TEXT PRIMARY KEY,
+        profile_id TEXT NOT NULL,
+        created_at INTEGER NOT NULL,
+        creator_id TEXT NOT NULL,
+        idempotency_key TEXT NOT NULL,
+        UNIQUE (creator_id, idempotency_key)
+    );
     CREATE TABLE open_runs (
         id TEXT PRIMARY KEY,
         session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, NotThere, ToolError
 from deskhand.gateway.scopes import Scope
 
 PROTOCOL = 4
@@ -39,6 +39,8 @@ class RpcError(Exception):
 
     @classmethod
     def of(cls, error: ToolError) -> "RpcError":
+        if isinstance(error, NotThere):
+            return cls(Fault.NOT_FOUND, error.message)
         faults = {Code.INVALID_ARGUMENT: Fault.INVALID_REQUEST, Code.DENIED: Fault.FORBIDDEN}
         return cls(faults.get(error.code, Fault.UNAVAILABLE), error.message)
 

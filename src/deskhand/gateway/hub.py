@@ -8,10 +8,14 @@ from deskhand.gateway.approvals import Approvals
 from deskhand.gateway.connections import SESSION_LIST, Connections
 from deskhand.gateway.environments import Environments
 from deskhand.gateway.frames import Json
+from deskhand.gateway.grants import TICKET_SECONDS, FileGrant, ScreenGrant
 from deskhand.gateway.people import People
+from deskhand.gateway.portals.register import Portals
 from deskhand.gateway.scopes import Scope
 from deskhand.gateway.sessions import Session, Sessions
 from deskhand.gateway.sign_in import SignIn
+from deskhand.gateway.terminals import Terminals
+from deskhand.gateway.tickets import Tickets
 from deskhand.gateway.transcripts import Transcripts
 from deskhand.gateway.turns import Turns, Work
 from deskhand.settings import Settings, load_settings
@@ -25,7 +29,12 @@ class Gateway:
         self.people = People(database)
         self.sign_in = SignIn(self.people)
         self.connections = Connections(self.people)
-        self.environments = Environments(self.settings().desktop)
+        self.environments = Environments(database, self.connections, self.settings)
+        self.portals = Portals(self.settings(), self.connections, self.may_write)
+        self.environments.on_destroyed = self.portals.close_all_of
+        self.terminals = Terminals(self.connections)
+        self.screen_tickets: Tickets[ScreenGrant] = Tickets(TICKET_SECONDS)
+        self.file_tickets: Tickets[FileGrant] = Tickets(TICKET_SECONDS)
         self.sessions = Sessions(database, self.environments.default_id)
         self.transcripts = Transcripts(database)
         self.approvals = Approvals(self.connections)

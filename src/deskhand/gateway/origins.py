@@ -25,6 +25,12 @@ def public_origin(settings: Settings) -> str | None:
     return f"{url.scheme}://{url.netloc.removesuffix(default_port)}"
 
 
+def host_name(headers: Headers) -> str:
+    """By which the client reached us, as it stands in a URL."""
+    name = _split(f"//{headers.get('host', '')}").hostname or ""
+    return f"[{name}]" if ":" in name else name
+
+
 class SameOrigin:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app

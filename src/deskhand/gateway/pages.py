@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
+
+from deskhand.gateway.origins import host_name
 
 BUNDLE = Path(__file__).with_name("static")
 
@@ -22,7 +25,8 @@ _HEADERS = {
 
 
 class Pages(StaticFiles):
-    def __init__(self) -> None:
+    def __init__(self, portal_wildcard: str | None) -> None:
+        self._portal_wildcard = portal_wildcard
         super().__init__(directory=BUNDLE, html=True, check_dir=False)
 
     async def check_config(self) -> None:
@@ -32,5 +36,9 @@ class Pages(StaticFiles):
         if not BUNDLE.is_dir():
             return PlainTextResponse("The Control UI is not built. Run scripts/setup.", 503)
         response = await super().get_response(path, scope)
-        response.headers.update({**_HEADERS, "Content-Security-Policy": _POLICY})
+        host = host_name(Headers(scope=scope))
+        # A policy cannot name an IPv6 address.
+        portals = self._portal_wildcard or ("http:" if ":" in host else f"http://{host}:*")
+        response.headers.update(_HEADERS)
+        response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-src {portals}"
         return response

@@ -18,9 +18,10 @@ from deskhand.gateway.database import now, open_database
 from deskhand.gateway.handshake import TICK_SECONDS
 from deskhand.gateway.hub import Gateway
 from deskhand.gateway.limits import LimitedProtocol
+from deskhand.gateway.listening import listen
 from deskhand.gateway.origins import public_origin
 from deskhand.paths import database_file
-from deskhand.settings import Settings, load_settings
+from deskhand.settings import load_settings
 
 _SHUTDOWN_SECONDS = 2
 
@@ -32,9 +33,12 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
     with (
         closing(open_database(database_file())) as database,
         _only_gateway(),
-        _listen(settings) as listener,
+        listen(settings.host, settings.port, "--host or --port") as listener,
     ):
         gateway = Gateway(database, flags, chat)
+        await gateway.portals.start(listener.getsockname()[1])
+        gateway.environments.get(settings.desktop).start()
+        await gateway.environments.find_again()
         config = uvicorn.Config(
             build_app(gateway),
             ws=LimitedProtocol,
@@ -89,18 +93,6 @@ def _only_gateway() -> Iterator[None]:
                 f"Another Gateway is using {path}. Stop it, or use another DESKHAND_HOME.",
             ) from None
         yield
-
-
-def _listen(settings: Settings) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-    try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
-    except (OSError, TypeError) as error:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"Cannot listen on {settings.host} port {settings.port}: "
-            f"{getattr(error, 'strerror', error)}. Choose another with --host or --port.",
-        ) from None
 
 
 def _address(listener: socket.socket) -> str:

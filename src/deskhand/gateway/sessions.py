@@ -79,6 +79,12 @@ class Sessions:
         query = "UPDATE sessions SET environment_id = ? WHERE key = ?"
         self._database.execute(query, (environment_id, key))
 
+    def attached_to(self, environment_id: str) -> list[str]:
+        query = (
+            "SELECT key FROM sessions WHERE environment_id = ? ORDER BY updated_at DESC LIMIT 200"
+        )
+        return [key for (key,) in self._database.execute(query, (environment_id,))]
+
     def add_tokens(self, key: str, input_tokens: int, output_tokens: int) -> None:
         self._database.execute(
             "UPDATE sessions SET input_tokens = input_tokens + ?, "

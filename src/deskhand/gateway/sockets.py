@@ -12,6 +12,8 @@ from deskhand.gateway.failures import explain
 from deskhand.gateway.frames import BadFrame, Fault, Json, Request, RpcError
 from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods import METHODS
+from deskhand.gateway.origins import host_name
+from deskhand.gateway.racing import first_of
 from deskhand.tree.text import brief
 
 GREETING_SECONDS = 10
@@ -44,6 +46,7 @@ async def _sign_in(gateway: Gateway, socket: WebSocket) -> Connection | None:
         await socket.send_text(frames.response(getattr(error, "request_id", request_id), error))
         await _close(socket, error.fault)
     else:
+        connection.host = host_name(socket.headers)
         limits.allow_big_frames(socket)
         connection.send(frames.response(request_id, hello))
         return connection
@@ -52,19 +55,12 @@ async def _sign_in(gateway: Gateway, socket: WebSocket) -> Connection | None:
 
 async def _converse(gateway: Gateway, connection: Connection, socket: WebSocket) -> None:
     gateway.connections.add(connection)
-    jobs = (
-        _read(gateway, connection, socket),
-        _write(connection, socket),
-        connection.closed.wait(),
-    )
-    tasks = [asyncio.create_task(job) for job in jobs]
     try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await first_of(
+            _read(gateway, connection, socket), _write(connection, socket), connection.closed.wait()
+        )
     finally:
         gateway.connections.remove(connection)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
     if connection.why_closed:
         await _close(socket, connection.why_closed)
 
@@ -104,6 +100,7 @@ async def _write(connection: Connection, socket: WebSocket) -> None:
             while connection.outbox:
                 async with asyncio.timeout(STALL_SECONDS):
                     await socket.send_text(connection.take())
+            connection.caught_up.set()
     except TimeoutError:
         connection.close("This client cannot keep up.")
 

@@ -7,13 +7,16 @@ from typing import Any
 from deskhand.agent.outcome import OnProgress
 from deskhand.agent.toolbox import TASK
 from deskhand.gateway.caller import Caller
-from deskhand.gateway.screen import SCREEN
+from deskhand.gateway.tools.environment import ENVIRONMENT
+from deskhand.gateway.tools.portal import PORTAL
+from deskhand.gateway.tools.screen import SCREEN
+from deskhand.gateway.tools.workspace import WORKSPACE_TOOLS
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Tool
 
 
 def chat_tools(has_screen: bool) -> list[Tool[Any, Any]]:
-    return [TASK, *([SCREEN] if has_screen else [])]
+    return [TASK, *([SCREEN] if has_screen else []), ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
 
 
 async def invoke(

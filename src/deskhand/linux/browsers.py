@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from deskhand.linux.apps import Entry
-from deskhand.linux.session import SKELETON
+from deskhand.linux.home import SKELETON
 
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 FIREFOXES = ("firefox", "firefox-esr")

@@ -4,13 +4,14 @@ import ctypes
 import os
 import signal
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 2
 _prctl = ctypes.CDLL(None).prctl
@@ -23,6 +24,11 @@ def adopt_orphans() -> None:
 
 def signal_when_parent_ends(signal_number: int) -> None:
     _prctl(_PR_SET_PDEATHSIG, signal_number)
+
+
+def hide_from_children() -> None:
+    """They can then neither trace us nor borrow our descriptors through /proc."""
+    _prctl(_PR_SET_DUMPABLE, 0)
 
 
 def end_descendants() -> None:
@@ -56,6 +62,7 @@ class Children:
 
     def __init__(self) -> None:
         self._started: dict[int, subprocess.Popen[bytes]] = {}
+        self._on_end: dict[int, Callable[[], None]] = {}
 
     def start(
         self,
@@ -66,21 +73,31 @@ class Children:
         keep_fds: Sequence[int] = (),
         log: bool = False,
         outlives_us: bool = False,
+        output: int = subprocess.DEVNULL,
     ) -> subprocess.Popen[bytes]:
         """Apps print what is on their screens, so only the desktop's own servers get to `log`."""
+
+        def prepare() -> None:
+            signal_when_parent_ends(signal.SIGTERM)
+            if os.isatty(1):
+                os.login_tty(1)
+
         process = subprocess.Popen(
             command,
             env=environment,
             cwd=folder,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=None if log else subprocess.DEVNULL,
+            stdout=output,
+            stderr=None if log else output,
             pass_fds=keep_fds,
             start_new_session=True,
-            preexec_fn=None if outlives_us else lambda: signal_when_parent_ends(signal.SIGTERM),
+            preexec_fn=None if outlives_us else prepare,
         )
         self._started[process.pid] = process
         return process
+
+    def when_ended(self, process: subprocess.Popen[bytes], tell: Callable[[], None]) -> None:
+        self._on_end[process.pid] = tell
 
     @property
     def pids(self) -> set[int]:
@@ -92,3 +109,5 @@ class Children:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if process := self._started.pop(ended[0], None):
                     process.returncode = os.waitstatus_to_exitcode(ended[1])
+                if tell := self._on_end.pop(ended[0], None):
+                    tell()

@@ -2,7 +2,6 @@
 
 import os
 import pwd
-import re
 import secrets
 import shutil
 import signal
@@ -13,12 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from deskhand.errors import Code, ToolError
+from deskhand.linux.home import SKELETON
 from deskhand.linux.processes import Children, ask_to_end
 from deskhand.paths import DesktopPaths
 
 SCREEN = "1440x900"
-HOME_FORMAT = "1"
-SKELETON = Path(__file__).with_name("skeleton")
 
 # Debian's and Ubuntu's package for each program.
 SERVERS = {
@@ -46,20 +44,20 @@ _APP_VARIABLES = {
     "ADW_DISABLE_PORTAL": "1",
     "GTK_OVERLAY_SCROLLING": "0",
 }
-# Buses and apps put sockets of up to this many more bytes under the runtime folder.
-_LONGEST_RUNTIME_PATH = 107 - 45
-# They also put its path into D-Bus addresses without escaping it.
-_PLAIN_PATH = re.compile(rf"[\w/.-]{{1,{_LONGEST_RUNTIME_PATH}}}", re.ASCII)
 
 
 class Session:
-    def __init__(self, paths: DesktopPaths, children: Children) -> None:
+    def __init__(self, paths: DesktopPaths, runtime: Path, children: Children) -> None:
         """Starts X and the bus, which come up while the caller gets on with its imports."""
         self.home = paths.home
         self._children = children
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
-        prepare_home(paths)
-        self._runtime = _prepare_runtime_folder(paths)
+        self._workspace = paths.workspace
+        self._runtime = runtime
+        self.vnc_socket = runtime / "vnc"
+        self.vnc_password = secrets.token_bytes(8)
+        """In the obscured form of a password file, for which any eight bytes will do."""
+
         self.cookie = secrets.token_bytes(16)
         self.environment = self._clean_environment()
         self._x_server_report = self._start_x_server()
@@ -73,7 +71,8 @@ class Session:
     def start_app(
         self, command: Sequence[str], variables: Mapping[str, str]
     ) -> subprocess.Popen[bytes]:
-        return self._children.start(command, {**self.environment, **variables}, self.home)
+        self._workspace.mkdir(exist_ok=True)
+        return self._children.start(command, {**self.environment, **variables}, self._workspace)
 
     def finish_starting(self) -> None:
         _wait_for_report(self._x_server_report, "The X server")
@@ -127,14 +126,13 @@ class Session:
         any_host = b"\xff\xff"
         entry = any_host + b"".join(struct.pack(">H", len(field)) + field for field in fields)
         (self._runtime / "Xauthority").write_bytes(entry)
-        # Any eight bytes are a valid VNC password file.
-        (self._runtime / "vncpasswd").write_bytes(secrets.token_bytes(8))
+        (self._runtime / "vncpasswd").write_bytes(self.vnc_password)
         return self._start_reporting(
             [
                 *("Xvnc", self.environment["DISPLAY"], "-geometry", SCREEN, "-depth", "24"),
                 *("-auth", self.environment["XAUTHORITY"], "-nolisten", "tcp"),
                 *("-noreset", "-s", "0"),
-                *("-rfbport", "-1", "-rfbunixpath", str(self._runtime / "vnc")),
+                *("-rfbport", "-1", "-rfbunixpath", str(self.vnc_socket)),
                 *("-SecurityTypes", "VncAuth", "-PasswordFile", str(self._runtime / "vncpasswd")),
                 *("-AlwaysShared", "-AcceptSetDesktopSize=0", "-displayfd"),
             ]
@@ -174,27 +172,3 @@ def _free_display() -> str:
 
 def _x_socket(display: str) -> Path:
     return Path("/tmp/.X11-unix", display.replace(":", "X"))
-
-
-def prepare_home(paths: DesktopPaths) -> None:
-    paths.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    paths.folder.chmod(0o700)
-    if not paths.format.exists():
-        shutil.copytree(SKELETON / "home", paths.home / ".config", dirs_exist_ok=True)
-        paths.format.write_text(HOME_FORMAT + "\n")
-    if (found := paths.format.read_text(errors="replace").strip()) != HOME_FORMAT:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"{paths.folder} has format {found!r}, and this Deskhand reads {HOME_FORMAT}. "
-            "Upgrade Deskhand, or use another desktop.",
-        )
-    paths.home.mkdir(exist_ok=True)
-
-
-def _prepare_runtime_folder(paths: DesktopPaths) -> Path:
-    shutil.rmtree(paths.session, ignore_errors=True)
-    paths.session.mkdir(mode=0o700)
-    if _PLAIN_PATH.fullmatch(str(paths.session)):
-        return paths.session
-    # A short name for the same folder, valid for as long as this process lives.
-    return Path(f"/proc/{os.getpid()}/fd/{os.open(paths.state, os.O_PATH)}") / paths.session.name

@@ -8,22 +8,24 @@ display instead.
 import os
 import shutil
 import signal
+import socket
 import sys
-import traceback
 from contextlib import suppress
 
-from deskhand import presence
-from deskhand.errors import ToolError
-from deskhand.linux.host.session import HostSession
+from deskhand import presence, start_options, wire
+from deskhand.errors import Code, ToolError
+from deskhand.linux.home import prepare_folders
 from deskhand.linux.processes import (
     Children,
     adopt_orphans,
     end_descendants,
     signal_when_parent_ends,
 )
-from deskhand.linux.session import Session
 from deskhand.paths import HOST, DesktopPaths
 from deskhand.presence import Role
+from deskhand.service import reporting, sandbox
+from deskhand.service.handover import Handover
+from deskhand.start_options import StartOptions
 
 
 def main(name: str) -> None:
@@ -32,71 +34,102 @@ def main(name: str) -> None:
     paths, is_host = DesktopPaths(name), name == HOST
     os.chdir("/")  # Else we would keep the caller's folder from being unmounted.
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    with paths.life_lock.open("a") as lock:
-        try:
-            for role in Role:
-                presence.claim(lock, role)
-        except BlockingIOError:
-            return  # A command that was killed as it started this desktop got there first.
-        presence.release(lock, Role.DESKTOP)
-        keeper = os.getpid()
-        try:
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)  # Or a terminal here would inherit `nohup` or `&`.
+    lock = os.open(paths.life_lock, os.O_WRONLY | os.O_CREAT, 0o600)
+    try:
+        for role in Role:
+            presence.claim(lock, role)
+    except BlockingIOError:
+        return  # A command that was killed as it started this desktop got there first.
+    presence.release(lock, Role.DESKTOP)
+    try:
+        with reporting.problems():
             if not is_host:
                 adopt_orphans()
-            if desktop := os.fork():
-                _keep(desktop, paths, is_host)
-            else:
-                presence.claim(lock, Role.DESKTOP)
-                _be_desktop(paths, keeper, is_host)
-        except ToolError as error:
-            print(error.message, flush=True)
-        except Exception as error:
-            traceback.print_exc()
-            print(f"{type(error).__name__}: {error}.", flush=True)
-        finally:
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)
-            if not is_host:
-                end_descendants()
-            _clean_up(paths, lock_inode=os.fstat(lock.fileno()).st_ino)
-            os._exit(0)  # With the lock still held: its release says that we are gone.
+            reporting.progress("Preparing its home folder")
+            prepare_folders(paths)
+            _start(paths, _handover(name, paths, lock))
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        if not is_host:
+            end_descendants()
+        _clean_up(paths, lock_inode=os.fstat(lock).st_ino)
+        os._exit(0)  # With the lock still held: its release says that we are gone.
 
 
-def _keep(desktop: int, paths: DesktopPaths, is_host: bool) -> None:
+def _handover(name: str, paths: DesktopPaths, lock: int) -> Handover:
+    options = StartOptions.decode(os.environ.pop(start_options.VARIABLE))
+    paths.socket.unlink(missing_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    with wire.socket_address(paths.socket) as address:
+        listener.bind(address)
+    paths.socket.chmod(0o600)
+    socket_file = os.open(paths.socket, os.O_PATH)
+    return Handover(
+        name, options, lock, listener.detach(), socket_file, os.dup(sys.stdout.fileno())
+    )
+
+
+def _start(paths: DesktopPaths, handover: Handover) -> None:
+    """Returns when the desktop has ended, in the keeper and in its child."""
+    if handover.name == HOST:
+        why = "it is the person's own desktop"
+    elif not handover.options.confine:
+        why = "the confine setting is off"
+    else:
+        try:
+            child, desktop = sandbox.start(paths, handover)
+        except sandbox.CannotConfine as error:
+            why = str(error)
+            _refuse_if_it_was_confined(paths, why)
+        else:
+            paths.was_confined.touch()
+            return _keep(child, desktop, paths, handover)
+    keeper = os.getpid()
+    if desktop := os.fork():
+        return _keep(desktop, desktop, paths, handover)
+    signal_when_parent_ends(signal.SIGTERM)
+    os.close(handover.report)
+    if handover.name != HOST:
+        adopt_orphans()
+    from deskhand.service.inside import be_desktop
+
+    return be_desktop(handover._replace(why_unconfined=why)) if os.getppid() == keeper else None
+
+
+def _refuse_if_it_was_confined(paths: DesktopPaths, why: str) -> None:
+    """Nobody approved what ran there, and it may have left programs that start by themselves."""
+    if paths.was_confined.exists():
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"It was confined before, and cannot be now: {why}. If you trust what is in its home, "
+            "start it with DESKHAND_CONFINE=false.",
+        )
+
+
+def _keep(child: int, desktop: int, paths: DesktopPaths, handover: Handover) -> None:
     def pass_on(*_: object) -> None:
         with suppress(ProcessLookupError):
             os.kill(desktop, signal.SIGTERM)
 
     signal.signal(signal.SIGTERM, pass_on)
-    _close_output()
-    while os.WIFSTOPPED(status := os.waitpid(desktop, os.WUNTRACED if is_host else 0)[1]):
+    os.close(handover.listener)
+    os.close(handover.report)
+    reporting.finish()
+    is_host = handover.name == HOST
+    while os.WIFSTOPPED(status := os.waitpid(child, os.WUNTRACED if is_host else 0)[1]):
         os.kill(desktop, signal.SIGCONT)  # It may be holding the person's keyboard.
-    if os.WIFSIGNALED(status):
-        print(f"The desktop process was ended by signal {os.WTERMSIG(status)}.", file=sys.stderr)
+    if code := os.waitstatus_to_exitcode(status):
+        # bubblewrap tells a signal as a shell does.
+        print(f"{wire.LEAVING}Its process was ended by signal {abs(code) % 128}.", file=sys.stderr)
         if is_host:
             import asyncio
 
             from deskhand.linux.desktops import repair_host
+            from deskhand.linux.host.session import HostSession
 
             asyncio.run(repair_host(HostSession(paths, Children())))
-
-
-def _be_desktop(paths: DesktopPaths, keeper: int, is_host: bool) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    signal_when_parent_ends(signal.SIGTERM)
-    if os.getppid() != keeper:
-        return
-    if not is_host:
-        adopt_orphans()
-    children = Children()
-    session = HostSession(paths, children) if is_host else Session(paths, children)
-    # Imported only now, while the X server starts.
-    from deskhand.service.lifetime import run
-
-    try:
-        run(paths, session, children, on_ready=_close_output)
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        session.end_apps()
 
 
 def _clean_up(paths: DesktopPaths, lock_inode: int) -> None:
@@ -105,11 +138,6 @@ def _clean_up(paths: DesktopPaths, lock_inode: int) -> None:
         if paths.life_lock.stat().st_ino == lock_inode:
             paths.socket.unlink(missing_ok=True)
             shutil.rmtree(paths.session, ignore_errors=True)
-
-
-def _close_output() -> None:
-    """Tells the command that started us that there is nothing more to wait for."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 if __name__ == "__main__":

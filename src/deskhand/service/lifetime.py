@@ -2,50 +2,41 @@
 
 import asyncio
 import gc
+import os
 import signal
 import socket
 import sys
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from pathlib import Path
 from typing import Any
 
 from deskhand import wire
-from deskhand.desktop.conversation import Desktop
 from deskhand.errors import Code, ToolError
-from deskhand.linux.desktops import SessionBackend, backend_for
+from deskhand.linux.desktops import backend_for
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.processes import Children
 from deskhand.linux.session import Session
-from deskhand.paths import DesktopPaths
+from deskhand.service import reporting
+from deskhand.service.handover import Handover
+from deskhand.service.premises import Premises
 from deskhand.service.server import Server
-from deskhand.settings import Settings, load_settings
 
 _CHECK_SECONDS = 1
 
 
-def run(
-    paths: DesktopPaths,
-    session: Session | HostSession,
-    children: Children,
-    on_ready: Callable[[], None],
-) -> None:
+def run(handover: Handover, session: Session | HostSession, children: Children) -> None:
     session.finish_starting()
+    reporting.progress("Connecting to the accessibility bus")
     # A read makes thousands of short-lived objects. Collecting among the modules' too is waste.
     gc.freeze()
     gc.set_threshold(20_000)
     # The thread that guards the person's focus must never wait long for its turn.
     sys.setswitchinterval(0.001)
-    asyncio.run(_serve(paths, session, children, on_ready))
+    asyncio.run(_serve(handover, session, children))
 
 
-async def _serve(
-    paths: DesktopPaths,
-    session: Session | HostSession,
-    children: Children,
-    on_ready: Callable[[], None],
-) -> None:
+async def _serve(handover: Handover, session: Session | HostSession, children: Children) -> None:
     loop = asyncio.get_running_loop()
     reason: asyncio.Future[str] = loop.create_future()
 
@@ -67,57 +58,35 @@ async def _serve(
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if reason.done():
             raise ToolError(Code.UNAVAILABLE, reason.result())
-        await _listen(paths, starting.result(), reason, leave, on_ready)
-    print(f"The desktop is leaving. {reason.result()}", file=sys.stderr, flush=True)
+        premises = Premises(handover, session, starting.result(), children)
+        stack.callback(premises.commands.close)
+        await _listen(handover, premises, reason, leave)
 
 
 async def _listen(
-    paths: DesktopPaths,
-    backend: SessionBackend,
+    handover: Handover,
+    premises: Premises,
     reason: asyncio.Future[str],
     leave: Callable[[str], None],
-    on_ready: Callable[[], None],
 ) -> None:
-    server = Server(Desktop(backend))
+    await premises.mirror.refresh()  # The keeper answers once the network is up.
+    server = Server(premises)
     listener = await asyncio.start_unix_server(
-        server.serve, sock=_listening_socket(paths), limit=wire.MAX_FRAME_BYTES
+        server.serve, sock=socket.socket(fileno=handover.listener), limit=wire.MAX_FRAME_BYTES
     )
-    socket_inode = _inode(paths.socket)
-    on_ready()
-    idle_seconds = _idle_seconds()
+    reporting.finish()
+    idle_seconds = handover.options.idle_seconds
     last_wanted = time.monotonic()
     while not (await asyncio.wait([reason], timeout=_CHECK_SECONDS))[0]:
-        if not backend.is_whole:
+        if not premises.backend.is_whole:
             leave("The X server or the accessibility bus ended.")
-        elif _inode(paths.socket) != socket_inode:
+        elif not os.fstat(handover.socket_file).st_nlink:
             leave("Its socket was deleted, so nothing could reach it or stop it.")
-        elif server.client_count or backend.holds_work():
+        elif server.client_count or premises.holds_work():
             last_wanted = time.monotonic()
+            await premises.mirror.refresh()
         elif time.monotonic() - max(last_wanted, server.last_client_left) >= idle_seconds:
             leave(f"It had no window and no client for {idle_seconds} s.")
+    print(f"{wire.LEAVING}{reason.result()}", file=sys.stderr, flush=True)
     listener.close()
     await server.cancel_calls()
-
-
-def _inode(path: Path) -> int | None:
-    try:
-        return path.stat().st_ino
-    except FileNotFoundError:
-        return None
-
-
-def _idle_seconds() -> int:
-    """A mistake in the settings is reported by each call, and is no reason not to start."""
-    try:
-        return load_settings().idle_seconds
-    except ToolError:
-        return Settings.idle_seconds
-
-
-def _listening_socket(paths: DesktopPaths) -> socket.socket:
-    paths.socket.unlink(missing_ok=True)
-    listener = socket.socket(socket.AF_UNIX)
-    with wire.socket_address(paths.socket) as address:
-        listener.bind(address)
-    paths.socket.chmod(0o600)
-    return listener

@@ -1,19 +1,56 @@
 """What a client can ask of a desktop."""
 
 import asyncio
+import functools
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
 
 from deskhand import wire
 from deskhand.desktop import previews, targeting
 from deskhand.desktop.conversation import Conversation
-from deskhand.errors import Code, ToolError
-from deskhand.settings import DESKTOP_VARIABLES, load_settings
+from deskhand.errors import Code, TakenOver, ToolError
+from deskhand.service.premises import Premises
+from deskhand.settings import Settings
 from deskhand.tools import TOOLS
 from deskhand.tree.text import brief
 from deskhand.wire import Frame
+from deskhand.workspace import reading
+
+_HANDBACK_SECONDS = 300
 
 
-async def call(conversation: Conversation, params: Frame) -> Frame:
+@dataclass(frozen=True)
+class Request:
+    premises: Premises
+    conversation: Conversation
+    params: Frame
+
+
+Method = Callable[[Request], Awaitable[Frame]]
+METHODS: dict[str, Method] = {}
+
+
+def _method(handler: Method) -> Method:
+    METHODS[handler.__name__] = handler
+    return handler
+
+
+def _gives_way(handler: Method) -> Method:
+    """To a person who takes over."""
+
+    @functools.wraps(handler)
+    async def guarded(request: Request) -> Frame:
+        async with request.premises.desktop.takeover.giving_way():
+            return await handler(request)
+
+    return guarded
+
+
+@_method
+@_gives_way
+async def call(request: Request) -> Frame:
+    conversation, params = request.conversation, request.params
     tool = TOOLS.get(params["tool"])
     if not tool:
         raise ToolError(
@@ -21,8 +58,12 @@ async def call(conversation: Conversation, params: Frame) -> Frame:
             f"There is no tool {brief(params['tool'])}. The tools are {', '.join(TOOLS)}.",
         )
     arguments = tool.parse(params["arguments"])
-    _apply_settings(conversation, params)
+    conversation.settings = Settings(**params["rules"])
     conversation.allowed_apps = None if conversation.desktop.is_confined else params.get("allowed")
+    if not tool.read_only:
+        if conversation.takeovers_known not in (None, conversation.desktop.takeover.count):
+            raise TakenOver(Code.UNAVAILABLE, "A person had control meanwhile, so nothing ran.")
+        await request.premises.mirror.refresh()
     try:
         async with asyncio.timeout(tool.deadline_seconds):
             return wire.reply_frame(await tool.run(conversation, arguments))
@@ -34,34 +75,95 @@ async def call(conversation: Conversation, params: Frame) -> Frame:
         ) from None
 
 
-async def begin_task(conversation: Conversation, _: Frame) -> Frame:
+@_method
+async def begin_task(request: Request) -> Frame:
     """Pins the window that calls with no target go to."""
+    conversation = request.conversation
     conversation.preview = targeting.frontmost(conversation.windows())
     conversation.guided.clear()  # Each task's model starts with an empty history.
+    conversation.takeovers_known = conversation.desktop.takeover.count
     return {}
 
 
-async def end_task(conversation: Conversation, _: Frame) -> Frame:
-    conversation.preview = None
+@_method
+async def end_task(request: Request) -> Frame:
+    request.conversation.preview = request.conversation.takeovers_known = None
     return {}
 
 
-async def redact(conversation: Conversation, params: Frame) -> Frame:
-    secrets = conversation.desktop.secrets
-    return {"texts": [secrets.scrub(text) for text in params["texts"]], "count": secrets.count}
+@_method
+async def await_handback(request: Request) -> Frame:
+    conversation, takeover = request.conversation, request.premises.desktop.takeover
+    with suppress(TimeoutError):
+        await asyncio.wait_for(takeover.handed_back.wait(), _HANDBACK_SECONDS)
+    if conversation.takeovers_known is not None:
+        conversation.takeovers_known = takeover.count
+    return {"held": not takeover.handed_back.is_set()}
 
 
-async def picture(conversation: Conversation, params: Frame) -> Frame:
-    _apply_settings(conversation, params)
-    take = previews.of_browser if params["of"] == "browser" else previews.of_target
-    return await take(conversation, params["since"])
+@_method
+async def redact(request: Request) -> Frame:
+    secrets = request.premises.desktop.secrets
+    texts = [secrets.scrub(text) for text in request.params["texts"]]
+    return {"texts": texts, "count": secrets.count}
 
 
-def _apply_settings(conversation: Conversation, params: Frame) -> None:
-    variables = {k: v for k, v in params["variables"].items() if k in DESKTOP_VARIABLES}
-    conversation.settings = load_settings(variables)
+@_method
+@_gives_way
+async def picture(request: Request) -> Frame:
+    request.conversation.settings = Settings(**request.params["rules"])
+    take = previews.of_browser if request.params["of"] == "browser" else previews.of_target
+    return await take(request.conversation, request.params["since"])
 
 
-METHODS: dict[str, Callable[[Conversation, Frame], Awaitable[Frame]]] = {
-    method.__name__: method for method in (call, begin_task, end_task, redact, picture)
-}
+@_method
+async def paste(request: Request) -> Frame:
+    """For the person who has taken over, so no block list applies."""
+    backend = request.premises.backend
+    if not (window := next((each for each in backend.windows() if each.active), None)):
+        raise ToolError(
+            Code.NOT_DELIVERED, "No window has the keyboard. Click where the text goes."
+        )
+    async with request.premises.desktop.input_lock, backend.hands(window) as hands:
+        await hands.type(request.params["text"].replace("\r\n", "\n"))
+    return {}
+
+
+@_method
+async def list_files(request: Request) -> Frame:
+    return request.premises.files.listing(request.params["path"])
+
+
+@_method
+@_gives_way
+async def read_file(request: Request) -> Frame:
+    return _text(request, reading.read(request.premises.files, **request.params))
+
+
+@_method
+@_gives_way
+async def write_file(request: Request) -> Frame:
+    with request.premises.files.create(request.params["path"], replace=True) as file:
+        return {"text": f"Wrote {file.write(request.params['content'].encode())} bytes."}
+
+
+@_method
+@_gives_way
+async def bash(request: Request) -> Frame:
+    commands = request.premises.commands
+    if request.params["only_if_confined"] and not request.premises.desktop.is_confined:
+        raise ToolError(Code.DENIED, "The desktop is no longer confined, so this needs approval.")
+    await request.premises.mirror.refresh()
+    match request.params:
+        case {"process": str(name), "stop": True}:
+            return _text(request, await commands.stop(name))
+        case {"process": str(name), "seconds": seconds}:
+            return _text(request, await commands.check(name, seconds))
+        case {"background": True, "command": line}:
+            return _text(request, await commands.start(line))
+        case params:
+            return _text(request, await commands.run(params["command"], params["seconds"]))
+
+
+def _text(request: Request, text: str) -> Frame:
+    return {"text": request.premises.desktop.secrets.scrub(text)}

@@ -2,26 +2,29 @@
 
 import asyncio
 import json
-import os
 import sys
 import time
 import traceback
 from contextlib import suppress
 
 from deskhand import wire
-from deskhand.desktop.conversation import Conversation, Desktop
+from deskhand.desktop.conversation import Conversation
 from deskhand.errors import Code, ToolError
-from deskhand.service.requests import METHODS
+from deskhand.relay import Stream
+from deskhand.service.premises import Premises
+from deskhand.service.requests import METHODS, Request
+from deskhand.service.streams import STREAMS
 from deskhand.tree.text import brief
 
 _MOST_NAMED = 256
 
 
 class Server:
-    def __init__(self, desktop: Desktop) -> None:
+    def __init__(self, premises: Premises) -> None:
         self.client_count = 0
         self.last_client_left = 0.0
-        self._desktop = desktop
+        self._premises = premises
+        self._desktop = premises.desktop
         self._calls: set[asyncio.Task[None]] = set()
         self._named: dict[str, Conversation] = {}
 
@@ -39,10 +42,14 @@ class Server:
             writer.write(wire.encode({"id": request["id"]} | outcome))
 
         try:
-            writer.write(wire.encode({"protocol": wire.PROTOCOL, "pid": os.getpid()}))
-            with suppress(ConnectionError, ValueError, KeyError, TypeError):
+            writer.write(wire.encode(self._premises.greeting))
+            with suppress(
+                OSError, EOFError, ValueError, KeyError, TypeError, asyncio.CancelledError
+            ):
                 while line := await reader.readline():
                     request = json.loads(line)
+                    if request["method"] in STREAMS:
+                        return await self._stream(request, (reader, writer))
                     if request["method"] != "cancel":
                         call = running[request["id"]] = asyncio.create_task(answer(request))
                         self._calls.add(call)
@@ -62,6 +69,16 @@ class Server:
             call.cancel()
         await asyncio.gather(*self._calls, return_exceptions=True)
 
+    async def _stream(self, request: wire.Frame, client: Stream) -> None:
+        def accept(answer: wire.Frame) -> Stream:
+            client[1].write(wire.encode(answer))
+            return client
+
+        try:
+            await STREAMS[request["method"]](self._premises, request["params"], accept)
+        except ToolError as error:
+            accept(wire.error_frame(error))
+
     async def _outcome(
         self, own: dict[str, Conversation], method: str, params: wire.Frame
     ) -> wire.Frame:
@@ -70,8 +87,8 @@ class Server:
                 raise ToolError(Code.INVALID_ARGUMENT, f"There is no method {brief(method)}.")
             with self._desktop.backend.failures_explained():
                 await self._desktop.backend.refresh_windows()
-                conversation = self._conversation(own, params.get("conversation", ""))
-                return await METHODS[method](conversation, params)
+                conversation = self._conversation(own, params.pop("conversation", ""))
+                return await METHODS[method](Request(self._premises, conversation, params))
         except ToolError as error:
             return wire.error_frame(error)
         except Exception as error:

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from PIL import Image
 
 from deskhand.api import element_id
-from deskhand.cli.checks.report import Failure
+from deskhand.cli.checks.report import Failure, Skip
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
 from deskhand.linux.requirements import how_to_install
@@ -41,6 +41,14 @@ class Trial:
                 how_to_install(*SERVERS.values(), "xkb-data", "at-spi2-core", again=True),
             ) from None
         return "started a scratch desktop"
+
+    def confinement(self) -> str:
+        attachment = local.attach(self._name)
+        attachment.socket.close()
+        if why := attachment.greeting["why_unconfined"]:
+            raise Skip(f"apps can open all your files, because {why}")
+        is_own = attachment.greeting["network"] == "own"
+        return f"apps see only their own files, on {'their own' if is_own else 'your'} network"
 
     def read(self) -> str:
         fix = how_to_install("gnome-calculator", "at-spi2-core", again=True)

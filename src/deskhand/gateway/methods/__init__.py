@@ -1,12 +1,24 @@
 """The protocol's methods, one module for each subject. Importing one fills the table."""
 
-from deskhand.gateway.methods import approvals, chat, people, sessions, settings, tools
+from deskhand.gateway.methods import (  # noqa: F401
+    approvals,
+    chat,
+    environments,
+    files,
+    people,
+    portals,
+    sessions,
+    settings,
+    terminals,
+    tools,
+)
 from deskhand.gateway.methods.table import METHODS
 
-__all__ = ["EVENTS", "METHODS", "approvals", "chat", "people", "sessions", "settings", "tools"]
+__all__ = ["EVENTS", "METHODS"]
 
 EVENTS = (
     *("connect.challenge", "tick", "shutdown", "access.changed", "settings.changed"),
     *("chat", "agent", "session.message", "sessions.changed", "ui.command"),
-    *("approval.requested", "approval.resolved"),
+    *("approval.requested", "approval.resolved", "environments.changed", "portal.changed"),
+    *("terminal.data", "terminal.exit"),
 )

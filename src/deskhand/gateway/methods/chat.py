@@ -9,7 +9,7 @@ from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.routing import no_target
 from deskhand.gateway.scopes import Scope
-from deskhand.gateway.screen import Command, scope_for
+from deskhand.gateway.tools.screen import Command, scope_for
 from deskhand.gateway.turns import QueueMode
 from deskhand.tools.parameters import MAX_TEXT
 

@@ -75,11 +75,16 @@ async def create(gateway: Gateway, _: Connection, params: CreateParams) -> Json:
 
 class PatchParams(KeyParams):
     label: Label = None
+    environment_id: Key | None = None
 
 
 @method("sessions.patch", Scope.WRITE)
 async def patch(gateway: Gateway, _: Connection, params: PatchParams) -> Json:
     key = gateway.sessions.get(params.key).key
+    if params.environment_id:
+        if gateway.turns.running(key):
+            raise RpcError(Fault.UNAVAILABLE, "A turn is running in this session. Stop it first.")
+        gateway.sessions.attach(key, gateway.environments.get(params.environment_id).id)
     if "label" in params.model_fields_set:
         gateway.sessions.relabel(key, params.label)
     return _changed(gateway, key)

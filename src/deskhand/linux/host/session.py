@@ -7,7 +7,7 @@ from pathlib import Path
 
 from deskhand.errors import Code, ToolError
 from deskhand.linux.processes import Children
-from deskhand.linux.session import ACCESSIBILITY_VARIABLES, prepare_home
+from deskhand.linux.session import ACCESSIBILITY_VARIABLES
 from deskhand.paths import DesktopPaths
 
 
@@ -22,7 +22,6 @@ class HostSession:
         self.environment = session_environment()
         self.is_wayland = bool(self.environment.get("WAYLAND_DISPLAY"))
         self._children = children
-        prepare_home(paths)
 
     def start_app(
         self, command: Sequence[str], variables: Mapping[str, str]

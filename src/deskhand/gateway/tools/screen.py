@@ -103,6 +103,10 @@ async def _screen(caller: Caller, arguments: ScreenArguments) -> Reply:
     session_key = arguments.session_key or caller.session_key or ""
     command = command_for(arguments, session_key)
     target = caller.screen_target(arguments.user, scope_for(command))
+    if command.get("open") and "environmentId" in command:
+        caller.gateway.environments.get(command["environmentId"])
+    if command.get("open") and "portalId" in command:
+        caller.gateway.portals.get(command["portalId"])
     payload = {"command": command, "sessionKey": session_key}
     caller.gateway.connections.publish("ui.command", payload, to=[target])
     return Reply('{"ok": true}', summary=f"Arranged the view: {arguments.action.replace('_', ' ')}")

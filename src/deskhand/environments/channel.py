@@ -1,0 +1,38 @@
+"""An open connection to a desktop process, wherever that runs."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+
+from deskhand import wire
+from deskhand.environments.local import Attachment
+from deskhand.errors import Code, ToolError
+
+_ANSWER_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Channel:
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    greeting: wire.Greeting
+
+    @classmethod
+    async def over(cls, attachment: Attachment) -> "Channel":
+        limit = wire.MAX_FRAME_BYTES
+        streams = await asyncio.open_unix_connection(sock=attachment.socket, limit=limit)
+        return cls(*streams, attachment.greeting)
+
+    async def begin_stream(self, method: str, **params: object) -> wire.Frame:
+        self.writer.write(wire.encode({"method": method, "params": params}))
+        return await self.answer()
+
+    async def answer(self) -> wire.Frame:
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                return wire.checked(json.loads(await self.reader.readuntil()))
+        except (OSError, EOFError):
+            raise ToolError(Code.UNAVAILABLE, "The desktop stopped answering.") from None
+
+    def close(self) -> None:
+        self.writer.close()

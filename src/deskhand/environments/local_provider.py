@@ -1,0 +1,58 @@
+"""Environments that are desktops on this machine."""
+
+import asyncio
+from contextlib import suppress
+
+from deskhand import wire
+from deskhand.environments import local
+from deskhand.environments.channel import Channel
+from deskhand.environments.provider import Report
+from deskhand.errors import Code, ToolError
+from deskhand.paths import DesktopPaths
+from deskhand.settings import Settings
+
+_RETRY_SECONDS = 0.1
+
+
+class LocalProvider:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    async def start(self, name: str, report: Report) -> None:
+        loop = asyncio.get_running_loop()
+
+        def relay(step: str) -> None:
+            loop.call_soon_threadsafe(report, step)
+
+        starting = loop.run_in_executor(
+            None, lambda: local.attach(name, self._settings, relay).socket.close()
+        )
+        try:
+            await asyncio.shield(starting)
+        finally:
+            # A thread cannot be cancelled, but it returns when what it waits for has ended.
+            while not starting.done():
+                await asyncio.to_thread(local.interrupt, name)
+                await asyncio.wait([starting], timeout=_RETRY_SECONDS)
+            starting.exception()
+
+    async def connect(self, name: str) -> Channel | None:
+        attachment = await asyncio.to_thread(local.find, name)
+        return await Channel.over(attachment) if attachment else None
+
+    async def why_stopped(self, name: str) -> str:
+        await asyncio.to_thread(local.await_end, name)
+        with suppress(OSError), DesktopPaths(name).log.open(errors="replace") as log:
+            for line in log:
+                if line.startswith(wire.LEAVING):
+                    return line.removeprefix(wire.LEAVING).strip()
+        return "It was killed, or the machine was restarted."
+
+    async def stop(self, name: str) -> None:
+        await asyncio.to_thread(local.stop, name)
+
+    async def remove(self, name: str) -> None:
+        try:
+            await asyncio.to_thread(local.remove, name)
+        except OSError as error:
+            raise ToolError(Code.UNAVAILABLE, f"Its home cannot be deleted: {error}.") from None

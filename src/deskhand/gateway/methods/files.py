@@ -1,0 +1,45 @@
+"""A workspace's files. Their bytes go by `transfers`."""
+
+from contextlib import aclosing
+
+from pydantic import Field
+
+from deskhand.gateway.connections import Connection
+from deskhand.gateway.frames import Json, Key, Params
+from deskhand.gateway.grants import FileGrant
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.methods.table import method
+from deskhand.gateway.scopes import Scope
+
+
+class PathParams(Params):
+    environment_id: Key
+    path: str = Field(default="", max_length=4096)
+
+
+@method("files.list", Scope.WRITE)
+async def list_files(gateway: Gateway, _: Connection, params: PathParams) -> Json:
+    async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
+        return await client.request("list_files", {"path": params.path})
+
+
+@method("files.download", Scope.WRITE)
+async def download(gateway: Gateway, connection: Connection, params: PathParams) -> Json:
+    environment = gateway.environments.get(params.environment_id)
+    # A browser would save the error in place of the file, so it must come now.
+    async with environment.stream("download", path=params.path):
+        return _url(gateway, FileGrant(connection, environment, "GET", params.path))
+
+
+class UploadParams(PathParams):
+    replace: bool = False
+
+
+@method("files.upload", Scope.WRITE)
+async def upload(gateway: Gateway, connection: Connection, params: UploadParams) -> Json:
+    environment = gateway.environments.get(params.environment_id)
+    return _url(gateway, FileGrant(connection, environment, "PUT", params.path, params.replace))
+
+
+def _url(gateway: Gateway, grant: FileGrant) -> Json:
+    return {"url": f"/files/{gateway.file_tickets.issue(grant)}"}

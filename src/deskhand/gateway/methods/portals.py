@@ -1,0 +1,37 @@
+"""Portals."""
+
+from pydantic import Field
+
+from deskhand.gateway.connections import Connection
+from deskhand.gateway.frames import Json, Key, Params
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.methods.table import method
+from deskhand.gateway.scopes import Scope
+
+
+@method("portal.list", Scope.READ)
+async def list_portals(gateway: Gateway, connection: Connection, params: Params) -> Json:
+    return gateway.portals.listing(connection)
+
+
+class OpenParams(Params):
+    port: int = Field(ge=1, le=65535)
+    title: Key | None = None
+    path: str | None = Field(default=None, pattern="^/", max_length=2048)
+    environment_id: Key | None = None
+
+
+@method("portal.open", Scope.WRITE)
+async def open_portal(gateway: Gateway, connection: Connection, params: OpenParams) -> Json:
+    environment = gateway.environments.get(params.environment_id or gateway.environments.default_id)
+    portal = await gateway.portals.open(environment, params.port, params.title, params.path)
+    return gateway.portals.describe(portal, connection)
+
+
+class CloseParams(Params):
+    id: Key
+
+
+@method("portal.close", Scope.WRITE)
+async def close(gateway: Gateway, _: Connection, params: CloseParams) -> Json:
+    return {"closed": gateway.portals.close(params.id)}

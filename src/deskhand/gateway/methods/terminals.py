@@ -1,0 +1,65 @@
+"""Terminals."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from deskhand.gateway.connections import Connection
+from deskhand.gateway.frames import Json, Key, Params
+from deskhand.gateway.hub import Gateway
+from deskhand.gateway.methods.table import method
+from deskhand.gateway.scopes import Scope
+
+Cells = Annotated[int, Field(ge=1, le=2000)]
+
+
+class OpenParams(Params):
+    session_key: Key | None = None
+    cols: Cells
+    rows: Cells
+
+
+@method("terminal.open", Scope.ADMIN)
+async def open_terminal(gateway: Gateway, connection: Connection, params: OpenParams) -> Json:
+    environment = gateway.environments.get(gateway.sessions.environment_of(params.session_key))
+    opened = await gateway.terminals.join(connection, environment, size=(params.cols, params.rows))
+    del opened["buffer"]
+    return opened
+
+
+class TerminalParams(Params):
+    session_id: Key
+
+
+@method("terminal.attach", Scope.ADMIN)
+async def attach(gateway: Gateway, connection: Connection, params: TerminalParams) -> Json:
+    environment_id, _, terminal_id = params.session_id.partition(":")
+    environment = gateway.environments.get(environment_id)
+    return await gateway.terminals.join(connection, environment, id=terminal_id)
+
+
+class InputParams(TerminalParams):
+    data: str = Field(max_length=2**20)
+
+
+@method("terminal.input", Scope.ADMIN)
+async def type_into(gateway: Gateway, connection: Connection, params: InputParams) -> Json:
+    return await gateway.terminals.send(connection, params.session_id, data=params.data)
+
+
+class ResizeParams(TerminalParams):
+    cols: Cells
+    rows: Cells
+
+
+@method("terminal.resize", Scope.ADMIN)
+async def resize(gateway: Gateway, connection: Connection, params: ResizeParams) -> Json:
+    size = params.cols, params.rows
+    return await gateway.terminals.send(connection, params.session_id, size=size)
+
+
+@method("terminal.close", Scope.ADMIN)
+async def close(gateway: Gateway, connection: Connection, params: TerminalParams) -> Json:
+    if not gateway.terminals.has(connection, params.session_id):
+        await attach(gateway, connection, params)
+    return await gateway.terminals.send(connection, params.session_id, close=True)

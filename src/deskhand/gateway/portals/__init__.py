@@ -1,0 +1,1 @@
+"""Web servers inside environments, each shown at an origin of its own."""

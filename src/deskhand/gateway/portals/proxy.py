@@ -1,0 +1,73 @@
+"""One request to a portal."""
+
+import asyncio
+from collections.abc import Callable
+from html import escape
+from urllib.parse import urlsplit
+
+from deskhand import relay
+from deskhand.errors import ToolError
+from deskhand.gateway.portals import rewriting
+from deskhand.gateway.portals.heads import Head, own_response
+from deskhand.gateway.portals.portal import Portal
+from deskhand.relay import Stream
+
+_NO_PASS = "This portal opens only from the Control UI, or by its address with the token."
+_WAITING = """<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="1">
+<meta name="color-scheme" content="light dark"><title>Waiting for the app</title>
+<body style="font: 14px system-ui; display: grid; place-content: center; height: 90vh; \
+text-align: center"><h1 style="font-size: 16px">Waiting for the app</h1><p>{}</p>"""
+
+
+async def answer(
+    portal: Portal, request: Head, client: Stream, may_write: Callable[[str], bool]
+) -> None:
+    method, target, version = request.first_line.split(" ")
+    target, token = rewriting.split_token(target)
+    origin = portal.origin(urlsplit(f"//{request.get('host')}").netloc.rpartition(":")[0])
+    name = f"{rewriting.pass_name(portal)}="
+    passes = [
+        each.removeprefix(name) for each in rewriting.cookies(request) if each.startswith(name)
+    ]
+    holders = map(portal.holder_of, [token] if token else passes)
+    if not any(holder and may_write(holder) for holder in holders):
+        return client[1].write(own_response(401, _NO_PASS))
+    # To a browser, another portal is the same site, so its pages could use this one's cookie.
+    is_foreign = request.get("sec-fetch-site") in ("same-site", "cross-site")
+    if request.get("origin") not in ("", origin) or (
+        is_foreign and request.get("sec-fetch-mode") != "navigate"
+    ):
+        return client[1].write(
+            own_response(403, "Pages from other origins cannot use this portal.")
+        )
+    if token and method == "GET" and not request.get("upgrade"):
+        cookie = rewriting.pass_cookie(portal, token)
+        return client[1].write(own_response(303, Location=target, Set_Cookie=cookie))
+    request.first_line = f"{method} {target} {version}"
+    rewriting.for_app(request, portal, origin)
+    try:
+        async with portal.environment.stream("port", port=portal.port) as (channel, _):
+            await _exchange(portal, request, origin, client, (channel.reader, channel.writer))
+    except ToolError as error:
+        page = _WAITING.format(escape(error.message))
+        client[1].write(own_response(503, page, "text/html", Retry_After="1"))
+
+
+async def _exchange(
+    portal: Portal, request: Head, origin: str, client: Stream, app: Stream
+) -> None:
+    app[1].write(request.encode())
+    asking = asyncio.create_task(relay.pour(client[0], app[1]))
+    try:
+        while True:
+            try:
+                response = await Head.read(app[0])
+            except (ValueError, EOFError, asyncio.LimitOverrunError):
+                problem = f"What listens on port {portal.port} gave no HTTP answer."
+                return client[1].write(own_response(502, problem))
+            rewriting.for_browser(response, portal, origin)
+            client[1].write(response.encode())
+            if response.first_line.partition(" ")[2][:3] not in ("100", "102", "103"):
+                return await relay.pour(app[0], client[1])
+    finally:
+        asking.cancel()

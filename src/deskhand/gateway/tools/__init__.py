@@ -1,0 +1,1 @@
+"""The chat agent's own tools. Each acts for a `Caller`."""

@@ -1,0 +1,88 @@
+"""The `environment` tool."""
+
+import asyncio
+import secrets
+from typing import Literal
+
+from pydantic import Field
+
+from deskhand.environments.profiles import BUILT_IN, tables
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.caller import Caller
+from deskhand.gateway.environment import Environment
+from deskhand.gateway.scopes import Scope
+from deskhand.reply import Reply
+from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tree.text import quote
+
+
+class EnvironmentArguments(Arguments):
+    action: Literal["create", "attach", "list", "release"]
+    environment_id: str | None = Field(
+        default=None, alias="environmentId", description="Default: the attached one."
+    )
+    profile_id: str = Field(default=BUILT_IN, alias="profileId", description="For create.")
+
+
+async def _environment(caller: Caller, arguments: EnvironmentArguments) -> Reply:
+    environments = caller.gateway.environments
+    caller.require()
+    await environments.find_again()
+    if arguments.action == "list":
+        lines = [_line(each, each.id == caller.environment_id) for each in environments]
+        profiles = f"Profiles: {', '.join(tables(caller.gateway.settings()))}"
+        return Reply("\n".join((*lines, profiles)), summary="Listed the environments")
+    if arguments.action == "create":
+        caller.require(Scope.ADMIN)
+        key = secrets.token_hex(8)
+        return _attach(caller, environments.create(arguments.profile_id, caller.requester.id, key))
+    environment = environments.get(arguments.environment_id or caller.environment_id)
+    if arguments.action == "release":
+        return await _release(caller, environment)
+    if environment.is_stopped and environment.id != environments.default_id:
+        caller.require(Scope.ADMIN)
+    environments.start(environment)
+    return _attach(caller, environment)
+
+
+def _attach(caller: Caller, environment: Environment) -> Reply:
+    caller.attach(environment.id)
+    waiting = "\nOther tools wait until it is ready." if environment.status == "starting" else ""
+    return Reply(_line(environment, True) + waiting, summary=f"Attached {environment.id}")
+
+
+async def _release(caller: Caller, environment: Environment) -> Reply:
+    caller.require(Scope.ADMIN)
+    gateway, default_id = caller.gateway, caller.gateway.environments.default_id
+    if environment.id == default_id:
+        raise ToolError(Code.INVALID_ARGUMENT, f"{default_id} is the default, and always stays.")
+    if set(gateway.sessions.attached_to(environment.id)) - {caller.session_key}:
+        text = f"{environment.id} keeps running, because other chats use it."
+    else:
+        await asyncio.shield(environment.stop(removing=False))
+        gateway.portals.close_all_of(environment.id)
+        text = f"Stopped {environment.id}. Its files are kept, and attach starts it again."
+    if caller.environment_id == environment.id:
+        caller.attach(default_id)
+        text += f" This chat now uses {default_id}."
+    return Reply(text, summary=f"Released {environment.id}")
+
+
+def _line(environment: Environment, is_attached: bool) -> str:
+    facts = [environment.status, *(["attached to this chat"] if is_attached else [])]
+    if environment.status == "available" and (seen := environment.greeting):
+        shared = ", ".join(map(quote, (*seen["share"], *seen["share_read_only"])))
+        sight = f"confined to its home{shared and f' and {shared}'}"
+        facts.append(sight if environment.is_confined else "unconfined")
+    return f"environmentId {environment.id}: {', '.join(facts)}. {environment.error or ''}".strip()
+
+
+ENVIRONMENT = Tool(
+    "environment",
+    "An environment is a desktop with a workspace folder, and all other tools work in the one "
+    "attached to this chat. One is attached already: create another only for work that must be "
+    "kept apart. create and attach both attach it, and start it if need be. release stops it and "
+    "its apps, which loses their unsaved work.",
+    EnvironmentArguments,
+    _environment,
+)

@@ -1,0 +1,101 @@
+"""`workspace_read`, `workspace_write` and `workspace_bash`, for the chat agent alone."""
+
+from contextlib import aclosing
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from deskhand.errors import Code, TakenOver, ToolError
+from deskhand.gateway.caller import Caller
+from deskhand.reply import Reply
+from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tools.parameters import MAX_TEXT
+from deskhand.tree.text import brief
+
+_DEFAULT_SECONDS = 60
+
+
+class ReadArguments(Arguments):
+    path: str = Field(default="", max_length=4096, description="Within the workspace.")
+    offset: int = Field(default=0, ge=0, le=2**62, description="From an earlier reply.")
+
+
+class WriteArguments(Arguments):
+    path: str = Field(max_length=4096, description="Within the workspace. Folders are made.")
+    content: str = Field(max_length=10 * MAX_TEXT)
+
+
+class BashArguments(Arguments):
+    command: str | None = Field(default=None, min_length=1, max_length=30_000)
+    background: bool = Field(default=False, description="For servers and apps. Gives a processId.")
+    timeout_seconds: float | None = Field(default=None, ge=0, le=600, description="Default 60.")
+    process_id: str | None = Field(
+        default=None, alias="processId", description="In place of command: its new output."
+    )
+    stop: bool = Field(default=False, description="With processId: end it.")
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if bool(self.command) == bool(self.process_id):
+            raise ValueError("Give either command or processId")
+        return self
+
+
+async def _read(caller: Caller, arguments: ReadArguments) -> Reply:
+    text = await _ask(caller, caller.environment_id, "read_file", **arguments.model_dump())
+    return Reply(text, summary=f"Read {brief(arguments.path or 'the workspace')}")
+
+
+async def _write(caller: Caller, arguments: WriteArguments) -> Reply:
+    text = await _ask(caller, caller.environment_id, "write_file", **arguments.model_dump())
+    return Reply(text, summary=f"Wrote {brief(arguments.path)}")
+
+
+async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
+    environment = caller.gateway.environments.get(caller.environment_id)
+    command, seconds = arguments.command, arguments.timeout_seconds
+    await environment.ready()
+    if command and not environment.is_confined:
+        await caller.consent.for_command(command, environment.id)
+    text = await _ask(
+        *(caller, environment.id, "bash"),
+        command=command,
+        background=arguments.background,
+        seconds=seconds or (_DEFAULT_SECONDS if command else 0),
+        process=arguments.process_id,
+        stop=arguments.stop,
+        only_if_confined=bool(command and environment.is_confined),
+    )
+    verb = "Stopped" if arguments.stop else "Checked on"
+    return Reply(
+        text, summary=f"Ran {brief(command)}" if command else f"{verb} {arguments.process_id}"
+    )
+
+
+async def _ask(caller: Caller, environment_id: str, method: str, **params: object) -> str:
+    caller.require()
+    async with aclosing(caller.gateway.environments.client(environment_id, "")) as client:
+        try:
+            return str((await client.request(method, params))["text"])
+        except TakenOver as interruption:
+            await client.await_handback()
+            raise ToolError(Code.NOT_DELIVERED, interruption.in_hindsight) from None
+
+
+WORKSPACE_TOOLS: list[Tool[Caller, Any]] = [
+    Tool(
+        "workspace_read",
+        "Read a text file, or list a folder, in the workspace.",
+        ReadArguments,
+        _read,
+        read_only=True,
+    ),
+    Tool("workspace_write", "Write a whole text file in the workspace.", WriteArguments, _write),
+    Tool(
+        "workspace_bash",
+        "Run a bash command in the workspace. An app that it starts opens on the environment's "
+        "desktop, where computer_use_task can work it.",
+        BashArguments,
+        _bash,
+    ),
+]

@@ -1,0 +1,59 @@
+"""The desktop process's first steps, as the keeper's child or as the program in a sandbox."""
+
+import json
+import os
+import signal
+import sys
+
+from deskhand import presence
+from deskhand.linux.confinement import network
+from deskhand.linux.confinement.mounts import RUNTIME
+from deskhand.linux.home import short_runtime_path
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.processes import Children, end_descendants, hide_from_children
+from deskhand.linux.session import Session
+from deskhand.paths import HOST, DesktopPaths
+from deskhand.presence import Role
+from deskhand.service import reporting
+from deskhand.service.handover import Handover
+from deskhand.start_options import StartOptions
+
+
+def be_desktop(handover: Handover) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    presence.claim(handover.lock, Role.DESKTOP)
+    paths, children = DesktopPaths(handover.name), Children()
+    paths.workspace.mkdir(exist_ok=True)
+    session: Session | HostSession
+    if handover.name == HOST:
+        session = HostSession(paths, children)
+    else:
+        reporting.progress("Starting the X server and the buses")
+        runtime = RUNTIME if handover.network else short_runtime_path(paths)
+        session = Session(paths, runtime, children)
+    # Imported only now, while the X server starts.
+    from deskhand.service.lifetime import run
+
+    try:
+        run(handover, session, children)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        session.end_apps()
+
+
+def _confined(handover: Handover) -> None:
+    hide_from_children()
+    if handover.network == "shared":
+        network.scope_sockets()
+    os.write(handover.channel, b"!")
+    reporting.begin(handover.report)
+    with reporting.problems():
+        be_desktop(handover)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    end_descendants()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _name, _options, *_rest = json.loads(sys.argv[1])
+    _confined(Handover(_name, StartOptions(*_options), *_rest))

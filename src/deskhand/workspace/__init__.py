@@ -1,0 +1,1 @@
+"""A desktop's workspace folder, and the commands and terminals that run in it."""

@@ -1,0 +1,118 @@
+"""What can and cannot be reached from inside a private desktop."""
+
+import os
+import shlex
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from support.commands import deskhand, path_of_only, path_with
+
+from deskhand.environments import local
+from deskhand.gateway.database import open_database
+from deskhand.paths import DesktopPaths, database_file
+from deskhand.settings import config_file
+
+
+def succeeds(desktop, *command):
+    return desktop.shell(f"{shlex.join(map(str, command))} &>/dev/null; echo $?") == "0"
+
+
+def connects(desktop, family, address):
+    script = f"import socket; socket.socket(socket.{family}).connect({address!r})"
+    return succeeds(desktop, sys.executable, "-c", script)
+
+
+def greeting(name="main"):
+    attachment = local.attach(name)
+    attachment.socket.close()
+    return attachment.greeting
+
+
+@pytest.fixture
+def persons_display():
+    """An X server that lets anyone in."""
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-ac"], stdout=subprocess.PIPE) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
+
+
+@pytest.mark.parametrize("network", ["own", "shared"])
+def test_the_person_and_other_desktops_are_out_of_reach(
+    network, deskhand_home, monkeypatch, tmp_path_factory, connect, persons_display
+):
+    home, shims = tmp_path_factory.mktemp("person"), tmp_path_factory.mktemp("shims")
+    (home / "marker").write_text("private")
+    monkeypatch.setenv("HOME", str(home))
+    if network == "shared":
+        monkeypatch.setenv("PATH", path_with(shims, slirp4netns="exit 1"))
+    config_file().write_text('model_key = "made-up"')
+    open_database(database_file()).close()
+    desktop, other = connect(), connect("other")
+    other.shell("touch marker")
+    if greeting()["network"] != network or greeting()["why_unconfined"]:
+        pytest.skip(f"This machine cannot confine with the network {network}: {greeting()}")
+    others = DesktopPaths("other")
+
+    assert succeeds(desktop, "touch", desktop.home / "mine")
+    for path in (home / "marker", database_file(), config_file(), others.home / "marker"):
+        assert path.exists()
+        assert not succeeds(desktop, "cat", path)
+        assert not succeeds(desktop, "cat", f"/proc/1/root{path}")
+    for path in (others.socket, others.session / "bus", DesktopPaths("main").socket):
+        assert not connects(desktop, "AF_UNIX", str(path))
+    subprocess.run(["xdpyinfo", "-display", persons_display], check=True, capture_output=True)
+    assert succeeds(desktop, "xdpyinfo")
+    assert not succeeds(desktop, "xdpyinfo", "-display", persons_display)
+    for theirs in (persons_display, other.shell("echo $DISPLAY")):
+        assert not connects(desktop, "AF_UNIX", f"\0/tmp/.X11-unix/X{theirs[1:]}")
+    assert "Xvfb" not in desktop.shell("cat /proc/[0-9]*/comm; true")
+    assert not succeeds(desktop, "test", "-s", "/etc/shadow", "-a", "-r", "/etc/shadow")
+    assert not succeeds(desktop, "touch", "/usr/planted")
+    assert not succeeds(desktop, "readlink", "/proc/1/fd/3")
+
+
+def test_local_servers_are_reached_but_no_screen_and_no_other_desktops(connect):
+    desktop, other = connect(), connect("other")
+    if greeting()["network"] != "own":
+        pytest.skip("This machine gives desktops no network of their own.")
+    other.shell(f"{sys.executable} -m http.server 8123 &>/dev/null &")
+    with socket.create_server(("::1", 0), family=socket.AF_INET6) as local_server:
+        assert connects(desktop, "AF_INET", ("127.0.0.1", local_server.getsockname()[1]))
+        local_server.accept()[0].close()
+    with closing(socket.create_server(("127.0.0.1", 6042))):
+        assert not connects(desktop, "AF_INET", ("127.0.0.1", 6042))
+    other.shell("until (echo >/dev/tcp/127.0.0.1/8123) 2>/dev/null; do sleep 0.02; done")
+    assert not connects(desktop, "AF_INET", ("127.0.0.1", 8123))
+
+
+def test_shared_folders(deskhand_home, monkeypatch, tmp_path_factory, desktop):
+    folder, reference = tmp_path_factory.mktemp("shared"), tmp_path_factory.mktemp("reference")
+    (reference / "facts").write_text("read me")
+    assert "is not a folder" in deskhand("call", "list_windows", "--share", "missing", status=1)
+    flags = ("--share", ".", "--share-read-only", reference, "--share", deskhand_home.parent)
+    config_file().write_text("")
+    deskhand("call", "list_windows", *flags, cwd=folder)
+
+    desktop.run("cp", str(reference / "facts"), str(folder))
+    assert (folder / "facts").read_text() == "read me"
+    assert not succeeds(desktop, "touch", reference / "facts")
+    assert not succeeds(desktop, "cat", config_file())
+    assert "deskhand stop" in deskhand("call", "list_windows", "--share", "/usr", status=1)
+
+
+def test_where_it_cannot_be_had_it_is_marked_and_never_lost_quietly(monkeypatch, tmp_path):
+    greeting("earlier")
+    local.stop("earlier")
+    usual = os.environ["PATH"]
+    monkeypatch.setenv("PATH", path_with(tmp_path, bwrap="echo 'bwrap: no rights' >&2; exit 1"))
+    assert "no rights" in greeting("broken")["why_unconfined"]
+    said = deskhand("call", "list_windows", "--desktop", "earlier", status=1)
+    assert "was confined before" in said
+
+    (tmp_path / "bwrap").unlink()
+    monkeypatch.setenv("PATH", usual)
+    monkeypatch.setenv("PATH", path_of_only(tmp_path, "Xvnc", "dbus-daemon", "openbox", "xkbcomp"))
+    assert "bubblewrap package" in greeting("bare")["why_unconfined"]
