@@ -19,7 +19,7 @@ echo chatter
 [ "$1" = venv ] || exit "${UV_STATUS:-0}"
 mkdir -p .venv/bin; echo "$PWD/.venv" >.venv/bin/activate
 printf '#!/bin/sh\\necho "$PWD"; printf "[%%s]" "$@"; cat; exit 7' >.venv/bin/deskhand
-chmod +x .venv/bin/deskhand; cp .venv/bin/deskhand .venv/bin/python"""
+echo '#!/bin/sh' >.venv/bin/python; chmod +x .venv/bin/deskhand .venv/bin/python"""
 APT_GET = """echo "apt-get $*" >>"$HOME/calls"
 cat; echo chatter
 printf '%s installed\\n' "$@" >>"$HOME/packages" """

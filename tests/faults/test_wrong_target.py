@@ -48,9 +48,8 @@ def test_two_windows_of_one_process_and_a_covered_save(desktop):
     desktop.start("mousepad", "--opening-mode=window", str(first), str(second), title="second.txt")
     eventually(lambda: "first.txt" in desktop.call("list_windows"))
     pid = window_id(desktop.read()).partition("/")[0]
-    windows = [
-        window_id(desktop.read(windowID=f"{pid}/{file} - Mousepad")) for file in (first, second)
-    ]
+    titles = [f"~/{file.name} - Mousepad" for file in (first, second)]
+    windows = [window_id(desktop.read(windowID=f"{pid}/{title}")) for title in titles]
     for window in reversed(windows):
         number = window.partition("/")[2]
         desktop.run("xdotool", "windowmove", number, "50", "50", "windowactivate", "--sync", number)
@@ -63,7 +62,7 @@ def test_two_windows_of_one_process_and_a_covered_save(desktop):
     desktop.do("select", text="File > Save")
 
     assert second.read_text() == "more beta"
-    assert f'"{first} - Mousepad"' in desktop.call("list_windows")
+    assert f'"{titles[0]}"' in desktop.call("list_windows")
     assert '= "alpha"' in desktop.read(windowID=windows[0])
 
 

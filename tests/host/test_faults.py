@@ -1,6 +1,7 @@
 """The kinds of fault in tests/faults that the background makes harder."""
 
 import io
+import os
 import signal
 
 import psutil
@@ -26,7 +27,8 @@ def test_two_covered_windows_of_one_process(person, host):
     eventually(lambda: all(file.name in host.call("list_windows") for file in (first, second)))
     person.come_back()
     for file, text in ((second, "more "), (first, "less ")):
-        host.read(windowID=f"{pid}/~/{file.name} - Mousepad")
+        folder = "~" if os.geteuid() else person.home  # Mousepad shows root whole paths.
+        host.read(windowID=f"{pid}/{folder}/{file.name} - Mousepad")
         host.do("type", text=text)
         host.do("select", text="File > Save")
     eventually(lambda: (first.read_text(), second.read_text()) == ("less alpha", "more beta"))

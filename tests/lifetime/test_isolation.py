@@ -1,4 +1,3 @@
-import getpass
 import os
 import socket
 import stat
@@ -48,7 +47,7 @@ def test_apps_get_all_they_need_even_from_a_bare_caller(deskhand_home, desktop, 
     output = desktop.shell
 
     assert environment["HOME"] == str(DesktopPaths("main").home)
-    assert environment["USER"] == environment["LOGNAME"] == getpass.getuser()
+    assert environment["USER"] == environment["LOGNAME"] == output("id -un")
     assert os.access(environment["SHELL"], os.X_OK)
     assert (environment["LANG"], environment["TZ"]) == (language, "Asia/Tokyo")
     assert output("locale charmap") == "UTF-8"

@@ -123,7 +123,8 @@ class Elements(Protocol):
 
     async def sheet_size(self, sheet: Handle) -> Block: ...
 
-    async def go_to_cells(self, block: Block, hands: Hands) -> None: ...
+    async def ask_for_name_box(self, hands: Hands) -> None:
+        """The entry of a spreadsheet that goes to the address typed in it."""
 
     async def is_loading(self, root: Node) -> bool: ...
 

@@ -4,7 +4,6 @@ import os
 import pwd
 import secrets
 import shutil
-import signal
 import struct
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -89,8 +88,7 @@ class Session:
     def end_apps(self) -> None:
         """While X and the buses still run, so that apps leave in order and keep their state."""
         self._children.reap()
-        if self._servers["Xvnc"].returncode == -signal.SIGKILL:
-            _x_socket(self.environment["DISPLAY"]).unlink(missing_ok=True)
+        _x_socket(self.environment["DISPLAY"]).unlink(missing_ok=True)  # A killed X leaves it.
         ask_to_end(self._children.pids - {server.pid for server in self._servers.values()})
 
     def _clean_environment(self) -> dict[str, str]:

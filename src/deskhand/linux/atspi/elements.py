@@ -90,9 +90,8 @@ class WindowElements:
     async def sheet_size(self, sheet: Handle) -> Block:
         return await sheets.used_block(sheet)
 
-    async def go_to_cells(self, block: Block, hands: Hands) -> None:
+    async def ask_for_name_box(self, hands: Hands) -> None:
         await hands.press(_NAME_BOX)
-        await hands.type(f"{block}\n")
 
     async def is_loading(self, root: Node) -> bool:
         if not self._toolkit.browser:
