@@ -102,7 +102,7 @@ def model():
 def serve(deskhand_home):
     """Starts a Gateway with these flags."""
     with ExitStack() as stack:
-        yield lambda *flags: stack.enter_context(closing(ServedGateway(*flags)))
+        yield lambda *flags, port=0: stack.enter_context(closing(ServedGateway(flags, port)))
 
 
 @pytest.fixture

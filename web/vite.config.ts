@@ -1,6 +1,8 @@
 import { defineConfig } from "vite";
+import { licences } from "./licences";
 
 export default defineConfig({
+  plugins: [licences],
   build: {
     outDir: "../src/deskhand/gateway/static",
     emptyOutDir: true,

@@ -74,7 +74,7 @@ def test_parallel_calls_run_in_order_until_one_fails(desktop):
     _, progress, _ = play(model())
     names = [each["name"] for each in desktop.journal("gtk3-form") if each.get("name")]
     assert names.index("one") < names.index("two") == len(names) - 1
-    assert progress[-1] == "perform failed: NOT_ACTIONABLE"
+    assert progress[-1] == "Could not click: the control does not allow it"
 
 
 def test_a_loop_gets_a_warning_and_is_then_stopped():

@@ -134,9 +134,9 @@ class Client:
 
 
 class ServedGateway:
-    def __init__(self, *flags):
+    def __init__(self, flags, port):
         self.flags = flags
-        self.port = 0
+        self.port = port
         self.clients = []
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self._tokens = {}

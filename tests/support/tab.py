@@ -60,6 +60,19 @@ class Tab:
         box.fill(text)
         box.press("Enter")
 
+    def file(self, name):
+        return self.pane("files").get_by_role("button", name=f"Download {name}")
+
+    def upload(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Upload")
+        chooser.value.set_files(path)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.file(name).click()
+        return download.value
+
     def layout(self):
         """What is in view, such as "sidebar | main / terminal | desktop". A chat is its key."""
         return self.page.evaluate(_LAYOUT)

@@ -37,6 +37,7 @@ def open_tab(browser, serve):
             stored = [{"name": "deskhand.token", "value": token}] if token else []
             profiles[name] = browser.new_context(
                 viewport={"width": 1280, "height": 800},
+                ignore_https_errors=True,
                 reduced_motion="reduce",
                 storage_state={"origins": [{"origin": origin, "localStorage": stored}]},
             )

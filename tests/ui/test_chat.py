@@ -4,6 +4,7 @@ import re
 from contextlib import closing
 
 from playwright.sync_api import expect
+from support.chat_model import Turn
 from support.link import Link
 
 HOSTILE = """# Report
@@ -63,6 +64,21 @@ def test_a_message_gets_an_app_worked_and_stop_ends_it_at_once(gateway, model, o
     assert keys("down")[-1] == "F9"
     assert len(keys("down")) == len(keys("up")) < 50_000
     assert len(model.requests) == 4
+
+
+def test_steps_that_went_wrong_say_so_in_plain_words(gateway, model, open_tab):
+    tab = open_tab(gateway)
+    tab.send("Try things")
+    turn = Turn(model)
+    turn.use("computer_use_task", goal="Try things")
+    turn.use("no_such_tool")
+    turn.use("open_app", bundleId="no-such-app")
+    expect(tab.page.locator(".step.failed")).to_have_text(
+        [
+            "The model made a call that is not valid, and was corrected",
+            "Could not open the app: it is not installed",
+        ]
+    )
 
 
 def test_questions_and_each_queue_mode(gateway, model, open_tab):

@@ -65,3 +65,12 @@ def test_a_model_set_in_settings_answers_the_next_message(serve, open_tab, model
     assert request.body["model"] == "chosen"
     request.fail(401, "bad key")
     expect(tab.page.locator(".notice.failed")).to_contain_text("key")
+
+
+def test_settings_lead_to_the_licences_of_what_is_bundled(serve, open_tab):
+    tab = open_tab(serve())
+    tab.press("Settings")
+    with tab.page.context.expect_page() as opened:
+        tab.page.get_by_role("link", name="Read their licences").click()
+    for words in ("Mozilla Public License Version 2.0", "SIL OPEN FONT LICENSE", "@xterm/xterm"):
+        expect(opened.value.locator("body")).to_contain_text(words)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic_ai.messages import ToolCallPart
 
+from deskhand.agent import phrases
 from deskhand.agent.briefing import ASK, FINISH, Person
 from deskhand.agent.circles import STOP_AT, WARN_AT, Circles
 from deskhand.agent.history import Result, Turn
@@ -90,8 +91,8 @@ class Calls:
             if error.code in _FINAL:
                 raise Ended(_FINAL[error.code], str(error)) from None
             self._circles.note_failure()
-            # Only the code is shown, because the message may quote what was to be typed.
-            summary = f"{tool.name} failed: {error.code}"
+            # Not the message, which may quote what was to be typed.
+            summary = phrases.failure(tool, arguments, error.code)
             result = Result(call, str(error), failed=True, summary=summary)
         else:
             self._circles.note(tool.name, given, reply)
@@ -131,7 +132,9 @@ class Calls:
                 f"The model {fault}, even after {MAX_CORRECTIONS} corrections. "
                 f"Name one that is better at calling tools.{said}",
             )
-        await self._report(Progress(self.steps, f"The model {fault}, and was corrected"))
+        await self._report(
+            Progress(self.steps, f"The model {fault}, and was corrected", failed=True)
+        )
 
     def _warnings(self) -> str:
         warnings = ""

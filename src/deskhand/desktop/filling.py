@@ -12,7 +12,7 @@ from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block
 from deskhand.tree.node import Node
-from deskhand.tree.render import mention
+from deskhand.tree.render import mention, mention_as_object
 from deskhand.tree.text import brief, fold
 
 # An element's value as far as it can be compared: a password only by its length.
@@ -51,7 +51,7 @@ async def fill(work: Work, step: Step) -> str:
             f"@{step.place} ({mention(node)}) {why}. Use click, select or type.",
         )
     await _read_back(work, node, before, step.text)
-    return f"Filled {mention(node)}"
+    return f"Filled {mention_as_object(node)}"
 
 
 async def _fill_date(work: Work, node: Node, text: str) -> str:
@@ -69,7 +69,7 @@ async def _fill_date(work: Work, node: Node, text: str) -> str:
         await focus(work, part)
         await work.hands.type(date[unit])
         await _read_back(work, part, part.value or "", date[unit])
-    return f"Filled {mention(node)}"
+    return f"Filled {mention_as_object(node)}"
 
 
 async def _replace_text(work: Work, node: Node, text: str) -> None:

@@ -5,7 +5,7 @@ from deskhand.desktop.steps import Step
 from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
-from deskhand.tree.render import mention
+from deskhand.tree.render import mention, mention_as_object
 
 
 async def insert(work: Work, step: Step) -> str:
@@ -25,7 +25,7 @@ async def insert(work: Work, step: Step) -> str:
             f"The {mention(node)} did not take the text, and no key can be sent here. "
             "Use a private desktop.",
         )
-    return f"Typed in {mention(node)}"
+    return f"Typed in {mention_as_object(node)}"
 
 
 async def _field(work: Work, step: Step) -> Node:

@@ -10,7 +10,7 @@ from deskhand.desktop.views import View
 from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
-from deskhand.tree.render import mention
+from deskhand.tree.render import mention, mention_as_object
 
 _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
@@ -97,7 +97,7 @@ async def _focus_place(work: Work, step: Step) -> str:
         if len(focused) != 1 or step.action != "type":
             return ""
         work.start_editing(focused[0])
-        return f" in {mention(focused[0])}"
+        return f" in {mention_as_object(focused[0])}"
     node = await locate(work, step.place)
     if step.action == "type":
         work.start_editing(node)
@@ -105,7 +105,7 @@ async def _focus_place(work: Work, step: Step) -> str:
     # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
     if moved and node.length and step.action == "type":
         await work.hands.press(Chord("end", ("ctrl",) if "multiline" in node.states else ()))
-    return f" in {mention(node)}"
+    return f" in {mention_as_object(node)}"
 
 
 async def _let_dialog_enable_its_button(work: Work) -> None:

@@ -6,7 +6,7 @@ from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import PRESSABLE, Node
-from deskhand.tree.render import mention
+from deskhand.tree.render import mention, mention_as_object
 from deskhand.tree.text import brief
 
 
@@ -36,7 +36,7 @@ async def click(work: Work, step: Step) -> str:
     if isinstance(step.place, str):
         node = await locate(work, step.place)
         await click_node(work, node)
-        return f"Clicked {mention(node)}"
+        return f"Clicked {mention_as_object(node)}"
     point, what = await _aim(work, step.place)
     await work.hands.pause_after_click(point)
     await work.hands.click(point)

@@ -13,7 +13,7 @@ from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
-from deskhand.tree.render import mention
+from deskhand.tree.render import mention, mention_as_object
 from deskhand.tree.text import brief, fold_label
 
 _PATH_SEPARATOR = re.compile(r"\s*(?:->|>|→|›)\s*")
@@ -41,7 +41,7 @@ async def select(work: Work, step: Step) -> str:
             Code.NOT_ACTIONABLE,
             f"@{step.place} ({mention(node)}) has no options. Click it, or name a list.",
         )
-    return f"Selected {brief(option.name)} in {mention(node)}"
+    return f"Selected {brief(option.name)} in {mention_as_object(node)}"
 
 
 async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:

@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Iterable
 from typing import Any
 
+from deskhand.agent import phrases
 from deskhand.agent.dialogue import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
 from deskhand.agent.toolbox import TASK
@@ -88,7 +89,7 @@ class _Turn:
     async def use(self, tool: Tool[Any, Any], arguments: dict[str, Any]) -> Reply:
         run, clean = self._run, self.redactor.clean
         parsed, shown = tool.parse(arguments), await clean(arguments)
-        summary = shown["goal"] if tool is TASK else tool.name
+        summary = shown["goal"] if tool is TASK else phrases.attempt(tool, parsed).capitalize()
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
         try:
             if tool is TASK:
@@ -97,7 +98,8 @@ class _Turn:
             else:
                 reply = await tool.run(self._caller, parsed)
         except ToolError as error:
-            run.update(call.id, "failed", await clean(str(error)))
+            summary = summary if tool is TASK else phrases.failure(tool, parsed, error.code)
+            run.update(call.id, "failed", await clean(str(error)), summary=summary)
             raise
         if isinstance(reply, Outcome):
             run.update(call.id, "done" if reply.achieved else "failed", reply.text)

@@ -71,12 +71,19 @@ async def _upload(grant: FileGrant, request: Request) -> Response:
     if int(size) > MAX_UPLOAD_BYTES:
         return _plain(f"A file can have {MAX_UPLOAD_BYTES // 2**30} GiB at most.", 413)
     params = {"path": grant.path, "replace": grant.replace, "size": int(size)}
-    async with grant.environment.stream("upload", **params) as (channel, _):
-        with suppress(OSError):  # The answer says why it took no more.
-            async for chunk in request.stream():
-                channel.writer.write(chunk)
-                await channel.writer.drain()
-        await channel.answer()
+    body = request.stream()
+    try:
+        async with grant.environment.stream("upload", **params) as (channel, _):
+            with suppress(OSError):  # The answer says why it took no more.
+                async for chunk in body:
+                    channel.writer.write(chunk)
+                    await channel.writer.drain()
+            await channel.answer()
+    except ToolError:
+        # Behind a proxy, a refusal that comes while the browser still sends is lost.
+        async for _chunk in body:
+            pass
+        raise
     return Response(status_code=204)
 
 

@@ -41,6 +41,13 @@ def mention(node: Node) -> str:
     return f"{node.role} {brief(node.name)}" if node.name else node.role
 
 
+def mention_as_object(node: Node) -> str:
+    """After a verb, where a bare role would not read as English."""
+    if node.name:
+        return mention(node)
+    return "a text field" if node.role == "entry" else f"an unnamed {node.role}"
+
+
 def _describe_extent(extent: Extent) -> str:
     unit = "characters " if extent.unit == "characters" else ""
     if extent.start == extent.end:

@@ -1,4 +1,4 @@
-import { Check, ChevronRight, CircleSlash, LoaderCircle, X } from "lucide-react";
+import { Check, ChevronRight, CircleSlash, Info, LoaderCircle, X } from "lucide-react";
 import { useState } from "react";
 import type { Message } from "../gateway/protocol";
 import { textOf } from "../state/transcripts";
@@ -8,6 +8,7 @@ const MARKS = {
   done: [Check, "Done"],
   failed: [X, "Failed"],
   stopped: [CircleSlash, "Stopped"],
+  noted: [Info, "Note"],
 } as const;
 const LATEST = 6;
 
@@ -15,11 +16,13 @@ const LATEST = 6;
 export function Step({ step, steps = [] }: { step: Message; steps?: Message[] }) {
   const [open, setOpen] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
-  const [Mark, meaning] = MARKS[step.state as keyof typeof MARKS] ?? MARKS.done;
+  // News of the model, such as a retry, is no success.
+  const state = step.name === "model" && step.state === "done" ? "noted" : step.state;
+  const [Mark, meaning] = MARKS[state as keyof typeof MARKS] ?? MARKS.done;
   const earlier = showsAll || steps.length <= LATEST + 1 ? 0 : steps.length - LATEST;
 
   return (
-    <div className={`step ${step.state}`}>
+    <div className={`step ${state}`}>
       <button
         type="button"
         className="step-line"

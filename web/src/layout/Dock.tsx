@@ -4,11 +4,12 @@ import {
   type IDockviewHeaderActionsProps,
   type IDockviewPanelHeaderProps,
 } from "dockview-react";
-import { Columns2, MessageSquare, Rows2, X } from "lucide-react";
+import { Columns2, Maximize2, MessageSquare, Minimize2, Rows2, X } from "lucide-react";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { on } from "../gateway/socket";
+import { useAppearance } from "../state/appearance";
 import { followAddress } from "./address";
 import { obey } from "./commands";
 import { KINDS, type PaneParams } from "./kinds";
@@ -78,7 +79,24 @@ function Tab({ api, params }: IDockviewPanelHeaderProps<PaneParams>) {
   );
 }
 
-function PaneActions({ activePanel }: IDockviewHeaderActionsProps) {
+function Enlarge({ api, containerApi }: IDockviewHeaderActionsProps) {
+  const enlarged = useSyncExternalStore(
+    (changed) => {
+      const listening = containerApi.onDidMaximizedGroupChange(changed);
+      return () => listening.dispose();
+    },
+    () => api.isMaximized(),
+  );
+  if (useAppearance((state) => state.narrow)) return null;
+  return enlarged ? (
+    <IconButton icon={Minimize2} label="Show all panes" onClick={() => api.exitMaximized()} />
+  ) : (
+    <IconButton icon={Maximize2} label="Enlarge pane" onClick={() => api.maximize()} />
+  );
+}
+
+function PaneActions(props: IDockviewHeaderActionsProps) {
+  const { activePanel } = props;
   if (!activePanel) return null;
   const splitHere = (direction: "right" | "down") => () => {
     activePanel.api.setActive();
@@ -86,11 +104,13 @@ function PaneActions({ activePanel }: IDockviewHeaderActionsProps) {
   };
   return (
     <div className="pane-actions">
-      {paramsOf(activePanel).kind === "chat" && (
+      {paramsOf(activePanel).kind === "chat" ? (
         <>
           <IconButton icon={Columns2} label="Split right" onClick={splitHere("right")} />
           <IconButton icon={Rows2} label="Split down" onClick={splitHere("down")} />
         </>
+      ) : (
+        <Enlarge {...props} />
       )}
       <IconButton icon={X} label="Close pane" onClick={() => activePanel.api.close()} />
     </div>

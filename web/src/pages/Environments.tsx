@@ -2,6 +2,7 @@ import { Monitor, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Dialog } from "../controls/Dialog";
 import { Failed, Loading } from "../controls/Empty";
+import { Explanation } from "../controls/Explanation";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
@@ -94,24 +95,32 @@ function Row({ environment, isDefault }: { environment: Environment; isDefault: 
         <strong>{id}</strong> {isDefault && <span className="badge">Default</span>}{" "}
         {attached && sessionKey && <span className="badge accent">This chat</span>}
         <small>{facts.filter(Boolean).join(" · ")}</small>
-        {error && <p className="problem verbatim">{error}</p>}
+        {error && (
+          <p className="problem verbatim">
+            <Explanation text={error} />
+          </p>
+        )}
       </div>
-      {(status === "unavailable" || status === "error") && <StartButton environmentId={id} />}
-      {mayWrite && sessionKey && !attached && (
-        <button type="button" onClick={() => attachEnvironment(sessionKey, id).catch(report)}>
-          Attach to this chat
-        </button>
-      )}
-      {isAdmin && (
-        <IconButton
-          icon={Monitor}
-          label="Show its desktop"
-          onClick={() => showPanel("desktop", sessionKey || newSessionKey(), { environmentId: id })}
-        />
-      )}
-      {isAdmin && id !== "host" && (
-        <IconButton icon={Trash2} label="Destroy" onClick={() => setDestroying(true)} />
-      )}
+      <div className="row">
+        {(status === "unavailable" || status === "error") && <StartButton environmentId={id} />}
+        {mayWrite && sessionKey && !attached && (
+          <button type="button" onClick={() => attachEnvironment(sessionKey, id).catch(report)}>
+            Attach to this chat
+          </button>
+        )}
+        {isAdmin && (
+          <IconButton
+            icon={Monitor}
+            label="Show its desktop"
+            onClick={() =>
+              showPanel("desktop", sessionKey || newSessionKey(), { environmentId: id })
+            }
+          />
+        )}
+        {isAdmin && !isDefault && id !== "host" && (
+          <IconButton icon={Trash2} label="Destroy" onClick={() => setDestroying(true)} />
+        )}
+      </div>
       {destroying && (
         <Dialog
           title={`Destroy ${id}?`}

@@ -15,6 +15,13 @@ export function Settings() {
     <div className="page">
       {useMay("admin") ? <GatewaySettings /> : <Access />}
       <Appearance />
+      <Section title="Licences" about="This page is built with other people's code and fonts.">
+        <p>
+          <a href="/licences.txt" target="_blank" rel="noopener">
+            Read their licences
+          </a>
+        </p>
+      </Section>
     </div>
   );
 }

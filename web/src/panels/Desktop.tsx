@@ -11,12 +11,17 @@ import { WhenAvailable } from "./WhenAvailable";
 
 const Screen = lazy(() => import("./Screen"));
 
-export function Desktop({ params: { sessionKey, environmentId } }: PaneProps) {
+export function Desktop({ api, params: { sessionKey, environmentId } }: PaneProps) {
   const attached = useAttachedId(sessionKey);
   const id = environmentId ?? attached;
   if (id === "host") return <HostWindow sessionKey={sessionKey} attached={attached === id} />;
+  const follow = environmentId && (
+    <button type="button" onClick={() => api.updateParameters({ environmentId: undefined })}>
+      Show this chat's desktop
+    </button>
+  );
   return (
-    <WhenAvailable environmentId={id}>
+    <WhenAvailable environmentId={id} instead={follow}>
       {(environment) => <Screen environment={environment} />}
     </WhenAvailable>
   );

@@ -133,11 +133,11 @@ function Listing({
           <button
             type="button"
             className="quiet"
-            aria-label={`${entry.kind === "folder" ? "Open" : "Download"} ${entry.name}`}
             disabled={entry.kind === "other"}
             onClick={() => open(entry)}
           >
             {entry.kind === "folder" ? <Folder /> : <FileIcon />}
+            <span className="unseen">{entry.kind === "folder" ? "Open" : "Download"}</span>
             <span className="grow clipped">{entry.name}</span>
             {entry.kind === "file" && <Download className="on-hover" />}
             <small className="size">{entry.kind === "file" && sizeOf(entry.size)}</small>

@@ -31,7 +31,7 @@ export function Portal({ api, params: { sessionKey, portalId, environmentId } }:
 
   if (!portalId && environmentId) {
     return (
-      <WhenAvailable environmentId={environmentId}>
+      <WhenAvailable environmentId={environmentId} instead={choose}>
         {() => (
           <Empty icon={LoaderCircle} title="Waiting for the app">
             <p>It shows here once the agent has started it in {environmentId}.</p>

@@ -80,6 +80,12 @@ export default function Screen({
   const paste = (fields: FormData) =>
     request("desktop.paste", { environmentId: id, text: fields.get("text") });
 
+  function endPasting() {
+    setPasting(false);
+    // The next key is often Enter, and is meant for the desktop.
+    stage.current?.querySelector("canvas")?.focus();
+  }
+
   return (
     <>
       <div className={driving ? "toolbar driving" : "toolbar"}>
@@ -124,7 +130,7 @@ export default function Screen({
       {pasting && (
         <Dialog
           title="Paste into the desktop"
-          close={() => setPasting(false)}
+          close={endPasting}
           action={{ label: "Paste", run: paste }}
         >
           <textarea

@@ -1,15 +1,21 @@
 import { Check, CircleHelp, LoaderCircle, Power, TriangleAlert } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Empty, Failed, Loading } from "../controls/Empty";
+import { Explanation } from "../controls/Explanation";
 import { request, useMay } from "../gateway/connection";
 import type { Environment } from "../gateway/protocol";
 import { listEnvironments, useEnvironment, useEnvironments } from "../state/environments";
 import { report } from "../state/toasts";
 
-type Props = { environmentId?: string; children: (environment: Environment) => ReactNode };
+type Props = {
+  environmentId?: string;
+  /** The way on if it is gone, for a panel that does not follow its chat. */
+  instead?: ReactNode;
+  children: (environment: Environment) => ReactNode;
+};
 
 /** Shows how exactly this environment is doing, until it can be used. */
-export function WhenAvailable({ environmentId: id, children }: Props) {
+export function WhenAvailable({ environmentId: id, instead, children }: Props) {
   const environment = useEnvironment(id);
   const { defaultId, error } = useEnvironments();
   if (error && !defaultId)
@@ -18,6 +24,11 @@ export function WhenAvailable({ environmentId: id, children }: Props) {
     );
   if (!id || !defaultId) return <Loading />;
 
+  const cause = environment?.error && (
+    <p className="cause">
+      <Explanation text={environment.error} />
+    </p>
+  );
   switch (environment?.status) {
     case "available":
       return <Fragment key={id}>{children(environment)}</Fragment>;
@@ -38,21 +49,22 @@ export function WhenAvailable({ environmentId: id, children }: Props) {
     case "error":
       return (
         <Empty icon={TriangleAlert} title={`${id} failed`} failed>
-          <p className="cause">{environment.error}</p>
+          {cause}
           <StartButton environmentId={id} />
         </Empty>
       );
     case "unavailable":
       return (
         <Empty icon={Power} title={`${id} is not running`}>
-          {environment.error && <p className="cause">{environment.error}</p>}
+          {cause}
           <StartButton environmentId={id} />
         </Empty>
       );
     default:
       return (
         <Empty icon={CircleHelp} title={`There is no environment ${id}`}>
-          <p>It may have been destroyed. Choose another at the top of the chat.</p>
+          <p>It may have been destroyed. {!instead && "Choose another at the top of the chat."}</p>
+          {instead}
         </Empty>
       );
   }

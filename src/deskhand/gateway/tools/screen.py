@@ -109,7 +109,18 @@ async def _screen(caller: Caller, arguments: ScreenArguments) -> Reply:
         caller.gateway.portals.get(command["portalId"])
     payload = {"command": command, "sessionKey": session_key}
     caller.gateway.connections.publish("ui.command", payload, to=[target])
-    return Reply('{"ok": true}', summary=f"Arranged the view: {arguments.action.replace('_', ' ')}")
+    return Reply('{"ok": true}', summary=_summary(arguments.action))
+
+
+def _summary(action: Action) -> str:
+    match action.split("_"):
+        case [view, "show"]:
+            return f"Showed the {view}"
+        case [view, "hide"]:
+            return f"Hid the {view}"
+        case ["split", _]:
+            return "Split the view"
+    return "Closed a pane" if action == "close_pane" else "Went to a chat"
 
 
 SCREEN = Tool(
