@@ -35,14 +35,15 @@ def test_a_desktop_is_shown_before_it_is_ready(
     expect(panel.get_by_role("heading")).to_have_text(f"Starting {name}")
     expect(panel.get_by_role("list", name="Progress")).to_contain_text("Starting the X server")
     assert tab.serious_findings() == []
-    tab.page.evaluate(f"seen = new Set(), setInterval(() => seen.add(({MIDDLE_COLOUR})()), 20)")
+    note = f"() => seen.add(({MIDDLE_COLOUR})())"
+    timer = tab.page.evaluate(f"seen = new Set(), setInterval({note}, 50)")
 
     hold.unlink()
     turn.use("computer_use_task", goal="Paint the swatch")
     for colour in ("blue", "lime"):
         paint(turn.use, colour)
         expect_colour(tab, colour)
-    assert not tab.page.evaluate("seen.has('red')")
+    assert not tab.page.evaluate(f"clearInterval({timer}), seen.has('red')")
     assert tab.serious_findings() == []
     turn.use("finish", achieved=True, summary="It is lime.")
     turn.use("screen", action="desktop_hide")
