@@ -68,7 +68,11 @@ class Arrangement:
     def refocus(self) -> None:
         display = self._display
         active = windows.active_window(display)
-        if active not in (0, self.window) and windows.focus_pid(display) == self._pid:
+        if active == self.window:
+            # The window manager has not heard the focus go to where the agent's keyboard is, and
+            # xfwm4 ignores a request for the window that it believes to be focused.
+            display.core.SetInputFocus(xproto.InputFocus.PointerRoot, self.window, 0)
+        elif active and windows.focus_pid(display) == self._pid:
             # It was the agent's keyboard that the window manager saw move. It can only be shown
             # the person's coming back if that leaves first.
             display.core.SetInputFocus(xproto.InputFocus.PointerRoot, active, 0)
