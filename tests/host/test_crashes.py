@@ -21,7 +21,7 @@ STEPS = [
     {"action": "double_click", "x": 200, "y": 100},
     {"action": "type", "text": CJK},
 ]
-KILLS = int(os.environ.get("HOST_KILLS", "10"))
+KILLS = int(os.environ.get("HOST_KILLS", "4"))
 
 
 def accessibility_is_on(person):

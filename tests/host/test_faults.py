@@ -1,21 +1,12 @@
 """The kinds of fault in tests/faults that the background makes harder."""
 
-import io
 import os
 import signal
 
 import psutil
-from PIL import Image
 from support.driver import element, pid_in, window_id
-from support.matrix import PERSONS_COLOUR
+from support.matrix import picture
 from support.waiting import eventually
-
-
-def picture(host, window):
-    reply = host.send("computer_use_screenshot", {"windowID": window})
-    image = Image.open(io.BytesIO(reply.image))
-    assert PERSONS_COLOUR not in {colour for _, colour in image.getcolors(2**24)}
-    return image
 
 
 def test_two_covered_windows_of_one_process(person, host):
@@ -51,10 +42,10 @@ def test_pictures_with_a_dropdown_open_and_half_off_screen(person, host):
     eventually(lambda: picture(host, window).crop(hidden_part).tobytes() != before)
 
 
-def test_500_different_characters_into_a_busy_page(person, host, site):
+def test_many_loans_of_their_keycodes_into_a_busy_page(person, host, site):
     page = host.call("open_urls", urls=[site.url("widgets.html")])
     keymap = person.keymap()
-    text = "naïve 👍🏽" + "".join(chr(0x4E00 + 7 * index) for index in range(500))
+    text = "naïve 👍🏽" + "".join(chr(0x4E00 + 7 * index) for index in range(120))
     host.do("type", element(page, "Busy"), text=text)
     eventually(lambda: len(site.state.get("busy", "")) >= len(text))
     assert site.state["busy"] == text

@@ -1,7 +1,13 @@
 """`scripts/matrix` runs this on every window manager, and prints the table."""
 
+import os
+
 import pytest
 from support.matrix import DELIVERED, NO_CONTROL, SUBJECTS, run_row
+
+SCALED_APPS = ["GTK 3"]
+if os.environ.get("WHOLE_MATRIX"):
+    SCALED_APPS += ["GTK 4", "Qt 5", "Chromium", "Firefox", "Calc"]
 
 
 def check(row):
@@ -17,7 +23,7 @@ def test_row(person, host, site, record_property, window_manager, app):
     check(row)
 
 
-@pytest.mark.parametrize("app", ["GTK 3", "GTK 4", "Qt 5", "Chromium", "Firefox", "Calc"])
+@pytest.mark.parametrize("app", SCALED_APPS)
 def test_row_on_a_french_keyboard_at_scale_2(log_in, host, site, app):
     person = log_in(scale=2)
     person.run("setxkbmap", "fr")

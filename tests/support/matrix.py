@@ -8,6 +8,7 @@ import json
 import os
 import re
 import secrets
+import subprocess
 from pathlib import Path
 
 from PIL import Image
@@ -26,6 +27,15 @@ ACTIONS = (
 )
 DELIVERED, NO_CONTROL = "yes", "n/a"
 _REACTION_SECONDS = 8
+
+
+def picture(desktop, window):
+    """A screenshot in which nothing of the person's window shows."""
+    reply = desktop.send("computer_use_screenshot", {"windowID": window})
+    image = Image.open(io.BytesIO(reply.image))
+    colours = image.getcolors(image.width * image.height)
+    assert PERSONS_COLOUR not in {colour for _, colour in colours}
+    return image
 
 
 class Subject:
@@ -58,10 +68,11 @@ class Subject:
     def check_surroundings(self):
         now = self.person.surroundings()
         stacking = now["stacking"]
-        now["stacking"] = [window for window in stacking if window in self.before["stacking"]]
-        changed = [name for name in now if now[name] != self.before[name]]
+        known = now | {"stacking": [each for each in stacking if each in self.before["stacking"]]}
+        changed = [name for name in known if known[name] != self.before[name]]
         assert not changed, f"changed the person's {', '.join(changed)}"
         assert stacking[-1] == self.person.editor, "left a window over the person's"
+        return now
 
     def try_action(self, action):
         method = getattr(self, action.lower().replace(" ", "_"), None)
@@ -71,26 +82,21 @@ class Subject:
             try:
                 method()
             finally:
-                self.check_surroundings()
+                self.before = self.check_surroundings()
         except ToolError as error:
-            return f"refused: {error}" if error.code == "NOT_DELIVERED" else f"FAILED: {error}"
+            verdict = f"refused: {error}" if error.code == "NOT_DELIVERED" else f"FAILED: {error}"
         except AssertionError as error:
-            return f"FAILED: {str(error)[:300]}"
-        finally:
-            self.person.come_back()
-            self.before = self.person.surroundings()
-        return DELIVERED
+            verdict = f"FAILED: {str(error)[:300]}"
+        else:
+            return DELIVERED
+        self.person.come_back()
+        self.before = self.person.surroundings()
+        return verdict
 
     def screenshot(self):
-        def picture():
-            reply = self.desktop.send("computer_use_screenshot", {"windowID": self.window})
-            image = Image.open(io.BytesIO(reply.image))
-            assert PERSONS_COLOUR not in {colour for _, colour in image.getcolors(2**24)}
-            return image.tobytes()
-
-        before = picture()
+        before = picture(self.desktop, self.window).tobytes()
         self.change_its_looks()
-        assert picture() != before, "the picture is an old one"
+        assert picture(self.desktop, self.window).tobytes() != before, "the picture is an old one"
 
 
 class Form(Subject):
@@ -212,15 +218,18 @@ def browser(name):
 
 class Calc(Subject):
     def start(self):
-        self.pipe = f"matrix{secrets.token_hex(4)}"
+        pipe = f"matrix{secrets.token_hex(4)}"
         profile = self.person.home / ".config/libreoffice/4/user/registrymodifications.xcu"
         profile.parent.mkdir(parents=True)
         profile.write_text((self.desktop.home / profile.relative_to(self.person.home)).read_text())
-        self.launch("localc", "--nologo", f"--accept=pipe,name={self.pipe};urp;")
+        self.launch("localc", "--nologo", f"--accept=pipe,name={pipe};urp;")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        self.asker = self.person.start(*PYTHON, str(APPS / "askcalc.py"), pipe, **pipes)
         return eventually(lambda: "sheet " in (read := self.desktop.read()) and read)
 
     def state(self):
-        return json.loads(self.person.run(*PYTHON, str(APPS / "askcalc.py"), self.pipe))
+        self.asker.stdin.write(b"\n")
+        return json.loads(self.asker.stdout.readline())
 
     def change_its_looks(self):
         self.do("fill", "B1", text="WWWW")

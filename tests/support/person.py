@@ -88,7 +88,7 @@ class PersonsSession:
 
     def start(self, *command, **options):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, env=self.environment, cwd=self.home, **quiet, **options)
+        process = subprocess.Popen(command, env=self.environment, cwd=self.home, **quiet | options)
         self._processes.append(process)
         return process
 
