@@ -1,0 +1,53 @@
+"""The shape of a task, in every set."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deskhand import Desktop
+from deskhand.paths import DesktopPaths
+
+
+class Unmet(Exception):
+    """From a check: what was wanted, and what was found."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The running desktop that a case is prepared on."""
+
+    name: str
+    desktop: Desktop
+    """A conversation for the set-up and the check. Its calls are not counted."""
+
+    @property
+    def home(self) -> Path:
+        return DesktopPaths(self.name).home
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """A task as one seed has it."""
+
+    goal: str
+    """In plain words. It is all that a model is told."""
+
+    values: Mapping[str, str] = field(default_factory=dict)
+    """What the seed chose, by parameter."""
+
+    check: Callable[[], Awaitable[None]]
+    """Looks once, and raises Unmet unless the goal is reached. The runner does the waiting."""
+
+    solve: Callable[[Desktop], Awaitable[None]]
+    """The reference solution, which uses only the public tools."""
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    prepare: Callable[[Stage, int], AbstractAsyncContextManager[Case]]
+    """Sets a case up for a seed, and afterwards ends any server that it needed."""
+
+    shares_desktop: bool = False
+    """Otherwise each case gets a fresh one."""
