@@ -70,6 +70,7 @@ class Desktop:
     scroll = _method(acting.SCROLL, acting.ScrollArguments)
     wait = _method(observing.WAIT, observing.WaitArguments)
     computer_use_screenshot = _method(observing.SCREENSHOT, observing.ScreenshotArguments)
+    get_active_app_context = _method(observing.APP_CONTEXT, observing.ContextArguments)
 
     async def computer_use_task(
         self,

@@ -65,6 +65,8 @@ def test_a_task_shows_its_steps_and_is_steered_and_answered(gateway, model, desk
     request = model.reply_to(request, "finish", achieved=True, summary="It says Dark Blue.")
     assert not request.is_task
     assert all(each in request.latest for each in ("Achieved: It", "> Use the name", "> Dark"))
+    request = model.reply_to(request, "get_active_app_context")
+    assert 'entry "Name" = "Dark Blue"' in request.latest
     request.say("Done.")
     assert client.ending(run)["usage"]["input"] == 100 * len(model.requests)
     assert desktop.state("gtk3-form") == {"name": "Dark Blue"}

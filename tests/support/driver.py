@@ -20,6 +20,7 @@ CALLS_ON_A_WINDOW = [
     ("read_screen_ax", {}),
     ("read_screen_ax", {"query": "a"}),
     ("computer_use_screenshot", {}),
+    ("get_active_app_context", {}),
     ("perform", {"x": 5, "y": 5}),
     ("perform_sequence", {"steps": [{"shortcut": "enter"}]}),
     ("scroll", {}),

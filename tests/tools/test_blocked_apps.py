@@ -43,6 +43,7 @@ def test_the_control_ui_is_refused(desktop, site):
     eventually(lambda: "blocked" in desktop.call("list_windows"))
     assert "Control UI" in desktop.fails("BLOCKED_APP", "read_screen_ax")
     desktop.fails("BLOCKED_APP", "computer_use_screenshot")
+    desktop.fails("BLOCKED_APP", "get_active_app_context")
     assert "Chat" not in desktop.call("list_windows")
 
 

@@ -27,6 +27,7 @@ def test_with_no_model_the_desktop_tools_are_offered(portal, mode):
         name: each.schema for name, each in TOOLS.items()
     }
     read_only = {"list_windows", "read_screen_ax", "wait", "computer_use_screenshot"}
+    read_only.add("get_active_app_context")
     for name, tool in tools.items():
         assert tool.annotations.read_only_hint is (name in read_only)
         assert tool.annotations.destructive_hint is (name not in read_only)

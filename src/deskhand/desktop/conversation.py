@@ -25,6 +25,8 @@ class Desktop:
     input_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Held for all the input of one call."""
 
+    recognition_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
 
 class Conversation:
     def __init__(self, desktop: Desktop) -> None:

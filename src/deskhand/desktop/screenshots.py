@@ -1,6 +1,7 @@
 """A picture of one window."""
 
 from deskhand.desktop import targeting
+from deskhand.desktop.backend import Picture, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
@@ -10,15 +11,7 @@ from deskhand.tree.text import brief, quote
 async def screenshot(conversation: Conversation, window_id: str | None) -> Reply:
     asked_for = targeting.target(conversation, window_id)
     window = targeting.modal_dialog(conversation, asked_for) or asked_for
-    if window.minimised or window.elsewhere:
-        state = "minimised" if window.minimised else "on another workspace"
-        raise ToolError(
-            Code.CAPTURE_FAILED,
-            f"Window {window.stable_id} is {state}, so it has no pixels. Use read_screen_ax.",
-        )
-    # A frozen app's pixels are old ones.
-    await conversation.backend.check_responding(window)
-    picture = await conversation.backend.capture(window)
+    picture = await capture(conversation, window)
     conversation.track(window)
     lines = [
         f"app: {quote(window.app.name)}",
@@ -27,5 +20,21 @@ async def screenshot(conversation: Conversation, window_id: str | None) -> Reply
         f"dimensions: {picture.width}x{picture.height}",
     ]
     if window is not asked_for:
-        lines.append(f"This dialog holds window {asked_for.stable_id} until it is answered.")
+        lines.append(holding(asked_for))
     return Reply("\n".join(lines), picture.png, f"Took a screenshot of {brief(window.title)}")
+
+
+async def capture(conversation: Conversation, window: Window) -> Picture:
+    if window.minimised or window.elsewhere:
+        state = "minimised" if window.minimised else "on another workspace"
+        raise ToolError(
+            Code.CAPTURE_FAILED,
+            f"Window {window.stable_id} is {state}, so it has no pixels. Use read_screen_ax.",
+        )
+    # A frozen app's pixels are old ones.
+    await conversation.backend.check_responding(window)
+    return await conversation.backend.capture(window)
+
+
+def holding(held: Window) -> str:
+    return f"This dialog holds window {held.stable_id} until it is answered."

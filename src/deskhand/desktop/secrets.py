@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Hashable
+from difflib import SequenceMatcher
 from urllib.parse import quote, quote_plus
 
 from deskhand.tree.node import Node
+from deskhand.tree.text import fold
 
 MASK = "[password]"
 # Anything shorter turns up inside ordinary words. Its own field stays masked all the same.
 _SHORTEST_SCRUBBED = 4
+_LOOKALIKES = str.maketrans("01i|!58", "ollllsb", " ")
+_TELLING_RUN = 5
 
 
 class Secrets:
@@ -32,6 +36,11 @@ class Secrets:
 
     def scrub(self, text: str) -> str:
         return self._pattern.sub(MASK, text) if self._pattern else text
+
+    def scrub_recognised(self, text: str) -> str:
+        """Text from pixels is misread, wrapped and cut, so a likeness hides all of it."""
+        seen = _shape(text)
+        return MASK if any(_resembles(seen, _shape(each)) for each in self._spellings) else text
 
     def blank(self, text: str) -> str:
         """As `scrub`, but every character keeps its offset."""
@@ -63,3 +72,20 @@ class Secrets:
 
     def _scrub_name(self, node: Node) -> str:
         return node.name if node.cells is not None else self.scrub(node.name)
+
+
+def _shape(text: str) -> str:
+    return fold(text).translate(_LOOKALIKES)
+
+
+def _resembles(seen: str, password: str) -> bool:
+    if len(seen) >= 3 and seen in password:
+        return True
+    if any(run in seen for run in _runs(password, _TELLING_RUN)):
+        return True
+    stretches = _runs(seen, len(password))
+    return any(SequenceMatcher(None, each, password).ratio() >= 0.75 for each in stretches)
+
+
+def _runs(text: str, length: int) -> list[str]:
+    return [text[start : start + length] for start in range(max(len(text) - length, 0) + 1)]

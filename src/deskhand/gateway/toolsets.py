@@ -13,10 +13,21 @@ from deskhand.gateway.tools.screen import SCREEN
 from deskhand.gateway.tools.workspace import WORKSPACE_TOOLS
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Tool
+from deskhand.tools.observing import APP_CONTEXT, ContextArguments
+
+
+async def _look(caller: Caller, arguments: ContextArguments) -> Reply:
+    return await invoke(caller, APP_CONTEXT.name, arguments.model_dump(by_alias=True))
+
+
+_APP_CONTEXT = Tool(
+    APP_CONTEXT.name, APP_CONTEXT.description, ContextArguments, _look, read_only=True
+)
 
 
 def chat_tools(has_screen: bool) -> list[Tool[Any, Any]]:
-    return [TASK, *([SCREEN] if has_screen else []), ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
+    screen = [SCREEN] if has_screen else []
+    return [TASK, _APP_CONTEXT, *screen, ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
 
 
 async def invoke(

@@ -5,7 +5,7 @@ from typing import Any
 from deskhand.desktop.conversation import Conversation
 from deskhand.tools.acting import PERFORM, PERFORM_SEQUENCE, SCROLL
 from deskhand.tools.declaration import Tool
-from deskhand.tools.observing import LIST_WINDOWS, READ_SCREEN_AX, SCREENSHOT, WAIT
+from deskhand.tools.observing import APP_CONTEXT, LIST_WINDOWS, READ_SCREEN_AX, SCREENSHOT, WAIT
 from deskhand.tools.opening import OPEN_APP, OPEN_URLS
 
 _ALL: tuple[Tool[Conversation, Any], ...] = (
@@ -18,5 +18,6 @@ _ALL: tuple[Tool[Conversation, Any], ...] = (
     SCROLL,
     WAIT,
     SCREENSHOT,
+    APP_CONTEXT,
 )
 TOOLS = {tool.name: tool for tool in _ALL}

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from deskhand.desktop import listing, reading, screenshots, waiting
+from deskhand.desktop import listing, reading, recognising, screenshots, waiting
 from deskhand.desktop.conversation import Conversation
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Arguments, Tool
@@ -116,4 +116,23 @@ SCREENSHOT = Tool(
     ScreenshotArguments,
     _screenshot,
     read_only=True,
+)
+
+
+class ContextArguments(Arguments):
+    window_id: WindowID = None
+
+
+async def _context(conversation: Conversation, arguments: ContextArguments) -> Reply:
+    return await recognising.read_with_pixels(conversation, arguments.window_id)
+
+
+APP_CONTEXT = Tool(
+    "get_active_app_context",
+    "Read a window, plus the text that only its pixels show (a canvas, an app with no tree), with "
+    "x, y to click. Takes seconds, and may misread.",
+    ContextArguments,
+    _context,
+    read_only=True,
+    deadline_seconds=120,
 )

@@ -22,7 +22,8 @@ _AGENT = "main"
 
 @method("tools.catalog", Scope.READ)
 async def catalog(gateway: Gateway, _: Connection, params: Params) -> Json:
-    groups = {"Chat": chat_tools(has_screen=True), "Computer use": list(TOOLS.values())}
+    chat = [tool for tool in chat_tools(has_screen=True) if tool.name not in TOOLS]
+    groups = {"Chat": chat, "Computer use": list(TOOLS.values())}
     return {
         "agentId": _AGENT,
         "profiles": [{"id": "full", "label": "Full"}],

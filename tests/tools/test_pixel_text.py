@@ -1,0 +1,78 @@
+"""get_active_app_context: what has no tree is read, and clicked where the reply says."""
+
+import json
+import re
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from support.driver import element
+from support.waiting import eventually
+
+from deskhand.desktop.secrets import MASK, Secrets
+
+
+def recognised(reply):
+    found = re.findall(r'^text (".*") x=(\d+) y=(\d+)$', reply, re.MULTILINE)
+    return {json.loads(text): {"x": int(x), "y": int(y)} for text, x, y in found}
+
+
+def test_a_canvas_is_read_and_clicked_and_passwords_stay_hidden(desktop, site):
+    page = desktop.call("open_urls", urls=[site.url("canvas.html")])
+    desktop.do("fill", element(page, "Password"), text="zwieblum-01 Il")
+    desktop.do("click", element(page, "Show"))
+
+    reply = desktop.call("get_active_app_context")
+    texts = recognised(reply)
+    assert 'heading "Harbour map"' in reply
+    assert "Harbour map" not in texts
+    assert {"Anchor", "Depart", "Refuel now", MASK} <= set(texts)
+    assert "blum" not in reply  # Typed by the agent, and drawn on the canvas.
+    assert "marigold" not in reply  # Never typed, and revealed in its field.
+    desktop.do("click", **texts["Depart"])
+    eventually(lambda: site.state == {"pressed": "Depart"})
+
+
+def test_a_tk_app_is_read_and_clicked(desktop):
+    desktop.open("tk-order")
+    reply = desktop.call("get_active_app_context")
+    assert "No accessibility tree" in reply
+    assert "Parcel 4821" in reply
+    assert reply.count("</pixelText>") == 1
+    desktop.do("click", **recognised(reply)["Hold"])
+    eventually(lambda: desktop.journal("tk-order") == [{"pressed": "Hold"}])
+    assert "onnxruntime" not in str(desktop.process().memory_maps())
+
+
+@pytest.mark.parametrize(
+    ("password", "text", "is_hidden"),
+    [
+        ("Tr0ub4dor&3", "Key: TrOub4dor &3", True),
+        ("Tr0ub4dor&3", "Your key is Tr0ub", True),
+        ("Tr0ub4dor&3", "r&3", True),
+        ("k7#qz", "PIN k7&qz saved", True),
+        ("Tr0ub4dor&3", "Open the door", False),
+        ("k7#qz", "Quit", False),
+    ],
+)
+def test_a_password_is_known_when_misread_or_cut(password, text, is_hidden):
+    secrets = Secrets()
+    secrets.remember(password)
+    assert secrets.scrub_recognised(text) == (MASK if is_hidden else text)
+
+
+def test_without_the_extra_the_reply_says_how_to_install_it(unconfined, desktop, tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    packages = Path(sysconfig.get_path("purelib"))
+    for package in packages.iterdir():
+        if not package.name.startswith(("rapidocr", "onnxruntime")):
+            (tmp_path / package.relative_to(sys.prefix)).symlink_to(package)
+    start = [tmp_path / "bin/python", Path(sys.executable).with_name("deskhand"), "call"]
+    subprocess.run([*start, "open_app", '{"bundleId": "gtk3-form"}'], check=True)
+
+    reply = desktop.call("get_active_app_context")
+    assert 'button "OK"' in reply
+    assert "scripts/setup --ocr" in reply
