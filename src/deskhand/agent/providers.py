@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import httpx2
 from pydantic_ai.models import Model
 
+from deskhand.agent import turnstile
 from deskhand.errors import Code, ToolError
 from deskhand.settings import Settings
 
@@ -123,7 +124,11 @@ def _check_key(key: str, variable: str) -> None:
 
 def _http_client(trust_env: bool = True) -> httpx2.AsyncClient:
     try:
-        return httpx2.AsyncClient(timeout=httpx2.Timeout(600, connect=10), trust_env=trust_env)
+        return httpx2.AsyncClient(
+            timeout=httpx2.Timeout(600, connect=10),
+            trust_env=trust_env,
+            event_hooks={"response": [turnstile.pass_through]},
+        )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
         raise ToolError(
             Code.UNAVAILABLE,

@@ -96,7 +96,9 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
             Code.INVALID_ARGUMENT,
             f"The {mention(node)} is filled by keys, and Tab would leave it. Use spaces.",
         )
-    await work.hands.clear(max(node.length, len(node.value or "")))
+    focused = work.view.with_key(node.key) or node
+    if length := max(node.length, focused.length, len(focused.value or "")):
+        await work.hands.clear(length)
     if not text and node.length:
         await work.hands.press(Chord("backspace"))
     for number, line in enumerate(text.split("\n")):

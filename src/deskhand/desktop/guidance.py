@@ -13,7 +13,7 @@ from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.views import View
 from deskhand.paths import guidance_folder
 
-_SHIPPED = Path(__file__).parent.with_name("guidance")
+_SHIPPED = sorted(Path(__file__).parent.with_name("guidance").glob("*.toml"))
 
 
 class Guidance(BaseModel):
@@ -37,10 +37,7 @@ async def for_first_read(conversation: Conversation, view: View) -> str:
     if not (view.tree or view.window.dialog):
         return ""
     host = _host((view.tree and await view.tree.page_address(view.root)) or "")
-    own = guidance_folder()
-    files = {
-        path.name: path for folder in (_SHIPPED, own) for path in sorted(folder.glob("*.toml"))
-    }
+    files = {path.name: path for path in (*_SHIPPED, *sorted(guidance_folder().glob("*.toml")))}
     texts = []
     for name, path in files.items():
         if name not in conversation.guided and (text := _advice(path, view.window, host)):

@@ -65,7 +65,7 @@ async def focus(work: Work, node: Node) -> bool:
         return False
     if node.in_document and node.bounds:
         await point_on(work, node)  # Or keys could go to a field behind a page's dialog.
-    if await work.elements.focus(node) and await work.refresh_until(has_focus):
+    if await work.elements.focus(node) and await work.glance_until(has_focus):
         return True
     if "editable" not in node.states and node.role not in (
         "entry",

@@ -53,6 +53,15 @@ class Work:
     async def refresh(self) -> None:
         """Lets the app settle, then looks again."""
         self.is_busy = not await self.backend.settle(self.window)
+        await self._look()
+
+    async def glance_until(self, condition: Callable[[], object]) -> bool:
+        """For a step on the way, which is over as soon as it shows: the app need not settle."""
+        await self.backend.check_responding(self.window)
+        await self._look()
+        return bool(condition()) or await self.refresh_until(condition)
+
+    async def _look(self) -> None:
         try:
             with self.backend.failures_explained():
                 self.view = await look_again(self.conversation, self.window)

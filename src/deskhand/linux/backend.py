@@ -39,6 +39,9 @@ class LinuxBackend(BusBackend):
         super().__init__(session, pulse, bus)
         self._display = display
         self._seat = seat
+        self._x_pulse = Pulse()
+        """Without the bus's events, of which typing brings several for each key."""
+
         self._events = Events(display, self._on_change)
 
     @property
@@ -49,7 +52,7 @@ class LinuxBackend(BusBackend):
         self._seat.close()
 
     def windows(self) -> list[Window]:
-        found = windows.app_windows(self._display)
+        found = self._events.current(windows.app_windows)
         active = windows.active_window(self._display)
         return self._with_apps(found, active)
 
@@ -85,9 +88,9 @@ class LinuxBackend(BusBackend):
                 await wait_for_quiet(self._pulse, lambda: 0, [window.pid], _UNPINGABLE_SECONDS, 1)
                 return
             answer = self._events.ping(window.number)
-            answer.add_done_callback(lambda _: self._pulse.beat())
+            answer.add_done_callback(lambda _: self._x_pulse.beat())
             try:
-                if not await self._pulse.until(
+                if not await self._x_pulse.until(
                     lambda: answer.done() or not self._is_open(window), HUNG_SECONDS
                 ):
                     raise Hung
@@ -114,7 +117,7 @@ class LinuxBackend(BusBackend):
         await self.check_responding(window)
         manager = None
         with suppress(XError):
-            manager = windows.window_manager_pid(self._display)
+            manager = self._events.current(windows.window_manager_pid)
         with self._seat.waiting_for_app():
             is_quiet = await self._goes_quiet(window, manager or window.pid)
         await self._seat.calm()
@@ -143,9 +146,12 @@ class LinuxBackend(BusBackend):
             await self.settle(window)
 
     def _popups(self, window: Window) -> list[Popup]:
-        return (
-            windows.popups(self._display, window.number) if self._seat.owns_popups(window) else []
-        )
+        found = self._events.current(windows.popups, window.number)
+        return found if found and self._seat.owns_popups(window) else []
+
+    def _on_change(self) -> None:
+        super()._on_change()
+        self._x_pulse.beat()
 
     def _is_open(self, window: Window) -> bool:
         return window.number in self._display.numbers(self._display.root, "_NET_CLIENT_LIST")

@@ -7,17 +7,23 @@ each call. A read makes thousands of calls, so this uses its marshalling on a pl
 import asyncio
 import os
 import socket
+import struct
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dbus_fast import Message, MessageType
+from dbus_fast import Message, MessageType, Variant
 from dbus_fast._private.address import parse_address
+from dbus_fast._private.marshaller import Marshaller
 from dbus_fast._private.unmarshaller import Unmarshaller
 
 HUNG_SECONDS = 4.0
 # Deeper queues make libdbus peers slower, not faster.
 _IN_FLIGHT = 256
+# A little-endian call: the body's length, its serial, the fields' length, then the path's field.
+_HEAD = struct.Struct("<4sIII4sI")
+_SMALL_BODIES = frozenset(("", "i", "u", "ii", "iu", "iiu", "ss"))
 
 
 class Call(NamedTuple):
@@ -25,6 +31,10 @@ class Call(NamedTuple):
     member: str
     signature: str = ""
     body: Sequence[object] = ()
+
+
+Requests = tuple[tuple[str, Call], ...]
+"""Each call after its object's path."""
 
 
 def get_property(interface: str, name: str) -> Call:
@@ -60,6 +70,7 @@ class Connection:
         self._sent: dict[int, tuple[_Batch, int]] = {}
         self._unwritten = bytearray()
         self._send_is_due = False
+        self._awaits_room = False
         self._last_progress = 0.0
         self._watchdog: asyncio.TimerHandle | None = None
         self._loop.add_reader(stream, self._receive)
@@ -99,9 +110,8 @@ class Connection:
         elif not calls:
             batch.done.set_result([])
         else:
-            self._queued.extend(
-                (batch, index, destination, path, call) for index, (path, call) in enumerate(calls)
-            )
+            for index, (path, call) in enumerate(calls):
+                self._queued.append((batch, index, destination, path, call))
             if not self._send_is_due:
                 self._send_is_due = True
                 self._loop.call_soon(self._send)
@@ -132,16 +142,7 @@ class Connection:
                 continue
             self._serial = self._serial % 0xFFFFFFFF + 1
             self._sent[self._serial] = batch, index
-            self._unwritten += Message(
-                destination,
-                path,
-                call.interface,
-                call.member,
-                signature=call.signature,
-                body=list(call.body),
-                serial=self._serial,
-                validate=False,
-            )._marshall(False)
+            self._unwritten += _encode(self._serial, destination, path, call)
         if self._sent and not self._watchdog:
             self._watchdog = self._loop.call_later(HUNG_SECONDS, self._check_progress)
         if self._unwritten and self.is_open:
@@ -157,8 +158,9 @@ class Connection:
             return
         if self._unwritten:
             self._loop.add_writer(self._socket, self._write)
-        else:
+        elif self._awaits_room:
             self._loop.remove_writer(self._socket)
+        self._awaits_room = bool(self._unwritten)
 
     def _receive(self) -> None:
         try:
@@ -171,7 +173,7 @@ class Connection:
                     _answer(*waiting, message)
         except (EOFError, OSError):
             self.close()
-        if self._queued:
+        if self._queued and len(self._sent) <= _IN_FLIGHT // 2:  # A few large writes cost less.
             self._send()
 
     def _check_progress(self) -> None:
@@ -188,6 +190,26 @@ class Connection:
                 batch.done.set_exception(error())
         self._sent.clear()
         self._queued.clear()
+
+
+def _encode(serial: int, destination: str | None, path: str, call: Call) -> bytes:
+    encode_rest = _remembered_rest if call.signature in _SMALL_BODIES else _rest
+    fields_size, body_size, rest = encode_rest(destination, call)
+    padded = path.encode() + bytes(8 - len(path) % 8)
+    size = 8 + len(padded) + fields_size
+    return _HEAD.pack(b"l\1\0\1", body_size, serial, size, b"\1\1o\0", len(path)) + padded + rest
+
+
+def _rest(destination: str | None, call: Call) -> tuple[int, int, bytes]:
+    """All that follows the path: the sizes of the other fields and of the body, and their bytes."""
+    named = {2: call.interface, 3: call.member, 6: destination, 8: call.signature}
+    listed = [[code, Variant("g" if code == 8 else "s", v)] for code, v in named.items() if v]
+    fields = bytes(Marshaller("a(yv)", [listed]).marshall()[8:])
+    body = bytes(Marshaller(call.signature, list(call.body)).marshall())
+    return len(fields), len(body), fields + bytes(-len(fields) % 8) + body
+
+
+_remembered_rest = lru_cache(maxsize=4096)(_rest)
 
 
 def _answer(batch: _Batch, index: int, message: Message) -> None:

@@ -1,5 +1,7 @@
 """The desktop process's first steps, as the keeper's child or as the program in a sandbox."""
 
+import gc
+import importlib
 import json
 import os
 import signal
@@ -31,7 +33,10 @@ def be_desktop(handover: Handover) -> None:
         reporting.progress("Starting the X server and the buses")
         runtime = RUNTIME if handover.network else short_runtime_path(paths)
         session = Session(paths, runtime, children)
-    # Imported only now, while the X server starts.
+    # These are slow, so they come while the X server starts, and then the window manager.
+    gc.disable()
+    importlib.import_module("deskhand.tools")
+    session.finish_starting()
     from deskhand.service.lifetime import run
 
     try:

@@ -26,11 +26,11 @@ _CHECK_SECONDS = 1
 
 
 def run(handover: Handover, session: Session | HostSession, children: Children) -> None:
-    session.finish_starting()
     reporting.progress("Connecting to the accessibility bus")
     # A read makes thousands of short-lived objects. Collecting among the modules' too is waste.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     # The thread that guards the person's focus must never wait long for its turn.
     sys.setswitchinterval(0.001)
     asyncio.run(_serve(handover, session, children))

@@ -18,6 +18,7 @@ _SCREEN, _WINDOW = 0, 1
 _LINE = 3
 
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
+CACHE_PATH = "/org/a11y/atspi/cache"
 NULL_PATH = "/org/a11y/atspi/null"
 LABELLED_BY = 2
 
@@ -32,6 +33,7 @@ INDEX = Call(_ACCESSIBLE, "GetIndexInParent")
 RELATIONS = Call(_ACCESSIBLE, "GetRelationSet")
 ATTRIBUTES = Call(_ACCESSIBLE, "GetAttributes")
 
+ALL_ITEMS = Call("org.a11y.atspi.Cache", "GetItems")
 TOOLKIT = get_property(_APPLICATION, "ToolkitName")
 VERSION = get_property(_APPLICATION, "Version")
 OWN_ADDRESS = Call(_APPLICATION, "GetApplicationBusAddress")

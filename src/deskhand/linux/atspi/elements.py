@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from deskhand.desktop.backend import Hands, Scope, Window
 from deskhand.desktop.shortcuts import Chord
 from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi import calls, contents, frames, sheets, tables
+from deskhand.linux.atspi import calls, contents, foresight, frames, sheets, tables
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, Transform, rect_from
 from deskhand.linux.atspi.meaning import DRAWN_BY_HAND
@@ -62,8 +62,10 @@ class WindowElements:
                 root.parent, self._window.bounds, root.transform, root.in_page, root.in_popup
             )
             return await reader.read(root.ref, place)
-        transform = await self._transform()
-        window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
+        questions = self._frame.peer.questions_for(self._frame.path) if scope is Scope.VIEW else []
+        with foresight.expecting(questions):
+            transform = await self._transform()
+            window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
         if window:
             window.role, window.name, window.hint = "window", "", ""
             if popups:

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 from deskhand.desktop.backend import Scope
-from deskhand.linux.atspi import calls, contents, hypertext, meaning, sheets, siblings, tables
+from deskhand.linux.atspi import (
+    calls,
+    census,
+    contents,
+    hypertext,
+    meaning,
+    sheets,
+    siblings,
+    tables,
+)
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, rect_from
 from deskhand.linux.atspi.places import Place, chromium_transform, libreoffice_transform
@@ -38,8 +47,10 @@ class Reader:
         self._popups = popups
         self._probes_left = _MOST_PROBED
         self._visited: set[Ref] = set()
+        self._census: dict[str, census.Facts] = {}
 
     async def read(self, ref: Ref, place: Place) -> Node | None:
+        self._census = {} if place.parent else await census.take(ref.peer)
         found = await self._visit(ref, place, is_root=True)
         return found if isinstance(found, Node) else None
 
@@ -51,7 +62,10 @@ class Reader:
         toolkit = ref.peer.toolkit
         # Extents first: Firefox works out SHOWING only when it is asked for them.
         more = (calls.WINDOW_EXTENTS,) if toolkit is LIBREOFFICE else ()
-        extents, state, *in_window = await ref.ask_all(calls.EXTENTS, calls.STATE, *more)
+        if known := self._census.get(ref.path):
+            extents, state = await ref.ask(calls.EXTENTS), known.state
+        else:
+            extents, state, *in_window = await ref.ask_all(calls.EXTENTS, calls.STATE, *more)
         bits, transform = state_bits(state), place.transform
         if toolkit is LIBREOFFICE:
             transform = await libreoffice_transform(ref, extents, in_window[0], place)
@@ -78,7 +92,9 @@ class Reader:
             if self._in_view_only and not self._may_probe(ref, place):
                 return side or "somewhere"
 
-        role, raw_name, count = await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
+        role, raw_name, count = (
+            known[1:] if known else await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
+        )
         raw_name, count = raw_name or "", count or 0
         is_flat = rect and not rect.area and not (toolkit.browser or place.in_page or wanted_anyway)
         may_be_new = toolkit is GTK4 and self._layout_lags and not self._in_view_only

@@ -1,7 +1,8 @@
 """A window's own pixels, through the Composite extension."""
 
-import io
+import struct
 import zlib
+from typing import Any
 
 import xcffib.composite
 from xcffib import xproto
@@ -12,6 +13,14 @@ from deskhand.tree.geometry import Rect
 
 Layer = tuple[Rect, int, bytes]
 """Where some pixels lie on the screen, their depth, and the pixels."""
+
+
+class _ImageReply:
+    """xcffib's own makes a Python number of every byte."""
+
+    def __init__(self, unpacker: Any) -> None:
+        self.depth, words = unpacker.unpack("xB2xI24x")
+        self.pixels = xcffib.ffi.buffer(unpacker.cdata, 32 + 4 * words)[32:]
 
 
 def keep_all_pixels(display: Display) -> None:
@@ -39,15 +48,17 @@ def grab(display: Display, window: int) -> Layer:
     pixmap = display.connection.generate_id()
     display.composite.NameWindowPixmapChecked(frame, pixmap).check()
     try:
-        image = display.core.GetImage(
+        cookie = display.core.GetImage(
             xproto.ImageFormat.ZPixmap,
             pixmap,
             *(inner.x - outer.x + border, inner.y - outer.y + border, inner.width, inner.height),
             0xFFFFFFFF,
-        ).reply()
+        )
+        cookie.reply_type = _ImageReply
+        image = cookie.reply()
     finally:
         display.core.FreePixmapChecked(pixmap).check()
-    return inner, image.depth, image.data.buf()
+    return inner, image.depth, image.pixels
 
 
 def grab_popup(display: Display, popup: int) -> Layer:
@@ -80,6 +91,15 @@ def compose(window: Layer, popups: list[Layer]) -> tuple[bytes, int, int]:
             canvas.paste(image, corner, image)
         else:
             canvas.paste(Image.frombytes("RGB", size, pixels, "raw", "BGRX"), corner)
-    png = io.BytesIO()
-    canvas.save(png, "PNG", compress_level=2)
-    return png.getvalue(), width, height
+    return _png(canvas.tobytes("raw", "RGB", 3 * width + 1), width, height), width, height
+
+
+def _png(rows: bytes, width: int, height: int) -> bytes:
+    """Pillow always tries filters on each row, which takes twice as long and gains screens nothing.
+
+    Each row ends in a spare zero, which here becomes the next one's "no filter".
+    """
+    header = b"IHDR" + struct.pack(">IIBB3x", width, height, 8, 2)
+    chunks = header, b"IDAT" + zlib.compress(b"\0" + rows[:-1], 1), b"IEND"
+    framed = ((len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

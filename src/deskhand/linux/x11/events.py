@@ -3,10 +3,15 @@
 import asyncio
 import itertools
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, TypeVarTuple
 
 from xcffib import xproto
 
-from deskhand.linux.x11.display import Disconnected, Display
+from deskhand.linux.x11.display import Disconnected, Display, XError
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _WINDOW_LISTS = ("_NET_CLIENT_LIST", "_NET_CLIENT_LIST_STACKING", "_NET_ACTIVE_WINDOW")
 
@@ -19,6 +24,8 @@ class Events:
         self._lists = {display.atom(name) for name in _WINDOW_LISTS}
         self._ping_serials = itertools.count(1)
         self._pings: dict[int, asyncio.Future[None]] = {}
+        self._facts: dict[object, Any] = {}
+        self._watched: set[int] = set()
         # A connection of its own: waiting for a reply would read events off the socket, and the
         # loop would never learn that they had come.
         self._source = display.another()
@@ -37,6 +44,29 @@ class Events:
         answer.add_done_callback(lambda _: self._pings.pop(serial))
         return answer
 
+    def current(self, find: Callable[[Display, *Arguments], T], *arguments: *Arguments) -> T:
+        """A fact about top-level windows, which is found anew only if one of them has changed.
+
+        The server sends its events before its answer, so one round trip shows that none has.
+        """
+        self._source.sync()
+        self._receive()
+        if not self._facts:
+            self._watch_windows()
+        if (key := (find, *arguments)) not in self._facts:
+            self._facts[key] = find(self._display, *arguments)
+        fact: T = self._facts[key]
+        return fact
+
+    def _watch_windows(self) -> None:
+        listed = set(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
+        for window in listed - self._watched:
+            with suppress(XError):
+                mask = xproto.EventMask.PropertyChange | xproto.EventMask.StructureNotify
+                self._source.select_events(window, mask)
+        self._watched = listed
+        self._receive()
+
     def _receive(self) -> None:
         try:
             for event in self._source.events():
@@ -45,8 +75,18 @@ class Events:
                     is_answer = event.type == self._display.atom("WM_PROTOCOLS")
                     if is_answer and answer and not answer.done():
                         answer.set_result(None)
-                elif not isinstance(event, xproto.PropertyNotifyEvent) or event.atom in self._lists:
-                    self._on_change()
+                else:
+                    self._note(event)
         except Disconnected:
             self.is_open = False
             asyncio.get_running_loop().remove_reader(self._socket)
+
+    def _note(self, event: Any) -> None:
+        self._facts.clear()
+        if isinstance(event, xproto.DestroyNotifyEvent):
+            self._watched.discard(event.window)  # Another may get its number.
+        if isinstance(event, xproto.PropertyNotifyEvent):
+            if event.atom in self._lists:
+                self._on_change()
+        elif getattr(event, "event", None) not in self._watched:
+            self._on_change()

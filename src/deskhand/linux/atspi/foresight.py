@@ -1,0 +1,54 @@
+"""Asks a read's questions before the walk comes to them.
+
+A window mostly gets the same questions as last time. Sent all at once, they keep its app busy while
+we walk, instead of each level waiting for the one above. Only questions are remembered, never
+answers, so a read is as fresh as without this.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from deskhand.linux.dbus import Connection, Requests
+
+Answers = asyncio.Future[list[Any]]
+Questions = list[tuple[Connection, str | None, Requests]]
+_Ask = Callable[[Connection, str | None, Requests], Answers]
+
+_asking: ContextVar[_Ask] = ContextVar("asking", default=Connection.ask_all)
+
+
+def ask(connection: Connection, destination: str | None, requests: Requests) -> Answers:
+    return _asking.get()(connection, destination, requests)
+
+
+@contextmanager
+def expecting(questions: Questions) -> Iterator[None]:
+    """Afterwards, `questions` holds those that were really asked."""
+    early = {each: Connection.ask_all(*each) for each in dict.fromkeys(questions)}
+    asked: Questions = []
+
+    def ask_or_collect(connection: Connection, to: str | None, requests: Requests) -> Answers:
+        asked.append(question := (connection, to, requests))
+        return early.pop(question, None) or connection.ask_all(to, requests)
+
+    token = _asking.set(ask_or_collect)
+    try:
+        yield
+        questions[:] = asked
+    finally:
+        _asking.reset(token)
+        for unwanted in early.values():
+            unwanted.cancel()
+
+
+@contextmanager
+def unforeseeable() -> Iterator[None]:
+    """For questions to objects that will be gone by the next read."""
+    token = _asking.set(Connection.ask_all)
+    try:
+        yield
+    finally:
+        _asking.reset(token)
