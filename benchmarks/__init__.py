@@ -1,0 +1,1 @@
+"""Deskhand beside cua-driver, on one desktop. See docs/performance.md."""

@@ -1,0 +1,167 @@
+"""Both products, each behind MCP on standard input and output, through the same thin client."""
+
+import itertools
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+DESKHAND = str(Path(sys.executable).with_name("deskhand"))
+INTO_FOCUS = "type_text into the focus"
+_QUIET_PEER = {"CUA_DRIVER_RS_TELEMETRY_ENABLED": "false", "CUA_DRIVER_RS_UPDATE_CHECK": "false"}
+
+
+class WrongResult(Exception):
+    pass
+
+
+class Window(NamedTuple):
+    pid: int
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.pid}/{self.number}"
+
+
+class Answer(NamedTuple):
+    text: str
+    image: str
+
+
+class McpServer:
+    """Not the official client, which would validate the peer's larger answers in its time."""
+
+    def __init__(self, command: list[str], environment: Mapping[str, str] | None = None) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+        )
+        self._numbers = itertools.count(1)
+        client = {"name": "benchmark", "version": "1"}
+        self._ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self._send(method="notifications/initialized")
+
+    def call(self, tool: str, /, **arguments: object) -> Answer:
+        result = self._ask("tools/call", name=tool, arguments=arguments)
+        text = "\n".join(block.get("text", "") for block in result["content"])
+        if result.get("isError"):
+            raise WrongResult(text)
+        return Answer(text, "".join(block.get("data", "") for block in result["content"]))
+
+    def close(self) -> None:
+        self.process.terminate()
+        self.process.communicate()
+
+    def _ask(self, method: str, **params: object) -> Any:
+        assert self.process.stdout
+        self._send(id=(number := next(self._numbers)), method=method, params=params)
+        while (frame := json.loads(self.process.stdout.readline())).get("id") != number:
+            pass
+        if "error" in frame:
+            raise WrongResult(frame["error"]["message"])
+        return frame["result"]
+
+    def _send(self, **frame: object) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **frame}).encode() + b"\n")
+        self.process.stdin.flush()
+
+
+@dataclass(frozen=True)
+class Act:
+    action: str
+    """`click`, `fill` or `type`."""
+
+    name: str
+    text: str = ""
+
+
+class Deskhand(McpServer):
+    def __init__(self) -> None:
+        super().__init__([DESKHAND, "mcp"])
+
+    def read(self, window: Window) -> str:
+        return self.call("read_screen_ax", windowID=str(window)).text
+
+    def read_whole(self, window: Window) -> str:
+        pages = [self.call("read_screen_ax", windowID=str(window), scope="all").text]
+        while cursor := re.search(r'cursor "(\w+)"\.$', pages[-1], re.MULTILINE):
+            pages.append(self.call("read_screen_ax", cursor=cursor[1]).text)
+        return "\n".join(pages)
+
+    def screenshot(self, window: Window) -> str:
+        return self.call("computer_use_screenshot", windowID=str(window)).image
+
+    def act(self, read: str, acts: list[Act]) -> str:
+        steps = [
+            {"action": each.action, "elementID": _find(rf"{_control(each.name)}.*@(\w+)$", read)}
+            | ({"text": each.text} if each.text else {})
+            for each in acts
+        ]
+        if len(steps) == 1:
+            return self.call("perform", **steps[0]).text
+        return self.call("perform_sequence", steps=steps).text
+
+
+@dataclass(frozen=True)
+class Mode:
+    """One of the peer's ways to act. Each is tried, and its best counts."""
+
+    delivery: str
+    writes_by: str
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.delivery, self.writes_by)))
+
+
+class Peer(McpServer):
+    def __init__(self, desktop_environment: Mapping[str, str]) -> None:
+        # The program itself, so that its Python wrapper's memory does not count against it.
+        program = files("cua_driver") / "bin" / "cua-driver"
+        super().__init__([str(program), "mcp"], {**desktop_environment, **_QUIET_PEER})
+        self.call("set_agent_cursor_enabled", enabled=False)  # Its animation takes time.
+
+    def read(self, window: Window, **options: object) -> str:
+        options = {"include_screenshot": False, **options}
+        return self.call("get_window_state", **_target(window), **options).text
+
+    def read_whole(self, window: Window) -> str:
+        return self.read(window, max_elements=100_000, timeout_ms=120_000)
+
+    def screenshot(self, window: Window) -> str:
+        options = {"include_accessibility_tree": False, **_target(window)}
+        return self.call("get_window_state", **options).image
+
+    def act(self, window: Window, read: str, acts: list[Act], mode: Mode) -> str:
+        """`read` is its latest whole read. Unlike ours, the reply does not say what changed."""
+        snapshot = _find(r"snapshot_id=(\w+)", read)
+        calls: list[tuple[str, dict[str, object]]] = []
+        for each in acts:
+            row = _find(rf"\[(\d+)\] (?:push |check )?{_control(each.name)}", read)
+            tool = "click" if each.action == "click" else mode.writes_by.split()[0]
+            text = {"value" if tool == "set_value" else "text": each.text} if each.text else {}
+            place = {} if mode.writes_by == INTO_FOCUS else {"element_token": f"{snapshot}:{row}"}
+            calls.append((tool, _target(window) | place | text | {"delivery_mode": mode.delivery}))
+        if len(calls) == 1:
+            return self.call(calls[0][0], **calls[0][1]).text
+        steps = [{"tool": tool, "args": arguments} for tool, arguments in calls]
+        return self.call("run_steps", steps=steps).text
+
+
+def _target(window: Window) -> dict[str, int]:
+    return {"pid": window.pid, "window_id": window.number}
+
+
+def _control(name: str) -> str:
+    return rf'(?:button|entry|text|box|checkbox) "{re.escape(name)}(?: {re.escape(name)})?"'
+
+
+def _find(pattern: str, text: str) -> str:
+    if not (found := re.search(pattern, text, re.MULTILINE)):
+        raise WrongResult(f"Nothing matches {pattern} in:\n{text}")
+    return found[1]

@@ -1,0 +1,74 @@
+"""The figures as Markdown, and as a chart."""
+
+import statistics
+from collections.abc import Iterator
+from html import escape
+
+from benchmarks import workloads
+from benchmarks.reads import CHARACTERS, FLOOR, READ
+from benchmarks.timing import Row
+
+_BAR_PIXELS, _LABEL_PIXELS, _ROW_PIXELS = 430, 300, 30
+_OURS, _THEIRS, _TEXT = "#2f6fed", "#a3abb8", "#7b8494"
+
+
+def line(row: Row) -> str:
+    compared = f"{row.ratio:.1f}× faster"
+    if row.unit != "ms":
+        compared = f"{1 / row.ratio:.0%}"
+    elif row.is_baseline or row.ratio < 1:
+        compared = f"{1 / row.ratio:.1f}× as long"
+    figures = (f"{row.ours} {row.unit}", f"{row.theirs} {row.unit}", compared, row.remark)
+    return f"| {row.measure} | {row.workload} | {' | '.join(figures)} |"
+
+
+def tables(rows: list[Row]) -> Iterator[str]:
+    measures = list(dict.fromkeys(row.measure for row in rows))
+    for other, is_baseline in (("cua-driver", False), ("Baseline", True)):
+        yield f"| Measure | On | Deskhand | {other} | Deskhand is | |\n|---|---|--:|--:|--:|---|"
+        chosen = (row for row in rows if row.is_baseline == is_baseline)
+        yield from map(line, sorted(chosen, key=lambda row: measures.index(row.measure)))
+        yield ""
+    reads = {row.workload: row for row in rows if row.measure == READ}
+    if len(reads) < len(workloads.READ):
+        return
+    mean = statistics.geometric_mean(row.ratio for row in reads.values())
+    yield f"- The default read is {mean:.1f}× faster, as a geometric mean."
+    floor = statistics.geometric_mean(1 / row.ratio for row in rows if row.measure == FLOOR)
+    yield f"- It takes {floor:.1f}× its floor, likewise."
+    sizes = [r for r in rows if r.measure == CHARACTERS and not r.workload.startswith("Calc")]
+    share = sum(row.ours.median for row in sizes) / sum(row.theirs.median for row in sizes)
+    yield f"- Leaving out Calc, its characters add up to {share:.0%} of the peer's."
+    page, sheet = (
+        reads[big.name].ours.median / reads[small.name].ours.median
+        for small, big in (
+            (workloads.PAGE, workloads.LONG_PAGE),
+            (workloads.SHEET, workloads.LONG_SHEET),
+        )
+    )
+    yield f"- Ten times the page takes {page:.1f}× as long; 100 times the rows, {sheet:.1f}×."
+
+
+def chart(rows: list[Row]) -> str:
+    """Each pair of bars has a scale of its own."""
+    timed = [row for row in rows if row.unit == "ms" and not row.is_baseline]
+    timed.sort(key=lambda row: (row.measure != READ, row.measure))
+    parts = [
+        _text(_LABEL_PIXELS, 14, "■ Deskhand", _OURS),
+        _text(_LABEL_PIXELS + 100, 14, "■ cua-driver 0.37. Medians; shorter is better"),
+    ]
+    for number, row in enumerate(timed, 1):
+        top, longest = number * _ROW_PIXELS, max(row.ours.median, row.theirs.median)
+        parts.append(_text(0, top + 16, f"{row.measure}: {row.workload}"))
+        for y, samples, colour in ((top, row.ours, _OURS), (top + 12, row.theirs, _THEIRS)):
+            width = round(_BAR_PIXELS * samples.median / longest)
+            box = f'x="{_LABEL_PIXELS}" y="{y}" width="{width}" height="10" rx="2"'
+            parts.append(f'<rect {box} fill="{colour}"/>')
+            parts.append(_text(_LABEL_PIXELS + width + 6, y + 9, f"{samples.median:,.0f} ms"))
+    size = f'viewBox="0 0 800 {(len(timed) + 1) * _ROW_PIXELS}" font-size="11"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif">'
+    return "\n".join((opening, *parts, "</svg>\n"))
+
+
+def _text(x: int, y: int, text: str, colour: str = _TEXT) -> str:
+    return f'<text x="{x}" y="{y}" fill="{colour}">{escape(text)}</text>'
