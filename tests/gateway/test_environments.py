@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from contextlib import suppress
 
 import psutil
 from support.chat_model import Turn
@@ -133,7 +134,7 @@ def test_create_and_destroy_cycles_leave_nothing(gateway, deskhand_home):
 
     def holdings():
         return {
-            "processes": {each.pid for each in processes_in(deskhand_home)},
+            "processes": set(processes_in(deskhand_home)),
             "descriptors": process.num_fds(),
             "ports": {each.laddr for each in process.net_connections() if each.status == "LISTEN"},
             "folders": {path for place in ("run", "desktops") for path in names_in(place)},
@@ -155,8 +156,11 @@ def test_create_and_destroy_cycles_leave_nothing(gateway, deskhand_home):
     def excess():
         now = holdings()
         more = {key: now[key] - before[key] for key in now}
-        return {key: value for key, value in more.items() if key != "descriptors" or value > 0}
+        more["descriptors"] = max(more["descriptors"], 0)
+        return {key: value for key, value in more.items() if value}
 
-    eventually(lambda: not any(excess().values()))
+    with suppress(AssertionError):
+        eventually(lambda: not excess())
+    assert excess() == {}
     assert [each.name for each in local.list_desktops()] == ["main"]
     assert client.call("portal.list") == {"portals": []}

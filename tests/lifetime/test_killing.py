@@ -171,3 +171,11 @@ def test_a_desktop_that_hangs_on_its_x_server_is_stopped(deskhand_home, monkeypa
         monkeypatch.setattr(local, "STOP_SECONDS", 3)
         assert local.stop("main")
     assert_nothing_is_left(deskhand_home)
+
+
+def test_a_start_that_is_interrupted_within_bubblewrap(deskhand_home, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_with(tmp_path, bwrap=f"touch {tmp_path}/begun; exec sleep 600"))
+    with subprocess.Popen([DESKHAND, "call", "list_windows"], **PIPES):
+        eventually((tmp_path / "begun").exists)
+        local.interrupt("main")
+    assert_nothing_is_left(deskhand_home)

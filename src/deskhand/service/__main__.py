@@ -44,6 +44,8 @@ def main(name: str) -> None:
         return  # A command that was killed as it started this desktop got there first.
     presence.release(lock, Role.DESKTOP)
     try:
+        # So that we clean up: half-way through its start, bubblewrap would outlive us.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with reporting.problems():
             if not is_host:
                 adopt_orphans()
