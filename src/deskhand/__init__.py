@@ -10,12 +10,14 @@ if TYPE_CHECKING:
         ApprovalRequest,
         Decision,
         Desktop,
+        Draft,
         Outcome,
         Progress,
         Step,
         Stop,
         connect,
         element_id,
+        save_routine,
     )
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "Code",
     "Decision",
     "Desktop",
+    "Draft",
     "Outcome",
     "Progress",
     "Reply",
@@ -31,6 +34,7 @@ __all__ = [
     "ToolError",
     "connect",
     "element_id",
+    "save_routine",
 ]
 
 if not TYPE_CHECKING:

@@ -4,16 +4,23 @@ import json
 import re
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
 
+from deskhand.agent import recordings
 from deskhand.agent.consent import ApprovalRequest, Approve, Consent, Decision
 from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
-from deskhand.agent.toolbox import TASK, Toolbox, run_task
+from deskhand.agent.recordings import Naming
+from deskhand.agent.toolbox import TASK, Toolbox, replay, run_task
 from deskhand.environments.client import DesktopClient
+from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
+from deskhand.routines import store
+from deskhand.routines.model import Draft, Routine
+from deskhand.routines.writing import write
 from deskhand.settings import load_settings
 from deskhand.tools import acting, observing, opening
 from deskhand.tools.acting import StepArguments as Step
@@ -24,12 +31,14 @@ __all__ = [
     "ApprovalRequest",
     "Decision",
     "Desktop",
+    "Draft",
     "Outcome",
     "Progress",
     "Step",
     "Stop",
     "connect",
     "element_id",
+    "save_routine",
 ]
 
 P = ParamSpec("P")
@@ -53,6 +62,11 @@ def _method(
     method.__name__, method.__qualname__ = tool.name, f"Desktop.{tool.name}"
     method.__doc__ = tool.description
     return method
+
+
+@dataclass
+class Recording:
+    draft: Draft = field(default_factory=lambda: Draft(None, ("It is still being recorded.",)))
 
 
 class Desktop:
@@ -79,15 +93,46 @@ class Desktop:
         on_progress: OnProgress | None = None,
         ask: Ask | None = None,
         approve: Approve | None = None,
+        record: bool = False,
     ) -> Outcome:
         """Has the model pursue `goal`.
 
         With no `ask`, a question for the person ends the task. With no `approve`, so does an app
-        that needs approval.
+        that needs approval. With `record`, an achieved outcome has a `draft` for `save_routine`.
         """
         consent = Consent(self._toolbox.settings.allow, approve)
         toolbox = replace(self._toolbox, on_progress=on_progress, ask=ask, consent=consent)
-        return await run_task(toolbox, TASK.parse({"goal": goal}))
+        naming = Naming(goal) if record else None
+        return await run_task(replace(toolbox, naming=naming), TASK.parse({"goal": goal}))
+
+    async def routine(
+        self,
+        routine: str | Routine,
+        values: Mapping[str, str] | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        approve: Approve | None = None,
+        mend: bool = True,
+    ) -> Outcome:
+        """Replays a saved routine, or a draft's. With `mend`, a named model may take over."""
+        consent = Consent(self._toolbox.settings.allow, approve)
+        toolbox = replace(self._toolbox, on_progress=on_progress, consent=consent)
+        loaded = store.find(routine).load() if isinstance(routine, str) else routine
+        return await replay(toolbox, loaded, values or {}, mend)
+
+    @asynccontextmanager
+    async def recording(
+        self, values: Mapping[str, str] | None = None, *, goal: str = ""
+    ) -> AsyncIterator[Recording]:
+        """Records your own calls. `values` become parameters, as does what is typed from `goal`."""
+        client, naming = self._toolbox.client, Naming(goal, dict(values or {}))
+        recording = Recording()
+        await recordings.begin(client)
+        try:
+            yield recording
+        finally:
+            if client.is_connected:
+                recording.draft = await recordings.end(client, naming)
 
     async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
         """Any tool by name, with its arguments as a model would send them."""
@@ -121,6 +166,14 @@ async def connect(
     )
     async with aclosing(DesktopClient(settings.desktop, settings=settings)) as client:
         yield Desktop(Toolbox(client, settings))
+
+
+def save_routine(name: str, draft: Draft | None, *, replace: bool = False) -> Path:
+    """Raises ToolError if there is nothing to save, or if the name is taken."""
+    if not (draft and draft.routine):
+        why = " ".join(draft.notes) if draft else "Nothing was recorded."
+        raise ToolError(Code.INVALID_ARGUMENT, why)
+    return store.save(name, write(draft.routine), replace=replace)
 
 
 # Lines that a change removed start with "-", and so do not match.

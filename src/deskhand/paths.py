@@ -15,6 +15,10 @@ def guidance_folder() -> Path:
     return config_folder() / "guidance"
 
 
+def routines_folder() -> Path:
+    return config_folder() / "routines"
+
+
 def own_folders() -> list[Path]:
     return [config_folder(), desktops_folder().parent, _folder("XDG_STATE_HOME", ".local/state")]
 

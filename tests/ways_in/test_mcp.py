@@ -9,6 +9,7 @@ from support.mcp_driver import mcp_driver, reply_from
 from support.model_server import ModelServer, call, finish
 from support.waiting import eventually
 
+from deskhand.agent.toolbox import ROUTINE
 from deskhand.tools import TOOLS
 
 LONG_TEXT = "abcdefghij" * 10_000
@@ -24,7 +25,7 @@ def test_with_no_model_the_desktop_tools_are_offered(portal, mode):
         tools = listed(portal, driver)
         assert "needs a model" in driver.fails("UNAVAILABLE", "computer_use_task", goal="Do it")
     assert {name: each.input_schema for name, each in tools.items()} == {
-        name: each.schema for name, each in TOOLS.items()
+        name: each.schema for name, each in (TOOLS | {"routine": ROUTINE}).items()
     }
     read_only = {"list_windows", "read_screen_ax", "wait", "computer_use_screenshot"}
     read_only.add("get_active_app_context")
@@ -36,7 +37,7 @@ def test_with_no_model_the_desktop_tools_are_offered(portal, mode):
 def test_all_definitions_together_are_under_12_kb(portal):
     with mcp_driver(portal, DESKHAND_MODEL="openai:any") as driver:
         tools = listed(portal, driver)
-    assert list(tools) == [*TOOLS, "computer_use_task"]
+    assert list(tools) == [*TOOLS, "routine", "computer_use_task"]
     definitions = [each.model_dump(by_alias=True, exclude_none=True) for each in tools.values()]
     assert len(json.dumps(definitions).encode()) < 12_000
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from deskhand.reply import Reply
+from deskhand.routines.model import Draft
 
 
 class Stop(StrEnum):
-    """Why a task ended."""
+    """Why a task or a routine ended."""
 
     ACHIEVED = "achieved"
     GAVE_UP = "gave_up"
@@ -21,6 +22,8 @@ class Stop(StrEnum):
     MALFORMED_CALLS = "malformed_calls"
     MODEL_FAILED = "model_failed"
     DESKTOP_STOPPED = "desktop_stopped"
+    APP_CHANGED = "app_changed"
+    TAKEN_OVER = "taken_over"
 
 
 class Ended(Exception):
@@ -41,6 +44,11 @@ class Outcome(Reply):
     seconds: float
     input_tokens: int
     output_tokens: int
+    draft: Draft | None = None
+    """If it was recorded and achieved: the routine that would do it again."""
+
+    values: Mapping[str, str] = field(default_factory=dict)
+    """What a routine read from the screen."""
 
     @property
     def achieved(self) -> bool:

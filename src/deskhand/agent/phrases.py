@@ -16,6 +16,7 @@ _ATTEMPTS = {
     "open_urls": "open the page",
     "scroll": "scroll",
     "wait": "wait",
+    "routine": "use a routine",
     "screen": "arrange the view",
     "environment": "manage the environments",
     "portal": "manage the portals",

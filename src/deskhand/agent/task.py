@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from pydantic_ai.messages import ModelResponse, TextPart
 
-from deskhand.agent import briefing
+from deskhand.agent import briefing, recordings
 from deskhand.agent.calls import Calls
 from deskhand.agent.consent import Consent
 from deskhand.agent.history import History, Turn
@@ -26,7 +26,12 @@ async def pursue(goal: str, toolbox: Toolbox) -> Outcome:
     """Raises ToolError only if the task cannot begin. Cancelling it stops all input."""
     endpoint = await asyncio.to_thread(endpoint_for, toolbox.settings)  # It imports an SDK.
     async with endpoint.http, toolbox.client.task():
-        return await _Task(goal, toolbox, endpoint).run()
+        if toolbox.naming:
+            await recordings.begin(toolbox.client)
+        outcome = await _Task(goal, toolbox, endpoint).run()
+        if not (toolbox.naming and outcome.achieved):
+            return outcome
+        return replace(outcome, draft=await recordings.end(toolbox.client, toolbox.naming))
 
 
 class _Task:

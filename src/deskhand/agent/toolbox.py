@@ -1,18 +1,23 @@
-"""The task tool's declaration, and the tools that one caller is offered. Light to import."""
+"""The task and routine tools, and all that one caller is offered. Light to import."""
 
 import asyncio
 import importlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
 from deskhand.agent.consent import Consent
 from deskhand.agent.outcome import Ask, OnProgress, Outcome
+from deskhand.agent.recordings import Naming
+from deskhand.agent.replaying import Replay
 from deskhand.environments.client import DesktopClient
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
+from deskhand.routines import store
+from deskhand.routines.model import Routine, parse_settings
+from deskhand.routines.writing import write
 from deskhand.settings import Settings
 from deskhand.tools import TOOLS
 from deskhand.tools.declaration import Arguments, Tool
@@ -33,7 +38,12 @@ class Toolbox:
     steering: Callable[[], list[str]] = list
     """What the person has said since this was last called."""
 
+    naming: Naming | None = None
+    """With one, a task is recorded."""
+
     async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
+        if name == ROUTINE.name:
+            return await ROUTINE.run(self, ROUTINE.parse(arguments))
         if name == TASK.name:
             return await TASK.run(self, TASK.parse(arguments))
         if self.consent:
@@ -74,5 +84,45 @@ TASK = Tool(
 )
 
 
+async def replay(
+    toolbox: Toolbox, routine: Routine, values: Mapping[str, str], mend: bool = True
+) -> Outcome:
+    async def take_over(goal: str, naming: Naming) -> Outcome:
+        return await run_task(
+            replace(toolbox, naming=naming), TaskArguments.model_construct(goal=goal)
+        )
+
+    player = Replay(routine, toolbox.client, toolbox.consent, toolbox.on_progress)
+    return await player.run(values, take_over if mend and toolbox.settings.model else None)
+
+
+class RoutineArguments(Arguments):
+    name: str | None = Field(default=None, max_length=200, description="Leave out to list them.")
+    set: list[Annotated[str, Field(max_length=MAX_TEXT)]] = Field(
+        default=[], max_length=100, description="Its parameters, each as KEY=VALUE."
+    )
+
+
+async def run_routine(toolbox: Toolbox, arguments: RoutineArguments) -> Reply:
+    if not arguments.name:
+        lines = await asyncio.to_thread(lambda: [entry.summary() for entry in store.entries()])
+        return Reply("\n".join(lines), summary="Listed the routines")
+    routine = await asyncio.to_thread(store.find(arguments.name).load)
+    outcome = await replay(toolbox, routine, parse_settings(arguments.set))
+    if not (outcome.draft and outcome.draft.routine):
+        return outcome
+    offer = "Offer the person this mended routine. It is not saved:"
+    return replace(outcome, text=f"{outcome.text}\n{offer}\n{write(outcome.draft.routine)}")
+
+
+ROUTINE = Tool(
+    "routine",
+    'Replay a saved routine. Replies "Achieved:", or "Not achieved:" with the step that stopped '
+    "it. Afterwards, read a window again before you act on it.",
+    RoutineArguments,
+    run_routine,
+)
+
+
 def offered_tools(settings: Settings) -> list[Tool[Any, Any]]:
-    return [*TOOLS.values(), *([TASK] if settings.model else [])]
+    return [*TOOLS.values(), ROUTINE, *([TASK] if settings.model else [])]

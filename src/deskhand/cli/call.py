@@ -11,8 +11,8 @@ from deskhand.errors import Code, ToolError
 from deskhand.paths import DesktopPaths
 from deskhand.settings import Settings, load_settings
 
-# By name, because its declaration is slow to import.
-_TASK = "computer_use_task"
+# By name, because their declarations are slow to import.
+_OF_THE_CALLER = ("computer_use_task", "routine")
 
 
 def main(arguments: Namespace) -> int:
@@ -21,10 +21,10 @@ def main(arguments: Namespace) -> int:
         return _list_tools(settings)
     try:
         tool_arguments = _parse(sys.stdin.read() if arguments.json == "-" else arguments.json)
-        if arguments.tool == _TASK:
-            from deskhand.cli.run import call_task
+        if arguments.tool in _OF_THE_CALLER:
+            from deskhand.cli.run import call_here
 
-            return call_task(settings, tool_arguments)
+            return call_here(settings, arguments.tool, tool_arguments)
         reply = local.call_once(settings.desktop, arguments.tool, tool_arguments, settings)
     except ToolError as error:
         # A tool's error is its reply, and goes where a shell-driven agent looks for one.

@@ -62,7 +62,10 @@ def _parser() -> argparse.ArgumentParser:
     run = add("run", "Pursue a goal with a model. Exits 0 only if it was achieved.")
     run.add_argument("goal", metavar="GOAL")
     run.add_argument("--json", action="store_true", help="print the result as JSON")
+    _add_saving(run, "if it is achieved, keep it as a routine", "name a value of that routine")
     _add_model(run)
+
+    _add_routine_commands(add("routine", "Replay saved work, with no model."))
 
     serve = add("serve", "Serve the Control UI, the Gateway protocol and MCP on one port.")
     serve.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
@@ -92,6 +95,27 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_model(add("doctor", "Try every part, and say how to fix each that fails."))
     return parser
+
+
+def _add_routine_commands(routine: argparse.ArgumentParser) -> None:
+    actions = routine.add_subparsers(dest="action", metavar="ACTION", required=True)
+    actions.add_parser("list", help="list the routines and their parameters")
+    actions.add_parser("show", help="print and check its file").add_argument("name", metavar="NAME")
+    run = actions.add_parser("run", help="replay it; exits 0 only if it was achieved")
+    run.add_argument("name", metavar="NAME")
+    run.add_argument("--json", action="store_true", help="print the result as JSON")
+    run.add_argument("--no-mend", action="store_true", help="never let a model take over")
+    _add_saving(run, "if a model mends it, keep the result", "give a parameter")
+    _add_desktop(run, default=argparse.SUPPRESS)
+    _add_model(run)
+
+
+def _add_saving(parser: argparse.ArgumentParser, saving: str, setting: str) -> None:
+    parser.add_argument(
+        "--set", metavar="KEY=VALUE", action="append", default=[], help=f"{setting}; may repeat"
+    )
+    parser.add_argument("--save-as", metavar="NAME", help=saving)
+    parser.add_argument("--replace", action="store_true", help="even if that name is taken")
 
 
 def _add_user_commands(user: argparse.ArgumentParser) -> None:

@@ -5,17 +5,25 @@ import json
 import sys
 import termios
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
+from dataclasses import replace
+from typing import TypeVar
 
 from deskhand.agent.consent import ApprovalRequest, Consent, Decision
 from deskhand.agent.outcome import Outcome, Progress
+from deskhand.agent.recordings import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, run_task
 from deskhand.cli.terminal import printable
 from deskhand.environments.client import DesktopClient
-from deskhand.errors import ToolError
+from deskhand.errors import Code, ToolError
+from deskhand.routines import store
+from deskhand.routines.model import Draft, parse_settings
+from deskhand.routines.writing import write
 from deskhand.settings import Settings, load_settings
 from deskhand.tree.text import brief
+
+T = TypeVar("T")
 
 _DECISIONS = {
     **dict.fromkeys(("y", "yes"), Decision.ONCE),
@@ -24,65 +32,101 @@ _DECISIONS = {
 
 
 def main(arguments: Namespace) -> int:
+    def pursue() -> Outcome:
+        settings, task = load_settings(**vars(arguments)), TASK.parse({"goal": arguments.goal})
+        naming = None
+        if arguments.save_as is not None:
+            store.path_for(arguments.save_as, arguments.replace)  # Before the model costs anything.
+            naming = Naming(task.goal, parse_settings(arguments.set))
+        elif arguments.set:
+            raise ToolError(Code.INVALID_ARGUMENT, "--set names a routine's values: add --save-as.")
+        return asyncio.run(
+            with_toolbox(settings, lambda toolbox: run_task(replace(toolbox, naming=naming), task))
+        )
+
+    outcome = report(pursue, arguments.json)
+    if outcome.draft:
+        return save(outcome.draft, arguments.save_as, arguments.replace)
+    return 0 if outcome.achieved else 1
+
+
+def report(work: Callable[[], Outcome], as_json: bool) -> Outcome:
     try:
-        settings = load_settings(**vars(arguments))
-        outcome = asyncio.run(_run(settings, {"goal": arguments.goal}))
+        outcome = work()
     except ToolError as error:
-        if arguments.json:
+        if as_json:
             _print_json("error", str(error))
         raise
     except KeyboardInterrupt:
-        _say("Cancelled.")
-        if arguments.json:
+        say("Cancelled.")
+        if as_json:
             _print_json("cancelled", "Cancelled.")
         raise
-    if arguments.json:
+    if as_json:
         _print_json(outcome.stop, outcome.summary, outcome)
     else:
-        print(printable(outcome.text))
-    _say(
+        print(printable(outcome.text), flush=True)
+    say(
         f"Steps: {outcome.steps}. Time: {outcome.seconds:.1f} s. "
         f"Tokens: {outcome.input_tokens:,} in, {outcome.output_tokens:,} out."
     )
-    return 0 if outcome.achieved else 1
+    return outcome
 
 
-def call_task(settings: Settings, arguments: Mapping[str, object]) -> int:
-    """`deskhand call computer_use_task`, which begins on the window of the calls before it."""
-    outcome = asyncio.run(_run(settings, arguments, conversation="call"))
-    print(printable(outcome.text))
-    return 0 if outcome.achieved else 1
+def save(draft: Draft, name: str, may_replace: bool) -> int:
+    for note in draft.notes:
+        say(note)
+    if not draft.routine:
+        return 1
+    text = write(draft.routine)
+    try:
+        say(f"Saved the routine {name}: {store.save(name, text, replace=may_replace)}")
+    except ToolError:
+        say(text)  # So that the recording is not lost.
+        raise
+    return 0
 
 
-async def _run(
-    settings: Settings, arguments: Mapping[str, object], conversation: str = ""
-) -> Outcome:
-    is_attended = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+def call_here(settings: Settings, tool: str, arguments: Mapping[str, object]) -> int:
+    """`deskhand call` of a task or a routine, which begins on the window of the calls before it."""
+    reply = asyncio.run(with_toolbox(settings, lambda box: box.call(tool, arguments), "call"))
+    print(printable(reply.text))
+    return 1 if isinstance(reply, Outcome) and not reply.achieved else 0
+
+
+def is_attended() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+async def with_toolbox(
+    settings: Settings, work: Callable[[Toolbox], Awaitable[T]], conversation: str = ""
+) -> T:
     async with aclosing(DesktopClient(settings.desktop, conversation, settings=settings)) as client:
-        consent = Consent(settings.allow, _approve if is_attended else None)
-        toolbox = Toolbox(client, settings, _show, _ask if is_attended else None, consent)
-        return await run_task(toolbox, TASK.parse(arguments))
+        consent = Consent(settings.allow, _approve if is_attended() else None)
+        return await work(
+            Toolbox(client, settings, _show, _ask if is_attended() else None, consent)
+        )
 
 
 async def _show(progress: Progress) -> None:
-    _say(f"{progress.step if progress.tool else '':>3}  {progress.message}")
+    say(f"{progress.step if progress.tool else '':>3}  {progress.message}")
 
 
 async def _ask(question: str) -> str | None:
-    return await _prompt(f"The agent asks: {question}\nYour answer (none ends the task): ")
+    return await prompt(f"The agent asks: {question}\nYour answer (none ends the task): ")
 
 
 async def _approve(request: ApprovalRequest) -> Decision:
-    answer = await _prompt(
+    answer = await prompt(
         f"Let the agent use {brief(request.subject)} on desktop {request.desktop}? "
         "[y]es, this once; [a]lways; [n]o: "
     )
     return _DECISIONS.get((answer or "").casefold(), Decision.DENY)
 
 
-async def _prompt(prompt: str) -> str | None:
+async def prompt(question: str) -> str | None:
     termios.tcflush(sys.stdin, termios.TCIFLUSH)  # Keys pressed earlier are no answer.
-    _say(prompt, end="")
+    say(question, end="")
     # Not in a thread, which would keep the process alive after Ctrl-C.
     loop, has_line = asyncio.get_running_loop(), asyncio.Event()
     loop.add_reader(sys.stdin, has_line.set)
@@ -93,12 +137,17 @@ async def _prompt(prompt: str) -> str | None:
     return sys.stdin.buffer.readline().decode(errors="replace").strip() or None
 
 
-def _say(text: str, end: str = "\n") -> None:
+def say(text: str, end: str = "\n") -> None:
     print(printable(text), end=end, file=sys.stderr, flush=True)
 
 
 def _print_json(stop: str, summary: str, outcome: Outcome | None = None) -> None:
     # Without the goal, which may hold a password that was never typed and so is not known as one.
-    result = {"achieved": bool(outcome and outcome.achieved), "stop": stop, "summary": summary}
+    result: dict[str, object] = {
+        "achieved": bool(outcome and outcome.achieved),
+        "stop": stop,
+        "summary": summary,
+    }
     figures = ("steps", "seconds", "input_tokens", "output_tokens")
+    result |= {"values": outcome.values} if outcome and outcome.values else {}
     print(json.dumps(result | {name: getattr(outcome, name, None) for name in figures}))

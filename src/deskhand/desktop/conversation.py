@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from deskhand.desktop.backend import Backend, Window
 from deskhand.desktop.secrets import Secrets
 from deskhand.desktop.takeover import Takeover
+from deskhand.desktop.witness import Witness
 from deskhand.settings import Settings
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
@@ -39,6 +40,7 @@ class Conversation:
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""
 
+        self.witness = Witness()
         self.ids = ElementIds()
         self.tracked: list[Window] = []
         """The target, then the windows that own it."""

@@ -27,19 +27,23 @@ async def open_app(conversation: Conversation, name: str) -> Reply:
         raise
     blocklist.check_app(app, conversation.settings)
     blocklist.check_allowed(app, conversation.allowed_apps)
+    conversation.witness.opening()
     if window := _running(conversation, app):
         if window.minimised:
             await _bring_up(conversation, window)
         view = await look_again(conversation, window)
     else:
         view = await _launched(conversation, app, [])
-    return await _reply(conversation, view, f"Opened {brief(app.name)}")
+    reply = await _reply(conversation, view, f"Opened {brief(app.name)}")
+    conversation.witness.opened("open", [app.bundle_id])
+    return reply
 
 
 async def open_urls(conversation: Conversation, urls: list[str]) -> Reply:
     browser = conversation.backend.browser(conversation.settings.browser)
     blocklist.check_app(browser, conversation.settings)
     blocklist.check_allowed(browser, conversation.allowed_apps)
+    conversation.witness.opening()
     old_pages = set()
     if (window := _running(conversation, browser)) and not blocklist.is_window_blocked(
         window, conversation.settings
@@ -64,7 +68,9 @@ async def open_urls(conversation: Conversation, urls: list[str]) -> Reply:
                 continue
             remark = "No new page came up. The address may be a download."
         view = await first_look(conversation, view.window)
-        return await _reply(conversation, view, f"Opened {brief(view.window.title)}", remark)
+        reply = await _reply(conversation, view, f"Opened {brief(view.window.title)}", remark)
+        conversation.witness.opened("visit", urls)
+        return reply
 
 
 def _pages(view: View) -> set[object]:

@@ -67,11 +67,13 @@ async def perform(
             effect = _Effect(work, step)
             try:
                 with work.backend.failures_explained():
+                    await conversation.witness.acting(work, step)
                     done.append(await _ACTIONS[step.action](work, step))
                     if number < len(steps):
                         unseen += [] if await effect.seen() else [number]
                         _check_way_is_clear(work)
             except ToolError as error:
+                await conversation.witness.failed(work, error)
                 failure = error
                 break
     if failure:
@@ -105,6 +107,7 @@ class _Effect:
         self._work = work
         self._step = step
         work.baseline = work.view
+        work.refuses_twins = step.refuses_twins
         work.conversation.ids.being_edited = set()
         self._is_drawn = not work.view.tree or any(e.node.role == "canvas" for e in work.view.lines)
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
@@ -113,6 +116,7 @@ class _Effect:
     async def seen(self) -> bool:
         work = self._work
         if self._step.action == "fill":
+            work.conversation.witness.acted(work)
             return True  # It was read back.
         # A click moves the focus at once, and what it was for may come later.
         counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
@@ -125,6 +129,7 @@ class _Effect:
         if work.is_open and not work.new_windows():
             work.view, has_loaded = await loaded(work.conversation, work.view, _LOAD_SECONDS)
             work.remarks += [] if has_loaded else ["The page is still loading."]
+        work.conversation.witness.acted(work)
         return work.has_changed(counting_focus=False) or self._has_other_signs()
 
     def verdict(self, was_seen: bool, has_changes: bool) -> list[str]:

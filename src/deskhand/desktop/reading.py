@@ -108,6 +108,7 @@ async def _cell_line(conversation: Conversation, view: View, sheet: Node, block:
     if not cell:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
     conversation.desktop.secrets.mask(cell)
+    conversation.witness.shown(view.window, Node(cell.key, "cell", str(block), cell.value))
     formula = f" (formula {quote(cell.hint)})" if cell.hint else ""
     if cell.note:
         formula = f" (its formula starts {quote(cell.hint)}: click the cell to see it whole)"

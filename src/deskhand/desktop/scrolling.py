@@ -31,6 +31,7 @@ async def scroll(
             area = _area_around(await locate(work, element_id, enabled=False))
         else:
             area = _main_area(work.view)
+        await conversation.witness.scrolling(work, element_id, direction, views)
         wheel = Wheel(work, area)
         _, known = conversation.seen.get(work.window.number, ("", []))
         passed = _unseen(known, work.view.lines)

@@ -1,6 +1,7 @@
 """Keeps passwords out of replies, also when an app reveals or repeats them."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable
 from difflib import SequenceMatcher
 from urllib.parse import quote, quote_plus
@@ -19,11 +20,15 @@ class Secrets:
     """Shared by all conversations on a desktop, and held in memory only."""
 
     def __init__(self) -> None:
+        self.entered: Counter[str] = Counter()
+        """Each password, however short, and how often it was noted."""
+
         self._fields: set[Hashable] = set()
         self._spellings: set[str] = set()
         self._pattern: re.Pattern[str] | None = None
 
     def remember(self, password: str) -> None:
+        self.entered[password] += 1
         if len(password.strip()) >= _SHORTEST_SCRUBBED:
             # A form that is sent by GET puts it in the address bar.
             self._spellings |= {password, quote(password, safe=""), quote_plus(password)}

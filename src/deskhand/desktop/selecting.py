@@ -47,7 +47,7 @@ async def select(work: Work, step: Step) -> str:
 async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
     work.start_editing(box)
     held = [each for each in await _choices_within(work, box) if "unopened" in each.states]
-    option = _match(held, text)
+    option = _match(work, held, text)
     # A list of one may be only the present choice, with the rest made when it opens.
     if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
         raise _no_such(text, mention(box), held)
@@ -85,12 +85,12 @@ async def _open_and_click(work: Work, box: Node, text: str) -> Node:
         await focus(work, box)
         await work.hands.clear(box.length)
         await work.hands.type(text)
-        await work.refresh_until(lambda: _match(offered(), text), _OPENING_SECONDS)
+        await work.refresh_until(lambda: _match(work, offered(), text), _OPENING_SECONDS)
     elif not is_open:
         await click_node(work, box)
         await work.refresh_until(offered, _OPENING_SECONDS)
     try:
-        option = _match(offered(), text)
+        option = _match(work, offered(), text)
         if not option:
             holders = (a for node in offered()[:1] for a in node.ancestors() if a.hidden)
             if not (holder := next(holders, None)):
@@ -118,13 +118,13 @@ async def _find_within(work: Work, holder: Node, text: str) -> Node:
     total = holder.extent.total if holder.extent and holder.extent.unit == "rows" else 0
     if holder.role in COLLECTIONS and not choices:
         choices = [node for node in holder.walk() if node.role in _CHOICES]
-    option = _match(choices, text)
+    option = _match(work, choices, text)
     for start in range(0, 0 if option else min(total, _MOST_ROWS_SEARCHED), _ROWS_AT_ONCE):
         rows = await work.elements.read_rows(
             holder.handle, range(total)[start : start + _ROWS_AT_ONCE], None
         )
         choices += _named(work, Node(holder.key, "group", children=rows))
-        if option := _match(rows, text):
+        if option := _match(work, rows, text):
             break
     if not option:
         where = f"the first {_MOST_ROWS_SEARCHED} rows of " if total > _MOST_ROWS_SEARCHED else ""
@@ -155,7 +155,7 @@ async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
                 f"{brief(' > '.join(taken))} lists no items while it is closed, and menus cannot "
                 "be opened here. Use a private desktop.",
             )
-        if not (found := _match(offered, name)):
+        if not (found := _match(work, offered, name)):
             raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", offered)
         item = _enabled(found)
         taken.append(item.name)
@@ -195,8 +195,10 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
     try:
         for name in path:
             if taken:
-                await work.refresh_until(lambda n=name: _match(offered(), n), _OPENING_SECONDS)  # type: ignore[misc]
-            item = _match(offered(), name)
+                await work.refresh_until(
+                    lambda n=name: _match(work, offered(), n), _OPENING_SECONDS
+                )  # type: ignore[misc]
+            item = _match(work, offered(), name)
             if not item:
                 menus = [node for node in offered() if taken or node.role in ("menu", "menuitem")]
                 raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", menus)
@@ -210,13 +212,19 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
     return f"Selected {brief(' > '.join(taken), 120)}"
 
 
-def _match(nodes: Iterable[Node], text: str) -> Node | None:
+def _match(work: Work, nodes: Iterable[Node], text: str) -> Node | None:
     """By its whole name, or else by one of its cells. Never by a part: that could be another."""
     wanted, nodes = fold_label(text), list(nodes)
     exact = (node for node in nodes if node.name == text)
     folded = (node for node in nodes if fold_label(node.name) == wanted)
     by_cell = (n for n in nodes if any(fold_label(each) == wanted for each in n.texts()))
-    return next(exact, None) or next(folded, None) or next(by_cell, None)
+    found = list(exact) or list(folded) or list(by_cell)
+    twins = {node.key for node in found if node.role == found[0].role}
+    if work.refuses_twins and len(twins) > 1:
+        raise ToolError(
+            Code.NOT_ACTIONABLE, f"Expected one {brief(text)}, but there are {len(twins)}."
+        )
+    return next(iter(found), None)
 
 
 def _enabled(node: Node) -> Node:

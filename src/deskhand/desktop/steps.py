@@ -25,6 +25,8 @@ class Step:
     destination: Place | None = None
     text: str = ""
     chord: Chord | None = None
+    refuses_twins: bool = False
+    """For select: of two options or menu items with the text, neither is chosen."""
 
     @property
     def element_ids(self) -> list[str]:

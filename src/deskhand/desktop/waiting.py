@@ -37,6 +37,7 @@ async def wait(
         outcome = await _watch(conversation, window, milliseconds, until, gone)
     else:
         await asyncio.sleep(milliseconds / 1000)
+        conversation.witness.waited(milliseconds / 1000)
         outcome = f"Waited {milliseconds} ms."
     changes = await account(conversation, window, None)
     return Reply(
@@ -67,6 +68,7 @@ async def _watch(
                 if until
                 else f"{brief(scrub(gone or ''))} is gone"
             )
+            conversation.witness.waited(milliseconds / 1000, until, gone)
             elapsed = round((time.monotonic() - start) * 1000)
             return f"{met} already." if first_try else f"{met} after {elapsed} ms."
         remaining = start + milliseconds / 1000 - time.monotonic()

@@ -26,6 +26,7 @@ class Work:
         self.is_busy = False
         """The app was still at work when it was last looked at."""
 
+        self.refuses_twins = False
         self.remarks: list[str] = []
         _, last_seen = conversation.seen.get(view.window.number, ("", []))
         self._ticking = ticking(last_seen, view.lines)

@@ -1,16 +1,17 @@
-"""A desktop task inside a chat turn: its steps, its questions, and the messages that steer it."""
+"""A task or a routine inside a chat turn: its steps, its questions, and what steers it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from deskhand.agent.dialogue import Heard
 from deskhand.agent.outcome import Outcome, Progress
-from deskhand.agent.toolbox import TaskArguments, run_task
+from deskhand.agent.toolbox import Toolbox
 from deskhand.gateway.caller import Caller
 from deskhand.gateway.racing import first_of
 from deskhand.gateway.redaction import Redactor
 from deskhand.gateway.runs import Run
+from deskhand.reply import Reply
 
 _ANSWER_SECONDS = 30 * 60
 _HANDED_BACK = "(They took over the desktop and have handed it back. Read the window again.)"
@@ -24,18 +25,19 @@ class ChatTask:
     call_id: int
     overhear: Callable[[], list[Heard]]
 
-    async def pursue(self, arguments: TaskArguments) -> Outcome:
+    async def pursue(self, work: Callable[[Toolbox], Awaitable[Reply]]) -> Reply:
         async with self.caller.toolbox() as toolbox:
             self.run.desktop = toolbox.client
             wired = replace(toolbox, on_progress=self._show, ask=self._ask, steering=self._steering)
             try:
-                outcome = await run_task(wired, arguments)
+                reply = await work(wired)
             finally:
                 self.run.desktop = None
                 # Also after Stop, which may have come just as a password went in.
                 await self.redactor.catch_up(toolbox.client)
-        self.run.count(outcome.input_tokens, outcome.output_tokens)
-        return outcome
+        if isinstance(reply, Outcome):
+            self.run.count(reply.input_tokens, reply.output_tokens)
+        return reply
 
     def _steering(self) -> list[str]:
         return [str(message) for message in self.overhear()]

@@ -2,22 +2,28 @@
 
 import asyncio
 import importlib
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from deskhand.agent import phrases
 from deskhand.agent.dialogue import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
-from deskhand.agent.toolbox import TASK
+from deskhand.agent.recordings import Naming
+from deskhand.agent.toolbox import ROUTINE, TASK, Toolbox, replay, run_routine, run_task
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.caller import Caller
 from deskhand.gateway.chat_tasks import ChatTask
 from deskhand.gateway.hub import Gateway
 from deskhand.gateway.redaction import Redactor
 from deskhand.gateway.runs import Run
-from deskhand.gateway.toolsets import chat_tools
+from deskhand.gateway.toolsets import chat_tools, invoke
 from deskhand.reply import Reply
+from deskhand.routines.model import Routine
+from deskhand.routines.writing import write
 from deskhand.tools.declaration import Tool
+
+_Work = Callable[[Toolbox], Awaitable[Reply]]
 
 _NO_MODEL = (
     "No model is set. Choose one in Settings, or start `deskhand serve` with --model "
@@ -42,6 +48,18 @@ async def chat(gateway: Gateway, run: Run) -> None:
         await converse(turn, settings)
     except Ended as ended:
         raise ToolError(Code.UNAVAILABLE, await turn.redactor.clean(ended.summary)) from None
+
+
+async def play_routine(
+    gateway: Gateway, run: Run, name: str, routine: Routine, values: Mapping[str, str]
+) -> None:
+    """A turn with no chat agent."""
+    reply = await _Turn(gateway, run).show_routine(name, lambda box: replay(box, routine, values))
+    assert isinstance(reply, Outcome)
+    if not reply.achieved:
+        raise ToolError(Code.UNAVAILABLE, reply.summary)
+    # Not as the assistant, whose words are Markdown: these hold screen text.
+    run.add("notice", "done", reply.summary)
 
 
 class _Turn:
@@ -87,25 +105,62 @@ class _Turn:
         self._run.count(input_tokens, output_tokens)
 
     async def use(self, tool: Tool[Any, Any], arguments: dict[str, Any]) -> Reply:
+        parsed = tool.parse(arguments)
+        if tool is TASK:
+            naming = Naming(parsed.goal)
+            return await self.show_work(
+                tool,
+                arguments,
+                parsed.goal,
+                lambda box: run_task(replace(box, naming=naming), parsed),
+            )
+        if tool is ROUTINE and parsed.name:
+            # Without its values, of which any may be a password.
+            return await self.show_routine(parsed.name, lambda box: run_routine(box, parsed))
         run, clean = self._run, self.redactor.clean
-        parsed, shown = tool.parse(arguments), await clean(arguments)
-        summary = shown["goal"] if tool is TASK else phrases.attempt(tool, parsed).capitalize()
+        summary = phrases.attempt(tool, parsed).capitalize()
+        shown = {} if tool is ROUTINE else await clean(arguments)
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
         try:
-            if tool is TASK:
-                task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear)
-                reply: Reply = await task.pursue(parsed)
+            if tool is ROUTINE:
+                reply = await invoke(self._caller, tool.name, {})
             else:
                 reply = await tool.run(self._caller, parsed)
         except ToolError as error:
-            summary = summary if tool is TASK else phrases.failure(tool, parsed, error.code)
+            summary = phrases.failure(tool, parsed, error.code)
             run.update(call.id, "failed", await clean(str(error)), summary=summary)
             raise
-        if isinstance(reply, Outcome):
-            run.update(call.id, "done" if reply.achieved else "failed", reply.text)
-        else:
-            run.update(call.id, "done", await clean(reply.text), summary=await clean(reply.summary))
+        run.update(call.id, "done", await clean(reply.text), summary=await clean(reply.summary))
         return reply
+
+    async def show_routine(self, name: str, work: _Work) -> Reply:
+        return await self.show_work(ROUTINE, {"name": name}, f"Routine {name}", work)
+
+    async def show_work(
+        self, tool: Tool[Any, Any], arguments: dict[str, Any], summary: str, work: _Work
+    ) -> Reply:
+        """A call with steps of its own."""
+        run, clean = self._run, self.redactor.clean
+        shown = await clean({"args": arguments, "summary": summary})
+        call = run.add("tool", "running", "", name=tool.name, **shown)
+        try:
+            task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
+            outcome = await task.pursue(work)
+        except ToolError as error:
+            run.update(call.id, "failed", await clean(str(error)))
+            raise
+        assert isinstance(outcome, Outcome)
+        offer = {}
+        if draft := outcome.draft:
+            text = draft.routine and write(draft.routine)
+            offer = {"draft": {"text": text, "notes": list(draft.notes)}}
+        run.update(call.id, "done" if outcome.achieved else "failed", outcome.text, **offer)
+        return outcome
+
+    def _overhear_task(self) -> list[Heard]:
+        # A routine hears nobody until an agent takes it over.
+        self._run.takes_steering = True
+        return self._overhear()
 
     def _overhear(self) -> list[Heard]:
         """What a task hears, the chat agent is told afterwards too."""

@@ -20,6 +20,7 @@ from deskhand.gateway.transcripts import Message
 T = TypeVar("T")
 
 _BATCH = 40
+_FREE_DETAILS = {"args", "summary", "draft"}
 _CATCH_UP_SECONDS = 5
 _WITHHELD = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
 
@@ -77,7 +78,7 @@ class Redactor:
 
 
 def _free_text(message: Message) -> dict[str, Any]:
-    details = {name: message.details[name] for name in message.details.keys() & {"args", "summary"}}
+    details = {name: message.details[name] for name in message.details.keys() & _FREE_DETAILS}
     return {"text": message.text, "details": details}
 
 

@@ -15,6 +15,7 @@ from deskhand.gateway.transcripts import Message, Role, State
 
 if TYPE_CHECKING:
     from deskhand.gateway.hub import Gateway
+    from deskhand.gateway.turns import Work
 
 
 def messages_topic(session_key: str) -> Topic:
@@ -32,6 +33,9 @@ class Run:
         self.inbox: list[Message] = []
         self.news = asyncio.Event()
         """Set whenever a message arrives in its session, for this turn or a later one."""
+
+        self.work: Work | None = None
+        """What it does in place of chatting."""
 
         self.is_collecting = False
         self.takes_steering = True

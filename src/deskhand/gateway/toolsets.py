@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from deskhand.agent.outcome import OnProgress
-from deskhand.agent.toolbox import TASK
+from deskhand.agent.toolbox import ROUTINE, TASK
 from deskhand.gateway.caller import Caller
 from deskhand.gateway.tools.environment import ENVIRONMENT
 from deskhand.gateway.tools.portal import PORTAL
@@ -27,7 +27,7 @@ _APP_CONTEXT = Tool(
 
 def chat_tools(has_screen: bool) -> list[Tool[Any, Any]]:
     screen = [SCREEN] if has_screen else []
-    return [TASK, _APP_CONTEXT, *screen, ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
+    return [TASK, ROUTINE, _APP_CONTEXT, *screen, ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
 
 
 async def invoke(

@@ -62,7 +62,7 @@ class Message:
             case "tool" if "parentId" not in self.details:
                 name, arguments = self.details["name"], self.details["args"]
                 return Used(f"call_m{self.id}", name, arguments, self.text or _NO_REPLY)
-            case "notice":
+            case "notice" if self.state != "done":
                 return CutOff(self.text)
         return None
 

@@ -50,7 +50,13 @@ class Turns:
         return self._lanes[key].running if key in self._lanes else None
 
     def send(
-        self, connection: Connection, key: str, text: str, idempotency_key: str, mode: QueueMode
+        self,
+        connection: Connection,
+        key: str,
+        text: str,
+        idempotency_key: str,
+        mode: QueueMode,
+        work: Work | None = None,
     ) -> tuple[Status, Message]:
         """Nothing changes unless the message has reached the disk."""
         gateway, sender, lane = self._gateway, connection.as_requester(), self._lanes.get(key)
@@ -61,6 +67,8 @@ class Turns:
         self._check_room(lane)
         joined = lane and _run_to_join(lane, sender, mode)
         run = joined or Run(gateway, key, sender)
+        if work:
+            run.work, run.takes_steering = work, False
         status: Status = "started" if not lane else "steering" if run is lane.running else "queued"
         with transaction(gateway.database):
             gateway.sessions.ensure(key)
@@ -125,7 +133,7 @@ class Turns:
             )
 
     def _start(self, run: Run, waiting: deque[Run]) -> None:
-        task = asyncio.create_task(self._work(self._gateway, run))
+        task = asyncio.create_task((run.work or self._work)(self._gateway, run))
         lane = self._lanes[run.session_key] = _Lane(run, task, waiting)
         # Not a `finally`, which a task that is cancelled before its first step never reaches.
         task.add_done_callback(lambda _: self._advance(lane))

@@ -4,12 +4,16 @@ import asyncio
 import functools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from deskhand import wire
 from deskhand.desktop import previews, targeting
 from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.witness import Witness
 from deskhand.errors import Code, TakenOver, ToolError
+from deskhand.routines.composing import compose
+from deskhand.routines.playing import PLAY
+from deskhand.routines.recording import Recorder
 from deskhand.service.premises import Premises
 from deskhand.settings import Settings
 from deskhand.tools import TOOLS
@@ -51,7 +55,7 @@ def _gives_way(handler: Method) -> Method:
 @_gives_way
 async def call(request: Request) -> Frame:
     conversation, params = request.conversation, request.params
-    tool = TOOLS.get(params["tool"])
+    tool = PLAY if params["tool"] == PLAY.name else TOOLS.get(params["tool"])
     if not tool:
         raise ToolError(
             Code.INVALID_ARGUMENT,
@@ -88,7 +92,23 @@ async def begin_task(request: Request) -> Frame:
 @_method
 async def end_task(request: Request) -> Frame:
     request.conversation.preview = request.conversation.takeovers_known = None
+    request.conversation.witness = Witness()
     return {}
+
+
+@_method
+async def begin_recording(request: Request) -> Frame:
+    request.conversation.witness = Recorder(request.conversation)
+    return {}
+
+
+@_method
+async def end_recording(request: Request) -> Frame:
+    recorder, request.conversation.witness = request.conversation.witness, Witness()
+    if not isinstance(recorder, Recorder):
+        raise ToolError(Code.UNAVAILABLE, "The recording was ended by a task or a restart.")
+    goal, values, passwords = (request.params[key] for key in ("goal", "values", "passwords"))
+    return {"draft": asdict(compose(recorder, goal, values, passwords))}
 
 
 @_method

@@ -1,5 +1,5 @@
-import { CircleSlash, MessageCircleQuestion, TriangleAlert } from "lucide-react";
-import { memo } from "react";
+import { Check, CircleSlash, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import { memo, type ReactNode } from "react";
 import { Explanation } from "../controls/Explanation";
 import { useConnection, useMay } from "../gateway/connection";
 import type { Message } from "../gateway/protocol";
@@ -10,6 +10,7 @@ import { Markdown } from "./Markdown";
 
 type Props = { message: Message; sessionKey: string };
 
+const NOTICE_MARKS: Record<string, ReactNode> = { stopped: <CircleSlash />, done: <Check /> };
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 export const Entry = memo(function Entry({ message, sessionKey }: Props) {
@@ -21,7 +22,7 @@ export const Entry = memo(function Entry({ message, sessionKey }: Props) {
     case "notice":
       return (
         <div className={`entry notice ${message.state}`}>
-          {message.state === "stopped" ? <CircleSlash /> : <TriangleAlert />}
+          {NOTICE_MARKS[message.state] ?? <TriangleAlert />}
           <span className="verbatim">
             <Explanation text={textOf(message)} />
           </span>

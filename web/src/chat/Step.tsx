@@ -1,6 +1,7 @@
 import { Check, ChevronRight, CircleSlash, Info, LoaderCircle, X } from "lucide-react";
 import { useState } from "react";
 import type { Message } from "../gateway/protocol";
+import { SaveRoutine } from "./SaveRoutine";
 import { textOf } from "../state/transcripts";
 
 const MARKS = {
@@ -54,6 +55,7 @@ export function Step({ step, steps = [] }: { step: Message; steps?: Message[] })
           ))}
         </div>
       )}
+      <SaveRoutine step={step} />
     </div>
   );
 }

@@ -1,8 +1,10 @@
-import { Calculator, Globe, MessageSquare, Monitor } from "lucide-react";
+import { Calculator, Globe, MessageSquare, Monitor, Play } from "lucide-react";
 import { Empty } from "../controls/Empty";
 import { useMay } from "../gateway/connection";
 import { chatOf, enter } from "../layout/panes";
 import { writeDraft } from "../state/drafts";
+import { runRoutine } from "../state/routines";
+import { report } from "../state/toasts";
 
 const EXAMPLES = [
   [Calculator, "Work out 17% of 2340, and save it in tip.txt"],
@@ -11,6 +13,7 @@ const EXAMPLES = [
 ] as const;
 
 export function Welcome({ sessionKey }: { sessionKey: string }) {
+  const seesDesktop = useMay("admin");
   if (!useMay("write")) return <Empty icon={MessageSquare} title="No messages yet" />;
 
   function choose(example: string) {
@@ -28,6 +31,14 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
           </button>
         ))}
       </div>
+      <button
+        type="button"
+        className="primary demonstration"
+        onClick={() => runRoutine("calculate-and-note", {}, sessionKey, seesDesktop).catch(report)}
+      >
+        <Play /> Watch an example
+      </button>
+      <small>It replays a routine, and needs no model.</small>
     </Empty>
   );
 }

@@ -28,6 +28,15 @@ export type Message = {
   summary?: string;
   args?: Record<string, unknown>;
   parentId?: string;
+  draft?: { text: string | null; notes: string[] };
+};
+
+export type Routine = {
+  name: string;
+  about: string;
+  isExample: boolean;
+  parameters: { name: string; default: string | null; isPassword?: boolean }[];
+  problem?: string;
 };
 
 export type QueueMode = "steer" | "followup" | "collect" | "interrupt";
@@ -137,6 +146,8 @@ export type Answers = {
   "desktop.browser": PictureAnswer;
   "desktop.observe": { wsPath: string };
   "approval.list": { approvals: Approval[] };
+  "routines.list": { routines: Routine[] };
+  "routines.get": { text: string };
   "tools.schemas": { tools: Tool[] };
   "tools.invoke": ToolResult;
   "settings.get": Settings;
@@ -165,6 +176,7 @@ export type Events = {
   "approval.resolved": { approval: Approval };
   "environments.changed": { environmentId: string; environment: Environment | null };
   "portal.changed": { portals: Portal[] };
+  "routines.changed": unknown;
   "terminal.data": { sessionId: string; data: string };
   "terminal.exit": { sessionId: string; exitCode: number | null };
 };

@@ -13,6 +13,7 @@ import { Chat } from "../chat/Chat";
 import { Empty, Loading, NotAllowed } from "../controls/Empty";
 import { useMay } from "../gateway/connection";
 import { Environments } from "../pages/Environments";
+import { Routines } from "../pages/Routines";
 import { Settings } from "../pages/Settings";
 import { Tools } from "../pages/Tools";
 import { Browser } from "../panels/Browser";
@@ -29,6 +30,7 @@ const CONTENTS: Record<Kind, ComponentType<PaneProps>> = {
   terminal: lazy(() => import("../panels/Terminal")),
   portal: Portal,
   files: Files,
+  routines: Routines,
   environments: Environments,
   tools: Tools,
   settings: Settings,

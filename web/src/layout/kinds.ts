@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   MessageSquare,
   Monitor,
+  Repeat,
   Settings,
   SquareTerminal,
   Wrench,
@@ -15,7 +16,7 @@ import type { Dock, Scope } from "../gateway/protocol";
 
 /** Panels belong to a conversation, and open beside it. */
 export const PANELS = ["desktop", "browser", "terminal", "portal", "files"] as const;
-export const PAGES = ["environments", "tools", "settings"] as const;
+export const PAGES = ["routines", "environments", "tools", "settings"] as const;
 export type Panel = (typeof PANELS)[number];
 export type Page = (typeof PAGES)[number];
 export type Kind = "chat" | Panel | Page;
@@ -27,6 +28,7 @@ export const KINDS: Record<Kind, { title: string; icon: LucideIcon; scope: Scope
   terminal: { title: "Terminal", icon: SquareTerminal, scope: "admin" },
   portal: { title: "Portal", icon: AppWindow, scope: "write" },
   files: { title: "Files", icon: Folder, scope: "write" },
+  routines: { title: "Routines", icon: Repeat, scope: "read" },
   environments: { title: "Environments", icon: Boxes, scope: "read" },
   tools: { title: "Tools", icon: Wrench, scope: "read" },
   settings: { title: "Settings", icon: Settings, scope: "read" },

@@ -7,6 +7,7 @@ from deskhand.gateway.methods import (  # noqa: F401
     files,
     people,
     portals,
+    routines,
     sessions,
     settings,
     terminals,
@@ -20,5 +21,5 @@ EVENTS = (
     *("connect.challenge", "tick", "shutdown", "access.changed", "settings.changed"),
     *("chat", "agent", "session.message", "sessions.changed", "ui.command"),
     *("approval.requested", "approval.resolved", "environments.changed", "portal.changed"),
-    *("terminal.data", "terminal.exit"),
+    *("terminal.data", "terminal.exit", "routines.changed"),
 )

@@ -1,0 +1,75 @@
+"""`deskhand routine`."""
+
+import asyncio
+import os
+import re
+from argparse import Namespace
+from getpass import getpass
+
+from deskhand.agent.outcome import Outcome
+from deskhand.agent.toolbox import replay
+from deskhand.cli import run
+from deskhand.cli.terminal import printable
+from deskhand.errors import Code, ToolError
+from deskhand.routines import store
+from deskhand.routines.model import Routine, parse_settings
+from deskhand.routines.writing import write
+from deskhand.settings import load_settings
+
+
+def main(arguments: Namespace) -> int:
+    if arguments.action == "list":
+        for entry in store.entries():
+            print(printable(entry.summary()))
+        return 0
+    entry = store.find(arguments.name)
+    if arguments.action == "show":
+        print(printable("\n".join(entry.text().splitlines())))
+        entry.load()
+        run.say(str(entry.path))
+        return 0
+
+    def play() -> Outcome:
+        settings, routine = load_settings(**vars(arguments)), entry.load()
+        values = _values(routine, parse_settings(arguments.set))
+        if arguments.save_as:
+            store.path_for(arguments.save_as, arguments.replace)
+        mend = not arguments.no_mend
+        return asyncio.run(run.with_toolbox(settings, lambda t: replay(t, routine, values, mend)))
+
+    outcome = run.report(play, arguments.json)
+    if outcome.draft and arguments.save_as:
+        return run.save(outcome.draft, arguments.save_as, arguments.replace)
+    if outcome.draft:
+        run.say("\n".join(outcome.draft.notes), end="\n" * bool(outcome.draft.notes))
+    if outcome.draft and outcome.draft.routine:
+        _offer(entry.name, write(outcome.draft.routine))
+    return 0 if outcome.achieved else 1
+
+
+def _values(routine: Routine, given: dict[str, str]) -> dict[str, str]:
+    variables = {
+        name: f"DESKHAND_PASSWORD_{re.sub(r'[^A-Z0-9]', '_', name.upper())}"
+        for name in routine.passwords
+    }
+    routine.values(given | dict.fromkeys(variables, ""))  # Before anybody types a password.
+    for name, variable in variables.items():
+        advice = f"Set the variable {variable}, or run this in a terminal to be asked for it."
+        if name in given:
+            raise ToolError(
+                Code.INVALID_ARGUMENT,
+                f"{name} is a password, and other users can read a command line. {advice}",
+            )
+        value = os.environ.get(variable) or (run.is_attended() and getpass(f"{name}: "))
+        if not value:
+            raise ToolError(Code.INVALID_ARGUMENT, f"The routine needs {name}. {advice}")
+        given[name] = value
+    return given
+
+
+def _offer(name: str, text: str) -> None:
+    run.say(f"The mended routine, which is not saved:\n\n{text}")
+    if not run.is_attended():
+        run.say(f"To keep it, put it in the file, or run with --save-as {name} --replace.")
+    elif (asyncio.run(run.prompt(f"Replace {name} with it? [y/N] ")) or "").lower() in ("y", "yes"):
+        run.say(f"Saved {store.save(name, text, replace=True)}.")

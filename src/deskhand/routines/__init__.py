@@ -1,0 +1,1 @@
+"""Routines: work that is recorded once, kept as a file, and replayed with no model."""

@@ -1,0 +1,139 @@
+"""What a routine is."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deskhand.errors import Code, ToolError
+from deskhand.tree.descriptions import Description
+from deskhand.tree.patterns import names_in
+from deskhand.tree.text import brief
+
+FORMAT_VERSION = 1
+MAX_BYTES = 256 * 1024
+MAX_STEPS = 500
+MAX_SECONDS = 300
+TIMEOUT_SECONDS = 15.0
+
+
+class Verb(NamedTuple):
+    """The keys under which a step has its text and its element. The verb itself is one of them."""
+
+    text: str = ""
+    element: str = ""
+    options: tuple[str, ...] = ()
+    needs_element: bool = True
+
+
+POINTED = ("click", "double-click", "right-click", "hover")
+VERBS = {
+    "open": Verb("open"),
+    "visit": Verb("visit"),
+    "switch": Verb("switch", options=("window",)),
+    **{verb: Verb(element=verb) for verb in POINTED},
+    "drag": Verb(element="drag", options=("to", "to-row", "to-in", "to-after")),
+    "fill": Verb("with", "fill"),
+    "type": Verb("type", "into", needs_element=False),
+    "press": Verb("press", "into", needs_element=False),
+    "choose": Verb("choose", "from"),
+    "menu": Verb("menu"),
+    "scroll": Verb("scroll", "over", ("pages",), needs_element=False),
+    "read": Verb(element="read"),
+    "wait-for": Verb("wait-for"),
+    "wait-until-gone": Verb("wait-until-gone"),
+    "pause": Verb("pause"),
+}
+CONTEXT_KEYS = {"row": "row", "in": "within", "after": "after"}
+
+OWN_STATES = ("checked", "unchecked", "selected", "expanded", "collapsed")
+WORDS = ("change", "closed", "gone", "number", *OWN_STATES)
+
+
+@dataclass(frozen=True)
+class Check:
+    """One of WORDS, or an element or window that is there, `new` or absent (`no`)."""
+
+    word: str = ""
+    element: Description | None = None
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.element or ''}".strip()
+
+
+@dataclass(frozen=True)
+class Step:
+    verb: str
+    text: str = ""
+    element: Description | None = None
+    destination: Description | None = None
+    window: str = ""
+    app: str = ""
+    """Whose new window is expected, if not this app's."""
+
+    pages: float = 1
+    expect: tuple[Check, ...] = ()
+    timeout: float = TIMEOUT_SECONDS
+    line: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        """Never with typed text."""
+        text = "" if self.verb in ("fill", "type") else self.text
+        link = VERBS[self.verb].element
+        element = self.element and f"{'' if link == self.verb else link} {self.element.in_full()}"
+        return " ".join(f"{self.verb} {text} {element or ''}".split())
+
+    def names(self) -> Iterator[str]:
+        """Of the values that it uses or reads."""
+        patterns = [self.text, self.window, self.app]
+        for each in (self.element, self.destination, *(check.element for check in self.expect)):
+            if each:
+                patterns += [each.name, each.value or "", each.row, each.within, each.after]
+        return (name for pattern in patterns for name in names_in(pattern))
+
+
+@dataclass(frozen=True)
+class Routine:
+    steps: tuple[Step, ...]
+    about: str = ""
+    parameters: dict[str, str | None] = field(default_factory=dict)
+    """Each with its default, or None if it must be given."""
+
+    passwords: tuple[str, ...] = ()
+    """Parameters that must be given, and are never shown or stored."""
+
+    def values(self, given: Mapping[str, str]) -> dict[str, str]:
+        """Raises ToolError."""
+        names = [*self.parameters, *self.passwords]
+        if unknown := [name for name in given if name not in names]:
+            raise ToolError(
+                Code.INVALID_ARGUMENT,
+                f"The routine has no parameter {brief(unknown[0])}. "
+                f"It takes {', '.join(names) or 'none'}.",
+            )
+        values = {n: v for n, v in self.parameters.items() if v is not None} | dict(given)
+        if missing := [name for name in names if name not in values]:
+            raise ToolError(
+                Code.INVALID_ARGUMENT, f"The routine needs a value for {', '.join(missing)}."
+            )
+        return values
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A recording, which nobody has saved yet."""
+
+    routine: Routine | None
+    notes: tuple[str, ...] = ()
+    """What to check in it. With no routine, why there is none."""
+
+
+def parse_settings(settings: list[str]) -> dict[str, str]:
+    """From KEY=VALUE. No error repeats a value, which may be a password."""
+    values: dict[str, str] = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals or name.strip() in values:
+            problem = f"{brief(name)} is set twice" if equals else "Give each value as KEY=VALUE"
+            raise ToolError(Code.INVALID_ARGUMENT, f"{problem}.")
+        values[name.strip()] = value
+    return values

@@ -1,0 +1,131 @@
+"""An element as people would point it out: by role, name and context, never by ID or position."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from deskhand.tree.items import Items
+from deskhand.tree.node import ROWS, Node
+from deskhand.tree.outline import Line
+from deskhand.tree.patterns import GAP, Values, fill, match, plain
+
+CELL = "cell"
+"""The role of a spreadsheet's cells. The name is an address, or with `row` a column."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """Every text is a pattern."""
+
+    role: str
+    name: str = ""
+    value: str | None = None
+    state: str = ""
+    row: str = ""
+    """A text of the row or item that it belongs to."""
+
+    within: str = ""
+    """The name of a group, list or dialog around it."""
+
+    after: str = ""
+    """The text or heading that comes last before it."""
+
+    def __str__(self) -> str:
+        name = self.name if self.role == CELL else f'"{self.name}"'
+        value = "" if self.value is None else f' = "{self.value}"'
+        state = self.state and f" [{self.state}]"
+        return f"{self.role} {name}{value}{state}" if self.name else f"{self.role}{value}{state}"
+
+    def in_full(self) -> str:
+        context = {"in the row of": self.row, "in": self.within, "after": self.after}
+        return " ".join((str(self), *(f'{how} "{what}"' for how, what in context.items() if what)))
+
+
+@dataclass(frozen=True)
+class Spot:
+    """An element, with its context."""
+
+    node: Node
+    element_id: str
+    landmarks: tuple[str, ...]
+    """The last text before it, the last heading, and the last name of any kind."""
+
+    items: Items
+
+    @property
+    def names(self) -> list[str]:
+        """A row also goes by each of its cells, since the others hold sizes and dates."""
+        return [self.node.name, *(self.node.texts() if self.node.role in ROWS else ())]
+
+    @property
+    def row_names(self) -> list[str]:
+        item = self.items.around(self.node)
+        return [" | ".join(item.texts), *item.texts] if item and item.texts else []
+
+    @property
+    def holders(self) -> list[Node]:
+        """Nearest first. A page's name is its title, which the window's checks are for."""
+        ancestors = self.node.ancestors()
+        return [a for a in ancestors if a.name and a.role not in {"window", "document", *ROWS}]
+
+
+def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
+    items, spots = Items(root), []
+    text = heading = name = ""
+    for line in lines:
+        node = line.node
+        spots.append(Spot(node, line.element_id, (text, heading, name), items))
+        if node.name:
+            name = node.name
+            text = name if node.role in ("text", "heading") else text
+            heading = name if node.role == "heading" else heading
+    return spots
+
+
+def find_exactly(wanted: Description, spots: Iterable[Spot], values: Values) -> list[Spot]:
+    """For acting. The name must be the same, so a star in it is only a star."""
+    name = plain(fill(wanted.name, values))
+    return [
+        spot
+        for spot in spots
+        if spot.node.role == wanted.role and name in map(plain, spot.names)
+        if _is_in_context(wanted, spot, values)
+    ]
+
+
+def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> list[dict[str, str]]:
+    """For checking and reading. For each match, what the names with no value stand for."""
+    found = []
+    for spot in spots:
+        node = spot.node
+        if node.role != wanted.role or (wanted.state and wanted.state not in node.states):
+            continue
+        in_names = take(wanted.name, node.name, values)
+        if not in_names and any(match(wanted.name, each, values) == {} for each in spot.names):
+            in_names = [{}]
+        if in_names and _is_in_context(wanted, spot, values):
+            in_value = [{}] if wanted.value is None else take(wanted.value, node.value, values)
+            found += [named | valued for named in in_names[:2] for valued in in_value]
+    return found
+
+
+def take(pattern: str, text: str | None, values: Values) -> list[dict[str, str]]:
+    """From each line of the text that fits, or else from all of it."""
+    text = text or ""
+    if (gap := GAP.fullmatch(pattern)) and gap[1] not in (*values, "$"):
+        return [{gap[1]: text.strip()}] if text.strip() else []
+    for parts in (text.splitlines(), [text]):
+        if found := [m for part in parts if (m := match(pattern, part, values)) is not None]:
+            return found
+    return []
+
+
+def _is_in_context(wanted: Description, spot: Spot, values: Values) -> bool:
+    def is_among(pattern: str, texts: Iterable[str]) -> bool:
+        return plain(fill(pattern, values)) in map(plain, texts)
+
+    holders = (holder.name for holder in spot.holders) if wanted.within else ()
+    return (
+        (not wanted.row or is_among(wanted.row, spot.row_names))
+        and (not wanted.after or is_among(wanted.after, spot.landmarks))
+        and (not wanted.within or any(match(wanted.within, h, values) == {} for h in holders))
+    )

@@ -1,0 +1,15 @@
+import { request } from "../gateway/connection";
+import { randomKey } from "../gateway/keys";
+import { navigate, showPanel } from "../layout/panes";
+
+/** It runs as a turn of that chat, which comes to the front. */
+export async function runRoutine(
+  name: string,
+  values: Record<string, unknown>,
+  sessionKey: string,
+  withDesktop: boolean,
+) {
+  await request("routines.run", { name, values, sessionKey, idempotencyKey: randomKey() });
+  navigate(sessionKey);
+  if (withDesktop) showPanel("desktop", sessionKey);
+}
