@@ -7,6 +7,7 @@ import json
 import pkgutil
 import re
 import sys
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import datetime
@@ -18,6 +19,7 @@ from deskhand import ToolError
 from deskhand.agent.providers import endpoint_for
 from deskhand.cli.terminal import printable
 from deskhand.settings import Settings, load_settings
+from evals.replaying import replays
 from evals.runner import ModelFailed, Runner
 from evals.task import Task
 from evals.trace import Run
@@ -50,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--max-steps", help="its tool calls for each run")
     add("--max-seconds", help="its time for each run")
     add("--out", type=Path, help="a folder for the traces (default eval-results/DATE-TIME)")
+    add("--replay", action="store_true", help="record each task once, and replay it on each seed")
     add("--list", action="store_true", help="name the tasks, and run none")
     return parser
 
@@ -79,19 +82,30 @@ def _figures(runs: list[Run]) -> str:
     return f"{text} {average('seconds'):6.1f} s"
 
 
+async def _runs(
+    chosen: dict[str, list[Task]], seeds: range, settings: Settings, folder: Path, replay: bool
+) -> AsyncGenerator[tuple[str, Run], None]:
+    async with aclosing(Runner(settings)) as runner:
+        for name, task in [(each, task) for each in chosen for task in chosen[each]]:
+            if replay:
+                async for run in replays(task, seeds, settings, folder):
+                    yield name, run
+            else:
+                for seed in seeds:
+                    yield name, await runner.run(task, seed)
+
+
 async def _evaluate(
-    chosen: dict[str, list[Task]], seeds: range, settings: Settings, folder: Path
+    chosen: dict[str, list[Task]], seeds: range, settings: Settings, folder: Path, replay: bool
 ) -> bool:
     runs: dict[str, list[Run]] = {name: [] for name in chosen}
-    cases = ((name, task, seed) for name in chosen for task in chosen[name] for seed in seeds)
-    async with aclosing(Runner(settings)) as runner:
-        for name, task, seed in cases:
-            run = await runner.run(task, seed)
+    async with aclosing(_runs(chosen, seeds, settings, folder, replay)) as results:
+        async for name, run in results:
             runs[name].append(run)
             run.write_trace(folder)
             _write_results(runs, settings.model, folder)
             verdict = "pass" if run.passed else f"FAIL {run.fault.splitlines()[0][:200]}"
-            print(printable(f"{task.name:26}{seed:3} {_figures([run])}  {verdict}"), flush=True)
+            print(printable(f"{run.task:26}{run.seed:3} {_figures([run])}  {verdict}"), flush=True)
     print()
     for name, done in runs.items():
         passed = sum(run.passed for run in done)
@@ -100,7 +114,7 @@ async def _evaluate(
             f"{name}: {passed} of {len(done)} runs passed, and {whole} of {len(chosen[name])} "
             f"tasks on every seed.\n  The mean run: {_figures(done)}"
         )
-    if not settings.model:
+    if not (settings.model or replay):
         print("Reference solutions show that the tools suffice. This is no agent's score.")
     print(f"Traces: {folder}")
     return all(run.passed for done in runs.values() for run in done)
@@ -119,11 +133,13 @@ def _write_results(runs: dict[str, list[Run]], model: str, folder: Path) -> None
 def main() -> int:
     parser = _parser()
     arguments = parser.parse_args()
-    wanted = set(arguments.names or SETS)
+    wanted = set(arguments.names or (["desktop"] if arguments.replay else SETS))
     if unknown := wanted - {*SETS, *(task.name for tasks in SETS.values() for task in tasks)}:
         parser.error(f"there is no set or task {min(unknown)!r}. --list names them")
     if arguments.model_url and not arguments.model:
         parser.error("--model-url needs --model")
+    if arguments.replay and arguments.model:
+        parser.error("--replay uses no model")
     chosen = {
         name: picked
         for name, tasks in SETS.items()
@@ -137,7 +153,8 @@ def main() -> int:
         settings = _settings(arguments)
         folder = arguments.out or Path("eval-results", f"{datetime.now():%Y%m%d-%H%M%S}")
         folder.mkdir(parents=True, exist_ok=True)
-        return 0 if asyncio.run(_evaluate(chosen, arguments.seeds, settings, folder)) else 1
+        evaluation = _evaluate(chosen, arguments.seeds, settings, folder, arguments.replay)
+        return 0 if asyncio.run(evaluation) else 1
     except (ToolError, ModelFailed, OSError) as error:
         print(printable(f"eval: {error}"), file=sys.stderr)
         return 2

@@ -22,9 +22,7 @@ _RESIZE = """for window in $(xprop -root _NET_CLIENT_LIST | grep -o '0x[0-9a-f]*
 done"""
 
 
-async def replays(
-    task: Task, seeds: range, settings: Settings, folder: Path
-) -> AsyncIterator[Run]:
+async def replays(task: Task, seeds: range, settings: Settings, folder: Path) -> AsyncIterator[Run]:
     """The routine goes through its file, which stays in the folder."""
     file = folder / f"{task.name}.yaml"
 

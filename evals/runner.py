@@ -3,7 +3,7 @@
 import asyncio
 import time
 import traceback
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontext, suppress
 
 from deskhand import Desktop, Stop
@@ -13,6 +13,9 @@ from deskhand.environments.local import scratch_desktop
 from deskhand.settings import Settings
 from evals.task import Case, Stage, Task, Unmet
 from evals.trace import RecordingClient, Run
+
+Solve = Callable[[Stage, Case, Desktop, int], Awaitable[None]]
+"""In place of the reference solution. The number is the seed."""
 
 REFERENCE = "the reference solution"
 # An app may still be saving when the last call returns.
@@ -45,8 +48,9 @@ async def await_goal(case: Case) -> None:
 class Runner:
     """With a model in `settings` it scores that model. Close it to end the shared desktop."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, solve: Solve | None = None) -> None:
         self._settings = settings
+        self._solve = solve
         self._stack = AsyncExitStack()
         self._shared: Stage | None = None
 
@@ -84,6 +88,8 @@ class Runner:
             try:
                 if self._settings.model:
                     run.outcome = await desktop.computer_use_task(case.goal)
+                elif self._solve:
+                    await self._solve(stage, case, desktop, run.seed)
                 else:
                     await case.solve(desktop)
             finally:

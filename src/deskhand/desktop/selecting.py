@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from deskhand.desktop.backend import Scope
 from deskhand.desktop.keying import focus
@@ -190,14 +191,15 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
         found = [node for node in nodes if node.role in _MENU_PARTS and node.key not in known]
         return sorted(found, key=lambda node: _MENU_PARTS.index(node.role) > 1)
 
+    def is_offered(name: str) -> bool:
+        return bool(_match(work, offered(), name))
+
     if len(path) > 1 and work.view.elements.is_behind_menu(work.view.root):
         await close_menus(work, work.view.root)
     try:
         for name in path:
             if taken:
-                await work.refresh_until(
-                    lambda n=name: _match(work, offered(), n), _OPENING_SECONDS
-                )  # type: ignore[misc]
+                await work.refresh_until(partial(is_offered, name), _OPENING_SECONDS)
             item = _match(work, offered(), name)
             if not item:
                 menus = [node for node in offered() if taken or node.role in ("menu", "menuitem")]

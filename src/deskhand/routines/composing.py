@@ -151,7 +151,7 @@ class _Composer:
 
     def _describe(self, event: Event, aim: Aim | str | None) -> Description | None:
         if not isinstance(aim, str):
-            return aim and describe(aim, self._wording)
+            return describe(aim, self._wording) if aim else None
         window = event.path[0].number
         rows = [s.node for s in self._recorder.sightings if s.window.number == window]
         typed = {n for s in self._steps if s.verb in _TYPED for n in names_in(s.text)}
