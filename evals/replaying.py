@@ -27,7 +27,7 @@ async def replays(task: Task, seeds: range, settings: Settings, folder: Path) ->
     file = folder / f"{task.name}.yaml"
 
     async def record(stage: Stage, case: Case, desktop: Desktop, seed: int) -> None:
-        async with desktop.recording(case.values) as recording:
+        async with desktop.recording(case.values, goal=case.goal) as recording:
             await case.solve(desktop)
         if not recording.draft.routine:
             raise Unmet(" ".join(recording.draft.notes))

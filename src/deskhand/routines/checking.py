@@ -7,8 +7,8 @@ from deskhand.desktop.backend import Window
 from deskhand.routines import finding
 from deskhand.routines.model import OWN_STATES, Check, Step
 from deskhand.routines.stage import NotYet, Stage, titles
+from deskhand.routines.surveying import is_as_it_was
 from deskhand.tree.descriptions import Description, find_exactly
-from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
 from deskhand.tree.patterns import fill
 from deskhand.tree.text import brief
@@ -92,5 +92,6 @@ def _check_closed(stage: Stage) -> None:
 
 async def _check_change(stage: Stage) -> None:
     before, now = stage.trail.view_before, await stage.view()
-    if before and before.window.title == now.window.title and not diff(before.lines, now.lines):
+    # A click moves the focus even if the app then does nothing.
+    if before and before.window.title == now.window.title and is_as_it_was(before, now):
         raise NotYet(f"Expected a change in {brief(now.window.title)}, but saw none.")

@@ -39,6 +39,7 @@ class _Composer:
     def __init__(self, recorder: Recorder, wording: Wording) -> None:
         self._recorder = recorder
         self._events = recorder.events
+        self._at_end = recorder.conversation.windows()
         self._wording = wording
         self._steps: list[Step] = []
         self._visited: list[Window] = []
@@ -46,6 +47,8 @@ class _Composer:
         """By how many events come before them."""
 
         self._notes: list[str] = []
+        self._steady_titles: set[str] = set()
+        """Those seen before any value went in, which so cannot be made from one."""
 
     def draft(self) -> Draft:
         wording = self._wording
@@ -55,8 +58,7 @@ class _Composer:
                 label = event.aim.spot.node.name if isinstance(event.aim, Aim) else ""
                 wording.guess_parameters(event.text, label)
         parameters = dict(wording.values)
-        dead = dead_ends(self._events, set())
-        texts = self._find_sources(dead)
+        texts = self._find_sources()
         dead = dead_ends(self._events, {position - 1 for position in self._reads})
         # Only typed text may use what was read. Other texts would, before it has been.
         wording.values, everything = dict(parameters), wording.values
@@ -92,11 +94,11 @@ class _Composer:
         for name in [n for n, value in values.items() if self._wording.masked(value) != value]:
             del values[name]
 
-    def _find_sources(self, dead: set[int]) -> dict[int, str]:
+    def _find_sources(self) -> dict[int, str]:
         """The pattern of each typed text."""
         wording, texts, given = self._wording, dict[int, str](), self._wording.goal
         for index, event in enumerate(self._events):
-            if event.verb not in _TYPED or index in dead:
+            if event.verb not in _TYPED:
                 continue
             seen = [each for each in self._recorder.sightings if each.position <= index]
             typed = {name for text in texts.values() for name in names_in(text)}
@@ -140,7 +142,9 @@ class _Composer:
         step = Step(event.verb, pattern, element, destination, pages=round(event.amount, 2) or 1)
         self._steps.append(step)
         checks, app = self._window_effects(index)
-        checks = checks or expecting.effects(event, element, wording, self._has_used_values())
+        checks = checks or expecting.effects(event, element, wording)
+        if title := self._title_effect(index):
+            checks = [*(each for each in checks if each.word != "change"), *title]
         self._steps[-1] = replace(step, expect=tuple(checks), app=app)
         return None
 
@@ -193,11 +197,9 @@ class _Composer:
             self._steps.append(Step(event.verb, text, timeout=timeout))
 
     def _window_effects(self, index: int, known: set[int] | None = None) -> tuple[list[Check], str]:
-        """Judged when the next action began, since windows may come and go late."""
         event, checks = self._events[index], []
         later = [each for each in self._events[index + 1 :] if each.verb not in _WAITS]
-        at_end = self._recorder.conversation.windows()
-        after = later[0].windows if later else at_end
+        at_end, after = self._at_end, self._windows_after(index)
         while self._visited and all(each.number != self._visited[-1].number for each in after):
             self._visited.pop()
             checks.append(Check("closed"))
@@ -214,6 +216,27 @@ class _Composer:
         is_own = window.pid == own.pid or window.owner == own.number
         app = "" if is_own else literal(window.app.bundle_id)
         return [*checks, *expecting.title_check("new", title)], app
+
+    def _windows_after(self, index: int) -> list[Window]:
+        """As the next action began, since windows may come, go and be retitled late."""
+        later = (each.windows for each in self._events[index + 1 :] if each.verb not in _WAITS)
+        return next(later, self._at_end)
+
+    def _title_effect(self, index: int) -> list[Check]:
+        """On the window that the routine goes on in, if that was there before."""
+        numbers = [each.number for each in self._visited[-1:]]
+        old, new = (
+            next((each.title for each in windows if each.number in numbers), "")
+            for windows in (self._events[index].windows, self._windows_after(index))
+        )
+        if not self._has_used_values():
+            self._steady_titles |= {old, new}
+        if not old or old in (new, new.replace("*", "")):  # A star only marks it as modified.
+            return []
+        is_steady = new in self._steady_titles
+        wording = self._wording
+        title = wording.title(new) if is_steady else wording.title_by_value(new)
+        return expecting.title_check("", title)
 
     def _go_to(self, window: Window, windows: list[Window]) -> None:
         if self._visited and self._visited[-1].number == window.number:

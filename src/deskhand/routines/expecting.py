@@ -10,18 +10,13 @@ from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import FIELDS, ROWS, Node
 
 
-def effects(
-    event: Event, own: Description | None, wording: Wording, depends_on_values: bool
-) -> list[Check]:
-    """Once a value has gone in, any text on screen may be made from it, so none is pinned."""
+def effects(event: Event, own: Description | None, wording: Wording) -> list[Check]:
+    """Any text that comes up may be made from a parameter or the time, so none is pinned."""
     before, after = event.before, event.after
     # fill and choose read their result back themselves.
     if not before or not after or event.verb in ("fill", "choose", "hover", "scroll"):
         return []
     checks = _of_its_own(event, own, after, wording)
-    is_retitled = before.window.title != after.window.title
-    if is_retitled and not depends_on_values and event.verb != "type":
-        checks += title_check("", wording.title(after.window.title))
     change = diff(before.lines, after.lines)
     if not checks and event.verb != "type":
         added = [new.node for old, new in change.fresh if not old]
@@ -34,7 +29,7 @@ def effects(
     )
     # Selecting a cell that is already selected changes nothing, and is as it should be.
     may_be_so_already = isinstance(event.aim, str) and event.verb == "click"
-    if not checks and (has_news or is_retitled) and not may_be_so_already:
+    if not checks and has_news and not may_be_so_already:
         checks = [Check("change")]
     return checks
 

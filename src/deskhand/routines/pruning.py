@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from deskhand.routines.recording import Aim, Event
+from deskhand.routines.surveying import is_as_it_was
 from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
 
@@ -41,5 +42,4 @@ def _is_menu_shut_again(first: Event, second: Event) -> bool:
         return False
     if (second.verb, second.text) != ("press", "escape") or not first.before or not second.after:
         return False
-    change = diff(first.before.lines, second.after.lines)
-    return not change or change.is_only_focus
+    return is_as_it_was(first.before, second.after)

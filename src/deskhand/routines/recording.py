@@ -15,9 +15,8 @@ from deskhand.desktop.witness import Witness
 from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
-from deskhand.routines.surveying import survey
+from deskhand.routines.surveying import is_as_it_was, survey
 from deskhand.tree.descriptions import Spot
-from deskhand.tree.diff import diff
 from deskhand.tree.node import ROWS, Node
 
 _MOST_SIGHTINGS = 20_000
@@ -119,8 +118,8 @@ class Recorder(Witness):
         if error.code not in _REFUSALS:
             with suppress(ToolError):
                 await work.refresh()
-            change = diff(event.before.lines if event.before else [], work.view.lines)
-            if not work.is_open or not work.view.tree or (change and not change.is_only_focus):
+            assert event.before
+            if not (work.is_open and work.view.tree and is_as_it_was(event.before, work.view)):
                 self.obstacle = f"a step ({event.verb}) failed half-way, and left changes behind"
 
     async def scrolling(

@@ -24,11 +24,13 @@ def unexplained(pattern: str, goal: str, sightings: list[Sighting]) -> list[str]
     """The parts of a typed text that may have come from the screen, longest first."""
     parts = [piece for part in GAP.split(pattern)[::2] for piece in pieces(part)]
     wholes = set(pieces(pattern))
-    found = [part for part in parts if part in wholes or len(part) > 3]
+    found = [part for part in parts if part in wholes]
     figures = [each for part in parts for each in _FIGURE.findall(part)]
     found += [each for each in figures if len(each) > 2 and re.search(r"[\d@]", each)]
     texts = {text for each in sightings for text in _texts(each.node).values() if len(text) > 3}
-    found += [text for text in texts if any(holds(part, text) for part in parts)]
+    # Set apart by spaces: a folder that is both in a path and on screen was not copied from there.
+    spaced = [f" {part.rstrip('.,;!?')} " for part in parts]
+    found += [text for text in texts if any(f" {text} " in part for part in spaced)]
     found = [each for each in found if any(map(str.isalnum, each)) and not holds(goal, each)]
     return sorted(set(found), key=lambda each: (-len(each), each))
 

@@ -10,6 +10,7 @@ from deskhand.desktop.views import View, look, make_lines
 from deskhand.errors import Code, ToolError
 from deskhand.tools.parameters import MAX_TEXT
 from deskhand.tree.descriptions import Description, Spot, spots_in
+from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
 from deskhand.tree.patterns import Values, fill, plain
 
@@ -32,6 +33,11 @@ async def survey(conversation: Conversation, view: View, *, with_rows: bool) -> 
     for spot in spots:
         unique.setdefault((spot.node.key, spot.node.role), spot)
     return list(unique.values())
+
+
+def is_as_it_was(before: View, after: View) -> bool:
+    """But for the focus."""
+    return diff(before.lines, after.lines).is_only_focus
 
 
 async def with_whole_text(conversation: Conversation, view: View, spot: Spot) -> Spot:

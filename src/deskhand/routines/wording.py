@@ -108,6 +108,11 @@ class Wording:
                 parts[index] = "*"
         return re.sub(r"\*( [-–—|·] \*)+", "*", _starred(literal("".join(parts)), _OF_TIME))
 
+    def title_by_value(self, text: str) -> str:
+        """A title that shows a value as it was given. Apps rewrite paths and numbers."""
+        shown = (n for n, v in self.values.items() if re.fullmatch(r"[^\W\d][^/\n]{2,30}", v))
+        return next((f"*${{{name}}}*" for name in shown if holds(text, self.values[name])), "")
+
     def _words(self) -> set[str]:
         return {word for value in self.values.values() for word in _WORD.findall(value.casefold())}
 

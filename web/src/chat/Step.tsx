@@ -1,8 +1,8 @@
 import { Check, ChevronRight, CircleSlash, Info, LoaderCircle, X } from "lucide-react";
 import { useState } from "react";
 import type { Message } from "../gateway/protocol";
-import { SaveRoutine } from "./SaveRoutine";
 import { textOf } from "../state/transcripts";
+import { SaveRoutine } from "./SaveRoutine";
 
 const MARKS = {
   running: [LoaderCircle, "Running"],

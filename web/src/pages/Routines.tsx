@@ -45,7 +45,8 @@ function Row({ routine: { name, about, isExample, parameters, problem } }: { rou
 
   async function run(fields: FormData, form: HTMLFormElement) {
     await runRoutine(name, Object.fromEntries(fields), sessionKey || newSessionKey(), seesDesktop);
-    for (const field of form.querySelectorAll<HTMLInputElement>("[type=password]")) field.value = "";
+    for (const field of form.querySelectorAll<HTMLInputElement>("[type=password]"))
+      field.value = "";
   }
   const show = () => request("routines.get", { name }).then((file) => setText(file.text), report);
 

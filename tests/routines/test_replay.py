@@ -1,0 +1,188 @@
+"""Recording and replaying on real apps, which are the judges. Only the model is scripted."""
+
+import asyncio
+import json
+import re
+
+import pytest
+from support.commands import deskhand as command
+from support.driver import element
+from support.model_server import ModelServer, call, finish
+from support.waiting import eventually
+
+import deskhand
+from deskhand import Stop, element_id
+from deskhand.paths import routines_folder
+from deskhand.routines import store
+from deskhand.routines.writing import write
+
+pytestmark = pytest.mark.usefixtures("shared_desktop")
+
+APP = "gtk3-orders"
+PASSWORD = "mirthful-quince-71"
+REMINDING = """\
+version: 1
+about: Works gtk3-orders.
+parameters:
+  customer: Bob
+steps:
+  - open: gtk3-orders
+    expect: window "Orders"
+  - read: option "${customer} owes ${result} *"
+    expect: number
+  - click: button "Remind"
+    row: ${customer}
+  - fill: entry "Note"
+    with: Please pay ${result}
+  - click: button "Send"
+    expect: change
+  - menu: Orders > Archive
+"""
+SENDING = """\
+version: 1
+steps:
+  - open: gtk3-orders
+  - click: button "Remind"
+    row: Bob
+    timeout: 0.3
+  - click: button "Send"
+    expect: change
+    timeout: 0.3
+  - menu: Orders > Archive
+"""
+
+
+def with_api(work, **settings):
+    async def run():
+        async with deskhand.connect(**settings) as desktop:
+            return await work(desktop)
+
+    return asyncio.run(run())
+
+
+def replay(name, /, **values):
+    return with_api(lambda desktop: desktop.routine(name, values))
+
+
+def pressed(desktop):
+    return [each["pressed"] for each in desktop.journal(APP) if "pressed" in each]
+
+
+def start_afresh(desktop, change=""):
+    desktop.kill_apps()
+    (desktop.home / "variant").write_text(change)
+    for journal in desktop.home.glob("*.jsonl"):
+        journal.unlink()
+
+
+def test_a_recording_drops_dead_ends_and_reads_afresh_what_it_copied(desktop):
+    async def work(api):
+        async with api.recording({"customer": "Bob"}) as recording:
+            window = await api.open_app(bundle_id=APP)
+            note = element_id(window, "Note")
+            await api.perform(element_id=element_id(window, "Orders", role="menu"))
+            await api.perform(shortcut="escape")
+            with pytest.raises(deskhand.ToolError):
+                await api.perform(action="select", text="Orders > Burn")
+            await api.perform(element_id=element(window.text, "Remind", nth=1))
+            await api.perform(action="fill", element_id=note, text="Oops")
+            await api.perform_sequence(
+                steps=[
+                    deskhand.Step(action="fill", element_id=note, text="Please pay 7.25"),
+                    deskhand.Step(element_id=element_id(window, "Send")),
+                    deskhand.Step(action="select", text="Orders > Archive"),
+                ]
+            )
+        async with api.recording() as by_position:
+            await api.perform(x=200, y=400)
+        return recording.draft, by_position.draft
+
+    start_afresh(desktop)
+    draft, by_position = with_api(work)
+    assert deskhand.save_routine("remind", draft).read_text() == REMINDING
+    with pytest.raises(deskhand.ToolError, match="position"):
+        deskhand.save_routine("blind", by_position)
+
+    start_afresh(desktop, "reordered")
+    assert replay("remind", customer="Carol").values == {"result": "130.00"}
+    eventually(lambda: pressed(desktop) == ["remind Carol", "send", "archive"])
+    assert desktop.state(APP)["note"] == "Please pay 130.00"
+
+
+@pytest.mark.parametrize(
+    ("change", "line", "expected", "presses"),
+    [
+        ("only Carol", 4, 'one button "Remind" in the row of "Bob"', []),
+        ("renamed", 7, 'there is none. The nearest: "Send all"', ["remind Bob"]),
+        ("twin out of view", 7, '"Send" in "Orders", but there are 2', ["remind Bob"]),
+        ("deaf", 7, "Expected a change", ["remind Bob", "send"]),
+        ("two menu items", 10, '"Archive", but there are 2', ["remind Bob", "send"]),
+    ],
+)
+def test_a_changed_app_stops_the_replay(desktop, change, line, expected, presses):
+    store.save("send", SENDING, replace=True)
+    start_afresh(desktop, change)
+    outcome = replay("send")
+    assert outcome.stop is Stop.APP_CHANGED
+    assert f"(line {line})" in outcome.summary
+    assert expected in outcome.summary
+    assert pressed(desktop) == presses
+
+
+def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
+    def model():
+        window = yield call("read_screen_ax")
+        yield call("perform", elementID=element(window, "Send all"))
+        yield call("perform", action="select", text="Orders > Archive")
+        yield finish("The button is now called Send all.")
+
+    store.save("send", SENDING, replace=True)
+    start_afresh(desktop, "renamed")
+    with ModelServer(model()) as server:
+        outcome = with_api(lambda api: api.routine("send"), model="scripted", model_url=server.url)
+    assert outcome.achieved
+    assert "The nearest" in json.dumps(server.requests[0].body)
+    assert store.find("send").text() == SENDING
+    assert 'click: button "Send all"' in write(outcome.draft.routine)
+
+    start_afresh(desktop, "renamed")
+    assert replay(outcome.draft.routine).achieved
+    eventually(lambda: pressed(desktop) == ["remind Bob", "send", "archive"])
+
+
+def test_a_saved_task_takes_parameters_and_never_holds_its_password(desktop, monkeypatch):
+    def model():
+        form = yield call("open_app", bundleId="gtk3-form")
+        yield call(
+            "perform", action="type", elementID=element(form, "Name"), text=f"Ada\t{PASSWORD}"
+        )
+        yield call("perform", elementID=element(form, "Agree"))
+        question = yield call("perform", elementID=element(form, "Ask"))
+        yield call("perform", elementID=element(question, "Yes"))
+        yield finish()
+
+    with ModelServer(model()) as server:
+        saving = ("run", f"Sign Ada in with {PASSWORD}", *server.flags, "--save-as")
+        assert "already a routine" in command(*saving, "find-and-replace", status=1)
+        assert server.requests == []
+        command(*saving, "sign-in")
+    text = (routines_folder() / "sign-in.yaml").read_text()
+    assert PASSWORD not in text
+    assert all(each in text for each in ("name: Ada", "checked", 'new window "Question"', "closed"))
+
+    start_afresh(desktop)
+    running = ("routine", "run", "sign-in", "--set", "name=Zoë 007")
+    assert "DESKHAND_PASSWORD_PASSWORD" in command(*running, "--set", "password=x", status=1)
+    monkeypatch.setenv("DESKHAND_PASSWORD_PASSWORD", "another-secret")
+    assert "another-secret" not in command(*running)
+    state = {"name": "Zoë 007", "password": "another-secret", "agree": True, "sure": True}
+    eventually(lambda: desktop.state("gtk3-form") == state)
+
+
+def test_an_example_works_twice_and_writes_over_nothing(desktop):
+    for name in ("Ada", "R&D *"):
+        assert replay("find-and-replace", name=name).achieved
+    window = desktop.read()
+    assert "Dear R&D *," in window
+    tabs = re.findall(r'^tab "Untitled \d".*@(\w+)', window, re.MULTILINE)
+    assert "Dear Ada," in desktop.do("click", tabs[1])
