@@ -11,13 +11,11 @@ def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     expect(tab.messages).to_contain_text("Ran all 7 steps.")
     tab.expect_layout("sidebar | main | desktop")
     assert '"(1234+766)*0.17 = 340"' in desktop.open("mousepad")
-    tab.page.screenshot(path="/tmp/web-1.png")
 
     tab.press("Routines", tab.sidebar)
     example = tab.page.get_by_role("listitem", name="calculate-and-note")
     example.get_by_label("sum").fill("6*7")
     assert tab.serious_findings() == []
-    tab.page.screenshot(path="/tmp/web-2.png")
     tab.press("Run", example)
     expect(tab.messages).to_contain_text('result = "42"')
     assert '"6*7 = 42"' in desktop.open("mousepad")
@@ -32,13 +30,11 @@ def test_a_task_is_saved_from_the_chat_and_the_agent_replays_it(gateway, model, 
     task = model.reply_to(task, "perform", action="fill", elementID=name, text="Ada")
     chat = model.reply_to(task, "finish", achieved=True, summary="Done.")
     expect(tab.button("Save as a routine")).to_be_visible()
-    tab.page.screenshot(path="/tmp/web-3.png")
 
     tab.press("Save as a routine")
     tab.dialog.get_by_label("Name").fill("find-and-replace")
     expect(tab.button("Replace find-and-replace")).to_be_visible()
     tab.dialog.get_by_label("Name").fill("naming")
-    tab.page.screenshot(path="/tmp/web-4.png")
     tab.press("Save", tab.dialog)
     expect(tab.button("Saved as naming")).to_be_visible()
 

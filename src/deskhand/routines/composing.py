@@ -165,6 +165,9 @@ class _Composer:
     def _add_opening(self, index: int, event: Event) -> None:
         window = event.path[0]
         text = literal(event.text) if event.verb == "open" else self._text(event)
+        fixed, secrets = GAP.sub(" ", text), self._recorder.conversation.desktop.secrets
+        if event.verb == "visit" and secrets.scrub(fixed) != fixed:
+            raise Unrepeatable("an address holds an encoded password")
         was_used = any(each.app == window.app for each in self._visited)
         is_derived = names_in(text) or (
             was_used and event.verb == "open" and self._has_used_values()

@@ -63,6 +63,7 @@ class Wording:
         for piece in dict.fromkeys((text.strip(), *pieces(text))):
             for value in (piece, *_QUOTED.findall(self.goal), *data):
                 is_free = value.strip() and holds(GAP.sub("\n", self.typed(text)), value)
+                is_free = is_free and value not in self.passwords.values()
                 if is_free and holds(piece, value) and holds(self.goal, value):
                     if len(self.values) >= len(self.named) + _MOST_GUESSED:
                         return

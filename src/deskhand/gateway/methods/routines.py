@@ -5,10 +5,10 @@ from functools import partial
 
 from pydantic import Field
 
-from deskhand.errors import AlreadyThere, ToolError
+from deskhand.errors import ToolError
 from deskhand.gateway.chatting import play_routine
 from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.frames import Json, Key, Params
 from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.scopes import Scope
@@ -36,10 +36,7 @@ class SaveParams(NameParams):
 
 @method("routines.save", Scope.WRITE)
 async def save(gateway: Gateway, _: Connection, params: SaveParams) -> Json:
-    try:
-        await asyncio.to_thread(store.save, params.name, params.text, replace=params.replace)
-    except AlreadyThere as error:
-        raise RpcError(Fault.INVALID_REQUEST, error.message, details={"code": "EXISTS"}) from None
+    await asyncio.to_thread(store.save, params.name, params.text, replace=params.replace)
     gateway.connections.publish("routines.changed", {"name": params.name}, scope=Scope.READ)
     return {"name": params.name}
 
