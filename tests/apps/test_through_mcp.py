@@ -8,6 +8,8 @@ from support.driver import element
 from support.mcp_driver import mcp_driver
 from support.waiting import eventually
 
+from deskhand.environments import local
+
 UNICODE = "naïve 日本語 👍🏽"
 
 
@@ -48,6 +50,13 @@ def test_a_file_dialog_takes_return_right_after_the_name(mcp):
     mcp.do("type", text="~/quick.txt\n")
     eventually(lambda: (mcp.home / "quick.txt").exists() and (mcp.home / "quick.txt").read_text())
     assert (mcp.home / "quick.txt").read_text() == "quick"
+
+
+def test_opening_a_file_by_its_path_replies_with_the_file(mcp):
+    mcp.open("mousepad")
+    (mcp.workspace / "plan.txt").write_text("the plan")
+    mcp.do("shortcut", shortcut="ctrl+o")
+    assert "Window closed" in mcp.do("type", text="~/workspace/plan.txt\n")
 
 
 def test_featherpad_edits_a_file(mcp):
@@ -107,7 +116,7 @@ def test_browser_submits_a_form(portal, site, browser):
     eventually(lambda: site.state == handlers_saw)
 
 
-def test_calc_takes_a_formula(mcp):
+def test_calc_takes_a_formula_and_starts_clean_after_a_stop(mcp, connect):
     mcp.open("LibreOffice Calc")
     mcp.do("type", "A1", text="tea\t3\ncafé\t4.5\n")
     filled = mcp.do("fill", "B70", text="=SUM(B1:B2)")
@@ -128,3 +137,6 @@ def test_calc_takes_a_formula(mcp):
         each for each in content.iter() if any(k.endswith("}formula") for k in each.attrib)
     )
     assert {"of:=SUM([.B1:.B2])", "7.5"} <= set(formula.attrib.values())
+
+    local.stop("main")
+    assert "Untitled 1 - LibreOffice Calc" in connect().open("LibreOffice Calc")

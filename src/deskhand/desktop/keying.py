@@ -14,6 +14,9 @@ from deskhand.tree.render import mention, mention_as_object
 
 _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
+_PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
+_FILE_SECONDS = 3
+
 
 async def type_text(work: Work, step: Step) -> str:
     if work.view.tree and work.view.tree.actions_only:
@@ -40,6 +43,7 @@ async def _submit(work: Work) -> None:
     work.baseline = work.view
     work.conversation.ids.being_edited = set()
     await work.hands.type("\n")
+    await _let_dialog_answer(work)
     await work.refresh_until(lambda: work.has_changed(counting_focus=False) or not work.view.tree)
     work.baseline = before_typing
 
@@ -50,6 +54,8 @@ async def shortcut(work: Work, step: Step) -> str:
     if step.chord == Chord("enter"):
         await _let_dialog_enable_its_button(work)
     await work.hands.press(step.chord)
+    if step.chord == Chord("enter"):
+        await _let_dialog_answer(work)
     is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
     return f"Pressed {'a key' if is_character else step.chord}{where}"
 
@@ -118,6 +124,13 @@ async def _let_dialog_enable_its_button(work: Work) -> None:
     if work.window.dialog and not is_ready():
         await work.refresh_until(is_ready)
         work.baseline = work.view
+
+
+async def _let_dialog_answer(work: Work) -> None:
+    """A file dialog goes on changing for what was typed, and closes once it has found the file."""
+    values = (line.node.value or "" for line in work.view.lines if line.node.role == "entry")
+    if work.window.dialog and any(map(_PATH_OF_A_FILE.fullmatch, values)):
+        await work.refresh_until(work.new_windows, _FILE_SECONDS)
 
 
 async def _note_if_password(work: Work, text: str, lengths_before: dict[object, int]) -> None:

@@ -70,6 +70,8 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
                 f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",
             )
         work.remarks.append(f"It now reads {brief(reading())}.")
+    elif box.role == "combobox" and work.view.with_key(box.key) and not reading():
+        work.remarks.append("It does not tell its choice, so that was not read back.")
     return option
 
 

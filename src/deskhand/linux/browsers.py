@@ -19,6 +19,7 @@ VARIABLES = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "MOZ_CRASHREPORTER_DISABLE": "
 _PROFILES = ".browsers"
 _NOWHERE = "http://127.0.0.1:9/"
 _ACCESSIBLE = ("--force-renderer-accessibility", "--disable-backgrounding-occluded-windows")
+_READABLE_FILE_DIALOG = "--gtk-version=4"
 QUIET_CHROMIUM = (
     *("--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"),
     *("--disable-search-engine-choice-screen", "--password-store=basic", "--disable-gpu"),
@@ -77,6 +78,6 @@ def command_for(entry: Entry, home: Path, urls: list[str]) -> list[str]:
             preferences.with_name("Sessions").symlink_to(os.devnull)
         as_root = ("--no-sandbox",) if os.geteuid() == 0 else ()  # Or it refuses to start.
         flags = (*_ACCESSIBLE, *QUIET_CHROMIUM, *as_root, f"--user-data-dir={profile}")
-        return [*entry.command, *flags, *(urls or ["about:blank"])]
+        return [*entry.command, *flags, _READABLE_FILE_DIALOG, *(urls or ["about:blank"])]
     folder = Path(shutil.which(entry.command[0]) or "").resolve().parent
     return [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]

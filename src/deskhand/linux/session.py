@@ -12,6 +12,7 @@ from pathlib import Path
 
 from deskhand.errors import Code, ToolError
 from deskhand.linux.home import SKELETON
+from deskhand.linux.libreoffice import forget_empty_recoveries
 from deskhand.linux.processes import Children, ask_to_end
 from deskhand.paths import DesktopPaths
 
@@ -74,6 +75,7 @@ class Session:
         return self._children.start(command, {**self.environment, **variables}, self._workspace)
 
     def finish_starting(self) -> None:
+        forget_empty_recoveries(self.home)
         _wait_for_report(self._x_server_report, "The X server")
         self._start(["openbox", "--sm-disable", "--config-file", str(SKELETON / "openbox.xml")])
         _wait_for_report(self._bus_report, "The session bus")

@@ -62,13 +62,14 @@ _TAB_MEMORY = re.compile(r" - (High m|M)emory usage - [\d.,]+ [KMG]B$")
 
 def clean_name(toolkit: Toolkit, role: int, name: str) -> str:
     if toolkit is GTK4 and role != Role.LABEL:
-        # An unnamed widget gives its class, and a button says its label twice.
+        # An unnamed widget gives its class, and a button says its label twice, once with its
+        # mnemonic.
         is_container = role in (Role.FILLER, Role.LIST, Role.TEXT)
         if (_ANY_CLASS if is_container else _WIDGET_CLASS).fullmatch(name):
             return ""
         if role == Role.TAB and name == "Tab":
             return ""
-        if doubled := _DOUBLED.fullmatch(name):
+        if doubled := _DOUBLED.fullmatch(name) or _DOUBLED.fullmatch(name.replace("_", "", 1)):
             return doubled[1]
     elif toolkit is QT and role in (Role.MENU_ITEM, Role.MENU):
         return name.partition("\t")[0]  # Its context menus put the shortcut there.
