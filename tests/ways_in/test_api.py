@@ -20,7 +20,7 @@ EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_tex
 
 def test_each_tool_is_a_method():
     methods = {name for name in vars(deskhand.Desktop) if not name.startswith("_")}
-    assert methods == {*TOOLS, TASK.name, "call"}
+    assert methods == {*TOOLS, TASK.name, "call", "routine", "recording"}
     for name, tool in TOOLS.items():
         assert getattr(deskhand.Desktop, name).__doc__ == tool.description
     assert all(getattr(deskhand, name) for name in deskhand.__all__)
