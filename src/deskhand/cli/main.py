@@ -20,7 +20,7 @@ def main() -> int:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal is UTF-8.
-    parser = _parser()
+    parser = build_parser()
     arguments = parser.parse_args()
     if arguments.version:
         from importlib.metadata import version
@@ -46,7 +46,7 @@ def main() -> int:
     return status
 
 
-def _parser() -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "deskhand", description="Let an AI agent work real desktop apps."
     )
