@@ -1,9 +1,8 @@
 """Replacing a value, and reading it back."""
 
 import math
-import re
 
-from deskhand.desktop import selecting
+from deskhand.desktop import dates, selecting
 from deskhand.desktop.keying import focus
 from deskhand.desktop.locating import block_named, go_to, locate
 from deskhand.desktop.shortcuts import Chord
@@ -39,6 +38,8 @@ async def fill(work: Work, step: Step) -> str:
         await _set_number(work, node, step.text)
     elif "editable" in node.states and node.role != "document":
         await _replace_text(work, node, step.text)
+        if node.role == "spinbox" and node.in_document:
+            await _set_if_keys_were_ignored(work, node, step.text)
     elif node.role == "spinbox" and node.in_document:
         await focus(work, node)
         await work.hands.type(step.text)
@@ -55,20 +56,18 @@ async def fill(work: Work, step: Step) -> str:
 
 
 async def _fill_date(work: Work, node: Node, text: str) -> str:
-    """Part by part, since their order depends on the locale."""
     parts = [each for each in node.walk() if each.role == "spinbox"]
-    date = re.fullmatch(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", text.strip())
-    units = [next((u for u in ("year", "month", "day") if u in fold(p.name)), "") for p in parts]
-    if not date or sorted(units) != ["day", "month", "year"]:
+    if not (texts := dates.texts_for([part.name for part in parts], text)):
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"Fill the {mention(node)} with a date as YYYY-MM-DD, or fill each of its parts.",
+            f"Fill the {mention(node)} with YYYY-MM-DD, HH:MM or both, as its parts call for, "
+            "or fill each of them.",
         )
     work.start_editing(node)
-    for part, unit in zip(parts, units, strict=True):
+    for part, its_text in zip(parts, texts, strict=True):
         await focus(work, part)
-        await work.hands.type(date[unit])
-        await _read_back(work, part, part.value or "", date[unit])
+        await work.hands.type(its_text)
+        await _read_back(work, part, part.value or "", its_text)
     return f"Filled {mention_as_object(node)}"
 
 
@@ -108,6 +107,17 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
         await work.hands.type(line)
     if node.role == "spinbox" and not node.in_document:
         await work.hands.press(Chord("tab"))
+
+
+async def _set_if_keys_were_ignored(work: Work, node: Node, text: str) -> None:
+    """Some spin boxes heed only their arrows, which pages keep out of the tree."""
+
+    def has_moved() -> bool:
+        return (work.view.with_key(node.key) or node).value != node.value
+
+    is_new_number = _number(text) not in (None, _number(node.value or ""))
+    if is_new_number and not await work.refresh_until(has_moved):
+        await _set_number(work, node, text)
 
 
 async def _set_number(work: Work, node: Node, text: str) -> None:

@@ -53,11 +53,13 @@ async def shortcut(work: Work, step: Step) -> str:
     where = await _focus_place(work, step)
     if step.chord == Chord("enter"):
         await _let_dialog_enable_its_button(work)
-    await work.hands.press(step.chord)
+    for _ in range(step.presses):
+        await work.hands.press(step.chord)
     if step.chord == Chord("enter"):
         await _let_dialog_answer(work)
     is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
-    return f"Pressed {'a key' if is_character else step.chord}{where}"
+    times = f" {step.presses} times" if step.presses > 1 else ""
+    return f"Pressed {'a key' if is_character else step.chord}{times}{where}"
 
 
 async def focus(work: Work, node: Node) -> bool:

@@ -13,6 +13,7 @@ from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block, parse_block
 from deskhand.tree.geometry import Point
+from deskhand.tree.ids import Binding
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention
 
@@ -22,6 +23,7 @@ _LAG_SECONDS = 0.25
 _FOCUS_SECONDS = 3
 _MOST_WHEEL_TURNS = 200
 _DEEPEST_MENU = 4
+_NAMED_BY_WHAT_SHOWS = ("clickable", "item")
 
 
 def block_named(work: Work, place: Place | None) -> Block | None:
@@ -41,9 +43,17 @@ async def check_current(work: Work, element_id: str) -> None:
     binding = binding_in(work.conversation, work.window, element_id)
     if work.view.with_id(element_id):
         return
-    if work.view.with_key(binding.key):
+    if _in_view(work, binding):
         raise changed(binding)
-    await look_into(work.conversation, work.view, binding, Scope.VIEW)
+    scope = Scope.ALL if binding.role in _NAMED_BY_WHAT_SHOWS else Scope.VIEW
+    await look_into(work.conversation, work.view, binding, scope)
+
+
+def _in_view(work: Work, binding: Binding) -> Node | None:
+    """Not while a part of its name is out of view."""
+    node = work.view.with_key(binding.key)
+    is_cut = node and node.role in _NAMED_BY_WHAT_SHOWS and any(e.hidden for e in node.walk())
+    return work.view.with_id(binding.element_id) if is_cut else node
 
 
 async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
@@ -52,7 +62,7 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
     await check_current(work, element_id)
     binding = binding_in(work.conversation, work.window, element_id)
     if not work.view.with_id(element_id):
-        await reveal(work, binding.handle, lambda: work.view.with_key(binding.key))
+        await reveal(work, binding.handle, partial(_in_view, work, binding))
     node = work.view.with_id(element_id)
     if node and enabled and "disabled" in node.states:
         # Apps enable a button a moment after the field that it depends on was filled.
@@ -204,4 +214,6 @@ def _candidates(node: Node) -> list[Point]:
     ]
     if node.role in ("checkbox", "radio") and box.width > 4 * box.height:
         return [Point(box.x + inset, box.centre.y), box.centre]
-    return [box.centre, *corners]
+    # Chromium's hit test has no answer over the text of a menu item, only over its padding.
+    padding = Point(box.x + min(2, inset), box.centre.y)
+    return [box.centre, padding, *corners] if node.role == "menuitem" else [box.centre, *corners]

@@ -6,11 +6,13 @@ from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import PRESSABLE, Node
+from deskhand.tree.outline import link_of_tab
 from deskhand.tree.render import mention, mention_as_object
 from deskhand.tree.text import brief
 
 
 async def click_node(work: Work, node: Node) -> None:
+    node = link_of_tab(node) or node
     # A page lets an action through whatever covers the element, as a person's click would not go.
     point = await point_on(work, node) if node.in_document and _has_size(node) else None
     if not await work.elements.press(node, can_point=_has_size(node)):
@@ -80,8 +82,21 @@ async def drag(work: Work, step: Step) -> str:
                 Code.NOT_ACTIONABLE,
                 "The two ends of the drag are not in view together. Drag in shorter stretches.",
             )
+    ends = [work.view.with_id(each) for each in step.element_ids]
+    if len(ends) == 2 and ends[0] and ends[1]:
+        end = _past_the_middle(ends[0], ends[1], start, end)
     await work.hands.drag(start, end)
     return f"Dragged {what}"
+
+
+def _past_the_middle(item: Node, target: Node, start: Point, end: Point) -> Point:
+    """In a page's sortable list, an item gives way only once the pointer is past its middle."""
+    box = target.bounds
+    if not (box and end == box.centre and item.in_document and item.parent is target.parent):
+        return end
+    if box.y <= start.y < box.bottom:
+        return Point(end.x + box.width // 5 * (1 if end.x > start.x else -1), end.y)
+    return Point(end.x, end.y + box.height // 5 * (1 if end.y > start.y else -1))
 
 
 async def _aim(work: Work, place: Place | None, enabled: bool = True) -> tuple[Point, str]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from deskhand.desktop.backend import Scope
 from deskhand.desktop.keying import focus
-from deskhand.desktop.locating import close_menus, locate, reveal
+from deskhand.desktop.locating import close_menus, locate, point_on, reveal
 from deskhand.desktop.pointing import click_node
 from deskhand.desktop.steps import Step
 from deskhand.desktop.work import Work
@@ -196,10 +196,17 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
     def is_offered(name: str) -> bool:
         return bool(_match(work, offered(), name))
 
+    async def opens_on_hover(item: Node) -> bool:
+        """A click on a page's submenu may choose it instead."""
+        if not (item.in_document and item.role in ("menu", "menuitem")):
+            return False
+        await work.hands.hover(await point_on(work, item))
+        return await work.refresh_until(offered, _OPENING_SECONDS)
+
     if len(path) > 1 and work.view.elements.is_behind_menu(work.view.root):
         await close_menus(work, work.view.root)
     try:
-        for name in path:
+        for number, name in enumerate(path, 1):
             if taken:
                 await work.refresh_until(partial(is_offered, name), _OPENING_SECONDS)
             item = _match(work, offered(), name)
@@ -207,7 +214,8 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
                 menus = [node for node in offered() if taken or node.role in ("menu", "menuitem")]
                 raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", menus)
             known = {node.key for node in work.view.root.walk()}
-            await click_node(work, _enabled(item))
+            if number == len(path) or not await opens_on_hover(_enabled(item)):
+                await click_node(work, _enabled(item))
             taken.append(item.name)
     except ToolError:
         if taken and work.is_open:

@@ -48,6 +48,8 @@ _KEYS = {
     "bracketright": "]",
 }
 _LEADING_MODIFIER = re.compile(r"([A-Za-z]+)(?:\s*[+-]\s*|\s+)(?=\S)|([⌘⌃⌥⇧])\s*\+?\s*(?=\S)")
+_COUNT = re.compile(r"(?<=[^\s+])\s?[*×]\s?([0-9]+)$")
+_MOST_PRESSES = 200
 
 
 class Chord(NamedTuple):
@@ -58,6 +60,15 @@ class Chord(NamedTuple):
 
     def __str__(self) -> str:
         return "+".join((*self.modifiers, "space" if self.key == " " else self.key))
+
+
+def split_count(text: str) -> tuple[str, int]:
+    """`down*5` is that key five times. Raises ValueError."""
+    if not (count := _COUNT.search(text := text.strip())):
+        return text, 1
+    if not 1 <= float(count[1]) <= _MOST_PRESSES:
+        raise ValueError(f"a shortcut can be pressed 1 to {_MOST_PRESSES} times")
+    return text[: count.start()], int(count[1])
 
 
 def parse_shortcut(text: str) -> Chord:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.desktop.shortcuts import Chord, parse_shortcut
+from deskhand.desktop.shortcuts import Chord, parse_shortcut, split_count
 from deskhand.tree.geometry import Point
 
 Action = Literal[
@@ -25,6 +25,7 @@ class Step:
     destination: Place | None = None
     text: str = ""
     chord: Chord | None = None
+    presses: int = 1
     refuses_twins: bool = False
     """For select: of two options or menu items with the text, neither is chosen."""
 
@@ -60,7 +61,8 @@ def make_step(
     if isinstance(place, Point):
         raise ValueError(f"{action} takes no x and y: click there first")
     if action == "shortcut":
-        return Step(action, place, chord=parse_shortcut(shortcut or text or ""))
+        keys, presses = split_count(shortcut or text or "")
+        return Step(action, place, chord=parse_shortcut(keys), presses=presses)
     if action == "fill" and place is None:
         raise ValueError("fill needs elementID")
     if text is None or (action == "type" and not text) or (action == "select" and not text.strip()):

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Hashable
 
-from deskhand.tree.node import CONTROLS, FIELDS, PRESSABLE, ROWS, Node
+from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, ROWS, Node
 from deskhand.tree.text import fold_label
 
 # A clickable with more in it than this is a container that happens to listen for clicks.
@@ -26,6 +26,8 @@ def name_nodes(root: Node) -> None:
     for node in reversed(nodes):
         if "clickable" in node.states and node.role in ("group", "text"):
             _settle_clickable(node)
+        if "clickable" in node.states and node.role == "list":
+            _hand_clicks_to_items(node)
         if node.role == "combobox" and node.value is None:
             node.value = _chosen_text(node)
         if node.role in _NAMED_BY_CONTENT and node.cells is None:
@@ -47,10 +49,26 @@ def _settle_clickable(node: Node) -> None:
     controls = sum(each.actionable for each in node.walk()) - 1
     text = node.name or " ".join(node.texts())
     too_big = controls > _MOST_CONTROLS_IN_A_CLICKABLE or len(text) > _MOST_TEXT_IN_A_CLICKABLE
-    if too_big or (controls and not text):
+    has_parts = controls or any(each.role in COLLECTIONS for each in node.walk())
+    if too_big or (has_parts and (not text or _is_whole_page(node))):
         node.states.discard("clickable")
     else:
         node.role = "clickable"
+
+
+def _is_whole_page(node: Node) -> bool:
+    """Frameworks listen there for every click."""
+    holders = (each for each in node.ancestors() if each.role == "document" or each.children[1:])
+    holder = next(holders, None)
+    return holder is not None and holder.role == "document" and len(holder.children) == 1
+
+
+def _hand_clicks_to_items(collection: Node) -> None:
+    """A list listens on behalf of its items, which are then clicked or dragged."""
+    collection.states.discard("clickable")
+    for item in collection.children:
+        if item.role == "item" and not any(each.actionable for each in item.walk()):
+            item.states.add("clickable")
 
 
 def _offer_label(label: Node, control_names: set[str]) -> None:
@@ -128,4 +146,6 @@ def _text_beside(node: Node) -> str:
 
 
 def _as_label(node: Node) -> str:
-    return node.name if node.role == "text" and len(node.name) <= _LONGEST_LABEL else ""
+    is_label = "label" in node.states and not any(each.actionable for each in node.walk())
+    text = node.name if node.role == "text" else " ".join(node.texts()) if is_label else ""
+    return text if len(text) <= _LONGEST_LABEL else ""

@@ -42,9 +42,18 @@ def _entries(node: Node) -> list[_Entry]:
     children = _without_repeated_labels(children)
     if node.role in _SPEAKS_FOR_ITS_TEXT and node.name:
         children = _without_text_of(node, children)
+    if link_of_tab(node):
+        children = []
     if _wraps_its_twin(node, children) or not _means_something(node, children):
         return children
     return [_Entry(node, children)]
+
+
+def link_of_tab(node: Node) -> Node | None:
+    """A page's tab may only wrap the link that works it."""
+    inner = [each for each in node.walk() if each.actionable][1:] if node.role == "tab" else []
+    is_twin = len(inner) == 1 and (inner[0].role, inner[0].name) == ("link", node.name)
+    return inner[0] if is_twin and node.in_document else None
 
 
 def _text_entries(node: Node) -> list[_Entry]:
@@ -95,14 +104,15 @@ def _adds_to(name: str, text: str) -> bool:
 
 
 def _wraps_its_twin(node: Node, children: list[_Entry]) -> bool:
-    """A menu button around its toggle, or a plain list item around its link."""
+    """A menu button around its toggle, or a plain list item or a cell around its link."""
     if not children or not children[0].node.actionable:
         return False
     inner = children[0].node
     if node.role in ("button", "toggle") and inner.role in ("button", "toggle"):
         return not node.name or node.name in (inner.name, node.hint)
-    plain = node.role in ("item", "heading") and not node.actionable
-    return plain and len(children) == 1 and node.role == "item" and node.name in ("", inner.name)
+    is_plain_item = node.role == "item" and not node.actionable
+    is_link_cell = node.role == "cell" and inner.role == "link"
+    return (is_plain_item or is_link_cell) and len(children) == 1 and node.name in ("", inner.name)
 
 
 def _means_something(node: Node, children: list[_Entry]) -> bool:

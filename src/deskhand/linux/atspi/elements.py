@@ -131,7 +131,8 @@ class WindowElements:
             raise ToolError(Code.NOT_DELIVERED, f"{reason}.")
         in_page = handle.in_page and "editable" not in node.states
         # Firefox's action sends no pointer events, which some widgets open by.
-        in_page &= self._toolkit is not FIREFOX or not (can_point and routes.has_devices)
+        needs_pointer = self._toolkit is FIREFOX or _follows_the_pointer(node)
+        in_page &= not (needs_pointer and can_point and routes.has_devices)
         if not (in_page or node.role in routes.pressed_by_action) or node.role in (
             "canvas",
             "slider",
@@ -166,6 +167,8 @@ class WindowElements:
             hit = deeper
         lineage = list(handle.lineage())
         its_own = {handle.ref.key, node.label_key}
+        # Chromium's hit test stops at a date field, short of its parts.
+        its_own |= {each.ref.key for each in lineage if each.role == Role.DATE_EDITOR}
         # A drawn checkbox, or a field's placeholder, lies over it from within the same wrapper.
         if node.role in FIELDS or node.role in ("checkbox", "radio"):
             wrappers = itertools.takewhile(lambda e: e.role != Role.WEB_DOCUMENT, lineage[1:2])
@@ -279,6 +282,12 @@ class WindowElements:
                 node.name = "" if self._toolkit is QT else node.name
                 nodes.append(node)
         return nodes
+
+
+def _follows_the_pointer(node: Node) -> bool:
+    """A page's menu may take any click to mean the entry that the pointer last came over."""
+    holds_controls = any(each.actionable for each in node.walk() if each is not node)
+    return node.role in ("item", "menuitem") and not holds_controls
 
 
 def _page_in(root: Node) -> Ref | None:

@@ -47,6 +47,9 @@ def finish(node: Node, bits: int) -> None:
         # Firefox names a label by all that it holds, the field's value included.
         node.name = "" if handle.role in (Role.LABEL, Role.STATIC) and node.children else node.name
         node.states.update(["label"] if handle.role == Role.LABEL else [])
+        # Such as the handle of a home-made slider.
+        if node.role == "group" and bits & State.FOCUSABLE and not (node.children or node.hidden):
+            node.states.update(["clickable", "focused"] if bits & State.FOCUSED else ["clickable"])
         # An editable part of a page need not say that it is a text box, nor that it has lines.
         if node.role == "entry" and (handle.role != Role.ENTRY or "\n" in (node.value or "")):
             node.states.add("multiline")
@@ -78,7 +81,8 @@ def finish(node: Node, bits: int) -> None:
 
 def says_nothing(node: Node, in_view: bool) -> bool:
     handle: Handle = node.handle
-    if node.role == "entry":
+    # A page's date picker hangs on just such a field.
+    if node.role == "entry" and not handle.in_page:
         return "readonly" in node.states and not (node.name or node.length)
     has_no_size = in_view and not node.bounds and not node.children
     return has_no_size and handle.in_page and node.role in ("text", "document")

@@ -10,6 +10,7 @@ from deskhand.linux.atspi import (
     census,
     contents,
     hypertext,
+    icons,
     meaning,
     sheets,
     siblings,
@@ -25,7 +26,7 @@ from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, Extent,
 
 _SAYS_NOTHING = (None, Role.SCROLL_BAR, Role.SEPARATOR)
 _TABLES = (Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST)
-_MAY_BE_CLICKABLE = ("group", "image", "heading", "cell", "row", "item")
+_MAY_BE_CLICKABLE = ("group", "image", "heading", "cell", "row", "item", "list")
 # What floats over a page can belong to a part that is out of view. This many are looked into.
 _MOST_PROBED = 80
 _FAR_LEFT = 900
@@ -121,6 +122,8 @@ class Reader:
             return await self._floating_from(node, bits, count, inner) or side or "somewhere"
         await self._fill_in(node, bits, count, inner)
         meaning.finish(node, bits)
+        if in_page and not node.name:
+            await icons.name_if_bare(node)
         return None if meaning.says_nothing(node, in_view) else node
 
     async def _is_hidden_by_design(self, ref: Ref, rect: Rect | None, place: Place) -> bool:
