@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.desktop.shortcuts import NAMED_KEYS, Chord, parse_shortcut
+from deskhand.desktop.dates import texts_for
+from deskhand.desktop.shortcuts import NAMED_KEYS, Chord, parse_shortcut, split_count
 from deskhand.errors import ToolError
 from deskhand.tools import TOOLS
 
@@ -32,6 +33,7 @@ CLICK = {"elementID": "OK"}
         ("perform", {"action": "drag", **CLICK}, "toElementID"),
         ("perform", {"action": "type", "text": "a\0"}, "U+0000"),
         ("perform", {"shortcut": "ctrl+nope"}, "one key"),
+        ("perform", {"shortcut": "down*201"}, "1 to 200 times"),
         ("perform", {"element": "OK"}, "element: Extra"),
         ("open_app", {}, "bundleId: Field required"),
     ],
@@ -62,6 +64,31 @@ def test_an_error_never_repeats_the_text():
 )
 def test_shortcut_spellings(spellings, chord):
     assert [parse_shortcut(spelling) for spelling in spellings] == [chord] * len(spellings)
+
+
+def test_a_count_is_told_from_the_star_key():
+    spellings = ("down*5", "shift+tab × 2", "ctrl+*", "*", "**3")
+    expected = [("down", 5), ("shift+tab", 2), ("ctrl+*", 1), ("*", 1), ("*", 3)]
+    assert list(map(split_count, spellings)) == expected
+
+
+@pytest.mark.parametrize(
+    ("parts", "text", "typed"),
+    [
+        ("Day Month Year", "2025-03-14", "14 03 2025"),
+        ("Hours Minutes AM/PM", "0:05", "12 05 AM"),
+        ("Hours Minutes AM/PM", "12:30", "12 30 PM"),
+        ("Hours Minutes", "8:04\u202fpm", "20 04"),
+        ("Hours Minutes Seconds", "12:00 AM", "00 00 00"),
+        ("Month Day Year Hours Minutes", "2025-03-14T09:30", "03 14 2025 09 30"),
+        ("Hours Minutes", "24:00", None),
+        ("Hours Minutes", "13:00 PM", None),
+        ("Hours Minutes", "10:00:30", None),
+        ("Day Month Year", "10:00", None),
+    ],
+)
+def test_a_date_or_time_is_split_into_the_fields_parts(parts, text, typed):
+    assert texts_for(parts.split(), text) == (typed and typed.split())
 
 
 @given(

@@ -184,3 +184,37 @@ def test_nothing_gets_through_a_pages_dialog_or_to_a_recycled_field(visit, deskt
     assert "step 3 of 3" in desktop.fails("STALE_ELEMENT", "perform_sequence", steps=steps)
     eventually(lambda: site.state == {"dropped": "Anna"})
     assert len(site.reports) == 1
+
+
+def test_homemade_controls_get_names_and_take_input(visit, desktop, site):
+    page = visit("homemade.html")
+    assert (page.count('"Billing"'), page.count('"7"@')) == (1, 1)
+    picker = re.search(r"^entry \[readonly\]@(\w+)", page, re.MULTILINE)[1]
+    clicked = (element(page, name) for name in ("icon-trash", "fa-star", "Billing", "7"))
+    filled = {"City": "Bern", "Alarm": "20:04", "Guests": "4"}
+    steps = [
+        {"shortcut": "right*12", "elementID": element(page, "knob", "icon")},
+        *({"action": "fill", "elementID": element(page, n), "text": filled[n]} for n in filled),
+        *({"elementID": each} for each in (*clicked, picker)),
+    ]
+    desktop.call("perform_sequence", steps=steps)
+    pressed = dict.fromkeys(("trashed", "starred", "tab", "picker"), True)
+    expected = {**pressed, "day": 7, "knob": 12, "city": "Bern", "alarm": "20:04", "guests": "4"}
+    eventually(lambda: site.state == expected)
+
+
+def test_homemade_lists_and_menus_follow_the_pointer(visit, desktop, site):
+    page = visit("homemade.html")
+    desktop.do("select", text="Export > As a spreadsheet")
+    desktop.do("click", element(page, "Riga"))
+    desktop.do("drag", element(page, "First"), toElementID=element(page, "Second"))
+    whole = desktop.read(scope="all")
+    for out_of_view in ("Bob Rent", "Di Tickets", "Pin"):  # The first only in part.
+        desktop.do("click", element(whole, out_of_view))
+    expected = {"chosen": "As a spreadsheet", "offer": "Riga", "order": "Second,First,Third"}
+    eventually(lambda: site.state == {**expected, "bob": True, "di": True, "pinned": True})
+    assert len(site.reports) == 6
+
+
+def test_a_listener_on_the_whole_page_leaves_its_text_in_order(visit):
+    assert 'text "Your total"\nbutton "Pay"@Pay\ntext "Thank you"' in visit("delegating.html")

@@ -7,7 +7,7 @@ from deskhand.tree.text import fold
 _MOMENT = re.compile(
     r"((?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d))?[ T]?"
     r"((?P<hour>\d\d?):(?P<minute>\d\d)(:(?P<second>\d\d))?\s?(?P<half>[AP]M)?)?",
-    re.IGNORECASE | re.ASCII,
+    re.IGNORECASE,
 )
 _UNITS = {
     "year": "year",

@@ -56,7 +56,7 @@ async def fill(work: Work, step: Step) -> str:
 
 
 async def _fill_date(work: Work, node: Node, text: str) -> str:
-    parts = [each for each in node.walk() if each.role == "spinbox"]
+    parts = [each for each in node.walk() if each.role in ("spinbox", "entry")]
     if not (texts := dates.texts_for([part.name for part in parts], text)):
         raise ToolError(
             Code.INVALID_ARGUMENT,

@@ -104,7 +104,9 @@ def _holders(control: Node) -> list[tuple[Node, Node, _Shape]]:
 
 
 def _text_within(holder: Node) -> list[str]:
-    texts = [holder.name] if holder.name and holder.role == "clickable" else []
+    # A name that is made of the texts below would change as they scroll out of view.
+    has_own_name = holder.role == "clickable" and holder.name not in ("", " ".join(holder.texts()))
+    texts = [holder.name] if has_own_name else []
     for child in holder.children:
         if child.role in ("text", "heading", "link", "image") and child.name:
             texts.append(child.name)

@@ -5,7 +5,7 @@ from functools import cmp_to_key
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.places import Place
 from deskhand.linux.atspi.roles import WORDS, Role, State
-from deskhand.linux.atspi.toolkits import CHROMIUM, LIBREOFFICE, QT
+from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, LIBREOFFICE, QT
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import CONTROLS, ROWS, Node
 
@@ -47,6 +47,8 @@ def finish(node: Node, bits: int) -> None:
         # Firefox names a label by all that it holds, the field's value included.
         node.name = "" if handle.role in (Role.LABEL, Role.STATIC) and node.children else node.name
         node.states.update(["label"] if handle.role == Role.LABEL else [])
+        if _is_firefox_time(node):
+            node.role = "date"
         # Such as the handle of a home-made slider.
         if node.role == "group" and bits & State.FOCUSABLE and not (node.children or node.hidden):
             node.states.update(["clickable", "focused"] if bits & State.FOCUSED else ["clickable"])
@@ -86,6 +88,12 @@ def says_nothing(node: Node, in_view: bool) -> bool:
         return "readonly" in node.states and not (node.name or node.length)
     has_no_size = in_view and not node.bounds and not node.children
     return has_no_size and handle.in_page and node.role in ("text", "document")
+
+
+def _is_firefox_time(node: Node) -> bool:
+    parts = [child.name if child.role == "text" else child.role for child in node.children[:3]]
+    is_firefox = node.handle.ref.peer.toolkit is FIREFOX
+    return is_firefox and node.role == "group" and parts == ["spinbox", ":", "spinbox"]
 
 
 def _is_drawn_by_hand(node: Node, bits: int) -> bool:
