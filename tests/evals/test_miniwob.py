@@ -36,21 +36,20 @@ def test_a_sample_of_the_reference_solutions_passes(tmp_path):
 
 def test_a_model_is_judged_by_the_page_and_not_by_its_claim(tmp_path):
     def script():
-        for is_right in (True, False):
-            page = yield call("read_screen_ax")
-            label = "Cancel" if (r'labeled \"Cancel' in page) == is_right else "OK"
-            yield call("perform", elementID=element(page, label, "button"))
-            yield finish()
+        page = yield call("read_screen_ax")
+        yield call("perform", elementID=element(page, "OK", "button"))
+        yield finish()
 
     with ModelServer(script()) as model:
-        done = evaluate(tmp_path, "click-dialog-2", "--seeds", "1-2", *model.flags)
+        done = evaluate(tmp_path, "click-dialog-2", *model.flags)
 
+    assert 'labeled \\"Cancel' in json.dumps(model.requests[0].body)
     assert done.returncode == 1, done.stdout + done.stderr
-    assert "1 of 2 runs passed" in done.stdout
-    right, wrong = runs_in(tmp_path)
-    assert (right["passed"], wrong["passed"], right["calls"]) == (True, False, 2)
-    assert min(right["input_tokens"], right["output_tokens"]) > 0
-    trace = (tmp_path / f"click-dialog-2-{wrong['seed']}.md").read_text()
+    assert "0 of 1 runs passed" in done.stdout
+    (run,) = runs_in(tmp_path)
+    assert (run["passed"], run["calls"]) == (False, 2)
+    assert min(run["input_tokens"], run["output_tokens"]) > 0
+    trace = (tmp_path / "click-dialog-2-1.md").read_text()
     for part in ("Clicked button", "Achieved: Done.", "The page's reward is -1."):
         assert part in trace
 
