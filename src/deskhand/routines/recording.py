@@ -9,6 +9,7 @@ from typing import Literal
 from deskhand.desktop.backend import Direction, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.locating import block_named
+from deskhand.desktop.shortcuts import split_count
 from deskhand.desktop.steps import Place, Step
 from deskhand.desktop.views import View
 from deskhand.desktop.witness import Witness
@@ -91,7 +92,8 @@ class Recorder(Witness):
         verb = {"shortcut": "press", "select": "choose" if step.place else "menu"}.get(
             step.action, step.action.replace("_", "-")
         )
-        event = await self._event(work, verb, str(step.chord or step.text), step.place)
+        text = str(step.chord or step.text) + (f"*{step.presses}" if step.presses > 1 else "")
+        event = await self._event(work, verb, text, step.place)
         event.destination = await self._aim(work, step.destination)
         event.is_done = False
         self._entered = self.conversation.desktop.secrets.entered.copy()
@@ -105,7 +107,7 @@ class Recorder(Witness):
         event.passwords = list(self.conversation.desktop.secrets.entered - self._entered)
         if event.verb == "type" and _may_be_password(event):
             event.passwords.append(event.text.strip("\n\t"))
-        if event.verb == "press" and len(event.text.removeprefix("shift+")) == 1:
+        if event.verb == "press" and len(split_count(event.text)[0].removeprefix("shift+")) == 1:
             nodes = (line.node for line in work.view.lines)
             if any(node.role == "password" and "focused" in node.states for node in nodes):
                 self._problem = "a password was entered key by key"
