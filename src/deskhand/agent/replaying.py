@@ -109,6 +109,9 @@ class Replay:
         return Stop.APP_CHANGED, error.message
 
     async def _send(self, phase: str, step: Step) -> str:
+        if not self.client.is_connected:
+            # Another call would start it again, against the wish of whoever stopped it.
+            raise ToolError(Code.UNAVAILABLE, f"Desktop {self.client.name} stopped.")
         passwords = self.routine.passwords
         arguments = {"phase": phase, "step": asdict(step), "values": self.values}
         arguments["passwords"] = passwords

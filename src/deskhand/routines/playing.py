@@ -17,7 +17,7 @@ from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.reply import Reply
 from deskhand.routines import finding
 from deskhand.routines.checking import check, has_state
-from deskhand.routines.model import MAX_SECONDS, VERBS, Check, Step
+from deskhand.routines.model import VERBS, Check, Step
 from deskhand.routines.stage import NotYet, Stage, Trail, titles
 from deskhand.routines.surveying import survey, with_whole_text
 from deskhand.routines.validity import check_text
@@ -63,7 +63,7 @@ async def _play(conversation: Conversation, arguments: PlayArguments) -> Reply:
     return Reply(text, summary=secrets.scrub(reply.summary))
 
 
-PLAY = Tool("routine_step", "", PlayArguments, _play, deadline_seconds=600 + MAX_SECONDS)
+PLAY = Tool("routine_step", "", PlayArguments, _play, deadline_seconds=600)
 """Not offered to any caller: a replay sends it."""
 
 

@@ -1,5 +1,6 @@
 """Notes what a conversation does, with the trees that it did it on."""
 
+import asyncio
 import re
 from collections import Counter
 from contextlib import suppress
@@ -17,10 +18,11 @@ from deskhand.desktop.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
 from deskhand.routines.surveying import is_as_it_was, survey
-from deskhand.tree.descriptions import Spot
+from deskhand.tree.descriptions import Spot, spots_in
 from deskhand.tree.node import ROWS, Node
 
 _MOST_SIGHTINGS = 20_000
+_SURVEY_SECONDS = 5
 _PASSWORD_PROMPT = re.compile(r"(pass(word|phrase)|\bpin\b)[^\n]{0,80}\s*\Z", re.IGNORECASE)
 # These come before any input, or after input that was taken back, such as an opened menu.
 _REFUSALS = (Code.STALE_ELEMENT, Code.NOT_ACTIONABLE, Code.INVALID_ARGUMENT)
@@ -114,7 +116,7 @@ class Recorder(Witness):
         self.obstacle = self._problem
 
     async def failed(self, work: Work, error: ToolError) -> None:
-        if self.obstacle or self.events[-1].is_done:
+        if self.obstacle or all(event.is_done for event in self.events):
             return
         event = self.events.pop()
         if error.code not in _REFUSALS:
@@ -168,7 +170,11 @@ class Recorder(Witness):
                 return str(block)
             binding = self.conversation.ids.get(place)
             with_rows = bool(binding and (binding.role in ROWS or binding.item))
-            spots = await survey(self.conversation, work.view, with_rows=with_rows)
+            spots = spots_in(work.view.root, work.view.lines)
+            # A huge page must not hold the task up. A replay looks at all of it in any case.
+            with suppress(ToolError, TimeoutError):
+                async with asyncio.timeout(_SURVEY_SECONDS):
+                    spots = await survey(self.conversation, work.view, with_rows=with_rows)
             for spot in spots:
                 if binding and (spot.node.key, spot.node.role) == (binding.key, binding.role):
                     return Aim(spot, spots)
