@@ -43,6 +43,10 @@ async def _check(stage: Stage, step: Step, expected: Check) -> None:
             raise NotYet(f"Expected {what} in {brief(view.window.title)} afterwards.")
     elif word == "closed":
         _check_closed(stage)
+    elif word == "retitled":
+        window = stage.window()
+        if stage.trail.titles_before.get(window.number) == window.title:
+            raise NotYet(f"Expected the window {brief(window.title)} to get another title.")
     elif word == "change":
         await _check_change(stage)
     elif word in ("gone", *OWN_STATES):
@@ -65,7 +69,7 @@ async def _check_window(stage: Stage, step: Step, word: str, window: Description
         if stage.titled(window.name, windows):
             raise NotYet(f"Expected no {wanted} afterwards.")
         return
-    new = [each for each in windows if each.number not in stage.trail.windows_before]
+    new = [each for each in windows if each.number not in stage.trail.titles_before]
     if len(found := stage.titled(window.name, new)) != 1:
         raise NotYet(f"Expected one new {wanted}. New windows: {titles(new)}.")
     await first_look(stage.conversation, found[0])

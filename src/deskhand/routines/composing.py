@@ -239,7 +239,7 @@ class _Composer:
         is_steady = new in self._steady_titles
         wording = self._wording
         title = wording.title(new) if is_steady else wording.title_by_value(new)
-        return expecting.title_check("", title)
+        return expecting.title_check("", title) or [Check("retitled")]
 
     def _go_to(self, window: Window, windows: list[Window]) -> None:
         if self._visited and self._visited[-1].number == window.number:

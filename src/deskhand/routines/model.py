@@ -46,7 +46,7 @@ VERBS = {
 CONTEXT_KEYS = {"row": "row", "in": "within", "after": "after"}
 
 OWN_STATES = ("checked", "unchecked", "selected", "expanded", "collapsed")
-WORDS = ("change", "closed", "gone", "number", *OWN_STATES)
+WORDS = ("change", "closed", "retitled", "gone", "number", *OWN_STATES)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ async def _play(conversation: Conversation, arguments: PlayArguments) -> Reply:
         if arguments.phase == "check":
             await check(stage, step)
             return Reply("{}")
-        stage.trail.windows_before = {window.number for window in conversation.windows()}
+        stage.trail.titles_before = {each.number: each.title for each in conversation.windows()}
         reply = await _act(stage, step)
     except AppNotAllowed:
         raise

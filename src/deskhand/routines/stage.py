@@ -29,7 +29,9 @@ class Trail:
     visited: list[Window] = field(default_factory=list)
     """The last is the one that steps go to."""
 
-    windows_before: set[int] = field(default_factory=set)
+    titles_before: dict[int, str] = field(default_factory=dict)
+    """Of each window, as the step began."""
+
     view_before: View | None = None
 
 
