@@ -29,6 +29,10 @@ _ACTIONS: dict[Action, Callable[[Work, Step], Awaitable[str]]] = {
 _LOAD_SECONDS = 10
 
 
+class SentButUnseen(ToolError):
+    """All the input was sent, and then the window could not be read."""
+
+
 @asynccontextmanager
 async def working_on(
     conversation: Conversation, window_id: str | None, element_id: str | None
@@ -84,7 +88,8 @@ async def perform(
             was_seen = await effect.seen()
             changes = await account(conversation, work.window, work.view if work.is_open else None)
     except ToolError as error:
-        raise ToolError(error.code, f"{done[-1]}, but then: {error.message}") from None
+        conversation.witness.acted(work)
+        raise SentButUnseen(error.code, f"{done[-1]}, but then: {error.message}") from None
     finally:
         conversation.ids.being_edited = set()
     if numbered:

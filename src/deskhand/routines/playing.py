@@ -18,7 +18,7 @@ from deskhand.reply import Reply
 from deskhand.routines import finding
 from deskhand.routines.checking import check, has_state
 from deskhand.routines.model import VERBS, Check, Step
-from deskhand.routines.stage import NotYet, Stage, Trail, titles
+from deskhand.routines.stage import PASSING, NotYet, Stage, Trail, titles
 from deskhand.routines.surveying import survey, with_whole_text
 from deskhand.routines.validity import check_text
 from deskhand.tools.declaration import Arguments, Tool
@@ -78,7 +78,7 @@ async def _act(stage: Stage, step: Step) -> Reply:
         case "open" | "visit":
             stage.trail.view_before = None
             if step.verb == "open":
-                reply = await launching.open_app(conversation, text)
+                reply = await stage.until(partial(launching.open_app, conversation, text))
             else:
                 reply = await launching.open_urls(conversation, [text.strip()])
             for window in reversed(conversation.tracked):
@@ -169,9 +169,11 @@ async def _perform(stage: Stage, step: Step, text: str) -> Reply:
     except ToolError as error:
         if error.code is Code.STALE_ELEMENT and action != "select":
             raise NotYet(error.message) from None  # It changed before any input.
-        # Trying again could act twice.
-        code = Code.NOT_DELIVERED if error.code is Code.WINDOW_NOT_FOUND else error.code
-        raise error if code is error.code else ToolError(code, error.message) from None
+        if error.code not in PASSING:
+            raise
+        if isinstance(error, performing.SentButUnseen):
+            return Reply("", summary="Sent the input")  # The checks wait for the app.
+        raise ToolError(Code.NOT_DELIVERED, error.message) from None  # Or it could act twice.
 
 
 async def _place(

@@ -17,6 +17,9 @@ from deskhand.tree.text import brief
 
 T = TypeVar("T")
 
+PASSING = (Code.WINDOW_NOT_FOUND, Code.NOT_RESPONDING)
+"""A window that went as it was read, or an app that is busy, is tried again."""
+
 
 class NotYet(Exception):
     """What was expected, and what was found instead."""
@@ -83,8 +86,7 @@ class Stage:
                 if is_last:
                     raise ToolError(Code.NOT_ACTIONABLE, str(unmet)) from None
             except ToolError as error:
-                # The window went while it was being read.
-                if is_last or error.code is not Code.WINDOW_NOT_FOUND:
+                if is_last or error.code not in PASSING:
                     raise
             await asyncio.sleep(POLL_SECONDS / 2)
             await backend.refresh_windows()
