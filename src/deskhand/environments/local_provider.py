@@ -1,6 +1,7 @@
 """Environments that are desktops on this machine."""
 
 import asyncio
+from collections.abc import Collection
 from contextlib import suppress
 
 from deskhand import wire
@@ -56,3 +57,6 @@ class LocalProvider:
             await asyncio.to_thread(local.remove, name)
         except OSError as error:
             raise ToolError(Code.UNAVAILABLE, f"Its home cannot be deleted: {error}.") from None
+
+    async def remove_orphans(self, known: Collection[str]) -> None:
+        """Commands start desktops here too, so none is the Gateway's alone."""

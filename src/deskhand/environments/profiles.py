@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.local_provider import LocalProvider
 from deskhand.environments.provider import Provider
 from deskhand.errors import Code, ToolError
@@ -38,7 +39,22 @@ class LocalProfile(BaseModel):
         )
 
 
-Profile = LocalProfile
+class KubernetesProfile(PodOptions):
+    provider: Literal["kubernetes"]
+    start_seconds: float = Field(default=300, gt=0)
+
+    def build(self, settings: Settings) -> Provider:
+        try:
+            from deskhand.environments.kubernetes.provider import KubernetesProvider
+        except ModuleNotFoundError:
+            raise ToolError(
+                Code.UNAVAILABLE, "Pods need Deskhand's extra: pip install '.[kubernetes]'."
+            ) from None
+        return KubernetesProvider(self, settings.idle_seconds)
+
+
+Profile = LocalProfile | KubernetesProfile
+_KINDS: dict[str, type[Profile]] = {"local": LocalProfile, "kubernetes": KubernetesProfile}
 
 
 def tables(settings: Settings) -> dict[str, Any]:
@@ -51,8 +67,13 @@ def profile_named(name: str, settings: Settings) -> Profile:
             Code.INVALID_ARGUMENT,
             f"There is no profile {brief(name)} in the settings. There are: {', '.join(known)}.",
         )
+    if not (kind := _KINDS.get(str(known[name].get("provider", "local")))):
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"profiles.{name}.provider in {config_file()} must be {' or '.join(_KINDS)}.",
+        )
     try:
-        return LocalProfile.model_validate(known[name])
+        return kind.model_validate(known[name])
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, ("profiles", name, *first["loc"])))

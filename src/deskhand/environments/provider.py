@@ -1,6 +1,6 @@
 """What the Gateway needs of a place where desktops run. Each method raises ToolError."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Protocol
 
 from deskhand.environments.channel import Channel
@@ -22,3 +22,9 @@ class Provider(Protocol):
 
     async def remove(self, name: str) -> None:
         """Stops it, and deletes its home."""
+
+    async def remove_orphans(self, known: Collection[str]) -> None:
+        """Stops those that this Gateway started and no longer knows. Their homes stay.
+
+        `known` may grow meanwhile, so it is read only after they have been listed.
+        """

@@ -1,12 +1,14 @@
 """The environments that sessions can be attached to: the Gateway's own, and those created."""
 
 import asyncio
+import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from deskhand.environments.client import DesktopClient
-from deskhand.environments.profiles import BUILT_IN, profile_named
+from deskhand.environments.profiles import BUILT_IN, profile_named, tables
 from deskhand.errors import Code, NotThere, ToolError
 from deskhand.gateway.connections import Connections
 from deskhand.gateway.database import now
@@ -14,6 +16,8 @@ from deskhand.gateway.environment import Environment
 from deskhand.gateway.frames import Json
 from deskhand.settings import Settings
 from deskhand.tree.text import brief
+
+_SWEEP_SECONDS = 300
 
 
 class Environments:
@@ -39,6 +43,21 @@ class Environments:
 
     async def find_again(self) -> None:
         await asyncio.gather(*(each.find_again() for each in self))
+
+    async def keep_removing_orphans(self) -> None:
+        while True:
+            with suppress(ToolError):  # Settings that cannot be read are told to whoever acts.
+                await self._remove_orphans(self._settings())
+            await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _remove_orphans(self, settings: Settings) -> None:
+        for name in tables(settings):
+            try:
+                await profile_named(name, settings).build(settings).remove_orphans(self._by_id)
+            except ToolError as error:
+                logging.getLogger(__name__).warning(
+                    "Orphans of profile %s were not looked for. %s", name, error.message
+                )
 
     def get(self, environment_id: str) -> Environment:
         if environment_id not in self._by_id:

@@ -51,10 +51,12 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
         )
         on_ready(origin or _address(listener), gateway.sign_in.owners_code())
         ticking = asyncio.create_task(_tick(gateway))
+        sweeping = asyncio.create_task(gateway.environments.keep_removing_orphans())
         try:
             await _Server(config, gateway).serve([listener])
         finally:
             ticking.cancel()
+            sweeping.cancel()
 
 
 class _Server(uvicorn.Server):

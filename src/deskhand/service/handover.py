@@ -23,3 +23,5 @@ class Handover(NamedTuple):
 
     network: Network | None = None
     why_unconfined: str = ""
+    credential_digest: str = ""
+    """In a pod, where the listener is open to the network."""

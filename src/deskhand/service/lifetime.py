@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import Any
 
-from deskhand import wire
+from deskhand import pod_door, wire
 from deskhand.errors import Code, ToolError
 from deskhand.linux.desktops import backend_for
 from deskhand.linux.host.session import HostSession
@@ -71,8 +71,11 @@ async def _listen(
 ) -> None:
     await premises.mirror.refresh()  # The keeper answers once the network is up.
     server = Server(premises)
-    listener = await asyncio.start_unix_server(
-        server.serve, sock=socket.socket(fileno=handover.listener), limit=wire.MAX_FRAME_BYTES
+    digest = handover.credential_digest
+    listener = await asyncio.start_server(
+        pod_door.guarded(server.serve, digest) if digest else server.serve,
+        sock=socket.socket(fileno=handover.listener),
+        limit=wire.MAX_FRAME_BYTES,
     )
     reporting.finish()
     idle_seconds = handover.options.idle_seconds

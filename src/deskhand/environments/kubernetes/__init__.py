@@ -1,0 +1,1 @@
+"""Environments that are pods. Only `cluster` needs the `kubernetes` extra."""

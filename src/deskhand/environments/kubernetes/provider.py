@@ -1,0 +1,135 @@
+"""Starts, finds and stops pods."""
+
+import asyncio
+import math
+from collections.abc import Collection
+from contextlib import AbstractAsyncContextManager, ExitStack, suppress
+from typing import NamedTuple
+
+from deskhand import pod_door, wire
+from deskhand.environments.channel import Channel
+from deskhand.environments.kubernetes import causes, manifests
+from deskhand.environments.kubernetes.cluster import Cluster, opened
+from deskhand.environments.kubernetes.identity import Identity
+from deskhand.environments.kubernetes.manifests import Json
+from deskhand.environments.kubernetes.options import PodOptions
+from deskhand.environments.provider import Report
+from deskhand.errors import Code, ToolError
+from deskhand.paths import HOST
+
+_POLL_SECONDS = 0.5
+_GREETING_SECONDS = 15
+_STATUS_SECONDS = 20
+_DELETE_SECONDS = 60
+
+
+class _Door(NamedTuple):
+    address: str
+    credential: bytes
+
+
+class KubernetesProvider:
+    def __init__(self, options: PodOptions, idle_seconds: int) -> None:
+        self._options = options
+        self._idle_seconds = idle_seconds
+        self._identity = Identity.load()
+        # Each request of a portal is a connection, and must not also be one to the API server.
+        self._doors: dict[str, _Door] = {}
+
+    async def start(self, name: str, report: Report) -> None:
+        if name == HOST:
+            raise ToolError(Code.INVALID_ARGUMENT, "The person's own desktop cannot be a pod.")
+        pod_name = self._identity.pod_name(name)
+        async with self._cluster() as cluster:
+            if not (pod := await cluster.pod(pod_name)) or causes.why_ended(pod):
+                if pod:
+                    report("Removing its last pod")
+                    await _delete(cluster, pod_name)
+                await self._create(cluster, name)
+            while pod := await cluster.pod(pod_name):
+                if why := causes.why_ended(pod):
+                    await cluster.delete_pod(pod_name)  # Or a late pull could still start it.
+                    raise ToolError(Code.UNAVAILABLE, why)
+                report(causes.step(pod) or ["Has a node", *await cluster.events(pod)][-1])
+                if (door := self._door(pod)) and (channel := await _enter(name, door)):
+                    return channel.close()
+                await asyncio.sleep(_POLL_SECONDS)
+        raise ToolError(Code.UNAVAILABLE, causes.DELETED)
+
+    async def connect(self, name: str) -> Channel | None:
+        if name not in self._doors:
+            async with self._cluster() as cluster:
+                pod = await cluster.pod(self._identity.pod_name(name))
+            if not (door := pod and self._door(pod)):
+                return None
+            self._doors[name] = door
+        if not (channel := await _enter(name, self._doors[name])):
+            self._doors.pop(name, None)
+        return channel
+
+    async def why_stopped(self, name: str) -> str:
+        """The kubelet reports an end some time after the connection has closed."""
+        async with self._cluster() as cluster:
+            for _ in range(math.ceil(_STATUS_SECONDS / _POLL_SECONDS)):
+                pod = await cluster.pod(self._identity.pod_name(name))
+                if why := causes.why_ended(pod) if pod else causes.DELETED:
+                    return why
+                await asyncio.sleep(_POLL_SECONDS)
+        return "Its pod no longer answers. Its node or the network may be down."
+
+    async def stop(self, name: str) -> None:
+        self._doors.pop(name, None)
+        async with self._cluster() as cluster:
+            await _delete(cluster, self._identity.pod_name(name))
+
+    async def remove(self, name: str) -> None:
+        await self.stop(name)
+        async with self._cluster() as cluster:
+            await cluster.delete_claim(self._identity.pod_name(name))
+
+    async def remove_orphans(self, known: Collection[str]) -> None:
+        async with self._cluster() as cluster:
+            found = {pod["metadata"]["name"] for pod in await cluster.pods()}
+            for orphan in found - set(map(self._identity.pod_name, known)):
+                await cluster.delete_pod(orphan)
+
+    async def _create(self, cluster: Cluster, name: str) -> None:
+        identity, options = self._identity, self._options
+        if options.persistent_home:
+            await cluster.ensure_claim(manifests.home_claim(name, identity, options))
+        await cluster.create_pod(manifests.pod(name, identity, options, self._idle_seconds))
+
+    def _cluster(self) -> AbstractAsyncContextManager[Cluster]:
+        return opened(self._options, self._identity.label)
+
+    def _door(self, pod: Json) -> _Door | None:
+        address = pod["status"].get("podIP")
+        if not address or pod["status"]["phase"] != "Running" or causes.why_ended(pod):
+            return None
+        nonce = pod["metadata"].get("annotations", {}).get(manifests.NONCE, "")
+        return _Door(address, self._identity.credential(nonce))
+
+
+async def _enter(name: str, door: _Door) -> Channel | None:
+    with suppress(OSError, EOFError), ExitStack() as on_failure:
+        async with asyncio.timeout(_GREETING_SECONDS):
+            reader, writer = await asyncio.open_connection(
+                door.address, pod_door.PORT, limit=wire.MAX_FRAME_BYTES
+            )
+            on_failure.callback(writer.close)
+            pod_door.notice_silence(writer)
+            writer.write(door.credential)
+            greeting = wire.greeting_from(await reader.readuntil(), name)
+        on_failure.pop_all()
+        return Channel(reader, writer, greeting)
+    return None
+
+
+async def _delete(cluster: Cluster, pod_name: str) -> None:
+    """Waits until it is gone, so that no two desktops ever share a home."""
+    await cluster.delete_pod(pod_name)
+    for _ in range(math.ceil(_DELETE_SECONDS / _POLL_SECONDS)):
+        if not await cluster.pod(pod_name):
+            return
+        await asyncio.sleep(_POLL_SECONDS)
+    raise ToolError(Code.UNAVAILABLE, f"Pod {pod_name} has not ended. Its node may be down.")

@@ -1,0 +1,47 @@
+"""`python -m deskhand.service.pod NAME DIGEST IDLE_SECONDS`: a desktop as a pod's process 1.
+
+The pod confines it, and the kubelet is its keeper.
+"""
+
+import os
+import socket
+import sys
+
+from deskhand import pod_door, wire
+from deskhand.errors import ToolError
+from deskhand.linux.home import prepare_folders
+from deskhand.linux.processes import end_descendants, hide_from_children
+from deskhand.paths import DesktopPaths
+from deskhand.service.handover import Handover
+from deskhand.service.inside import be_desktop
+from deskhand.start_options import StartOptions
+
+
+def main(name: str, digest: str, idle_seconds: str) -> None:
+    hide_from_children()
+    address = os.environ["POD_IP"]
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    # Not on loopback, where a portal could be pointed at it.
+    listener = socket.create_server((address, pod_door.PORT), family=family).detach()
+    handover = Handover(
+        name,
+        StartOptions(idle_seconds=int(idle_seconds)),
+        lock=os.memfd_create("lock"),
+        listener=listener,
+        socket_file=os.dup(listener),
+        report=sys.stdout.fileno(),
+        credential_digest=digest,
+    )
+    paths = DesktopPaths(name)
+    try:
+        paths.state.mkdir(parents=True, exist_ok=True)
+        prepare_folders(paths)
+        be_desktop(handover)
+    except ToolError as error:
+        print(f"{wire.LEAVING}{error.message}", file=sys.stderr, flush=True)
+    end_descendants()
+    os._exit(1)  # Only after a failure does the kubelet put the log's end in the pod's status.
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
