@@ -31,6 +31,10 @@ def database_file() -> Path:
     return _folder("XDG_DATA_HOME", ".local/share") / "gateway" / "gateway.sqlite"
 
 
+def gateway_log() -> Path:
+    return _folder("XDG_STATE_HOME", ".local/state") / "gateway" / "log"
+
+
 def chosen_home() -> Path | None:
     home = os.environ.get("DESKHAND_HOME")
     # Unlike Path's, this leaves a `~name` that is no user's as it is, as a shell does.

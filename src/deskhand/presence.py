@@ -2,15 +2,18 @@
 
 Each holds a lock on one byte of a file, and the kernel names the holder. So the answer is never
 stale, and needs no word from a desktop that may be starting, leaving or stuck.
+The file's text is why the desktop last ended.
 """
 
 import fcntl
 import os
 import struct
+from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
 
 _FLOCK = struct.Struct("hhqqi4x")
+_CAUSE_BYTES = 1024
 
 
 class Role(IntEnum):
@@ -25,6 +28,12 @@ def claim(file: int, role: Role) -> None:
 
 def release(file: int, role: Role) -> None:
     fcntl.lockf(file, fcntl.LOCK_UN, 1, role)
+
+
+def record_cause(file: int, cause: str) -> None:
+    """Always as long, so the empty one at the start takes the room that a full disk would deny."""
+    with suppress(OSError):
+        os.pwrite(file, cause.encode(errors="replace")[:_CAUSE_BYTES].ljust(_CAUSE_BYTES), 0)
 
 
 def holders(path: Path) -> dict[Role, int]:

@@ -13,9 +13,9 @@ import base64
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from deskhand.errors import AlreadyThere, AppNotAllowed, Code, NotThere, TakenOver, ToolError
 from deskhand.reply import Reply
@@ -25,9 +25,6 @@ MAX_FRAME_BYTES = 32 * 2**20
 
 PROGRESS = "> "
 """Marks a step among what a desktop prints as it starts."""
-
-LEAVING = "The desktop is leaving. "
-"""Comes before the cause in its log."""
 
 Frame = dict[str, Any]
 _KINDS = {kind.__name__: kind for kind in (ToolError, TakenOver, AlreadyThere, NotThere)}
@@ -46,15 +43,30 @@ def encode(frame: Mapping[str, object]) -> bytes:
     return json.dumps(frame).encode() + b"\n"
 
 
+def decode(line: bytes) -> Frame:
+    with suppress(ValueError, RecursionError):
+        if isinstance(frame := json.loads(line), dict):
+            return frame
+    raise _malformed("a JSON object")
+
+
+def request_from(line: bytes) -> Frame:
+    """Only a stream's has no ID, and only a cancel has no parameters."""
+    match request := {"id": 0, "params": {}} | decode(line):
+        case {"id": int(), "method": str(), "params": dict()}:
+            return request
+    raise _malformed("a request")
+
+
 def greeting_from(line: bytes, name: str) -> Greeting:
-    greeting: Greeting = json.loads(line)
-    if greeting["protocol"] != PROTOCOL:
+    greeting = decode(line)
+    if greeting.get("protocol") != PROTOCOL:
         raise ToolError(
             Code.UNAVAILABLE,
             f"Desktop {name} runs another version of Deskhand. "
             f"Run `deskhand stop --desktop {name}`, then try again.",
         )
-    return greeting
+    return cast(Greeting, greeting)
 
 
 def error_frame(error: ToolError) -> Frame:
@@ -66,9 +78,12 @@ def checked(frame: Frame) -> Frame:
     """Raises the error that the frame carries, if any."""
     if "code" not in frame:
         return frame
-    if "app" in frame:
-        raise AppNotAllowed(*frame["app"])
-    raise _KINDS.get(frame["kind"], ToolError)(Code(frame["code"]), frame["message"])
+    match frame:
+        case {"app": [str(app_id), str(app_name)]}:
+            raise AppNotAllowed(app_id, app_name)
+        case {"code": str(code), "message": str(message), "kind": str(kind)} if code in [*Code]:
+            raise _KINDS.get(kind, ToolError)(Code(code), message)
+    raise _malformed("an error")
 
 
 def reply_frame(reply: Reply) -> Frame:
@@ -77,8 +92,15 @@ def reply_frame(reply: Reply) -> Frame:
 
 
 def reply_from(frame: Frame) -> Reply:
-    image = base64.b64decode(frame["image"]) if frame["image"] else None
-    return Reply(frame["text"], image, frame["summary"])
+    match frame:
+        case {"text": str(text), "summary": str(summary), "image": str() | None as image}:
+            with suppress(ValueError):
+                return Reply(text, base64.b64decode(image) if image else None, summary)
+    raise _malformed("a reply")
+
+
+def _malformed(expected: str) -> ToolError:
+    return ToolError(Code.UNAVAILABLE, f"A frame on the desktop's socket is not {expected}.")
 
 
 @contextmanager

@@ -17,15 +17,6 @@ SESSIONS = ("a", "b", "c")
 MODES = ("steer", "followup", "collect", "interrupt")
 
 
-def whole_history(client, session):
-    messages, cursor = [], None
-    while True:
-        page = client.call("chat.history", sessionKey=session, limit=1000, cursor=cursor)
-        messages = page["messages"] + messages
-        if not (cursor := page["nextCursor"]):
-            return messages
-
-
 def test_sigkill_at_random_moments_under_load(gateway, model):
     model.answer_all = lambda request: request.say("ok")
     chance, numbers = random.Random(3), itertools.count()
@@ -61,7 +52,7 @@ def test_sigkill_at_random_moments_under_load(gateway, model):
         gateway.start()
 
     client = gateway.connect()
-    messages = [message for session in SESSIONS for message in whole_history(client, session)]
+    messages = [message for session in SESSIONS for message in client.whole_history(session)]
     stored = Counter(each["content"][0]["text"] for each in messages if each["role"] == "user")
     assert acknowledged <= stored.keys()
     assert set(stored.values()) == {1}

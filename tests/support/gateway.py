@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from deskhand.gateway.database import open_database
 from deskhand.gateway.people import People
 from deskhand.gateway.scopes import parse_scopes
-from deskhand.paths import database_file
+from deskhand.paths import database_file, gateway_log
 from support.driver import DESKHAND
 
 _KEYS = itertools.count(1)
@@ -87,6 +87,14 @@ class Client:
         """Each message as its role, state and text."""
         messages = self.call("chat.history", sessionKey=session, limit=1000)["messages"]
         return [(each["role"], each["state"], each["content"][0]["text"]) for each in messages]
+
+    def whole_history(self, session):
+        messages, cursor = [], None
+        while True:
+            page = self.call("chat.history", sessionKey=session, limit=1000, cursor=cursor)
+            messages = page["messages"] + messages
+            if not (cursor := page["nextCursor"]):
+                return messages
 
     def event(self, name, matches=lambda payload: True):
         """Waits for the first such event that has not been returned yet."""
@@ -160,7 +168,7 @@ class ServedGateway:
 
     def log(self):
         self._log.seek(0)
-        return self._log.read()
+        return self._log.read() + (gateway_log().read_text() if gateway_log().exists() else "")
 
     def person(self, name, scopes="admin"):
         """`{id, token}`. They are added, as by `deskhand user add`, when first named."""
@@ -187,4 +195,4 @@ class ServedGateway:
         log = self.log()
         self._log.close()
         assert "Traceback" not in log, log
-        assert "Unexpected" not in log, log
+        assert '"trace"' not in log, log

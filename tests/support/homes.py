@@ -15,7 +15,7 @@ FIXTURE_APPS = Path(__file__).parent.with_name("fixtures") / "apps"
 @contextmanager
 def new_home():
     home = Path(tempfile.mkdtemp(prefix="deskhand-"))
-    _install_fixture_apps(home / "data" / "applications")
+    install_fixture_apps(home / "data" / "applications")
     yield home
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESKHAND_HOME", str(home))
@@ -26,7 +26,7 @@ def new_home():
     shutil.rmtree(home, ignore_errors=True)
 
 
-def _install_fixture_apps(folder):
+def install_fixture_apps(folder):
     """`gtk3_form.py` becomes the app `gtk3-form`. They use the system's GTK and Qt bindings."""
     shutil.copytree(FIXTURE_APPS, folder)  # A confined desktop sees this folder.
     for script in folder.glob("*_*.py"):

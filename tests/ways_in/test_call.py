@@ -55,7 +55,7 @@ def test_a_task_goes_on_in_the_conversation_of_the_calls(desktop):
 @pytest.mark.parametrize(
     ("arguments", "slow"),
     [
-        (("call", "list_windows"), {"asyncio", "pydantic", "mcp", "pydantic_ai"}),
+        (("call", "list_windows"), {"asyncio", "logging", "pydantic", "mcp", "pydantic_ai"}),
         (("mcp", "--model", "openai:any"), {"pydantic_ai", "openai"}),
     ],
 )

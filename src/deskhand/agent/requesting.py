@@ -20,6 +20,7 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RunUsage
 
+from deskhand import logs
 from deskhand.agent.outcome import Ended, Stop
 from deskhand.agent.providers import Endpoint
 from deskhand.tools.declaration import Tool
@@ -76,8 +77,9 @@ class Requester:
             try:
                 return await self._attempt(messages)
             except (failures.AgentRunError, failures.UserError) as error:
-                pause = self._pause_after(error, attempt)
                 cause = self._cause(error)
+                logs.warn("model.failed", cause=cause, attempt=attempt)
+                pause = self._pause_after(error, attempt)
             attempt += 1
             await self._report(f"{cause}. Try {attempt} of {ATTEMPTS} in {pause:.0f} s")
             await asyncio.sleep(pause)

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from pydantic_ai.messages import ModelResponse, TextPart
 
+from deskhand import logs
 from deskhand.agent import briefing, recordings
 from deskhand.agent.calls import Calls
 from deskhand.agent.consent import Consent
@@ -66,6 +67,7 @@ class _Task:
             summary = f"The budget of {self._max_seconds} s ran out. Raise it with --max-seconds."
         if stop is not Stop.DESKTOP_STOPPED:
             summary = await self._redact(summary)
+        logs.note("task.ended", desktop=self._client.name, stop=stop, steps=self._calls.steps)
         return Outcome(
             f"{'Achieved' if stop is Stop.ACHIEVED else 'Not achieved'}: {summary}",
             summary=summary,
@@ -97,20 +99,20 @@ class _Task:
 
     async def _on_desktop(self, tool: str, arguments: dict[str, Any]) -> Reply:
         # Another call would start it again, against the wish of whoever stopped it.
-        self._check_desktop()
+        await self._check_desktop()
         try:
             return await self._consent.call(self._client, tool, arguments, self._clock_paused)
         except TakenOver as interruption:
             raise await self._after_takeover(interruption) from None
         except ToolError:
-            self._check_desktop()
+            await self._check_desktop()
             raise
 
     async def _after_takeover(self, interruption: TakenOver) -> ToolError:
         await self._report_on_model("A person has taken over. Waiting for them to hand back")
         with self._clock_paused(), suppress(ToolError):
             await self._client.await_handback()
-        self._check_desktop()
+        await self._check_desktop()
         message = interruption.in_hindsight
         with suppress(ToolError):
             read = await self._consent.call(
@@ -119,9 +121,10 @@ class _Task:
             message += f" Your target window as it stands now:\n{read.text}"
         return ToolError(Code.NOT_DELIVERED, message)
 
-    def _check_desktop(self) -> None:
+    async def _check_desktop(self) -> None:
         if not self._client.is_connected:
-            raise Ended(Stop.DESKTOP_STOPPED, f"Desktop {self._client.name} stopped in mid-task.")
+            stopped = f"Desktop {self._client.name} stopped in mid-task."
+            raise Ended(Stop.DESKTOP_STOPPED, f"{stopped} {await self._client.why_lost()}")
 
     async def _loop(self) -> NoReturn:
         while True:
@@ -164,7 +167,8 @@ class _Task:
         if self._client.is_connected:
             with suppress(ToolError):
                 return (await self._client.redact(text))[0]
-        return "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
+        withheld = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
+        return f"{withheld} {await self._client.why_lost()}"
 
     async def _report(self, progress: Progress) -> None:
         if self._on_progress:

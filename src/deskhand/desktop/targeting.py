@@ -56,8 +56,8 @@ def _holds(dialog: Window, window: Window) -> bool:
 
 
 def _named(conversation: Conversation, window_id: str, windows: list[Window]) -> Window:
-    pid, _, rest = window_id.lstrip().partition("/")
-    its_own = [window for window in windows if str(window.pid) == pid]
+    pid, slash, rest = window_id.lstrip().partition("/")
+    its_own = [window for window in windows if slash and str(window.pid) == pid]
     if numbered := [window for window in its_own if str(window.number) == rest.strip()]:
         return numbered[0]
     # Or a guess at a blocked window's title would be told apart from a wrong guess.

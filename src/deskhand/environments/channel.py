@@ -1,7 +1,6 @@
 """An open connection to a desktop process, wherever that runs."""
 
 import asyncio
-import json
 from dataclasses import dataclass
 
 from deskhand import wire
@@ -30,7 +29,7 @@ class Channel:
     async def answer(self) -> wire.Frame:
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
-                return wire.checked(json.loads(await self.reader.readuntil()))
+                return wire.checked(wire.decode(await self.reader.readuntil()))
         except (OSError, EOFError):
             raise ToolError(Code.UNAVAILABLE, "The desktop stopped answering.") from None
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Literal
@@ -10,6 +9,7 @@ from typing import Literal
 from deskhand import wire
 from deskhand.environments import local
 from deskhand.environments.channel import Channel
+from deskhand.errors import ToolError
 from deskhand.reply import Reply
 from deskhand.settings import Settings, desktop_rules
 
@@ -24,6 +24,7 @@ class DesktopClient:
         *,
         settings: Settings | None = None,
         connect: Callable[[], Awaitable[Channel]] | None = None,
+        why_stopped: Callable[[], Awaitable[str]] | None = None,
     ) -> None:
         """A named `conversation` outlasts the connection, and is shared by all who name it.
 
@@ -32,6 +33,7 @@ class DesktopClient:
         self.name = name
         self._settings = settings
         self._connect = connect or self._attach
+        self._why_stopped = why_stopped or (lambda: asyncio.to_thread(local.why_stopped, name))
         self._conversation = {"conversation": conversation} if conversation else {}
         self._link: _Link | None = None
         self._connecting = asyncio.Lock()
@@ -40,6 +42,13 @@ class DesktopClient:
     @property
     def is_connected(self) -> bool:
         return self._link is not None and self._link.is_open
+
+    async def why_lost(self) -> str:
+        """Why a request got no answer."""
+        if not (link := self._link) or link.is_open:
+            return "It no longer answers."
+        link.why_lost = link.why_lost or await self._why_stopped()
+        return link.why_lost
 
     async def call(
         self, tool: str, arguments: Mapping[str, object], allowed: Sequence[str] | None = None
@@ -92,8 +101,10 @@ class DesktopClient:
         async with self._connecting:
             if not (self._link and self._link.is_open):
                 channel = await self._connect()
-                self._link = _Link(self.name, channel.reader, channel.writer)
-        return await self._link.request(method, params | self._conversation)
+                self._link = _Link(channel.reader, channel.writer)
+        if (answer := await self._link.request(method, params | self._conversation)) is None:
+            raise local.connection_lost(self.name, await self.why_lost())
+        return wire.checked(answer)
 
     async def _attach(self) -> Channel:
         return await Channel.over(await asyncio.to_thread(local.attach, self.name, self._settings))
@@ -102,10 +113,8 @@ class DesktopClient:
 class _Link:
     """Matches answers to the requests in flight on one socket."""
 
-    def __init__(
-        self, name: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
-    ) -> None:
-        self._name = name
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.why_lost = ""
         self._writer = writer
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[wire.Frame | None]] = {}
@@ -120,10 +129,11 @@ class _Link:
         self._writer.write(wire.encode({"id": request_id, "method": method, "params": params}))
         return request_id
 
-    async def request(self, method: str, params: wire.Frame) -> wire.Frame:
+    async def request(self, method: str, params: wire.Frame) -> wire.Frame | None:
+        """None if no answer came."""
         await asyncio.sleep(0)  # A cancellation that is already due must come before any input.
         if not self.is_open:
-            raise local.connection_lost(self._name)
+            return None
         request_id = self.send(method, params)
         answer = self._waiting[request_id] = asyncio.get_running_loop().create_future()
         try:
@@ -132,11 +142,10 @@ class _Link:
             del self._waiting[request_id]
             if not answer.done() and self.is_open:
                 self._writer.write(wire.encode({"id": request_id, "method": "cancel"}))
-        if not answer.done() or (outcome := answer.result()) is None:
-            raise local.connection_lost(self._name)
-        return wire.checked(outcome)
+        return answer.result() if answer.done() else None
 
     async def close(self) -> None:
+        self.why_lost = self.why_lost or "The connection was closed."
         self._writer.close()
         await self._receiver
 
@@ -144,9 +153,11 @@ class _Link:
         try:
             with suppress(ConnectionError, asyncio.IncompleteReadError):
                 while True:
-                    frame = json.loads(await reader.readuntil())
-                    if answer := self._waiting.get(frame.pop("id")):
-                        answer.set_result(frame)
+                    match wire.decode(await reader.readuntil()):
+                        case {"id": int(request_id), **frame} if request_id in self._waiting:
+                            self._waiting[request_id].set_result(frame)
+        except ToolError as error:
+            self.why_lost = error.message
         finally:
             self._writer.close()
             for answer in self._waiting.values():

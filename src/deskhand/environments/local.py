@@ -1,6 +1,5 @@
 """Desktops on this machine. Blocking and light to import, because `deskhand call` runs on it."""
 
-import json
 import os
 import signal
 import socket
@@ -110,15 +109,14 @@ def call_once(
         with suppress(OSError):
             connection.sendall(wire.encode({"id": 1, "method": "call", "params": params}))
             if (line := lines.readline()).endswith(b"\n"):
-                return wire.reply_from(wire.checked(json.loads(line)))
-    raise connection_lost(name)
+                return wire.reply_from(wire.checked(wire.decode(line)))
+    raise connection_lost(name, why_stopped(name))
 
 
-def connection_lost(name: str) -> ToolError:
+def connection_lost(name: str, cause: str) -> ToolError:
     return ToolError(
         Code.UNAVAILABLE,
-        f"Desktop {name} stopped before it answered, so the call may have run in part. "
-        f"The next call starts it again. Its log is {DesktopPaths(name).log}.",
+        f"Desktop {name} stopped before it answered, so the call may have run in part. {cause}",
     )
 
 
@@ -169,12 +167,15 @@ def remove(name: str) -> None:
             shutil.rmtree(doomed)
 
 
-def await_end(name: str) -> None:
-    """For one that has hung up. Its keeper's last words are then in its log."""
+def why_stopped(name: str) -> str:
+    """For one that has hung up. It waits for the keeper, which may have the last word."""
     with suppress(OSError):
         lock = DesktopPaths(name).life_lock
         leaving = presence.holders(lock).get(Role.KEEPER)
         within(STOP_SECONDS, lambda: presence.holders(lock).get(Role.KEEPER, -1) != leaving)
+        if cause := lock.read_text(errors="replace").strip():
+            return cause
+    return "It was killed, or the machine was restarted."
 
 
 def interrupt(name: str) -> None:
@@ -240,7 +241,7 @@ def _start(name: str, options: StartOptions, report: Callable[[str], None]) -> A
             return attachment
     raise ToolError(
         Code.UNAVAILABLE,
-        f"Desktop {name} did not start. {problem or 'It ended at once.'} "
+        f"Desktop {name} did not start. {problem or why_stopped(name)} "
         f"Run `deskhand doctor`, or see {paths.log}.",
     )
 
@@ -272,7 +273,7 @@ def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> s
     with suppress(FileNotFoundError):
         paths.log.replace(paths.earlier_log)
     ours, theirs = socket.socketpair()
-    with paths.log.open("w") as log, theirs:
+    with paths.log.open("a+") as log, theirs:
         # The process detaches, and closes its output when there is no more to wait for.
         subprocess.run(
             [sys.executable, "-P", "-m", "deskhand.service", name],

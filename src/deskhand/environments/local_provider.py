@@ -2,14 +2,11 @@
 
 import asyncio
 from collections.abc import Collection
-from contextlib import suppress
 
-from deskhand import wire
 from deskhand.environments import local
 from deskhand.environments.channel import Channel
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, ToolError
-from deskhand.paths import DesktopPaths
 from deskhand.settings import Settings
 
 _RETRY_SECONDS = 0.1
@@ -42,12 +39,7 @@ class LocalProvider:
         return await Channel.over(attachment) if attachment else None
 
     async def why_stopped(self, name: str) -> str:
-        await asyncio.to_thread(local.await_end, name)
-        with suppress(OSError), DesktopPaths(name).log.open(errors="replace") as log:
-            for line in log:
-                if line.startswith(wire.LEAVING):
-                    return line.removeprefix(wire.LEAVING).strip()
-        return "It was killed, or the machine was restarted."
+        return await asyncio.to_thread(local.why_stopped, name)
 
     async def stop(self, name: str) -> None:
         await asyncio.to_thread(local.stop, name)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from deskhand import logs
 from deskhand.agent import phrases
 from deskhand.agent.dialogue import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
@@ -122,10 +123,11 @@ class _Turn:
         shown = {} if tool is ROUTINE else await clean(arguments)
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
         try:
-            if tool is ROUTINE:
-                reply = await invoke(self._caller, tool.name, {})
-            else:
-                reply = await tool.run(self._caller, parsed)
+            with logs.tool_call(tool.name, run=run.id):
+                if tool is ROUTINE:
+                    reply = await invoke(self._caller, tool.name, {})
+                else:
+                    reply = await tool.run(self._caller, parsed)
         except ToolError as error:
             summary = phrases.failure(tool, parsed, error.code)
             run.update(call.id, "failed", await clean(str(error)), summary=summary)
@@ -145,7 +147,8 @@ class _Turn:
         call = run.add("tool", "running", "", name=tool.name, **shown)
         try:
             task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
-            outcome = await task.pursue(work)
+            with logs.tool_call(tool.name, run=run.id):
+                outcome = await task.pursue(work)
         except ToolError as error:
             run.update(call.id, "failed", await clean(str(error)))
             raise

@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from typing import Literal
 
-from deskhand import wire
+from deskhand import logs, wire
 from deskhand.environments.channel import Channel
+from deskhand.environments.client import DesktopClient
 from deskhand.environments.profiles import profile_named
 from deskhand.environments.provider import Provider
 from deskhand.errors import Code, ToolError
@@ -15,6 +16,8 @@ from deskhand.gateway.frames import Json
 from deskhand.settings import Settings
 
 Status = Literal["starting", "available", "unavailable", "stopping", "error"]
+
+_CAUSE_SECONDS = 15
 
 
 class Environment:
@@ -40,6 +43,8 @@ class Environment:
         self._changed = asyncio.Event()
         self._provider: Provider | None = None
         self._life: asyncio.Task[None] | None = None
+        self._stops = 0
+        self._last_cause = ""
 
     @property
     def is_confined(self) -> bool:
@@ -82,6 +87,12 @@ class Environment:
         elif channel:
             channel.close()
 
+    async def recall(self) -> None:
+        """At start-up. It may have ended while no Gateway was there to say why."""
+        await self.find_again()
+        if self.status == "unavailable":
+            self._set("unavailable", await self._why_stopped())
+
     async def stop(self, removing: bool) -> None:
         await self.until(lambda: self.status != "stopping")
         self._set("stopping")
@@ -107,9 +118,24 @@ class Environment:
 
     async def connect(self) -> Channel:
         await self.ready()
+        stops_before = self._stops
         if not (self._provider and (channel := await self._provider.connect(self.id))):
+            await self._cause(stops_before)
             raise self._not_running()
         return channel
+
+    def client(self, conversation: str) -> DesktopClient:
+        stops_before = 0
+
+        async def connect() -> Channel:
+            nonlocal stops_before
+            channel = await self.connect()
+            stops_before = self._stops
+            return channel
+
+        return DesktopClient(
+            self.id, conversation, connect=connect, why_stopped=lambda: self._cause(stops_before)
+        )
 
     @asynccontextmanager
     async def stream(self, method: str, **params: object) -> AsyncIterator[tuple[Channel, Json]]:
@@ -152,11 +178,21 @@ class Environment:
         """The open connection keeps an idle desktop from leaving, and tells us when it has."""
         with closing(channel), suppress(OSError):
             await channel.reader.read(1)
+        self._set("unavailable", await self._why_stopped())
+
+    async def _why_stopped(self) -> str:
         try:
-            why = await self._new_provider().why_stopped(self.id)
+            return await self._new_provider().why_stopped(self.id)
         except ToolError as error:
-            why = error.message
-        self._set("unavailable", why)
+            return error.message
+
+    async def _cause(self, stops_before: int) -> str:
+        """A caller may notice a stop before we know its cause, or only after the next start."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CAUSE_SECONDS):
+                await self.until(lambda: self._stops > stops_before)
+                return self._last_cause
+        return "The connection to it broke."
 
     def _new_provider(self) -> Provider:
         """From the settings as they stand, so that a folder which is no longer shared is not."""
@@ -174,14 +210,20 @@ class Environment:
             self._set("starting")
 
     def _set(self, status: Status, error: str | None = None) -> None:
+        if (status, error) != (self.status, self.error):
+            logs.note("environment", id=self.id, status=status, cause=error)
+        if self.status == "available" and status != "available":
+            self._stops += 1
+            self._last_cause = error or "It was stopped."
         self.status, self.error = status, error
         self._changed.set()
         self._changed.clear()
         self._announce(self)
 
     def _not_running(self) -> ToolError:
+        cause = self.error or self._last_cause or "It was stopped."
         return ToolError(
             Code.UNAVAILABLE,
-            f"Environment {self.id} is not running. {self.error or 'It was stopped.'} Start it in "
+            f"Environment {self.id} is not running. {cause} Start it in "
             "the Control UI, or with the environment tool's attach.",
         )

@@ -69,7 +69,7 @@ class Environments:
         return self._by_id[environment_id]
 
     def client(self, environment_id: str, conversation: str) -> DesktopClient:
-        return DesktopClient(environment_id, conversation, connect=self.get(environment_id).connect)
+        return self.get(environment_id).client(conversation)
 
     def create(self, profile_id: str, creator_id: str, idempotency_key: str) -> Environment:
         query = "SELECT id FROM environments WHERE creator_id = ? AND idempotency_key = ?"

@@ -39,7 +39,6 @@ class Gateway:
         self.transcripts = Transcripts(database)
         self.approvals = Approvals(self.connections)
         self.turns = Turns(self, work)
-        self.transcripts.mark_cut_off_runs()
 
     def settings(self) -> Settings:
         """As they stand now, so that a change needs no restart."""

@@ -101,6 +101,8 @@ class Run:
 
     def store_end(self, state: State, why: str) -> None:
         key, transcripts = self.session_key, self._transcripts
+        if not self._gateway.sessions.find(key):
+            return  # It was deleted while the disk had no room for this.
         with transaction(self._gateway.database):
             changed = transcripts.close_run(key, self.id)
             if self.live_text.strip():

@@ -3,13 +3,19 @@
 import asyncio
 import fcntl
 import itertools
+import logging
+import os
+import signal
 import socket
+import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from types import FrameType
 from typing import Any
 
 import uvicorn
 
+from deskhand import logs
 from deskhand.errors import Code, ToolError
 from deskhand.gateway import frames
 from deskhand.gateway.app import build_app
@@ -20,7 +26,7 @@ from deskhand.gateway.hub import Gateway
 from deskhand.gateway.limits import LimitedProtocol
 from deskhand.gateway.listening import listen
 from deskhand.gateway.origins import public_origin
-from deskhand.paths import database_file
+from deskhand.paths import database_file, gateway_log
 from deskhand.settings import load_settings
 
 _SHUTDOWN_SECONDS = 2
@@ -35,17 +41,19 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
         _only_gateway(),
         listen(settings.host, settings.port, "--host or --port") as listener,
     ):
+        _start_log()
+        logs.note("gateway.started", pid=os.getpid(), address=_address(listener))
         gateway = Gateway(database, flags, chat)
         await gateway.portals.start(listener.getsockname()[1])
         gateway.environments.get(settings.desktop).start()
-        await gateway.environments.find_again()
+        await asyncio.gather(*(each.recall() for each in gateway.environments))
         config = uvicorn.Config(
             build_app(gateway),
             ws=LimitedProtocol,
             ws_per_message_deflate=False,
             proxy_headers=origin is not None,
             access_log=False,  # Some URLs hold tickets.
-            log_level="warning",
+            log_config=None,
             server_header=False,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
@@ -64,6 +72,10 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._gateway = gateway
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        logs.note("gateway.stopping", cause=signal.Signals(sig).name)
+        super().handle_exit(sig, frame)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """While the sockets are still open, so that people hear how their turns ended."""
         await self._gateway.turns.close()
@@ -76,10 +88,26 @@ async def _tick(gateway: Gateway) -> None:
     for second in itertools.count(1):
         await asyncio.sleep(1)
         gateway.people.refresh()  # Or a removed person's idle connection would stay open.
+        with suppress(sqlite3.Error):
+            gateway.turns.store_endings()
         if second % TICK_SECONDS == 0:
             payload = frames.encode({"ts": now()})
             for connection in gateway.connections:
                 connection.emit("tick", payload)
+
+
+def _start_log() -> None:
+    """Errors also go to the terminal."""
+    path = gateway_log()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        logs.write_to(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600))
+    except OSError as error:
+        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be opened: {error.strerror}.") from None
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.ERROR)
+    terminal.setFormatter(logs.JsonLines())
+    logging.getLogger().addHandler(terminal)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from typing import NoReturn
 
+from deskhand import logs
 from deskhand.gateway.frames import Fault, RpcError
 from deskhand.gateway.people import OWNER, People, Person
 from deskhand.gateway.scopes import Scope
@@ -48,6 +49,8 @@ class SignIn:
             self._failures.clear()
             self._window_end = now + _WINDOW_SECONDS
         self._failures[address] += 1
+        if self._failures[address] <= _MOST_FAILURES:  # Or a flood would push all else out.
+            logs.warn("sign_in.failed", address=address, cause=detail)
         if self._failures[address] > _MOST_FAILURES:
             raise RpcError(
                 Fault.RATE_LIMITED,

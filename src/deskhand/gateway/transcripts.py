@@ -144,12 +144,10 @@ class Transcripts:
         )
         return [_message(row) for row in rows]
 
-    def mark_cut_off_runs(self) -> None:
-        """At start-up, when no run can still be going."""
-        with transaction(self._database):
-            for run_id, key in self._database.execute("SELECT * FROM open_runs").fetchall():
-                self.close_run(key, run_id)
-                self.add(key, run_id, "notice", "interrupted", INTERRUPTED)
+    def open_runs(self) -> list[tuple[str, str]]:
+        """Each as its session's key and its ID."""
+        rows = self._database.execute("SELECT * FROM open_runs ORDER BY rowid")
+        return [(key, run_id) for run_id, key in rows]
 
     def overwrite(self, key: str, messages: list[Message]) -> None:
         """Leaves no trace of their earlier text in the file or its journal."""

@@ -4,9 +4,12 @@ import asyncio
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from deskhand import logs
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.database import transaction
 from deskhand.gateway.failures import explain
@@ -45,6 +48,17 @@ class Turns:
         self._work = work
         self._lanes: dict[str, _Lane] = {}
         self._is_closing = False
+        self._unstored: deque[Callable[[], None]] = deque(
+            partial(self._store_cut_off, *each) for each in gateway.transcripts.open_runs()
+        )
+        with suppress(sqlite3.Error):
+            self.store_endings()
+
+    def store_endings(self) -> None:
+        """Those that a full disk has held up, in order. Raises sqlite3.Error while it still is."""
+        while self._unstored:
+            self._unstored[0]()
+            self._unstored.popleft()
 
     def running(self, key: str) -> Run | None:
         return self._lanes[key].running if key in self._lanes else None
@@ -65,6 +79,7 @@ class Turns:
                 run.senders |= {connection.id} if run.id == earlier.run_id else set()
             return "duplicate", earlier
         self._check_room(lane)
+        self.store_endings()
         joined = lane and _run_to_join(lane, sender, mode)
         run = joined or Run(gateway, key, sender)
         if work:
@@ -133,6 +148,7 @@ class Turns:
             )
 
     def _start(self, run: Run, waiting: deque[Run]) -> None:
+        logs.note("turn.started", run=run.id, session=run.session_key, person=run.party.owner.id)
         task = asyncio.create_task((run.work or self._work)(self._gateway, run))
         lane = self._lanes[run.session_key] = _Lane(run, task, waiting)
         # Not a `finally`, which a task that is cancelled before its first step never reaches.
@@ -156,11 +172,23 @@ class Turns:
             self._gateway.announce_session(key)
 
     def _end(self, run: Run, state: State, why: str) -> None:
+        self._unstored.append(partial(run.store_end, state, why))
         try:
-            run.store_end(state, why)
+            self.store_endings()
         except sqlite3.Error as error:
-            state, why = "failed", explain(error).message
+            if state != "failed":
+                state, why = "failed", explain(error).message
+        logs.note("turn.ended", run=run.id, state=state, tokens=run.usage)
         run.announce_end(state, why)
+
+    def _store_cut_off(self, key: str, run_id: str) -> None:
+        """For a turn of an earlier Gateway."""
+        gateway = self._gateway
+        if gateway.sessions.find(key):
+            with transaction(gateway.database):
+                gateway.transcripts.close_run(key, run_id)
+                gateway.transcripts.add(key, run_id, "notice", "interrupted", INTERRUPTED)
+        logs.note("turn.ended", run=run_id, state="interrupted")
 
 
 def _run_to_join(lane: _Lane, sender: Requester, mode: QueueMode) -> Run | None:

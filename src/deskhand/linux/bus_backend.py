@@ -20,7 +20,7 @@ from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.launcher import Launcher
 from deskhand.linux.session import Session
-from deskhand.linux.x11.display import XError
+from deskhand.linux.x11.display import Disconnected, XError
 from deskhand.linux.x11.windows import XWindow
 
 _SETTLE_SECONDS = 2
@@ -58,6 +58,10 @@ class BusBackend(ABC):
                 Code.NOT_RESPONDING,
                 f"The app has not answered for {HUNG_SECONDS:g} s. Other apps still work. "
                 "Wait, then read its window to see how far it got.",
+            ) from None
+        except Disconnected:
+            raise ToolError(
+                Code.UNAVAILABLE, "The X server ended, so the call may have run in part."
             ) from None
         except (Gone, XError):
             raise ToolError(

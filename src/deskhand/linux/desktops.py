@@ -51,13 +51,19 @@ async def repair_host(session: HostSession) -> None:
 
 async def _private(session: Session) -> LinuxBackend:
     address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
-    await switch.turn(address, True)
-    bus = await AccessibilityBus.open(address, pulse.beat)
-    display = Display(session.environment["DISPLAY"], session.cookie)
-    backend = LinuxBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
-    if not await pulse.until(lambda: windows.window_manager_pid(display), _WINDOW_MANAGER_SECONDS):
-        raise ToolError(Code.UNAVAILABLE, "The window manager did not come up.")
-    return backend
+    try:
+        await switch.turn(address, True)
+        bus = await AccessibilityBus.open(address, pulse.beat)
+        display = Display(session.environment["DISPLAY"], session.cookie)
+        backend = LinuxBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
+        if await pulse.until(lambda: windows.window_manager_pid(display), _WINDOW_MANAGER_SECONDS):
+            return backend
+        problem = "The window manager did not come up."
+    except Disconnected:
+        problem = "The X server ended as it started."
+    except (Gone, Hung):
+        problem = "The session bus or the accessibility bus does not answer."
+    raise ToolError(Code.UNAVAILABLE, problem)
 
 
 async def _host(session: HostSession) -> LinuxBackend:

@@ -22,8 +22,11 @@ def prepare_folders(paths: DesktopPaths) -> None:
     paths.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     paths.folder.chmod(0o700)
     if not paths.format.exists():
+        # First, and under another name: a full disk then says so plainly, and spoils nothing.
+        draft = paths.format.with_suffix(".new")
+        draft.write_text(HOME_FORMAT + "\n")
         shutil.copytree(SKELETON / "home", paths.home / ".config", dirs_exist_ok=True)
-        paths.format.write_text(HOME_FORMAT + "\n")
+        draft.replace(paths.format)
     if (found := paths.format.read_text(errors="replace").strip()) != HOME_FORMAT:
         raise ToolError(
             Code.UNAVAILABLE,

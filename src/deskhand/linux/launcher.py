@@ -100,7 +100,7 @@ def _no_window(app: App, status: int | None) -> ToolError:
             Code.NOT_RESPONDING,
             f"{quote(app.name)} showed no window in {_LAUNCH_SECONDS} s. List the windows later.",
         )
+    ended = f"was ended by signal {-status}" if status < 0 else f"ended with status {status}"
     return ToolError(
-        Code.UNAVAILABLE,
-        f"{quote(app.name)} ended with status {status} and showed no window. Try another app.",
+        Code.UNAVAILABLE, f"{quote(app.name)} {ended} and showed no window. Try another app."
     )

@@ -10,10 +10,14 @@ from pathlib import Path
 
 import psutil
 
+from deskhand import logs
+
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 2
+_PIPE_BYTES = 2**16
+_LONGEST_LINE = 500
 _prctl = ctypes.CDLL(None).prctl
 
 
@@ -63,6 +67,7 @@ class Children:
     def __init__(self) -> None:
         self._started: dict[int, subprocess.Popen[bytes]] = {}
         self._on_end: dict[int, Callable[[], None]] = {}
+        self._logged: dict[int, str] = {}
 
     def start(
         self,
@@ -82,19 +87,33 @@ class Children:
             if os.isatty(1):
                 os.login_tty(1)
 
+        errors = output
+        if log:
+            # Not blocking, or a server could wait for us while we wait for it.
+            reader, errors = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+            self._logged[reader] = command[0]
         process = subprocess.Popen(
             command,
             env=environment,
             cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=output,
-            stderr=None if log else output,
+            stderr=errors,
             pass_fds=keep_fds,
             start_new_session=True,
             preexec_fn=None if outlives_us else prepare,
         )
+        if log:
+            os.close(errors)
         self._started[process.pid] = process
         return process
+
+    def log_output(self) -> None:
+        for reader, program in self._logged.items():
+            with suppress(BlockingIOError):
+                lines = os.read(reader, _PIPE_BYTES).decode(errors="replace").splitlines()
+                for line in filter(None, map(str.strip, lines)):
+                    logs.note("output", program=program, text=line[:_LONGEST_LINE])
 
     def when_ended(self, process: subprocess.Popen[bytes], tell: Callable[[], None]) -> None:
         self._on_end[process.pid] = tell

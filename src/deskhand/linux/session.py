@@ -83,6 +83,8 @@ class Session:
     def ended_server(self) -> str | None:
         """Says which server has ended, if one has."""
         for program, server in self._servers.items():
+            if server.returncode is not None and server.returncode < 0:
+                return f"{program} was ended by signal {-server.returncode}."
             if server.returncode is not None:
                 return f"{program} ended with status {server.returncode}."
         return None

@@ -12,7 +12,7 @@ import socket
 import sys
 from contextlib import suppress
 
-from deskhand import presence, start_options, wire
+from deskhand import logs, presence, start_options, wire
 from deskhand.errors import Code, ToolError
 from deskhand.linux.home import prepare_folders
 from deskhand.linux.processes import (
@@ -43,10 +43,12 @@ def main(name: str) -> None:
     except BlockingIOError:
         return  # A command that was killed as it started this desktop got there first.
     presence.release(lock, Role.DESKTOP)
+    presence.record_cause(lock, "")
+    logs.write_to(sys.stderr.fileno())
     try:
         # So that we clean up: half-way through its start, bubblewrap would outlive us.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with reporting.problems():
+        with reporting.problems(lock):
             if not is_host:
                 adopt_orphans()
             reporting.progress("Preparing its home folder")
@@ -124,7 +126,7 @@ def _keep(child: int, desktop: int, paths: DesktopPaths, handover: Handover) -> 
         os.kill(desktop, signal.SIGCONT)  # It may be holding the person's keyboard.
     if code := os.waitstatus_to_exitcode(status):
         # bubblewrap tells a signal as a shell does.
-        print(f"{wire.LEAVING}Its process was ended by signal {abs(code) % 128}.", file=sys.stderr)
+        reporting.leaving(handover.lock, f"Its process was ended by signal {abs(code) % 128}.")
         if is_host:
             import asyncio
 

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 
-from deskhand import presence
+from deskhand import logs, presence
 from deskhand.linux.confinement import network
 from deskhand.linux.confinement.mounts import RUNTIME
 from deskhand.linux.home import short_runtime_path
@@ -36,23 +36,25 @@ def be_desktop(handover: Handover) -> None:
     # These are slow, so they come while the X server starts, and then the window manager.
     gc.disable()
     importlib.import_module("deskhand.tools")
-    session.finish_starting()
-    from deskhand.service.lifetime import run
-
     try:
+        session.finish_starting()
+        from deskhand.service.lifetime import run
+
         run(handover, session, children)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        children.log_output()
         session.end_apps()
 
 
 def _confined(handover: Handover) -> None:
     hide_from_children()
+    logs.write_to(sys.stderr.fileno())
     if handover.network == "shared":
         network.scope_sockets()
     os.write(handover.channel, b"!")
     reporting.begin(handover.report)
-    with reporting.problems():
+    with reporting.problems(handover.lock):
         be_desktop(handover)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     end_descendants()

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import Any
 
-from deskhand import pod_door, wire
+from deskhand import logs, pod_door, wire
 from deskhand.errors import Code, ToolError
 from deskhand.linux.desktops import backend_for
 from deskhand.linux.host.session import HostSession
@@ -53,6 +53,8 @@ async def _serve(handover: Handover, session: Session | HostSession, children: C
     loop.add_signal_handler(signal.SIGTERM, leave, "It was asked to stop.")
     on_child_ended()
     async with AsyncExitStack() as stack:
+        # The loop closes its end first, and Python would complain of each child that ended then.
+        stack.callback(signal.set_wakeup_fd, -1)
         starting = asyncio.create_task(stack.enter_async_context(backend_for(session)))
         either: list[asyncio.Future[Any]] = [starting, reason]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -78,9 +80,11 @@ async def _listen(
         limit=wire.MAX_FRAME_BYTES,
     )
     reporting.finish()
+    logs.note("desktop.started", why_unconfined=handover.why_unconfined, network=handover.network)
     idle_seconds = handover.options.idle_seconds
     last_wanted = time.monotonic()
     while not (await asyncio.wait([reason], timeout=_CHECK_SECONDS))[0]:
+        premises.children.log_output()
         if not premises.backend.is_whole:
             leave("The X server or the accessibility bus ended.")
         elif not os.fstat(handover.socket_file).st_nlink:
@@ -90,6 +94,6 @@ async def _listen(
             await premises.mirror.refresh()
         elif time.monotonic() - max(last_wanted, server.last_client_left) >= idle_seconds:
             leave(f"It had no window and no client for {idle_seconds} s.")
-    print(f"{wire.LEAVING}{reason.result()}", file=sys.stderr, flush=True)
+    reporting.leaving(handover.lock, reason.result())
     listener.close()
     await server.cancel_calls()

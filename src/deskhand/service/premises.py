@@ -28,6 +28,7 @@ class Premises:
         folder, options = DesktopPaths(handover.name).workspace, handover.options
         shell = Shell(children, session.environment, folder)
         self.session = session
+        self.children = children
         self.backend = backend
         self.desktop = Desktop(backend, is_confined=not handover.why_unconfined)
         self.files = Files(folder)

@@ -2,11 +2,10 @@
 
 import os
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from deskhand import wire
+from deskhand import logs, presence, wire
 from deskhand.errors import ToolError
 
 
@@ -23,17 +22,27 @@ def finish() -> None:
     begin(os.open(os.devnull, os.O_WRONLY))
 
 
+def leaving(lock: int, cause: str) -> None:
+    presence.record_cause(lock, cause)
+    logs.note("desktop.stopped", cause=cause)
+
+
 @contextmanager
-def problems() -> Iterator[None]:
+def problems(lock: int) -> Iterator[None]:
     try:
         yield
+        return
     except ToolError as error:
-        _say(error.message)
+        cause = error.message
     except SystemExit:
-        _say("It was asked to stop.")
+        cause = "It was asked to stop."
+    except OSError as error:
+        cause = f"The system refused: {error}."
     except Exception as error:
-        traceback.print_exc()
-        _say(f"{type(error).__name__}: {error}.")
+        logs.unexpected(error)
+        cause = f"Deskhand itself failed ({type(error).__name__})."
+    leaving(lock, cause)
+    _say(cause)
 
 
 def _say(line: str) -> None:

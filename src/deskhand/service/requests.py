@@ -21,6 +21,7 @@ from deskhand.tree.text import brief
 from deskhand.wire import Frame
 from deskhand.workspace import reading
 
+CALLABLE = {**TOOLS, PLAY.name: PLAY}
 _HANDBACK_SECONDS = 300
 
 
@@ -55,7 +56,7 @@ def _gives_way(handler: Method) -> Method:
 @_gives_way
 async def call(request: Request) -> Frame:
     conversation, params = request.conversation, request.params
-    tool = PLAY if params["tool"] == PLAY.name else TOOLS.get(params["tool"])
+    tool = CALLABLE.get(params["tool"])
     if not tool:
         raise ToolError(
             Code.INVALID_ARGUMENT,

@@ -39,9 +39,9 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[int, int]:
             within = handover._replace(channel=theirs.fileno(), network=kind)
             bubblewrap, told = _spawn(paths, within)
         if not ours.recv(1):  # The desktop process's first act is to say that it runs.
-            bubblewrap.wait()
+            status = bubblewrap.wait()
             said = paths.log.read_text(errors="replace").strip().splitlines()[-1:]
-            why = f"bubblewrap failed ({''.join(said)})"
+            why = f"bubblewrap failed ({''.join(said) or f'status {status}'})"
             # Only a machine that confines nothing at all excuses going without.
             raise ToolError(Code.UNAVAILABLE, f"{why}.") if _may_confine() else CannotConfine(why)
         pid = json.loads(told)["child-pid"]

@@ -1,18 +1,15 @@
 """Serves tool calls on a desktop's socket. See `deskhand.wire` for the frames."""
 
 import asyncio
-import json
-import sys
 import time
-import traceback
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
-from deskhand import wire
+from deskhand import logs, wire
 from deskhand.desktop.conversation import Conversation
 from deskhand.errors import Code, ToolError
 from deskhand.relay import Stream
 from deskhand.service.premises import Premises
-from deskhand.service.requests import METHODS, Request
+from deskhand.service.requests import CALLABLE, METHODS, Request
 from deskhand.service.streams import STREAMS
 from deskhand.tree.text import brief
 
@@ -38,7 +35,7 @@ class Server:
             try:
                 outcome = await self._outcome(own, request["method"], request["params"])
             finally:
-                del running[request["id"]]
+                running.pop(request["id"], None)
             writer.write(wire.encode({"id": request["id"]} | outcome))
 
         try:
@@ -47,7 +44,7 @@ class Server:
                 OSError, EOFError, ValueError, KeyError, TypeError, asyncio.CancelledError
             ):
                 while line := await reader.readline():
-                    request = json.loads(line)
+                    request = wire.request_from(line)
                     if request["method"] in STREAMS:
                         return await self._stream(request, (reader, writer))
                     if request["method"] != "cancel":
@@ -56,6 +53,8 @@ class Server:
                         call.add_done_callback(self._calls.discard)
                     elif task := running.get(request["id"]):
                         task.cancel()
+        except ToolError as error:
+            writer.write(wire.encode(wire.error_frame(error)))
         finally:
             for task in running.values():
                 task.cancel()
@@ -85,15 +84,16 @@ class Server:
         try:
             if method not in METHODS:
                 raise ToolError(Code.INVALID_ARGUMENT, f"There is no method {brief(method)}.")
-            with self._desktop.backend.failures_explained():
+            tool = params.get("tool")
+            logged = logs.tool_call(tool) if tool in CALLABLE else nullcontext()
+            with logged, self._desktop.backend.failures_explained():
                 await self._desktop.backend.refresh_windows()
                 conversation = self._conversation(own, params.pop("conversation", ""))
                 return await METHODS[method](Request(self._premises, conversation, params))
         except ToolError as error:
             return wire.error_frame(error)
         except Exception as error:
-            # Without the message, which could hold screen text.
-            print("".join(traceback.format_tb(error.__traceback__)), type(error), file=sys.stderr)
+            logs.unexpected(error)
             return wire.error_frame(
                 ToolError(
                     Code.UNAVAILABLE,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 Fields = list[tuple[str, str]]
+BLANKS = " \t"
+"""Python's own white space has bytes that end a UTF-8 letter, such as à."""
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Head:
         if any("\n" in line or "\r" in line for line in (first, *lines)):
             raise ValueError("a line break within a line")
         split = (line.split(":", 1) for line in lines)
-        return cls(first, [(name, value.strip()) for name, value in split])
+        return cls(first, [(name, value.strip(BLANKS)) for name, value in split])
 
     def all(self, name: str) -> list[str]:
         return [value for each, value in self.fields if each.lower() == name]

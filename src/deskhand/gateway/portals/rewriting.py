@@ -7,7 +7,7 @@ the portal's ID in their names, and only those are passed to it.
 import re
 from urllib.parse import urlsplit
 
-from deskhand.gateway.portals.heads import Head
+from deskhand.gateway.portals.heads import BLANKS, Head
 from deskhand.gateway.portals.portal import TOKEN_PARAMETER, Portal
 
 _OURS = "deskhand_"
@@ -15,7 +15,7 @@ _FORWARDING = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-
 
 
 def cookies(request: Head) -> list[str]:
-    return [each.strip() for line in request.all("cookie") for each in line.split(";")]
+    return [each.strip(BLANKS) for line in request.all("cookie") for each in line.split(";")]
 
 
 def pass_name(portal: Portal) -> str:

@@ -13,12 +13,12 @@ import select
 import signal
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from xcffib import xproto
 
+from deskhand import logs
 from deskhand.linux.host.arrangement import Arrangement
 from deskhand.linux.host.courtesy import Courtesy
 from deskhand.linux.x11 import windows
@@ -132,8 +132,8 @@ class Guard:
     def _run_or_leave(self) -> None:
         try:
             self._run()
-        except Exception:
-            traceback.print_exc()
+        except Exception as error:
+            logs.unexpected(error)
             os.kill(os.getpid(), signal.SIGTERM)  # Nobody is left to end the next freeze.
 
     def _run(self) -> None:

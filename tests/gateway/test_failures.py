@@ -1,0 +1,75 @@
+"""Each failure reaches the person with its cause. scripts/stress mixes them at random."""
+
+import resource
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from support.commands import child_named, deskhand, running
+from support.waiting import eventually
+
+from deskhand.gateway.transcripts import INTERRUPTED
+
+
+@contextmanager
+def no_room(pid):
+    """As on a full disk, it can write to no file. What it starts meanwhile never can."""
+    before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, before[1]))
+    try:
+        yield
+    finally:
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
+
+
+def test_a_turn_that_ends_on_a_full_disk_is_closed_once_there_is_room(gateway, model):
+    client = gateway.connect()
+    run = client.send("Hello")
+    request = model.next()
+    with no_room(gateway.process.pid):
+        request.say("Hello to you")
+        failure = client.ending(run)["errorMessage"]
+        refusal = client.fails(
+            "UNAVAILABLE", "chat.send", sessionKey="main", message="More", idempotencyKey="more"
+        )
+
+    assert failure == refusal.message == "The database failed: disk I/O error."
+    eventually(lambda: len(client.history()) == 3)
+    assert client.history()[1:] == [
+        ("assistant", "stopped", "Hello to you"),
+        ("notice", "failed", failure),
+    ]
+    gateway.kill()
+    gateway.start()
+    assert ("notice", "interrupted", INTERRUPTED) not in gateway.connect().history()
+
+
+def test_a_first_start_on_a_full_disk_says_so_and_spoils_nothing():
+    def take_the_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    assert "File too large" in deskhand("call", "list_windows", status=1, preexec_fn=take_the_room)
+    assert "(0 total)" in deskhand("call", "list_windows")
+
+
+@pytest.mark.parametrize("while_down", [False, True])
+def test_the_cause_of_a_desktops_end_outlasts_it(gateway, model, while_down):
+    client = gateway.connect()
+    name = client.call("environments.create", profileId="local", idempotencyKey="1")["id"]
+    client.call("sessions.create", key="main")
+    client.call("sessions.patch", key="main", environmentId=name)
+    client.send("Look")
+    request = model.reply_to(model.next(), "computer_use_task", goal="Look")
+    if while_down:
+        gateway.kill()
+    child_named(psutil.Process(running()[name]), "openbox").kill()
+    eventually(lambda: name not in running())
+
+    if while_down:
+        gateway.start()
+        told = gateway.connect().call("environments.status", environmentId=name)["worker"]["error"]
+    else:
+        client.event("environments.changed", lambda event: event["environment"]["error"])
+        client.call("environments.start", environmentId=name)
+        told = model.reply_to(request, "list_windows").latest
+    assert "openbox was ended by signal 9." in told

@@ -1,0 +1,1 @@
+"""What scripts/stress runs. The default tests collect none of it."""

@@ -1,0 +1,36 @@
+"""Whether the words for a failure name something that really happened."""
+
+import re
+import time
+
+from deskhand.agent.requesting import REQUEST_SECONDS
+
+KILLS = ("app", "X server", "session bus", "accessibility bus", "desktop process", "keeper")
+# A turn may learn of a fault only when the model's silence is over.
+_RECENT_SECONDS = REQUEST_SECONDS + 120
+
+# The first that matches counts. Each has the faults that make it true.
+_CAUSES = {
+    r"disk is full|No space left on device": {"full disk"},
+    r"Xvnc was ended by signal 9|The X server ended": {"X server"},
+    r"dbus-daemon was ended by signal 9|The session bus ended": {"session bus"},
+    r"The session bus or the accessibility bus does not": {"session bus", "accessibility bus"},
+    r"The X server or the accessibility bus ended": {"X server", "accessibility bus"},
+    r"Its process was ended by signal 9": {"desktop process"},
+    r"It was killed, or the machine was restarted": {"keeper"},
+    r"The model server at \S+ did not answer": {"unanswered request"},
+    r"was ended by signal 9 and showed no window": {"app"},
+    # A window also goes with its X server, and out of reach with its bus.
+    r"has closed|[Ww]indow closed|closed during the call|Window \S+ not found": set(KILLS),
+    # A step's line leaves out what may quote typed text. The task's reply gives the rest.
+    r"^Could not fill in the field: ": set(KILLS),
+}
+
+
+def check_cause(record, desktop, failure):
+    since = time.monotonic() - _RECENT_SECONDS
+    recent = {f.kind for f in record.faults if f.desktop in (None, desktop) and f.at > since}
+    pattern = next((each for each in _CAUSES if re.search(each, failure)), None)
+    record.causes[pattern] += 1
+    is_true = pattern and _CAUSES[pattern] & recent and "Deskhand itself failed" not in failure
+    record.check(is_true, f"{desktop}: a failure without its cause: {failure!r}")
