@@ -88,6 +88,15 @@ def test_a_server_that_fails_is_named(deskhand_home, monkeypatch, tmp_path, prog
     assert processes_in(deskhand_home) == []
 
 
+def test_a_desktop_that_fails_before_its_network_is_up_gives_its_own_cause(monkeypatch, tmp_path):
+    late = 'until grep -qs "(bwrap) Z $PPID " /proc/[0-9]*/stat; do sleep 0.05; done; exit 1'
+    monkeypatch.setenv("PATH", path_with(tmp_path, Xvnc="exit 3", slirp4netns=late))
+
+    said = deskhand("call", "list_windows", status=1)
+
+    assert "did not start. The X server ended as it started. Run" in said
+
+
 def test_a_start_that_hangs_is_given_up_and_cleaned_up(deskhand_home, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", path_with(tmp_path, Xvnc="exec sleep 600"))
     monkeypatch.setattr(local, "START_SECONDS", 1.5)

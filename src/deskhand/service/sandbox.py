@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from deskhand.errors import Code, ToolError
@@ -45,13 +45,20 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[int, int]:
             # Only a machine that confines nothing at all excuses going without.
             raise ToolError(Code.UNAVAILABLE, f"{why}.") if _may_confine() else CannotConfine(why)
         pid = json.loads(told)["child-pid"]
-        if kind == "shared" or network.connect_to_outside(pid):
+        if kind == "shared" or not _lacks_network(pid):
             threading.Thread(target=loopback.serve, args=(ours,), daemon=True).start()
             return bubblewrap.pid, pid
         bubblewrap.kill()
         bubblewrap.wait()
         os.waitpid(pid, 0)
     raise CannotConfine("that needs slirp4netns with /dev/net/tun, or Landlock from Linux 6.12")
+
+
+def _lacks_network(pid: int) -> bool:
+    """False too if the desktop has ended meanwhile, for a cause of its own."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return not network.connect_to_outside(pid) and Path(f"/proc/{pid}/ns/net").exists()
+    return False
 
 
 def _may_confine() -> bool:
