@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from deskhand import pod_door, wire
+from deskhand import pod_door
 from deskhand.environments.kubernetes import causes, manifests
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.profiles import profile_named
@@ -14,6 +14,7 @@ from deskhand.paths import database_file
 from deskhand.settings import Settings
 
 OURS, THEIRS = Identity(b"ours"), Identity(b"theirs")
+STOPPED = json.dumps({"event": "desktop.stopped", "cause": "Idle."})
 
 
 def profile(**table):
@@ -87,7 +88,7 @@ def pod_with(status, **metadata):
         ({"phase": "Failed", "reason": "OutOfcpu"}, "ended. OutOfcpu"),
         (container(waiting={"reason": "ImagePullBackOff", "message": "No"}), "be pulled. No"),
         (container(terminated={"reason": "OOMKilled"}), "memory_limit."),
-        (container(terminated={"message": f"{wire.LEAVING}Idle.\nX is gone"}), "Idle."),
+        (container(terminated={"message": f'cut"}}\n{STOPPED}\nX is gone'}), "Idle."),
         (container(terminated={"exitCode": 1, "message": "a\nNo module"}), "status 1. No module"),
     ],
 )

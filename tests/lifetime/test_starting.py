@@ -95,6 +95,7 @@ def test_a_desktop_that_fails_before_its_network_is_up_gives_its_own_cause(monke
     said = deskhand("call", "list_windows", status=1)
 
     assert "did not start. The X server ended as it started. Run" in said
+    assert local.why_stopped("main") == "The X server ended as it started."
 
 
 def test_a_start_that_hangs_is_given_up_and_cleaned_up(deskhand_home, monkeypatch, tmp_path):

@@ -17,7 +17,7 @@ from deskhand.settings import Settings
 
 Status = Literal["starting", "available", "unavailable", "stopping", "error"]
 
-_CAUSE_SECONDS = 15
+_CAUSE_SECONDS = 30
 
 
 class Environment:

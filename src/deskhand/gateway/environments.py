@@ -1,12 +1,12 @@
 """The environments that sessions can be attached to: the Gateway's own, and those created."""
 
 import asyncio
-import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from deskhand import logs
 from deskhand.environments.client import DesktopClient
 from deskhand.environments.profiles import BUILT_IN, profile_named, tables
 from deskhand.errors import Code, NotThere, ToolError
@@ -55,9 +55,7 @@ class Environments:
             try:
                 await profile_named(name, settings).build(settings).remove_orphans(self._by_id)
             except ToolError as error:
-                logging.getLogger(__name__).warning(
-                    "Orphans of profile %s were not looked for. %s", name, error.message
-                )
+                logs.warn("orphans.failed", profile=name, cause=error.message)
 
     def get(self, environment_id: str) -> Environment:
         if environment_id not in self._by_id:

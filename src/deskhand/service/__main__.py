@@ -83,13 +83,13 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
         why = "the confine setting is off"
     else:
         try:
-            child, desktop = sandbox.start(paths, handover)
+            bubblewrap, desktop = sandbox.start(paths, handover)
         except sandbox.CannotConfine as error:
             why = str(error)
             _refuse_if_it_was_confined(paths, why)
         else:
             paths.was_confined.touch()
-            return _keep(child, desktop, paths, handover)
+            return _keep(bubblewrap.pid, desktop, paths, handover)
     keeper = os.getpid()
     if desktop := os.fork():
         return _keep(desktop, desktop, paths, handover)

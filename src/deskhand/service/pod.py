@@ -7,11 +7,12 @@ import os
 import socket
 import sys
 
-from deskhand import pod_door, wire
+from deskhand import logs, pod_door
 from deskhand.errors import ToolError
 from deskhand.linux.home import prepare_folders
 from deskhand.linux.processes import end_descendants, hide_from_children
 from deskhand.paths import DesktopPaths
+from deskhand.service import reporting
 from deskhand.service.handover import Handover
 from deskhand.service.inside import be_desktop
 from deskhand.start_options import StartOptions
@@ -19,6 +20,7 @@ from deskhand.start_options import StartOptions
 
 def main(name: str, digest: str, idle_seconds: str) -> None:
     hide_from_children()
+    logs.write_to(sys.stderr.fileno())
     address = os.environ["POD_IP"]
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     # Not on loopback, where a portal could be pointed at it.
@@ -38,7 +40,7 @@ def main(name: str, digest: str, idle_seconds: str) -> None:
         prepare_folders(paths)
         be_desktop(handover)
     except ToolError as error:
-        print(f"{wire.LEAVING}{error.message}", file=sys.stderr, flush=True)
+        reporting.leaving(handover.lock, error.message)
     end_descendants()
     os._exit(1)  # Only after a failure does the kubelet put the log's end in the pod's status.
 

@@ -29,8 +29,8 @@ class CannotConfine(Exception):
     """The message says why."""
 
 
-def start(paths: DesktopPaths, handover: Handover) -> tuple[int, int]:
-    """The process IDs of bubblewrap, which is our child, and of the desktop process."""
+def start(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[bytes], int]:
+    """Bubblewrap, and the desktop's process ID. Hold on to the first: dropping it can reap it."""
     if not shutil.which("bwrap"):
         raise CannotConfine("bwrap is missing: install the bubblewrap package")
     for kind in _networks():
@@ -47,7 +47,7 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[int, int]:
         pid = json.loads(told)["child-pid"]
         if kind == "shared" or not _lacks_network(pid):
             threading.Thread(target=loopback.serve, args=(ours,), daemon=True).start()
-            return bubblewrap.pid, pid
+            return bubblewrap, pid
         bubblewrap.kill()
         bubblewrap.wait()
         os.waitpid(pid, 0)

@@ -1,6 +1,8 @@
 """What a pod's status means to the person who waits for it."""
 
-from deskhand import wire
+import json
+from contextlib import suppress
+
 from deskhand.environments.kubernetes.manifests import Json
 
 DELETED = "Its pod was deleted."
@@ -49,8 +51,10 @@ def _why_terminated(ended: Json) -> str:
         return "Its pod ran out of memory. Raise the profile's memory_limit."
     lines: list[str] = ended.get("message", "").strip().splitlines()
     for line in lines:
-        if line.startswith(wire.LEAVING):
-            return line.removeprefix(wire.LEAVING)
+        with suppress(ValueError):  # The kubelet keeps only the log's end, and may cut a line.
+            match json.loads(line):
+                case {"event": "desktop.stopped", "cause": str(cause)}:
+                    return cause
     return f"Its process ended with status {ended['exitCode']}. {''.join(lines[-1:])}".strip()
 
 
