@@ -13,7 +13,9 @@ async def book_flight(desktop: Desktop, best: str, origin: str, to: str, date: s
     form = await read(desktop)
     for field, place in (("From", origin), ("To", to)):
         offers = await _suggestions(desktop, form.first("entry", field), place)
-        await do(desktop, click(next(each for each in offers if place in each.name)))
+        position = next(n for n, each in enumerate(offers, 1) if place in each.name)
+        # By keys, since an offer grows under the pointer and pushes the next one away.
+        await do(desktop, Step(shortcut=f"down*{position}"), Step(shortcut="enter"))
     await _pick_date(desktop, form.all("entry")[2], date, click(form.first("button", "Search")))
     page = await read(desktop, whole=True)
     buttons = [each for each in page.all("button") if each.name.startswith("Book")]

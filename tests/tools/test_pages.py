@@ -68,6 +68,11 @@ def test_fill_is_read_back(visit, desktop, site):
     assert site.forms == []
 
 
+def test_selecting_the_chosen_option_keeps_it(visit, desktop):
+    desktop.do("select", element(visit("form.html"), "Country"), text="Austria")
+    assert 'combobox "Country" = "Austria"' in desktop.read()
+
+
 def test_a_recycled_row_is_stale(visit, desktop, site):
     page = visit("widgets.html")
     alices, bobs = (element(page, "Delete", nth=row) for row in (0, 1))

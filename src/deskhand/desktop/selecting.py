@@ -52,6 +52,8 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
     # A list of one may be only the present choice, with the rest made when it opens.
     if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
         raise _no_such(text, mention(box), held)
+    if option and box.in_document and option.name == box.value:
+        return option  # Chromium's action on the chosen option would leave none chosen.
     if not (option and await work.elements.choose(_enabled(option))):
         option = await _open_and_click(work, box, text)
 
