@@ -11,11 +11,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from deskhand.linux.atspi import calls
 from deskhand.linux.dbus import Connection, Requests
 
 Answers = asyncio.Future[list[Any]]
 Questions = list[tuple[Connection, str | None, Requests]]
 _Ask = Callable[[Connection, str | None, Requests], Answers]
+
+# The object may have gone since. Apps expect these of a dead one, and others can crash Firefox.
+_HARMLESS = frozenset(
+    (calls.EXTENTS, calls.WINDOW_EXTENTS, calls.STATE, calls.ROLE, calls.NAME)
+) | {calls.CHILD_COUNT, calls.CHILDREN, calls.ALL_ITEMS}
 
 _asking: ContextVar[_Ask] = ContextVar("asking", default=Connection.ask_all)
 
@@ -26,13 +32,14 @@ def ask(connection: Connection, destination: str | None, requests: Requests) -> 
 
 @contextmanager
 def expecting(questions: Questions) -> Iterator[None]:
-    """Afterwards, `questions` holds those that were really asked."""
+    """Afterwards, `questions` holds the harmless ones of those that were really asked."""
     early = {each: Connection.ask_all(*each) for each in dict.fromkeys(questions)}
     asked: Questions = []
 
     def ask_or_collect(connection: Connection, to: str | None, requests: Requests) -> Answers:
-        asked.append(question := (connection, to, requests))
-        return early.pop(question, None) or connection.ask_all(to, requests)
+        if all(call in _HARMLESS for _, call in requests):
+            asked.append((connection, to, requests))
+        return early.pop((connection, to, requests), None) or connection.ask_all(to, requests)
 
     token = _asking.set(ask_or_collect)
     try:
