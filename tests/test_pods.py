@@ -14,7 +14,6 @@ from deskhand.paths import database_file
 from deskhand.settings import Settings
 
 OURS, THEIRS = Identity(b"ours"), Identity(b"theirs")
-STOPPED = json.dumps({"event": "desktop.stopped", "cause": "Idle."})
 
 
 def profile(**table):
@@ -88,7 +87,7 @@ def pod_with(status, **metadata):
         ({"phase": "Failed", "reason": "OutOfcpu"}, "ended. OutOfcpu"),
         (container(waiting={"reason": "ImagePullBackOff", "message": "No"}), "be pulled. No"),
         (container(terminated={"reason": "OOMKilled"}), "memory_limit."),
-        (container(terminated={"message": f'cut"}}\n{STOPPED}\nX is gone'}), "Idle."),
+        (container(terminated={"exitCode": 0, "message": "Idle.   "}), "Idle."),
         (container(terminated={"exitCode": 1, "message": "a\nNo module"}), "status 1. No module"),
     ],
 )

@@ -14,7 +14,7 @@ from support.waiting import eventually
 from ui import showing
 
 from cluster import pods
-from cluster.pods import bash, create, invoke, kubectl, living, pod_name, reaching
+from cluster.pods import begin_turn, create, invoke, kubectl, living, pod_name, reaching
 from deskhand import pod_door
 from deskhand.environments.kubernetes import manifests
 from deskhand.environments.kubernetes.identity import Identity
@@ -46,7 +46,6 @@ def test_a_task_is_watched_with_a_portal_a_terminal_and_files(gateway, model, op
     turn.use("screen", action="portal_show", portalId=showing.open_portal(turn, "Page"))
     expect(showing.portal_heading(tab)).to_have_text("From the pod")
     turn.request.say("There it is.")
-    tab.page.screenshot(path=pods.FOLDER / "watched.png")
 
     (tmp_path / "sent.txt").write_text("up\n" * 1_000_000)
     tab.press("Files")
@@ -64,14 +63,14 @@ def test_a_task_is_watched_with_a_portal_a_terminal_and_files(gateway, model, op
     assert is_whole
 
 
-def test_a_pod_is_confined_and_the_role_is_narrow(gateway):
-    client = gateway.connect()
-    status = bash(client, "cat /proc/self/status")
+def test_a_pod_is_confined_and_the_role_is_narrow(gateway, model):
+    turn = begin_turn(client := gateway.connect(), model)
+    status = turn.bash("cat /proc/self/status")
     for line in ("Uid:\t1000", "CapBnd:\t0000000000000000", "NoNewPrivs:\t1", "Seccomp:\t2"):
         assert line in status
-    assert "No such file" in bash(client, "ls /var/run/secrets")
-    assert "Read-only file system" in bash(client, "touch /var/tmp/x")
-    assert "Permission denied" in bash(client, "cat /proc/1/environ")
+    assert "No such file" in turn.bash("ls /var/run/secrets")
+    assert "Read-only file system" in turn.bash("touch /var/tmp/x")
+    assert "Permission denied" in turn.bash("cat /proc/1/environ")
     assert client.call("environments.details")["environments"][0]["confined"]
 
     pod = living()[pod_name("main")]
@@ -86,14 +85,14 @@ def test_a_pod_is_confined_and_the_role_is_narrow(gateway):
         assert refusal.value.output == "no\n"
 
 
-def test_each_end_has_its_cause_and_the_home_lasts(gateway):
-    client = gateway.connect()
-    bash(client, "echo still here >kept.txt")
+def test_each_end_has_its_cause_and_the_home_lasts(gateway, model):
+    turn = begin_turn(client := gateway.connect(), model)
+    turn.bash("echo still here >kept.txt")
 
     def expect_end(cause):
         assert cause in reaching(client, "main", "unavailable")["error"]
         client.call("environments.start", environmentId="main")
-        assert "still here" in bash(client, "cat kept.txt")
+        assert "still here" in turn.bash("cat kept.txt")
 
     kubectl("delete", "pod", pod_name("main"), "--wait=false")
     expect_end("Its pod was deleted.")
@@ -103,7 +102,7 @@ def test_each_end_has_its_cause_and_the_home_lasts(gateway):
     kubectl("create", "--raw", path, "-f-", input=json.dumps(eviction))
     expect_end("Its pod was evicted. Eviction API")
     manager = "$(grep -lx openbox /proc/[0-9]*/comm | cut -d/ -f3)"
-    client.start("tools.invoke", name="workspace_bash", args={"command": f"kill -9 {manager}"})
+    turn.bash(f"kill -9 {manager}")
     expect_end("openbox ended")
 
 
@@ -144,6 +143,7 @@ def test_a_restart_finds_its_pods_and_removes_only_its_own_orphans(gateway):
     eventually(lambda: pod_name(forgotten) not in living(), 90)
     assert "deletionTimestamp" not in living()[anothers["metadata"]["name"]]["metadata"]
     assert pod_name(forgotten) in living("persistentvolumeclaims")
+    kubectl("delete", "pod", anothers["metadata"]["name"], "--wait=false")
 
 
 def test_destroying_deletes_the_pod_and_its_home(gateway):

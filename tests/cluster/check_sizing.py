@@ -10,10 +10,12 @@ import pytest
 from playwright.sync_api import expect
 from support.driver import element
 
-from cluster.pods import bash, invoke, pod_name
+from cluster.pods import begin_turn, invoke, pod_name
 
 SECONDS, STEP_SECONDS = 20, 2
-PAGE = "<title>Notes</title><label>Note <input></label>" + "<p>A line of plain words." * 200
+PAGE = "<title>Notes</title><label>Note <input></label>" + "".join(
+    f"<p>{f'Paragraph {number} has some plain words. ' * 12}" for number in range(300)
+)
 
 
 def cpu_seconds(processes):
@@ -35,9 +37,10 @@ def process_one():
 
 
 @pytest.mark.timeout(600)
-def test_one_desktop(gateway, open_tab):
+def test_one_desktop(gateway, model, open_tab):
     client, server = gateway.connect(), psutil.Process(gateway.process.pid)
-    invoke(client, "workspace_write", path="index.html", content=PAGE)
+    turn = begin_turn(client, model)
+    turn.use("workspace_write", path="index.html", content=PAGE)
     desktop = process_one()
 
     def family():
@@ -62,8 +65,8 @@ def test_one_desktop(gateway, open_tab):
         )
 
     measure("No app")
-    bash(client, "python3 -m http.server 8000 --bind 127.0.0.1", background=True)
-    bash(client, "until (: </dev/tcp/127.0.0.1/8000) 2>/dev/null; do sleep 0.1; done")
+    turn.bash("python3 -m http.server 8000 --bind 127.0.0.1", background=True)
+    turn.bash("until (: </dev/tcp/127.0.0.1/8000) 2>/dev/null; do sleep 0.1; done")
     note = element(invoke(client, "open_urls", urls=["http://127.0.0.1:8000/"]), "Note", "entry")
     numbers = itertools.count()
 
@@ -76,8 +79,6 @@ def test_one_desktop(gateway, open_tab):
     tab.press("Desktop")
     expect(tab.pane("desktop").get_by_role("status")).to_have_text(["Watching"])
     measure("Chromium, at work and watched", work)
-    turns = itertools.cycle(("PageDown", "PageUp"))
-    invoke(client, "perform", shortcut="Tab")
-    measure("Chromium, paging and watched", lambda: invoke(client, "perform", shortcut=next(turns)))
+    measure("Chromium, scrolling and watched", lambda: invoke(client, "scroll", pages=1))
     tab.page.close()
     measure("Chromium, idle")

@@ -7,6 +7,8 @@ import pytest
 from ui.conftest import browser, open_tab  # noqa: F401
 
 from cluster.pods import FOLDER, kubectl, write_profiles
+from deskhand.environments.kubernetes.identity import Identity
+from deskhand.environments.kubernetes.manifests import GATEWAY_LABEL
 
 
 @pytest.fixture
@@ -26,4 +28,5 @@ def gateway(model, serve):
     write_profiles()
     yield (gateway := serve(*model.flags))
     gateway.kill()
-    kubectl("delete", "pods,persistentvolumeclaims", "--all", "--wait=false")
+    ours = f"--selector={GATEWAY_LABEL}={Identity.load().label}"
+    kubectl("delete", "pods,persistentvolumeclaims", ours, "--wait=false")

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import tomlkit
+from support.chat_model import Turn
 
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.settings import config_file
@@ -58,5 +59,6 @@ def invoke(client, name, /, **args):
     return result["output"]["content"][0]["text"]
 
 
-def bash(client, command, **arguments):
-    return invoke(client, "workspace_bash", command=command, **arguments)
+def begin_turn(client, model):
+    client.send("Work in the pod")
+    return Turn(model)

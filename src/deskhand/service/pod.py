@@ -28,7 +28,8 @@ def main(name: str, digest: str, idle_seconds: str) -> None:
     handover = Handover(
         name,
         StartOptions(idle_seconds=int(idle_seconds)),
-        lock=os.memfd_create("lock"),
+        # The cause of its end is written to this file, which the kubelet puts in the pod's status.
+        lock=os.open("/dev/termination-log", os.O_WRONLY),
         listener=listener,
         socket_file=os.dup(listener),
         report=sys.stdout.fileno(),
@@ -42,7 +43,7 @@ def main(name: str, digest: str, idle_seconds: str) -> None:
     except ToolError as error:
         reporting.leaving(handover.lock, error.message)
     end_descendants()
-    os._exit(1)  # Only after a failure does the kubelet put the log's end in the pod's status.
+    os._exit(0)
 
 
 if __name__ == "__main__":

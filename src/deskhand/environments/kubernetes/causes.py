@@ -1,8 +1,5 @@
 """What a pod's status means to the person who waits for it."""
 
-import json
-from contextlib import suppress
-
 from deskhand.environments.kubernetes.manifests import Json
 
 DELETED = "Its pod was deleted."
@@ -49,13 +46,11 @@ def _why_waiting(waiting: Json) -> str:
 def _why_terminated(ended: Json) -> str:
     if ended.get("reason") == "OOMKilled":
         return "Its pod ran out of memory. Raise the profile's memory_limit."
-    lines: list[str] = ended.get("message", "").strip().splitlines()
-    for line in lines:
-        with suppress(ValueError):  # The kubelet keeps only the log's end, and may cut a line.
-            match json.loads(line):
-                case {"event": "desktop.stopped", "cause": str(cause)}:
-                    return cause
-    return f"Its process ended with status {ended['exitCode']}. {''.join(lines[-1:])}".strip()
+    # The desktop's own words, or after a crash the end of its log.
+    said: str = ended.get("message", "").strip().rpartition("\n")[2]
+    if said and not ended["exitCode"]:
+        return said
+    return f"Its process ended with status {ended['exitCode']}. {said}".strip()
 
 
 def _said(part: Json) -> str:

@@ -24,7 +24,7 @@ class PodOptions(BaseModel):
 
     cpu_request: Quantity = "100m"
     cpu_limit: Quantity = "2"
-    memory_request: Quantity = "512Mi"
+    memory_request: Quantity = "768Mi"
     memory_limit: Quantity = "2Gi"
     scratch_limit: Quantity = "4Gi"
     persistent_home: bool = True
