@@ -103,7 +103,7 @@ def test_each_end_has_its_cause_and_the_home_lasts(gateway, model):
     expect_end("Its pod was evicted. Eviction API")
     manager = "$(grep -lx openbox /proc/[0-9]*/comm | cut -d/ -f3)"
     turn.bash(f"kill -9 {manager}")
-    expect_end("openbox ended")
+    expect_end("openbox was ended by signal 9.")
 
 
 def test_pods_that_cannot_start_say_why_and_are_removed(gateway):
