@@ -131,7 +131,7 @@ def test_a_fault_of_deskhands_own_is_not_blamed_on_a_package(monkeypatch):
 
     failure = failure_of(Trial("main").read)
 
-    assert "KeyError'>" in failure
+    assert "| KeyError" in failure
     assert "Fix: Upgrade Deskhand" in failure
 
 

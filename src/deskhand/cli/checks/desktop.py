@@ -1,6 +1,7 @@
 """Real tool calls on a scratch desktop."""
 
 import io
+import json
 import re
 import secrets
 import threading
@@ -111,7 +112,16 @@ class Trial:
         """The log goes with the scratch desktop, so it is quoted and not pointed to."""
         log = DesktopPaths(self._name).log
         said = log.read_text(errors="replace").splitlines() if log.exists() else []
-        return "\n".join((problem, *[f"  | {line}" for line in said if line.strip()][-_LOG_LINES:]))
+        lines = [f"  | {each}" for line in said for each in _in_plain_words(line) if each.strip()]
+        return "\n".join((problem, *lines[-_LOG_LINES:]))
+
+
+def _in_plain_words(log_line: str) -> list[str]:
+    try:
+        entry = json.loads(log_line)
+    except ValueError:
+        return [log_line]  # Such as bubblewrap's, which writes there itself.
+    return [*entry.get("trace", ()), *(entry.get(key, "") for key in ("error", "text"))]
 
 
 @contextmanager
