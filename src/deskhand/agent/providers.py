@@ -1,8 +1,10 @@
 """The model that the person named. Each provider's SDK is imported only if it is the one."""
 
 import os
+import ssl
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from urllib.parse import urlsplit
 
 import httpx2
@@ -14,6 +16,7 @@ from deskhand.settings import Settings
 
 _SERVER_KEY = "DESKHAND_MODEL_KEY"
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
+_CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 
 
 @dataclass(frozen=True)
@@ -122,11 +125,18 @@ def _check_key(key: str, variable: str) -> None:
         )
 
 
+@cache
+def _certificates(trust_env: bool, *_variables: str | None) -> ssl.SSLContext:
+    """Shared, because one takes most of a megabyte, and a closed client is collected late."""
+    return httpx2.create_ssl_context(trust_env=trust_env)
+
+
 def _http_client(trust_env: bool = True) -> httpx2.AsyncClient:
     try:
         return httpx2.AsyncClient(
             timeout=httpx2.Timeout(600, connect=10),
             trust_env=trust_env,
+            verify=_certificates(trust_env, *map(os.environ.get, _CERTIFICATE_VARIABLES)),
             event_hooks={"response": [turnstile.pass_through]},
         )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:

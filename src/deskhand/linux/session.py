@@ -82,6 +82,10 @@ class Session:
 
     def ended_server(self) -> str | None:
         """Says which server has ended, if one has."""
+        x_server = self._servers["Xvnc"]
+        # A dying process has no command line. Its clients may end before it has, and are no cause.
+        if x_server.returncode is None and not Path(f"/proc/{x_server.pid}/cmdline").read_bytes():
+            return None
         for program, server in self._servers.items():
             if server.returncode is not None and server.returncode < 0:
                 return f"{program} was ended by signal {-server.returncode}."
