@@ -5,6 +5,8 @@ import re
 from support.driver import element
 from support.waiting import eventually
 
+from deskhand.errors import ToolError
+
 BOUND = 13_000
 
 
@@ -16,6 +18,15 @@ def pages(desktop, **arguments):
         if not (cursor := re.search(r'^Left out: .* cursor "(\w+)"', page, re.MULTILINE)):
             return
         arguments = {"cursor": cursor[1]}
+
+
+def while_it_may_be_busy(call):
+    try:
+        return call()
+    except ToolError as error:
+        if error.code != "NOT_RESPONDING":
+            raise
+        return ""
 
 
 def test_100_000_rows_in_calc(desktop):
@@ -45,8 +56,11 @@ def test_a_folder_of_10_000_files(desktop):
         (folder / f"file{number:05}.txt").write_text(f"This is number {number}.")
     desktop.do("click", element(desktop.do("shortcut", shortcut="ctrl+o"), "Home", "option"))
     row = eventually(lambda: re.search(r'row "many .*@(\w+)', desktop.read()))
-    desktop.do("double_click", row[1])
-    eventually(lambda: re.search(r'table "Files" \(\S+ of 10000\)', desktop.read()))
+    # If listing takes GTK over half a second, it adds the rows one by one, and is deaf meanwhile.
+    while_it_may_be_busy(lambda: desktop.do("double_click", row[1]))
+    eventually(
+        lambda: re.search(r'"Files" \(\S+ of 10000\)', while_it_may_be_busy(desktop.read)), 120
+    )
 
     dialog = desktop.read()
     assert len(dialog) < BOUND

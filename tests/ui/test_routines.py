@@ -17,7 +17,7 @@ def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     example.get_by_label("sum").fill("6*7")
     assert tab.serious_findings() == []
     tab.press("Run", example)
-    expect(tab.messages).to_contain_text('result = "42"')
+    expect(tab.messages).to_contain_text('Ran all 7 steps. result = "42"')
     assert '"6*7 = 42"' in desktop.open("mousepad")
 
 

@@ -130,4 +130,4 @@ def test_the_manuals_examples_print_what_it_says(monkeypatch, capsys):
             promised = re.findall(r"print\(.*\)  # (.*)", example)
             assert promised
             assert printed[-len(promised) :] == promised
-    assert len(EXAMPLES) == 3
+    assert len(EXAMPLES) == 4

@@ -9,6 +9,7 @@ from deskhand.linux.atspi import (
     calls,
     census,
     contents,
+    foresight,
     hypertext,
     icons,
     meaning,
@@ -150,7 +151,9 @@ class Reader:
         handle: Handle = node.handle
         if handle.role in _TABLES and bits & State.MANAGES_DESCENDANTS and not handle.in_page:
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
-            await (sheets.load_sheet if is_sheet else tables.load_table)(node, self._in_view_only)
+            with foresight.unforeseeable():
+                load = sheets.load_sheet if is_sheet else tables.load_table
+                await load(node, self._in_view_only)
             return
         if node.role in FIELDS or (node.role in CONTROLS and not node.name):
             await contents.load_label(node)

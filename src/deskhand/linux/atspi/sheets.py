@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from deskhand.linux.atspi import calls, foresight
+from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.handles import Handle, rect_from
 from deskhand.linux.atspi.roles import Role, State, state_bits
 from deskhand.linux.atspi.tables import along_the_top, down_the_side, objects_along
@@ -23,13 +23,10 @@ async def load_sheet(sheet: Node, in_view_only: bool) -> None:
     sheet.role, sheet.name = "sheet", sheet.name.removeprefix("Sheet ")
     if not in_view_only or not sheet.bounds:
         return
-    with foresight.unforeseeable():
-        # Frozen and hidden rows leave gaps, so the corners do not tell what is in between.
-        rows = sorted({c.row for c in await _cells_at(sheet.handle, sheet.bounds, down=True)})
-        columns = sorted(
-            {c.column for c in await _cells_at(sheet.handle, sheet.bounds, down=False)}
-        )
-        sheet.children = await read_rows(sheet.handle, rows, columns)
+    # Frozen and hidden rows leave gaps, so the corners do not tell what is in between.
+    rows = sorted({c.row for c in await _cells_at(sheet.handle, sheet.bounds, down=True)})
+    columns = sorted({c.column for c in await _cells_at(sheet.handle, sheet.bounds, down=False)})
+    sheet.children = await read_rows(sheet.handle, rows, columns)
     if rows and columns:
         sheet.note = f"{Cell(rows[0], columns[0])}:{Cell(rows[-1], columns[-1])} in view"
         sheet.top_left = _position(rows, columns, sheet.bounds)
