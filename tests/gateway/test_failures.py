@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+from support.chat_model import Turn
 from support.commands import child_named, deskhand, running
+from support.driver import element
 from support.waiting import eventually
 
 from deskhand.gateway.transcripts import INTERRUPTED
@@ -42,6 +44,20 @@ def test_a_turn_that_ends_on_a_full_disk_is_closed_once_there_is_room(gateway, m
     gateway.kill()
     gateway.start()
     assert ("notice", "interrupted", INTERRUPTED) not in gateway.connect().history()
+
+
+def test_a_password_typed_on_a_full_disk_is_taken_out_once_there_is_room(gateway, model):
+    client = gateway.connect()
+    run = client.send("Log in with mirthful-quince")
+    turn = Turn(model)
+    turn.use("computer_use_task", goal="Log in")
+    field = element(turn.use("open_app", bundleId="gtk3-form"), "Password")
+    with no_room(gateway.process.pid):
+        turn.request.call("perform", action="fill", elementID=field, text="mirthful-quince")
+        assert client.ending(run)["state"] == "error"
+
+    eventually(lambda: client.history()[-1][0] == "notice")
+    assert client.history()[0] == ("user", "done", "Log in with [password]")
 
 
 def test_a_first_start_on_a_full_disk_says_so_and_spoils_nothing():

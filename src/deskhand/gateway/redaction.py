@@ -68,13 +68,17 @@ class Redactor:
             for message, old, new in zip(batch, texts, await _redacted(client, texts), strict=True):
                 if old != new:
                     cleaned[message.id] = new
-        # Read again, since a waiting message may have been dropped meanwhile.
-        changed = [_with_free_text(transcripts.get(id_), new) for id_, new in cleaned.items()]
-        if changed:
+
+        def overwrite() -> None:
+            # Read again, since a waiting message may have been dropped meanwhile.
+            changed = [_with_free_text(transcripts.get(id_), new) for id_, new in cleaned.items()]
             transcripts.overwrite(key, changed)
             for message in changed:
                 self._run.announce(message)
             self._gateway.announce_session(key)
+
+        if cleaned:
+            self._gateway.turns.store(overwrite)
 
 
 def _free_text(message: Message) -> dict[str, Any]:

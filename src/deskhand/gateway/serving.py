@@ -89,7 +89,7 @@ async def _tick(gateway: Gateway) -> None:
         await asyncio.sleep(1)
         gateway.people.refresh()  # Or a removed person's idle connection would stay open.
         with suppress(sqlite3.Error):
-            gateway.turns.store_endings()
+            gateway.turns.store_held_up()
         if second % TICK_SECONDS == 0:
             payload = frames.encode({"ts": now()})
             for connection in gateway.connections:

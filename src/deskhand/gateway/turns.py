@@ -52,10 +52,15 @@ class Turns:
             partial(self._store_cut_off, *each) for each in gateway.transcripts.open_runs()
         )
         with suppress(sqlite3.Error):
-            self.store_endings()
+            self.store_held_up()
 
-    def store_endings(self) -> None:
-        """Those that a full disk has held up, in order. Raises sqlite3.Error while it still is."""
+    def store(self, write: Callable[[], None]) -> None:
+        """For what must not be lost. Raises sqlite3.Error if it has to wait for room."""
+        self._unstored.append(write)
+        self.store_held_up()
+
+    def store_held_up(self) -> None:
+        """What a full disk has held up, in order. Raises sqlite3.Error while it still is."""
         while self._unstored:
             self._unstored[0]()
             self._unstored.popleft()
@@ -79,7 +84,7 @@ class Turns:
                 run.senders |= {connection.id} if run.id == earlier.run_id else set()
             return "duplicate", earlier
         self._check_room(lane)
-        self.store_endings()
+        self.store_held_up()
         joined = lane and _run_to_join(lane, sender, mode)
         run = joined or Run(gateway, key, sender)
         if work:
@@ -172,9 +177,8 @@ class Turns:
             self._gateway.announce_session(key)
 
     def _end(self, run: Run, state: State, why: str) -> None:
-        self._unstored.append(partial(run.store_end, state, why))
         try:
-            self.store_endings()
+            self.store(partial(run.store_end, state, why))
         except sqlite3.Error as error:
             if state != "failed":
                 state, why = "failed", explain(error).message

@@ -93,6 +93,7 @@ async def patch(gateway: Gateway, _: Connection, params: PatchParams) -> Json:
 @method("sessions.delete", Scope.WRITE)
 async def delete(gateway: Gateway, _: Connection, params: KeyParams) -> Json:
     await gateway.turns.clear(params.key)
+    gateway.turns.store_held_up()  # Those writes need their session.
     deleted = gateway.sessions.delete(params.key)
     gateway.announce_session(params.key)
     return {"ok": True, "key": params.key, "deleted": deleted, "archived": []}
