@@ -18,6 +18,7 @@ pytestmark = pytest.mark.usefixtures("shared_desktop")
 TOO_LONG = Failure(400, "maximum context length is 8192 tokens", code="context_length_exceeded")
 
 
+@pytest.mark.slow
 def test_a_long_task_keeps_its_goal_notes_guidance_and_a_whole_read():
     async def ask(_):
         return "Use the teal one."

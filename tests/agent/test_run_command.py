@@ -6,6 +6,7 @@ import pty
 import re
 import signal
 
+import pytest
 from support.driver import element
 from support.model_server import STALL, ModelServer, call, finish, say
 from support.tasks import command, started
@@ -48,6 +49,7 @@ def test_a_task_across_two_apps_saves_the_file(desktop):
     assert figures.endswith("Tokens: 600 in, 60 out.")
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_mid_typing_stops_the_input(desktop):
     text = "abcdefghij" * 10_000
 
@@ -77,6 +79,7 @@ def test_ctrl_c_in_mid_typing_stops_the_input(desktop):
     assert len(keys("up")) == len(typed) + 1
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_wait_for_the_model():
     with ModelServer(each for each in [STALL]) as server, started("run", "x", *server.flags) as run:
         assert server.stalled.wait(90)
@@ -85,6 +88,7 @@ def test_ctrl_c_ends_a_wait_for_the_model():
     assert run.returncode == 130
 
 
+@pytest.mark.slow
 def test_no_output_holds_the_password(desktop, deskhand_home):
     def model():
         form = yield call("open_app", bundleId="gtk3-form")
@@ -109,6 +113,7 @@ def test_no_output_holds_the_password(desktop, deskhand_home):
     assert PASSWORD not in "".join((result.stdout, result.stderr, *logs))
 
 
+@pytest.mark.slow
 def test_a_question_is_asked_on_the_terminal_without_its_control_characters():
     def model():
         answer = yield call("ask_person", question="Which\x1b[2J colour?")

@@ -44,6 +44,7 @@ def failure_of(check, *arguments):
     return f"{caught.value} Fix: {caught.value.fix}"
 
 
+@pytest.mark.slow
 def test_every_part_passes_and_the_persons_desktop_is_left_alone(deskhand_home):
     own = start(app="mousepad")
     windows = deskhand("call", "list_windows")

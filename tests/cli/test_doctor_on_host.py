@@ -97,6 +97,7 @@ def test_on_x11_everything_is_tried_and_the_person_notices_nothing(person):
 
 
 @on_x11
+@pytest.mark.slow
 def test_on_x11_the_command_given_makes_an_app_readable(person):
     silent = start_covered(
         person, "env", "NO_AT_BRIDGE=1", "/usr/bin/python3", "-B", APPS / "gtk3_form.py"
@@ -117,6 +118,7 @@ def test_on_x11_the_command_given_makes_an_app_readable(person):
 
 
 @on_wayland
+@pytest.mark.slow
 def test_on_wayland_apps_off_the_bus_are_found_and_their_commands_work(person):
     flags = ("--ozone-platform=wayland", "--no-sandbox", *QUIET_CHROMIUM, "about:blank")
     silent = [person.open("gtk4_form.py", GTK_A11Y="none"), person.open("chromium", *flags)]

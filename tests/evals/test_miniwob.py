@@ -34,6 +34,7 @@ def test_a_sample_of_the_reference_solutions_passes(tmp_path):
     assert local.list_desktops() == []
 
 
+@pytest.mark.slow
 def test_a_model_is_judged_by_the_page_and_not_by_its_claim(tmp_path):
     def script():
         page = yield call("read_screen_ax")
@@ -62,6 +63,7 @@ def test_a_model_is_judged_by_the_page_and_not_by_its_claim(tmp_path):
         (["--model", "anthropic:any"], "needs a key"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_is_named_before_anything_runs(tmp_path, arguments, cause):
     done = evaluate(tmp_path, *arguments)
 

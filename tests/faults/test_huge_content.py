@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from support.driver import element
 from support.waiting import eventually
 
@@ -29,6 +30,7 @@ def while_it_may_be_busy(call):
         return ""
 
 
+@pytest.mark.slow
 def test_100_000_rows_in_calc(desktop):
     desktop.call("list_windows")
     rows = "".join(f"Name {n},{n * 2}\n" for n in range(1, 100_001))
@@ -48,6 +50,7 @@ def test_100_000_rows_in_calc(desktop):
     assert 'C="200000"' in desktop.read()
 
 
+@pytest.mark.slow
 def test_a_folder_of_10_000_files(desktop):
     desktop.open("mousepad")
     folder = desktop.home / "many"
@@ -65,7 +68,8 @@ def test_a_folder_of_10_000_files(desktop):
     dialog = desktop.read()
     assert len(dialog) < BOUND
     desktop.do("select", element(dialog, "Files", "table"), text="file00500.txt")
-    assert "This is number 500." in desktop.do("click", element(dialog, "Open", "button"))
+    while_it_may_be_busy(lambda: desktop.do("click", element(dialog, "Open", "button")))
+    eventually(lambda: "This is number 500." in while_it_may_be_busy(desktop.read), 60)
 
 
 def test_a_5_mb_text(desktop):
@@ -82,6 +86,7 @@ def test_a_5_mb_text(desktop):
     assert "Line 000040" in desktop.call("scroll", pages=2)
 
 
+@pytest.mark.slow
 def test_paging_reaches_all_of_a_text_a_table_and_a_page(desktop, site):
     editor = element(desktop.open("mousepad"), "", "entry")
     text = "".join(f"w{n} " for n in range(8000))

@@ -33,6 +33,7 @@ def test_a_chord_and_500_keys_arrive_once_each(desktop):
 
 @pytest.mark.parametrize("layout", ["fr", "ru"])
 @pytest.mark.parametrize("app", ["gtk3-form", "qt-form"])
+@pytest.mark.slow
 def test_another_layout_with_caps_lock_on(desktop, layout, app):
     desktop.open(app)
     desktop.do("type", text="é")
@@ -44,6 +45,7 @@ def test_another_layout_with_caps_lock_on(desktop, layout, app):
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
+@pytest.mark.slow
 def test_500_different_characters_into_a_busy_page(desktop, site, monkeypatch, browser):
     monkeypatch.setenv("DESKHAND_BROWSER", browser)
     page = desktop.call("open_urls", urls=[site.url("widgets.html")])

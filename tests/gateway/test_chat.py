@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from deskhand.agent.history import BUDGET
 
 
@@ -133,6 +135,7 @@ def test_a_long_chat_stays_within_the_context(gateway, model):
     assert len(seen) == 26
 
 
+@pytest.mark.slow
 def test_a_failing_model_ends_the_turn_with_the_cause(gateway, model):
     client = gateway.connect()
     run = client.send("one")

@@ -4,6 +4,7 @@ import base64
 import io
 
 import httpx2
+import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from PIL import Image
@@ -73,6 +74,7 @@ def test_a_task_shows_its_steps_and_is_steered_and_answered(gateway, model, desk
     assert client.call("chat.preview", sessionKey="main") == {"state": "none"}
 
 
+@pytest.mark.slow
 def test_stop_ends_typing_at_once(gateway, model, desktop):
     client = gateway.connect()
     run = client.send("Type")
@@ -156,6 +158,7 @@ def test_with_nobody_to_answer_every_way_in_is_denied(unconfined, gateway, model
     assert desktop.state("gtk3-form") == {"name": "x"}
 
 
+@pytest.mark.slow
 def test_once_always_deny_and_revoking(unconfined, gateway, model, desktop):
     writer, approver = gateway.connect("writer", "write"), gateway.connect(ui=True)
 

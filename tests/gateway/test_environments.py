@@ -6,6 +6,7 @@ import shutil
 from contextlib import suppress
 
 import psutil
+import pytest
 from support.chat_model import Turn
 from support.commands import path_with, processes_in, running
 from support.schema import check_frames
@@ -53,6 +54,7 @@ def test_creating_is_quick_idempotent_capped_and_for_admins(serve):
     assert {"EnvironmentsListResult", "EnvironmentsCreateResult"} <= check_frames(admin)
 
 
+@pytest.mark.slow
 def test_slow_broken_and_never_starting(serve, model, monkeypatch, tmp_path):
     script = tmp_path / "before-x"
     xvnc = f'. {script}; exec {shutil.which("Xvnc")} "$@"'
@@ -80,6 +82,7 @@ def test_slow_broken_and_never_starting(serve, model, monkeypatch, tmp_path):
     assert reaching(client, broken, "available")["error"] is None
 
 
+@pytest.mark.slow
 def test_a_session_never_moves_to_another_environment_by_itself(gateway, model):
     client = gateway.connect()
     client.send("Work apart")

@@ -69,6 +69,7 @@ def test_a_first_start_on_a_full_disk_says_so_and_spoils_nothing():
 
 
 @pytest.mark.parametrize("while_down", [False, True])
+@pytest.mark.slow
 def test_the_cause_of_a_desktops_end_outlasts_it(gateway, model, while_down):
     client = gateway.connect()
     name = client.call("environments.create", profileId="local", idempotencyKey="1")["id"]

@@ -1,5 +1,6 @@
 """Terminals, on the wire."""
 
+import pytest
 from support.schema import check_frames
 
 
@@ -10,6 +11,7 @@ def output_until(client, wanted):
     return text
 
 
+@pytest.mark.slow
 def test_a_terminal_keeps_text_whole_resizes_and_outlives_the_gateway(gateway, desktop):
     client, other = gateway.connect(), gateway.connect("other")
     gateway.connect("writer", "write").fails("FORBIDDEN", "terminal.open", cols=80, rows=24)

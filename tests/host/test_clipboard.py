@@ -22,6 +22,7 @@ def press_copy_button(host, site):
     eventually(lambda: site.state == {"copied": True})
 
 
+@pytest.mark.slow
 def test_a_pages_copy_button_does_not_cost_them_it(person, host, site, portal, deskhand_home):
     (deskhand_home / "config.toml").write_text("version = 1\nidle_seconds = 1\n")
     press_copy_button(host, site)
@@ -36,6 +37,7 @@ def test_a_pages_copy_button_does_not_cost_them_it(person, host, site, portal, d
     desktop.wait(30)
 
 
+@pytest.mark.slow
 def test_a_copied_password_is_never_kept(person, host, site):
     person.start(*PYTHON, "-c", COPY_A_PASSWORD)
     eventually(lambda: person.selection("clipboard") == b"made up")

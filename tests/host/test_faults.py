@@ -4,6 +4,7 @@ import os
 import signal
 
 import psutil
+import pytest
 from support.driver import element, pid_in, window_id
 from support.matrix import picture
 from support.waiting import eventually
@@ -42,6 +43,7 @@ def test_pictures_with_a_dropdown_open_and_half_off_screen(person, host):
     eventually(lambda: picture(host, window).crop(hidden_part).tobytes() != before)
 
 
+@pytest.mark.slow
 def test_many_loans_of_their_keycodes_into_a_busy_page(person, host, site):
     page = host.call("open_urls", urls=[site.url("widgets.html")])
     keymap = person.keymap()

@@ -24,6 +24,7 @@ def test_row(person, host, site, record_property, window_manager, app):
 
 
 @pytest.mark.parametrize("app", SCALED_APPS)
+@pytest.mark.slow
 def test_row_on_a_french_keyboard_at_scale_2(log_in, host, site, app):
     person = log_in(scale=2)
     person.run("setxkbmap", "fr")

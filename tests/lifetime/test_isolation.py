@@ -40,6 +40,7 @@ def test_no_process_of_the_desktop_learns_the_persons_keys_or_session(deskhand_h
     ("given", "language"),
     [({}, "C.UTF-8"), ({"LC_ALL": "POSIX"}, "C.UTF-8"), ({"LANG": "C.utf8"}, "C.utf8")],
 )
+@pytest.mark.slow
 def test_apps_get_all_they_need_even_from_a_bare_caller(deskhand_home, desktop, given, language):
     bare = {"DESKHAND_HOME": str(deskhand_home), "TZ": "Asia/Tokyo"} | given
     deskhand("call", "open_app", '{"bundleId": "xterm"}', env=bare)

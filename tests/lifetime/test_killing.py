@@ -35,6 +35,7 @@ def alive(processes, deskhand_home):
     return set(processes) & set(processes_in(deskhand_home))
 
 
+@pytest.mark.slow
 def test_killing_the_desktop_process_twenty_times_leaves_nothing(deskhand_home, app):
     earlier = []
     for _ in range(20):
@@ -65,6 +66,7 @@ VICTIMS = {
 
 
 @pytest.mark.parametrize("victim", VICTIMS)
+@pytest.mark.slow
 def test_killing_any_part_ends_the_rest_and_the_next_start_works(deskhand_home, app, victim):
     desktop = start(app=app)
     display = child_named(desktop, "openbox").environ()["DISPLAY"]
@@ -148,6 +150,7 @@ def test_a_call_in_flight_learns_that_its_desktop_died(deskhand_home):
     assert client.returncode == 1
 
 
+@pytest.mark.slow
 def test_a_suspended_desktop_is_reported_listed_and_stopped(deskhand_home, monkeypatch):
     desktop = start(app="xterm")
     for process in (desktop.parent(), desktop, *desktop.children(recursive=True)):

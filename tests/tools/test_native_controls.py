@@ -112,6 +112,7 @@ def test_input_without_a_visible_effect_says_so(desktop):
     assert desktop.journal("gtk3-form") == [{"pressed": "OK"}] * 2
 
 
+@pytest.mark.slow
 def test_rows_and_buttons_out_of_view_are_scrolled_to(desktop):
     window = desktop.open("gtk3-lists")
     assert re.search(r"table \(1-\d+ of 10000\)", window)

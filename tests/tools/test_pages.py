@@ -87,6 +87,7 @@ def test_a_recycled_row_is_stale(visit, desktop, site):
     assert sorted(report["deleted"] for report in site.reports) == ["Alice", "Carol"]
 
 
+@pytest.mark.slow
 def test_pointer_actions(visit, desktop, site):
     page = visit("widgets.html")
     assert '+ text "The tip"' in desktop.do("hover", element(page, "Hover me"))
@@ -110,6 +111,7 @@ def test_rich_editor_and_confirm_dialog(visit, desktop, site):
     eventually(lambda: site.state.get("sure") is True)
 
 
+@pytest.mark.slow
 def test_a_long_page_is_read_in_view_and_reached_by_query(visit, desktop, site):
     page = visit("long.html?rows=2000")
     assert "Entry 1 of" in page
@@ -124,6 +126,7 @@ def test_a_long_page_is_read_in_view_and_reached_by_query(visit, desktop, site):
     assert "Entry 1500 of" in desktop.read()
 
 
+@pytest.mark.slow
 def test_scroll_reads_a_list_that_loads_with_no_gaps(visit, desktop):
     page = visit("endless.html")
     reply = desktop.call("scroll", pages=30, elementID=None)
@@ -131,6 +134,7 @@ def test_scroll_reads_a_list_that_loads_with_no_gaps(visit, desktop):
     assert {int(n) for n in re.findall(r"Post (\d+)\.", page + reply)} == set(range(1, 41))
 
 
+@pytest.mark.slow
 def test_a_slow_page_is_waited_for(visit, desktop, site, portal):
     link = element(visit("widgets.html"), "Slow page")
     assert "still loading" in desktop.do("click", link)
@@ -138,6 +142,7 @@ def test_a_slow_page_is_waited_for(visit, desktop, site, portal):
     assert 'heading "At last"' in desktop.call("wait", until="At last", milliseconds=30_000)
 
 
+@pytest.mark.slow
 def test_urls_open_in_the_running_browser(visit, desktop, site):
     first = visit("form.html")
     second = visit("widgets.html")
@@ -159,6 +164,7 @@ def test_awkward_pages_are_read_whole_and_keep_their_secrets(visit, desktop):
     assert "Payment failed" in desktop.do("click", element(page, "Pay")) + desktop.read()
 
 
+@pytest.mark.slow
 def test_awkward_controls_work(visit, desktop, site):
     page = visit("awkward.html")
     for name in ("Express", "Insured", "Gift wrap", "Opens on pointerdown"):
@@ -173,6 +179,7 @@ def test_awkward_controls_work(visit, desktop, site):
     eventually(lambda: site.state == expected)
 
 
+@pytest.mark.slow
 def test_nothing_gets_through_a_pages_dialog_or_to_a_recycled_field(visit, desktop, site):
     page = visit("awkward.html")
     ask, wipe = element(page, "Ask"), element(page, "Wipe")
@@ -191,6 +198,7 @@ def test_nothing_gets_through_a_pages_dialog_or_to_a_recycled_field(visit, deskt
     assert len(site.reports) == 1
 
 
+@pytest.mark.slow
 def test_homemade_controls_get_names_and_take_input(visit, desktop, site, browser):
     page = visit("homemade.html")
     assert (page.count('"Billing"'), page.count('"7"@')) == (1, 1)
@@ -210,6 +218,7 @@ def test_homemade_controls_get_names_and_take_input(visit, desktop, site, browse
     eventually(lambda: site.state == {**pressed, **entered, "day": 7, "knob": 12})
 
 
+@pytest.mark.slow
 def test_homemade_lists_and_menus_follow_the_pointer(visit, desktop, site):
     page = visit("homemade.html")
     desktop.do("select", text="Export > As a spreadsheet")

@@ -1,8 +1,10 @@
 """Signing in, and what each person's scopes let them see."""
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_tab, site):
     gateway = serve()
     tab = open_tab(gateway, None)
@@ -42,6 +44,7 @@ def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_ta
     expect(tab.sidebar).to_contain_text("guest")
 
 
+@pytest.mark.slow
 def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
     gateway = serve()
     admin = open_tab(gateway)

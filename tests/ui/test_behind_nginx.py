@@ -63,6 +63,7 @@ def nginx(ports, tmp_path):
             process.kill()
 
 
+@pytest.mark.slow
 def test_chat_desktop_portals_and_files(nginx, ports, serve, model, open_tab, desktop, tmp_path):
     origin = f"https://deskhand.localhost:{ports[0]}"
     gateway = serve(

@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 from support.chat_model import Turn
 from support.link import Link
@@ -66,6 +67,7 @@ def test_a_message_gets_an_app_worked_and_stop_ends_it_at_once(gateway, model, o
     assert len(model.requests) == 4
 
 
+@pytest.mark.slow
 def test_steps_that_went_wrong_say_so_in_plain_words(gateway, model, open_tab):
     tab = open_tab(gateway)
     tab.send("Try things")
@@ -81,6 +83,7 @@ def test_steps_that_went_wrong_say_so_in_plain_words(gateway, model, open_tab):
     )
 
 
+@pytest.mark.slow
 def test_questions_and_each_queue_mode(gateway, model, open_tab):
     tab = open_tab(gateway)
     tab.send("Begin")
@@ -114,6 +117,7 @@ def test_questions_and_each_queue_mode(gateway, model, open_tab):
     expect(tab.page.get_by_text("550 tokens")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_cut_link_loses_and_doubles_nothing(gateway, model, open_tab):
     witness = gateway.connect()
     with closing(Link(gateway.port)) as link:
@@ -175,6 +179,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(gateway, model, open_tab
     assert [url for url in fetched if not url.startswith(f"{gateway.origin}/assets/")] == []
 
 
+@pytest.mark.slow
 def test_with_no_model_it_says_so_and_sessions_still_work(serve, open_tab):
     gateway = serve()
     client = gateway.connect()

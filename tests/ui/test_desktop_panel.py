@@ -4,6 +4,7 @@ import base64
 import io
 import shutil
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from support.chat_model import Turn
@@ -15,6 +16,7 @@ PASSWORD = "Mirthful-Quince_71!"
 PASTED = " пароль 密码 🔑"
 
 
+@pytest.mark.slow
 def test_a_desktop_is_shown_before_it_is_ready(
     serve, model, open_tab, desktop, monkeypatch, tmp_path
 ):
@@ -68,6 +70,7 @@ def test_a_desktop_is_shown_before_it_is_ready(
     expect(tab.button("Destroy", rows)).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_failed_start_shows_its_cause_and_can_be_tried_again(
     serve, open_tab, monkeypatch, tmp_path
 ):
@@ -89,6 +92,7 @@ def test_a_failed_start_shows_its_cause_and_can_be_tried_again(
     expect(tab.page.get_by_label("Message", exact=True)).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_a_person_takes_over_in_mid_task_and_types_a_password(gateway, model, open_tab, desktop):
     def keys():
         return "".join(each.get("key", "") for each in desktop.journal("colour-swatch"))
@@ -149,6 +153,7 @@ def test_a_person_takes_over_in_mid_task_and_types_a_password(gateway, model, op
     assert "Colour Swatch" in model.next().latest
 
 
+@pytest.mark.slow
 def test_the_browser_panel_follows_the_agents_browser(gateway, model, open_tab, site):
     def middle_pixel():
         jpeg = base64.b64decode(picture.get_attribute("src").partition(",")[2])

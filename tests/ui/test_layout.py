@@ -1,5 +1,6 @@
 """Arranging panes by hand and by keyboard, and using them without sight or on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -7,6 +8,7 @@ def width(pane):
     return round(pane.bounding_box()["width"])
 
 
+@pytest.mark.slow
 def test_panes_by_hand_and_by_keyboard_come_back_after_a_reload(serve, open_tab):
     gateway = serve()
     gateway.connect().call("sessions.create", key="notes", label="Notes")
@@ -67,6 +69,7 @@ def test_panes_by_hand_and_by_keyboard_come_back_after_a_reload(serve, open_tab)
     expect(box).to_be_focused()
 
 
+@pytest.mark.slow
 def test_no_serious_axe_findings_in_light_in_dark_or_on_a_phone(gateway, model, open_tab):
     tab = open_tab(gateway)
     page = tab.page

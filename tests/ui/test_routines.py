@@ -1,10 +1,12 @@
 """Routines in the browser, with real apps."""
 
+import pytest
 from playwright.sync_api import expect
 from support.driver import element
 from support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     tab = open_tab(serve())
     tab.press("Watch an example")
@@ -21,6 +23,7 @@ def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     assert '"6*7 = 42"' in desktop.open("mousepad")
 
 
+@pytest.mark.slow
 def test_a_task_is_saved_from_the_chat_and_the_agent_replays_it(gateway, model, open_tab, desktop):
     tab = open_tab(gateway)
     tab.send("Put Ada in the form")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 from support.driver import element
 
@@ -19,6 +20,7 @@ def submit(tab, name):
     return output
 
 
+@pytest.mark.slow
 def test_tools_run_from_their_forms_and_obey_the_block_list(serve, open_tab, desktop):
     tab = open_tab(serve())
     tab.press("Tools")
@@ -47,6 +49,7 @@ def test_tools_run_from_their_forms_and_obey_the_block_list(serve, open_tab, des
     expect(run_tool(tab, "open_app", bundleId="gtk3-form")).to_contain_text("BLOCKED_APP")
 
 
+@pytest.mark.slow
 def test_a_model_set_in_settings_answers_the_next_message(serve, open_tab, model):
     tab = open_tab(serve())
     tab.press("Set a model")

@@ -3,6 +3,7 @@
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 from support.chat_model import Turn
 
@@ -21,6 +22,7 @@ _SHEET_PARTS = {
 }
 
 
+@pytest.mark.slow
 def test_an_upload_is_edited_in_calc_and_downloaded(gateway, model, open_tab, desktop, tmp_path):
     with zipfile.ZipFile(tmp_path / SHEET, "w") as sheet:
         for name, text in _SHEET_PARTS.items():
@@ -60,6 +62,7 @@ def test_an_upload_is_edited_in_calc_and_downloaded(gateway, model, open_tab, de
     assert saved.read_bytes() == large
 
 
+@pytest.mark.slow
 def test_a_full_screen_program_is_resized_and_outlives_a_reload(gateway, open_tab, desktop):
     def rows():
         return [row.replace("\xa0", " ").rstrip() for row in shown.all_text_contents()]
@@ -99,6 +102,7 @@ def test_a_full_screen_program_is_resized_and_outlives_a_reload(gateway, open_ta
     expect(panel).to_contain_text("again-42")
 
 
+@pytest.mark.slow
 def test_no_terminal_or_desktop_without_the_admin_scope(gateway, model, open_tab):
     tab = open_tab(gateway, "writer", "write,approvals")
     expect(tab.button("Files")).to_be_visible()
