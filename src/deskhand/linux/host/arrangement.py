@@ -16,6 +16,7 @@ class Arrangement:
     def __init__(self, display: Display, is_agents: Callable[[int], bool]) -> None:
         self._display = display
         self._suspects = [is_agents]
+        self._restacks = 0
         self._manager = windows.window_manager_pid(display)
         self.accept()
 
@@ -28,13 +29,16 @@ class Arrangement:
         display = self._display
         self.window = windows.active_window(display)
         self._focus = display.core.GetInputFocus().reply().focus
-        self._stack = windows.stacking(display)
-        self._restacks = 0
+        self.accept_stacking()
         self.frame = self._pid = 0
         with suppress(XError):
             if self.window:
                 self.frame = windows.top_level(display, self.window)
                 self._pid = windows.pid_of(display, self.window)
+
+    def accept_stacking(self) -> None:
+        self._stack = windows.stacking(self._display)
+        self._restacks = 0
 
     def is_agents(self, window: int) -> bool:
         """Never the app that the person is in: its dialogs are meant for them."""

@@ -51,7 +51,8 @@ class Guard:
         self._courtesy: Courtesy | None = None
         self._held: set[int] = set()
         self._apps_at_work = 0
-        self._frozen_since = self._asked_at = self._prolong_until = -math.inf
+        self._robbed_at: float | None = None
+        self._looked_at = self._asked_at = self._prolong_until = -math.inf
         self._watch_until = self._suspect_until = self._freeze_until = -math.inf
         self._pinned_until = self._deliberate_until = self._clicking_until = -math.inf
         display.select_events(
@@ -174,7 +175,9 @@ class Guard:
     def _step(self) -> None:
         self._notice_events()
         now = time.monotonic()
-        is_awaited = self._apps_at_work and now < min(self._freeze_until, self._prolong_until)
+        # What we see may be as old as our last look, which on a busy machine is long ago.
+        since, self._looked_at = self._looked_at, now
+        is_awaited = self._apps_at_work and since < min(self._freeze_until, self._prolong_until)
         if is_awaited or now < self._pinned_until:
             self._freeze_until = now + _FREEZE_SECONDS
             self._suspect_until = now + _SUSPECT_SECONDS
@@ -182,30 +185,43 @@ class Guard:
             self._arrangement = None
         arrangement = self._arrangement
         if not arrangement:
+            self._robbed_at = None
             self._thaw(keep_pointer=False)
             return
         has_focus = arrangement.has_focus()
-        # Only now, or the person could move the focus between our look at them and at it.
-        self._notice_events()
-        self._notice_person(arrangement, now)
-        is_suspect = self._deliberate_until < now < self._suspect_until
-        if is_suspect and not has_focus and arrangement.was_robbed():
+        if not has_focus and self._is_theft_else_accept(arrangement, since, now):
             self._recover(arrangement, now)
             return
-        if not (is_suspect and has_focus):
+        self._robbed_at = None
+        if not (has_focus and self._is_suspect(arrangement, since, now)):
             if self._courtesy:
                 self._courtesy.announce_focus()
-            arrangement.accept()
+            arrangement.accept_stacking()
         elif not arrangement.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
             self._asked_at = now
             arrangement.restack()
         if self._held or now < self._freeze_until:
             self._thaw_and_freeze(arrangement, now)
 
+    def _is_suspect(self, arrangement: Arrangement, since: float, now: float) -> bool:
+        self._notice_person(arrangement, now)
+        self._notice_events()  # After a reply, so that all earlier events are here.
+        return self._deliberate_until < now and since < self._suspect_until
+
+    def _is_theft_else_accept(self, arrangement: Arrangement, since: float, now: float) -> bool:
+        # A theft that went on between two of these looks would pass for the person's wish.
+        with self._display.alone():
+            if self._is_suspect(arrangement, since, now) and arrangement.was_robbed():
+                return True
+            arrangement.accept()
+            return False
+
     def _recover(self, arrangement: Arrangement, now: float) -> None:
         if not self._held:
-            self._freeze(now)
-        if now > self._frozen_since + LONGEST_FREEZE:
+            self._freeze()
+        self._robbed_at = self._robbed_at or now
+        if now > self._robbed_at + LONGEST_FREEZE:
+            self._robbed_at = None
             arrangement.accept()  # The window manager will not have it. Never stay frozen.
             self._thaw(keep_pointer=False)
         elif now > self._asked_at + _ASK_AGAIN_SECONDS:
@@ -222,7 +238,7 @@ class Guard:
             self._thaw(keep_pointer=now < self._pinned_until)
             self._notice_person(arrangement, now)
             if self._clicking_until < now < self._freeze_until:
-                self._freeze(now)
+                self._freeze()
 
     def _follow_pointer_into_menu(self, arrangement: Arrangement) -> None:
         """Chromium closes a menu that opened under their pointer, if it hears a grab end there."""
@@ -242,7 +258,7 @@ class Guard:
         if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
             self._deliberate_until = now + _DELIBERATE_SECONDS
 
-    def _freeze(self, now: float) -> None:
+    def _freeze(self) -> None:
         """A grab on the very window that a device is in sends that window no event."""
         display = self._display
         focus = display.core.GetInputFocus().reply().focus
@@ -250,7 +266,6 @@ class Guard:
             CORE_KEYBOARD: focus if focus > xproto.InputFocus.PointerRoot else display.root,
             CORE_POINTER: windows.window_under_pointer(display),
         }
-        self._frozen_since = now
         for device, window in in_windows.items():
             if device not in self._held and self._grabs.grab(device, window, SYNC):
                 self._held.add(device)
