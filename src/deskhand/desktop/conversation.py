@@ -27,6 +27,7 @@ class Desktop:
     """Held for all the input of one call."""
 
     recognition_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    typed_at: float = 0
 
 
 class Conversation:

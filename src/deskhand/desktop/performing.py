@@ -1,5 +1,6 @@
 """Running steps on one window, and telling truly what came of them."""
 
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -73,6 +74,8 @@ async def perform(
                 with work.backend.failures_explained():
                     await conversation.witness.acting(work, step)
                     done.append(await _ACTIONS[step.action](work, step))
+                    if step.action in ("type", "fill"):
+                        conversation.desktop.typed_at = time.monotonic()
                     if number < len(steps):
                         unseen += [] if await effect.seen() else [number]
                         _check_way_is_clear(work)

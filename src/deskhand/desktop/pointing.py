@@ -1,5 +1,8 @@
 """Clicking, hovering and dragging."""
 
+import asyncio
+import time
+
 from deskhand.desktop.locating import block_named, go_to, locate, point_on, screen_point
 from deskhand.desktop.steps import Place, Step
 from deskhand.desktop.work import Work
@@ -9,6 +12,9 @@ from deskhand.tree.node import PRESSABLE, Node
 from deskhand.tree.outline import link_of_tab
 from deskhand.tree.render import mention, mention_as_object
 from deskhand.tree.text import brief
+
+# For 150 ms after a path is typed, Open in a GTK file dialog still takes the row that was selected.
+_TYPING_SINKS_IN_SECONDS = 0.25
 
 
 async def click_node(work: Work, node: Node) -> None:
@@ -29,6 +35,9 @@ def _has_size(node: Node) -> bool:
 
 async def click(work: Work, step: Step) -> str:
     assert step.place is not None
+    if work.window.dialog:
+        since_typing = time.monotonic() - work.conversation.desktop.typed_at
+        await asyncio.sleep(_TYPING_SINKS_IN_SECONDS - since_typing)
     block = block_named(work, step.place)
     if block and block.first != block.last:
         before = work.view
