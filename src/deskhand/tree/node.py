@@ -41,8 +41,8 @@ class Node:
     name: str = ""
     value: str | None = None
     states: set[str] = field(default_factory=set)
-    """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, and unopened for
-    what lies in a closed menu."""
+    """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, status for a
+    status bar, and unopened for what lies in a closed menu."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""

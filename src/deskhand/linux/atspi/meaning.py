@@ -61,6 +61,8 @@ def finish(node: Node, bits: int) -> None:
         node.states.add("selectable")
     if node.role == "tab" and not node.name and not node.bounds:
         node.role = "group"
+    if handle.role == Role.STATUS_BAR:
+        node.states.add("status")
     if node.role == "group" and not node.children:
         if handle.role == Role.STATUS_BAR:
             node.role = "text"
