@@ -88,7 +88,6 @@ def test_ctrl_c_ends_a_wait_for_the_model():
     assert run.returncode == 130
 
 
-@pytest.mark.slow
 def test_no_output_holds_the_password(desktop, deskhand_home):
     def model():
         form = yield call("open_app", bundleId="gtk3-form")

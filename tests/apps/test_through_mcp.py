@@ -19,7 +19,6 @@ def mcp(portal):
         yield driver
 
 
-@pytest.mark.slow
 def test_calculator_computes(mcp):
     window = mcp.open("com.apple.Calculator")
     assert window.startswith("Target window: Calculator - Calculator\nWindow ID: ")
@@ -44,7 +43,6 @@ def test_mousepad_saves_through_its_menu_and_file_dialog(mcp):
     assert (mcp.home / "note.txt").read_text() == f"{UNICODE}\n\tsecond line"
 
 
-@pytest.mark.slow
 def test_a_file_dialog_takes_return_right_after_the_name(mcp):
     mcp.open("mousepad")
     mcp.do("type", text="quick")
@@ -61,7 +59,6 @@ def test_opening_a_file_by_its_path_replies_with_the_file(mcp):
     assert "Window closed" in mcp.do("type", text="~/workspace/plan.txt\n")
 
 
-@pytest.mark.slow
 def test_featherpad_edits_a_file(mcp):
     mcp.open("featherpad")
     file = mcp.home / "list.txt"
@@ -78,7 +75,6 @@ def test_featherpad_edits_a_file(mcp):
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
-@pytest.mark.slow
 def test_browser_submits_a_form(portal, site, browser):
     with mcp_driver(portal, DESKHAND_BROWSER=browser) as mcp:
         page = mcp.call("open_urls", urls=[site.url("form.html")])
@@ -120,7 +116,6 @@ def test_browser_submits_a_form(portal, site, browser):
     eventually(lambda: site.state == handlers_saw)
 
 
-@pytest.mark.slow
 def test_calc_takes_a_formula_and_starts_clean_after_a_stop(mcp, connect):
     mcp.open("LibreOffice Calc")
     mcp.do("type", "A1", text="tea\t3\ncafé\t4.5\n")

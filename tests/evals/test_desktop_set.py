@@ -29,7 +29,6 @@ def test_the_seed_chooses_the_values_and_doing_nothing_fails(name):
 
 # Between them they need Thunar's list view, and the browser's downloads and file dialog.
 @pytest.mark.parametrize("name", ["file-statement", "upload-receipt"])
-@pytest.mark.slow
 def test_the_reference_solution_passes(name):
     async def run():
         async with aclosing(Runner(load_settings())) as runner:

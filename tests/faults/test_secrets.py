@@ -65,7 +65,6 @@ def test_a_password_typed_by_someone_else_stays_hidden_when_revealed(desktop, re
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
-@pytest.mark.slow
 def test_browser_fields(desktop, replies, site, monkeypatch, browser):
     monkeypatch.setenv("DESKHAND_BROWSER", browser)
     page = desktop.call("open_urls", urls=[site.url("form.html")])

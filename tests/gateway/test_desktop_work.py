@@ -158,7 +158,6 @@ def test_with_nobody_to_answer_every_way_in_is_denied(unconfined, gateway, model
     assert desktop.state("gtk3-form") == {"name": "x"}
 
 
-@pytest.mark.slow
 def test_once_always_deny_and_revoking(unconfined, gateway, model, desktop):
     writer, approver = gateway.connect("writer", "write"), gateway.connect(ui=True)
 

@@ -16,7 +16,6 @@ PASSWORD = "Mirthful-Quince_71!"
 PASTED = " пароль 密码 🔑"
 
 
-@pytest.mark.slow
 def test_a_desktop_is_shown_before_it_is_ready(
     serve, model, open_tab, desktop, monkeypatch, tmp_path
 ):
@@ -92,7 +91,6 @@ def test_a_failed_start_shows_its_cause_and_can_be_tried_again(
     expect(tab.page.get_by_label("Message", exact=True)).to_be_in_viewport()
 
 
-@pytest.mark.slow
 def test_a_person_takes_over_in_mid_task_and_types_a_password(gateway, model, open_tab, desktop):
     def keys():
         return "".join(each.get("key", "") for each in desktop.journal("colour-swatch"))

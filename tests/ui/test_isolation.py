@@ -1,6 +1,5 @@
 """What other chats and other sites can learn, and what the page itself may load."""
 
-import pytest
 from playwright.sync_api import expect
 
 OPEN_SOCKET = """url => new Promise((resolve) => {
@@ -32,7 +31,6 @@ def record_frames(tab):
     return frames
 
 
-@pytest.mark.slow
 def test_each_socket_carries_only_its_own_chat(gateway, model, open_tab):
     client = gateway.connect()
     words = ("apricot", "bramble")

@@ -1,6 +1,5 @@
 """The Portal panel, on a real Vite server."""
 
-import pytest
 from playwright.sync_api import expect
 from support.chat_model import Turn
 from support.commands import running
@@ -8,7 +7,6 @@ from support.commands import running
 from ui import showing
 
 
-@pytest.mark.slow
 def test_a_web_app_is_awaited_shown_edited_and_hidden(serve, model, open_tab):
     gateway = serve(*model.flags, *showing.SHARE_VITE)
     client, tab = gateway.connect(), open_tab(gateway)

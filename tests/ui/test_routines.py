@@ -6,7 +6,6 @@ from support.driver import element
 from support.waiting import eventually
 
 
-@pytest.mark.slow
 def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     tab = open_tab(serve())
     tab.press("Watch an example")

@@ -71,7 +71,6 @@ def test_each_action_changes_the_asking_tab_and_no_other(tabs, model):
     assert [tab.layout() for tab in tabs] == [TOUR[-1][2], UNTOUCHED, UNTOUCHED]
 
 
-@pytest.mark.slow
 def test_a_reloaded_or_closed_tab_has_no_substitute(tabs, model):
     first, second, colleague = tabs
     first.send("Hide the sidebar")
@@ -95,7 +94,6 @@ def test_a_reloaded_or_closed_tab_has_no_substitute(tabs, model):
     assert conclude(request, "It was closed.", second, colleague) == [UNTOUCHED] * 2
 
 
-@pytest.mark.slow
 def test_two_participants_are_told_apart_and_queued_people_wait(tabs, gateway, model):
     first, second, colleague = tabs
     admin_id, colleague_id = gateway.person("admin")["id"], gateway.person("colleague")["id"]
@@ -131,7 +129,6 @@ def test_two_participants_are_told_apart_and_queued_people_wait(tabs, gateway, m
     colleague.expect_layout("main | portal")
 
 
-@pytest.mark.slow
 def test_changed_access_is_refused_and_a_plain_client_gets_no_screen(gateway, open_tab, model):
     admin, colleague = open_tab(gateway), open_tab(gateway, "colleague")
     colleague.send("Hide the sidebar")

@@ -102,7 +102,6 @@ def test_a_full_screen_program_is_resized_and_outlives_a_reload(gateway, open_ta
     expect(panel).to_contain_text("again-42")
 
 
-@pytest.mark.slow
 def test_no_terminal_or_desktop_without_the_admin_scope(gateway, model, open_tab):
     tab = open_tab(gateway, "writer", "write,approvals")
     expect(tab.button("Files")).to_be_visible()
