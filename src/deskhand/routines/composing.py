@@ -172,7 +172,11 @@ class _Composer:
         is_derived = names_in(text) or (
             was_used and event.verb == "open" and self._has_used_values()
         )
-        checks = expecting.title_check("", self._wording.title(window.title, bool(is_derived)))
+        later = (each for each in self._windows_after(index) if each.number == window.number)
+        title = next(later, window).title
+        checks = expecting.title_check("", self._wording.title(title, bool(is_derived)))
+        if title == window.app.name:
+            checks = []  # It says no more than the step does, and may only be a stand-in.
         for each in reversed(event.path):
             self._enter(each)
         following = self._events[index + 1 : index + 2]
