@@ -8,10 +8,13 @@ from deskhand.errors import Code, ToolError
 def listen(host: str, port: int, flags: str) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
         raise ToolError(
             Code.UNAVAILABLE,
             f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}. "
             f"Choose another with {flags}.",
         ) from None
+    # asyncio leaves Nagle's algorithm on for this kind of socket, which holds frames for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -26,9 +26,8 @@ class Mirror:
             self._servers.pop(port).close()
         for port in ports - self._servers.keys():
             with suppress(OSError):  # The desktop's own server keeps its port.
-                listener = socket.create_server(("127.0.0.1", port))
                 self._servers[port] = await asyncio.start_server(
-                    partial(self._relay, port), sock=listener
+                    partial(self._relay, port), "127.0.0.1", port
                 )
 
     async def _relay(
