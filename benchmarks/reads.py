@@ -15,7 +15,7 @@ from benchmarks.timing import OURS, Row, Samples, against_best, interleave, requ
 from benchmarks.workloads import Workload
 
 READ, CHARACTERS, FLOOR = "Default read", "Size of that read", "Default read and its floor"
-NO_CONTENT = "Peer's lacks the content"
+NO_CONTENT = "The peer's lacks the content"
 
 
 def measure(stage: Stage, workload: Workload, runs: int) -> Iterator[Row]:
