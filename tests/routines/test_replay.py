@@ -7,6 +7,7 @@ import re
 import pytest
 from support.commands import deskhand as command
 from support.driver import element
+from support.mcp_driver import mcp_driver
 from support.model_server import ModelServer, call, finish
 from support.waiting import eventually
 
@@ -127,6 +128,35 @@ def test_a_changed_app_stops_the_replay(desktop, change, line, expected, presses
     assert f"(line {line})" in outcome.summary
     assert expected in outcome.summary
     assert pressed(desktop) == presses
+
+
+def test_an_mcp_client_lists_and_replays(desktop, portal):
+    store.save("remind", REMINDING, replace=True)
+    start_afresh(desktop)
+    with mcp_driver(portal) as mcp:
+        assert "remind" in mcp.call("routine")
+        assert "130.00" in mcp.call("routine", name="remind", set=["customer=Carol"])
+    eventually(lambda: pressed(desktop) == ["remind Carol", "send", "archive"])
+
+
+@pytest.mark.slow
+def test_drags_and_scrolls_are_replayed(desktop, site):
+    async def work(api):
+        async with api.recording() as recording:
+            page = await api.open_urls(urls=[site.url("widgets.html")])
+            card, its_bin = (element(page.text, name) for name in ("Card", "Bin"))
+            await api.perform(action="drag", element_id=card, to_element_id=its_bin)
+            await api.open_urls(urls=[site.url("endless.html")])
+            await api.scroll(pages=30)
+        return recording.draft
+
+    routine = with_api(work).routine
+    eventually(lambda: site.reports)
+    start_afresh(desktop)
+    site.reports.clear()
+    assert replay(routine).achieved
+    eventually(lambda: site.state == {"dropped": "card"})
+    assert "Post 40." in desktop.read()
 
 
 def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
