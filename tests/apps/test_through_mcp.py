@@ -116,6 +116,7 @@ def test_browser_submits_a_form(portal, site, browser):
     eventually(lambda: site.state == handlers_saw)
 
 
+@pytest.mark.slow
 def test_calc_takes_a_formula_and_starts_clean_after_a_stop(mcp, connect):
     mcp.open("LibreOffice Calc")
     mcp.do("type", "A1", text="tea\t3\ncafé\t4.5\n")

@@ -8,6 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
 from support.gateway import Refused
 from support.waiting import eventually
 from websockets.exceptions import ConnectionClosed
@@ -17,6 +18,7 @@ SESSIONS = ("a", "b", "c")
 MODES = ("steer", "followup", "collect", "interrupt")
 
 
+@pytest.mark.slow
 def test_sigkill_at_random_moments_under_load(gateway, model):
     model.answer_all = lambda request: request.say("ok")
     chance, numbers = random.Random(3), itertools.count()
