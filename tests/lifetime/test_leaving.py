@@ -1,6 +1,8 @@
+import json
 import shutil
 
 import psutil
+import pytest
 from support.commands import (
     assert_nothing_is_left,
     child_named,
@@ -102,3 +104,15 @@ def test_it_leaves_when_its_folder_is_deleted_and_spares_its_successor():
     eventually(lambda: not set(family) & set(processes_in(DesktopPaths("main").folder.parents[1])))
     assert start() == new
     assert (DesktopPaths("main").session / "Xauthority").exists()
+
+
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+@pytest.mark.slow
+def test_a_cookie_set_just_before_a_stop_is_kept(browser, site, monkeypatch):
+    monkeypatch.setenv("DESKHAND_BROWSER", browser)
+    found = "[]"
+    for visit in range(3):
+        urls = json.dumps({"urls": [site.url(f"cookie.html?{visit}")]})
+        assert f"Found {found}" in deskhand("call", "open_urls", urls)
+        deskhand("stop")
+        found = f"[visit={visit}]"

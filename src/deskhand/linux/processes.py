@@ -38,20 +38,28 @@ def hide_from_children() -> None:
 def end_descendants() -> None:
     """Asks first, so that they can close their files."""
     signal_number = signal.SIGTERM
-    while _signal_and_wait(psutil.Process().children(recursive=True), signal_number):
+    while _signal_and_wait(dict.fromkeys(psutil.Process().children(recursive=True), signal_number)):
         signal_number = signal.SIGKILL
 
 
 def ask_to_end(pids: Iterable[int]) -> None:
     wanted = set(pids)
     children = [child for child in psutil.Process().children() if child.pid in wanted]
-    _signal_and_wait(children, signal.SIGTERM)
+    _signal_and_wait({child: _orderly_signal(child) for child in children})
 
 
-def _signal_and_wait(processes: list[psutil.Process], signal_number: int) -> bool:
+def _orderly_signal(process: psutil.Process) -> int:
+    """On SIGTERM, Chromium leaves without writing its newest cookies."""
+    with suppress(psutil.Error):
+        if process.name() in ("chromium", "chromium-browser", "chrome"):
+            return signal.SIGHUP
+    return signal.SIGTERM
+
+
+def _signal_and_wait(signals: Mapping[psutil.Process, int]) -> bool:
     """False if none took the signal. A program that an app ran with sudo is beyond our reach."""
     reached = []
-    for process in processes:
+    for process, signal_number in signals.items():
         with suppress(psutil.AccessDenied):
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(signal_number)
