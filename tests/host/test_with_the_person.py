@@ -183,8 +183,7 @@ def test_a_window_that_is_not_on_screen(person, host, state):
     person.run("xdotool", *command)
     eventually(lambda: f"({state})" in host.call("list_windows"))
     # openbox raises a window that it moves, and the guard undoes that only if the window is new.
-    person.run("xdotool", "windowactivate", str(person.editor))
-    eventually(lambda: person.surroundings()["stacking"][-1] == person.editor)
+    person.come_back()
     before = person.surroundings()
 
     assert 'button "OK"' in host.open("gtk3-form")

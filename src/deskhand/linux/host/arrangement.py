@@ -16,7 +16,6 @@ class Arrangement:
     def __init__(self, display: Display, is_agents: Callable[[int], bool]) -> None:
         self._display = display
         self._suspects = [is_agents]
-        self._restacks = 0
         self._manager = windows.window_manager_pid(display)
         self.accept()
 
