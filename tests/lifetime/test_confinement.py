@@ -88,6 +88,14 @@ def test_local_servers_are_reached_but_no_screen_and_no_other_desktops(connect):
     assert not connects(desktop, "AF_INET", ("127.0.0.1", 8123))
 
 
+def test_its_way_out_gains_no_late_ipv6_address(desktop):
+    devices = desktop.shell("cat /proc/net/dev")
+    if greeting()["network"] != "own":
+        pytest.skip("This machine gives desktops no network of their own.")
+    assert "tap0" in devices
+    assert "tap0" not in desktop.shell("cat /proc/net/if_inet6; true")
+
+
 def test_shared_folders(deskhand_home, monkeypatch, tmp_path_factory, desktop):
     folder, reference = tmp_path_factory.mktemp("shared"), tmp_path_factory.mktemp("reference")
     (reference / "facts").write_text("read me")

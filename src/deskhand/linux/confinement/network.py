@@ -10,10 +10,12 @@ import os
 import shutil
 import struct
 import subprocess
+from pathlib import Path
 
 RESOLVER = "nameserver 10.0.2.3\n"
 
 _NS_GET_USERNS = 0xB701
+_CLONE_NEWNET = 0x40000000
 _CREATE_RULESET, _RESTRICT_SELF = 444, 446
 _ASK_VERSION, _VERSION_WITH_SCOPES, _SCOPE_ABSTRACT_SOCKETS = 1, 6, 1
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -28,6 +30,7 @@ def connect_to_outside(pid: int) -> bool:
     network = os.open(f"/proc/{pid}/ns/net", os.O_RDONLY)
     # bubblewrap may have moved on to a second user namespace, which has no say over the network.
     owner = fcntl.ioctl(network, _NS_GET_USERNS)
+    _keep_ipv6_to_loopback(network, owner)
     (ready, tell_ready), (until_closed, _) = os.pipe(), os.pipe()
     given = (network, owner, tell_ready, until_closed)
     subprocess.Popen(
@@ -45,6 +48,19 @@ def connect_to_outside(pid: int) -> bool:
         os.close(descriptor)
     with os.fdopen(ready, "rb") as answer:
         return bool(answer.read(1))
+
+
+def _keep_ipv6_to_loopback(network: int, owner: int) -> None:
+    """Or tap0 gains an address a second after it is up, and Chromium drops its queued requests."""
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    try:
+        _libc.setns(owner, 0)  # Refused, and not needed, if we are in that user namespace.
+        if _libc.setns(network, _CLONE_NEWNET) == 0:
+            Path("/proc/sys/net/ipv6/conf/default/disable_ipv6").write_text("1")
+    finally:
+        os._exit(0)
 
 
 def may_scope_sockets() -> bool:
