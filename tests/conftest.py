@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 from contextlib import ExitStack, closing, nullcontext
 
 import pytest
@@ -61,6 +62,14 @@ def shared_desktop(shared_home, connect):
 def unconfined(monkeypatch):
     """Name it before any fixture that starts a desktop."""
     monkeypatch.setenv("DESKHAND_CONFINE", "false")
+
+
+@pytest.fixture
+def open_display():
+    """An X server that lets anyone in."""
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-ac"], stdout=subprocess.PIPE) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
 
 
 @pytest.fixture

@@ -31,17 +31,9 @@ def greeting(name="main"):
     return attachment.greeting
 
 
-@pytest.fixture
-def persons_display():
-    """An X server that lets anyone in."""
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-ac"], stdout=subprocess.PIPE) as server:
-        yield f":{int(server.stdout.readline())}"
-        server.terminate()
-
-
 @pytest.mark.parametrize("network", ["own", "shared"])
 def test_the_person_and_other_desktops_are_out_of_reach(
-    network, deskhand_home, monkeypatch, tmp_path_factory, connect, persons_display
+    network, deskhand_home, monkeypatch, tmp_path_factory, connect, open_display
 ):
     home, shims = tmp_path_factory.mktemp("person"), tmp_path_factory.mktemp("shims")
     (home / "marker").write_text("private")
@@ -63,10 +55,10 @@ def test_the_person_and_other_desktops_are_out_of_reach(
         assert not succeeds(desktop, "cat", f"/proc/1/root{path}")
     for path in (others.socket, others.session / "bus", DesktopPaths("main").socket):
         assert not connects(desktop, "AF_UNIX", str(path))
-    subprocess.run(["xdpyinfo", "-display", persons_display], check=True, capture_output=True)
+    subprocess.run(["xdpyinfo", "-display", open_display], check=True, capture_output=True)
     assert succeeds(desktop, "xdpyinfo")
-    assert not succeeds(desktop, "xdpyinfo", "-display", persons_display)
-    for theirs in (persons_display, other.shell("echo $DISPLAY")):
+    assert not succeeds(desktop, "xdpyinfo", "-display", open_display)
+    for theirs in (open_display, other.shell("echo $DISPLAY")):
         assert not connects(desktop, "AF_UNIX", f"\0/tmp/.X11-unix/X{theirs[1:]}")
     assert "Xvfb" not in desktop.shell("cat /proc/[0-9]*/comm; true")
     assert not succeeds(desktop, "test", "-s", "/etc/shadow", "-a", "-r", "/etc/shadow")

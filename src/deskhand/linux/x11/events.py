@@ -3,12 +3,11 @@
 import asyncio
 import itertools
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, TypeVarTuple
 
 from xcffib import xproto
 
-from deskhand.linux.x11.display import Disconnected, Display, XError
+from deskhand.linux.x11.display import Disconnected, Display
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -25,7 +24,6 @@ class Events:
         self._ping_serials = itertools.count(1)
         self._pings: dict[int, asyncio.Future[None]] = {}
         self._facts: dict[object, Any] = {}
-        self._watched: set[int] = set()
         # A connection of its own: waiting for a reply would read events off the socket, and the
         # loop would never learn that they had come.
         self._source = display.another()
@@ -51,21 +49,22 @@ class Events:
         """
         self._source.sync()
         self._receive()
-        if not self._facts:
-            self._watch_windows()
-        if (key := (find, *arguments)) not in self._facts:
-            self._facts[key] = find(self._display, *arguments)
-        fact: T = self._facts[key]
+        try:
+            if not self._facts:
+                self._watch_windows()
+            if (key := (find, *arguments)) not in self._facts:
+                self._facts[key] = find(self._display, *arguments)
+            fact: T = self._facts[key]
+        finally:
+            self._receive()  # Last, so that a window too new to be watched outdates the fact.
         return fact
 
     def _watch_windows(self) -> None:
-        listed = set(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
-        for window in listed - self._watched:
-            with suppress(XError):
-                mask = xproto.EventMask.PropertyChange | xproto.EventMask.StructureNotify
-                self._source.select_events(window, mask)
-        self._watched = listed
-        self._receive()
+        """All of them anew, since a number that stays in the list may be another window's."""
+        mask = xproto.EventMask.PropertyChange | xproto.EventMask.StructureNotify
+        for window in self._display.numbers(self._display.root, "_NET_CLIENT_LIST"):
+            self._source.core.ChangeWindowAttributes(window, xproto.CW.EventMask, [mask])
+        self._source.sync()
 
     def _receive(self) -> None:
         try:
@@ -83,10 +82,8 @@ class Events:
 
     def _note(self, event: Any) -> None:
         self._facts.clear()
-        if isinstance(event, xproto.DestroyNotifyEvent):
-            self._watched.discard(event.window)  # Another may get its number.
         if isinstance(event, xproto.PropertyNotifyEvent):
             if event.atom in self._lists:
                 self._on_change()
-        elif getattr(event, "event", None) not in self._watched:
+        elif getattr(event, "event", self._display.root) == self._display.root:
             self._on_change()
