@@ -14,6 +14,10 @@ from ui.showing import MIDDLE_COLOUR, create_environment, expect_colour, paint
 
 PASSWORD = "Mirthful-Quince_71!"
 PASTED = " пароль 密码 🔑"
+# A key can come before the dialog's own close event, which waits for the next frame.
+NOTE_FOCUS_ON_CLOSING = """(dialog) => new MutationObserver(() => {
+    window.focusOnClosing = document.activeElement.tagName;
+}).observe(dialog, { attributeFilter: ["open"] })"""
 
 
 def test_a_desktop_is_shown_before_it_is_ready(
@@ -129,8 +133,10 @@ def test_a_person_takes_over_in_mid_task_and_types_a_password(gateway, model, op
 
     tab.press("Paste text")
     tab.dialog.get_by_label("Text to paste").fill(PASTED)
+    tab.dialog.evaluate(NOTE_FOCUS_ON_CLOSING)
     tab.press("Paste", tab.dialog)
     expect(tab.dialog).to_have_count(0)
+    assert tab.page.evaluate("focusOnClosing") == "CANVAS"
     tab.until(lambda: state()["password"] == PASSWORD + PASTED, state)
     tab.page.keyboard.type("?")
     tab.until(lambda: state()["password"] == f"{PASSWORD}{PASTED}?", state)

@@ -80,10 +80,10 @@ export default function Screen({
   const paste = (fields: FormData) =>
     request("desktop.paste", { environmentId: id, text: fields.get("text") });
 
-  function endPasting() {
-    setPasting(false);
-    // The next key is often Enter, and is meant for the desktop.
+  function beginPasting() {
+    // The dialog gives the focus back as it closes, and the next key is meant for the desktop.
     stage.current?.querySelector("canvas")?.focus();
+    setPasting(true);
   }
 
   return (
@@ -99,7 +99,7 @@ export default function Screen({
           {connected && (control ? "You have control. The agent waits, and sees nothing." : others)}
         </span>
         {driving && (
-          <button type="button" onClick={() => setPasting(true)}>
+          <button type="button" onClick={beginPasting}>
             <ClipboardPaste /> Paste text
           </button>
         )}
@@ -130,7 +130,7 @@ export default function Screen({
       {pasting && (
         <Dialog
           title="Paste into the desktop"
-          close={endPasting}
+          close={() => setPasting(false)}
           action={{ label: "Paste", run: paste }}
         >
           <textarea
