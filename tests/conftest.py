@@ -10,8 +10,10 @@ from support.chat_model import ChatModel
 from support.driver import Driver
 from support.gateway import ServedGateway
 from support.homes import new_home
+from support.person import PersonsSession
 from support.site import Site
 
+from deskhand.environments import local
 from deskhand.environments.client import DesktopClient
 
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
@@ -70,6 +72,24 @@ def open_display():
     with subprocess.Popen(["Xvfb", "-displayfd", "1", "-ac"], stdout=subprocess.PIPE) as server:
         yield f":{int(server.stdout.readline())}"
         server.terminate()
+
+
+@pytest.fixture
+def log_in(deskhand_home, monkeypatch):
+    """Starts the person's session, and puts it in the environment as a terminal there would."""
+    sessions = []
+
+    def log_in(window_manager="openbox", **options):
+        sessions.append(PersonsSession(deskhand_home / "person", window_manager, **options))
+        for name, value in sessions[-1].environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setenv("DESKHAND_BROWSER", "chromium")
+        return sessions[-1]
+
+    yield log_in
+    local.stop("host")
+    for session in sessions:
+        session.close()
 
 
 @pytest.fixture

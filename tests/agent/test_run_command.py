@@ -1,15 +1,13 @@
 """`deskhand run` as a real process, on real apps. Only the model is scripted."""
 
 import json
-import os
-import pty
 import re
 import signal
 
 import pytest
 from support.driver import element
 from support.model_server import STALL, ModelServer, call, finish, say
-from support.tasks import command, started
+from support.tasks import attended, command, started
 from support.waiting import eventually
 
 PASSWORD = "hunter2-Zebra"
@@ -118,20 +116,11 @@ def test_a_question_is_asked_on_the_terminal_without_its_control_characters():
         answer = yield call("ask_person", question="Which\x1b[2J colour?")
         yield finish(f"\x1b]0;title\x07\u202e{answer}", achieved=False)
 
-    keyboard, terminal = pty.openpty()
-    with (
-        ModelServer(model()) as server,
-        started("run", "Paint", *server.flags, stdin=terminal, stderr=terminal) as run,
-    ):
-        os.close(terminal)
-        shown = b""
-        while b"Your answer" not in shown:
-            shown += os.read(keyboard, 1000)
-        os.write(keyboard, b"teal\n")
+    with ModelServer(model()) as server, attended("run", "Paint", *server.flags) as (run, terminal):
+        terminal.answer("Your answer", "teal")
         output, _ = run.communicate(timeout=60)
-    os.close(keyboard)
 
-    assert rb"The agent asks: Which\u001b[2J colour?" in shown
+    assert rb"The agent asks: Which\u001b[2J colour?" in terminal.shown
     assert output == "Not achieved: \\u001b]0;title\\u0007\\u202eThe person answered: teal\n"
     assert run.returncode == 1
 

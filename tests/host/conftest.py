@@ -2,27 +2,6 @@ import os
 
 import pytest
 from support.matrix import table
-from support.person import PersonsSession
-
-from deskhand.environments import local
-
-
-@pytest.fixture
-def log_in(deskhand_home, monkeypatch):
-    """Starts the person's session, and puts it in the environment as a terminal there would."""
-    sessions = []
-
-    def log_in(window_manager="openbox", **options):
-        sessions.append(PersonsSession(deskhand_home / "person", window_manager, **options))
-        for name, value in sessions[-1].environment.items():
-            monkeypatch.setenv(name, value)
-        monkeypatch.setenv("DESKHAND_BROWSER", "chromium")
-        return sessions[-1]
-
-    yield log_in
-    local.stop("host")
-    for session in sessions:
-        session.close()
 
 
 @pytest.fixture(params=os.environ.get("WINDOW_MANAGERS", "openbox").split())

@@ -9,6 +9,7 @@ from support.commands import deskhand as command
 from support.driver import element
 from support.mcp_driver import mcp_driver
 from support.model_server import ModelServer, call, finish
+from support.tasks import attended
 from support.waiting import eventually
 
 import deskhand
@@ -159,16 +160,17 @@ def test_drags_and_scrolls_are_replayed(desktop, site):
     assert "Post 40." in desktop.read()
 
 
-def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
-    def model():
-        window = yield call("read_screen_ax")
-        yield call("perform", elementID=element(window, "Send all"))
-        yield call("perform", action="select", text="Orders > Archive")
-        yield finish("The button is now called Send all.")
+def mending_model():
+    window = yield call("read_screen_ax")
+    yield call("perform", elementID=element(window, "Send all"))
+    yield call("perform", action="select", text="Orders > Archive")
+    yield finish("The button is now called Send all.")
 
+
+def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
     store.save("send", SENDING, replace=True)
     start_afresh(desktop, "renamed")
-    with ModelServer(model()) as server:
+    with ModelServer(mending_model()) as server:
         outcome = with_api(lambda api: api.routine("send"), model="scripted", model_url=server.url)
     assert outcome.achieved
     assert "The nearest" in json.dumps(server.requests[0].body)
@@ -178,6 +180,20 @@ def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
     start_afresh(desktop, "renamed")
     assert replay(outcome.draft.routine).achieved
     eventually(lambda: pressed(desktop) == ["remind Bob", "send", "archive"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("answer", "button"), [("", "Send"), ("Yes", "Send all")])
+def test_on_a_terminal_only_a_yes_replaces_the_routine(desktop, answer, button):
+    store.save("send", SENDING, replace=True)
+    start_afresh(desktop, "renamed")
+    with (
+        ModelServer(mending_model()) as server,
+        attended("routine", "run", "send", *server.flags) as (run, terminal),
+    ):
+        terminal.answer("Replace send with it? [y/N] ", answer)
+        assert run.wait() == 0
+    assert f'click: button "{button}"\n' in store.find("send").text()
 
 
 def test_a_saved_task_takes_parameters_and_never_holds_its_password(desktop, monkeypatch):
@@ -207,6 +223,15 @@ def test_a_saved_task_takes_parameters_and_never_holds_its_password(desktop, mon
     assert "another-secret" not in command(*running)
     state = {"name": "Zoë 007", "password": "another-secret", "agree": True, "sure": True}
     eventually(lambda: desktop.state("gtk3-form") == state)
+
+    start_afresh(desktop)
+    monkeypatch.delenv("DESKHAND_PASSWORD_PASSWORD")
+    with attended(*running) as (run, terminal):
+        terminal.answer("password: ", " typed sécret ")
+        terminal.wait_for("Steps: ")
+        assert run.wait() == 0
+    assert b"cret" not in terminal.shown
+    eventually(lambda: desktop.state("gtk3-form") == state | {"password": " typed sécret "})
 
 
 def test_an_example_works_twice_and_writes_over_nothing(desktop):

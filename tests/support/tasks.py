@@ -1,6 +1,8 @@
 """Runs tasks against a scripted model: through the API, or as the real command."""
 
 import asyncio
+import os
+import pty
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -55,3 +57,32 @@ def started(*arguments, **streams):
             yield process
         finally:
             process.kill()
+
+
+class Terminal:
+    """The person's side of one."""
+
+    def __init__(self, keyboard):
+        self._keyboard = keyboard
+        self.shown = b""
+
+    def wait_for(self, text):
+        start = len(self.shown)
+        while text.encode() not in self.shown[start:]:
+            self.shown += os.read(self._keyboard, 1000)
+
+    def answer(self, question, text):
+        self.wait_for(question)
+        os.write(self._keyboard, f"{text}\n".encode())
+
+
+@contextmanager
+def attended(*arguments):
+    """The command and its terminal. In a session of its own, it cannot reach the tester's."""
+    keyboard, terminal = pty.openpty()
+    try:
+        with started(*arguments, stdin=terminal, stderr=terminal, start_new_session=True) as run:
+            os.close(terminal)
+            yield run, Terminal(keyboard)
+    finally:
+        os.close(keyboard)

@@ -20,6 +20,15 @@ NOTE_FOCUS_ON_CLOSING = """(dialog) => new MutationObserver(() => {
 }).observe(dialog, { attributeFilter: ["open"] })"""
 
 
+def expect_blue(tab, picture, is_blue):
+    def middle_pixel():
+        jpeg = base64.b64decode(picture.get_attribute("src").partition(",")[2])
+        image = Image.open(io.BytesIO(jpeg))
+        return image.getpixel((image.width // 2, image.height // 2))
+
+    tab.until(lambda: (middle_pixel()[0] < 20) == is_blue, middle_pixel)
+
+
 def test_a_desktop_is_shown_before_it_is_ready(
     serve, model, open_tab, desktop, monkeypatch, tmp_path
 ):
@@ -159,11 +168,6 @@ def test_a_person_takes_over_in_mid_task_and_types_a_password(gateway, model, op
 
 @pytest.mark.slow
 def test_the_browser_panel_follows_the_agents_browser(gateway, model, open_tab, site):
-    def middle_pixel():
-        jpeg = base64.b64decode(picture.get_attribute("src").partition(",")[2])
-        image = Image.open(io.BytesIO(jpeg))
-        return image.getpixel((image.width // 2, image.height // 2))
-
     tab = open_tab(gateway)
     tab.send("Look at two pages")
     turn = Turn(model)
@@ -177,5 +181,34 @@ def test_the_browser_panel_follows_the_agents_browser(gateway, model, open_tab, 
     for page, is_blue in (("form.html", False), ("blue.html?a=1", True)):
         turn.use("open_urls", urls=[site.url(page)])
         expect(panel.get_by_label("Address", exact=True)).to_have_value(site.url(page))
-        tab.until(lambda is_blue=is_blue: (middle_pixel()[0] < 20) == is_blue, middle_pixel)
+        expect_blue(tab, picture, is_blue)
     assert tab.serious_findings() == []
+
+
+def test_of_the_host_only_the_window_being_worked_shows(log_in, serve, model, open_tab):
+    person = log_in()
+    before = person.surroundings()
+    tab = open_tab(serve(*model.flags, "--desktop", "host"))
+    tab.send("Paint the swatch on my desktop")
+    turn = Turn(model)
+    turn.use("screen", action="desktop_show")
+    panel = tab.pane("desktop")
+    expect(panel).to_contain_text("The host's screen stays private")
+
+    turn.use("computer_use_task", goal="Paint the swatch")
+    turn.request.call("open_app", bundleId="colour-swatch")
+    expect(tab.button("Allow once")).to_be_visible()
+    expect(tab.page.get_by_role("img", name="Live view of")).to_have_count(0)
+    tab.press("Allow once")
+    turn.request = model.next()
+    picture = panel.get_by_role("img", name="Live view of")
+    for colour in ("blue", "red"):
+        paint(turn.use, colour)
+        expect_blue(tab, picture, colour == "blue")
+    assert tab.serious_findings() == []
+
+    turn.use("finish", achieved=True, summary="It is red.")
+    turn.request.say("It is red.")
+    expect(panel).to_contain_text("The host's screen stays private")
+    after = person.surroundings()
+    assert after | {"stacking": after["stacking"][1:]} == before
