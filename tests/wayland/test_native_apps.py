@@ -28,6 +28,7 @@ def test_windows_are_listed_from_the_bus_as_they_come_and_go(person, host, windo
     form.kill()
     eventually(lambda: "(1 total)" in host.call("list_windows"))
     host.fails("WINDOW_NOT_FOUND", "perform", action="type", text="astray")
+    eventually(lambda: len(person.windows()) == 1)  # The twin had the focus until sway let it go.
     assert person.is_undisturbed()
 
 
