@@ -112,6 +112,18 @@ def test_a_modal_dialog_comes_first_and_hands_back(desktop, app):
     assert window_id(desktop.read()) == window_id(window)
 
 
+def test_a_window_that_moves_during_a_read_is_read_whole(connect, portal):
+    reader, mover = connect(), connect()
+    opened = reader.open("gtk3-form")
+    pid, number = window_id(opened).split("/")
+    mover.run("xdotool", "windowmove", "--sync", number, "0", "0")
+    before = reader.read()
+    mover.run("kill", "-STOP", str(pid))
+    reading = portal.start_task_soon(reader.client.call, "read_screen_ax", {})
+    mover.shell(f"xdotool windowmove --sync {number} 800 0; kill -CONT {pid}")
+    assert reading.result().text == before
+
+
 def test_a_minimised_window(desktop):
     window = window_id(desktop.open("gtk3-form"))
     desktop.run("xdotool", "windowminimize", "--sync", window.partition("/")[2])

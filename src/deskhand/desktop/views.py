@@ -1,5 +1,7 @@
 """One look at a window: its tree, made into lines with IDs."""
 
+import math
+import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
@@ -12,6 +14,8 @@ from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import FIELDS, Node
 from deskhand.tree.outline import Line, outline
 from deskhand.tree.text import brief
+
+_MOVING_SECONDS = 3
 
 
 @dataclass
@@ -49,8 +53,7 @@ class View:
 async def look(conversation: Conversation, window: Window, scope: Scope = Scope.VIEW) -> View:
     blocklist.check_window(window, conversation.settings)
     try:
-        elements = await conversation.backend.elements(window)
-        root = await elements.read(scope)
+        window, elements, root = await _read_at_rest(conversation, window, scope)
         blocklist.check_pages(window, root)
         if root and (lines := make_lines(conversation, window, root)):
             return View(window, root, lines, elements)
@@ -60,6 +63,25 @@ async def look(conversation: Conversation, window: Window, scope: Scope = Scope.
     blank = Node(window.number, "window", bounds=window.bounds)
     advice = conversation.backend.advice_without_tree
     return View(window, blank, no_tree_because=reason, advice_without_tree=advice)
+
+
+async def _read_at_rest(
+    conversation: Conversation, window: Window, scope: Scope
+) -> tuple[Window, Elements, Node | None]:
+    """Elements that move on during a read seem to lie outside their window."""
+    deadline = math.inf
+    while time.monotonic() < deadline:
+        elements = await conversation.backend.elements(window)
+        root = await elements.read(scope)
+        now = conversation.window(window.number)
+        if not now or now.bounds[:2] == window.bounds[:2]:
+            return window, elements, root
+        window, deadline = now, min(deadline, time.monotonic() + _MOVING_SECONDS)
+        blocklist.check_window(window, conversation.settings)
+    raise ToolError(
+        Code.NOT_ACTIONABLE,
+        f"Window {window.stable_id} keeps moving, so it cannot be read. Wait, then try again.",
+    )
 
 
 async def look_into(conversation: Conversation, view: View, binding: Binding, scope: Scope) -> View:
