@@ -14,6 +14,18 @@ data.setData("x-kde-passwordManagerHint", b"secret")
 app.clipboard().setMimeData(data)
 app.exec()
 """
+COPY_SLOWLY = """
+import time
+from PyQt5 import QtWidgets
+app, window = QtWidgets.QApplication(["slow"]), QtWidgets.QMainWindow(windowTitle="Slow")
+def share():
+    time.sleep(1.6)
+    app.clipboard().setText("link")
+    button.setText("Shared")
+window.setCentralWidget(button := QtWidgets.QPushButton("Share", clicked=share))
+window.show()
+app.exec()
+"""
 
 
 def press_copy_button(host, site):
@@ -44,6 +56,16 @@ def test_a_copied_password_is_never_kept(person, host, site):
     press_copy_button(host, site)
     host.do("shortcut", shortcut="escape")
     assert person.selection("clipboard") == b"link"
+
+
+def test_an_app_that_is_slow_to_copy_does_not_cost_them_it(person, host):
+    host.call("list_windows")
+    app = person.start(*PYTHON, "-c", COPY_SLOWLY)
+    eventually(lambda: '"Slow" ⭐' in host.call("list_windows"))
+    person.come_back()
+    host.call("wait", until="Share", windowID=f"{app.pid}/Slow")
+    assert "Shared" in host.do("click", element(host.read(), "Share"))
+    eventually(lambda: person.selection("clipboard") == b"the person's CLIPBOARD")
 
 
 def test_what_they_clear_stays_clear(person, host, portal):

@@ -72,6 +72,10 @@ class Guard:
         with self._changing():
             return not self._arrangement or self._arrangement.is_intact()
 
+    @property
+    def awaits_app(self) -> bool:
+        return bool(self._apps_at_work)
+
     def mind(self, seat: SecondSeat) -> None:
         with self._changing():
             self._courtesy = Courtesy(self._grabs, seat)

@@ -6,8 +6,11 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from functools import cached_property
 
+import psutil
+
 from deskhand.desktop.backend import Hands, Window
 from deskhand.linux.atspi.toolkits import Toolkit
+from deskhand.linux.dbus import Hung
 from deskhand.linux.hands import LastClick, Target
 from deskhand.linux.host import repair
 from deskhand.linux.host.guard import LONGEST_FREEZE, Guard
@@ -33,8 +36,7 @@ class BackgroundSeat:
         self._guard = Guard(display.another())
         self._selections = Selections(display.another())
         self._engaged: Window | None = None
-        self._last_used = 0.0
-        self._leaving: asyncio.TimerHandle | None = None
+        self._leaving: asyncio.Task[None] | None = None
         self._kept: dict[int, asyncio.TimerHandle] = {}
 
     @cached_property
@@ -65,8 +67,7 @@ class BackgroundSeat:
             if routes.needs_primary == "within a call":
                 with suppress(Disconnected):
                     self._selections.reclaim_primary()
-            self._last_used = time.monotonic()
-            self._leaving = asyncio.get_running_loop().call_later(_STAY_SECONDS, self._leave_soon)
+            self._leaving = asyncio.create_task(self._leave_later(target))
 
     def routes(self, window: Window, toolkit: Toolkit) -> Routes:
         return in_background(toolkit, on_screen=not self._why_not(window))
@@ -172,19 +173,23 @@ class BackgroundSeat:
             return windows.pid_of(self._display, window) if window else None
         return None
 
-    def _leave_soon(self) -> None:
-        if not (window := self._engaged):
-            return
+    async def _leave_later(self, target: Target) -> None:
+        """A busy app may get to the input late, and only then take a selection."""
+        deadline = time.monotonic() + _LONGEST_STAY
+        await asyncio.sleep(_STAY_SECONDS)
+        catching_up = asyncio.create_task(_catch_up(target))
         with suppress(Disconnected):
-            is_wanted = any(
-                not each.tooltip for each in windows.popups(self._display, window.number)
-            )
-            is_wanted |= self._selections.app_holds_primary
-            has_company = self._pid_of(self._guard.persons_window) == window.pid
-            if is_wanted and not has_company and time.monotonic() < self._last_used + _LONGEST_STAY:
-                self._leaving = asyncio.get_running_loop().call_later(0.1, self._leave_soon)
-            else:
-                self._leave()
+            while (window := self._engaged) and time.monotonic() < deadline:
+                is_busy = not catching_up.done() or self._guard.awaits_app
+                has_company = self._pid_of(self._guard.persons_window) == window.pid
+                if has_company or not (is_busy or self._needs_focus(window)):
+                    break
+                await asyncio.sleep(0.1)
+            self._leave()
+
+    def _needs_focus(self, window: Window) -> bool:
+        popups = windows.popups(self._display, window.number)
+        return any(not each.tooltip for each in popups) or self._selections.app_holds_primary
 
     def _leave(self) -> None:
         if self._engaged:
@@ -196,6 +201,11 @@ class BackgroundSeat:
         del self._kept[frame]
         with suppress(XError, Disconnected):
             capture.keep_pixels(self._display, frame, False)
+
+
+async def _catch_up(target: Target) -> None:
+    with suppress(Hung, Disconnected, psutil.Error):
+        await target.taken()
 
 
 def _is_on_screen(window: Window) -> bool:
