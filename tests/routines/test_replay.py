@@ -54,6 +54,12 @@ steps:
 """
 
 
+@pytest.fixture(autouse=True)
+def no_saved_routines(deskhand_home):
+    for path in routines_folder().glob("*.yaml"):
+        path.unlink()
+
+
 def with_api(work, **settings):
     async def run():
         async with deskhand.connect(**settings) as desktop:
@@ -122,7 +128,7 @@ def test_a_recording_drops_dead_ends_and_reads_afresh_what_it_copied(desktop):
     ],
 )
 def test_a_changed_app_stops_the_replay(desktop, change, line, expected, presses):
-    store.save("send", SENDING, replace=True)
+    store.save("send", SENDING)
     start_afresh(desktop, change)
     outcome = replay("send")
     assert outcome.stop is Stop.APP_CHANGED
@@ -132,7 +138,7 @@ def test_a_changed_app_stops_the_replay(desktop, change, line, expected, presses
 
 
 def test_an_mcp_client_lists_and_replays(desktop, portal):
-    store.save("remind", REMINDING, replace=True)
+    store.save("remind", REMINDING)
     start_afresh(desktop)
     with mcp_driver(portal) as mcp:
         assert "remind" in mcp.call("routine")
@@ -168,7 +174,7 @@ def mending_model():
 
 
 def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
-    store.save("send", SENDING, replace=True)
+    store.save("send", SENDING)
     start_afresh(desktop, "renamed")
     with ModelServer(mending_model()) as server:
         outcome = with_api(lambda api: api.routine("send"), model="scripted", model_url=server.url)
@@ -185,7 +191,7 @@ def test_the_agent_takes_over_and_the_mended_routine_is_only_offered(desktop):
 @pytest.mark.slow
 @pytest.mark.parametrize(("answer", "button"), [("", "Send"), ("Yes", "Send all")])
 def test_on_a_terminal_only_a_yes_replaces_the_routine(desktop, answer, button):
-    store.save("send", SENDING, replace=True)
+    store.save("send", SENDING)
     start_afresh(desktop, "renamed")
     with (
         ModelServer(mending_model()) as server,
