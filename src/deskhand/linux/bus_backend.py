@@ -56,8 +56,8 @@ class BusBackend(ABC):
         except Hung:
             raise ToolError(
                 Code.NOT_RESPONDING,
-                f"The app has not answered for {HUNG_SECONDS:g} s. Other apps still work. "
-                "Wait, then read its window to see how far it got.",
+                f"The app is suspended, or has not answered for {HUNG_SECONDS:g} s. Other apps "
+                "still work. Wait, then read its window to see how far it got.",
             ) from None
         except Disconnected:
             raise ToolError(
