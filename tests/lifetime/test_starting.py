@@ -1,3 +1,4 @@
+import asyncio
 import fcntl
 import os
 import subprocess
@@ -14,10 +15,13 @@ from support.commands import (
     start,
 )
 from support.driver import DESKHAND
+from support.waiting import eventually
 
 from deskhand import wire
 from deskhand.environments import local
 from deskhand.errors import ToolError
+from deskhand.linux.x11 import manager
+from deskhand.linux.x11.display import Display
 from deskhand.paths import DesktopPaths
 
 
@@ -158,3 +162,18 @@ def test_a_desktop_keeps_no_pipe_of_its_starter_open():
 
     with os.fdopen(reader, "rb") as pipe:
         assert pipe.read() == b""
+
+
+@pytest.mark.parametrize("attempt", range(6))
+def test_the_very_first_window_is_managed(open_display, attempt):
+    display = Display(open_display)
+    window = display.connection.generate_id()
+    display.core.CreateWindow(0, window, display.root, 0, 0, 99, 99, 0, 0, 0, 0, [])
+    environment = os.environ | {"DISPLAY": open_display}
+    with subprocess.Popen(["openbox", "--sm-disable"], env=environment) as openbox:
+        try:
+            assert asyncio.run(manager.comes_up(display, 30))
+            display.core.MapWindow(window)
+            eventually(lambda: window in display.numbers(display.root, "_NET_CLIENT_LIST"))
+        finally:
+            openbox.kill()

@@ -69,10 +69,23 @@ class PersonsSession:
         self.root = self.x.get_setup().roots[0].root
         self.start(*WINDOW_MANAGERS[window_manager])
         eventually(lambda: self.numbers(self.root, "_NET_SUPPORTING_WM_CHECK"))
+        self._wait_until_windows_are_managed()
         self.start("/usr/bin/python3", "-B", str(EDITOR))
         self.editor = eventually(self.stacking)[0]
         self.come_back()
         self.move(700, 850)
+
+    def _wait_until_windows_are_managed(self):
+        """Openbox overlooks a window that comes while it starts."""
+        window, core = self.x.generate_id(), self.x.core
+        core.CreateWindow(0, window, self.root, 0, 0, 1, 1, 0, 0, 0, 0, [])
+
+        def is_resized():
+            core.ConfigureWindow(window, xproto.ConfigWindow.Width, [2])
+            return core.GetGeometry(window).reply().width == 2
+
+        eventually(is_resized)
+        core.DestroyWindowChecked(window).check()
 
     def close(self):
         """Apps that Deskhand started here end with the X server."""

@@ -15,7 +15,7 @@ from deskhand.linux.host import accessibility
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.session import Session
 from deskhand.linux.wayland.backend import WaylandBackend
-from deskhand.linux.x11 import windows
+from deskhand.linux.x11 import manager
 from deskhand.linux.x11.display import Disconnected, Display
 
 SessionBackend = LinuxBackend | WaylandBackend
@@ -56,7 +56,7 @@ async def _private(session: Session) -> LinuxBackend:
         bus = await AccessibilityBus.open(address, pulse.beat)
         display = Display(session.environment["DISPLAY"], session.cookie)
         backend = LinuxBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
-        if await pulse.until(lambda: windows.window_manager_pid(display), _WINDOW_MANAGER_SECONDS):
+        if await manager.comes_up(display, _WINDOW_MANAGER_SECONDS):
             return backend
         problem = "The window manager did not come up."
     except Disconnected:
