@@ -127,8 +127,9 @@ def test_a_long_page_is_read_in_view_and_reached_by_query(visit, desktop, site):
 
 
 @pytest.mark.slow
-def test_scroll_reads_a_list_that_loads_with_no_gaps(visit, desktop):
-    page = visit("endless.html")
+@pytest.mark.parametrize("loading_ms", [400, 700])
+def test_scroll_reads_a_list_that_loads_with_no_gaps(visit, desktop, loading_ms):
+    page = visit(f"endless.html?{loading_ms}")
     reply = desktop.call("scroll", pages=30, elementID=None)
     assert "reached the end" in reply
     assert {int(n) for n in re.findall(r"Post (\d+)\.", page + reply)} == set(range(1, 41))

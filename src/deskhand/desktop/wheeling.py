@@ -54,10 +54,13 @@ class Wheel:
         seconds = _LOADING_SECONDS if self.area.in_document or self.area.role == "document" else 0
         if not await work.refresh_until(lambda: has_moved() or has_grown(), seconds):
             return 0
+        # Twice, since Chromium ignores a turn that closely follows one which met the end.
+        for _ in range(2):
+            if not has_moved():
+                await work.hands.wheel(point, direction, notches)
+                await work.refresh_until(has_moved, seconds)
         if not has_moved():
-            await work.hands.wheel(point, direction, notches)
-            if not await work.refresh_until(has_moved, seconds):
-                return 0
+            return 0
         distance = self._distance(before, vertical)
         self.area = work.view.with_key(self.area.key) or self.area
         self.skipped |= distance == 0
