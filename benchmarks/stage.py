@@ -18,8 +18,8 @@ from unittest import mock
 import psutil
 
 from benchmarks.contenders import Deskhand, Peer, Window, WrongResult
+from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
-from deskhand.paths import DesktopPaths
 
 
 def until(condition: Callable[[], object], seconds: float = 60) -> None:

@@ -12,8 +12,8 @@ from benchmarks.contenders import DESKHAND
 from benchmarks.stage import scratch_home
 from benchmarks.timing import OURS, Row, Samples, interleave, require
 from deskhand.environments import local
-from deskhand.linux.home import SKELETON
-from deskhand.linux.session import SCREEN
+from deskhand.linux.private.home import SKELETON
+from deskhand.linux.private.session import SCREEN
 from deskhand.linux.x11.display import Display
 
 CALL, COLD_START = "`deskhand call`", "Cold start"

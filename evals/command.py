@@ -16,9 +16,9 @@ from statistics import mean
 
 import evals
 from deskhand import ToolError
-from deskhand.agent.providers import endpoint_for
+from deskhand.agent.model.providers import endpoint_for
 from deskhand.cli.terminal import printable
-from deskhand.settings import Settings, load_settings
+from deskhand.config.settings import Settings, load_settings
 from evals.replaying import replays
 from evals.runner import ModelFailed, Runner
 from evals.task import Task

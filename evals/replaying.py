@@ -5,11 +5,11 @@ from contextlib import aclosing
 from pathlib import Path
 
 from deskhand import Desktop, Progress
-from deskhand.environments.client import DesktopClient
+from deskhand.config.settings import Settings
+from deskhand.ipc.client import DesktopClient
+from deskhand.routines.format.dump import write
+from deskhand.routines.format.parse import parse
 from deskhand.routines.model import Routine
-from deskhand.routines.reading import parse
-from deskhand.routines.writing import write
-from deskhand.settings import Settings
 from evals.runner import Runner
 from evals.task import Case, Stage, Task, Unmet
 from evals.trace import Run

@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontex
 
 from deskhand import Desktop, Stop
 from deskhand.agent.toolbox import Toolbox
-from deskhand.environments.client import DesktopClient
+from deskhand.config.settings import Settings
 from deskhand.environments.local import scratch_desktop
-from deskhand.settings import Settings
+from deskhand.ipc.client import DesktopClient
 from evals.task import Case, Stage, Task, Unmet
 from evals.trace import RecordingClient, Run
 

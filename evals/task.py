@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand import Desktop
-from deskhand.paths import DesktopPaths
+from deskhand.config.paths import DesktopPaths
 
 
 class Unmet(Exception):

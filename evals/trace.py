@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand import Outcome, Reply, ToolError
-from deskhand.environments.client import DesktopClient
-from deskhand.settings import Settings
+from deskhand.config.settings import Settings
+from deskhand.ipc.client import DesktopClient
 
 
 @dataclass(frozen=True)

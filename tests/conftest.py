@@ -14,7 +14,7 @@ from support.person import PersonsSession
 from support.site import Site
 
 from deskhand.environments import local
-from deskhand.environments.client import DesktopClient
+from deskhand.ipc.client import DesktopClient
 
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
 

@@ -11,9 +11,9 @@ from support.commands import deskhand
 from support.tool_reference import tool_reference
 
 from deskhand.cli.main import build_parser
-from deskhand.desktop import guidance
+from deskhand.config.settings import config_file, load_settings
+from deskhand.desktop.read import guidance
 from deskhand.environments.profiles import profile_named
-from deskhand.settings import config_file, load_settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")))

@@ -9,19 +9,20 @@ from types import SimpleNamespace
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from deskhand import wire
-from deskhand.desktop import targeting
-from deskhand.desktop.backend import App, Window
+from deskhand.backend.keys import NAMED_KEYS, parse_shortcut
+from deskhand.backend.protocols import App, Window
 from deskhand.desktop.conversation import Conversation, Desktop
-from deskhand.desktop.shortcuts import NAMED_KEYS, parse_shortcut
+from deskhand.desktop.windows.target import target
 from deskhand.errors import Code, ToolError
-from deskhand.gateway import frames, rfb
+from deskhand.gateway.http import rfb
 from deskhand.gateway.methods import METHODS
 from deskhand.gateway.portals import rewriting
 from deskhand.gateway.portals.heads import Head
 from deskhand.gateway.portals.portal import TOKEN_PARAMETER, Portal
+from deskhand.gateway.protocol import frames
+from deskhand.ipc import protocol
+from deskhand.text import escape
 from deskhand.tree.geometry import Rect
-from deskhand.tree.text import escape
 
 TEXT = st.text(st.characters() | st.sampled_from('\ud800\0\n"/'), max_size=8)
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | TEXT
@@ -87,13 +88,13 @@ def test_every_methods_parameters(values):
 @example(TOO_LONG)
 def test_requests_to_a_desktop(line):
     with suppress(ToolError):
-        request = wire.request_from(line)
+        request = protocol.request_from(line)
         assert all(map(isinstance, map(request.get, ("id", "method", "params")), (int, str, dict)))
 
 
 @given(
     damaged(
-        {"protocol": wire.PROTOCOL},
+        {"protocol": protocol.PROTOCOL},
         {"text": "Done.", "summary": "Done", "image": "AAAA"},
         {"code": "DENIED", "message": "No.", "kind": "ToolError"},
         {"code": "DENIED", "message": "No.", "kind": "AppNotAllowed", "app": ["a", "A"]},
@@ -101,9 +102,9 @@ def test_requests_to_a_desktop(line):
 )
 def test_answers_from_a_desktop(line):
     with suppress(ToolError):
-        assert wire.greeting_from(line, "main")["protocol"] == wire.PROTOCOL
+        assert protocol.greeting_from(line, "main")["protocol"] == protocol.PROTOCOL
     try:
-        told = wire.reply_from(wire.checked(wire.decode(line))).text
+        told = protocol.reply_from(protocol.checked(protocol.decode(line))).text
     except ToolError as error:
         told = error.message
     assert isinstance(told, str)
@@ -183,11 +184,11 @@ def test_window_ids(window_id, titles):
     by_title = (f"7/{escape(each.title)}" for each in windows)
     for asked in filter(None, (window_id, *by_title)):
         try:
-            found = targeting.target(conversation, asked)
+            found = target(conversation, asked)
         except ToolError as error:
             outcome = error.code, error.message.encode().count(b"\n")
             assert outcome in ((Code.WINDOW_NOT_FOUND, 0), (Code.AMBIGUOUS_WINDOW, 0))
         else:
             titled = (f"7/{found.title}", f"7/{escape(found.title)}")
             assert asked.lstrip() in titled or "".join(asked.split()) == found.stable_id
-    assert all(targeting.target(conversation, each.stable_id) == each for each in windows)
+    assert all(target(conversation, each.stable_id) == each for each in windows)

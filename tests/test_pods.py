@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from deskhand import pod_door
+from deskhand.config.paths import database_file
+from deskhand.config.settings import Settings
 from deskhand.environments.kubernetes import causes, manifests
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.profiles import profile_named
 from deskhand.errors import ToolError
-from deskhand.paths import database_file
-from deskhand.settings import Settings
+from deskhand.ipc import tcp_auth
 
 OURS, THEIRS = Identity(b"ours"), Identity(b"theirs")
 
@@ -35,8 +35,8 @@ def test_a_pod_is_unprivileged_limited_and_holds_no_credential():
     assert container["resources"]["limits"] == limits
     credential = OURS.credential(pod["metadata"]["annotations"][manifests.NONCE])
     assert credential.hex() not in json.dumps(pod)
-    assert pod_door.digest_of(credential) in container["command"]
-    assert pod_door.digest_of(credential) not in json.dumps(again)
+    assert tcp_auth.digest_of(credential) in container["command"]
+    assert tcp_auth.digest_of(credential) not in json.dumps(again)
     assert pod["metadata"]["name"].startswith("deskhand-my-desk--")
     assert len({OURS.pod_name("a"), OURS.pod_name("A"), THEIRS.pod_name("a")}) == 3
     assert OURS.label != THEIRS.label
@@ -44,13 +44,13 @@ def test_a_pod_is_unprivileged_limited_and_holds_no_credential():
 
 def test_only_the_pods_own_credential_is_served():
     credential = OURS.credential("nonce")
-    digest = pod_door.digest_of(credential)
+    digest = tcp_auth.digest_of(credential)
 
     async def greet(_, writer):
         writer.write(b"hello")
 
     async def answer_to(offered):
-        async with await asyncio.start_server(pod_door.guarded(greet, digest), "127.0.0.1") as door:
+        async with await asyncio.start_server(tcp_auth.guarded(greet, digest), "127.0.0.1") as door:
             reader, writer = await asyncio.open_connection(*door.sockets[0].getsockname())
             writer.write(offered)
             writer.write_eof()

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from deskhand.config.paths import DesktopPaths
+from deskhand.config.settings import Settings, config_file, load_settings
 from deskhand.errors import Code, ToolError
-from deskhand.paths import DesktopPaths
-from deskhand.settings import Settings, config_file, load_settings
 
 
 def error_of(environ=None, **flags):

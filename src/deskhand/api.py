@@ -11,21 +11,21 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from pydantic import ValidationError
 
 from deskhand.agent import recordings
-from deskhand.agent.consent import ApprovalRequest, Approve, Consent, Decision
+from deskhand.agent.approvals import ApprovalRequest, Approve, Consent, Decision
 from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
 from deskhand.agent.recordings import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, replay, run_task
-from deskhand.environments.client import DesktopClient
+from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
+from deskhand.ipc.client import DesktopClient
 from deskhand.reply import Reply
 from deskhand.routines import store
+from deskhand.routines.format.dump import write
 from deskhand.routines.model import Draft, Routine
-from deskhand.routines.writing import write
-from deskhand.settings import load_settings
-from deskhand.tools import acting, observing, opening
-from deskhand.tools.acting import StepArguments as Step
+from deskhand.text import fold_label
+from deskhand.tools import actions, launch, reads
+from deskhand.tools.actions import StepArguments as Step
 from deskhand.tools.declaration import Arguments, Tool
-from deskhand.tree.text import fold_label
 
 __all__ = [
     "ApprovalRequest",
@@ -75,16 +75,16 @@ class Desktop:
     def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
 
-    list_windows = _method(observing.LIST_WINDOWS, observing.ListWindowsArguments)
-    open_app = _method(opening.OPEN_APP, opening.OpenAppArguments)
-    open_urls = _method(opening.OPEN_URLS, opening.OpenUrlsArguments)
-    read_screen_ax = _method(observing.READ_SCREEN_AX, observing.ReadArguments)
-    perform = _method(acting.PERFORM, acting.PerformArguments)
-    perform_sequence = _method(acting.PERFORM_SEQUENCE, acting.SequenceArguments)
-    scroll = _method(acting.SCROLL, acting.ScrollArguments)
-    wait = _method(observing.WAIT, observing.WaitArguments)
-    computer_use_screenshot = _method(observing.SCREENSHOT, observing.ScreenshotArguments)
-    get_active_app_context = _method(observing.APP_CONTEXT, observing.ContextArguments)
+    list_windows = _method(reads.LIST_WINDOWS, reads.ListWindowsArguments)
+    open_app = _method(launch.OPEN_APP, launch.OpenAppArguments)
+    open_urls = _method(launch.OPEN_URLS, launch.OpenUrlsArguments)
+    read_screen_ax = _method(reads.READ_SCREEN_AX, reads.ReadArguments)
+    perform = _method(actions.PERFORM, actions.PerformArguments)
+    perform_sequence = _method(actions.PERFORM_SEQUENCE, actions.SequenceArguments)
+    scroll = _method(actions.SCROLL, actions.ScrollArguments)
+    wait = _method(reads.WAIT, reads.WaitArguments)
+    computer_use_screenshot = _method(reads.SCREENSHOT, reads.ScreenshotArguments)
+    get_active_app_context = _method(reads.APP_CONTEXT, reads.ContextArguments)
 
     async def computer_use_task(
         self,

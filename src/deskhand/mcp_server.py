@@ -14,10 +14,10 @@ from mcp.server.stdio import stdio_server
 
 from deskhand.agent.outcome import OnProgress, Progress
 from deskhand.agent.toolbox import Toolbox, offered_tools
-from deskhand.environments.client import DesktopClient
+from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
+from deskhand.ipc.client import DesktopClient
 from deskhand.reply import Reply
-from deskhand.settings import Settings
 from deskhand.tools.declaration import Tool
 
 _INSTRUCTIONS = (

@@ -11,7 +11,7 @@ from support.model_server import Failure, call, finish, say
 from support.tasks import play
 
 from deskhand import Stop
-from deskhand.agent.history import BUDGET, History, Result, Turn
+from deskhand.agent.task.history import BUDGET, History, Result, Turn
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 

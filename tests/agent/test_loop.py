@@ -9,8 +9,8 @@ from support.model_server import STALL, Answer, call, finish, say
 from support.tasks import play
 
 from deskhand import Stop
-from deskhand.agent.calls import MAX_CORRECTIONS
-from deskhand.agent.circles import STOP_AT, Circles
+from deskhand.agent.task.calls import MAX_CORRECTIONS
+from deskhand.agent.task.repetition import STOP_AT, Circles
 from deskhand.environments import local
 from deskhand.reply import Reply
 

@@ -10,7 +10,6 @@ from support.model_server import HANG_UP, STALL, Failure, ModelServer, Raw, call
 from support.tasks import play, pursue
 
 from deskhand import Code, Stop, ToolError
-from deskhand.agent import requesting
 from deskhand.environments import local
 from deskhand.tools import TOOLS
 
@@ -126,8 +125,8 @@ def test_passing_failures_are_retried():
 
 @pytest.mark.usefixtures("shared_desktop")
 def test_a_stalled_server_is_tried_again(monkeypatch):
-    monkeypatch.setattr(requesting, "REQUEST_SECONDS", 0.2)
-    monkeypatch.setattr(requesting, "ATTEMPTS", 2)
+    monkeypatch.setattr("deskhand.agent.model.request.REQUEST_SECONDS", 0.2)
+    monkeypatch.setattr("deskhand.agent.model.request.ATTEMPTS", 2)
     outcome, progress, _ = play(script(STALL, STALL))
     assert "did not answer in 0.2 s. Try 2 of 2" in progress[0]
     assert outcome.stop is Stop.MODEL_FAILED

@@ -1,4 +1,4 @@
-from deskhand.linux.libreoffice import forget_empty_recoveries
+from deskhand.linux.private.libreoffice_recovery import forget_empty_recoveries
 
 ITEM = (
     '<item oor:path="/org.openoffice.Office.Recovery/RecoveryList"><node oor:name="recovery_item_1"'

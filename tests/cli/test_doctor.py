@@ -23,8 +23,8 @@ from support.waiting import eventually
 from deskhand.cli.checks import installation, model
 from deskhand.cli.checks.desktop import Trial
 from deskhand.cli.checks.report import Failure
+from deskhand.config.settings import load_settings
 from deskhand.environments import local
-from deskhand.settings import load_settings
 
 SET_UP = ["settings", "variables", "guidance", "folders", "programs"]
 TRIED = ["desktop", "confinement", "accessibility", "input", "screenshot", "browser"]

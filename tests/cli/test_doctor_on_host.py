@@ -12,7 +12,7 @@ from support.waiting import eventually
 from xcffib import xproto
 
 from deskhand.environments import local
-from deskhand.linux.browsers import QUIET_CHROMIUM
+from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
 SET_UP = ["settings", "variables", "guidance", "folders", "programs", "session"]
 SWITCH = (

@@ -15,12 +15,12 @@ from ui import showing
 
 from cluster import pods
 from cluster.pods import begin_turn, create, invoke, kubectl, living, pod_name, reaching
-from deskhand import pod_door
+from deskhand.config.paths import database_file
+from deskhand.config.settings import load_settings
 from deskhand.environments.kubernetes import manifests
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.profiles import profile_named
-from deskhand.paths import database_file
-from deskhand.settings import load_settings
+from deskhand.ipc import tcp_auth
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -75,7 +75,7 @@ def test_a_pod_is_confined_and_the_role_is_narrow(gateway, model):
 
     pod = living()[pod_name("main")]
     digest = pod["spec"]["containers"][0]["command"][-2]
-    with socket.create_connection((pod["status"]["podIP"], pod_door.PORT)) as connection:
+    with socket.create_connection((pod["status"]["podIP"], tcp_auth.PORT)) as connection:
         connection.sendall(bytes.fromhex(digest))
         assert connection.recv(1) == b""
     account = "--as=system:serviceaccount:deskhand:gateway"

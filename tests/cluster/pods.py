@@ -7,8 +7,8 @@ from pathlib import Path
 import tomlkit
 from support.chat_model import Turn
 
+from deskhand.config.settings import config_file
 from deskhand.environments.kubernetes.identity import Identity
-from deskhand.settings import config_file
 
 FOLDER = Path("/run/cluster")
 

@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 import pytest
 
-from deskhand.settings import load_settings
+from deskhand.config.settings import load_settings
 from evals.desktop import TASKS
 from evals.runner import Runner
 from evals.task import Stage, Unmet

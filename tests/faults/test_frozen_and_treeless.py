@@ -3,7 +3,7 @@
 from support.driver import pid_in, window_id
 from support.waiting import eventually
 
-from deskhand.linux.browsers import QUIET_CHROMIUM
+from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
 
 def test_a_frozen_app_holds_up_no_other(connect, portal):

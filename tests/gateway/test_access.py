@@ -10,9 +10,9 @@ from support.commands import deskhand
 from support.gateway import Refused
 from websockets.exceptions import InvalidStatus
 
+from deskhand.config.paths import database_file
+from deskhand.config.settings import config_file
 from deskhand.gateway.methods import METHODS
-from deskhand.paths import database_file
-from deskhand.settings import config_file
 
 SCOPE_OF_EACH = {
     "read": "health users.self sessions.list sessions.messages.subscribe chat.history "

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from deskhand.agent.history import BUDGET
+from deskhand.agent.task.history import BUDGET
 
 
 def texts(client, session="main"):

@@ -12,7 +12,7 @@ from support.commands import deskhand
 from support.driver import element
 from support.waiting import eventually
 
-from deskhand.paths import database_file
+from deskhand.config.paths import database_file
 
 PASSWORD = "mirthful-quince-71"
 

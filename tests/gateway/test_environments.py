@@ -12,8 +12,8 @@ from support.commands import path_with, processes_in, running
 from support.schema import check_frames
 from support.waiting import eventually
 
+from deskhand.config.settings import config_file
 from deskhand.environments import local
-from deskhand.settings import config_file
 
 CYCLES = int(os.environ.get("ENVIRONMENT_CYCLES", "4"))
 

@@ -10,7 +10,7 @@ from support.commands import child_named, deskhand, running
 from support.driver import element
 from support.waiting import eventually
 
-from deskhand.gateway.transcripts import INTERRUPTED
+from deskhand.gateway.chat.transcripts import INTERRUPTED
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from support.driver import element
 from support.gateway import Refused
 
 from deskhand import logs
+from deskhand.config.paths import DesktopPaths, gateway_log
 from deskhand.environments import local
-from deskhand.paths import DesktopPaths, gateway_log
 
 PRIVATE = "quince"
 

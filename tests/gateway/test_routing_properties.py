@@ -9,13 +9,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from deskhand.errors import ToolError
-from deskhand.gateway.caller import Caller
-from deskhand.gateway.connections import Connection
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.database import MIGRATIONS
-from deskhand.gateway.frames import RpcError
-from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods import METHODS
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import RpcError
+from deskhand.gateway.state import Gateway
+from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.screen import SCREEN
 
 ACCESS = (*[[Scope.WRITE]] * 4, [Scope.ADMIN], [Scope.READ], [Scope.APPROVALS])

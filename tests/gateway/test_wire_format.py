@@ -14,8 +14,8 @@ from support.schema import WEB, check_frames
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
-from deskhand.gateway.frames import RpcError, parse_params, parse_request
 from deskhand.gateway.methods import METHODS
+from deskhand.gateway.protocol.frames import RpcError, parse_params, parse_request
 
 
 def test_the_published_client_chats_and_gets_a_ui_command(gateway, model):

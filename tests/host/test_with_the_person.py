@@ -11,7 +11,7 @@ from support.matrix import APPS, PYTHON, UNICODE
 from support.person import CONTROL, SHIFT
 from support.waiting import eventually
 
-from deskhand.linux.browsers import QUIET_CHROMIUM
+from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
 KEYCODES = dict(zip("qwertyuiop", range(24, 34), strict=True))
 AGENTS_TEXT = f"Az 19 {UNICODE}"

@@ -10,10 +10,10 @@ from contextlib import closing
 import pytest
 from support.commands import deskhand, path_of_only, path_with
 
+from deskhand.config.paths import DesktopPaths, database_file
+from deskhand.config.settings import config_file
 from deskhand.environments import local
 from deskhand.gateway.database import open_database
-from deskhand.paths import DesktopPaths, database_file
-from deskhand.settings import config_file
 
 
 def succeeds(desktop, *command):

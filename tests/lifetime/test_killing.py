@@ -18,10 +18,10 @@ from support.commands import (
 from support.driver import DESKHAND
 from support.waiting import eventually
 
-from deskhand import wire
+from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
 from deskhand.errors import ToolError
-from deskhand.paths import DesktopPaths
+from deskhand.ipc import protocol
 
 
 @pytest.fixture
@@ -170,7 +170,7 @@ def test_a_desktop_that_hangs_on_its_x_server_is_stopped(deskhand_home, monkeypa
     with local.attach("main").socket as client:
         child_named(desktop, "Xvnc").suspend()
         params = local.call_params("list_windows", {})
-        client.sendall(wire.encode({"id": 1, "method": "call", "params": params}))
+        client.sendall(protocol.encode({"id": 1, "method": "call", "params": params}))
         monkeypatch.setattr(local, "STOP_SECONDS", 3)
         assert local.stop("main")
     assert_nothing_is_left(deskhand_home)

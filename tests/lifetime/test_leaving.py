@@ -14,8 +14,8 @@ from support.commands import (
 )
 from support.waiting import eventually
 
+from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
-from deskhand.paths import DesktopPaths
 
 
 def outlast_an_idle_desktop():

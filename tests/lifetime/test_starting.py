@@ -17,12 +17,12 @@ from support.commands import (
 from support.driver import DESKHAND
 from support.waiting import eventually
 
-from deskhand import wire
+from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
 from deskhand.errors import ToolError
+from deskhand.ipc import protocol
 from deskhand.linux.x11 import manager
 from deskhand.linux.x11.display import Display
-from deskhand.paths import DesktopPaths
 
 
 def test_racing_commands_get_one_desktop(deskhand_home):
@@ -140,7 +140,7 @@ def test_a_folder_that_cannot_be_made_is_named(deskhand_home):
 
 def test_a_desktop_of_another_version_is_refused_and_can_be_stopped(monkeypatch):
     start()
-    monkeypatch.setattr(wire, "PROTOCOL", wire.PROTOCOL + 1)
+    monkeypatch.setattr(protocol, "PROTOCOL", protocol.PROTOCOL + 1)
 
     with pytest.raises(ToolError, match=r"another version.*deskhand stop --desktop main"):
         start()

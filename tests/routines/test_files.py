@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deskhand.config.paths import routines_folder
 from deskhand.errors import AlreadyThere, ToolError
-from deskhand.paths import routines_folder
 from deskhand.routines import store
+from deskhand.routines.format.dump import write
+from deskhand.routines.format.parse import parse
 from deskhand.routines.model import Check, Routine, Step
-from deskhand.routines.reading import parse
-from deskhand.routines.wording import Wording
-from deskhand.routines.writing import write
-from deskhand.tree.descriptions import Description
+from deskhand.routines.record.parameters import Wording
 from deskhand.tree.patterns import fill, literal, match
+from deskhand.tree.selectors import Description
 
 CLEAN = """\
 version: 1

@@ -5,7 +5,7 @@ from contextlib import closing
 from support.viewer import Viewer, observe
 from support.waiting import eventually
 
-from deskhand.paths import database_file
+from deskhand.config.paths import database_file
 
 PASSWORD = "mirthful-quince-71"
 SIGNING_IN = """\

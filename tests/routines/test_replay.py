@@ -14,9 +14,9 @@ from support.waiting import eventually
 
 import deskhand
 from deskhand import Stop, element_id
-from deskhand.paths import routines_folder
+from deskhand.config.paths import routines_folder
 from deskhand.routines import store
-from deskhand.routines.writing import write
+from deskhand.routines.format.dump import write
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 

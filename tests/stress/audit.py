@@ -7,8 +7,8 @@ from pathlib import Path
 import psutil
 
 from deskhand import logs
-from deskhand.paths import DesktopPaths, desktops_folder, gateway_log
-from deskhand.presence import Role
+from deskhand.config.paths import DesktopPaths, desktops_folder, gateway_log
+from deskhand.linux.process.presence import Role
 from stress.faults import process_of
 from stress.model import RECORD, WORD
 

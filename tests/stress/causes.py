@@ -3,7 +3,7 @@
 import re
 import time
 
-from deskhand.agent.requesting import REQUEST_SECONDS
+from deskhand.agent.model.request import REQUEST_SECONDS
 
 KILLS = ("app", "X server", "session bus", "accessibility bus", "desktop process", "keeper")
 # A turn may learn of a fault only when the model's silence is over.

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import psutil
 
-from deskhand import presence
-from deskhand.paths import DesktopPaths, chosen_home
-from deskhand.presence import Role
+from deskhand.config.paths import DesktopPaths, chosen_home
+from deskhand.linux.process import presence
+from deskhand.linux.process.presence import Role
 from stress.causes import KILLS
 
 _GAP_SECONDS = (2, 18)

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from support.gateway import Client, Refused
 from websockets.exceptions import WebSocketException
 
-from deskhand.agent.requesting import REQUEST_SECONDS
+from deskhand.agent.model.request import REQUEST_SECONDS
 from stress.causes import check_cause
 from stress.model import WORD
 

@@ -15,8 +15,8 @@ from support.gateway import ServedGateway
 from support.homes import install_fixture_apps
 from support.waiting import eventually
 
+from deskhand.config.paths import chosen_home
 from deskhand.environments import local
-from deskhand.paths import chosen_home
 from stress import audit
 from stress.faults import Faults
 from stress.model import StallingModel

@@ -9,10 +9,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from deskhand import wire
+from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
 from deskhand.errors import ToolError
-from deskhand.paths import DesktopPaths
+from deskhand.ipc import protocol
 from support.waiting import eventually
 
 DESKHAND = str(Path(sys.executable).with_name("deskhand"))
@@ -111,8 +111,10 @@ class Driver:
         params = {"command": f"cd; {line}", "seconds": 60, "only_if_confined": False}
         with local.attach(self.name).socket as connection, connection.makefile("rb") as lines:
             connection.settimeout(None)
-            connection.sendall(wire.encode({"id": 1, "method": "bash", "params": params}))
-            verdict, _, output = wire.checked(json.loads(lines.readline()))["text"].partition("\n")
+            connection.sendall(protocol.encode({"id": 1, "method": "bash", "params": params}))
+            verdict, _, output = protocol.checked(json.loads(lines.readline()))["text"].partition(
+                "\n"
+            )
         assert verdict == "Exit status 0.", f"{verdict} {output}"
         return output
 

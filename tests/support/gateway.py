@@ -12,10 +12,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from deskhand.config.paths import database_file, gateway_log
+from deskhand.gateway.auth.people import People
+from deskhand.gateway.auth.scopes import parse_scopes
 from deskhand.gateway.database import open_database
-from deskhand.gateway.people import People
-from deskhand.gateway.scopes import parse_scopes
-from deskhand.paths import database_file, gateway_log
 from support.driver import DESKHAND
 
 _KEYS = itertools.count(1)

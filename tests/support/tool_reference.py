@@ -3,7 +3,7 @@
 import json
 
 from deskhand.agent.toolbox import offered_tools
-from deskhand.settings import Settings
+from deskhand.config.settings import Settings
 
 _HEAD = """# Tool reference
 

@@ -4,10 +4,10 @@ import pytest
 from support.driver import CALLS_ON_A_WINDOW, element, window_id
 from support.waiting import eventually
 
-from deskhand.desktop.backend import App
-from deskhand.desktop.blocklist import is_blocked
+from deskhand.backend.protocols import App
+from deskhand.config.settings import Settings, config_file
+from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import ToolError
-from deskhand.settings import Settings, config_file
 
 
 def test_a_password_manager_is_refused_by_every_tool(desktop):

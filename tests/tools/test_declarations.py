@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.desktop.dates import texts_for
-from deskhand.desktop.shortcuts import NAMED_KEYS, Chord, parse_shortcut, split_count
+from deskhand.backend.keys import NAMED_KEYS, Chord, parse_shortcut, split_count
+from deskhand.desktop.actions.dates import texts_for
 from deskhand.errors import ToolError
 from deskhand.tools import TOOLS
 

@@ -12,7 +12,7 @@ import pytest
 from support.driver import element
 from support.waiting import eventually
 
-from deskhand.desktop.secrets import MASK, Secrets
+from deskhand.desktop.policy.secrets import MASK, Secrets
 
 
 def recognised(reply):

@@ -6,7 +6,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.desktop.secrets import Secrets
+from deskhand.desktop.policy.secrets import Secrets
+from deskhand.text import quote
 from deskhand.tree.cells import Cell, parse_block
 from deskhand.tree.diff import diff
 from deskhand.tree.ids import ElementIds
@@ -14,7 +15,6 @@ from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import Node
 from deskhand.tree.outline import outline
 from deskhand.tree.render import render
-from deskhand.tree.text import quote
 
 FORGERIES = [
     '"@OK',

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from deskhand.settings import load_settings
+from deskhand.config.settings import load_settings
 
 
 @pytest.mark.slow

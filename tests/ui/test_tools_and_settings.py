@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 from support.driver import element
 
-from deskhand.settings import load_settings
+from deskhand.config.settings import load_settings
 
 
 def run_tool(tab, name, **fields):

@@ -4,7 +4,7 @@ from PIL import Image
 from support.driver import element
 from support.waiting import eventually
 
-from deskhand.linux.browsers import QUIET_CHROMIUM
+from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
 PRIVATE = "use a private desktop"
 THE_EDITORS_COLOUR = (255, 0, 255)

@@ -1,1 +1,1 @@
-"""The task agent."""
+"""The task agent and the chat agent."""

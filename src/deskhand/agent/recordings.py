@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 
 from pydantic import TypeAdapter
 
-from deskhand.environments.client import DesktopClient
 from deskhand.errors import Code, ToolError
+from deskhand.ipc.client import DesktopClient
 from deskhand.routines.model import Draft
 from deskhand.tree.patterns import NAME
 

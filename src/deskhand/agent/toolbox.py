@@ -8,17 +8,17 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
-from deskhand.agent.consent import Consent
+from deskhand.agent.approvals import Consent
 from deskhand.agent.outcome import Ask, OnProgress, Outcome
 from deskhand.agent.recordings import Naming
-from deskhand.agent.replaying import Replay
-from deskhand.environments.client import DesktopClient
+from deskhand.agent.routines import Replay
+from deskhand.config.settings import Settings
 from deskhand.errors import Code, ToolError
+from deskhand.ipc.client import DesktopClient
 from deskhand.reply import Reply
 from deskhand.routines import store
+from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine, parse_settings
-from deskhand.routines.writing import write
-from deskhand.settings import Settings
 from deskhand.tools import TOOLS
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_TEXT
@@ -68,8 +68,8 @@ async def run_task(toolbox: Toolbox, arguments: TaskArguments) -> Outcome:
             "OpenAI-compatible server.",
         )
     # The import takes seconds, in which other calls and cancellation must go on working.
-    await asyncio.to_thread(importlib.import_module, "deskhand.agent.task")
-    from deskhand.agent.task import pursue
+    await asyncio.to_thread(importlib.import_module, "deskhand.agent.task.loop")
+    from deskhand.agent.task.loop import pursue
 
     return await pursue(arguments.goal, toolbox)
 

@@ -6,10 +6,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from deskhand.cli.terminal import printable
+from deskhand.config.paths import DesktopPaths
+from deskhand.config.settings import Settings, load_settings
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
-from deskhand.paths import DesktopPaths
-from deskhand.settings import Settings, load_settings
 
 # By name, because their declarations are slow to import.
 _OF_THE_CALLER = ("computer_use_task", "routine")

@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from deskhand.cli.checks import installation
 from deskhand.cli.checks.desktop import Trial
 from deskhand.cli.checks.report import Report, Skip
+from deskhand.config.paths import HOST
+from deskhand.config.settings import Settings, load_settings
 from deskhand.environments import local
 from deskhand.errors import ToolError
-from deskhand.paths import HOST
-from deskhand.settings import Settings, load_settings
 
 
 def main(arguments: Namespace) -> int:

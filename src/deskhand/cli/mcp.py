@@ -4,8 +4,8 @@ import asyncio
 import signal
 from argparse import Namespace
 
+from deskhand.config.settings import load_settings
 from deskhand.mcp_server import serve_stdio
-from deskhand.settings import load_settings
 
 
 def main(arguments: Namespace) -> int:

@@ -10,11 +10,11 @@ from deskhand.agent.outcome import Outcome
 from deskhand.agent.toolbox import replay
 from deskhand.cli import run
 from deskhand.cli.terminal import printable
+from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.routines import store
+from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine, parse_settings
-from deskhand.routines.writing import write
-from deskhand.settings import load_settings
 
 
 def main(arguments: Namespace) -> int:

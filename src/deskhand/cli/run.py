@@ -10,18 +10,18 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import TypeVar
 
-from deskhand.agent.consent import ApprovalRequest, Consent, Decision
+from deskhand.agent.approvals import ApprovalRequest, Consent, Decision
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.recordings import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, run_task
 from deskhand.cli.terminal import printable
-from deskhand.environments.client import DesktopClient
+from deskhand.config.settings import Settings, load_settings
 from deskhand.errors import Code, ToolError
+from deskhand.ipc.client import DesktopClient
 from deskhand.routines import store
+from deskhand.routines.format.dump import write
 from deskhand.routines.model import Draft, parse_settings
-from deskhand.routines.writing import write
-from deskhand.settings import Settings, load_settings
-from deskhand.tree.text import brief
+from deskhand.text import brief
 
 T = TypeVar("T")
 

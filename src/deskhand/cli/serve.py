@@ -6,8 +6,8 @@ import threading
 import webbrowser
 from argparse import Namespace
 
-from deskhand.gateway.serving import serve
-from deskhand.gateway.sign_in import LINK_MINUTES
+from deskhand.gateway.auth.sign_in import LINK_MINUTES
+from deskhand.gateway.server import serve
 
 
 def main(arguments: Namespace) -> int:

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from deskhand.config.settings import load_settings
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
-from deskhand.settings import load_settings
 
 
 def main(arguments: Namespace) -> int:

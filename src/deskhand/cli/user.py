@@ -5,11 +5,11 @@ import sqlite3
 from argparse import Namespace
 from contextlib import closing
 
+from deskhand.config.paths import database_file
 from deskhand.errors import Code, ToolError
+from deskhand.gateway.auth.people import People, Person
+from deskhand.gateway.auth.scopes import parse_scopes
 from deskhand.gateway.database import open_database
-from deskhand.gateway.people import People, Person
-from deskhand.gateway.scopes import parse_scopes
-from deskhand.paths import database_file
 
 
 def main(arguments: Namespace) -> int:

@@ -5,16 +5,16 @@ import itertools
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from deskhand.desktop.backend import Backend, Window
-from deskhand.desktop.secrets import Secrets
+from deskhand.backend.protocols import Backend, Window
+from deskhand.config.settings import Settings
+from deskhand.desktop.observer import Witness
+from deskhand.desktop.policy.secrets import Secrets
 from deskhand.desktop.takeover import Takeover
-from deskhand.desktop.witness import Witness
-from deskhand.settings import Settings
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
 
 if TYPE_CHECKING:
-    from deskhand.desktop.paging import Listing
+    from deskhand.desktop.read.paging import Listing
 
 
 @dataclass

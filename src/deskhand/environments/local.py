@@ -10,14 +10,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand import presence, start_options, wire
-from deskhand.environments.locks import exclusive, within
+from deskhand.config.paths import HOST, DesktopPaths, chosen_home, desktops_folder
+from deskhand.config.settings import Settings, check_desktop_name, desktop_rules, load_settings
 from deskhand.errors import Code, ToolError
-from deskhand.paths import HOST, DesktopPaths, chosen_home, desktops_folder
-from deskhand.presence import Role
+from deskhand.ipc import protocol, start_options
+from deskhand.ipc.start_options import StartOptions
+from deskhand.linux.process import presence
+from deskhand.linux.process.presence import Role
+from deskhand.locks import exclusive, within
 from deskhand.reply import Reply
-from deskhand.settings import Settings, check_desktop_name, desktop_rules, load_settings
-from deskhand.start_options import StartOptions
 
 START_SECONDS = 30
 STOP_SECONDS = 10
@@ -43,7 +44,7 @@ _SESSION = (
 @dataclass(frozen=True)
 class Attachment:
     socket: socket.socket
-    greeting: wire.Greeting
+    greeting: protocol.Greeting
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _failures_explained(name: str) -> Iterator[None]:
         raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be reached: {error}.") from None
 
 
-def call_params(tool: str, arguments: Mapping[str, object]) -> wire.Frame:
+def call_params(tool: str, arguments: Mapping[str, object]) -> protocol.Frame:
     return {"tool": tool, "arguments": dict(arguments), "rules": desktop_rules()}
 
 
@@ -107,9 +108,9 @@ def call_once(
     with attach(name, settings).socket as connection, connection.makefile("rb") as lines:
         connection.settimeout(ANSWER_SECONDS)
         with suppress(OSError):
-            connection.sendall(wire.encode({"id": 1, "method": "call", "params": params}))
+            connection.sendall(protocol.encode({"id": 1, "method": "call", "params": params}))
             if (line := lines.readline()).endswith(b"\n"):
-                return wire.reply_from(wire.checked(wire.decode(line)))
+                return protocol.reply_from(protocol.checked(protocol.decode(line)))
     raise connection_lost(name, why_stopped(name))
 
 
@@ -215,12 +216,12 @@ def _connect(paths: DesktopPaths) -> Attachment | None:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(START_SECONDS)
         with suppress(FileNotFoundError, ConnectionError):
-            with wire.socket_address(paths.socket) as address:
+            with protocol.socket_address(paths.socket) as address:
                 connection.connect(address)
             with connection.makefile("rb") as lines:
                 # A desktop that is just leaving hangs up without a greeting.
                 if line := lines.readline():
-                    greeting = wire.greeting_from(line, paths.state.name)
+                    greeting = protocol.greeting_from(line, paths.state.name)
                     return Attachment(connection.dup(), greeting)
     return None
 
@@ -276,7 +277,7 @@ def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> s
     with paths.log.open("a+") as log, theirs:
         # The process detaches, and closes its output when there is no more to wait for.
         subprocess.run(
-            [sys.executable, "-P", "-m", "deskhand.service", name],
+            [sys.executable, "-P", "-m", "deskhand.daemon", name],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=theirs.fileno(),
@@ -288,8 +289,8 @@ def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> s
         ours.settimeout(START_SECONDS)
         try:
             for line in map(str.strip, lines):
-                if line.startswith(wire.PROGRESS):
-                    report(line.removeprefix(wire.PROGRESS))
+                if line.startswith(protocol.PROGRESS):
+                    report(line.removeprefix(protocol.PROGRESS))
                 else:
                     problems.append(line)
                 ours.settimeout(max(deadline - time.monotonic(), 0.001))

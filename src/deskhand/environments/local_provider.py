@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Collection
 
+from deskhand.config.settings import Settings
 from deskhand.environments import local
-from deskhand.environments.channel import Channel
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, ToolError
-from deskhand.settings import Settings
+from deskhand.ipc.channel import Channel
 
 _RETRY_SECONDS = 0.1
 

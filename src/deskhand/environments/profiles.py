@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from deskhand.config.settings import Settings, config_file, folders
 from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.local_provider import LocalProvider
 from deskhand.environments.provider import Provider
 from deskhand.errors import Code, ToolError
-from deskhand.settings import Settings, config_file, folders
-from deskhand.tree.text import brief
+from deskhand.text import brief
 
 BUILT_IN = "local"
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deskhand.errors import Code, ToolError
-from deskhand.tree.descriptions import Description
+from deskhand.text import brief
 from deskhand.tree.patterns import names_in
-from deskhand.tree.text import brief
+from deskhand.tree.selectors import Description
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 * 1024

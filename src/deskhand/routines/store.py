@@ -6,12 +6,12 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from deskhand.config.paths import routines_folder
 from deskhand.errors import AlreadyThere, Code, NotThere, ToolError
-from deskhand.paths import routines_folder
-from deskhand.routines.documents import choices
+from deskhand.routines.format.document import choices
+from deskhand.routines.format.parse import parse, too_big
 from deskhand.routines.model import MAX_BYTES, Routine
-from deskhand.routines.reading import parse, too_big
-from deskhand.tree.text import brief
+from deskhand.text import brief
 
 EXAMPLES = Path(__file__).with_name("examples")
 _NAME = re.compile(r"\w[\w.-]{0,59}")

@@ -3,10 +3,10 @@
 from typing import Any
 
 from deskhand.desktop.conversation import Conversation
-from deskhand.tools.acting import PERFORM, PERFORM_SEQUENCE, SCROLL
+from deskhand.tools.actions import PERFORM, PERFORM_SEQUENCE, SCROLL
 from deskhand.tools.declaration import Tool
-from deskhand.tools.observing import APP_CONTEXT, LIST_WINDOWS, READ_SCREEN_AX, SCREENSHOT, WAIT
-from deskhand.tools.opening import OPEN_APP, OPEN_URLS
+from deskhand.tools.launch import OPEN_APP, OPEN_URLS
+from deskhand.tools.reads import APP_CONTEXT, LIST_WINDOWS, READ_SCREEN_AX, SCREENSHOT, WAIT
 
 _ALL: tuple[Tool[Conversation, Any], ...] = (
     LIST_WINDOWS,

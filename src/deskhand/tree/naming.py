@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Hashable
 
+from deskhand.text import fold_label
 from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, ROWS, Node
-from deskhand.tree.text import fold_label
 
 # A clickable with more in it than this is a container that happens to listen for clicks.
 _MOST_CONTROLS_IN_A_CLICKABLE = 6

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from deskhand.text import fold_label
 from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
-from deskhand.tree.text import fold_label
 
 LONGEST_LINE = 2000
 

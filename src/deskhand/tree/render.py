@@ -1,8 +1,8 @@
 """Lines as the model reads them."""
 
+from deskhand.text import brief, quote
 from deskhand.tree.node import SHOWN_STATES, Extent, Node
 from deskhand.tree.outline import LONGEST_LINE, Line
-from deskhand.tree.text import brief, quote
 
 _DEEPEST_INDENT = 8
 

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from deskhand.text import fold
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
 from deskhand.tree.outline import Line
-from deskhand.tree.text import fold
 
 _CONTEXT = 80
 _FARTHEST_HOLDER = 4

@@ -13,13 +13,13 @@ from PIL import Image
 
 from deskhand.api import element_id
 from deskhand.cli.checks.report import Failure, Skip
+from deskhand.config.paths import DesktopPaths
+from deskhand.config.settings import config_file
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
-from deskhand.linux.requirements import how_to_install
-from deskhand.linux.session import SERVERS
-from deskhand.paths import DesktopPaths
+from deskhand.linux.private.requirements import how_to_install
+from deskhand.linux.private.session import SERVERS
 from deskhand.reply import Reply
-from deskhand.settings import config_file
 
 _LOG_LINES = 8
 _BROWSER_FIX = (

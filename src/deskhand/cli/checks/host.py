@@ -11,14 +11,14 @@ from PIL import Image
 
 from deskhand.cli.checks import probe
 from deskhand.cli.checks.report import Failure, Skip
+from deskhand.config.paths import HOST
 from deskhand.environments import local
-from deskhand.environments.client import DesktopClient
-from deskhand.environments.locks import within
 from deskhand.errors import ToolError
+from deskhand.ipc.client import DesktopClient
 from deskhand.linux.host.session import session_environment
-from deskhand.linux.requirements import how_to_install
+from deskhand.linux.private.requirements import how_to_install
 from deskhand.linux.x11.display import Disconnected
-from deskhand.paths import HOST
+from deskhand.locks import within
 from deskhand.reply import Reply
 
 PRIVATE_DESKTOP = "a private desktop (any --desktop name but host)"

@@ -6,11 +6,11 @@ import tempfile
 from argparse import Namespace
 
 from deskhand.cli.checks.report import Failure
-from deskhand.desktop import guidance
+from deskhand.config.paths import DesktopPaths, config_folder
+from deskhand.config.settings import VARIABLES, config_file, load_settings
+from deskhand.desktop.read import guidance
 from deskhand.errors import ToolError
-from deskhand.linux import requirements
-from deskhand.paths import DesktopPaths, config_folder
-from deskhand.settings import VARIABLES, config_file, load_settings
+from deskhand.linux.private import requirements
 
 
 def settings(arguments: Namespace) -> str:

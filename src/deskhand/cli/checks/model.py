@@ -7,13 +7,13 @@ import sys
 from PIL import Image
 from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserPromptPart
 
+from deskhand.agent.model.providers import endpoint_for
+from deskhand.agent.model.request import Requester
 from deskhand.agent.outcome import Ended
-from deskhand.agent.providers import endpoint_for
-from deskhand.agent.requesting import Requester
 from deskhand.cli.checks.report import Failure
+from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.reply import Reply
-from deskhand.settings import Settings
 from deskhand.tools.declaration import Arguments, Tool
 
 

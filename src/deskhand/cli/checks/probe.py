@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from xcffib import xproto
 
-from deskhand.environments.locks import within
 from deskhand.linux.x11.display import Disconnected, Display
+from deskhand.locks import within
 
 SIZE = 96
 COLOUR = (0x33, 0x66, 0x99)

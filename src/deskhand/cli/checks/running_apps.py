@@ -9,14 +9,14 @@ import psutil
 from deskhand.cli.checks import remedies
 from deskhand.cli.checks.host import call, listed_windows
 from deskhand.cli.checks.report import Failure, Skip
-from deskhand.desktop.blocklist import is_blocked
+from deskhand.config.settings import Settings
+from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import Code, ToolError
-from deskhand.linux.apps import Entry, InstalledApps
+from deskhand.linux.apps.entries import Entry, InstalledApps
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.wayland.clients import client_pids
-from deskhand.settings import Settings
-from deskhand.tree.text import escape
+from deskhand.text import escape
 
 _NO_TREE = re.compile(r"^No accessibility tree:", re.MULTILINE)
 

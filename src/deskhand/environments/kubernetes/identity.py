@@ -6,8 +6,8 @@ import re
 import secrets
 from dataclasses import dataclass, field
 
+from deskhand.config.paths import database_file
 from deskhand.errors import Code, ToolError
-from deskhand.paths import database_file
 
 _FORMAT = "1"
 

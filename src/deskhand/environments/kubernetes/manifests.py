@@ -3,9 +3,9 @@
 import secrets
 from typing import Any
 
-from deskhand import pod_door
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.kubernetes.options import PodOptions
+from deskhand.ipc import tcp_auth
 
 Json = dict[str, Any]
 
@@ -28,7 +28,7 @@ def home_claim(name: str, identity: Identity, options: PodOptions) -> Json:
 
 def pod(name: str, identity: Identity, options: PodOptions, idle_seconds: int) -> Json:
     nonce = secrets.token_hex(16)
-    digest = pod_door.digest_of(identity.credential(nonce))
+    digest = tcp_auth.digest_of(identity.credential(nonce))
     claim: Json = {"persistentVolumeClaim": {"claimName": identity.pod_name(name)}}
     return {
         "metadata": _metadata(name, identity) | {"annotations": {NONCE: nonce}},
@@ -66,13 +66,13 @@ def _container(arguments: list[str], options: PodOptions) -> Json:
     return {
         "name": "desktop",
         "image": options.image,
-        "command": ["python3", "-P", "-m", "deskhand.service.pod", *arguments],
+        "command": ["python3", "-P", "-m", "deskhand.daemon.pod", *arguments],
         "env": [
             {"name": "XDG_DATA_HOME", "value": "/data"},
             {"name": "XDG_STATE_HOME", "value": "/tmp"},
             {"name": "POD_IP", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}},
         ],
-        "ports": [{"containerPort": pod_door.PORT}],
+        "ports": [{"containerPort": tcp_auth.PORT}],
         "terminationMessagePolicy": "FallbackToLogsOnError",
         "resources": {
             # Left out, the request for scratch space would be its whole limit.

@@ -6,8 +6,7 @@ from collections.abc import Collection
 from contextlib import AbstractAsyncContextManager, ExitStack, suppress
 from typing import NamedTuple
 
-from deskhand import pod_door, wire
-from deskhand.environments.channel import Channel
+from deskhand.config.paths import HOST
 from deskhand.environments.kubernetes import causes, manifests
 from deskhand.environments.kubernetes.cluster import Cluster, opened
 from deskhand.environments.kubernetes.identity import Identity
@@ -15,7 +14,8 @@ from deskhand.environments.kubernetes.manifests import Json
 from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, ToolError
-from deskhand.paths import HOST
+from deskhand.ipc import protocol, tcp_auth
+from deskhand.ipc.channel import Channel
 
 _POLL_SECONDS = 0.5
 _GREETING_SECONDS = 15
@@ -114,12 +114,12 @@ async def _enter(name: str, door: _Door) -> Channel | None:
     with suppress(OSError, EOFError), ExitStack() as on_failure:
         async with asyncio.timeout(_GREETING_SECONDS):
             reader, writer = await asyncio.open_connection(
-                door.address, pod_door.PORT, limit=wire.MAX_FRAME_BYTES
+                door.address, tcp_auth.PORT, limit=protocol.MAX_FRAME_BYTES
             )
             on_failure.callback(writer.close)
-            pod_door.notice_silence(writer)
+            tcp_auth.notice_silence(writer)
             writer.write(door.credential)
-            greeting = wire.greeting_from(await reader.readuntil(), name)
+            greeting = protocol.greeting_from(await reader.readuntil(), name)
         on_failure.pop_all()
         return Channel(reader, writer, greeting)
     return None

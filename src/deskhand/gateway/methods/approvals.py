@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from deskhand.agent.consent import Decision
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.hub import Gateway
+from deskhand.agent.approvals import Decision
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.state import Gateway
 
 
 @method("approval.list", Scope.APPROVALS)

@@ -3,14 +3,14 @@
 from pydantic import Field
 
 from deskhand.errors import ToolError
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Fault, Json, Key, Params, RpcError
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.chat.queue import QueueMode
+from deskhand.gateway.chat.routing import no_target
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.routing import no_target
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.screen import Command, scope_for
-from deskhand.gateway.turns import QueueMode
 from deskhand.tools.parameters import MAX_TEXT
 
 _PAGE_CHARACTERS = 2_000_000

@@ -6,17 +6,17 @@ from typing import Literal
 
 from pydantic import Field
 
+from deskhand.config.paths import HOST
 from deskhand.environments.profiles import tables
 from deskhand.errors import ToolError
-from deskhand.gateway.connections import Connection
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.database import now
-from deskhand.gateway.environment import Environment
-from deskhand.gateway.frames import Fault, Json, Key, Params, RpcError
-from deskhand.gateway.grants import TICKET_SECONDS, ScreenGrant
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.environments.environment import Environment
+from deskhand.gateway.environments.grants import TICKET_SECONDS, ScreenGrant
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
-from deskhand.paths import HOST
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.state import Gateway
 from deskhand.tools.parameters import MAX_TEXT
 
 # The published schema's words for our states.

@@ -4,12 +4,12 @@ from contextlib import aclosing
 
 from pydantic import Field
 
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.grants import FileGrant
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.state import Gateway
 
 
 class PathParams(Params):

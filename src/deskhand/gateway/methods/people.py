@@ -3,13 +3,13 @@
 from pydantic import Field
 
 from deskhand.errors import ToolError
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Fault, Json, Key, Params, RpcError
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.auth.people import OWNER
+from deskhand.gateway.auth.scopes import Scope, parse_scopes, spelled_out
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.people import OWNER
-from deskhand.gateway.scopes import Scope, parse_scopes, spelled_out
-from deskhand.tree.text import brief
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.state import Gateway
+from deskhand.text import brief
 
 
 @method("users.self", Scope.READ)

@@ -6,12 +6,12 @@ from functools import partial
 from pydantic import Field
 
 from deskhand.errors import ToolError
-from deskhand.gateway.chatting import play_routine
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.chat.agent import play_routine
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.state import Gateway
 from deskhand.routines import store
 
 

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskhand.gateway.connections import SESSION_LIST, Connection
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.chat.run import messages_topic
 from deskhand.gateway.database import transaction
-from deskhand.gateway.frames import Fault, Json, Key, Params, RpcError
-from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.runs import messages_topic
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import SESSION_LIST, Connection
+from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.state import Gateway
 
 _MOST_SUBSCRIPTIONS = 1000
 Label = Annotated[str | None, Field(max_length=512)]

@@ -7,17 +7,17 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.alias_generators import to_camel
 
-from deskhand.desktop.blocklist import BLOCKED_BY_DEFAULT
+from deskhand.config.settings import VARIABLES, Settings, config_file, load_settings
+from deskhand.config.writer import change_settings
+from deskhand.desktop.policy.blocklist import BLOCKED_BY_DEFAULT
 from deskhand.errors import ToolError
-from deskhand.gateway.chatting import load_agent
-from deskhand.gateway.connections import Connection
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.chat.agent import load_agent
 from deskhand.gateway.database import now
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.hub import Gateway
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
-from deskhand.settings import VARIABLES, Settings, config_file, load_settings
-from deskhand.settings_file import change_settings
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.state import Gateway
 
 Text = Annotated[str, Field(max_length=4096)]
 Apps = Annotated[list[Key], Field(max_length=1000)]
@@ -74,7 +74,7 @@ async def _problem_with_model(settings: Settings) -> str | None:
     if not settings.model:
         return None
     await load_agent()
-    from deskhand.agent.providers import endpoint_for
+    from deskhand.agent.model.providers import endpoint_for
 
     try:
         await (await asyncio.to_thread(endpoint_for, settings)).http.aclose()

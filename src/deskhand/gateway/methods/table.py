@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Json, Params, RpcError, parse_params
-from deskhand.gateway.hub import Gateway
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Params, RpcError, parse_params
+from deskhand.gateway.state import Gateway
 
 Handler = Callable[[Gateway, Connection, Any], Awaitable[Json]]
 H = TypeVar("H", bound=Handler)

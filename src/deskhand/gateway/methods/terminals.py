@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.state import Gateway
 
 Cells = Annotated[int, Field(ge=1, le=2000)]
 

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from deskhand.agent.toolbox import offered_tools
 from deskhand.errors import ToolError
-from deskhand.gateway.caller import Caller
-from deskhand.gateway.connections import Connection
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.hub import Gateway
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.scopes import Scope
-from deskhand.gateway.toolsets import chat_tools, invoke
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.state import Gateway
+from deskhand.gateway.tools.caller import Caller
+from deskhand.gateway.tools.toolset import chat_tools, invoke
 from deskhand.tools import TOOLS
 from deskhand.tools.declaration import Tool
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, urlsplit
 
 from deskhand.gateway.database import now
-from deskhand.gateway.environment import Environment
-from deskhand.gateway.frames import Json
+from deskhand.gateway.environments.environment import Environment
+from deskhand.gateway.protocol.frames import Json
 
 TOKEN_PARAMETER = "deskhand_portal"
 

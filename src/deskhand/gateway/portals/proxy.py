@@ -5,12 +5,12 @@ from collections.abc import Callable
 from html import escape
 from urllib.parse import urlsplit
 
-from deskhand import relay
 from deskhand.errors import ToolError
 from deskhand.gateway.portals import rewriting
 from deskhand.gateway.portals.heads import Head, own_response
 from deskhand.gateway.portals.portal import Portal
-from deskhand.relay import Stream
+from deskhand.ipc import relay
+from deskhand.ipc.relay import Stream
 
 _NO_PASS = "This portal opens only from the Control UI, or by its address with the token."
 _WAITING = """<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="1">

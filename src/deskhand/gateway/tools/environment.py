@@ -8,12 +8,12 @@ from pydantic import Field
 
 from deskhand.environments.profiles import BUILT_IN, tables
 from deskhand.errors import Code, ToolError
-from deskhand.gateway.caller import Caller
-from deskhand.gateway.environment import Environment
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.environments.environment import Environment
+from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
+from deskhand.text import quote
 from deskhand.tools.declaration import Arguments, Tool
-from deskhand.tree.text import quote
 
 
 class EnvironmentArguments(Arguments):

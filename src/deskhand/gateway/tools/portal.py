@@ -5,11 +5,11 @@ from typing import Literal
 from pydantic import Field
 
 from deskhand.errors import Code, ToolError
-from deskhand.gateway.caller import Caller
 from deskhand.gateway.portals.portal import Portal
+from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
+from deskhand.text import quote
 from deskhand.tools.declaration import Arguments, Tool
-from deskhand.tree.text import quote
 
 
 class PortalArguments(Arguments):

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from deskhand.errors import Code, ToolError
-from deskhand.gateway.caller import Caller
-from deskhand.gateway.frames import Json, Key, Params
-from deskhand.gateway.scopes import Scope
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Arguments, Tool
 

@@ -6,11 +6,11 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from deskhand.errors import Code, TakenOver, ToolError
-from deskhand.gateway.caller import Caller
+from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
+from deskhand.text import brief
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_TEXT
-from deskhand.tree.text import brief
 
 _DEFAULT_SECONDS = 60
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from dbus_fast import Message
 
 from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi import calls, foresight, switch
+from deskhand.linux.atspi import calls, prefetch, switch
 from deskhand.linux.atspi.toolkits import GTK3, Toolkit, identify
 from deskhand.linux.dbus import Call, Connection, Gone
 
@@ -37,14 +37,14 @@ class Peer:
     """What GTK 3 has announced as showing. Its state says so only once it has been laid out."""
 
     census_size: int = 0
-    last_read: tuple[str, foresight.Questions] | None = None
+    last_read: tuple[str, prefetch.Questions] | None = None
     """A window's path, and what it was asked."""
 
     @property
     def root(self) -> "Ref":
         return Ref(self, calls.ROOT_PATH)
 
-    def questions_for(self, window_path: str) -> foresight.Questions:
+    def questions_for(self, window_path: str) -> prefetch.Questions:
         if not self.last_read or self.last_read[0] != window_path:
             self.last_read = window_path, []
         return self.last_read[1]
@@ -58,7 +58,7 @@ class Peer:
             self.mapped.add(path)
 
     def ask_each(self, requests: Iterable[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
-        return foresight.ask(self.connection, self.destination, tuple(requests))
+        return prefetch.ask(self.connection, self.destination, tuple(requests))
 
     async def ask_apart(self, requests: list[tuple[str, Call]]) -> list[Any]:
         """On a line of its own, if the app has a socket.

@@ -5,19 +5,19 @@ import itertools
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, NamedTuple
 
-from deskhand.desktop.backend import Hands, Scope, Window
-from deskhand.desktop.shortcuts import Chord
+from deskhand.backend.keys import Chord
+from deskhand.backend.protocols import Hands, Scope, Window
 from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi import calls, contents, foresight, frames, sheets, tables
+from deskhand.linux.atspi import calls, contents, frames, prefetch, sheets, tables
+from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, Transform, rect_from
 from deskhand.linux.atspi.meaning import DRAWN_BY_HAND
-from deskhand.linux.atspi.places import Place
 from deskhand.linux.atspi.reader import Reader
 from deskhand.linux.atspi.roles import Role, State, state_bits
 from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, GTK3, GTK4, QT
 from deskhand.linux.dbus import Call
-from deskhand.linux.routes import Routes, why_not_pressed_in_background
+from deskhand.linux.input.routes import Routes, why_not_pressed_in_background
 from deskhand.linux.x11.windows import Popup
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point, Rect
@@ -63,7 +63,7 @@ class WindowElements:
             )
             return await reader.read(root.ref, place)
         questions = self._frame.peer.questions_for(self._frame.path) if scope is Scope.VIEW else []
-        with foresight.expecting(questions):
+        with prefetch.expecting(questions):
             transform = await self._transform()
             window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
         if window:

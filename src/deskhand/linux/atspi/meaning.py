@@ -2,8 +2,8 @@
 
 from functools import cmp_to_key
 
+from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.handles import Handle
-from deskhand.linux.atspi.places import Place
 from deskhand.linux.atspi.roles import WORDS, Role, State
 from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, LIBREOFFICE, QT
 from deskhand.tree.geometry import Rect

@@ -4,22 +4,22 @@ import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
-from deskhand.desktop.backend import Scope
+from deskhand.backend.protocols import Scope
 from deskhand.linux.atspi import (
+    bulk_cache,
     calls,
-    census,
     contents,
-    foresight,
     hypertext,
     icons,
     meaning,
+    prefetch,
     sheets,
     siblings,
     tables,
 )
+from deskhand.linux.atspi.bounds import Place, chromium_transform, libreoffice_transform
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.places import Place, chromium_transform, libreoffice_transform
 from deskhand.linux.atspi.roles import Role, State, state_bits, state_words
 from deskhand.linux.atspi.toolkits import CHROMIUM, GTK4, LIBREOFFICE, clean_name, is_popover
 from deskhand.tree.geometry import Rect
@@ -49,10 +49,10 @@ class Reader:
         self._popups = popups
         self._probes_left = _MOST_PROBED
         self._visited: set[Ref] = set()
-        self._census: dict[str, census.Facts] = {}
+        self._census: dict[str, bulk_cache.Facts] = {}
 
     async def read(self, ref: Ref, place: Place) -> Node | None:
-        self._census = {} if place.parent else await census.take(ref.peer)
+        self._census = {} if place.parent else await bulk_cache.take(ref.peer)
         found = await self._visit(ref, place, is_root=True)
         return found if isinstance(found, Node) else None
 
@@ -151,7 +151,7 @@ class Reader:
         handle: Handle = node.handle
         if handle.role in _TABLES and bits & State.MANAGES_DESCENDANTS and not handle.in_page:
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
-            with foresight.unforeseeable():
+            with prefetch.unforeseeable():
                 load = sheets.load_sheet if is_sheet else tables.load_table
                 await load(node, self._in_view_only)
             return

@@ -3,9 +3,9 @@
 import itertools
 
 from deskhand.linux.atspi import calls
+from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import rect_from
-from deskhand.linux.atspi.places import Place
 from deskhand.tree.geometry import Rect
 
 FEW = 60

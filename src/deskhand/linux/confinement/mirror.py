@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from deskhand import relay
+from deskhand.ipc import relay
 from deskhand.linux.confinement.loopback import LIST
 
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from deskhand.paths import DesktopPaths, config_folder, guidance_folder, own_folders
-from deskhand.start_options import StartOptions
+from deskhand.config.paths import DesktopPaths, config_folder, guidance_folder, own_folders
+from deskhand.ipc.start_options import StartOptions
 
 RUNTIME = Path("/run/deskhand")
 

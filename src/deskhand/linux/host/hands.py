@@ -7,10 +7,11 @@ from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.desktop.backend import Direction
-from deskhand.desktop.shortcuts import Chord
+from deskhand.backend.keys import Chord
+from deskhand.backend.protocols import Direction
 from deskhand.errors import Code, ToolError
-from deskhand.linux.hands import (
+from deskhand.linux.host.focus_guard import Guard
+from deskhand.linux.input.hands import (
     BUTTONS,
     CLICK_GAP_SECONDS,
     FRAME_SECONDS,
@@ -20,8 +21,7 @@ from deskhand.linux.hands import (
     Target,
     path_between,
 )
-from deskhand.linux.host.guard import Guard
-from deskhand.linux.routes import Routes, why_not_in_background
+from deskhand.linux.input.routes import Routes, why_not_in_background
 from deskhand.linux.x11 import manager, windows
 from deskhand.linux.x11.holes import holes
 from deskhand.linux.x11.keymap import LentKeymap

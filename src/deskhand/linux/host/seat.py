@@ -8,16 +8,16 @@ from functools import cached_property
 
 import psutil
 
-from deskhand.desktop.backend import Hands, Window
+from deskhand.backend.protocols import Hands, Window
 from deskhand.linux.atspi.toolkits import Toolkit
 from deskhand.linux.dbus import Hung
-from deskhand.linux.hands import LastClick, Target
 from deskhand.linux.host import repair
-from deskhand.linux.host.guard import LONGEST_FREEZE, Guard
+from deskhand.linux.host.clipboard import Selections
+from deskhand.linux.host.focus_guard import LONGEST_FREEZE, Guard
 from deskhand.linux.host.hands import BackgroundHands, Equipment
-from deskhand.linux.host.layout import copy_layout
-from deskhand.linux.host.selections import Selections
-from deskhand.linux.routes import Routes, in_background
+from deskhand.linux.host.keyboard_layout import copy_layout
+from deskhand.linux.input.hands import LastClick, Target
+from deskhand.linux.input.routes import Routes, in_background
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
 from deskhand.linux.x11.keymap import LentKeymap

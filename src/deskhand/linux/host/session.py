@@ -5,10 +5,10 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from deskhand.config.paths import DesktopPaths
 from deskhand.errors import Code, ToolError
-from deskhand.linux.processes import Children
-from deskhand.linux.session import ACCESSIBILITY_VARIABLES
-from deskhand.paths import DesktopPaths
+from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
+from deskhand.linux.process.children import Children
 
 
 class HostSession:

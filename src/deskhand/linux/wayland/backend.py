@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from deskhand.desktop.backend import App, Elements, Hands, Picture, Window
+from deskhand.backend.protocols import App, Elements, Hands, Picture, Window
 from deskhand.errors import Code, ToolError
-from deskhand.linux.activity import Pulse
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.atspi.elements import Surroundings
-from deskhand.linux.bus_backend import BusBackend
+from deskhand.linux.backend import BusBackend
 from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.host.session import HostSession
+from deskhand.linux.settle import Pulse
 from deskhand.linux.wayland import refusals
 from deskhand.linux.wayland.elements import ActionElements, routes_for
-from deskhand.linux.wayland.roster import Roster, is_stopped
+from deskhand.linux.wayland.windows import Roster, is_stopped
 from deskhand.linux.wayland.xwayland import XWayland
 from deskhand.linux.x11 import capture
 

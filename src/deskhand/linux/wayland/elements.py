@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from deskhand.desktop.backend import Scope
+from deskhand.backend.protocols import Scope
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
@@ -11,7 +11,7 @@ from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.roles import Role, State, state_bits
 from deskhand.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, LIBREOFFICE, QT, Toolkit
 from deskhand.linux.dbus import Call
-from deskhand.linux.routes import Routes
+from deskhand.linux.input.routes import Routes
 from deskhand.linux.wayland import refusals
 from deskhand.tree.node import PRESSABLE, Node
 

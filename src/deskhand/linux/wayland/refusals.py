@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from deskhand.desktop.backend import App, Direction, Window
-from deskhand.desktop.shortcuts import Chord
+from deskhand.backend.keys import Chord
+from deskhand.backend.protocols import App, Direction, Window
 from deskhand.errors import Code, ToolError
+from deskhand.text import brief
 from deskhand.tree.geometry import Point
-from deskhand.tree.text import brief
 
 PRIVATE_DESKTOP = "use a private desktop (any --desktop name but host)"
 NEW_WINDOW_CAUTION = (

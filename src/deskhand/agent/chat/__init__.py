@@ -1,0 +1,1 @@
+"""The chat agent, which talks with people and hands work to tools."""

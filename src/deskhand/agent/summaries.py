@@ -1,0 +1,53 @@
+"""A call in a person's words, while it has no reply to speak for it. Arguments are never quoted."""
+
+from typing import Any
+
+from deskhand.errors import Code
+from deskhand.tools.actions import PerformArguments
+from deskhand.tools.declaration import Arguments, Tool
+
+_ATTEMPTS = {
+    "list_windows": "list the windows",
+    "get_active_app_context": "look at the active app",
+    "read_screen_ax": "read the window",
+    "computer_use_screenshot": "take a screenshot",
+    "perform_sequence": "finish the steps",
+    "open_app": "open the app",
+    "open_urls": "open the page",
+    "scroll": "scroll",
+    "wait": "wait",
+    "routine": "use a routine",
+    "screen": "arrange the view",
+    "environment": "manage the environments",
+    "portal": "manage the portals",
+    "workspace_read": "read a file",
+    "workspace_write": "write a file",
+    "workspace_bash": "run a command",
+}
+_ACTIONS = {"fill": "fill in the field", "shortcut": "press the keys"}
+_CAUSES = {
+    Code.WINDOW_NOT_FOUND: "there is no such window",
+    Code.AMBIGUOUS_WINDOW: "several windows match",
+    Code.STALE_ELEMENT: "the control has changed or gone",
+    Code.NOT_ACTIONABLE: "the control does not allow it",
+    Code.NOT_DELIVERED: "it did not go through",
+    Code.NOT_RESPONDING: "the app is not responding",
+    Code.BLOCKED_APP: "the app is blocked",
+    Code.APP_NOT_FOUND: "it is not installed",
+    Code.CAPTURE_FAILED: "the window gave no picture",
+    Code.INVALID_ARGUMENT: "the request was not valid",
+    Code.DENIED: "it is not allowed",
+    Code.UNAVAILABLE: "it is not possible now",
+}
+
+
+def attempt(tool: Tool[Any, Any], arguments: Arguments) -> str:
+    """Such as "open the app"."""
+    if isinstance(arguments, PerformArguments):
+        action = arguments.action
+        return _ACTIONS.get(action, action.replace("_", "-"))
+    return _ATTEMPTS.get(tool.name, f"use {tool.name}")
+
+
+def failure(tool: Tool[Any, Any], arguments: Arguments, code: Code) -> str:
+    return f"Could not {attempt(tool, arguments)}: {_CAUSES[code]}"

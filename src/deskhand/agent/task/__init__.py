@@ -1,0 +1,1 @@
+"""The task agent, which pursues one goal on one desktop."""

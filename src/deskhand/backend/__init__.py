@@ -1,0 +1,1 @@
+"""What a platform must provide. Nothing here is particular to one."""

@@ -1,0 +1,212 @@
+"""What a platform provides. Every coordinate here is a screen pixel."""
+
+from collections.abc import Hashable
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Any, Literal, Protocol
+
+from deskhand.backend.keys import Chord
+from deskhand.tree.cells import Block, Cell
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.node import Node
+
+Handle = Any
+"""A node's `handle`."""
+
+
+@dataclass(frozen=True)
+class App:
+    bundle_id: str
+    name: str
+    aliases: frozenset[str]
+    """Its entry, executable and window class, in lower case: what block lists match."""
+
+    is_agents_browser: bool = False
+    """As opposed to the same browser with the person's profile."""
+
+    def has(self, window: "Window") -> bool:
+        is_same = window.app.bundle_id == self.bundle_id
+        return is_same and (window.app.is_agents_browser or not self.is_agents_browser)
+
+
+@dataclass(frozen=True)
+class Window:
+    number: int
+    pid: int
+    title: str
+    app: App
+    bounds: Rect
+    owner: int | None = None
+    active: bool = False
+    minimised: bool = False
+    elsewhere: bool = False
+    """On another workspace."""
+
+    dialog: bool = False
+    modal: bool = False
+
+    @property
+    def stable_id(self) -> str:
+        return f"{self.pid}/{self.number}"
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    width: int
+    height: int
+
+
+class Scope(Enum):
+    VIEW = auto()
+    ALL = auto()
+    """Out of view too. Long texts and big tables come empty, with an extent to read them by."""
+
+    ALL_AND_MENUS = auto()
+    """And what closed menus and combo boxes hold."""
+
+
+class Direction(StrEnum):
+    DOWN = "down"
+    UP = "up"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class NoTree(Exception):
+    """The window exposes no accessibility tree. The message says why."""
+
+
+class Hands(Protocol):
+    """Input to one window. No method leaves a key or a button down, even when cancelled."""
+
+    async def click(
+        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+    ) -> None: ...
+
+    async def pause_after_click(self, point: Point) -> None:
+        """Waits until a click here no longer makes a double click with the last one."""
+
+    async def hover(self, point: Point) -> None: ...
+
+    async def drag(self, start: Point, end: Point) -> None: ...
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
+
+    async def clear(self, length: int) -> None:
+        """Makes what is typed next replace the focused field's text, which is this long."""
+
+    async def type(self, text: str) -> None: ...
+
+    async def press(self, chord: Chord) -> None: ...
+
+
+class Elements(Protocol):
+    """One window's tree. A method that returns False did nothing: use the hands instead."""
+
+    actions_only: bool
+    """The hands refuse everything, and no popup can be opened."""
+
+    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+        """The window with its popups, or one subtree. None if that has gone."""
+
+    def why_empty(self) -> str: ...
+
+    async def read_text(self, handle: Handle, start: int, end: int) -> str: ...
+
+    async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
+        """`columns` is for spreadsheets, which leave their empty rows out."""
+
+    async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
+        """Its formula is the hint, cut short if there is a note. It has bounds only in view."""
+
+    async def sheet_size(self, sheet: Handle) -> Block: ...
+
+    async def ask_for_name_box(self, hands: Hands) -> None:
+        """The entry of a spreadsheet that goes to the address typed in it."""
+
+    async def is_loading(self, root: Node) -> bool: ...
+
+    async def page_address(self, root: Node) -> str | None:
+        """None if the window shows no web page."""
+
+    async def tooltip(self, node: Node) -> str: ...
+
+    async def focus(self, node: Node) -> bool: ...
+
+    async def press(self, node: Node, can_point: bool) -> bool:
+        """Clicks it without the pointer, where that is the surer way."""
+
+    async def is_at(self, node: Node, point: Point) -> bool:
+        """Whether a click at this point would land on the node."""
+
+    async def set_text(self, node: Node, text: str) -> bool: ...
+
+    async def insert_text(self, node: Node, text: str) -> bool:
+        """At the caret, in place of what is selected."""
+
+    async def set_number(self, node: Node, number: float) -> bool: ...
+
+    async def choose(self, option: Node) -> bool:
+        """Picks an option without opening its popup."""
+
+    async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool: ...
+
+    def lineage(self, handle: Handle) -> tuple[list[Hashable], int | None]:
+        """Its ancestors' keys, nearest first, and the table row that it is in."""
+
+    def is_behind_menu(self, node: Node) -> bool:
+        """Whether an open menu would take a click that is meant for this node."""
+
+
+class Backend(Protocol):
+    caution_on_new_window: str
+    """For the reply, where a window that an action opens can disturb the person."""
+
+    left_out_of_listing: str
+    """Which windows cannot be known, if any."""
+
+    advice_without_tree: str
+    """What works in a window that has no tree."""
+
+    def failures_explained(self) -> AbstractContextManager[None]:
+        """Within it, an app that hangs or ends raises ToolError."""
+
+    def windows(self) -> list[Window]:
+        """Front to back."""
+
+    async def refresh_windows(self) -> None:
+        """Brings `windows` up to date, as settling and waiting for activity also do."""
+
+    def find_app(self, name: str) -> App:
+        """Raises APP_NOT_FOUND."""
+
+    async def launch(self, app: App, urls: list[str]) -> Window:
+        """Returns once the app's real window is there, or a running browser has taken the URLs."""
+
+    def browser(self, preference: str) -> App: ...
+
+    async def elements(self, window: Window) -> Elements:
+        """Raises NoTree."""
+
+    async def check_responding(self, window: Window) -> None:
+        """Raises NOT_RESPONDING."""
+
+    def hands(self, window: Window) -> AbstractAsyncContextManager[Hands]: ...
+
+    def activity(self, window: Window) -> int:
+        """A count that rises whenever the window's app may have changed something."""
+
+    async def wait_for_activity(self, window: Window, since: int, seconds: float) -> bool: ...
+
+    async def settle(self, window: Window) -> bool:
+        """Waits until the app has taken all input and gone quiet. False if it stays busy."""
+
+    def patience(self, window: Window) -> float:
+        """Seconds after which this app's silence means that nothing is going to change."""
+
+    async def capture(self, window: Window) -> Picture: ...
+
+    def fingerprint(self, window: Window) -> int | None:
+        """Differs when the window's pixels do."""

@@ -1,0 +1,1 @@
+"""The person's settings, and where Deskhand's files live."""

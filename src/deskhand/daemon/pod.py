@@ -1,0 +1,51 @@
+"""`python -m deskhand.daemon.pod NAME DIGEST IDLE_SECONDS`: a desktop as a pod's process 1.
+
+The pod confines it, and the kubelet is its keeper.
+"""
+
+import os
+import socket
+import sys
+
+from deskhand import logs
+from deskhand.config.paths import DesktopPaths
+from deskhand.daemon import reporting
+from deskhand.daemon.handover import Handover
+from deskhand.daemon.startup import be_desktop
+from deskhand.errors import ToolError
+from deskhand.ipc import tcp_auth
+from deskhand.ipc.start_options import StartOptions
+from deskhand.linux.private.home import prepare_folders
+from deskhand.linux.process.children import end_descendants, hide_from_children
+
+
+def main(name: str, digest: str, idle_seconds: str) -> None:
+    hide_from_children()
+    logs.write_to(sys.stderr.fileno())
+    address = os.environ["POD_IP"]
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    # Not on loopback, where a portal could be pointed at it.
+    listener = socket.create_server((address, tcp_auth.PORT), family=family).detach()
+    handover = Handover(
+        name,
+        StartOptions(idle_seconds=int(idle_seconds)),
+        # The cause of its end is written to this file, which the kubelet puts in the pod's status.
+        lock=os.open("/dev/termination-log", os.O_WRONLY),
+        listener=listener,
+        socket_file=os.dup(listener),
+        report=sys.stdout.fileno(),
+        credential_digest=digest,
+    )
+    paths = DesktopPaths(name)
+    try:
+        paths.state.mkdir(parents=True, exist_ok=True)
+        prepare_folders(paths)
+        be_desktop(handover)
+    except ToolError as error:
+        reporting.leaving(handover.lock, error.message)
+    end_descendants()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

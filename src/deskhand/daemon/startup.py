@@ -1,0 +1,67 @@
+"""The desktop process's first steps, as the keeper's child or as the program in a sandbox."""
+
+import gc
+import importlib
+import json
+import os
+import signal
+import sys
+
+from deskhand import logs
+from deskhand.config.paths import HOST, DesktopPaths
+from deskhand.daemon import reporting
+from deskhand.daemon.handover import Handover
+from deskhand.ipc.start_options import StartOptions
+from deskhand.linux.confinement import network
+from deskhand.linux.confinement.mounts import RUNTIME
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.private.home import short_runtime_path
+from deskhand.linux.private.session import Session
+from deskhand.linux.process import presence
+from deskhand.linux.process.children import Children, end_descendants, hide_from_children
+from deskhand.linux.process.presence import Role
+
+
+def be_desktop(handover: Handover) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    presence.claim(handover.lock, Role.DESKTOP)
+    paths, children = DesktopPaths(handover.name), Children()
+    paths.workspace.mkdir(exist_ok=True)
+    session: Session | HostSession
+    if handover.name == HOST:
+        session = HostSession(paths, children)
+    else:
+        reporting.progress("Starting the X server and the buses")
+        runtime = RUNTIME if handover.network else short_runtime_path(paths)
+        session = Session(paths, runtime, children)
+    # These are slow, so they come while the X server starts, and then the window manager.
+    gc.disable()
+    importlib.import_module("deskhand.tools")
+    try:
+        session.finish_starting()
+        from deskhand.daemon.lifetime import run
+
+        run(handover, session, children)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        children.log_output()
+        session.end_apps()
+
+
+def _confined(handover: Handover) -> None:
+    hide_from_children()
+    logs.write_to(sys.stderr.fileno())
+    if handover.network == "shared":
+        network.scope_sockets()
+    os.write(handover.channel, b"!")
+    reporting.begin(handover.report)
+    with reporting.problems(handover.lock):
+        be_desktop(handover)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    end_descendants()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _name, _options, *_rest = json.loads(sys.argv[1])
+    _confined(Handover(_name, StartOptions(*_options), *_rest))

@@ -1,0 +1,50 @@
+"""All that one desktop process serves."""
+
+import socket
+
+from deskhand.config.paths import DesktopPaths
+from deskhand.daemon.handover import Handover
+from deskhand.daemon.workspace.commands import Commands
+from deskhand.daemon.workspace.files import Files
+from deskhand.daemon.workspace.shell import Shell
+from deskhand.daemon.workspace.terminals import Terminals
+from deskhand.desktop.conversation import Desktop
+from deskhand.ipc import protocol
+from deskhand.linux.confinement.mirror import Mirror
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.platform import SessionBackend
+from deskhand.linux.private.session import Session
+from deskhand.linux.process.children import Children
+
+
+class Premises:
+    def __init__(
+        self,
+        handover: Handover,
+        session: Session | HostSession,
+        backend: SessionBackend,
+        children: Children,
+    ) -> None:
+        folder, options = DesktopPaths(handover.name).workspace, handover.options
+        shell = Shell(children, session.environment, folder)
+        self.session = session
+        self.children = children
+        self.backend = backend
+        self.desktop = Desktop(backend, is_confined=not handover.why_unconfined)
+        self.files = Files(folder)
+        self.commands = Commands(shell)
+        self.terminals = Terminals(shell)
+        has_mirror = handover.network == "own"
+        self.mirror = Mirror(socket.socket(fileno=handover.channel) if has_mirror else None)
+        self.greeting = protocol.Greeting(
+            protocol=protocol.PROTOCOL,
+            why_unconfined=handover.why_unconfined,
+            network=handover.network or "shared",
+            workspace=str(folder),
+            share=list(options.share),
+            share_read_only=list(options.share_read_only),
+        )
+
+    def holds_work(self) -> bool:
+        is_busy = any(terminal.is_busy for terminal in self.terminals.by_id.values())
+        return bool(is_busy or self.commands.running or self.backend.holds_work())

@@ -1,0 +1,128 @@
+"""Files in the workspace. No path or link leads out of it."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from deskhand.errors import AlreadyThere, Code, ToolError
+from deskhand.text import brief
+
+MOST_ENTRIES = 2000
+_KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "folder"}
+
+
+class Files:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._real_root = root.parent.resolve() / root.name
+
+    def is_folder(self, path: str) -> bool:
+        with _explained(path):
+            return self._resolve(path).is_dir()
+
+    def listing(self, path: str) -> dict[str, Any]:
+        with (
+            _explained(path),
+            self._folder(place := self._resolve(path)) as folder,
+            os.scandir(folder) as scan,
+        ):
+            entries = [_describe(entry) for entry in islice(scan, MOST_ENTRIES + 1)]
+        entries.sort(key=lambda entry: (entry["kind"] != "folder", entry["name"].casefold()))
+        return {
+            "path": "/".join(place.relative_to(self._real_root).parts),
+            "entries": entries[:MOST_ENTRIES],
+            "truncated": len(entries) > MOST_ENTRIES,
+        }
+
+    def open(self, path: str) -> BinaryIO:
+        with _explained(path), self._folder((place := self._resolve_file(path)).parent) as folder:
+            # Without O_NONBLOCK, a named pipe would hold up the whole desktop.
+            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+            descriptor = os.open(place.name, flags, dir_fd=folder)
+        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+            os.close(descriptor)
+            raise _invalid(f"{_named(path)} is not a file.")
+        return os.fdopen(descriptor, "rb")
+
+    @contextmanager
+    def create(self, path: str, replace: bool) -> Iterator[BinaryIO]:
+        """The file appears whole when the block ends, or not at all."""
+        with _explained(path):
+            place = self._resolve_file(path)
+            place.parent.mkdir(parents=True, exist_ok=True)
+            with self._folder(place.parent) as folder:
+                final = Path(f"/proc/self/fd/{folder}", place.name)
+                draft = final.with_name(f".upload-{os.urandom(6).hex()}")
+                _check_room(final, path, replace)
+                try:
+                    with draft.open("xb") as file:
+                        yield file
+                    _check_room(final, path, replace)
+                    if final.exists():
+                        draft.chmod(stat.S_IMODE(final.stat().st_mode))
+                    draft.replace(final)
+                finally:
+                    draft.unlink(missing_ok=True)
+
+    def _resolve(self, path: str) -> Path:
+        self.root.mkdir(exist_ok=True)  # A command may have deleted it.
+        start = self.root.parent if path.startswith("~/") else self.root
+        place = Path(os.path.realpath(start / path.removeprefix("~/")))
+        if not place.is_relative_to(self._real_root):
+            raise _outside(path)
+        return place
+
+    def _resolve_file(self, path: str) -> Path:
+        if (place := self._resolve(path)).is_dir():
+            raise _invalid(f"{_named(path)} is a folder.")
+        return place
+
+    @contextmanager
+    def _folder(self, place: Path) -> Iterator[int]:
+        folder = os.open(place, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            # A link may have been put on the way since it was resolved.
+            if Path(f"/proc/self/fd/{folder}").readlink() != place:
+                raise _outside(place.name)
+            yield folder
+        finally:
+            os.close(folder)
+
+
+def _check_room(final: Path, path: str, replace: bool) -> None:
+    if not replace and os.path.lexists(final):
+        raise AlreadyThere(Code.INVALID_ARGUMENT, f"{_named(path)} exists already.")
+
+
+def _describe(entry: os.DirEntry[str]) -> dict[str, Any]:
+    facts = entry.stat(follow_symlinks=False)
+    return {
+        "name": entry.name,
+        "kind": _KINDS.get(stat.S_IFMT(facts.st_mode), "other"),
+        "size": facts.st_size,
+        "modifiedAt": facts.st_mtime_ns // 1_000_000,
+    }
+
+
+@contextmanager
+def _explained(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise _invalid(f"{_named(path)}: {getattr(error, 'strerror', error)}.") from None
+
+
+def _outside(path: str) -> ToolError:
+    return _invalid(f"{_named(path)} leads out of the workspace. Give a path within it.")
+
+
+def _named(path: str) -> str:
+    return brief(path or ".", 200)
+
+
+def _invalid(message: str) -> ToolError:
+    return ToolError(Code.INVALID_ARGUMENT, message)

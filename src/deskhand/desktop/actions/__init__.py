@@ -1,0 +1,1 @@
+"""Giving input to a window, and checking what came of it."""

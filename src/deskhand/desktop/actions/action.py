@@ -1,0 +1,86 @@
+"""One action, checked for what it needs."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from deskhand.backend.keys import Chord, parse_shortcut, split_count
+from deskhand.tree.geometry import Point
+
+Action = Literal[
+    "click", "double_click", "right_click", "hover", "fill", "type", "shortcut", "select", "drag"
+]
+
+Place = str | Point
+"""An element ID, or a pixel of the window's screenshot."""
+
+_POINTED = ("click", "double_click", "right_click", "hover", "drag")
+_UNTYPABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    action: Action
+    place: Place | None = None
+    destination: Place | None = None
+    text: str = ""
+    chord: Chord | None = None
+    presses: int = 1
+    refuses_twins: bool = False
+    """For select: of two options or menu items with the text, neither is chosen."""
+
+    @property
+    def element_ids(self) -> list[str]:
+        return [place for place in (self.place, self.destination) if isinstance(place, str)]
+
+
+def make_step(
+    action: Action,
+    element_id: str | None = None,
+    text: str | None = None,
+    shortcut: str | None = None,
+    x: float | None = None,
+    y: float | None = None,
+    to_element_id: str | None = None,
+    to_x: float | None = None,
+    to_y: float | None = None,
+) -> Step:
+    """Raises ValueError. What an action would ignore is refused, lest it seem to have been done."""
+    place = _place(element_id, x, y, "elementID", "x and y")
+    destination = _place(to_element_id, to_x, to_y, "toElementID", "toX and toY")
+    if (destination is not None) != (action == "drag"):
+        raise ValueError("drag, and only drag, needs toElementID, or toX and toY")
+    if shortcut and action != "shortcut":
+        raise ValueError(f"{action} takes no shortcut: make that a step of its own")
+    if action in _POINTED:
+        if text:
+            raise ValueError(f"{action} takes no text: set action to fill, type or select")
+        if place is None:
+            raise ValueError(f"{action} needs elementID, or x and y")
+        return Step(action, place, destination)
+    if isinstance(place, Point):
+        raise ValueError(f"{action} takes no x and y: click there first")
+    if action == "shortcut":
+        keys, presses = split_count(shortcut or text or "")
+        return Step(action, place, chord=parse_shortcut(keys), presses=presses)
+    if action == "fill" and place is None:
+        raise ValueError("fill needs elementID")
+    if text is None or (action == "type" and not text) or (action == "select" and not text.strip()):
+        raise ValueError(f"{action} needs text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if untypable := _UNTYPABLE.search(text):
+        raise ValueError(f"text holds U+{ord(untypable[0]):04X}, which cannot be typed")
+    return Step(action, place, text=text)
+
+
+def _place(
+    element_id: str | None, x: float | None, y: float | None, id_name: str, xy_names: str
+) -> Place | None:
+    if element_id:
+        # Some models fill in every number with 0.
+        if x or y:
+            raise ValueError(f"give {id_name} or {xy_names}, not both")
+        return element_id
+    if (x is None) != (y is None):
+        raise ValueError(f"{xy_names} go together")
+    return None if x is None or y is None else Point(round(x), round(y))

@@ -1,0 +1,147 @@
+"""Typing and shortcuts."""
+
+import re
+
+from deskhand.backend.keys import Chord
+from deskhand.desktop.actions.action import Step
+from deskhand.desktop.actions.insert import insert
+from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on
+from deskhand.desktop.actions.work import Work
+from deskhand.desktop.read.snapshot import View
+from deskhand.errors import Code, ToolError
+from deskhand.tree.node import Node
+from deskhand.tree.render import mention, mention_as_object
+
+_TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
+
+_PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
+_FILE_SECONDS = 3
+
+
+async def type_text(work: Work, step: Step) -> str:
+    if work.view.tree and work.view.tree.actions_only:
+        return await insert(work, step)
+    where = await _focus_place(work, step)
+    text = step.text.removesuffix("\n")
+    has_passwords = bool(_password_lengths(work.view))
+    # Tab and Return lead from field to field, and any of those may take a password.
+    for piece in _TEXT_OR_KEYS.findall(text) if has_passwords else [text]:
+        lengths = _password_lengths(work.view)
+        await work.hands.type(piece)
+        if has_passwords and piece.strip("\t\n"):
+            await _note_if_password(work, piece, lengths)
+    if text != step.text:
+        await _submit(work)
+    return f"Typed{where}"
+
+
+async def _submit(work: Work) -> None:
+    """A last Return is waited for by itself, or the text before it would pass for its effect."""
+    before_typing = work.baseline
+    await work.refresh()
+    await _let_dialog_enable_its_button(work)
+    work.baseline = work.view
+    work.conversation.ids.being_edited = set()
+    await work.hands.type("\n")
+    await _let_dialog_answer(work)
+    await work.refresh_until(lambda: work.has_changed(counting_focus=False) or not work.view.tree)
+    work.baseline = before_typing
+
+
+async def shortcut(work: Work, step: Step) -> str:
+    assert step.chord
+    where = await _focus_place(work, step)
+    if step.chord == Chord("enter"):
+        await _let_dialog_enable_its_button(work)
+    for _ in range(step.presses):
+        await work.hands.press(step.chord)
+    if step.chord == Chord("enter"):
+        await _let_dialog_answer(work)
+    is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
+    times = f" {step.presses} times" if step.presses > 1 else ""
+    return f"Pressed {'a key' if is_character else step.chord}{times}{where}"
+
+
+async def focus(work: Work, node: Node) -> bool:
+    """Makes sure that keys will reach this node. True if the focus had to move."""
+
+    def has_focus() -> bool:
+        now = work.view.with_key(node.key)
+        return bool(now and any("focused" in each.states for each in now.walk()))
+
+    if has_focus():
+        return False
+    if node.in_document and node.bounds:
+        await point_on(work, node)  # Or keys could go to a field behind a page's dialog.
+    if await work.elements.focus(node) and await work.glance_until(has_focus):
+        return True
+    if "editable" not in node.states and node.role not in (
+        "entry",
+        "spinbox",
+        "terminal",
+        "canvas",
+        "sheet",
+    ):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"The {mention(node)} does not take the keyboard focus, so no key was sent. "
+            "Click it first, or leave elementID out.",
+        )
+    point = await point_on(work, work.view.with_key(node.key) or node)
+    await work.hands.pause_after_click(point)
+    await work.hands.click(point)
+    await work.refresh()
+    return True
+
+
+async def _focus_place(work: Work, step: Step) -> str:
+    if block := block_named(work, step.place):
+        await go_to(work, block)
+        return f" at {block}"
+    if not isinstance(step.place, str):
+        focused = [line.node for line in work.view.lines if "focused" in line.node.states]
+        # Qt's tabs claim the focus along with whatever has it.
+        focused = [node for node in focused if node.role != "tab"]
+        if len(focused) != 1 or step.action != "type":
+            return ""
+        work.start_editing(focused[0])
+        return f" in {mention_as_object(focused[0])}"
+    node = await locate(work, step.place)
+    if step.action == "type":
+        work.start_editing(node)
+    moved = await focus(work, node)
+    # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
+    if moved and node.length and step.action == "type":
+        await work.hands.press(Chord("end", ("ctrl",) if "multiline" in node.states else ()))
+    return f" in {mention_as_object(node)}"
+
+
+async def _let_dialog_enable_its_button(work: Work) -> None:
+    """File dialogs do that a moment after the last key, and drop a Return that comes sooner."""
+
+    def is_ready() -> bool:
+        buttons = [line.node for line in work.view.lines if line.node.role == "button"]
+        return not any("disabled" in button.states for button in buttons[-2:])
+
+    if work.window.dialog and not is_ready():
+        await work.refresh_until(is_ready)
+        work.baseline = work.view
+
+
+async def _let_dialog_answer(work: Work) -> None:
+    """A file dialog goes on changing for what was typed, and closes once it has found the file."""
+    values = (line.node.value or "" for line in work.view.lines if line.node.role == "entry")
+    if work.window.dialog and any(map(_PATH_OF_A_FILE.fullmatch, values)):
+        await work.refresh_until(work.new_windows, _FILE_SECONDS)
+
+
+async def _note_if_password(work: Work, text: str, lengths_before: dict[object, int]) -> None:
+    await work.refresh()
+    fields = [line.node for line in work.view.lines if line.node.role == "password"]
+    # By length too, since GTK 4 does not tell which entry has the focus.
+    if any("focused" in n.states or n.length != lengths_before.get(n.key, 0) for n in fields):
+        work.conversation.desktop.secrets.remember(text)
+
+
+def _password_lengths(view: View) -> dict[object, int]:
+    return {line.node.key: line.node.length for line in view.lines if line.node.role == "password"}

@@ -1,0 +1,219 @@
+"""From an element ID to the element as it is now, in view and ready for the pointer."""
+
+from collections.abc import Callable
+from functools import partial
+
+from deskhand.backend.keys import Chord
+from deskhand.backend.protocols import Direction, Handle, Scope
+from deskhand.desktop.actions.action import Place
+from deskhand.desktop.actions.wheel import Wheel
+from deskhand.desktop.actions.work import Work
+from deskhand.desktop.read.read import check_block
+from deskhand.desktop.read.snapshot import binding_in, changed, look_into
+from deskhand.errors import Code, ToolError
+from deskhand.tree.cells import Block, parse_block
+from deskhand.tree.geometry import Point
+from deskhand.tree.ids import Binding
+from deskhand.tree.node import Node
+from deskhand.tree.render import mention
+
+# Chromium reports new bounds up to half a second after a scroll.
+_BOUNDS_SECONDS = 1.5
+_LAG_SECONDS = 0.25
+_FOCUS_SECONDS = 3
+_MOST_WHEEL_TURNS = 200
+_DEEPEST_MENU = 4
+_NAMED_BY_WHAT_SHOWS = ("clickable", "item")
+
+
+def block_named(work: Work, place: Place | None) -> Block | None:
+    """The cells meant, if this is an address and no element's ID."""
+    if not isinstance(place, str) or work.conversation.ids.get(place):
+        return None
+    if block := parse_block(place):
+        work.view.sheet(place)
+        check_block(block)
+    return block
+
+
+async def check_current(work: Work, element_id: str) -> None:
+    """Raises STALE_ELEMENT unless the ID still means what the reader saw."""
+    if block_named(work, element_id):
+        return
+    binding = binding_in(work.conversation, work.window, element_id)
+    if work.view.with_id(element_id):
+        return
+    if _in_view(work, binding):
+        raise changed(binding)
+    scope = Scope.ALL if binding.role in _NAMED_BY_WHAT_SHOWS else Scope.VIEW
+    await look_into(work.conversation, work.view, binding, scope)
+
+
+def _in_view(work: Work, binding: Binding) -> Node | None:
+    """Not while a part of its name is out of view."""
+    node = work.view.with_key(binding.key)
+    is_cut = node and node.role in _NAMED_BY_WHAT_SHOWS and any(e.hidden for e in node.walk())
+    return work.view.with_id(binding.element_id) if is_cut else node
+
+
+async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
+    if block := block_named(work, element_id):
+        return await _locate_cell(work, block)
+    await check_current(work, element_id)
+    binding = binding_in(work.conversation, work.window, element_id)
+    if not work.view.with_id(element_id):
+        await reveal(work, binding.handle, partial(_in_view, work, binding))
+    node = work.view.with_id(element_id)
+    if node and enabled and "disabled" in node.states:
+        # Apps enable a button a moment after the field that it depends on was filled.
+        await work.refresh_until(lambda: not _is_disabled(work.view.with_id(element_id)))
+        node = work.view.with_id(element_id)
+    if not node:
+        raise changed(binding)
+    if enabled and "disabled" in node.states:
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"@{element_id} ({mention(node)}) is disabled. Do first what enables it.",
+        )
+    if work.elements.is_behind_menu(node):
+        await close_menus(work, node)
+    work.baseline = work.view
+    return work.view.with_id(element_id) or node
+
+
+async def close_menus(work: Work, outside: Node) -> None:
+    for _ in range(_DEEPEST_MENU):
+        if not work.elements.is_behind_menu(outside):
+            return
+        await work.hands.press(Chord("escape"))
+        await work.refresh()
+
+
+async def point_on(work: Work, node: Node) -> Point:
+    """A point at which the pointer would reach this very node."""
+    key = node.key
+    # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
+    for edge in (None, "bottom", "top", None):
+        for point in _candidates(node):
+            if await work.elements.is_at(node, point):
+                return point
+        if edge and node.bounds:
+            await work.elements.scroll_into_view(node.handle, edge)
+        await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
+        node = work.view.with_key(key) or node
+        work.baseline = work.view
+    raise ToolError(
+        Code.NOT_ACTIONABLE,
+        f"The {mention(node)} is covered or invisible, so a click there would hit something "
+        "else. Close what lies over it, or take a screenshot.",
+    )
+
+
+async def screen_point(work: Work, place: Place) -> Point:
+    if isinstance(place, str):
+        return await point_on(work, await locate(work, place, enabled=False))
+    bounds = work.window.bounds
+    point = Point(bounds.x + place.x, bounds.y + place.y)
+    in_a_popup = any(n.bounds and n.bounds.holds(point) for n in work.view.root.walk())
+    if not (bounds.holds(point) or in_a_popup):
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"({place.x}, {place.y}) is outside window {work.window.stable_id}, which is "
+            f"{bounds.width}x{bounds.height}. Use pixels of its screenshot.",
+        )
+    return point
+
+
+async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -> Node:
+    """Scrolls until `found` gives the node."""
+    if await work.elements.scroll_into_view(handle):
+        await work.refresh_until(found, _BOUNDS_SECONDS)
+    else:
+        await _wheel_to(work, handle, found)
+    if node := found():
+        return node
+    raise ToolError(
+        Code.NOT_ACTIONABLE,
+        "The element is not on screen, and scrolling did not bring it. It may be in a closed menu "
+        "or another tab: open that first.",
+    )
+
+
+async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]) -> None:
+    ancestors, row = work.elements.lineage(handle)
+    holders = (node for key in ancestors if (node := work.view.with_key(key)))
+    area = next((node for node in holders if node.bounds and node.hidden), None)
+    if not area:
+        return
+    wheel = Wheel(work, area)
+    direction = Direction.DOWN
+    for _ in range(_MOST_WHEEL_TURNS):
+        views = 1.0
+        if row is not None and (extent := wheel.area.extent):
+            distance = row - (extent.start + extent.end) / 2
+            direction = Direction.DOWN if distance > 0 else Direction.UP
+            views = abs(distance) / max(extent.end - extent.start, 1)
+        moved = await wheel.turn(direction, views, may_skip=row is not None)
+        if found() or (not moved and direction is Direction.UP):
+            return
+        direction = direction if moved else Direction.UP
+
+
+async def _locate_cell(work: Work, block: Block) -> Node:
+    sheet = work.view.sheet(str(block))
+    cell = await work.elements.read_cell(sheet.handle, block.first)
+    if cell and not cell.bounds:
+        await go_to(work, block)
+        cell = await work.elements.read_cell(sheet.handle, block.first)
+    if not cell or not cell.bounds:
+        raise ToolError(Code.NOT_ACTIONABLE, f"Cell {block.first} is hidden, or not in this sheet.")
+    return cell
+
+
+async def go_to(work: Work, block: Block) -> None:
+    """Selects the cells."""
+    sheet = work.view.sheet(str(block))
+    await close_menus(work, sheet)
+
+    async def focus_reaches(role: str) -> None:
+        # Calc moves it in its own time. Keys that came sooner would land in the wrong place.
+        def has_it() -> bool:
+            nodes = (line.node for line in work.view.lines)
+            return any(node.role == role and "focused" in node.states for node in nodes)
+
+        if not await work.refresh_until(has_it, _FOCUS_SECONDS):
+            raise ToolError(
+                Code.NOT_DELIVERED,
+                f"The sheet did not go to {block}. Its formula bar must be showing, and no cell "
+                "be in mid-edit: press enter or escape first.",
+            )
+
+    await work.elements.ask_for_name_box(work.hands)
+    await focus_reaches("entry")
+    await work.hands.type(f"{block}\n")
+    await focus_reaches("sheet")
+    work.baseline = work.view
+
+
+def _has_moved(work: Work, node: Node) -> bool:
+    return (work.view.with_key(node.key) or node).bounds != node.bounds
+
+
+def _is_disabled(node: Node | None) -> bool:
+    return bool(node and "disabled" in node.states)
+
+
+def _candidates(node: Node) -> list[Point]:
+    if not (box := node.bounds):
+        return []
+    # The middle of a wrapped link, or of a wide checkbox's row, may not belong to it.
+    inset = min(8, box.height // 2, box.width // 2)
+    corners = [
+        Point(box.x + inset, box.bottom - 1 - inset),
+        Point(box.right - 1 - inset, box.y + inset),
+    ]
+    if node.role in ("checkbox", "radio") and box.width > 4 * box.height:
+        return [Point(box.x + inset, box.centre.y), box.centre]
+    # Chromium's hit test has no answer over the text of a menu item, only over its padding.
+    padding = Point(box.x + min(2, inset), box.centre.y)
+    return [box.centre, padding, *corners] if node.role == "menuitem" else [box.centre, *corners]

@@ -1,0 +1,116 @@
+"""Clicking, hovering and dragging."""
+
+import asyncio
+import time
+
+from deskhand.desktop.actions.action import Place, Step
+from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on, screen_point
+from deskhand.desktop.actions.work import Work
+from deskhand.errors import Code, ToolError
+from deskhand.text import brief
+from deskhand.tree.geometry import Point
+from deskhand.tree.node import PRESSABLE, Node
+from deskhand.tree.outline import link_of_tab
+from deskhand.tree.render import mention, mention_as_object
+
+# For 150 ms after a path is typed, Open in a GTK file dialog still takes the row that was selected.
+_TYPING_SINKS_IN_SECONDS = 0.25
+
+
+async def click_node(work: Work, node: Node) -> None:
+    node = link_of_tab(node) or node
+    # A page lets an action through whatever covers the element, as a person's click would not go.
+    point = await point_on(work, node) if node.in_document and _has_size(node) else None
+    if not await work.elements.press(node, can_point=_has_size(node)):
+        point = point or await point_on(work, node)
+        if node.role not in PRESSABLE and node.role != "menu":
+            await work.hands.pause_after_click(point)
+        await work.hands.click(point)
+
+
+def _has_size(node: Node) -> bool:
+    """Pages hide the real checkbox behind a drawn one."""
+    return bool(node.bounds and min(node.bounds.width, node.bounds.height) > 2)
+
+
+async def click(work: Work, step: Step) -> str:
+    assert step.place is not None
+    if work.window.dialog:
+        since_typing = time.monotonic() - work.conversation.desktop.typed_at
+        await asyncio.sleep(_TYPING_SINKS_IN_SECONDS - since_typing)
+    block = block_named(work, step.place)
+    if block and block.first != block.last:
+        before = work.view
+        await go_to(work, block)
+        work.baseline = before
+        return f"Selected {block}"
+    if isinstance(step.place, str):
+        node = await locate(work, step.place)
+        await click_node(work, node)
+        return f"Clicked {mention_as_object(node)}"
+    point, what = await _aim(work, step.place)
+    await work.hands.pause_after_click(point)
+    await work.hands.click(point)
+    return f"Clicked {what}"
+
+
+async def double_click(work: Work, step: Step) -> str:
+    point, what = await _aim(work, step.place)
+    await work.hands.pause_after_click(point)
+    await work.hands.click(point, count=2)
+    return f"Double-clicked {what}"
+
+
+async def right_click(work: Work, step: Step) -> str:
+    point, what = await _aim(work, step.place)
+    await work.hands.click(point, "right")
+    return f"Right-clicked {what}"
+
+
+async def hover(work: Work, step: Step) -> str:
+    point, what = await _aim(work, step.place, enabled=False)
+    await work.hands.hover(point)
+    node = work.view.with_id(step.place) if isinstance(step.place, str) else None
+    if node and (tooltip := await work.elements.tooltip(node)):
+        scrubbed = work.conversation.desktop.secrets.scrub(tooltip)
+        work.remarks.append(f"Its tooltip is {brief(scrubbed, 300)}.")
+    return f"Hovered over {what}"
+
+
+async def drag(work: Work, step: Step) -> str:
+    assert step.destination is not None
+    end = await screen_point(work, step.destination)
+    view = work.view
+    start, what = await _aim(work, step.place)
+    if work.view is not view and isinstance(step.destination, str):
+        # Bringing the start into view may have moved the end.
+        view = work.view
+        end = await screen_point(work, step.destination)
+        if work.view is not view:
+            raise ToolError(
+                Code.NOT_ACTIONABLE,
+                "The two ends of the drag are not in view together. Drag in shorter stretches.",
+            )
+    ends = [work.view.with_id(each) for each in step.element_ids]
+    if len(ends) == 2 and ends[0] and ends[1]:
+        end = _past_the_middle(ends[0], ends[1], start, end)
+    await work.hands.drag(start, end)
+    return f"Dragged {what}"
+
+
+def _past_the_middle(item: Node, target: Node, start: Point, end: Point) -> Point:
+    """In a page's sortable list, an item gives way only once the pointer is past its middle."""
+    box = target.bounds
+    if not (box and end == box.centre and item.in_document and item.parent is target.parent):
+        return end
+    if box.y <= start.y < box.bottom:
+        return Point(end.x + box.width // 5 * (1 if end.x > start.x else -1), end.y)
+    return Point(end.x, end.y + box.height // 5 * (1 if end.y > start.y else -1))
+
+
+async def _aim(work: Work, place: Place | None, enabled: bool = True) -> tuple[Point, str]:
+    assert place is not None
+    if isinstance(place, Point):
+        return await screen_point(work, place), f"at ({place.x}, {place.y})"
+    node = await locate(work, place, enabled=enabled)
+    return await point_on(work, node), mention(node)

@@ -1,0 +1,207 @@
+"""Running steps on one window, and telling truly what came of them."""
+
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+from deskhand.desktop.actions import keyboard, mouse
+from deskhand.desktop.actions.action import Action, Step
+from deskhand.desktop.actions.fill import fill
+from deskhand.desktop.actions.locate import check_current
+from deskhand.desktop.actions.select import select
+from deskhand.desktop.actions.work import Work
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.read.changes import account
+from deskhand.desktop.read.loading import loaded, look_again
+from deskhand.desktop.windows.target import modal_dialog, target
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+from deskhand.text import brief
+from deskhand.tree.geometry import Point
+
+_ACTIONS: dict[Action, Callable[[Work, Step], Awaitable[str]]] = {
+    "click": mouse.click,
+    "double_click": mouse.double_click,
+    "right_click": mouse.right_click,
+    "hover": mouse.hover,
+    "drag": mouse.drag,
+    "fill": fill,
+    "type": keyboard.type_text,
+    "shortcut": keyboard.shortcut,
+    "select": select,
+}
+_LOAD_SECONDS = 10
+
+
+class SentButUnseen(ToolError):
+    """All the input was sent, and then the window could not be read."""
+
+
+@asynccontextmanager
+async def working_on(
+    conversation: Conversation, window_id: str | None, element_id: str | None
+) -> AsyncIterator[Work]:
+    """Holds the desktop's input, with the window ready for it."""
+    window = target(conversation, window_id, element_id)
+    if dialog := modal_dialog(conversation, window):
+        binding = conversation.ids.get(element_id or "")
+        is_for_dialog = (
+            binding.window == dialog.number if binding else dialog.number in conversation.seen
+        )
+        if not is_for_dialog or (element_id and not binding):
+            raise ToolError(
+                Code.NOT_ACTIONABLE,
+                f"Window {window.stable_id} is held by the dialog {brief(dialog.title)} "
+                f"({dialog.stable_id}), so nothing was sent. Read it and answer it first.",
+            )
+        window = dialog
+        conversation.track(window)
+    # Before the lock, so that a frozen app keeps no other call waiting.
+    await conversation.backend.check_responding(window)
+    async with conversation.desktop.input_lock, conversation.backend.hands(window) as hands:
+        yield Work(conversation, await look_again(conversation, window), hands)
+
+
+async def perform(
+    conversation: Conversation, window_id: str | None, steps: list[Step], numbered: bool = False
+) -> Reply:
+    element_ids = [element_id for step in steps for element_id in step.element_ids]
+    done: list[str] = []
+    unseen: list[int] = []
+    failure = None
+    async with working_on(conversation, window_id, next(iter(element_ids), None)) as work:
+        await _check_ids(work, steps, numbered)
+        for number, step in enumerate(steps, 1):
+            effect = _Effect(work, step)
+            try:
+                with work.backend.failures_explained():
+                    await conversation.witness.acting(work, step)
+                    done.append(await _ACTIONS[step.action](work, step))
+                    if step.action in ("type", "fill"):
+                        conversation.desktop.typed_at = time.monotonic()
+                    if number < len(steps):
+                        unseen += [] if await effect.seen() else [number]
+                        _check_way_is_clear(work)
+            except ToolError as error:
+                await conversation.witness.failed(work, error)
+                failure = error
+                break
+    if failure:
+        raise await _explained(work, failure, len(done), len(steps) if numbered else None)
+    # The input is all sent, so other calls need not wait while this app settles.
+    try:
+        with work.backend.failures_explained():
+            was_seen = await effect.seen()
+            changes = await account(conversation, work.window, work.view if work.is_open else None)
+    except ToolError as error:
+        conversation.witness.acted(work)
+        raise SentButUnseen(error.code, f"{done[-1]}, but then: {error.message}") from None
+    finally:
+        conversation.ids.being_edited = set()
+    if numbered:
+        summary = f"Ran all {len(steps)} steps" if len(steps) > 1 else "Ran the step"
+        unseen += [] if was_seen else [len(steps)]
+        verdict = [f"No change seen after step {', '.join(map(str, unseen))}."] if unseen else []
+    else:
+        summary, verdict = done[0], effect.verdict(was_seen, bool(changes))
+    if work.is_busy:
+        verdict.append("The app is still changing.")
+    return Reply(
+        "\n".join((" ".join((f"{summary}.", *work.remarks, *verdict)), *changes)), summary=summary
+    )
+
+
+class _Effect:
+    """Watches for what one step does."""
+
+    def __init__(self, work: Work, step: Step) -> None:
+        self._work = work
+        self._step = step
+        work.baseline = work.view
+        work.refuses_twins = step.refuses_twins
+        work.conversation.ids.being_edited = set()
+        self._is_drawn = not work.view.tree or any(e.node.role == "canvas" for e in work.view.lines)
+        self._by_pixels = self._is_drawn or isinstance(step.place, Point)
+        self._pixels = self._fingerprint()
+
+    async def seen(self) -> bool:
+        work = self._work
+        if self._step.action == "fill":
+            work.conversation.witness.acted(work)
+            return True  # It was read back.
+        # A click moves the focus at once, and what it was for may come later.
+        counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
+        await work.refresh_until(
+            lambda: (
+                work.has_changed(counting_focus=counting_focus)
+                or (self._is_drawn and self._fingerprint() != self._pixels)
+            )
+        )
+        if work.is_open and not work.new_windows():
+            work.view, has_loaded = await loaded(work.conversation, work.view, _LOAD_SECONDS)
+            work.remarks += [] if has_loaded else ["The page is still loading."]
+        work.conversation.witness.acted(work)
+        return work.has_changed(counting_focus=False) or self._has_other_signs()
+
+    def verdict(self, was_seen: bool, has_changes: bool) -> list[str]:
+        if not was_seen:
+            earlier = " Changed before it:" if has_changes else ""
+            return [f"The input was delivered, but no change was seen.{earlier}"]
+        if self._step.action == "fill" or self._work.has_changed(counting_focus=False):
+            return []
+        if self._fingerprint() != self._pixels:
+            return ["Only its pixels changed: take a screenshot to see how."]
+        return ["Only the focus moved."]
+
+    def _has_other_signs(self) -> bool:
+        focus_moved = self._work.has_changed(counting_focus=True)
+        return focus_moved or self._fingerprint() != self._pixels
+
+    def _clicked_a_field(self) -> bool:
+        node = (
+            self._work.baseline.with_id(self._step.place)
+            if isinstance(self._step.place, str)
+            else None
+        )
+        return self._step.action == "click" and bool(node and "editable" in node.states)
+
+    def _fingerprint(self) -> int | None:
+        return self._work.backend.fingerprint(self._work.window) if self._by_pixels else None
+
+
+async def _check_ids(work: Work, steps: list[Step], numbered: bool) -> None:
+    for number, step in enumerate(steps if numbered else (), 1):
+        for element_id in step.element_ids:
+            try:
+                await check_current(work, element_id)
+            except ToolError as error:
+                raise ToolError(
+                    error.code, f"Step {number}: {error.message} No step ran."
+                ) from None
+
+
+def _check_way_is_clear(work: Work) -> None:
+    if not work.is_open:
+        raise ToolError(Code.WINDOW_NOT_FOUND, "The step before it closed the window.")
+    dialogs = [
+        {e.node.key for e in v.lines if e.node.role == "dialog"} for v in (work.baseline, work.view)
+    ]
+    opened = (each.pid == work.window.pid or each.active for each in work.new_windows())
+    if any(opened) or dialogs[1] - dialogs[0]:
+        raise ToolError(Code.NOT_DELIVERED, "The step before it opened a dialog or a window.")
+
+
+async def _explained(work: Work, error: ToolError, ran: int, total: int | None) -> ToolError:
+    """A failure with which steps ran, and with what they and it changed."""
+    message = error.message
+    work.conversation.ids.being_edited = set()
+    if total:
+        which = {0: "No step ran", 1: "Step 1 ran"}.get(ran, f"Steps 1-{ran} ran")
+        message = " ".join(
+            (f"Stopped at step {ran + 1} of {total}: {message} {which}.", *work.remarks)
+        )
+    changes: list[str] = []
+    if error.code not in (Code.NOT_RESPONDING, Code.BLOCKED_APP):
+        with suppress(ToolError), work.backend.failures_explained():
+            changes = await account(work.conversation, work.window, None)
+    return ToolError(error.code, "\n".join((message, *changes)))

@@ -1,0 +1,98 @@
+"""Scrolling, and reading what passes."""
+
+from collections import Counter
+
+from deskhand.backend.protocols import Direction
+from deskhand.desktop.actions.locate import locate
+from deskhand.desktop.actions.perform import working_on
+from deskhand.desktop.actions.wheel import Wheel
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.read import paging
+from deskhand.desktop.read.paging import Listing
+from deskhand.desktop.read.snapshot import View
+from deskhand.reply import Reply
+from deskhand.tree.node import COLLECTIONS, Node
+from deskhand.tree.outline import Line
+from deskhand.tree.render import describe
+
+# Less than this is not worth another turn of the wheel.
+_CLOSE_ENOUGH = 0.12
+
+
+async def scroll(
+    conversation: Conversation,
+    window_id: str | None,
+    element_id: str | None,
+    direction: Direction,
+    views: float,
+) -> Reply:
+    async with working_on(conversation, window_id, element_id) as work:
+        if element_id:
+            area = _area_around(await locate(work, element_id, enabled=False))
+        else:
+            area = _main_area(work.view)
+        await conversation.witness.scrolling(work, element_id, direction, views)
+        wheel = Wheel(work, area)
+        _, known = conversation.seen.get(work.window.number, ("", []))
+        passed = _unseen(known, work.view.lines)
+        covered, moved = 0.0, 1.0
+        while moved and work.is_open and (not covered or views - covered > _CLOSE_ENOUGH):
+            before = work.view.lines
+            moved = await wheel.turn(direction, views - covered)
+            covered += moved
+            passed += _unseen(before, work.view.lines)
+    conversation.seen[work.window.number] = work.window.title, work.view.lines
+    summary = f"Scrolled {direction} {covered:.1f} views"
+    if not covered:
+        outcome = f"Did not scroll {direction}: it is at the end already, or does not scroll."
+    else:
+        outcome = f"{summary} and reached the end." if not moved else f"{summary}, as far as asked."
+    if wheel.skipped:
+        outcome += (
+            " It moved more than a view at a time, so some content may have been passed over."
+        )
+    if not work.view.tree:
+        outcome += " The window has no tree: take a screenshot to see it."
+    lines, rest = await paging.page(conversation, Listing(work.window, _without_repeats(passed)))
+    if lines:
+        outcome += " Came into view:"
+    return Reply("\n".join((outcome, *lines, *([rest] if rest else ()))), summary=summary)
+
+
+def _unseen(before: list[Line], after: list[Line]) -> list[Line]:
+    known = Counter(_signature(line) for line in before)
+    return [line for line in after if not known[_signature(line)]]
+
+
+def _signature(line: Line) -> tuple[object, str]:
+    return line.node.key, describe(line.node, with_focus=False)
+
+
+def _without_repeats(lines: list[Line]) -> tuple[Line, ...]:
+    """A list's own line changes with each turn. It stands once, as it was last."""
+    latest = {line.node.key: line for line in lines if line.node.role in COLLECTIONS}
+    unique: dict[object, Line] = {}
+    for line in lines:
+        is_list = line.node.key in latest
+        unique.setdefault(
+            line.node.key if is_list else _signature(line), latest.get(line.node.key, line)
+        )
+    return tuple(unique.values())
+
+
+def _scrolls(node: Node) -> bool:
+    holds_more = node.hidden or node.extent or "multiline" in node.states
+    return bool(node.bounds and (holds_more or node.role in ("sheet", "document")))
+
+
+def _area_around(node: Node) -> Node:
+    return next((each for each in (node, *node.ancestors()) if _scrolls(each)), node)
+
+
+def _main_area(view: View) -> Node:
+    areas = [node for node in view.root.walk() if _scrolls(node)]
+    return max(
+        areas,
+        key=lambda node: (bool(node.hidden or node.extent), node.bounds.area if node.bounds else 0),
+        default=view.root,
+    )

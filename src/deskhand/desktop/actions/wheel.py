@@ -1,0 +1,109 @@
+"""Turning the wheel by a known distance. No toolkit says how far a notch goes, so we measure."""
+
+from statistics import median_low
+
+from deskhand.backend.protocols import Direction
+from deskhand.desktop.actions.work import Work
+from deskhand.desktop.read.snapshot import View
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.node import COLLECTIONS, FIELDS, Node
+
+# The longest in use, so that the first turn skips nothing.
+_PIXELS_A_NOTCH = 130.0
+_LONGEST_TURN = 0.85
+# At what looks like its end, an endless list needs time to load more.
+_LOADING_SECONDS = 1.5
+_SIDES = {
+    Direction.UP: "above",
+    Direction.DOWN: "below",
+    Direction.LEFT: "left",
+    Direction.RIGHT: "right",
+}
+
+
+class Wheel:
+    def __init__(self, work: Work, area: Node) -> None:
+        self.area = area
+        self.skipped = False
+        """A turn left nothing in view of what had been."""
+
+        self._work = work
+        self._view = area.bounds or work.window.bounds
+        self._pixels_a_notch = _PIXELS_A_NOTCH
+        self._is_measured = False
+
+    async def turn(self, direction: Direction, views: float, may_skip: bool = False) -> float:
+        """How many views it moved: 0 at the end."""
+        work, before = self._work, self._work.view
+        vertical = direction in (Direction.UP, Direction.DOWN)
+        size = self._view.height if vertical else self._view.width
+        longest = views if may_skip and self._is_measured else _LONGEST_TURN
+        in_notches = size / self._pixels_a_notch
+        notches = max(min(round(views * in_notches), int(longest * in_notches)), 1)
+        point = self._safe_point()
+        await work.hands.hover(point)
+        pixels = self._fingerprint()
+        await work.hands.wheel(point, direction, notches)
+
+        def has_moved() -> bool:
+            return self._distance(before, vertical) is not None or self._fingerprint() != pixels
+
+        def has_grown() -> bool:
+            return self._hides(work.view, direction) and not self._hides(before, direction)
+
+        seconds = _LOADING_SECONDS if self.area.in_document or self.area.role == "document" else 0
+        if not await work.refresh_until(lambda: has_moved() or has_grown(), seconds):
+            return 0
+        # Twice, since Chromium ignores a turn that closely follows one which met the end.
+        for _ in range(2):
+            if not has_moved():
+                await work.hands.wheel(point, direction, notches)
+                await work.refresh_until(has_moved, seconds)
+        if not has_moved():
+            return 0
+        distance = self._distance(before, vertical)
+        self.area = work.view.with_key(self.area.key) or self.area
+        self.skipped |= distance == 0
+        if distance and not self._is_measured:
+            self._pixels_a_notch, self._is_measured = distance / notches, True
+        return (distance or notches * self._pixels_a_notch) / size
+
+    def _hides(self, view: View, direction: Direction) -> bool:
+        area = view.with_key(self.area.key) or view.root
+        return any(_SIDES[direction] in (node.hidden or ()) for node in area.walk())
+
+    def _distance(self, before: View, vertical: bool) -> float | None:
+        """In pixels. 0 if it moved by more than a view, and None if no move shows in the tree."""
+        old = before.with_key(self.area.key) or before.root
+        new = self._work.view.with_key(self.area.key) or self._work.view.root
+        if old.extent and new.extent and old.extent.unit == "characters":
+            share = abs(new.extent.start - old.extent.start) / max(len(old.value or ""), 1)
+            return share * self._view.height or None
+        was = {node.key: node.top_left for node in old.walk() if node.top_left}
+        now = {node.key: node.top_left for node in new.walk() if node.top_left}
+        moves = [abs(now[key][vertical] - was[key][vertical]) for key in now.keys() & was.keys()]
+        if any(moves):
+            return median_low(move for move in moves if move)
+        return 0 if now.keys() - was.keys() and was.keys() - now.keys() else None
+
+    def _fingerprint(self) -> int | None:
+        """For what the tree holds whole, or not at all, only pixels show a move."""
+        by_pixels = not self._work.view.tree or (
+            self.area.role in ("entry", "canvas") and not self.area.extent
+        )
+        return self._work.backend.fingerprint(self._work.window) if by_pixels else None
+
+    def _safe_point(self) -> Point:
+        """The wheel changes a slider's or a combo box's value, and inner lists swallow it."""
+        box: Rect = self.area.bounds or self._view
+        around = {self.area, *self.area.ancestors()}
+        hazards = [
+            node.bounds
+            for node in self._work.view.root.walk()
+            if node.bounds and node not in around and node.key != self.area.key
+            if node.role in FIELDS or (node.role in COLLECTIONS and node.bounds.area < box.area / 2)
+        ]
+        xs = (box.centre.x, box.right - 20, box.x + 4, box.right - 2)
+        ys = (box.centre.y, box.y + box.height // 4, box.bottom - box.height // 4)
+        points = [Point(x, y) for x in xs for y in ys if box.holds(Point(x, y))] or [box.centre]
+        return min(points, key=lambda point: any(hazard.holds(point) for hazard in hazards))

@@ -1,0 +1,104 @@
+"""A window being worked on: the latest look at it, and how to learn what an input did."""
+
+import math
+import time
+from collections.abc import Callable
+
+from deskhand.backend.protocols import Elements, Hands, Window
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.read.loading import POLL_SECONDS, look_again
+from deskhand.desktop.read.snapshot import View
+from deskhand.errors import Code, ToolError
+from deskhand.tree.diff import diff, ticking
+from deskhand.tree.node import Node
+
+
+class Work:
+    def __init__(self, conversation: Conversation, view: View, hands: Hands) -> None:
+        self.conversation = conversation
+        self.backend = conversation.backend
+        self.hands = hands
+        self.view = view
+        self.baseline = view
+        """The window just before the input, once it had been scrolled or otherwise prepared."""
+
+        self.is_open = True
+        self.is_busy = False
+        """The app was still at work when it was last looked at."""
+
+        self.refuses_twins = False
+        self.remarks: list[str] = []
+        _, last_seen = conversation.seen.get(view.window.number, ("", []))
+        self._ticking = ticking(last_seen, view.lines)
+        self._windows_at_start = self._window_numbers()
+
+    @property
+    def window(self) -> Window:
+        return self.view.window
+
+    @property
+    def elements(self) -> Elements:
+        return self.view.elements
+
+    def start_editing(self, node: Node) -> None:
+        """Until the next step, new text in this field's row does not make it another row."""
+        siblings = node.parent.children if node.parent else []
+        index = siblings.index(node) if siblings else 0
+        holders = (*node.ancestors(), *siblings[index : index + 5])
+        self.conversation.ids.being_edited = {each.key for each in holders}
+
+    def new_windows(self) -> list[Window]:
+        windows = self.conversation.windows()
+        return [each for each in windows if each.number not in self._windows_at_start]
+
+    async def refresh(self) -> None:
+        """Lets the app settle, then looks again."""
+        self.is_busy = not await self.backend.settle(self.window)
+        await self._look()
+
+    async def glance_until(self, condition: Callable[[], object]) -> bool:
+        """For a step on the way, which is over as soon as it shows: the app need not settle."""
+        await self.backend.check_responding(self.window)
+        await self._look()
+        return bool(condition()) or await self.refresh_until(condition)
+
+    async def _look(self) -> None:
+        try:
+            with self.backend.failures_explained():
+                self.view = await look_again(self.conversation, self.window)
+        except ToolError as error:
+            if error.code is not Code.WINDOW_NOT_FOUND:
+                raise
+            self.is_open = False
+
+    async def refresh_until(
+        self, condition: Callable[[], object], seconds: float = 0, at_most: float = math.inf
+    ) -> bool:
+        """For as long as this app may take to react, unless the window closes first."""
+        await self.refresh()
+        deadline = time.monotonic() + min(max(seconds, self.backend.patience(self.window)), at_most)
+        while not condition():
+            remaining = deadline - time.monotonic()
+            if remaining <= 0 or not self.is_open:
+                return False
+            since = self.backend.activity(self.window)
+            await self.backend.wait_for_activity(self.window, since, min(remaining, POLL_SECONDS))
+            await self.refresh()
+        return True
+
+    def has_changed(self, *, counting_focus: bool) -> bool:
+        before = self.baseline
+        steady = (
+            [line for line in view.lines if line.node.key not in self._ticking]
+            for view in (before, self.view)
+        )
+        difference = diff(*steady)
+        return (
+            (bool(difference) and (counting_focus or not difference.is_only_focus))
+            or not self.is_open
+            or before.window.title != self.window.title
+            or self._window_numbers() != self._windows_at_start
+        )
+
+    def _window_numbers(self) -> set[int]:
+        return {window.number for window in self.backend.windows()}

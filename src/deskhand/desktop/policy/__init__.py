@@ -1,0 +1,1 @@
+"""What no tool may reach or show: blocked apps and passwords."""

@@ -1,0 +1,1 @@
+"""Reading a window: its tree, its changes and its pixels."""

@@ -1,0 +1,77 @@
+"""A few lines on an app's or a site's fastest techniques, given at its first read."""
+
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from deskhand.backend.protocols import Window
+from deskhand.config.paths import guidance_folder
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.read.snapshot import View
+
+_SHIPPED = sorted(Path(__file__).with_name("app_guidance").glob("*.toml"))
+
+
+class Guidance(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, defer_build=True)
+
+    version: Literal[1] = 1
+    apps: list[str] = []
+    sites: list[str] = []
+    dialog_titles: list[str] = []
+    text: str = Field(min_length=1, max_length=4000)
+
+    def fits(self, window: Window, host: str) -> bool:
+        if window.dialog:
+            return window.title.casefold().startswith(tuple(map(str.casefold, self.dialog_titles)))
+        return any(app.casefold() in window.app.aliases for app in self.apps) or any(
+            f".{host}".endswith(f".{site.casefold()}") for site in self.sites
+        )
+
+
+async def for_first_read(conversation: Conversation, view: View) -> str:
+    if not (view.tree or view.window.dialog):
+        return ""
+    host = _host((view.tree and await view.tree.page_address(view.root)) or "")
+    files = {path.name: path for path in (*_SHIPPED, *sorted(guidance_folder().glob("*.toml")))}
+    texts = []
+    for name, path in files.items():
+        if name not in conversation.guided and (text := _advice(path, view.window, host)):
+            conversation.guided.add(name)
+            texts.append(text)
+    return "\n".join(("", "<appGuidance>", *texts, "</appGuidance>")) if texts else ""
+
+
+def load(path: Path) -> Guidance:
+    """Raises ValueError, naming the cause."""
+    try:
+        return _parse(path.read_text(encoding="utf-8-sig"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+
+
+def _advice(path: Path, window: Window, host: str) -> str:
+    try:
+        guidance = load(path)
+    except ValueError as error:
+        return f"The person's guidance file {path} was skipped: {error}."
+    return guidance.text if guidance.fits(window, host) else ""
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Guidance:
+    return Guidance.model_validate(tomllib.loads(text))
+
+
+def _host(address: str) -> str:
+    try:
+        return urlsplit(address).hostname or ""
+    except ValueError:
+        return ""

@@ -1,0 +1,114 @@
+"""A read, with the text that only the window's pixels show."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.read import paging, read, screenshot
+from deskhand.desktop.read.paging import Listing
+from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.windows.target import modal_dialog, not_found, target
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+from deskhand.text import brief, fold, quote
+from deskhand.tree.geometry import Rect
+from deskhand.tree.node import PRESSABLE, Node
+
+# A button's icon is read as a few characters.
+_LONGEST_ICON = 3
+_HOW_TO_INSTALL = (
+    "Text in the pixels was not read: that needs Deskhand's ocr extra. The person can install it "
+    "in Deskhand's folder, with `scripts/setup --ocr` or `pip install '.[ocr]'`."
+)
+
+
+async def read_with_pixels(conversation: Conversation, window_id: str | None) -> Reply:
+    asked_for = target(conversation, window_id)
+    window = modal_dialog(conversation, asked_for) or asked_for
+    conversation.track(window)
+    view = await look(conversation, window)
+    if not (find_spec("rapidocr") and find_spec("onnxruntime")):
+        addition = _HOW_TO_INSTALL
+    else:
+        try:
+            view, addition = await _recognised(conversation, view)
+        except ToolError as error:
+            if error.code is not Code.CAPTURE_FAILED:
+                raise
+            addition = f"Text in the pixels was not read: {error.message}"
+    parts = [await read.present(conversation, view), addition]
+    if window is not asked_for:
+        parts.append(screenshot.holding(asked_for))
+    return Reply("\n".join(parts), summary=f"Looked at {brief(window.title)}")
+
+
+async def _recognised(conversation: Conversation, before: View) -> tuple[View, str]:
+    desktop = conversation.desktop
+    await conversation.backend.check_responding(before.window)
+    # No other call may type, scroll or reveal between the picture and the looks around it.
+    async with desktop.input_lock:
+        before = await _look_afresh(conversation, before)
+        picture = await screenshot.capture(conversation, before.window)
+        view = await _look_afresh(conversation, before)
+    hidden = {*_password_fields(before), *_password_fields(view)}
+    async with desktop.recognition_lock:
+        found = await _recognise(picture.png, hidden)
+    origin = before.window.bounds
+    nodes = list(view.root.walk())
+    lines = [
+        f"text {quote(desktop.secrets.scrub_recognised(text))} x={box.centre.x} y={box.centre.y}"
+        for text, box in found
+        if not _is_told(text, box.moved(origin.x, origin.y), nodes)
+    ]
+    if not lines:
+        return view, "The pixels show no other text."
+    shown, rest = await paging.page(conversation, Listing(view.window, tuple(lines)))
+    return view, "\n".join(("<pixelText>", *shown, *([rest] if rest else ()), "</pixelText>"))
+
+
+async def _look_afresh(conversation: Conversation, view: View) -> View:
+    if not (window := conversation.window(view.window.number)):
+        raise not_found(view.window.stable_id)
+    return await look(conversation, window)
+
+
+def _password_fields(view: View) -> list[Rect]:
+    origin = view.window.bounds
+    fields = (node.bounds for node in view.root.walk() if node.role == "password")
+    return [bounds.moved(-origin.x, -origin.y) for bounds in fields if bounds]
+
+
+async def _recognise(png: bytes, hidden: set[Rect]) -> list[tuple[str, Rect]]:
+    rectangles = (",".join(map(str, each)) for each in hidden)
+    command = [sys.executable, "-P", "-m", "deskhand.desktop.read.ocr_engine", *rectangles]
+    # Not asyncio's subprocess, which must be the one to reap its child.
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    try:
+        output, _ = await asyncio.to_thread(process.communicate, png)
+    finally:
+        process.kill()
+    if not output:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            "Text recognition failed, and the desktop's log says why. Use read_screen_ax.",
+        )
+    return [(text, Rect(*box)) for text, box in json.loads(output)]
+
+
+def _is_told(text: str, box: Rect, nodes: list[Node]) -> bool:
+    """By place too: a drawn "OK" is not the OK button elsewhere in the window."""
+    there = [node for node in nodes if node.bounds and node.bounds.overlap(box)]
+    if len(text) <= _LONGEST_ICON and any(node.role in PRESSABLE and node.name for node in there):
+        return True
+    told = fold(" ".join(part for node in there for part in _texts(node)))
+    return all(word in told for word in fold(text).split())
+
+
+def _texts(node: Node) -> list[str]:
+    if node.role in ("window", "document", "canvas", "image"):
+        return []  # Their names describe them, and are not what they draw.
+    unplaced = (child.name for child in node.children if not child.bounds)
+    return [node.name, node.value or "", node.hint, *(node.cells or {}).values(), *unplaced]

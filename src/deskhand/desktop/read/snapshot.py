@@ -1,0 +1,127 @@
+"""One look at a window: its tree, made into lines with IDs."""
+
+import math
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from deskhand.backend.protocols import Elements, NoTree, Scope, Window
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.policy import blocklist
+from deskhand.errors import Code, ToolError
+from deskhand.text import brief
+from deskhand.tree.ids import Binding
+from deskhand.tree.naming import name_nodes
+from deskhand.tree.node import FIELDS, Node
+from deskhand.tree.outline import Line, outline
+
+_MOVING_SECONDS = 3
+
+
+@dataclass
+class View:
+    window: Window
+    root: Node
+    lines: list[Line] = field(default_factory=list)
+    tree: Elements | None = None
+    no_tree_because: str = ""
+    advice_without_tree: str = ""
+
+    @property
+    def elements(self) -> Elements:
+        if not self.tree:
+            raise ToolError(
+                Code.NOT_ACTIONABLE,
+                f"Window {self.window.stable_id} has no tree: {self.no_tree_because}. "
+                f"{self.advice_without_tree}",
+            )
+        return self.tree
+
+    def with_id(self, element_id: str) -> Node | None:
+        return next((line.node for line in self.lines if line.element_id == element_id), None)
+
+    def with_key(self, key: Hashable) -> Node | None:
+        return next((node for node in self.root.walk() if node.key == key), None)
+
+    def sheet(self, address: str) -> Node:
+        for line in self.lines:
+            if line.node.role == "sheet":
+                return line.node
+        raise stale(address, "is no element of this window, which holds no spreadsheet")
+
+
+async def look(conversation: Conversation, window: Window, scope: Scope = Scope.VIEW) -> View:
+    blocklist.check_window(window, conversation.settings)
+    try:
+        window, elements, root = await _read_at_rest(conversation, window, scope)
+        blocklist.check_pages(window, root)
+        if root and (lines := make_lines(conversation, window, root)):
+            return View(window, root, lines, elements)
+        reason = elements.why_empty()
+    except NoTree as problem:
+        reason = str(problem)
+    blank = Node(window.number, "window", bounds=window.bounds)
+    advice = conversation.backend.advice_without_tree
+    return View(window, blank, no_tree_because=reason, advice_without_tree=advice)
+
+
+async def _read_at_rest(
+    conversation: Conversation, window: Window, scope: Scope
+) -> tuple[Window, Elements, Node | None]:
+    """Elements that move on during a read seem to lie outside their window."""
+    deadline = math.inf
+    while time.monotonic() < deadline:
+        elements = await conversation.backend.elements(window)
+        root = await elements.read(scope)
+        now = conversation.window(window.number)
+        if not now or now.bounds[:2] == window.bounds[:2]:
+            return window, elements, root
+        window, deadline = now, min(deadline, time.monotonic() + _MOVING_SECONDS)
+        blocklist.check_window(window, conversation.settings)
+    raise ToolError(
+        Code.NOT_ACTIONABLE,
+        f"Window {window.stable_id} keeps moving, so it cannot be read. Wait, then try again.",
+    )
+
+
+async def look_into(conversation: Conversation, view: View, binding: Binding, scope: Scope) -> View:
+    """One element and what is under it, in view or not. Raises STALE_ELEMENT."""
+    root = await view.elements.read(scope, binding.handle)
+    if root:
+        # Its label may lie outside this subtree.
+        if root.role in FIELDS or root.role in ("checkbox", "radio", "toggle"):
+            root.name = root.name or binding.name
+        lines = make_lines(conversation, view.window, root, keep_root=True)
+        if any(line.element_id == binding.element_id for line in lines):
+            return View(view.window, root, lines, view.tree)
+    raise changed(binding)
+
+
+def make_lines(
+    conversation: Conversation, window: Window, root: Node, keep_root: bool = False
+) -> list[Line]:
+    conversation.desktop.secrets.mask(root)
+    name_nodes(root)
+    lines = outline(root, keep_root)
+    conversation.ids.assign(window.number, root, lines)
+    return lines
+
+
+def binding_in(conversation: Conversation, window: Window, element_id: str) -> Binding:
+    binding = conversation.ids.get(element_id)
+    if not binding:
+        raise stale(element_id, "is not an ID from any of your reads")
+    if binding.window != window.number:
+        raise stale(element_id, f"belongs to another window than {window.stable_id}")
+    return binding
+
+
+def changed(binding: Binding) -> ToolError:
+    was = f"{binding.role} {brief(binding.name)}" if binding.name else binding.role
+    return stale(binding.element_id, f"({was}) is gone, or it or its row has changed")
+
+
+def stale(element_id: str, problem: str) -> ToolError:
+    return ToolError(
+        Code.STALE_ELEMENT, f"@{brief(element_id)[1:-1]} {problem}. Read the window again."
+    )

@@ -1,0 +1,1 @@
+"""Choosing, listing and opening windows."""

@@ -1,0 +1,121 @@
+"""Opening apps and pages."""
+
+import time
+
+from deskhand.backend.protocols import App, Window
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.policy import blocklist
+from deskhand.desktop.read.loading import POLL_SECONDS, first_look, loaded, look_again
+from deskhand.desktop.read.read import present
+from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.windows import target
+from deskhand.desktop.windows.listing import window_ids
+from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
+from deskhand.text import brief, escape
+
+_LOAD_SECONDS = 30
+# A download, or a page that sends no content, leaves the browser as it was.
+_NEW_PAGE_SECONDS = 8
+_MOST_STAND_INS = 3
+
+
+async def open_app(conversation: Conversation, name: str) -> Reply:
+    try:
+        app = conversation.backend.find_app(name)
+    except ToolError:
+        blocklist.check_app(App(name, name, frozenset({name.casefold()})), conversation.settings)
+        raise
+    blocklist.check_app(app, conversation.settings)
+    blocklist.check_allowed(app, conversation.allowed_apps)
+    conversation.witness.opening()
+    if window := _running(conversation, app):
+        if window.minimised:
+            await _bring_up(conversation, window)
+        view = await look_again(conversation, window)
+    else:
+        view = await _launched(conversation, app, [])
+    reply = await _reply(conversation, view, f"Opened {brief(app.name)}")
+    conversation.witness.opened("open", [app.bundle_id])
+    return reply
+
+
+async def open_urls(conversation: Conversation, urls: list[str]) -> Reply:
+    browser = conversation.backend.browser(conversation.settings.browser)
+    blocklist.check_app(browser, conversation.settings)
+    blocklist.check_allowed(browser, conversation.allowed_apps)
+    conversation.witness.opening()
+    old_pages = set()
+    if (window := _running(conversation, browser)) and not blocklist.is_window_blocked(
+        window, conversation.settings
+    ):
+        await conversation.backend.check_responding(window)
+        old_pages = _pages(await look(conversation, window))
+    view = await _launched(conversation, browser, urls)
+    deadline = time.monotonic() + _NEW_PAGE_SECONDS
+    remark = ""
+    while True:
+        view, is_done = await loaded(conversation, view, _LOAD_SECONDS)
+        address = view.tree and await view.tree.page_address(view.root)
+        if not is_done:
+            remark = f"The page is still loading after {_LOAD_SECONDS} s."
+        elif not (_pages(view) - old_pages and address and not address.startswith("about:blank")):
+            if time.monotonic() < deadline:
+                since = conversation.backend.activity(view.window)
+                await conversation.backend.wait_for_activity(view.window, since, POLL_SECONDS)
+                view = await look_again(
+                    conversation, _running(conversation, browser) or view.window
+                )
+                continue
+            remark = "No new page came up. The address may be a download."
+        view = await first_look(conversation, view.window)
+        reply = await _reply(conversation, view, f"Opened {brief(view.window.title)}", remark)
+        conversation.witness.opened("visit", urls)
+        return reply
+
+
+def _pages(view: View) -> set[object]:
+    return {node.key for node in view.root.walk() if node.role == "document"}
+
+
+def _running(conversation: Conversation, app: App) -> Window | None:
+    its_own = [each for each in conversation.windows() if app.has(each)]
+    return min(its_own, key=lambda window: (window.dialog, window.minimised), default=None)
+
+
+async def _launched(conversation: Conversation, app: App, urls: list[str]) -> View:
+    window = await conversation.backend.launch(app, urls)
+    for _ in range(_MOST_STAND_INS):
+        try:
+            return await first_look(conversation, window)
+        except ToolError as error:
+            # That was a splash screen, which did not say so.
+            if error.code is not Code.WINDOW_NOT_FOUND:
+                raise
+            since = conversation.backend.activity(window)
+            if not _running(conversation, app):
+                await conversation.backend.wait_for_activity(window, since, _NEW_PAGE_SECONDS)
+            window = _running(conversation, app) or window
+    return await first_look(conversation, window)
+
+
+async def _bring_up(conversation: Conversation, window: Window) -> None:
+    async with conversation.desktop.input_lock, conversation.backend.hands(window):
+        pass
+
+
+async def _reply(conversation: Conversation, view: View, summary: str, remark: str = "") -> Reply:
+    remarks = [remark] if remark else []
+    if dialog := target.modal_dialog(conversation, view.window):
+        remarks.append(f"This dialog holds window {view.window.stable_id} until it is answered.")
+        view = await first_look(conversation, dialog)
+    window = view.window
+    conversation.track(window)
+    conversation.note_windows()
+    lines = [
+        f"Target window: {escape(window.app.name)} - {escape(window.title)}",
+        *window_ids(window),
+        *remarks,
+        await present(conversation, view),
+    ]
+    return Reply("\n".join(lines), summary=summary)

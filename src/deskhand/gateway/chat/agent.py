@@ -1,0 +1,172 @@
+"""Runs the chat agent for a turn, and writes what it does into the session."""
+
+import asyncio
+import importlib
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from deskhand import logs
+from deskhand.agent import summaries
+from deskhand.agent.chat.events import Happening, Heard
+from deskhand.agent.outcome import Ended, Outcome
+from deskhand.agent.recordings import Naming
+from deskhand.agent.toolbox import ROUTINE, TASK, Toolbox, replay, run_routine, run_task
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.chat.redaction import Redactor
+from deskhand.gateway.chat.run import Run
+from deskhand.gateway.chat.task import ChatTask
+from deskhand.gateway.state import Gateway
+from deskhand.gateway.tools.caller import Caller
+from deskhand.gateway.tools.toolset import chat_tools, invoke
+from deskhand.reply import Reply
+from deskhand.routines.format.dump import write
+from deskhand.routines.model import Routine
+from deskhand.tools.declaration import Tool
+
+_Work = Callable[[Toolbox], Awaitable[Reply]]
+
+_NO_MODEL = (
+    "No model is set. Choose one in Settings, or start `deskhand serve` with --model "
+    "provider:name, or with --model NAME --model-url URL."
+)
+
+
+async def load_agent() -> None:
+    """The import takes seconds, in which everything else must go on working."""
+    await asyncio.to_thread(importlib.import_module, "deskhand.agent.chat.loop")
+
+
+async def chat(gateway: Gateway, run: Run) -> None:
+    turn = _Turn(gateway, run)
+    settings = gateway.settings()
+    if not settings.model:
+        raise ToolError(Code.UNAVAILABLE, _NO_MODEL)
+    await load_agent()
+    from deskhand.agent.chat.loop import converse
+
+    try:
+        await converse(turn, settings)
+    except Ended as ended:
+        raise ToolError(Code.UNAVAILABLE, await turn.redactor.clean(ended.summary)) from None
+
+
+async def play_routine(
+    gateway: Gateway, run: Run, name: str, routine: Routine, values: Mapping[str, str]
+) -> None:
+    """A turn with no chat agent."""
+    reply = await _Turn(gateway, run).show_routine(name, lambda box: replay(box, routine, values))
+    assert isinstance(reply, Outcome)
+    if not reply.achieved:
+        raise ToolError(Code.UNAVAILABLE, reply.summary)
+    # Not as the assistant, whose words are Markdown: these hold screen text.
+    run.add("notice", "done", reply.summary)
+
+
+class _Turn:
+    def __init__(self, gateway: Gateway, run: Run) -> None:
+        key, party = run.session_key, run.party
+        self.tools = {tool.name: tool for tool in chat_tools(party.is_offered_screen)}
+        self._caller = Caller(gateway, party.owner, key, f"chat:{key}", party)
+        self._caller.require()
+        self.redactor = Redactor(gateway, run)
+        self._transcripts = gateway.transcripts
+        self._run = run
+        taken = run.take_messages()
+        self._first_position = taken[0].position
+        self._unheard = [message.heard() for message in taken]
+
+    def earlier(self) -> Iterable[Happening]:
+        messages = self._transcripts.newest_first(self._run.session_key, self._first_position)
+        return filter(None, (message.happening() for message in messages))
+
+    def take_messages(self) -> list[Heard]:
+        self._overhear()
+        unheard, self._unheard = self._unheard, []
+        return unheard
+
+    def close_unless_addressed(self) -> bool:
+        self._overhear()
+        if not self._unheard:
+            self._run.takes_steering = False
+        return not self._unheard
+
+    def stream(self, text: str) -> None:
+        # A password cannot be told from its first letters, so that answer comes whole.
+        if not self.redactor.is_needed:
+            self._run.stream(text)
+
+    async def restart_stream(self, why: str) -> None:
+        self._run.restart_stream()
+
+    async def say(self, text: str) -> None:
+        self._run.say(await self.redactor.clean(text))
+
+    def count(self, input_tokens: int, output_tokens: int) -> None:
+        self._run.count(input_tokens, output_tokens)
+
+    async def use(self, tool: Tool[Any, Any], arguments: dict[str, Any]) -> Reply:
+        parsed = tool.parse(arguments)
+        if tool is TASK:
+            naming = Naming(parsed.goal)
+            return await self.show_work(
+                tool,
+                arguments,
+                parsed.goal,
+                lambda box: run_task(replace(box, naming=naming), parsed),
+            )
+        if tool is ROUTINE and parsed.name:
+            # Without its values, of which any may be a password.
+            return await self.show_routine(parsed.name, lambda box: run_routine(box, parsed))
+        run, clean = self._run, self.redactor.clean
+        summary = summaries.attempt(tool, parsed).capitalize()
+        shown = {} if tool is ROUTINE else await clean(arguments)
+        call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
+        try:
+            with logs.tool_call(tool.name, run=run.id):
+                if tool is ROUTINE:
+                    reply = await invoke(self._caller, tool.name, {})
+                else:
+                    reply = await tool.run(self._caller, parsed)
+        except ToolError as error:
+            summary = summaries.failure(tool, parsed, error.code)
+            run.update(call.id, "failed", await clean(str(error)), summary=summary)
+            raise
+        run.update(call.id, "done", await clean(reply.text), summary=await clean(reply.summary))
+        return reply
+
+    async def show_routine(self, name: str, work: _Work) -> Reply:
+        return await self.show_work(ROUTINE, {"name": name}, f"Routine {name}", work)
+
+    async def show_work(
+        self, tool: Tool[Any, Any], arguments: dict[str, Any], summary: str, work: _Work
+    ) -> Reply:
+        """A call with steps of its own."""
+        run, clean = self._run, self.redactor.clean
+        shown = await clean({"args": arguments, "summary": summary})
+        call = run.add("tool", "running", "", name=tool.name, **shown)
+        try:
+            task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
+            with logs.tool_call(tool.name, run=run.id):
+                outcome = await task.pursue(work)
+        except ToolError as error:
+            run.update(call.id, "failed", await clean(str(error)))
+            raise
+        assert isinstance(outcome, Outcome)
+        offer = {}
+        if draft := outcome.draft:
+            text = draft.routine and write(draft.routine)
+            offer = {"draft": {"text": text, "notes": list(draft.notes)}}
+        run.update(call.id, "done" if outcome.achieved else "failed", outcome.text, **offer)
+        return outcome
+
+    def _overhear_task(self) -> list[Heard]:
+        # A routine hears nobody until an agent takes it over.
+        self._run.takes_steering = True
+        return self._overhear()
+
+    def _overhear(self) -> list[Heard]:
+        """What a task hears, the chat agent is told afterwards too."""
+        heard = [message.heard() for message in self._run.take_messages()]
+        self._unheard += heard
+        return heard

@@ -1,0 +1,204 @@
+"""One turn at a time in each session, and what becomes of a message that arrives meanwhile."""
+
+import asyncio
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
+
+from deskhand import logs
+from deskhand.gateway.chat.routing import Requester
+from deskhand.gateway.chat.run import Run
+from deskhand.gateway.chat.transcripts import INTERRUPTED, Message, State
+from deskhand.gateway.database import transaction
+from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.failures import explain
+from deskhand.gateway.protocol.frames import Fault, RpcError
+
+if TYPE_CHECKING:
+    from deskhand.gateway.state import Gateway
+
+QueueMode = Literal["steer", "followup", "collect", "interrupt"]
+Status = Literal["started", "steering", "queued", "duplicate"]
+Work = Callable[["Gateway", Run], Coroutine[Any, Any, None]]
+
+MOST_WAITING = 100
+
+
+@dataclass
+class _Lane:
+    """A session with a turn going."""
+
+    running: Run
+    task: asyncio.Task[None]
+    waiting: deque[Run] = field(default_factory=deque)
+    stopped: tuple[State, str] | None = None
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self.running, *self.waiting]
+
+
+class Turns:
+    def __init__(self, gateway: "Gateway", work: Work) -> None:
+        self._gateway = gateway
+        self._work = work
+        self._lanes: dict[str, _Lane] = {}
+        self._is_closing = False
+        self._unstored: deque[Callable[[], None]] = deque(
+            partial(self._store_cut_off, *each) for each in gateway.transcripts.open_runs()
+        )
+        with suppress(sqlite3.Error):
+            self.store_held_up()
+
+    def store(self, write: Callable[[], None]) -> None:
+        """For what must not be lost. Raises sqlite3.Error if it has to wait for room."""
+        self._unstored.append(write)
+        self.store_held_up()
+
+    def store_held_up(self) -> None:
+        """What a full disk has held up, in order. Raises sqlite3.Error while it still is."""
+        while self._unstored:
+            self._unstored[0]()
+            self._unstored.popleft()
+
+    def running(self, key: str) -> Run | None:
+        return self._lanes[key].running if key in self._lanes else None
+
+    def send(
+        self,
+        connection: Connection,
+        key: str,
+        text: str,
+        idempotency_key: str,
+        mode: QueueMode,
+        work: Work | None = None,
+    ) -> tuple[Status, Message]:
+        """Nothing changes unless the message has reached the disk."""
+        gateway, sender, lane = self._gateway, connection.as_requester(), self._lanes.get(key)
+        if earlier := gateway.transcripts.sent_before(key, sender.id, idempotency_key):
+            for run in lane.runs if lane else ():
+                run.senders |= {connection.id} if run.id == earlier.run_id else set()
+            return "duplicate", earlier
+        self._check_room(lane)
+        self.store_held_up()
+        joined = lane and _run_to_join(lane, sender, mode)
+        run = joined or Run(gateway, key, sender)
+        if work:
+            run.work, run.takes_steering = work, False
+        status: Status = "started" if not lane else "steering" if run is lane.running else "queued"
+        with transaction(gateway.database):
+            gateway.sessions.ensure(key)
+            gateway.transcripts.open_run(key, run.id)
+            message = gateway.transcripts.add(
+                *(key, run.id, "user", "steering" if status == "steering" else "queued", text),
+                sender={"id": sender.id, "name": sender.name},
+                idempotencyKey=idempotency_key,
+            )
+        run.party.join(sender)
+        run.senders.add(connection.id)
+        run.inbox.append(message)
+        run.announce(message)
+        if not lane:
+            self._start(run, deque())
+            return status, message
+        lane.running.news.set()
+        if mode == "interrupt":
+            lane.waiting.appendleft(run)
+            self._stop(lane, "stopped", "Interrupted by a newer message.")
+        elif not joined:
+            run.is_collecting = mode == "collect"
+            lane.waiting.append(run)
+        return status, message
+
+    def abort(self, key: str, run_id: str | None) -> list[str]:
+        """With no `run_id`, the running turn and all that wait."""
+        lane = self._lanes.get(key)
+        if not lane:
+            return []
+        chosen = [run for run in lane.runs if run_id in (None, run.id)]
+        for run in chosen:
+            if run is lane.running:
+                self._stop(lane, "stopped", "Stopped.")
+            else:
+                lane.waiting.remove(run)
+                self._end(run, "stopped", "")
+        return [run.id for run in chosen]
+
+    async def clear(self, key: str) -> None:
+        """Returns at a moment when the session has no turn."""
+        while lane := self._lanes.get(key):
+            self.abort(key, None)
+            await asyncio.wait([lane.task])
+
+    async def close(self) -> None:
+        self._is_closing = True
+        lanes = list(self._lanes.values())
+        for lane in lanes:
+            while lane.waiting:
+                self._end(lane.waiting.popleft(), "interrupted", "")
+            self._stop(lane, "interrupted", INTERRUPTED)
+        await asyncio.gather(*(lane.task for lane in lanes), return_exceptions=True)
+
+    def _check_room(self, lane: _Lane | None) -> None:
+        if self._is_closing:
+            raise RpcError(Fault.UNAVAILABLE, "The Gateway is stopping.", retryable=True)
+        if lane and sum(len(run.inbox) for run in lane.runs) >= MOST_WAITING:
+            raise RpcError(
+                Fault.UNAVAILABLE,
+                f"{MOST_WAITING} messages are waiting in this session. Wait, or stop the turn.",
+            )
+
+    def _start(self, run: Run, waiting: deque[Run]) -> None:
+        logs.note("turn.started", run=run.id, session=run.session_key, person=run.party.owner.id)
+        task = asyncio.create_task((run.work or self._work)(self._gateway, run))
+        lane = self._lanes[run.session_key] = _Lane(run, task, waiting)
+        # Not a `finally`, which a task that is cancelled before its first step never reaches.
+        task.add_done_callback(lambda _: self._advance(lane))
+        self._gateway.announce_session(run.session_key)
+
+    def _stop(self, lane: _Lane, state: State, why: str) -> None:
+        if not lane.stopped and lane.task.cancel():
+            lane.stopped = state, why
+            lane.running.takes_steering = False
+
+    def _advance(self, lane: _Lane) -> None:
+        key = lane.running.session_key
+        error = None if lane.task.cancelled() else lane.task.exception()
+        ending: tuple[State, str] = ("failed", explain(error).message) if error else ("done", "")
+        del self._lanes[key]
+        self._end(lane.running, *(lane.stopped or ending))
+        if lane.waiting:
+            self._start(lane.waiting.popleft(), lane.waiting)
+        else:
+            self._gateway.announce_session(key)
+
+    def _end(self, run: Run, state: State, why: str) -> None:
+        try:
+            self.store(partial(run.store_end, state, why))
+        except sqlite3.Error as error:
+            if state != "failed":
+                state, why = "failed", explain(error).message
+        logs.note("turn.ended", run=run.id, state=state, tokens=run.usage)
+        run.announce_end(state, why)
+
+    def _store_cut_off(self, key: str, run_id: str) -> None:
+        """For a turn of an earlier Gateway."""
+        gateway = self._gateway
+        if gateway.sessions.find(key):
+            with transaction(gateway.database):
+                gateway.transcripts.close_run(key, run_id)
+                gateway.transcripts.add(key, run_id, "notice", "interrupted", INTERRUPTED)
+        logs.note("turn.ended", run=run_id, state="interrupted")
+
+
+def _run_to_join(lane: _Lane, sender: Requester, mode: QueueMode) -> Run | None:
+    running, last = lane.running, lane.runs[-1]
+    if mode == "steer" and running.takes_steering and not lane.task.done():
+        return running if running.party.admits(sender) else None
+    if mode == "collect" and last is not running and last.is_collecting:
+        return last if last.party.may_collect(sender) else None
+    return None

@@ -1,0 +1,100 @@
+"""Who may join a turn, and whose tab a `screen` command reaches. It does no input or output.
+
+1. `screen` is offered only in a turn that came from a connection which takes UI commands.
+2. That connection is captured when the message is accepted, and stays with the turn.
+3. A command goes to that one connection.
+4. If it has closed, or there is none, the command fails. No other tab stands in.
+5. Someone with the same scopes may steer and become a participant, with a target of their own.
+6. `user` names a participant, and is required once there are several.
+7. If that person's access has changed since their message was accepted, the command fails.
+8. Outside a turn, only the `ui.command` method has a target: the connection that calls it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.auth.people import Person
+from deskhand.gateway.auth.scopes import Scope, Scopes
+from deskhand.text import brief, quote
+
+
+@dataclass(frozen=True)
+class Requester:
+    """A sender, as they were when their message was accepted (rule 2)."""
+
+    id: str
+    name: str
+    scopes: Scopes
+    access_version: int
+    target: str | None
+    """Their connection, if it takes UI commands."""
+
+
+class Party:
+    """The people in one turn."""
+
+    def __init__(self, owner: Requester) -> None:
+        self.owner = owner
+        self._participants = {owner.id: owner}
+
+    @property
+    def is_offered_screen(self) -> bool:  # Rule 1
+        return self.owner.target is not None
+
+    def admits(self, sender: Requester) -> bool:  # Rule 5
+        known = self._participants.get(sender.id, sender)
+        return sender.scopes == self.owner.scopes and sender.target == known.target
+
+    def join(self, sender: Requester) -> None:
+        self._participants[sender.id] = sender
+
+    def may_collect(self, sender: Requester) -> bool:  # Rule 5
+        return sender == self.owner
+
+    def target(
+        self,
+        user: str | None,
+        needs: Scope,
+        person_now: Callable[[str], Person | None],
+        is_open: Callable[[str], bool],
+    ) -> str:
+        """The one connection to send to (rule 3). Raises ToolError."""
+        asker = self._named(user)
+        person = person_now(asker.id)
+        if not person or person.access_version != asker.access_version:  # Rule 7
+            raise ToolError(
+                Code.DENIED,
+                f"The access of {quote(asker.name)} has changed since they asked. "
+                "Tell them to ask again.",
+            )
+        if needs not in asker.scopes:
+            raise ToolError(
+                Code.DENIED, f"{quote(asker.name)} lacks the {needs} scope, which that view needs."
+            )
+        if asker.target is None or not is_open(asker.target):  # Rule 4
+            raise no_target()
+        return asker.target
+
+    def _named(self, user: str | None) -> Requester:  # Rule 6
+        if not user and len(self._participants) == 1:
+            return self._participants[self.owner.id]
+        if user in self._participants:
+            return self._participants[user]
+        problem = (
+            f"{brief(user)} is not in this turn" if user else "Several people are in this turn"
+        )
+        choices = ", ".join(f"{p.id} ({quote(p.name)})" for p in self._participants.values())
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"{problem}. Set user to the requester_profile.id of whoever asked for this: "
+            f"{choices}. If that is not clear, ask them.",
+        )
+
+
+def no_target() -> ToolError:  # Rules 4 and 8
+    return ToolError(
+        Code.UNAVAILABLE,
+        "This request did not come from a Control UI that is still open, so no view was changed. "
+        "Ask again from an open Control UI.",
+    )

@@ -1,0 +1,75 @@
+"""A task or a routine inside a chat turn: its steps, its questions, and what steers it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+
+from deskhand.agent.chat.events import Heard
+from deskhand.agent.outcome import Outcome, Progress
+from deskhand.agent.toolbox import Toolbox
+from deskhand.gateway.chat.redaction import Redactor
+from deskhand.gateway.chat.run import Run
+from deskhand.gateway.concurrency import first_of
+from deskhand.gateway.tools.caller import Caller
+from deskhand.reply import Reply
+
+_ANSWER_SECONDS = 30 * 60
+_HANDED_BACK = "(They took over the desktop and have handed it back. Read the window again.)"
+
+
+@dataclass
+class ChatTask:
+    run: Run
+    caller: Caller
+    redactor: Redactor
+    call_id: int
+    overhear: Callable[[], list[Heard]]
+
+    async def pursue(self, work: Callable[[Toolbox], Awaitable[Reply]]) -> Reply:
+        async with self.caller.toolbox() as toolbox:
+            self.run.desktop = toolbox.client
+            wired = replace(toolbox, on_progress=self._show, ask=self._ask, steering=self._steering)
+            try:
+                reply = await work(wired)
+            finally:
+                self.run.desktop = None
+                # Also after Stop, which may have come just as a password went in.
+                await self.redactor.catch_up(toolbox.client)
+        if isinstance(reply, Outcome):
+            self.run.count(reply.input_tokens, reply.output_tokens)
+        return reply
+
+    def _steering(self) -> list[str]:
+        return [str(message) for message in self.overhear()]
+
+    async def _show(self, progress: Progress) -> None:
+        if self.run.desktop:
+            await self.redactor.catch_up(self.run.desktop)
+        self.run.add(
+            *("tool", "failed" if progress.failed else "done", progress.reply),
+            name=progress.tool or "model",
+            summary=progress.message,
+            args=await self.redactor.clean(dict(progress.arguments)),
+            parentId=self.call_id,
+        )
+
+    async def _ask(self, question: str) -> str | None:
+        """Any message ends the wait, even one for a later turn, and so does a takeover's end."""
+        run = self.run
+        asked = run.add("question", "running", question)
+        environment = self.caller.gateway.environments.get(self.caller.environment_id)
+        answers: list[str] = []
+
+        async def take_and_hand_back() -> None:
+            await environment.until(lambda: environment.controller)
+            await environment.until(lambda: not environment.controller)
+            answers.append(_HANDED_BACK)
+
+        if not run.inbox:
+            run.news.clear()
+            await first_of(run.news.wait(), take_and_hand_back(), asyncio.sleep(_ANSWER_SECONDS))
+        if answers and run.desktop:
+            await run.desktop.await_handback()
+        answer = "\n".join((*answers, *self._steering()))
+        run.update(asked.id, "done" if answer else "stopped")
+        return answer or None

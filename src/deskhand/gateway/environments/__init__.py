@@ -1,0 +1,1 @@
+"""The desktops that chats are attached to."""

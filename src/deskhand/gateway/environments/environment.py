@@ -1,0 +1,230 @@
+"""One environment, from its start to its end, as the Gateway follows it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing, suppress
+from typing import Literal
+
+from deskhand import logs
+from deskhand.config.settings import Settings
+from deskhand.environments.profiles import profile_named
+from deskhand.environments.provider import Provider
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.protocol.failures import explain
+from deskhand.gateway.protocol.frames import Json
+from deskhand.ipc import protocol
+from deskhand.ipc.channel import Channel
+from deskhand.ipc.client import DesktopClient
+
+Status = Literal["starting", "available", "unavailable", "stopping", "error"]
+
+_CAUSE_SECONDS = 30
+
+
+class Environment:
+    def __init__(
+        self,
+        environment_id: str,
+        profile_id: str,
+        created_at: int,
+        settings: Callable[[], Settings],
+        announce: Callable[["Environment"], None],
+    ) -> None:
+        self.id = environment_id
+        self.profile_id = profile_id
+        self.created_at = created_at
+        self.status: Status = "unavailable"
+        self.progress: list[str] = []
+        self.error: str | None = None
+        self.greeting: protocol.Greeting | None = None
+        self.controller: Json | None = None
+        self.controlling_connection: str | None = None
+        self._settings = settings
+        self._announce = announce
+        self._changed = asyncio.Event()
+        self._provider: Provider | None = None
+        self._life: asyncio.Task[None] | None = None
+        self._stops = 0
+        self._last_cause = ""
+
+    @property
+    def is_confined(self) -> bool:
+        return bool(self.greeting and not self.greeting["why_unconfined"])
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.status in ("unavailable", "error")
+
+    def describe(self) -> Json:
+        return {
+            "id": self.id,
+            "profileId": self.profile_id,
+            "status": self.status,
+            "confined": self.is_confined,
+            "progress": self.progress,
+            "error": self.error,
+            "controller": self.controller,
+        }
+
+    def start(self) -> None:
+        if self.is_stopped:
+            self.progress = ["Asking for a desktop"]
+            self._set("starting")
+            self._life = asyncio.create_task(self._start_and_follow())
+
+    async def find_again(self) -> None:
+        """It may have outlived an earlier Gateway, or have been started by a command."""
+        if not self.is_stopped:
+            return
+        try:
+            channel = await self._new_provider().connect(self.id)
+        except ToolError as error:
+            channel = None
+            if self.is_stopped and self.error != error.message:
+                self._set("error", error.message)
+        if channel and self.is_stopped:
+            self._become_available(channel)
+            self._life = asyncio.create_task(self._follow(channel))
+        elif channel:
+            channel.close()
+
+    async def recall(self) -> None:
+        """At start-up. It may have ended while no Gateway was there to say why."""
+        await self.find_again()
+        if self.status == "unavailable":
+            self._set("unavailable", await self._why_stopped())
+
+    async def stop(self, removing: bool) -> None:
+        await self.until(lambda: self.status != "stopping")
+        self._set("stopping")
+        try:
+            await self.let_go()
+            provider = self._provider or self._new_provider()
+            await (provider.remove(self.id) if removing else provider.stop(self.id))
+        except BaseException as error:
+            self._set("error", explain(error).message if isinstance(error, Exception) else None)
+            raise
+        self._set("unavailable")
+
+    async def let_go(self) -> None:
+        if self._life and self._life.cancel():
+            await asyncio.wait([self._life])
+
+    async def ready(self) -> None:
+        """Waits out a start. One that has stopped is an error, and is never started from here."""
+        await self.find_again()
+        await self.until(lambda: self.status != "starting")
+        if self.status != "available":
+            raise self._not_running()
+
+    async def connect(self) -> Channel:
+        await self.ready()
+        stops_before = self._stops
+        if not (self._provider and (channel := await self._provider.connect(self.id))):
+            await self._cause(stops_before)
+            raise self._not_running()
+        return channel
+
+    def client(self, conversation: str) -> DesktopClient:
+        stops_before = 0
+
+        async def connect() -> Channel:
+            nonlocal stops_before
+            channel = await self.connect()
+            stops_before = self._stops
+            return channel
+
+        return DesktopClient(
+            self.id, conversation, connect=connect, why_stopped=lambda: self._cause(stops_before)
+        )
+
+    @asynccontextmanager
+    async def stream(self, method: str, **params: object) -> AsyncIterator[tuple[Channel, Json]]:
+        with closing(await self.connect()) as channel:
+            yield channel, await channel.begin_stream(method, **params)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self._changed.wait()
+
+    def set_controller(self, controller: Json | None, connection_id: str | None = None) -> None:
+        self.controller, self.controlling_connection = controller, connection_id
+        self._set(self.status, self.error)
+
+    async def _start_and_follow(self) -> None:
+        try:
+            seconds = profile_named(self.profile_id, self._settings()).start_seconds
+            channel = await self._started(self._new_provider(), seconds)
+        except Exception as error:
+            self._set("error", explain(error).message)
+        else:
+            self._become_available(channel)
+            await self._follow(channel)
+
+    async def _started(self, provider: Provider, seconds: float) -> Channel:
+        try:
+            async with asyncio.timeout(seconds):
+                await provider.start(self.id, self._report)
+        except TimeoutError:
+            await provider.stop(self.id)
+            raise ToolError(
+                Code.UNAVAILABLE,
+                f"It was not ready after {seconds:g} s. Its last step: {self.progress[-1]}",
+            ) from None
+        if not (channel := await provider.connect(self.id)):
+            raise ToolError(Code.UNAVAILABLE, await provider.why_stopped(self.id))
+        return channel
+
+    async def _follow(self, channel: Channel) -> None:
+        """The open connection keeps an idle desktop from leaving, and tells us when it has."""
+        with closing(channel), suppress(OSError):
+            await channel.reader.read(1)
+        self._set("unavailable", await self._why_stopped())
+
+    async def _why_stopped(self) -> str:
+        try:
+            return await self._new_provider().why_stopped(self.id)
+        except ToolError as error:
+            return error.message
+
+    async def _cause(self, stops_before: int) -> str:
+        """A caller may notice a stop before we know its cause, or only after the next start."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CAUSE_SECONDS):
+                await self.until(lambda: self._stops > stops_before)
+                return self._last_cause
+        return "The connection to it broke."
+
+    def _new_provider(self) -> Provider:
+        """From the settings as they stand, so that a folder which is no longer shared is not."""
+        settings = self._settings()
+        self._provider = profile_named(self.profile_id, settings).build(settings)
+        return self._provider
+
+    def _become_available(self, channel: Channel) -> None:
+        self.greeting = channel.greeting
+        self._set("available")
+
+    def _report(self, step: str) -> None:
+        if self.status == "starting" and step != self.progress[-1]:
+            self.progress = [*self.progress[-19:], step]
+            self._set("starting")
+
+    def _set(self, status: Status, error: str | None = None) -> None:
+        if (status, error) != (self.status, self.error):
+            logs.note("environment", id=self.id, status=status, cause=error)
+        if self.status == "available" and status != "available":
+            self._stops += 1
+            self._last_cause = error or "It was stopped."
+        self.status, self.error = status, error
+        self._changed.set()
+        self._changed.clear()
+        self._announce(self)
+
+    def _not_running(self) -> ToolError:
+        cause = self.error or self._last_cause or "It was stopped."
+        return ToolError(
+            Code.UNAVAILABLE,
+            f"Environment {self.id} is not running. {cause} Start it in "
+            "the Control UI, or with the environment tool's attach.",
+        )

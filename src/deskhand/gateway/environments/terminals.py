@@ -1,0 +1,77 @@
+"""Joins connections to terminals, which live in their environments and outlast the Gateway."""
+
+import asyncio
+import itertools
+import json
+from contextlib import closing
+
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.concurrency import first_of
+from deskhand.gateway.environments.environment import Environment
+from deskhand.gateway.protocol.connections import Connection, Connections
+from deskhand.gateway.protocol.frames import Fault, Json, RpcError
+from deskhand.ipc import protocol
+from deskhand.ipc.channel import Channel
+
+
+class Terminals:
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+        self._joined: dict[tuple[str, str], tuple[Channel, asyncio.Task[None]]] = {}
+
+    async def join(
+        self, connection: Connection, environment: Environment, **params: object
+    ) -> Json:
+        """The caller must answer without another wait, or output could overtake the scrollback."""
+        channel = await environment.connect()
+        try:
+            answer = await channel.begin_stream("terminal", **params)
+        except BaseException:
+            channel.close()
+            raise
+        session_id = f"{environment.id}:{answer['terminal']}"
+        if earlier := self._joined.get((connection.id, session_id)):
+            earlier[1].cancel()
+        following = asyncio.create_task(self._follow(connection, session_id, channel))
+        self._joined[connection.id, session_id] = channel, following
+        return {
+            "sessionId": session_id,
+            "agentId": "main",
+            "shell": answer["shell"],
+            "cwd": channel.greeting["workspace"],
+            "confined": environment.is_confined,
+            "buffer": answer["buffer"],
+        }
+
+    def has(self, connection: Connection, session_id: str) -> bool:
+        return (connection.id, session_id) in self._joined
+
+    async def send(self, connection: Connection, session_id: str, **frame: object) -> Json:
+        if not self.has(connection, session_id):
+            raise RpcError(Fault.NOT_FOUND, "That terminal has ended, or is not attached here.")
+        channel, _ = self._joined[connection.id, session_id]
+        channel.writer.write(protocol.encode(frame))
+        await channel.writer.drain()
+        return {"ok": True}
+
+    async def _follow(self, connection: Connection, session_id: str, channel: Channel) -> None:
+        try:
+            with closing(channel):
+                passing = self._pass_on(connection, session_id, channel)
+                await first_of(passing, connection.loses(Scope.ADMIN))
+        finally:
+            if self._joined[connection.id, session_id][0] is channel:
+                del self._joined[connection.id, session_id]
+
+    async def _pass_on(self, connection: Connection, session_id: str, channel: Channel) -> None:
+        def tell(event: str, **fields: object) -> None:
+            payload = {"sessionId": session_id, **fields}
+            self._connections.publish(event, payload, [connection.id], Scope.ADMIN)
+
+        for seq in itertools.count():
+            frame = json.loads(await channel.reader.readline() or "{}")
+            if "data" not in frame:
+                return tell("terminal.exit", exitCode=frame.get("exitCode"))
+            tell("terminal.data", seq=seq, data=frame["data"])
+            await connection.caught_up.wait()
+        return None

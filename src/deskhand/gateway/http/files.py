@@ -1,0 +1,91 @@
+"""The route that moves a file to or from a workspace."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.types import Receive, Send
+from starlette.types import Scope as AsgiScope
+
+from deskhand.errors import AlreadyThere, Code, ToolError
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.environments.grants import FileGrant
+from deskhand.gateway.state import Gateway
+from deskhand.ipc.relay import CHUNK_BYTES
+
+MAX_UPLOAD_BYTES = 2 * 2**30
+# A file is never shown as a page of the Control UI's origin.
+_INERT = {"X-Content-Type-Options": "nosniff", "Content-Security-Policy": "sandbox"}
+
+
+class FileRoute:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+
+    async def __call__(self, scope: AsgiScope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        grant = self._gateway.file_tickets.redeem(request.path_params["ticket"])
+        self._gateway.people.refresh()
+        try:
+            if not (
+                grant and grant.method == request.method and Scope.WRITE in grant.connection.scopes
+            ):
+                response: Response = _plain("The ticket is used or expired.", 403)
+            elif grant.method == "PUT":
+                response = await _upload(grant, request)
+            else:
+                await _download(grant, request, send)
+                return
+        except ToolError as error:
+            is_callers = error.code is Code.INVALID_ARGUMENT
+            status = 409 if isinstance(error, AlreadyThere) else 400 if is_callers else 503
+            response = _plain(error.message, status)
+        except ClientDisconnect:
+            return
+        await response(scope, receive, send)
+
+
+async def _download(grant: FileGrant, request: Request, send: Send) -> None:
+    async with grant.environment.stream("download", path=grant.path) as (channel, answer):
+
+        async def chunks() -> AsyncIterator[bytes]:
+            while data := await channel.reader.read(4 * CHUNK_BYTES):
+                yield data
+
+        name = quote(PurePosixPath(grant.path).name, safe="")
+        headers = _INERT | {
+            "Content-Length": str(answer["size"]),
+            "Content-Disposition": f"attachment; filename*=UTF-8''{name}",
+            "Cache-Control": "no-store",
+        }
+        response = StreamingResponse(chunks(), 200, headers, "application/octet-stream")
+        await response(request.scope, request.receive, send)
+
+
+async def _upload(grant: FileGrant, request: Request) -> Response:
+    if not (size := request.headers.get("content-length", "")).isdecimal():
+        return _plain("An upload needs a Content-Length.", 411)
+    if int(size) > MAX_UPLOAD_BYTES:
+        return _plain(f"A file can have {MAX_UPLOAD_BYTES // 2**30} GiB at most.", 413)
+    params = {"path": grant.path, "replace": grant.replace, "size": int(size)}
+    body = request.stream()
+    try:
+        async with grant.environment.stream("upload", **params) as (channel, _):
+            with suppress(OSError):  # The answer says why it took no more.
+                async for chunk in body:
+                    channel.writer.write(chunk)
+                    await channel.writer.drain()
+            await channel.answer()
+    except ToolError:
+        # Behind a proxy, a refusal that comes while the browser still sends is lost.
+        async for _chunk in body:
+            pass
+        raise
+    return Response(status_code=204)
+
+
+def _plain(message: str, status: int) -> Response:
+    return PlainTextResponse(message, status, _INERT)

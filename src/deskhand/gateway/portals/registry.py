@@ -1,0 +1,135 @@
+"""The open portals, and the ports that they listen on."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+
+from deskhand.config.settings import Settings
+from deskhand.errors import Code, NotThere, ToolError
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.environments.environment import Environment
+from deskhand.gateway.http.listener import listen
+from deskhand.gateway.portals import proxy
+from deskhand.gateway.portals.heads import Head, own_response
+from deskhand.gateway.portals.portal import Portal
+from deskhand.gateway.protocol.connections import Connection, Connections
+from deskhand.gateway.protocol.frames import Json
+from deskhand.text import brief
+
+MOST_PORTALS = 64
+_HEAD_SECONDS = 30
+
+
+def wildcard_origin(settings: Settings) -> str | None:
+    url = settings.portal_url.lower().rstrip("/")
+    if url and not re.fullmatch(r"https?://\*(\.[a-z0-9-]+)+(:[0-9]{1,5})?", url):
+        raise ToolError(
+            Code.INVALID_ARGUMENT, "--portal-url must look like https://*.apps.example.org."
+        )
+    return url.removesuffix(":443" if url.startswith("https") else ":80") or None
+
+
+class Portals:
+    def __init__(
+        self, settings: Settings, connections: Connections, may_write: Callable[[str], bool]
+    ) -> None:
+        self.wildcard = wildcard_origin(settings)
+        self.by_id: dict[str, Portal] = {}
+        self._settings = settings
+        self._connections = connections
+        self._may_write = may_write
+        self._own_ports: set[int] = set()
+        self._wildcard_port = 0
+
+    async def start(self, gateway_port: int) -> None:
+        self._own_ports.add(gateway_port)
+        if self.wildcard:
+            listener = listen(self._settings.host, self._settings.portal_port, "--portal-port")
+            self._wildcard_port = listener.getsockname()[1]
+            self._own_ports.add(self._wildcard_port)
+            await asyncio.start_server(partial(self._visit, None), sock=listener)
+
+    def get(self, portal_id: str) -> Portal:
+        if portal_id not in self.by_id:
+            raise NotThere(Code.INVALID_ARGUMENT, f"There is no open portal {brief(portal_id)}.")
+        return self.by_id[portal_id]
+
+    async def open(
+        self, environment: Environment, port: int, title: str | None, path: str | None
+    ) -> Portal:
+        """A port that is open already keeps its portal."""
+        same = (p for p in self.by_id.values() if (p.environment, p.port) == (environment, port))
+        if portal := next(same, None):
+            portal.title, portal.path = title or portal.title, path or portal.path
+        else:
+            self._check(port)
+            portal = Portal(environment, port, title or f"Port {port}", path or "/", self.wildcard)
+            portal.listen_port = self._wildcard_port
+            await self._add(portal)
+        self._announce()
+        return portal
+
+    def close(self, portal_id: str) -> bool:
+        if not (portal := self.by_id.pop(portal_id, None)):
+            return False
+        if portal.listener:
+            portal.listener.close()
+        for visit in portal.visits:
+            visit.cancel()
+        self._announce()
+        return True
+
+    def close_all_of(self, environment_id: str) -> None:
+        for portal in list(self.by_id.values()):
+            if portal.environment.id == environment_id:
+                self.close(portal.id)
+
+    def describe(self, portal: Portal, connection: Connection) -> Json:
+        may_enter = Scope.WRITE in connection.scopes
+        return portal.describe(connection.host, connection.person.id if may_enter else None)
+
+    def listing(self, connection: Connection) -> Json:
+        return {"portals": [self.describe(each, connection) for each in self.by_id.values()]}
+
+    def _check(self, port: int) -> None:
+        if port in self._own_ports | {each.listen_port for each in self.by_id.values()}:
+            raise ToolError(Code.INVALID_ARGUMENT, f"Port {port} is Deskhand's own. Use another.")
+        if len(self.by_id) >= MOST_PORTALS:
+            raise ToolError(Code.UNAVAILABLE, f"{MOST_PORTALS} portals are open. Close one first.")
+        if not self.wildcard and self._settings.public_url.lower().startswith("https"):
+            raise ToolError(
+                Code.UNAVAILABLE,
+                "Behind TLS, portals need a wildcard domain. Start the Gateway with --portal-url.",
+            )
+
+    async def _add(self, portal: Portal) -> None:
+        if self.wildcard:
+            self.by_id[portal.id] = portal
+            return
+        listener = listen(self._settings.host, 0, "--host")
+        portal.listen_port = listener.getsockname()[1]
+        self.by_id[portal.id] = portal
+        portal.listener = await asyncio.start_server(partial(self._visit, portal.id), sock=listener)
+
+    async def _visit(
+        self, portal_id: str | None, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        failures = (OSError, EOFError, ValueError, asyncio.LimitOverrunError)
+        with closing(writer), suppress(*failures, asyncio.CancelledError):
+            request = await asyncio.wait_for(Head.read(reader), _HEAD_SECONDS)
+            portal = self.by_id.get(portal_id or request.get("host").lower().partition(".")[0])
+            if not portal:
+                writer.write(own_response(404, "This portal is closed."))
+                return
+            visit = asyncio.create_task(
+                proxy.answer(portal, request, (reader, writer), self._may_write)
+            )
+            portal.visits.add(visit)
+            visit.add_done_callback(portal.visits.discard)
+            await visit
+
+    def _announce(self) -> None:
+        for connection in self._connections:
+            self._connections.publish("portal.changed", self.listing(connection), [connection.id])

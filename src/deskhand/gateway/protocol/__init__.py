@@ -1,0 +1,1 @@
+"""The WebSocket protocol: its frames, its handshake and its connections."""

@@ -1,0 +1,134 @@
+"""Signed-in connections, and who gets an event. Sending never waits, and needs no socket."""
+
+import asyncio
+import itertools
+import secrets
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from deskhand.gateway.auth.people import People, Person
+from deskhand.gateway.auth.scopes import Scope, Scopes, spelled_out
+from deskhand.gateway.chat.routing import Requester
+from deskhand.gateway.protocol import frames
+from deskhand.gateway.protocol.frames import Json
+
+MAX_BUFFERED_BYTES = 32 * 2**20
+UI_COMMANDS = "ui-commands"
+SESSION_LIST = ("sessions",)
+Topic = tuple[str, ...]
+
+
+class Connection:
+    def __init__(self, person: Person, asked: Scopes, takes_ui_commands: bool) -> None:
+        self.id = secrets.token_hex(8)
+        self.person = person
+        self.takes_ui_commands = takes_ui_commands
+        self.host = "localhost"
+        self.topics: set[Topic] = set()
+        self.outbox: deque[str] = deque()
+        self.has_mail = asyncio.Event()
+        self.caught_up = asyncio.Event()
+        self.access_changed = asyncio.Event()
+        self.closed = asyncio.Event()
+        self.why_closed = ""
+        self._asked = asked
+        self._buffered = 0
+        self._seq = itertools.count(1)
+
+    @property
+    def scopes(self) -> Scopes:
+        return frozenset() if self.closed.is_set() else self._asked & self.person.scopes
+
+    async def loses(self, scope: Scope) -> None:
+        """Returns when it does."""
+        while scope in self.scopes:
+            self.access_changed.clear()
+            await self.access_changed.wait()
+
+    def as_requester(self) -> Requester:
+        person, target = self.person, self.id if self.takes_ui_commands else None
+        return Requester(person.id, person.name, self.scopes, person.access_version, target)
+
+    def send(self, frame: str) -> None:
+        self._buffered += len(frame)
+        if self._buffered > MAX_BUFFERED_BYTES:
+            self.close("This client cannot keep up.")
+        if not self.closed.is_set():
+            self.outbox.append(frame)
+            self.caught_up.clear()
+            self.has_mail.set()
+
+    def emit(self, name: str, encoded_payload: str) -> None:
+        self.send(frames.event(name, encoded_payload, next(self._seq)))
+
+    def take(self) -> str:
+        self._buffered -= len(self.outbox[0])
+        return self.outbox.popleft()
+
+    def close(self, why: str) -> None:
+        if not self.closed.is_set():
+            self.why_closed = why
+            self.closed.set()
+            self.access_changed.set()
+
+
+class Connections:
+    def __init__(self, people: People) -> None:
+        self._people = people
+        self._by_id: dict[str, Connection] = {}
+        self._by_topic: dict[Topic, set[str]] = {}
+        people.on_change = self._follow_access
+
+    def __iter__(self) -> Iterator[Connection]:
+        self._people.refresh()
+        return iter(list(self._by_id.values()))
+
+    def add(self, connection: Connection) -> None:
+        self._by_id[connection.id] = connection
+
+    def remove(self, connection: Connection) -> None:
+        connection.close("")
+        del self._by_id[connection.id]
+        for topic in list(connection.topics):
+            self.unsubscribe(connection, topic)
+
+    def get(self, connection_id: str) -> Connection | None:
+        connection = self._by_id.get(connection_id)
+        return connection if connection and not connection.closed.is_set() else None
+
+    def subscribe(self, connection: Connection, topic: Topic) -> None:
+        if self.get(connection.id):
+            connection.topics.add(topic)
+            self._by_topic.setdefault(topic, set()).add(connection.id)
+
+    def unsubscribe(self, connection: Connection, topic: Topic) -> None:
+        if topic in connection.topics:
+            connection.topics.remove(topic)
+            self._by_topic[topic].remove(connection.id)
+            if not self._by_topic[topic]:
+                del self._by_topic[topic]
+
+    def subscribers(self, topic: Topic) -> set[str]:
+        return self._by_topic.get(topic, set())
+
+    def publish(
+        self, name: str, payload: Json, to: Iterable[str] | None = None, scope: Scope = Scope.READ
+    ) -> None:
+        """To these connections, or else to all. Each must hold the scope at this very moment."""
+        self._people.refresh()
+        encoded = frames.encode(payload)
+        for connection_id in self._by_id if to is None else to:
+            if (connection := self._by_id.get(connection_id)) and scope in connection.scopes:
+                connection.emit(name, encoded)
+
+    def _follow_access(self) -> None:
+        for connection in self._by_id.values():
+            before = connection.scopes
+            if not (person := self._people.get(connection.person.id)):
+                connection.close("Your access was removed.")
+                continue
+            connection.person = person
+            if connection.scopes != before:
+                connection.access_changed.set()
+                payload = {"scopes": spelled_out(connection.scopes)}
+                connection.emit("access.changed", frames.encode(payload))

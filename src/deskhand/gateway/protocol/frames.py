@@ -1,0 +1,117 @@
+"""The protocol's frames, and the errors that a client reads."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from deskhand.errors import Code, NotThere, ToolError
+from deskhand.gateway.auth.scopes import Scope
+
+PROTOCOL = 4
+MAX_FRAME_BYTES = 25 * 2**20
+MAX_GREETING_BYTES = 64 * 2**10
+NO_ID = "unknown"
+"""Answers a frame whose own ID could not be read."""
+
+Json = dict[str, Any]
+Key = Annotated[str, Field(min_length=1, max_length=512)]
+
+
+class Fault(StrEnum):
+    INVALID_REQUEST = "INVALID_REQUEST"
+    UNAUTHORIZED = "UNAUTHORIZED"
+    RATE_LIMITED = "RATE_LIMITED"
+    FORBIDDEN = "FORBIDDEN"
+    NOT_FOUND = "NOT_FOUND"
+    UNAVAILABLE = "UNAVAILABLE"
+
+
+class RpcError(Exception):
+    def __init__(self, fault: Fault, message: str, **fields: object) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.message = message
+        self.fields = fields
+
+    @classmethod
+    def of(cls, error: ToolError) -> "RpcError":
+        if isinstance(error, NotThere):
+            return cls(Fault.NOT_FOUND, error.message)
+        faults = {Code.INVALID_ARGUMENT: Fault.INVALID_REQUEST, Code.DENIED: Fault.FORBIDDEN}
+        return cls(faults.get(error.code, Fault.UNAVAILABLE), error.message)
+
+    @classmethod
+    def missing(cls, scope: Scope) -> "RpcError":
+        details = {"code": "MISSING_SCOPE", "missingScope": scope, "requiredScopes": [scope]}
+        return cls(Fault.FORBIDDEN, f"missing scope: {scope}", details=details)
+
+
+class Params(BaseModel):
+    # With a length to check, pydantic also refuses text that is not valid Unicode.
+    model_config = ConfigDict(
+        alias_generator=to_camel, strict=True, str_max_length=MAX_FRAME_BYTES, defer_build=True
+    )
+
+
+P = TypeVar("P", bound=Params)
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    method: str
+    params: object
+
+
+class BadFrame(RpcError):
+    def __init__(self, problem: str, request_id: str = NO_ID) -> None:
+        super().__init__(Fault.INVALID_REQUEST, problem)
+        self.request_id = request_id
+
+
+def parse_request(text: str | None) -> Request:
+    """`text` is None for a binary frame."""
+    if text is None:
+        raise BadFrame("A frame must be JSON text, not binary.")
+    try:
+        frame = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadFrame(f"The frame is not JSON: {error}.") from None
+    shape = 'A request is {"type": "req", "id": TEXT, "method": TEXT, "params": {…}}.'
+    request_id = frame.get("id") if isinstance(frame, dict) else None
+    if not isinstance(request_id, str) or not 0 < len(request_id) <= 512:
+        raise BadFrame(shape)
+    if frame.get("type") != "req" or not isinstance(frame.get("method"), str):
+        raise BadFrame(shape, request_id)
+    return Request(request_id, frame["method"], frame.get("params"))
+
+
+def parse_params(model: type[P], params: object) -> P:
+    try:
+        return model.model_validate({} if params is None else params)
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, each['loc']))[:100] or 'params'}: {each['msg'][:200]}"
+            for each in error.errors(include_input=False)[:5]
+        )
+        raise RpcError(Fault.INVALID_REQUEST, "; ".join(problems)) from None
+
+
+def encode(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def response(request_id: str, outcome: Json | RpcError) -> str:
+    if isinstance(outcome, RpcError):
+        error = {"code": outcome.fault, "message": outcome.message, **outcome.fields}
+        return encode({"type": "res", "id": request_id, "ok": False, "error": error})
+    return encode({"type": "res", "id": request_id, "ok": True, "payload": outcome})
+
+
+def event(name: str, encoded_payload: str, seq: int) -> str:
+    """The payload is encoded once, however many connections get it."""
+    return f'{{"type":"event","event":"{name}","payload":{encoded_payload},"seq":{seq}}}'

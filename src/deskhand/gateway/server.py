@@ -1,0 +1,131 @@
+"""The Gateway process from its start to its end."""
+
+import asyncio
+import fcntl
+import itertools
+import logging
+import os
+import signal
+import socket
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from types import FrameType
+from typing import Any
+
+import uvicorn
+
+from deskhand import logs
+from deskhand.config.paths import database_file, gateway_log
+from deskhand.config.settings import load_settings
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.chat.agent import chat
+from deskhand.gateway.database import now, open_database
+from deskhand.gateway.http.app import build_app
+from deskhand.gateway.http.listener import listen
+from deskhand.gateway.http.origins import public_origin
+from deskhand.gateway.protocol import frames
+from deskhand.gateway.protocol.handshake import TICK_SECONDS
+from deskhand.gateway.protocol.limits import LimitedProtocol
+from deskhand.gateway.state import Gateway
+
+_SHUTDOWN_SECONDS = 2
+
+
+async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) -> None:
+    """`on_ready` gets the Gateway's address, and the owner's sign-in code."""
+    settings = load_settings(**flags)
+    origin = public_origin(settings)
+    with (
+        closing(open_database(database_file())) as database,
+        _only_gateway(),
+        listen(settings.host, settings.port, "--host or --port") as listener,
+    ):
+        _start_log()
+        logs.note("gateway.started", pid=os.getpid(), address=_address(listener))
+        gateway = Gateway(database, flags, chat)
+        await gateway.portals.start(listener.getsockname()[1])
+        gateway.environments.get(settings.desktop).start()
+        await asyncio.gather(*(each.recall() for each in gateway.environments))
+        config = uvicorn.Config(
+            build_app(gateway),
+            ws=LimitedProtocol,
+            ws_per_message_deflate=False,
+            proxy_headers=origin is not None,
+            access_log=False,  # Some URLs hold tickets.
+            log_config=None,
+            server_header=False,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        on_ready(origin or _address(listener), gateway.sign_in.owners_code())
+        ticking = asyncio.create_task(_tick(gateway))
+        sweeping = asyncio.create_task(gateway.environments.keep_removing_orphans())
+        try:
+            await _Server(config, gateway).serve([listener])
+        finally:
+            ticking.cancel()
+            sweeping.cancel()
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, gateway: Gateway) -> None:
+        super().__init__(config)
+        self._gateway = gateway
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        logs.note("gateway.stopping", cause=signal.Signals(sig).name)
+        super().handle_exit(sig, frame)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """While the sockets are still open, so that people hear how their turns ended."""
+        await self._gateway.turns.close()
+        self._gateway.connections.publish("shutdown", {"reason": "The Gateway is stopping."})
+        await asyncio.sleep(0.05)
+        await super().shutdown(sockets)
+
+
+async def _tick(gateway: Gateway) -> None:
+    for second in itertools.count(1):
+        await asyncio.sleep(1)
+        gateway.people.refresh()  # Or a removed person's idle connection would stay open.
+        with suppress(sqlite3.Error):
+            gateway.turns.store_held_up()
+        if second % TICK_SECONDS == 0:
+            payload = frames.encode({"ts": now()})
+            for connection in gateway.connections:
+                connection.emit("tick", payload)
+
+
+def _start_log() -> None:
+    """Errors also go to the terminal."""
+    path = gateway_log()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        logs.write_to(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600))
+    except OSError as error:
+        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be opened: {error.strerror}.") from None
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.ERROR)
+    terminal.setFormatter(logs.JsonLines())
+    logging.getLogger().addHandler(terminal)
+
+
+@contextmanager
+def _only_gateway() -> Iterator[None]:
+    """A second one would take the first one's turns for cut off."""
+    path = database_file()
+    with path.with_suffix(".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ToolError(
+                Code.UNAVAILABLE,
+                f"Another Gateway is using {path}. Stop it, or use another DESKHAND_HOME.",
+            ) from None
+        yield
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

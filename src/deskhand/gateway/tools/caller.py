@@ -1,0 +1,64 @@
+"""Whoever calls a tool through the Gateway: a chat turn, `tools.invoke` or `/mcp`."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+
+from deskhand.agent.approvals import ApprovalRequest, Consent, Decision
+from deskhand.agent.toolbox import Toolbox
+from deskhand.errors import Code, ToolError
+from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.chat.routing import Party, Requester, no_target
+from deskhand.gateway.state import Gateway
+
+
+@dataclass
+class Caller:
+    gateway: Gateway
+    requester: Requester
+    session_key: str | None
+    conversation: str
+    """Its name on the desktop, under which element IDs last from call to call."""
+
+    party: Party | None = None
+    """Only a turn has one."""
+
+    program: str | None = None
+    """The calling connection, if no person is at it to answer an approval."""
+
+    def __post_init__(self) -> None:
+        once = set() if self.party else self.gateway.approvals.allowed_once(self.conversation)
+        self.consent = Consent(self.gateway.settings().allow, self._approve, self.require, once)
+
+    @property
+    def environment_id(self) -> str:
+        return self.gateway.sessions.environment_of(self.session_key)
+
+    def attach(self, environment_id: str) -> None:
+        assert self.session_key
+        self.gateway.sessions.attach(self.session_key, environment_id)
+        self.gateway.announce_session(self.session_key)
+
+    def require(self, scope: Scope = Scope.WRITE) -> None:
+        """They must have held it when they asked, and hold it still."""
+        person = self.gateway.people.get(self.requester.id)
+        if not person or scope not in self.requester.scopes & person.scopes:
+            raise ToolError(
+                Code.DENIED, f"This needs the {scope} scope, which the person who asked lacks."
+            )
+
+    def screen_target(self, user: str | None, needs: Scope) -> str:
+        if not self.party:
+            raise no_target()
+        people, connections = self.gateway.people, self.gateway.connections
+        return self.party.target(user, needs, people.get, lambda each: bool(connections.get(each)))
+
+    @asynccontextmanager
+    async def toolbox(self) -> AsyncIterator[Toolbox]:
+        self.require()
+        client = self.gateway.environments.client(self.environment_id, self.conversation)
+        async with aclosing(client):
+            yield Toolbox(client, self.gateway.settings(), consent=self.consent)
+
+    async def _approve(self, request: ApprovalRequest) -> Decision | None:
+        return await self.gateway.approvals.ask(request, self.session_key, self.program)

@@ -1,0 +1,1 @@
+"""The connection between a client and a desktop process."""

@@ -1,0 +1,83 @@
+"""How the agent's browser is started: a profile of its own, no first run, no background traffic."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import psutil
+
+from deskhand.linux.apps.entries import Entry
+from deskhand.linux.private.home import SKELETON
+
+CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+FIREFOXES = ("firefox", "firefox-esr")
+
+# Firefox heeds the preference that silences Remote Settings only with this.
+VARIABLES = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "MOZ_CRASHREPORTER_DISABLE": "1"}
+
+_PROFILES = ".browsers"
+_NOWHERE = "http://127.0.0.1:9/"
+_ACCESSIBLE = ("--force-renderer-accessibility", "--disable-backgrounding-occluded-windows")
+_READABLE_FILE_DIALOG = "--gtk-version=4"
+QUIET_CHROMIUM = (
+    *("--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"),
+    *("--disable-search-engine-choice-screen", "--password-store=basic", "--disable-gpu"),
+    *("--disable-smooth-scrolling", "--force-prefers-reduced-motion", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-breakpad"),
+    *("--disable-domain-reliability", "--no-pings", "--disable-default-apps"),
+    "--disable-component-extensions-with-background-pages",
+    # Or a dialog silently drops the clicks of its first half second.
+    "--disable-input-event-activation-protection",
+    (
+        "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"
+        "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled"
+    ),
+    # These services have no switch, only an address.
+    *(f"--{name}={_NOWHERE}" for name in ("gaia-url", "gcm-checkin-url")),
+    f"--component-updater=url-source={_NOWHERE}",
+    "--test-type",  # Hides the bar that warns of these flags.
+)
+_CHROMIUM_PREFERENCES = {
+    "credentials_enable_service": False,
+    "autofill": {"profile_enabled": False, "credit_card_enabled": False},
+    "browser": {"custom_chrome_frame": False, "enable_spellchecking": False},
+    "net": {"network_prediction_options": 2},
+    "profile": {"password_manager_leak_detection": False},
+    "safebrowsing": {"enabled": False},
+    "search": {"suggest_enabled": False},
+    "signin": {"allowed": False, "allowed_on_next_startup": False},
+}
+
+
+def is_browser(entry: Entry) -> bool:
+    return entry.program in CHROMIUMS + FIREFOXES
+
+
+def runs_with_our_profile(pid: int, home: Path) -> bool:
+    try:
+        return str(home / _PROFILES) in " ".join(psutil.Process(pid).cmdline())
+    except psutil.Error:
+        return False
+
+
+def command_for(entry: Entry, home: Path, urls: list[str]) -> list[str]:
+    """For any app. Browsers get their profile, and Electron apps their switch for accessibility."""
+    profile = home / _PROFILES / entry.program
+    if entry.program in FIREFOXES:
+        profile.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(SKELETON / "firefox.js", profile / "user.js")
+        tabs = [word for url in urls for word in ("--new-tab", url)]
+        return [*entry.command, "--profile", str(profile), *tabs]
+    if entry.program in CHROMIUMS:
+        preferences = profile / "Default" / "Preferences"
+        if not preferences.exists():
+            preferences.parent.mkdir(parents=True, exist_ok=True)
+            preferences.write_text(json.dumps(_CHROMIUM_PREFERENCES))
+            # It saves what open forms hold there, revealed passwords too, and has no switch for it.
+            preferences.with_name("Sessions").symlink_to(os.devnull)
+        as_root = ("--no-sandbox",) if os.geteuid() == 0 else ()  # Or it refuses to start.
+        flags = (*_ACCESSIBLE, *QUIET_CHROMIUM, *as_root, f"--user-data-dir={profile}")
+        return [*entry.command, *flags, _READABLE_FILE_DIALOG, *(urls or ["about:blank"])]
+    folder = Path(shutil.which(entry.command[0]) or "").resolve().parent
+    return [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]

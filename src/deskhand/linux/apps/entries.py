@@ -1,0 +1,180 @@
+"""Installed apps, from their desktop entries, and which of them a window belongs to."""
+
+import difflib
+import os
+import re
+import shlex
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from xdg.BaseDirectory import xdg_data_dirs
+from xdg.DesktopEntry import DesktopEntry
+from xdg.Exceptions import Error as XdgError
+
+from deskhand.backend.protocols import App
+from deskhand.errors import Code, ToolError
+from deskhand.text import brief, fold
+
+_FIELD_CODE = re.compile(r"%[a-zA-Z]")
+_ENTRY_ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
+_INTERPRETER = re.compile(r"(python|perl|ruby|node|gjs|java|mono|bash|sh|dash|env|flatpak)[\d.]*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    app: App
+    command: tuple[str, ...]
+    names: frozenset[str]
+    """In every installed language, folded."""
+
+    descriptions: frozenset[str]
+    """Its generic names, such as "text editor"."""
+
+    window_classes: frozenset[str]
+    program: str
+    listed: bool
+    needs_terminal: bool
+
+
+class InstalledApps:
+    def __init__(self) -> None:
+        self._stamp: list[tuple[Path, float]] = []
+        self._entries: dict[str, Entry] = {}
+
+    def entries(self) -> dict[str, Entry]:
+        """By ID. Apps installed meanwhile are noticed."""
+        folders = [Path(base, "applications") for base in xdg_data_dirs]
+        stamp = [(folder, folder.stat().st_mtime) for folder in folders if folder.is_dir()]
+        if stamp != self._stamp:
+            files = {
+                str(path.relative_to(folder).with_suffix("")).replace("/", "-"): path
+                for folder, _ in reversed(stamp)
+                for path in folder.rglob("*.desktop")
+            }
+            parsed = (
+                (bundle_id, _parse(bundle_id, files[bundle_id])) for bundle_id in sorted(files)
+            )
+            self._entries = {bundle_id: entry for bundle_id, entry in parsed if entry}
+            self._stamp = stamp
+        return self._entries
+
+    def find(self, name: str) -> Entry:
+        wanted = fold(name).removesuffix(".desktop")
+        entries = list(self.entries().values())
+        listed = [entry for entry in entries if entry.listed]
+        for entry in entries:
+            if entry.app.bundle_id.casefold() == wanted:
+                return entry
+        last_part = (
+            wanted.rpartition(".")[2] if re.fullmatch(r"[\w-]+(\.[\w-]+)+", wanted) else wanted
+        )
+        for phrase in dict.fromkeys((wanted, last_part)):
+            if matches := _best_matches(phrase, listed):
+                return matches[0]
+        raise ToolError(Code.APP_NOT_FOUND, _not_found(name, last_part, listed))
+
+    def identify(self, pid: int, window_classes: tuple[str, ...]) -> App:
+        classes = [name.casefold() for name in window_classes]
+        programs = _programs_of(pid)
+        entries = sorted(self.entries().values(), key=lambda entry: not entry.listed)
+        by_class = (e for name in classes for e in entries if name in e.window_classes)
+        by_program = (e for name in programs for e in entries if name == e.program)
+        entry = next(by_class, None) or next(by_program, None)
+        aliases = frozenset((*classes, *programs))
+        if entry:
+            return App(entry.app.bundle_id, entry.app.name, entry.app.aliases | aliases)
+        name = next(iter((*window_classes, *programs)), "unknown")
+        return App(name, name, aliases)
+
+
+def _best_matches(phrase: str, entries: list[Entry]) -> list[Entry]:
+    def has_words(entry: Entry) -> bool:
+        return set(phrase.split()) <= set(fold(entry.app.name).split())
+
+    matches = (
+        [entry for entry in entries if phrase in entry.names]
+        or [entry for entry in entries if phrase in entry.window_classes | {entry.program}]
+        or [entry for entry in entries if has_words(entry)]
+        or [entry for entry in entries if phrase in entry.descriptions]
+    )
+    return sorted(matches, key=lambda entry: (entry.needs_terminal, len(entry.app.name)))
+
+
+def _not_found(name: str, phrase: str, entries: list[Entry]) -> str:
+    usable = [entry for entry in entries if not entry.needs_terminal]
+    by_name = {each: entry for entry in usable for each in (fold(entry.app.name), entry.program)}
+    near = [by_name[each] for each in difflib.get_close_matches(phrase, by_name, 5, 0.6)]
+    near += [entry for each, entry in by_name.items() if len(phrase) > 2 and phrase[:4] in each]
+    offered = list(dict.fromkeys(near))[:5] or usable[:40]
+    names = ", ".join(f"{brief(entry.app.name)} ({entry.app.bundle_id})" for entry in offered)
+    more = (
+        f" and {len(usable) - len(offered)} more" if not near and len(usable) > len(offered) else ""
+    )
+    return (
+        f"No installed app is called {brief(name)}. "
+        f"{'Near matches' if near else 'Installed'}: {names or 'none'}{more}."
+    )
+
+
+def _parse(bundle_id: str, path: Path) -> Entry | None:
+    try:
+        entry = DesktopEntry(str(path))
+        command = _command(entry.getExec())
+    except (XdgError, OSError, ValueError):
+        return None
+    runnable = command and all(
+        shutil.which(each) for each in (command[0], entry.getTryExec()) if each
+    )
+    if entry.getType() != "Application" or entry.getHidden() or not runnable:
+        return None
+    keys = entry.content[entry.defaultGroup]
+
+    def translations(key: str) -> frozenset[str]:
+        return frozenset(fold(text) for name, text in keys.items() if name.partition("[")[0] == key)
+
+    program = next(iter(_program_names(command)), "")
+    classes = (bundle_id, bundle_id.rpartition(".")[2], entry.getStartupWMClass())
+    window_classes = frozenset(name.casefold() for name in classes if name)
+    aliases = window_classes | {program, fold(keys.get("Name", ""))} - {""}
+    return Entry(
+        app=App(bundle_id, entry.getName() or bundle_id, aliases),
+        command=command,
+        names=translations("Name"),
+        descriptions=translations("GenericName"),
+        window_classes=window_classes,
+        program=program,
+        listed=not entry.getNoDisplay(),
+        needs_terminal=entry.getTerminal(),
+    )
+
+
+def _command(line: str) -> tuple[str, ...]:
+    unescaped = re.sub(r"\\(.)", lambda match: _ENTRY_ESCAPES.get(match[1], match[0]), line)
+    words = (
+        word for word in shlex.split(unescaped) if not _FIELD_CODE.search(word.replace("%%", ""))
+    )
+    return tuple(word.replace("%%", "%") for word in words)
+
+
+def _programs_of(pid: int) -> list[str]:
+    """From the command line too: a process that guards its memory hides its executable."""
+    names = []
+    with suppress(psutil.Error, ValueError):
+        process = psutil.Process(pid)
+        names += _program_names(tuple(process.cmdline()))
+        names += _program_names((process.exe(),))
+    return names
+
+
+def _program_names(command: tuple[str, ...]) -> list[str]:
+    """The program's name, looking past interpreters and their options."""
+    for word in command:
+        name = os.path.basename(word.partition(" --")[0]).casefold()  # noqa: PTH119
+        if not (
+            word.startswith("-") or "=" in name or name == "run" or _INTERPRETER.fullmatch(name)
+        ):
+            return [name]
+    return []

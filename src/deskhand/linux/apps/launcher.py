@@ -1,0 +1,106 @@
+"""Starts apps, and waits for their windows."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from deskhand.backend.protocols import App, Window
+from deskhand.errors import Code, ToolError
+from deskhand.linux.apps import browsers
+from deskhand.linux.apps.entries import Entry, InstalledApps
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.private.session import Session
+from deskhand.linux.settle import Pulse
+from deskhand.text import quote
+
+_LAUNCH_SECONDS = 60
+# A launcher may hand over to another process and end, before that one has its window.
+_HANDOVER_SECONDS = 10
+
+
+class Launcher:
+    def __init__(
+        self,
+        session: Session | HostSession,
+        apps: InstalledApps,
+        pulse: Pulse,
+        windows: Callable[[], list[Window]],
+    ) -> None:
+        self._session = session
+        self._apps = apps
+        self._pulse = pulse
+        self._windows = windows
+
+    def browser(self, preference: str) -> App:
+        found = [entry for entry in self._apps.entries().values() if browsers.is_browser(entry)]
+        if preference:
+            found = [entry for entry in found if entry is self._apps.find(preference)]
+        if not found:
+            problem = (
+                f"The browser setting, {quote(preference)}, is none of" if preference else "Install"
+            )
+            raise ToolError(Code.APP_NOT_FOUND, f"{problem} Chromium, Google Chrome or Firefox.")
+        running = {each.app.bundle_id for each in self._windows() if each.app.is_agents_browser}
+        order = browsers.CHROMIUMS + browsers.FIREFOXES
+        best = min(found, key=lambda e: (e.app.bundle_id not in running, order.index(e.program)))
+        return replace(best.app, is_agents_browser=True)
+
+    async def launch(self, app: App, urls: list[str]) -> Window:
+        entry = self._apps.entries()[app.bundle_id]
+        if entry.needs_terminal:
+            raise ToolError(
+                Code.APP_NOT_FOUND, f"{quote(app.name)} is a terminal program and has no window."
+            )
+        before = {window.number: window for window in self._windows()}
+        running = any(app.has(window) for window in before.values())
+        process = self._start(entry, urls)
+
+        def its_window() -> Window | None:
+            for window in self._windows():
+                is_its = app.has(window)
+                if running and is_its and process.returncode is not None and not window.dialog:
+                    return window
+                if window.number not in before and (is_its or _session_of(window) == process.pid):
+                    return window
+            return None
+
+        deadline = time.monotonic() + _LAUNCH_SECONDS
+        while not (window := its_window()):
+            if process.returncode is not None:
+                deadline = min(deadline, time.monotonic() + _HANDOVER_SECONDS)
+            if process.returncode or time.monotonic() > deadline:
+                raise _no_window(app, process.returncode)
+            await self._pulse.wait(0.1)
+        return window
+
+    def _start(self, entry: Entry, urls: list[str]) -> subprocess.Popen[bytes]:
+        home = self._session.home
+        command = browsers.command_for(entry, home, urls)
+        try:
+            return self._session.start_app(command, browsers.VARIABLES)
+        except OSError as error:
+            raise ToolError(
+                Code.UNAVAILABLE, f"{quote(entry.app.name)} cannot start: {error}."
+            ) from None
+
+
+def _session_of(window: Window) -> int | None:
+    """Each app leads a process session of its own, which its children stay in."""
+    try:
+        return os.getsid(window.pid)
+    except OSError:
+        return None
+
+
+def _no_window(app: App, status: int | None) -> ToolError:
+    if status is None:
+        return ToolError(
+            Code.NOT_RESPONDING,
+            f"{quote(app.name)} showed no window in {_LAUNCH_SECONDS} s. List the windows later.",
+        )
+    ended = f"was ended by signal {-status}" if status < 0 else f"ended with status {status}"
+    return ToolError(
+        Code.UNAVAILABLE, f"{quote(app.name)} {ended} and showed no window. Try another app."
+    )

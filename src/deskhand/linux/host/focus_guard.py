@@ -1,0 +1,281 @@
+"""Keeps the person's focus and stacking order, and their keys from going astray.
+
+Window managers give a new window the focus, whatever it or we ask for. So while one may be coming,
+the person's keyboard and pointer are frozen, and thawed every few milliseconds at an instant when
+the focus is provably theirs. What they type meanwhile waits in the X server, in order.
+
+It is a thread, so that nothing which the rest of the process does can prolong a freeze.
+"""
+
+import math
+import os
+import select
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from xcffib import xproto
+
+from deskhand import logs
+from deskhand.linux.host.give_way import Courtesy
+from deskhand.linux.host.stacking import Arrangement
+from deskhand.linux.x11 import windows
+from deskhand.linux.x11.display import Disconnected, Display, XError
+from deskhand.linux.x11.second_seat import CORE_KEYBOARD, CORE_POINTER, SYNC, Grabs, SecondSeat
+
+LONGEST_FREEZE = 1.0
+# Room for a whole drag on a busy machine: a click could fall through once the pin has lapsed.
+_LONGEST_PIN = 3.0
+_THAW_EVERY = 0.008
+# How long after a sign of a window its taking the focus is still put down to the agent.
+_FREEZE_SECONDS = 0.4
+_SUSPECT_SECONDS = 1.5
+_SLOWEST_WINDOW_SECONDS = 10
+_DELIBERATE_SECONDS = 0.7
+_WATCH_SECONDS = 30
+_ASK_AGAIN_SECONDS = 0.06
+_BUTTONS_DOWN = 0x700
+_SWITCHING_KEYS = xproto.KeyButMask.Mod1 | xproto.KeyButMask.Mod4
+_ARRIVALS = (xproto.CreateNotifyEvent, xproto.ReparentNotifyEvent, xproto.MapNotifyEvent)
+
+
+class Guard:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._grabs = Grabs(display)
+        self._lock = threading.RLock()
+        self._wake = os.eventfd(0)
+        self._arrangement: Arrangement | None = None
+        self._courtesy: Courtesy | None = None
+        self._held: set[int] = set()
+        self._apps_at_work = 0
+        self._robbed_at: float | None = None
+        self._looked_at = self._asked_at = self._prolong_until = -math.inf
+        self._watch_until = self._suspect_until = self._freeze_until = -math.inf
+        self._pinned_until = self._deliberate_until = self._clicking_until = -math.inf
+        display.select_events(
+            display.root, xproto.EventMask.SubstructureNotify | xproto.EventMask.PropertyChange
+        )
+        threading.Thread(target=self._run_or_leave, name="guard", daemon=True).start()
+
+    @property
+    def persons_window(self) -> int:
+        """The active window, as it is when no theft is under way."""
+        with self._changing():
+            arrangement = self._arrangement
+            return arrangement.window if arrangement else windows.active_window(self._display)
+
+    @property
+    def is_calm(self) -> bool:
+        with self._changing():
+            return not self._arrangement or self._arrangement.is_intact()
+
+    @property
+    def awaits_app(self) -> bool:
+        return bool(self._apps_at_work)
+
+    def mind(self, seat: SecondSeat) -> None:
+        with self._changing():
+            self._courtesy = Courtesy(self._grabs, seat)
+
+    def watch(self, is_agents: Callable[[int], bool]) -> None:
+        """From now on, the windows of processes that pass this test may not take the focus."""
+        with self._changing():
+            if self._arrangement:
+                self._arrangement.suspect(is_agents)
+            else:
+                self._arrangement = Arrangement(self._display, is_agents)
+            self._watch_until = time.monotonic() + _WATCH_SECONDS
+
+    def expect_window(self) -> None:
+        """Returns with the person's devices frozen, unless they are in use."""
+        with self._changing():
+            self._heat()
+            self._try_step()
+
+    @contextmanager
+    def app_at_work(self) -> Iterator[None]:
+        """A window that is expected stays so within: a busy app can take any time to show it."""
+        with self._changing():
+            self._apps_at_work += 1
+        try:
+            yield
+        finally:
+            with self._changing():
+                self._apps_at_work -= 1
+
+    @contextmanager
+    def pointer_pinned(self) -> Iterator[bool]:
+        """No event of the person's pointer is delivered within. False if they are using it."""
+        with self._changing():
+            self._heat()
+            self._try_step()
+            pinned = CORE_POINTER in self._held
+            outer, self._pinned_until = self._pinned_until, time.monotonic() + _LONGEST_PIN
+        try:
+            yield pinned
+        finally:
+            with self._changing():
+                self._pinned_until = outer
+                self._heat()
+
+    def stop(self) -> None:
+        with self._changing():
+            self._arrangement = None
+            self._thaw(keep_pointer=False)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        finally:
+            os.eventfd_write(self._wake, 1)
+
+    def _run_or_leave(self) -> None:
+        try:
+            self._run()
+        except Exception as error:
+            logs.unexpected(error)
+            os.kill(os.getpid(), signal.SIGTERM)  # Nobody is left to end the next freeze.
+
+    def _run(self) -> None:
+        socket = self._display.connection.get_file_descriptor()
+        with suppress(Disconnected):
+            while True:
+                with self._lock:
+                    self._try_step()
+                    has_news = self._notice_events()
+                    alert_until = max(self._suspect_until, self._deliberate_until)
+                    is_alert = self._held or time.monotonic() < alert_until
+                pause = _THAW_EVERY if is_alert else 1 if self._arrangement else None
+                ready, _, _ = select.select([socket, self._wake], [], [], 0 if has_news else pause)
+                if self._wake in ready:
+                    os.eventfd_read(self._wake)
+
+    def _notice_events(self) -> bool:
+        events, arrangement = list(self._display.events()), self._arrangement
+        for event in events:
+            if not arrangement:
+                break
+            if isinstance(event, _ARRIVALS) and arrangement.is_agents(event.window):
+                self._heat()
+            elif windows.chosen_in_pager(self._display, event) not in (None, arrangement.window):
+                self._deliberate_until = time.monotonic() + _DELIBERATE_SECONDS
+        return bool(events)
+
+    def _heat(self) -> None:
+        now = time.monotonic()
+        self._freeze_until, self._suspect_until = now + _FREEZE_SECONDS, now + _SUSPECT_SECONDS
+        self._prolong_until = now + _SLOWEST_WINDOW_SECONDS
+        self._watch_until = max(self._watch_until, self._prolong_until + _SUSPECT_SECONDS)
+
+    def _try_step(self) -> None:
+        with suppress(XError):  # A window closed under us. The next step sees how things stand.
+            self._step()
+
+    def _step(self) -> None:
+        self._notice_events()
+        now = time.monotonic()
+        # What we see may be as old as our last look, which on a busy machine is long ago.
+        since, self._looked_at = self._looked_at, now
+        is_awaited = self._apps_at_work and since < min(self._freeze_until, self._prolong_until)
+        if is_awaited or now < self._pinned_until:
+            self._freeze_until = now + _FREEZE_SECONDS
+            self._suspect_until = now + _SUSPECT_SECONDS
+        if now > self._watch_until:
+            self._arrangement = None
+        arrangement = self._arrangement
+        if not arrangement:
+            self._robbed_at = None
+            self._thaw(keep_pointer=False)
+            return
+        has_focus = arrangement.has_focus()
+        if not has_focus and self._is_theft_else_accept(arrangement, since, now):
+            self._recover(arrangement, now)
+            return
+        self._robbed_at = None
+        if not (has_focus and self._is_suspect(arrangement, since, now)):
+            if self._courtesy:
+                self._courtesy.announce_focus()
+            arrangement.accept_stacking()
+        elif not arrangement.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
+            self._asked_at = now
+            arrangement.restack()
+        if self._held or now < self._freeze_until:
+            self._thaw_and_freeze(arrangement, now)
+
+    def _is_suspect(self, arrangement: Arrangement, since: float, now: float) -> bool:
+        self._notice_person(arrangement, now)
+        self._notice_events()  # After a reply, so that all earlier events are here.
+        return self._deliberate_until < now and since < self._suspect_until
+
+    def _is_theft_else_accept(self, arrangement: Arrangement, since: float, now: float) -> bool:
+        # A theft that went on between two of these looks would pass for the person's wish.
+        with self._display.alone():
+            if self._is_suspect(arrangement, since, now) and arrangement.was_robbed():
+                return True
+            arrangement.accept()
+            return False
+
+    def _recover(self, arrangement: Arrangement, now: float) -> None:
+        if not self._held:
+            self._freeze()
+        self._robbed_at = self._robbed_at or now
+        if now > self._robbed_at + LONGEST_FREEZE:
+            self._robbed_at = None
+            arrangement.accept()  # The window manager will not have it. Never stay frozen.
+            self._thaw(keep_pointer=False)
+        elif now > self._asked_at + _ASK_AGAIN_SECONDS:
+            self._asked_at = now
+            self._heat()
+            arrangement.refocus()
+
+    def _thaw_and_freeze(self, arrangement: Arrangement, now: float) -> None:
+        # With the server to ourselves, the focus cannot move between the check and the thaw.
+        with self._display.alone():
+            if not arrangement.has_focus():
+                return
+            self._follow_pointer_into_menu(arrangement)
+            self._thaw(keep_pointer=now < self._pinned_until)
+            self._notice_person(arrangement, now)
+            if self._clicking_until < now < self._freeze_until:
+                self._freeze()
+
+    def _follow_pointer_into_menu(self, arrangement: Arrangement) -> None:
+        """Chromium closes a menu that opened under their pointer, if it hears a grab end there."""
+        if CORE_POINTER in self._held:
+            window = windows.window_under_pointer(self._display)
+            if arrangement.is_agents(window):
+                self._grabs.grab(CORE_POINTER, window, SYNC)
+
+    def _notice_person(self, arrangement: Arrangement, now: float) -> None:
+        pointer = self._display.core.QueryPointer(self._display.root).reply()
+        if self._courtesy:
+            self._courtesy.clear_pointer(pointer.child)
+        if pointer.mask & _BUTTONS_DOWN:
+            # Their click may open a menu, which needs the grabs that we would hold.
+            self._clicking_until = now + _FREEZE_SECONDS
+        clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != arrangement.frame
+        if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
+            self._deliberate_until = now + _DELIBERATE_SECONDS
+
+    def _freeze(self) -> None:
+        """A grab on the very window that a device is in sends that window no event."""
+        display = self._display
+        focus = display.core.GetInputFocus().reply().focus
+        in_windows = {
+            CORE_KEYBOARD: focus if focus > xproto.InputFocus.PointerRoot else display.root,
+            CORE_POINTER: windows.window_under_pointer(display),
+        }
+        for device, window in in_windows.items():
+            if device not in self._held and self._grabs.grab(device, window, SYNC):
+                self._held.add(device)
+
+    def _thaw(self, keep_pointer: bool) -> None:
+        for device in self._held - ({CORE_POINTER} if keep_pointer else set()):
+            self._grabs.ungrab(device)
+            self._held.remove(device)
+        self._display.connection.flush()

@@ -1,0 +1,1 @@
+"""Keys and clicks: what all seats share, and the seat of a private desktop."""

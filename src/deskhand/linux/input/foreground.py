@@ -1,0 +1,164 @@
+"""Input on a private desktop: the window is made the active one, and gets the real devices."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from typing import Literal
+
+from deskhand.backend.protocols import Direction, Hands, Window
+from deskhand.errors import Code, ToolError
+from deskhand.linux.atspi.toolkits import Toolkit
+from deskhand.linux.input.hands import (
+    BUTTONS,
+    CLICK_GAP_SECONDS,
+    FRAME_SECONDS,
+    WHEEL,
+    KeyHands,
+    LastClick,
+    Target,
+    path_between,
+)
+from deskhand.linux.input.routes import IN_FRONT, Routes
+from deskhand.linux.settle import Pulse
+from deskhand.linux.x11 import capture, windows
+from deskhand.linux.x11.display import Display
+from deskhand.linux.x11.keyboard import Keyboard
+from deskhand.linux.x11.keymap import Keymap
+from deskhand.linux.x11.pointer import Pointer
+from deskhand.tree.geometry import Point
+
+_ACTIVATION_SECONDS = 3
+_NOTCHES_AT_ONCE = 200
+_DRAG_MOVES = 12
+
+
+class ForegroundSeat:
+    def __init__(self, display: Display, pulse: Pulse) -> None:
+        self._display = display
+        self._pulse = pulse
+        self._keyboard = Keyboard(display, Keymap(display))
+        self._last_click = LastClick()
+        capture.keep_all_pixels(display)
+
+    @asynccontextmanager
+    async def hands(self, target: Target) -> AsyncIterator[Hands]:
+        window = target.window
+
+        def is_active() -> bool:
+            return windows.active_window(self._display) == window.number
+
+        if not is_active():
+            windows.activate(self._display, window.number)
+            if not await self._pulse.until(is_active, _ACTIVATION_SECONDS):
+                raise ToolError(
+                    Code.NOT_DELIVERED,
+                    f"Window {window.stable_id} would not take the focus, so nothing was sent. "
+                    "List the windows to see what holds it.",
+                )
+            await target.settled()
+        yield ForegroundHands(target, self._display, self._keyboard, self._last_click)
+
+    def routes(self, window: Window, toolkit: Toolkit) -> Routes:
+        return IN_FRONT
+
+    def expect_windows(self) -> None:
+        """They may take the focus here."""
+
+    def launching(self, running: list[Window]) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def waiting_for_app(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    async def calm(self) -> None:
+        """Nobody else works here."""
+
+    def owns_popups(self, window: Window) -> bool:
+        return windows.active_window(self._display) in (window.number, 0)
+
+    def keep_current(self, window: Window) -> bool:
+        return False
+
+    def holds_work(self) -> bool:
+        return bool(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
+
+    def close(self) -> None:
+        """The display ends with us."""
+
+
+class ForegroundHands(KeyHands):
+    def __init__(
+        self, target: Target, display: Display, keyboard: Keyboard, last_click: LastClick
+    ) -> None:
+        super().__init__(target, keyboard, last_click)
+        self._display = display
+        self._pointer = Pointer(display)
+
+    async def click(
+        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+    ) -> None:
+        await self.hover(point)
+        self._check_under(point)
+        for number in range(count):
+            time.sleep(CLICK_GAP_SECONDS if number else 0)
+            self._pointer.click(BUTTONS[button])
+        self._last_click.note(point)
+
+    async def hover(self, point: Point) -> None:
+        self._check_under(point)
+        # Menus take a pointer that appears on them, without moving, for one that was there before.
+        self._pointer.move(Point(point.x + 1, point.y))
+        self._pointer.move(point)
+        await self._target.taken()
+
+    async def drag(self, start: Point, end: Point) -> None:
+        self._check_under(end)
+        await self.pause_after_click(start)
+        await self.hover(start)
+        self._pointer.press(BUTTONS["left"])
+        try:
+            for number, point in enumerate(path_between(start, end, _DRAG_MOVES)):
+                self._pointer.move(point)
+                await self._target.taken()
+                await asyncio.sleep(FRAME_SECONDS)
+                if number == _DRAG_MOVES // 3:
+                    await self._target.settled()  # The drag must have begun before it goes on.
+            # A browser learns that the page accepts a drop only some moves after it asked.
+            for offset in (1, 0, 1, 0):
+                await self._target.settled()
+                self._pointer.move(Point(end.x + offset, end.y))
+            await self._target.settled()
+        finally:
+            self._pointer.release(BUTTONS["left"])
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
+        await self.hover(point)
+        for sent in range(0, notches, _NOTCHES_AT_ONCE):
+            for _ in range(min(notches - sent, _NOTCHES_AT_ONCE)):
+                self._pointer.click(WHEEL[direction])
+            await self._target.taken()
+
+    def _before_keys(self, progress: str, may_open_window: bool) -> None:
+        active = windows.active_window(self._display)
+        ours = windows.focus_pid(self._display) == self._window.pid
+        if not ours or active not in (self._window.number, 0):
+            raise ToolError(
+                Code.NOT_DELIVERED,
+                f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
+                "were sent. Read it, or list the windows, to see what came up.",
+            )
+
+    def _check_under(self, point: Point) -> None:
+        number = self._window.number
+        if windows.screen(self._display).holds(point):
+            hit = windows.window_at(self._display, point)
+            if hit == windows.top_level(self._display, number):
+                return
+            if any(hit == popup.number for popup in windows.popups(self._display, number)):
+                return
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"That place in window {self._window.stable_id} is off the screen or under another "
+            "window, so the pointer was not used. Close what covers it, or use the keyboard.",
+        )

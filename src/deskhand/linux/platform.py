@@ -1,0 +1,118 @@
+"""Puts a backend together: for a private desktop, or for the person's own."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from deskhand.errors import Code, ToolError
+from deskhand.linux.atspi import switch
+from deskhand.linux.atspi.bus import AccessibilityBus
+from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.host import accessibility
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.input.foreground import ForegroundSeat
+from deskhand.linux.private.session import Session
+from deskhand.linux.settle import Pulse
+from deskhand.linux.wayland.backend import WaylandBackend
+from deskhand.linux.x11 import manager
+from deskhand.linux.x11.backend import LinuxBackend
+from deskhand.linux.x11.display import Disconnected, Display
+
+SessionBackend = LinuxBackend | WaylandBackend
+
+_WINDOW_MANAGER_SECONDS = 20
+_JOINING_SECONDS = 0.25
+
+
+@asynccontextmanager
+async def backend_for(session: Session | HostSession) -> AsyncIterator[SessionBackend]:
+    if isinstance(session, Session):
+        yield await _private(session)
+        return
+    try:
+        backend = await (_wayland(session) if session.is_wayland else _host(session))
+        try:
+            yield backend
+        finally:
+            backend.close()
+    finally:
+        await _put_back_accessibility(session)
+
+
+async def repair_host(session: HostSession) -> None:
+    """For the keeper, the moment that the desktop process has been killed."""
+    from deskhand.linux.host import repair
+
+    if not session.is_wayland:
+        with suppress(Disconnected):
+            repair.after_crash(Display(session.environment["DISPLAY"]), just_now=True)
+    await _put_back_accessibility(session)
+
+
+async def _private(session: Session) -> LinuxBackend:
+    address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
+    try:
+        await switch.turn(address, True)
+        bus = await AccessibilityBus.open(address, pulse.beat)
+        display = Display(session.environment["DISPLAY"], session.cookie)
+        backend = LinuxBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
+        if await manager.comes_up(display, _WINDOW_MANAGER_SECONDS):
+            return backend
+        problem = "The window manager did not come up."
+    except Disconnected:
+        problem = "The X server ended as it started."
+    except (Gone, Hung):
+        problem = "The session bus or the accessibility bus does not answer."
+    raise ToolError(Code.UNAVAILABLE, problem)
+
+
+async def _host(session: HostSession) -> LinuxBackend:
+    # Private desktops need not pay for importing XInput.
+    from deskhand.linux.host import repair
+    from deskhand.linux.host.seat import BackgroundSeat
+
+    name = session.environment.get("DISPLAY", "")
+    try:
+        display = Display(name)
+    except Disconnected:
+        raise ToolError(
+            Code.UNAVAILABLE,
+            f"The X server {name} does not let us in. Check DISPLAY and XAUTHORITY.",
+        ) from None
+    repair.after_crash(display, just_now=False)
+    pulse = Pulse()
+    bus = await _persons_bus(session, pulse)
+    return LinuxBackend(session, display, BackgroundSeat(display), pulse, bus)
+
+
+async def _wayland(session: HostSession) -> WaylandBackend:
+    pulse = Pulse()
+    return WaylandBackend(session, pulse, await _persons_bus(session, pulse))
+
+
+async def _persons_bus(session: HostSession, pulse: Pulse) -> AccessibilityBus:
+    address = session.environment["DBUS_SESSION_BUS_ADDRESS"]
+    try:
+        await accessibility.turn_on(address, session.accessibility_note)
+        bus = await AccessibilityBus.open(address, pulse.beat)
+        if session.accessibility_note.exists():
+            await _let_apps_join(bus)
+    except (Gone, Hung):
+        raise ToolError(
+            Code.UNAVAILABLE, "The session bus does not answer. Check DBUS_SESSION_BUS_ADDRESS."
+        ) from None
+    return bus
+
+
+async def _let_apps_join(bus: AccessibilityBus) -> None:
+    """Running Qt apps come onto the bus a moment after the switch is turned on."""
+    members = None
+    while members != (members := await bus.members()):
+        await asyncio.sleep(_JOINING_SECONDS)
+
+
+async def _put_back_accessibility(session: HostSession) -> None:
+    # If the session has ended, the note waits for the next one.
+    with suppress(Gone, Hung):
+        address = session.environment["DBUS_SESSION_BUS_ADDRESS"]
+        await accessibility.put_back(address, session.accessibility_note)

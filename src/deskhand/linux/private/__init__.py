@@ -1,0 +1,1 @@
+"""A private desktop's home and servers."""

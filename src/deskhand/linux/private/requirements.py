@@ -1,0 +1,44 @@
+"""What a desktop needs from the system, and the packages that hold it."""
+
+import ctypes
+import shlex
+import shutil
+from pathlib import Path
+
+from xdg.BaseDirectory import xdg_data_dirs
+
+from deskhand.linux.private.session import SERVERS
+
+_PROGRAMS = SERVERS | {"xkbcomp": "x11-xkb-utils"}
+_DATA_FILES = {"dbus-1/services/org.a11y.Bus.service": "at-spi2-core"}
+_LIBRARIES = {"libxcb.so.1": "libxcb1"}
+
+
+def needed(with_servers: bool) -> tuple[str, ...]:
+    """The person's own desktop has its servers already."""
+    return (*(_PROGRAMS if with_servers else ()), *_DATA_FILES.values(), *_LIBRARIES)
+
+
+def missing(with_servers: bool) -> dict[str, str]:
+    """Each thing that is not installed, with its package."""
+    programs = _PROGRAMS if with_servers else {}
+    found = {name: package for name, package in programs.items() if not shutil.which(name)}
+    for name, package in _DATA_FILES.items():
+        if not any(Path(folder, name).exists() for folder in (*xdg_data_dirs, "/usr/share")):
+            found[Path(name).name] = package
+    for name, package in _LIBRARIES.items():
+        try:
+            ctypes.CDLL(name)
+        except OSError:
+            found[name] = package
+    return found
+
+
+def how_to_install(*packages: str, again: bool = False) -> str:
+    if not shutil.which("apt-get"):
+        verb = "Reinstall" if again else "Install"
+        return (
+            f"{verb} your distribution's equivalent of these Debian packages: {' '.join(packages)}"
+        )
+    option = "--reinstall" if again else "--no-install-recommends"
+    return shlex.join(("sudo", "apt-get", "install", option, *packages))

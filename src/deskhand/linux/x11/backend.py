@@ -1,0 +1,157 @@
+"""The backend for X11 and AT-SPI. Its seat decides how input is given."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import psutil
+
+from deskhand.backend.protocols import App, Elements, Hands, NoTree, Picture, Window
+from deskhand.errors import Code, ToolError
+from deskhand.linux.atspi.bus import AccessibilityBus
+from deskhand.linux.atspi.elements import Surroundings, WindowElements
+from deskhand.linux.backend import BusBackend
+from deskhand.linux.dbus import HUNG_SECONDS, Hung
+from deskhand.linux.host.session import HostSession
+from deskhand.linux.input.hands import Seat, Target
+from deskhand.linux.private.session import Session
+from deskhand.linux.settle import Pulse, wait_for_quiet
+from deskhand.linux.x11 import capture, windows
+from deskhand.linux.x11.display import Display, XError
+from deskhand.linux.x11.events import Events
+from deskhand.linux.x11.windows import Popup
+
+# An app that answers no pings, such as xterm, has taken its input when it has idled this long.
+_UNPINGABLE_SECONDS = 0.015
+
+
+class LinuxBackend(BusBackend):
+    caution_on_new_window = ""
+
+    def __init__(
+        self,
+        session: Session | HostSession,
+        display: Display,
+        seat: Seat,
+        pulse: Pulse,
+        bus: AccessibilityBus,
+    ) -> None:
+        super().__init__(session, pulse, bus)
+        self._display = display
+        self._seat = seat
+        self._x_pulse = Pulse()
+        """Without the bus's events, of which typing brings several for each key."""
+
+        self._events = Events(display, self._on_change)
+
+    @property
+    def is_whole(self) -> bool:
+        return self._bus.is_open and self._events.is_open
+
+    def close(self) -> None:
+        self._seat.close()
+
+    def windows(self) -> list[Window]:
+        found = self._events.current(windows.app_windows)
+        active = windows.active_window(self._display)
+        return self._with_apps(found, active)
+
+    async def refresh_windows(self) -> None:
+        """The X server is asked each time."""
+
+    def holds_work(self) -> bool:
+        return self._seat.holds_work()
+
+    async def launch(self, app: App, urls: list[str]) -> Window:
+        with self._seat.launching([window for window in self.windows() if app.has(window)]):
+            return await self._launcher.launch(app, urls)
+
+    async def elements(self, window: Window) -> Elements:
+        frame = await self._frame_of(window)
+        toolkit = frame.peer.toolkit
+        if toolkit.browser:
+            await self._keep_current(window)  # A covered browser stops updating its tree.
+        surroundings = Surroundings(
+            lambda: self._popups(window),
+            lambda: self.settle(window),
+            lambda: self._seat.routes(window, toolkit),
+            self._seat.expect_windows,
+        )
+        return WindowElements(window, frame, surroundings)
+
+    async def check_responding(self, window: Window) -> None:
+        """Returns once the app has taken all input so far, or its window has closed."""
+        with suppress(XError), self._seat.waiting_for_app():
+            if not windows.answers_pings(self._display, window.number):
+                if psutil.Process(window.pid).status() == psutil.STATUS_STOPPED:
+                    raise Hung
+                await wait_for_quiet(self._pulse, lambda: 0, [window.pid], _UNPINGABLE_SECONDS, 1)
+                return
+            answer = self._events.ping(window.number)
+            answer.add_done_callback(lambda _: self._x_pulse.beat())
+            try:
+                if not await self._x_pulse.until(
+                    lambda: answer.done() or not self._is_open(window), HUNG_SECONDS
+                ):
+                    raise Hung
+            finally:
+                answer.cancel()
+
+    @asynccontextmanager
+    async def hands(self, window: Window) -> AsyncIterator[Hands]:
+        try:
+            await self.elements(window)  # To learn its toolkit.
+        except NoTree:
+            await self._keep_current(window)  # Only its pixels will tell what changed.
+        frame = self._frames.get(window.number)
+        target = Target(
+            window,
+            frame and frame.peer.toolkit,
+            lambda: self.check_responding(window),
+            lambda: self.settle(window),
+        )
+        async with self._seat.hands(target) as hands:
+            yield hands
+
+    async def settle(self, window: Window) -> bool:
+        await self.check_responding(window)
+        manager = None
+        with suppress(XError):
+            manager = self._events.current(windows.window_manager_pid)
+        with self._seat.waiting_for_app():
+            is_quiet = await self._goes_quiet(window, manager or window.pid)
+        await self._seat.calm()
+        return is_quiet
+
+    async def capture(self, window: Window) -> Picture:
+        try:
+            await self._keep_current(window)
+            own = capture.grab(self._display, window.number)
+            layers = [capture.grab_popup(self._display, p.number) for p in self._popups(window)]
+        except XError:
+            raise ToolError(
+                Code.CAPTURE_FAILED,
+                f"Window {window.stable_id} is hidden or has just changed. Try again.",
+            ) from None
+        return Picture(*await asyncio.to_thread(capture.compose, own, layers))
+
+    def fingerprint(self, window: Window) -> int | None:
+        with suppress(XError):
+            self._seat.keep_current(window)
+            return capture.checksum(capture.grab(self._display, window.number))
+        return None
+
+    async def _keep_current(self, window: Window) -> None:
+        if self._seat.keep_current(window):
+            await self.settle(window)
+
+    def _popups(self, window: Window) -> list[Popup]:
+        found = self._events.current(windows.popups, window.number)
+        return found if found and self._seat.owns_popups(window) else []
+
+    def _on_change(self) -> None:
+        super()._on_change()
+        self._x_pulse.beat()
+
+    def _is_open(self, window: Window) -> bool:
+        return window.number in self._display.numbers(self._display.root, "_NET_CLIENT_LIST")

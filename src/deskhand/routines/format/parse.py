@@ -1,0 +1,195 @@
+"""From a routine's file to the routine, or to the line that is wrong."""
+
+import re
+from dataclasses import replace
+
+from deskhand.errors import Code, ToolError
+from deskhand.routines import model
+from deskhand.routines.format.document import Mistake, Value, choices, load
+from deskhand.routines.format.validate import check_text, is_number_up_to
+from deskhand.routines.model import CONTEXT_KEYS, VERBS, Check, Routine, Step
+from deskhand.text import brief
+from deskhand.tree.node import SHOWN_STATES
+from deskhand.tree.patterns import GAP, NAME, names_in
+from deskhand.tree.selectors import CELL, Description
+
+_ELEMENT = re.compile(r'(?P<role>[a-z]+)(?: +(?:["“](?P<name>.*)["”]|(?P<cell>[^\s"]+)))?', re.S)
+_VALUE = re.compile(r'(?P<rest>[a-z]+|cell \S+|.*") = "(?P<value>.*)"', re.S)
+_STATE = re.compile(r"(?P<rest>.*) \[(?P<state>\w+)\]", re.S)
+_LONGEST_ELEMENT = 5000
+_KEYS = ("version", "about", "parameters", "passwords", "steps")
+
+
+def parse(text: str, source: str) -> Routine:
+    """Raises ToolError."""
+    try:
+        if len(text.encode(errors="replace")) > model.MAX_BYTES:
+            raise too_big(source)
+        return _routine(load(text))
+    except Mistake as mistake:
+        problem = str(mistake) if str(mistake).endswith("?") else f"{mistake}."
+        raise ToolError(
+            Code.INVALID_ARGUMENT, f"{source}, line {mistake.line}: {problem}"
+        ) from None
+
+
+def too_big(source: str) -> ToolError:
+    limit = model.MAX_BYTES // 1024
+    return ToolError(Code.INVALID_ARGUMENT, f"{source} is over a routine's limit of {limit} KB.")
+
+
+def _routine(document: Value) -> Routine:
+    version = document.table("a routine").get("version")
+    if version and version.text("version") not in ("1", "1.0"):
+        raise Mistake(version.line, f"this Deskhand reads only version {model.FORMAT_VERSION}")
+    table = document.table("a routine", _KEYS)
+    if not version:
+        raise Mistake(document.line, f"a routine begins with version: {model.FORMAT_VERSION}")
+    nothing = Value(document.line, None)
+    about, listed = table.get("about", nothing), table.get("steps", nothing)
+    known: dict[str, None] = {}
+    parameters = {
+        _new_name(name, value.line, known): None if value.content is None else value.text(name)
+        for name, value in table.get("parameters", nothing).table("parameters").items()
+    }
+    passwords = tuple(
+        _new_name(_password_name(each), each.line, known)
+        for each in table.get("passwords", nothing).items()
+    )
+    if not 0 < len(listed.items()) <= model.MAX_STEPS:
+        raise Mistake(listed.line, f"a routine needs 1 to {model.MAX_STEPS} steps")
+    steps = tuple(_step(each, known) for each in listed.items())
+    if steps[0].verb not in ("open", "visit", "switch"):
+        raise Mistake(steps[0].line, "the first step names the app: open, visit or switch")
+    return Routine(steps, about.text("about") if about.content else "", parameters, passwords)
+
+
+def _password_name(value: Value) -> str:
+    if not isinstance(value.content, str):
+        raise Mistake(value.line, "passwords lists only names. Their values are never in a file")
+    return value.content
+
+
+def _new_name(name: str, line: int, known: dict[str, None]) -> str:
+    if not NAME.fullmatch(name):
+        raise Mistake(line, "a parameter's name is a letter, then letters, digits, _ or -")
+    if name in known:
+        raise Mistake(line, f"there are two parameters called {name}")
+    known[name] = None
+    return name
+
+
+def _step(value: Value, known: dict[str, None]) -> Step:
+    table = value.table("a step")
+    verbs = [key for key in table if key in VERBS]
+    if len(verbs) > 1:
+        raise Mistake(table[verbs[1]].line, f"{verbs[1]} is a step of its own: put - before it")
+    if not verbs:
+        first = next(iter(table), "")
+        raise Mistake(value.line, f"there is no step {brief(first)}. {choices(first, VERBS)}")
+    name, verb = verbs[0], VERBS[verbs[0]]
+    keys = [verb.text, verb.element, *verb.options, *(CONTEXT_KEYS if verb.element else ())]
+    value.table(name, [*filter(None, keys), "expect", "app", "timeout"])
+    needed = [verb.text, "to" * (name == "drag")]
+    needed += [verb.element] if verb.needs_element or table.keys() & CONTEXT_KEYS else []
+    if missing := [key for key in needed if key and key not in table]:
+        raise Mistake(value.line, f"{name} needs {missing[0]}:")
+    element = _target(table, verb.element, "", is_read=name == "read")
+    _check_names(table, known)
+    if element and name == "read":
+        known |= dict.fromkeys(_names_read(element, known, value.line))
+    texts = {k: table[k].text(k) if k in table else "" for k in (verb.text, "window", "app")}
+    if verb.text and not names_in(texts[verb.text]):
+        try:
+            check_text(name, texts[verb.text], {})
+        except ValueError as error:
+            raise Mistake(table[verb.text].line, str(error)) from None
+    checks = table["expect"].items() if "expect" in table else []
+    return Step(
+        *(name, texts[verb.text], element, _target(table, "to", "to-")),
+        *(texts["window"], texts["app"]),
+        pages=_number(table, "pages", 1, 60),
+        expect=tuple(_check(each, name, element) for each in checks),
+        timeout=_number(table, "timeout", model.TIMEOUT_SECONDS, model.MAX_SECONDS),
+        line=value.line,
+    )
+
+
+def _names_read(element: Description, known: dict[str, None], line: int) -> list[str]:
+    name = "" if element.role == CELL else element.name
+    taken = [each for each in names_in(f"{name} {element.value}") if each not in known]
+    if not taken or (element.role == CELL and set(names_in(element.name)) - known.keys()):
+        raise Mistake(line, 'read needs a new name, as in text "Total: ${total}"')
+    return taken
+
+
+def _check_names(table: dict[str, Value], known: dict[str, None]) -> None:
+    for key, value in table.items():
+        for each in value.items():
+            text = each.text(key)
+            if "${" in GAP.sub("_", text):
+                raise Mistake(each.line, "a parameter is written ${name}, and a plain ${ as ${$}{")
+            for name in names_in(text) if key != "read" else ():
+                if name not in known:
+                    raise Mistake(
+                        each.line, f"there is no parameter {name}. {choices(name, known)}"
+                    )
+
+
+def _number(table: dict[str, Value], key: str, default: float, most: float) -> float:
+    if key not in table:
+        return default
+    text = table[key].text(key)
+    if not is_number_up_to(text, most):
+        raise Mistake(table[key].line, f"{key} must be a number above 0, up to {most:g}")
+    return float(text)
+
+
+def _target(
+    table: dict[str, Value], key: str, prefix: str, is_read: bool = False
+) -> Description | None:
+    if key not in table:
+        return None
+    element, line = _element(table[key].text(key), table[key].line), table[key].line
+    if element.state or (element.value is not None and not is_read):
+        raise Mistake(line, f"{key} takes a role and a name only")
+    context = {
+        field: table[prefix + name].text(prefix + name)
+        for name, field in CONTEXT_KEYS.items()
+        if prefix + name in table
+    }
+    return replace(element, **context)
+
+
+def _element(text: str, line: int) -> Description:
+    text, state, value = text.strip(), "", None
+    if len(text) > _LONGEST_ELEMENT:
+        raise Mistake(line, f"an element is written in at most {_LONGEST_ELEMENT} characters")
+    if found := _STATE.fullmatch(text):
+        text, state = found["rest"], found["state"]
+        if state not in SHOWN_STATES:
+            raise Mistake(line, f"there is no state {brief(state)}. {choices(state, SHOWN_STATES)}")
+    if found := _VALUE.fullmatch(text):
+        text, value = found["rest"], found["value"]
+    found = _ELEMENT.fullmatch(text)
+    if not found or (found["cell"] and found["role"] != CELL):
+        raise Mistake(line, 'write an element as a read shows it: button "Save", entry or cell B7')
+    return Description(found["role"], found["name"] or found["cell"] or "", value, state)
+
+
+def _check(value: Value, verb: str, own: Description | None) -> Check:
+    text = value.text("expect").strip()
+    if text in model.WORDS:
+        if text == "number" and verb != "read":
+            raise Mistake(value.line, "only read can expect a number")
+        if text in ("gone", *model.OWN_STATES) and (not own or own.role == CELL or verb == "read"):
+            raise Mistake(value.line, f"{text} is said of the control that a step acts on")
+        return Check(text)
+    word, _, rest = text.partition(" ")
+    if not rest:
+        raise Mistake(value.line, f"there is no check {brief(text)}. {choices(text, model.WORDS)}")
+    word, rest = (word, rest) if word in ("new", "no") else ("", text)
+    element = _element(rest, value.line)
+    if word == "new" and element.role != "window":
+        raise Mistake(value.line, 'only a window can be new: new window "Save As"')
+    return Check(word, element)

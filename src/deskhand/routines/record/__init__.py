@@ -1,0 +1,1 @@
+"""From the calls of a conversation to a routine."""

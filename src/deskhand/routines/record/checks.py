@@ -1,0 +1,80 @@
+"""What a step did within its window, as checks that hold for other values and on other days."""
+
+from deskhand.desktop.read.snapshot import View
+from deskhand.routines.model import OWN_STATES, POINTED, Check
+from deskhand.routines.record.parameters import Wording, pieces
+from deskhand.routines.record.recorder import Aim, Event
+from deskhand.routines.replay.verify import has_state
+from deskhand.tree.diff import diff, ticking
+from deskhand.tree.node import FIELDS, ROWS, Node
+from deskhand.tree.selectors import Description, find_exactly, spots_in
+
+
+def effects(event: Event, own: Description | None, wording: Wording) -> list[Check]:
+    """Any text that comes up may be made from a parameter or the time, so none is pinned."""
+    before, after = event.before, event.after
+    # fill and choose read their result back themselves.
+    if not before or not after or event.verb in ("fill", "choose", "hover", "scroll"):
+        return []
+    checks = _of_its_own(event, own, after, wording)
+    change = diff(before.lines, after.lines)
+    if not checks and event.verb != "type":
+        added = [new.node for old, new in change.fresh if not old]
+        checks = [check for node in added if (check := _landmark(node, wording))][:1]
+    clocks = ticking(before.lines, after.lines)
+    has_news = any(
+        not old or (old.node.name, old.node.value, old.node.cells) != (n.name, n.value, n.cells)
+        for old, new in change.fresh
+        if (n := new.node).key not in clocks and not _is_in_a_bar(n)
+    )
+    # Selecting a cell that is already selected changes nothing, and is as it should be.
+    may_be_so_already = isinstance(event.aim, str) and event.verb == "click"
+    if not checks and has_news and not may_be_so_already:
+        checks = [Check("change")]
+    return checks
+
+
+def title_check(word: str, pattern: str) -> list[Check]:
+    says_something = word or any(map(str.isalnum, pattern))
+    return [Check(word, Description("window", pattern or "*"))] if says_something else []
+
+
+def focus_check(event: Event, wording: Wording) -> list[Check]:
+    """For the step before one that types at the caret."""
+    if event.verb != "type" or event.aim or not event.before or not pieces(event.text):
+        return []
+    focused = [line.node for line in event.before.lines if "focused" in line.node.states]
+    fields = [node for node in focused if node.role in ("entry", "password")]
+    if len(fields) != 1 or not (fields[0].name or fields[0].role == "password"):
+        return []
+    return [Check("", Description(fields[0].role, wording.loose(fields[0].name), state="focused"))]
+
+
+def _of_its_own(
+    event: Event, own: Description | None, after: View, wording: Wording
+) -> list[Check]:
+    if event.verb not in POINTED or not own or not isinstance(event.aim, Aim):
+        return []
+    node = event.aim.spot.node
+    found = find_exactly(own, spots_in(after.root, after.lines), wording.values)
+    if len(found) == 1 and event.verb == "click" and node.role not in ("menu", "combobox"):
+        now = found[0].node
+        return [Check(w) for w in OWN_STATES if has_state(now, w) and not has_state(node, w)][:1]
+    is_all_in_view = not any(each.hidden for each in after.root.walk())
+    is_passing = node.role in ("menuitem", "option")
+    return [Check("gone")] if not found and is_all_in_view and not is_passing else []
+
+
+def _landmark(node: Node, wording: Wording) -> Check | None:
+    """A dialog or a labelled field is part of the app. Other names may be data."""
+    is_of_the_app = node.role == "dialog" or (node.role in FIELDS and node.label_key is not None)
+    in_row = any(each.role in ROWS for each in node.ancestors())
+    name = wording.loose(node.name)
+    if is_of_the_app and name and "*" not in name and not in_row and not _is_in_a_bar(node):
+        return Check("", Description(node.role, name))
+    return None
+
+
+def _is_in_a_bar(node: Node) -> bool:
+    """What toolbars and status bars show depends on the window's width, and can be a step late."""
+    return any(e.role == "toolbar" or "status" in e.states for e in (node, *node.ancestors()))

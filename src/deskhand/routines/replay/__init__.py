@@ -1,0 +1,1 @@
+"""Running a routine's steps, within the desktop process."""

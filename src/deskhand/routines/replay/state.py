@@ -1,0 +1,97 @@
+"""Where a replay stands on the desktop: its windows, its values, and how it waits."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from deskhand.backend.protocols import Window
+from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.policy import blocklist
+from deskhand.desktop.read.loading import POLL_SECONDS
+from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.windows.target import modal_dialog, target
+from deskhand.errors import Code, ToolError
+from deskhand.text import brief
+from deskhand.tree.patterns import Values, match
+
+T = TypeVar("T")
+
+PASSING = (Code.WINDOW_NOT_FOUND, Code.NOT_RESPONDING)
+"""A window that went as it was read, or an app that is busy, is tried again."""
+
+
+class NotYet(Exception):
+    """What was expected, and what was found instead."""
+
+
+@dataclass
+class Trail:
+    """What one call of a replay leaves for the next."""
+
+    visited: list[Window] = field(default_factory=list)
+    """The last is the one that steps go to."""
+
+    titles_before: dict[int, str] = field(default_factory=dict)
+    """Of each window, as the step began."""
+
+    view_before: View | None = None
+
+
+@dataclass
+class Stage:
+    conversation: Conversation
+    trail: Trail
+    values: Values
+    timeout: float
+
+    def enter(self, window: Window) -> None:
+        visited = self.trail.visited
+        visited[:] = [*(each for each in visited if each.number != window.number), window]
+
+    def window(self) -> Window:
+        """Under the block list and approvals, as for any call. Raises NotYet."""
+        if not self.trail.visited:
+            raise NotYet(
+                "Expected a window to go on in, but all that the routine used have closed."
+            )
+        last = self.trail.visited[-1]
+        if not self.conversation.window(last.number):
+            raise NotYet(f"Expected the window {brief(last.title)} to be open, but it has closed.")
+        return target(self.conversation, last.stable_id)
+
+    async def view(self) -> View:
+        window = self.window()
+        if dialog := modal_dialog(self.conversation, window):
+            raise NotYet(
+                f"Expected to go on in {brief(window.title)}, but the dialog "
+                f"{brief(dialog.title)} is in the way."
+            )
+        return await look(self.conversation, window)
+
+    def titled(self, pattern: str, windows: list[Window]) -> list[Window]:
+        """Only of those that may be read, or a pattern could be used to guess at a title."""
+        for window in windows:
+            blocklist.check_window(window, self.conversation.settings)
+            blocklist.check_allowed(window.app, self.conversation.allowed_apps)
+        return [w for w in windows if match(pattern or "*", w.title, self.values) is not None]
+
+    async def until(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        backend, deadline = self.conversation.backend, time.monotonic() + self.timeout
+        while True:
+            is_last = time.monotonic() > deadline
+            try:
+                return await attempt()
+            except NotYet as unmet:
+                if is_last:
+                    raise ToolError(Code.NOT_ACTIONABLE, str(unmet)) from None
+            except ToolError as error:
+                if is_last or error.code not in PASSING:
+                    raise
+            await asyncio.sleep(POLL_SECONDS / 2)
+            await backend.refresh_windows()
+
+
+def titles(windows: list[Window]) -> str:
+    return ", ".join(brief(window.title) for window in windows[:5]) or "none"
