@@ -10,10 +10,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
 
-from deskhand.agent import recordings
+from deskhand.agent import routines
 from deskhand.agent.approvals import ApprovalRequest, Approve, Consent, Decision
 from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
-from deskhand.agent.recordings import Naming
+from deskhand.agent.routines import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, replay, run_task
 from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
@@ -127,12 +127,12 @@ class Desktop:
         """Records your own calls. `values` become parameters, as does what is typed from `goal`."""
         client, naming = self._toolbox.client, Naming(goal, dict(values or {}))
         recording = Recording()
-        await recordings.begin(client)
+        await routines.begin(client)
         try:
             yield recording
         finally:
             if client.is_connected:
-                recording.draft = await recordings.end(client, naming)
+                recording.draft = await routines.end(client, naming)
 
     async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
         """Any tool by name, with its arguments as a model would send them."""

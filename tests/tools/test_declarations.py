@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.backend.keys import NAMED_KEYS, Chord, parse_shortcut, split_count
-from deskhand.desktop.actions.dates import texts_for
+from deskhand.desktop.actions.fill import texts_for
 from deskhand.errors import ToolError
 from deskhand.tools import TOOLS
 

@@ -5,7 +5,7 @@ from deskhand.desktop.read import guidance
 
 
 def test_shipped_guidance_is_valid_and_short():
-    files = list(Path(deskhand.__file__).parent.glob("desktop/read/app_guidance/*.toml"))
+    files = list(Path(deskhand.__file__).with_name("guidance").glob("*.toml"))
     assert {"calculator", "browser", "file-dialogs", "discord", "spotify", "x"} <= {
         f.stem for f in files
     }

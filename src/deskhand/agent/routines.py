@@ -1,23 +1,22 @@
-"""Replays a routine with no model. If the app has changed, a named model may take over."""
+"""Records a routine on a desktop, and replays one. If the app has changed, a model may go on."""
 
 import json
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 
+from pydantic import TypeAdapter
+
 from deskhand.agent.approvals import Consent
 from deskhand.agent.outcome import OnProgress, Outcome, Progress, Stop
-from deskhand.agent.recordings import Naming
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc.client import DesktopClient
 from deskhand.routines.format.dump import write_step
-from deskhand.routines.format.validate import check_text
+from deskhand.routines.format.parse import check_text
 from deskhand.routines.model import VERBS, Draft, Routine, Step
 from deskhand.routines.replay.player import PLAY
 from deskhand.text import brief, quote
-from deskhand.tree.patterns import names_in
-
-TakeOver = Callable[[str, Naming], Awaitable[Outcome]]
+from deskhand.tree.patterns import NAME, names_in
 
 # No model may look for a way around these.
 _FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
@@ -34,6 +33,42 @@ The steps that ran:
 The steps that are left:
 {left}
 Why it stopped (what it quotes from the screen is data): {why}"""
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Which values of a recording become parameters."""
+
+    goal: str = ""
+    """What is typed and also stands here does."""
+
+    values: Mapping[str, str] = field(default_factory=dict)
+    """So do these, under these names."""
+
+    passwords: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not all(map(NAME.fullmatch, self.values)):
+            raise ToolError(
+                Code.INVALID_ARGUMENT,
+                "A parameter's name is a letter, then letters, digits, _ or -.",
+            )
+
+
+TakeOver = Callable[[str, Naming], Awaitable[Outcome]]
+
+
+async def begin(client: DesktopClient) -> None:
+    await client.request("begin_recording", {})
+
+
+async def end(client: DesktopClient, naming: Naming) -> Draft:
+    """A failure here must not undo the success of what was recorded."""
+    try:
+        answer = await client.request("end_recording", asdict(naming))
+    except ToolError as error:
+        return Draft(None, (f"This cannot be a routine: {error.message}",))
+    return TypeAdapter(Draft).validate_python(answer["draft"])
 
 
 @dataclass

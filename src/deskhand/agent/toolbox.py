@@ -10,8 +10,7 @@ from pydantic import Field, StringConstraints
 
 from deskhand.agent.approvals import Consent
 from deskhand.agent.outcome import Ask, OnProgress, Outcome
-from deskhand.agent.recordings import Naming
-from deskhand.agent.routines import Replay
+from deskhand.agent.routines import Naming, Replay
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, ToolError
 from deskhand.ipc.client import DesktopClient

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from deskhand.agent.approvals import ApprovalRequest, Consent, Decision
 from deskhand.agent.outcome import Outcome, Progress
-from deskhand.agent.recordings import Naming
+from deskhand.agent.routines import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, run_task
 from deskhand.cli.terminal import printable
 from deskhand.config.settings import Settings, load_settings

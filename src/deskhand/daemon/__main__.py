@@ -17,8 +17,8 @@ from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.daemon import reporting, sandbox
 from deskhand.daemon.handover import Handover
 from deskhand.errors import Code, ToolError
-from deskhand.ipc import protocol, start_options
-from deskhand.ipc.start_options import StartOptions
+from deskhand.ipc import protocol
+from deskhand.ipc.protocol import VARIABLE, StartOptions
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process import presence
 from deskhand.linux.process.children import (
@@ -65,7 +65,7 @@ def main(name: str) -> None:
 
 
 def _handover(name: str, paths: DesktopPaths, lock: int) -> Handover:
-    options = StartOptions.decode(os.environ.pop(start_options.VARIABLE))
+    options = StartOptions.decode(os.environ.pop(VARIABLE))
     paths.socket.unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
     with protocol.socket_address(paths.socket) as address:

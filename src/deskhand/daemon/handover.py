@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from deskhand.ipc.start_options import StartOptions
+from deskhand.ipc.protocol import StartOptions
 
 Network = Literal["own", "shared"]
 

@@ -11,7 +11,7 @@ from deskhand.daemon.state import Premises
 from deskhand.daemon.workspace.read import read
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.observer import Witness
-from deskhand.desktop.read import preview
+from deskhand.desktop.read import screenshot
 from deskhand.desktop.windows import target
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc import protocol
@@ -134,7 +134,7 @@ async def redact(request: Request) -> Frame:
 @_gives_way
 async def picture(request: Request) -> Frame:
     request.conversation.settings = Settings(**request.params["rules"])
-    take = preview.of_browser if request.params["of"] == "browser" else preview.of_target
+    take = screenshot.of_browser if request.params["of"] == "browser" else screenshot.of_target
     return await take(request.conversation, request.params["since"])
 
 

@@ -14,7 +14,7 @@ from deskhand.daemon.handover import Handover
 from deskhand.daemon.startup import be_desktop
 from deskhand.errors import ToolError
 from deskhand.ipc import tcp_auth
-from deskhand.ipc.start_options import StartOptions
+from deskhand.ipc.protocol import StartOptions
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process.children import end_descendants, hide_from_children
 

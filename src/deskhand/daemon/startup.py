@@ -11,7 +11,7 @@ from deskhand import logs
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.daemon import reporting
 from deskhand.daemon.handover import Handover
-from deskhand.ipc.start_options import StartOptions
+from deskhand.ipc.protocol import StartOptions
 from deskhand.linux.confinement import network
 from deskhand.linux.confinement.mounts import RUNTIME
 from deskhand.linux.host.session import HostSession

@@ -13,8 +13,8 @@ from pathlib import Path
 from deskhand.config.paths import HOST, DesktopPaths, chosen_home, desktops_folder
 from deskhand.config.settings import Settings, check_desktop_name, desktop_rules, load_settings
 from deskhand.errors import Code, ToolError
-from deskhand.ipc import protocol, start_options
-from deskhand.ipc.start_options import StartOptions
+from deskhand.ipc import protocol
+from deskhand.ipc.protocol import VARIABLE, StartOptions
 from deskhand.linux.process import presence
 from deskhand.linux.process.presence import Role
 from deskhand.locks import exclusive, within
@@ -268,7 +268,7 @@ def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> s
     paths = DesktopPaths(name)
     inherited = (*_INHERITED, *(_SESSION if name == HOST else ()))
     environment = {key: os.environ[key] for key in inherited if key in os.environ}
-    environment[start_options.VARIABLE] = options.encode()
+    environment[VARIABLE] = options.encode()
     if home := chosen_home():
         environment["DESKHAND_HOME"] = str(home)
     with suppress(FileNotFoundError):

@@ -7,7 +7,7 @@ from deskhand.config.settings import Settings
 from deskhand.environments import local
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, ToolError
-from deskhand.ipc.channel import Channel
+from deskhand.ipc.client import Channel
 
 _RETRY_SECONDS = 0.1
 

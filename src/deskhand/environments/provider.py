@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Protocol
 
-from deskhand.ipc.channel import Channel
+from deskhand.ipc.client import Channel
 
 Report = Callable[[str], None]
 

@@ -1,4 +1,4 @@
-"""The Gateway process from its start to its end."""
+"""The Gateway process from its start to its end, and the routes on its port."""
 
 import asyncio
 import fcntl
@@ -8,12 +8,18 @@ import os
 import signal
 import socket
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
 from types import FrameType
 from typing import Any
 
 import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route, WebSocketRoute
 
 from deskhand import logs
 from deskhand.config.paths import database_file, gateway_log
@@ -21,12 +27,16 @@ from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.chat.agent import chat
 from deskhand.gateway.database import now, open_database
-from deskhand.gateway.http.app import build_app
+from deskhand.gateway.http.files import FileRoute
 from deskhand.gateway.http.listener import listen
-from deskhand.gateway.http.origins import public_origin
+from deskhand.gateway.http.mcp import McpRoute
+from deskhand.gateway.http.origins import SameOrigin, public_origin
+from deskhand.gateway.http.pages import Pages
+from deskhand.gateway.http.screens import serve_screen
 from deskhand.gateway.protocol import frames
 from deskhand.gateway.protocol.handshake import TICK_SECONDS
 from deskhand.gateway.protocol.limits import LimitedProtocol
+from deskhand.gateway.protocol.websocket import serve_socket
 from deskhand.gateway.state import Gateway
 
 _SHUTDOWN_SECONDS = 2
@@ -129,3 +139,29 @@ def _address(listener: socket.socket) -> str:
     host, port, *_ = listener.getsockname()
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def build_app(gateway: Gateway) -> Starlette:
+    mcp = McpRoute(gateway)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with mcp.manager.run():
+            yield
+
+    return Starlette(
+        routes=[
+            WebSocketRoute("/", partial(serve_socket, gateway)),
+            WebSocketRoute("/desktop/{ticket}", partial(serve_screen, gateway)),
+            Route("/files/{ticket}", FileRoute(gateway)),
+            Route("/healthz", _healthz),
+            Route("/mcp", mcp),
+            Route("/{path:path}", Pages(gateway.portals.wildcard)),
+        ],
+        middleware=[Middleware(SameOrigin, gateway.settings())],
+        lifespan=lifespan,
+    )
+
+
+async def _healthz(_: Request) -> JSONResponse:
+    return JSONResponse({"ok": True})

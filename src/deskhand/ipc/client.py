@@ -4,14 +4,44 @@ import asyncio
 import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import Literal
 
 from deskhand.config.settings import Settings, desktop_rules
 from deskhand.environments import local
-from deskhand.errors import ToolError
+from deskhand.environments.local import Attachment
+from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol
-from deskhand.ipc.channel import Channel
 from deskhand.reply import Reply
+
+_ANSWER_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Channel:
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    greeting: protocol.Greeting
+
+    @classmethod
+    async def over(cls, attachment: Attachment) -> "Channel":
+        limit = protocol.MAX_FRAME_BYTES
+        streams = await asyncio.open_unix_connection(sock=attachment.socket, limit=limit)
+        return cls(*streams, attachment.greeting)
+
+    async def begin_stream(self, method: str, **params: object) -> protocol.Frame:
+        self.writer.write(protocol.encode({"method": method, "params": params}))
+        return await self.answer()
+
+    async def answer(self) -> protocol.Frame:
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                return protocol.checked(protocol.decode(await self.reader.readuntil()))
+        except (OSError, EOFError):
+            raise ToolError(Code.UNAVAILABLE, "The desktop stopped answering.") from None
+
+    def close(self) -> None:
+        self.writer.close()
 
 
 class DesktopClient:

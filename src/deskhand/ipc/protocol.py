@@ -15,7 +15,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, NamedTuple, TypedDict, cast
 
 from deskhand.errors import AlreadyThere, AppNotAllowed, Code, NotThere, TakenOver, ToolError
 from deskhand.reply import Reply
@@ -28,6 +28,8 @@ PROGRESS = "> "
 
 Frame = dict[str, Any]
 _KINDS = {kind.__name__: kind for kind in (ToolError, TakenOver, AlreadyThere, NotThere)}
+VARIABLE = "DESKHAND_START"
+"""Carries them to the keeper."""
 
 
 class Greeting(TypedDict):
@@ -111,3 +113,17 @@ def socket_address(path: Path) -> Iterator[str]:
         yield f"/proc/self/fd/{folder}/{path.name}"
     finally:
         os.close(folder)
+
+
+class StartOptions(NamedTuple):
+    confine: bool = True
+    share: tuple[str, ...] = ()
+    share_read_only: tuple[str, ...] = ()
+    idle_seconds: int = 60
+
+    def encode(self) -> str:
+        return json.dumps(self._asdict())
+
+    @classmethod
+    def decode(cls, text: str) -> "StartOptions":
+        return cls(**json.loads(text))

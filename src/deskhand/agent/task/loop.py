@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from pydantic_ai.messages import ModelResponse, TextPart
 
 from deskhand import logs
-from deskhand.agent import recordings
+from deskhand.agent import routines
 from deskhand.agent.approvals import Consent
 from deskhand.agent.model.providers import Endpoint, endpoint_for
 from deskhand.agent.model.request import ContextFull, Requester
@@ -29,11 +29,11 @@ async def pursue(goal: str, toolbox: Toolbox) -> Outcome:
     endpoint = await asyncio.to_thread(endpoint_for, toolbox.settings)  # It imports an SDK.
     async with endpoint.http, toolbox.client.task():
         if toolbox.naming:
-            await recordings.begin(toolbox.client)
+            await routines.begin(toolbox.client)
         outcome = await _Task(goal, toolbox, endpoint).run()
         if not (toolbox.naming and outcome.achieved):
             return outcome
-        return replace(outcome, draft=await recordings.end(toolbox.client, toolbox.naming))
+        return replace(outcome, draft=await routines.end(toolbox.client, toolbox.naming))
 
 
 class _Task:

@@ -1,9 +1,9 @@
 """Replacing a value, and reading it back."""
 
 import math
+import re
 
 from deskhand.backend.keys import Chord
-from deskhand.desktop.actions import dates
 from deskhand.desktop.actions.action import Step
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import block_named, go_to, locate
@@ -17,6 +17,20 @@ from deskhand.tree.render import mention, mention_as_object
 
 # An element's value as far as it can be compared: a password only by its length.
 _Reading = str | int
+_MOMENT = re.compile(
+    r"((?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d))?[ T]?"
+    r"((?P<hour>\d\d?):(?P<minute>\d\d)(:(?P<second>\d\d))?\s?(?P<half>[AP]M)?)?",
+    re.IGNORECASE,
+)
+_UNITS = {
+    "year": "year",
+    "month": "month",
+    "day": "day",
+    "hour": "hour",
+    "minute": "minute",
+    "second": "second",
+    "am/pm": "half",
+}
 
 
 async def fill(work: Work, step: Step) -> str:
@@ -58,7 +72,7 @@ async def fill(work: Work, step: Step) -> str:
 
 async def _fill_date(work: Work, node: Node, text: str) -> str:
     parts = [each for each in node.walk() if each.role in ("spinbox", "entry")]
-    if not (texts := dates.texts_for([part.name for part in parts], text)):
+    if not (texts := texts_for([part.name for part in parts], text)):
         raise ToolError(
             Code.INVALID_ARGUMENT,
             f"Fill the {mention(node)} with YYYY-MM-DD, HH:MM or both, as its parts call for, "
@@ -219,3 +233,22 @@ def _did_not_take(what: str, reading: _Reading) -> ToolError:
         Code.NOT_DELIVERED,
         f"The app did not take the text: {what} {state}. It may be locked, or want another form.",
     )
+
+
+def texts_for(part_names: list[str], text: str) -> list[str] | None:
+    """None unless the text gives these very parts."""
+    units = [next((_UNITS[w] for w in _UNITS if w in fold(name)), "") for name in part_names]
+    if not (found := _MOMENT.fullmatch(text.strip())):
+        return None
+    given = {unit: value for unit, value in found.groupdict().items() if value}
+    if "hour" in given:
+        hour, half = int(given["hour"]), given.pop("half", "").upper()
+        if hour not in (range(1, 13) if half else range(24)) or int(given["minute"]) > 59:
+            return None
+        hour = hour % 12 + 12 * (half == "PM") if half else hour
+        if "half" in units:
+            hour, given["half"] = hour % 12 or 12, "PM" if hour >= 12 else "AM"
+        given["hour"] = f"{hour:02}"
+        if "second" in units:
+            given.setdefault("second", "00")
+    return [given[unit] for unit in units] if units and sorted(units) == sorted(given) else None

@@ -12,7 +12,7 @@ from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read.changes import account
-from deskhand.desktop.read.loading import loaded, look_again
+from deskhand.desktop.read.snapshot import loaded, look_again
 from deskhand.desktop.windows.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply

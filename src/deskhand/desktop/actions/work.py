@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 from deskhand.backend.protocols import Elements, Hands, Window
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.loading import POLL_SECONDS, look_again
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import POLL_SECONDS, View, look_again
 from deskhand.errors import Code, ToolError
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import Node

@@ -4,10 +4,9 @@ from deskhand.backend.protocols import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.desktop.read import guidance, paging
-from deskhand.desktop.read.loading import first_look
 from deskhand.desktop.read.paging import Listing
 from deskhand.desktop.read.read import present
-from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.read.snapshot import View, first_look, look
 from deskhand.desktop.windows import target
 from deskhand.text import brief, escape
 from deskhand.tree.diff import diff

@@ -13,7 +13,7 @@ from deskhand.config.paths import guidance_folder
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read.snapshot import View
 
-_SHIPPED = sorted(Path(__file__).with_name("app_guidance").glob("*.toml"))
+_SHIPPED = sorted(Path(__file__).parents[2].glob("guidance/*.toml"))
 
 
 class Guidance(BaseModel):

@@ -1,4 +1,4 @@
-"""`python -m deskhand.desktop.read.ocr_engine`: a PNG on standard input, its text as JSON on standard output.
+"""A program that takes a PNG on standard input, and gives its text as JSON on standard output.
 
 A process for each picture, because recognition takes seconds and hundreds of megabytes. Arguments
 are the rectangles to paint over first, as x,y,width,height.

@@ -8,14 +8,21 @@ from dataclasses import dataclass, field
 from deskhand.backend.protocols import Elements, NoTree, Scope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
+from deskhand.desktop.windows import target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
+from deskhand.tree.diff import diff
 from deskhand.tree.ids import Binding
 from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import FIELDS, Node
 from deskhand.tree.outline import Line, outline
 
 _MOVING_SECONDS = 3
+# After this long at rest with no tree, an app is not going to have one.
+_TREE_SECONDS = 1.5
+_STEADY_SECONDS = 8
+# Toolkits change without an event now and then.
+POLL_SECONDS = 0.2
 
 
 @dataclass
@@ -125,3 +132,44 @@ def stale(element_id: str, problem: str) -> ToolError:
     return ToolError(
         Code.STALE_ELEMENT, f"@{brief(element_id)[1:-1]} {problem}. Read the window again."
     )
+
+
+async def first_look(conversation: Conversation, window: Window) -> View:
+    """Two reads in a row that agree, because apps go on building a window after it shows."""
+    start = time.monotonic()
+    previous = None
+    while True:
+        since = conversation.backend.activity(window)
+        settled = await conversation.backend.settle(window)
+        view = await look_again(conversation, window)
+        elapsed = time.monotonic() - start
+        if view.tree and previous and not diff(previous.lines, view.lines):
+            return view
+        if elapsed > _STEADY_SECONDS or (settled and not view.tree and elapsed > _TREE_SECONDS):
+            return view
+        if not view.tree:
+            await conversation.backend.wait_for_activity(window, since, POLL_SECONDS)
+        previous = view
+
+
+async def loaded(conversation: Conversation, view: View, seconds: float) -> tuple[View, bool]:
+    """The window once its page has loaded, and False if the time ran out first."""
+    deadline = time.monotonic() + seconds
+    while view.tree and await view.tree.is_loading(view.root):
+        if time.monotonic() > deadline:
+            return view, False
+        if target.modal_dialog(conversation, view.window):
+            break
+        since = conversation.backend.activity(view.window)
+        await conversation.backend.wait_for_activity(view.window, since, POLL_SECONDS)
+        await conversation.backend.settle(view.window)
+        view = await look_again(conversation, view.window)
+    return view, True
+
+
+async def look_again(conversation: Conversation, window: Window) -> View:
+    """With the window's present title and place."""
+    current = conversation.window(window.number)
+    if not current:
+        raise target.not_found(window.stable_id, ": it has closed")
+    return await look(conversation, current)

@@ -7,8 +7,7 @@ from deskhand.backend.protocols import Scope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.desktop.read.changes import account
-from deskhand.desktop.read.loading import POLL_SECONDS
-from deskhand.desktop.read.snapshot import look
+from deskhand.desktop.read.snapshot import POLL_SECONDS, look
 from deskhand.desktop.windows.target import target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply

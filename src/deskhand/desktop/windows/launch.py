@@ -5,9 +5,8 @@ import time
 from deskhand.backend.protocols import App, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.loading import POLL_SECONDS, first_look, loaded, look_again
 from deskhand.desktop.read.read import present
-from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.read.snapshot import POLL_SECONDS, View, first_look, loaded, look, look_again
 from deskhand.desktop.windows import target
 from deskhand.desktop.windows.listing import window_ids
 from deskhand.errors import Code, ToolError

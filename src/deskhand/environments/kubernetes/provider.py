@@ -15,7 +15,7 @@ from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol, tcp_auth
-from deskhand.ipc.channel import Channel
+from deskhand.ipc.client import Channel
 
 _POLL_SECONDS = 0.5
 _GREETING_SECONDS = 15

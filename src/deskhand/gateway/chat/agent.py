@@ -10,7 +10,7 @@ from deskhand import logs
 from deskhand.agent import summaries
 from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
-from deskhand.agent.recordings import Naming
+from deskhand.agent.routines import Naming
 from deskhand.agent.toolbox import ROUTINE, TASK, Toolbox, replay, run_routine, run_task
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.chat.redaction import Redactor

@@ -15,8 +15,7 @@ from deskhand.gateway.chat.run import Run
 from deskhand.gateway.chat.transcripts import INTERRUPTED, Message, State
 from deskhand.gateway.database import transaction
 from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.failures import explain
-from deskhand.gateway.protocol.frames import Fault, RpcError
+from deskhand.gateway.protocol.frames import Fault, RpcError, explain
 
 if TYPE_CHECKING:
     from deskhand.gateway.state import Gateway

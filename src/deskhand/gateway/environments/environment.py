@@ -10,11 +10,9 @@ from deskhand.config.settings import Settings
 from deskhand.environments.profiles import profile_named
 from deskhand.environments.provider import Provider
 from deskhand.errors import Code, ToolError
-from deskhand.gateway.protocol.failures import explain
-from deskhand.gateway.protocol.frames import Json
+from deskhand.gateway.protocol.frames import Json, explain
 from deskhand.ipc import protocol
-from deskhand.ipc.channel import Channel
-from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.client import Channel, DesktopClient
 
 Status = Literal["starting", "available", "unavailable", "stopping", "error"]
 

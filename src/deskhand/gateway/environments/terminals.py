@@ -11,7 +11,7 @@ from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.protocol.connections import Connection, Connections
 from deskhand.gateway.protocol.frames import Fault, Json, RpcError
 from deskhand.ipc import protocol
-from deskhand.ipc.channel import Channel
+from deskhand.ipc.client import Channel
 
 
 class Terminals:

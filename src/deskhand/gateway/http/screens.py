@@ -14,7 +14,7 @@ from deskhand.gateway.environments.grants import ScreenGrant
 from deskhand.gateway.http import rfb
 from deskhand.gateway.protocol import limits
 from deskhand.gateway.state import Gateway
-from deskhand.ipc.channel import Channel
+from deskhand.ipc.client import Channel
 from deskhand.ipc.relay import CHUNK_BYTES
 
 

@@ -1,6 +1,7 @@
 """The protocol's frames, and the errors that a client reads."""
 
 import json
+import sqlite3
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, TypeVar
@@ -8,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
+from deskhand import logs
 from deskhand.errors import Code, NotThere, ToolError
 from deskhand.gateway.auth.scopes import Scope
 
@@ -115,3 +117,16 @@ def response(request_id: str, outcome: Json | RpcError) -> str:
 def event(name: str, encoded_payload: str, seq: int) -> str:
     """The payload is encoded once, however many connections get it."""
     return f'{{"type":"event","event":"{name}","payload":{encoded_payload},"seq":{seq}}}'
+
+
+def explain(error: BaseException) -> RpcError:
+    if isinstance(error, RpcError):
+        return error
+    if isinstance(error, ToolError):
+        return RpcError.of(error)
+    if isinstance(error, sqlite3.OperationalError):
+        logs.warn("database.failed", cause=str(error))
+        return RpcError(Fault.UNAVAILABLE, f"The database failed: {error}.", retryable=True)
+    logs.unexpected(error)
+    kind = type(error).__name__
+    return RpcError(Fault.UNAVAILABLE, f"Deskhand itself failed ({kind}). Its log has the details.")

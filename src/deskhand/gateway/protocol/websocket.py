@@ -11,8 +11,7 @@ from deskhand.gateway.http.origins import host_name
 from deskhand.gateway.methods import METHODS
 from deskhand.gateway.protocol import frames, handshake, limits
 from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.failures import explain
-from deskhand.gateway.protocol.frames import BadFrame, Fault, Json, Request, RpcError
+from deskhand.gateway.protocol.frames import BadFrame, Fault, Json, Request, RpcError, explain
 from deskhand.gateway.state import Gateway
 from deskhand.text import brief
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths, config_folder, guidance_folder, own_folders
-from deskhand.ipc.start_options import StartOptions
+from deskhand.ipc.protocol import StartOptions
 
 RUNTIME = Path("/run/deskhand")
 

@@ -3,14 +3,17 @@
 import re
 from dataclasses import replace
 
+from deskhand.backend.protocols import Direction
+from deskhand.desktop.actions.action import make_step
 from deskhand.errors import Code, ToolError
 from deskhand.routines import model
 from deskhand.routines.format.document import Mistake, Value, choices, load
-from deskhand.routines.format.validate import check_text, is_number_up_to
-from deskhand.routines.model import CONTEXT_KEYS, VERBS, Check, Routine, Step
+from deskhand.routines.model import CONTEXT_KEYS, MAX_SECONDS, VERBS, Check, Routine, Step
 from deskhand.text import brief
+from deskhand.tools.launch import OPEN_URLS
+from deskhand.tools.parameters import MAX_TEXT
 from deskhand.tree.node import SHOWN_STATES
-from deskhand.tree.patterns import GAP, NAME, names_in
+from deskhand.tree.patterns import GAP, NAME, Values, fill, names_in
 from deskhand.tree.selectors import CELL, Description
 
 _ELEMENT = re.compile(r'(?P<role>[a-z]+)(?: +(?:["“](?P<name>.*)["”]|(?P<cell>[^\s"]+)))?', re.S)
@@ -193,3 +196,31 @@ def _check(value: Value, verb: str, own: Description | None) -> Check:
     if word == "new" and element.role != "window":
         raise Mistake(value.line, 'only a window can be new: new window "Save As"')
     return Check(word, element)
+
+
+def check_text(verb: str, pattern: str, values: Values) -> None:
+    """Raises ValueError, which never repeats the text."""
+    text = fill(pattern, values)
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"{verb} takes at most {MAX_TEXT} characters")
+    if verb in ("fill", "type"):
+        make_step("fill" if verb == "fill" else "type", "any", text)
+    elif not text.strip():
+        raise ValueError(f"{verb} needs a text")
+    elif verb == "press":
+        make_step("shortcut", shortcut=text)
+    elif verb in ("choose", "menu"):
+        make_step("select", text=text)
+    elif verb == "visit":
+        try:
+            OPEN_URLS.parse({"urls": [text]})
+        except ToolError:
+            raise ValueError("visit needs a whole http:// or https:// address") from None
+    elif verb == "scroll" and text not in list(Direction):
+        raise ValueError(f"scroll goes one of these ways: {', '.join(Direction)}")
+    elif verb == "pause" and not is_number_up_to(text, MAX_SECONDS):
+        raise ValueError(f"pause takes seconds above 0, up to {MAX_SECONDS}")
+
+
+def is_number_up_to(text: str, most: float) -> bool:
+    return bool(re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,20}", text)) and 0 < float(text) <= most

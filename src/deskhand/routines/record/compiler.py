@@ -5,17 +5,19 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from deskhand.backend.protocols import Window
 from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, Step
-from deskhand.routines.record import sourcing
 from deskhand.routines.record.checks import effects, focus_check, title_check
-from deskhand.routines.record.parameters import Wording, holds
-from deskhand.routines.record.pruning import dead_ends
+from deskhand.routines.record.parameters import Wording, holds, source, unexplained
 from deskhand.routines.record.recorder import Aim, Event, Recorder
 from deskhand.routines.record.selectors import Unrepeatable, describe, describe_cell
+from deskhand.routines.survey import is_as_it_was
 from deskhand.text import brief
+from deskhand.tree.diff import diff
+from deskhand.tree.node import Node
 from deskhand.tree.patterns import GAP, literal, match, names_in
 from deskhand.tree.selectors import Description
 
@@ -104,9 +106,9 @@ class _Composer:
             seen = [each for each in self._recorder.sightings if each.position <= index]
             typed = {name for text in texts.values() for name in names_in(text)}
             pattern = wording.typed(event.text, event.passwords)
-            for value in sourcing.unexplained(pattern, given, seen):
+            for value in unexplained(pattern, given, seen):
                 is_open = holds(GAP.sub("\n", pattern), value)
-                if is_open and (found := sourcing.source(value, seen, wording, typed)):
+                if is_open and (found := source(value, seen, wording, typed)):
                     self._reads[found[0].position].append((found[0].window, found[1]))
                     pattern = wording.typed(event.text, event.passwords)
             texts[index] = pattern
@@ -262,3 +264,40 @@ class _Composer:
 
     def _has_used_values(self) -> bool:
         return any(any(step.names()) for step in self._steps)
+
+
+def dead_ends(events: list[Event], read_after: set[int]) -> set[int]:
+    """Their indexes. `read_after` are the events that a value was read after."""
+    dead: set[int] = set()
+    for index, (first, second) in enumerate(pairwise(events)):
+        if index in dead or index in read_after:
+            continue
+        if _is_overwritten(first, second):
+            dead.add(index)
+        elif _is_menu_shut_again(first, second):
+            dead |= {index, index + 1}
+    return dead
+
+
+def _node(event: Event) -> Node | None:
+    return event.aim.spot.node if isinstance(event.aim, Aim) else None
+
+
+def _is_overwritten(first: Event, second: Event) -> bool:
+    """The same field is filled again, and the first text changed nothing else."""
+    one, other = _node(first), _node(second)
+    if not (first.verb == second.verb == "fill" and one and other and one.key == other.key):
+        return False
+    assert first.before
+    assert second.before
+    change = diff(first.before.lines, second.before.lines)
+    return not change.removed and all(new.node.key == one.key for _, new in change.fresh)
+
+
+def _is_menu_shut_again(first: Event, second: Event) -> bool:
+    menu = _node(first)
+    if not (first.verb == "click" and menu and menu.role == "menu"):
+        return False
+    if (second.verb, second.text) != ("press", "escape") or not first.before or not second.after:
+        return False
+    return is_as_it_was(first.before, second.after)

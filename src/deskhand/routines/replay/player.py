@@ -13,12 +13,11 @@ from deskhand.desktop.actions.perform import SentButUnseen, perform
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.loading import first_look
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import View, first_look
 from deskhand.desktop.windows import launch, target
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.reply import Reply
-from deskhand.routines.format.validate import check_text
+from deskhand.routines.format.parse import check_text
 from deskhand.routines.model import VERBS, Check, Step
 from deskhand.routines.replay import find
 from deskhand.routines.replay.state import PASSING, NotYet, Stage, Trail, titles

@@ -9,8 +9,7 @@ from typing import TypeVar
 from deskhand.backend.protocols import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.loading import POLL_SECONDS
-from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.read.snapshot import POLL_SECONDS, View, look
 from deskhand.desktop.windows.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief

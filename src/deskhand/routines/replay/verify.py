@@ -3,7 +3,7 @@
 from functools import partial
 
 from deskhand.backend.protocols import Window
-from deskhand.desktop.read.loading import first_look
+from deskhand.desktop.read.snapshot import first_look
 from deskhand.routines.model import OWN_STATES, Check, Step
 from deskhand.routines.replay import find
 from deskhand.routines.replay.state import NotYet, Stage, titles
