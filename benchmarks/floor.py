@@ -8,7 +8,7 @@ from unittest import mock
 from benchmarks.contenders import Window
 from benchmarks.stage import Stage
 from benchmarks.timing import Samples
-from deskhand.backend.protocols import Scope
+from deskhand.backend.protocols import ReadScope
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.atspi.frames import frames_of
@@ -34,7 +34,7 @@ async def _measure(stage: Stage, window: Window, runs: int) -> tuple[Samples, in
         line, samples = frame.peer.connection, Samples()
         for _ in range(runs):
             with mock.patch.object(frame.peer, "ask_each", wraps=frame.peer.ask_each) as asked:
-                await elements.read(Scope.VIEW)
+                await elements.read(ReadScope.VIEW)
             calls = [each for batch in asked.call_args_list for each in batch.args[0]]
             with samples.timing():
                 await line.ask_all(frame.peer.destination, calls)

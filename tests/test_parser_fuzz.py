@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from deskhand.backend.keys import NAMED_KEYS, parse_shortcut
 from deskhand.backend.protocols import App, Window
-from deskhand.desktop.conversation import Conversation, Desktop
+from deskhand.desktop.conversation import Conversation, DesktopState
 from deskhand.desktop.windows.target import target
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.http import rfb
@@ -180,7 +180,7 @@ def test_shortcuts(text):
 def test_window_ids(window_id, titles):
     app, bounds = App("notes", "Notes", frozenset()), Rect(0, 0, 9, 9)
     windows = [Window(n, 7, title, app, bounds) for n, title in enumerate(["Notes", *titles], 1)]
-    conversation = Conversation(Desktop(SimpleNamespace(windows=lambda: windows)))
+    conversation = Conversation(DesktopState(SimpleNamespace(windows=lambda: windows)))
     by_title = (f"7/{escape(each.title)}" for each in windows)
     for asked in filter(None, (window_id, *by_title)):
         try:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from deskhand import Desktop, Reply, element_id
-from deskhand.desktop.actions.action import Action
+from deskhand.desktop.actions.action import ActionKind
 from evals.desktop.scene import FOLDER
 
 
@@ -42,7 +42,9 @@ class Hand:
             raise LookupError(f"No line starts with {start}.")
         return found[1]
 
-    async def do(self, action: Action, element: str | None = None, text: str | None = None) -> None:
+    async def do(
+        self, action: ActionKind, element: str | None = None, text: str | None = None
+    ) -> None:
         self._reply = await self._desktop.perform(action=action, element_id=element, text=text)
 
     async def click(self, name: str, role: str = "button") -> None:

@@ -127,12 +127,12 @@ class Desktop:
         """Records your own calls. `values` become parameters, as does what is typed from `goal`."""
         client, naming = self._toolbox.client, Naming(goal, dict(values or {}))
         recording = Recording()
-        await routines.begin(client)
+        await routines.begin_recording(client)
         try:
             yield recording
         finally:
             if client.is_connected:
-                recording.draft = await routines.end(client, naming)
+                recording.draft = await routines.end_recording(client, naming)
 
     async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
         """Any tool by name, with its arguments as a model would send them."""

@@ -10,7 +10,7 @@ from support.tasks import play
 
 from deskhand import Stop
 from deskhand.agent.task.calls import MAX_CORRECTIONS
-from deskhand.agent.task.repetition import STOP_AT, Circles
+from deskhand.agent.task.repetition import STOP_AT, Repetition
 from deskhand.environments import local
 from deskhand.reply import Reply
 
@@ -96,7 +96,7 @@ def test_opening_and_closing_a_dialog_is_a_circle():
 
 
 def test_repetitive_work_and_long_waits_are_not_circles():
-    circles = Circles()
+    circles = Repetition()
     for number in range(20):
         circles.note("perform", {"action": "type", "text": str(number)}, Reply("Typed."))
         circles.note("perform", {"shortcut": "ctrl+s"}, Reply("Pressed ctrl+s."))

@@ -8,7 +8,7 @@ import psutil
 
 from deskhand import logs
 from deskhand.config.paths import DesktopPaths, desktops_folder, gateway_log
-from deskhand.linux.process.presence import Role
+from deskhand.linux.process.presence import ProcessRole
 from stress.faults import process_of
 from stress.model import RECORD, WORD
 
@@ -78,7 +78,7 @@ def holdings(gateway, desktop):
     found = Counter(f"{each.name()} processes" for each in everything)
     watched = {
         "Gateway": psutil.Process(gateway.process.pid),
-        "oldest desktop": process_of(desktop, Role.DESKTOP),
+        "oldest desktop": process_of(desktop, ProcessRole.DESKTOP),
     }
     for name, process in watched.items():
         links = [str(each.readlink()) for each in Path(f"/proc/{process.pid}/fd").iterdir()]

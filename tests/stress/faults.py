@@ -9,7 +9,7 @@ import psutil
 
 from deskhand.config.paths import DesktopPaths, chosen_home
 from deskhand.linux.process import presence
-from deskhand.linux.process.presence import Role
+from deskhand.linux.process.presence import ProcessRole
 from stress.causes import KILLS
 
 _GAP_SECONDS = (2, 18)
@@ -84,7 +84,9 @@ class Faults:
 
     def _kill(self, kind, desktop):
         with suppress(psutil.NoSuchProcess):
-            victim = process_of(desktop, Role.KEEPER if kind == "keeper" else Role.DESKTOP)
+            victim = process_of(
+                desktop, ProcessRole.KEEPER if kind == "keeper" else ProcessRole.DESKTOP
+            )
             if victim and kind in _COMMANDS:
                 parts = victim.children(recursive=True)
                 victim = next((p for p in parts if _COMMANDS[kind] in " ".join(p.cmdline())), None)

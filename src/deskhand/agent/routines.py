@@ -13,7 +13,7 @@ from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc.client import DesktopClient
 from deskhand.routines.format.dump import write_step
 from deskhand.routines.format.parse import check_text
-from deskhand.routines.model import VERBS, Draft, Routine, Step
+from deskhand.routines.model import VERBS, Draft, Routine, RoutineStep
 from deskhand.routines.replay.player import PLAY
 from deskhand.text import brief, quote
 from deskhand.tree.patterns import NAME, names_in
@@ -58,11 +58,11 @@ class Naming:
 TakeOver = Callable[[str, Naming], Awaitable[Outcome]]
 
 
-async def begin(client: DesktopClient) -> None:
+async def begin_recording(client: DesktopClient) -> None:
     await client.request("begin_recording", {})
 
 
-async def end(client: DesktopClient, naming: Naming) -> Draft:
+async def end_recording(client: DesktopClient, naming: Naming) -> Draft:
     """A failure here must not undo the success of what was recorded."""
     try:
         answer = await client.request("end_recording", asdict(naming))
@@ -79,7 +79,7 @@ class Replay:
     on_progress: OnProgress | None
     values: dict[str, str] = field(default_factory=dict)
     _read: dict[str, str] = field(default_factory=dict)
-    _done: list[Step] = field(default_factory=list)
+    _done: list[RoutineStep] = field(default_factory=list)
 
     async def run(self, given: Mapping[str, str], take_over: TakeOver | None) -> Outcome:
         """Raises ToolError only if it cannot begin."""
@@ -143,7 +143,7 @@ class Replay:
             return _FINAL[error.code], str(error)
         return Stop.APP_CHANGED, error.message
 
-    async def _send(self, phase: str, step: Step) -> str:
+    async def _send(self, phase: str, step: RoutineStep) -> str:
         if not self.client.is_connected:
             # Another call would start it again, against the wish of whoever stopped it.
             raise ToolError(Code.UNAVAILABLE, f"Desktop {self.client.name} stopped.")

@@ -58,7 +58,7 @@ class Picture:
     height: int
 
 
-class Scope(Enum):
+class ReadScope(Enum):
     VIEW = auto()
     ALL = auto()
     """Out of view too. Long texts and big tables come empty, with an extent to read them by."""
@@ -108,7 +108,7 @@ class Elements(Protocol):
     actions_only: bool
     """The hands refuse everything, and no popup can be opened."""
 
-    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+    async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         """The window with its popups, or one subtree. None if that has gone."""
 
     def why_empty(self) -> str: ...

@@ -18,7 +18,7 @@ from deskhand.daemon import reporting, sandbox
 from deskhand.daemon.handover import Handover
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol
-from deskhand.ipc.protocol import VARIABLE, StartOptions
+from deskhand.ipc.protocol import START_VARIABLE, StartOptions
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process import presence
 from deskhand.linux.process.children import (
@@ -27,7 +27,7 @@ from deskhand.linux.process.children import (
     end_descendants,
     signal_when_parent_ends,
 )
-from deskhand.linux.process.presence import Role
+from deskhand.linux.process.presence import ProcessRole
 
 
 def main(name: str) -> None:
@@ -40,11 +40,11 @@ def main(name: str) -> None:
         signal.signal(number, signal.SIG_DFL)  # Or a terminal here would inherit `nohup` or `&`.
     lock = os.open(paths.life_lock, os.O_WRONLY | os.O_CREAT, 0o600)
     try:
-        for role in Role:
+        for role in ProcessRole:
             presence.claim(lock, role)
     except BlockingIOError:
         return  # A command that was killed as it started this desktop got there first.
-    presence.release(lock, Role.DESKTOP)
+    presence.release(lock, ProcessRole.DESKTOP)
     presence.record_cause(lock, "")
     logs.write_to(sys.stderr.fileno())
     try:
@@ -65,7 +65,7 @@ def main(name: str) -> None:
 
 
 def _handover(name: str, paths: DesktopPaths, lock: int) -> Handover:
-    options = StartOptions.decode(os.environ.pop(VARIABLE))
+    options = StartOptions.decode(os.environ.pop(START_VARIABLE))
     paths.socket.unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
     with protocol.socket_address(paths.socket) as address:

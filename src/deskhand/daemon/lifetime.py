@@ -15,18 +15,18 @@ from deskhand import logs
 from deskhand.daemon import reporting
 from deskhand.daemon.handover import Handover
 from deskhand.daemon.server import Server
-from deskhand.daemon.state import Premises
+from deskhand.daemon.state import Daemon
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol, tcp_auth
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.platform import backend_for
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process.children import Children
 
 _CHECK_SECONDS = 1
 
 
-def run(handover: Handover, session: Session | HostSession, children: Children) -> None:
+def run(handover: Handover, session: PrivateSession | HostSession, children: Children) -> None:
     reporting.progress("Connecting to the accessibility bus")
     # A read makes thousands of short-lived objects. Collecting among the modules' too is waste.
     gc.freeze()
@@ -37,7 +37,9 @@ def run(handover: Handover, session: Session | HostSession, children: Children) 
     asyncio.run(_serve(handover, session, children))
 
 
-async def _serve(handover: Handover, session: Session | HostSession, children: Children) -> None:
+async def _serve(
+    handover: Handover, session: PrivateSession | HostSession, children: Children
+) -> None:
     loop = asyncio.get_running_loop()
     reason: asyncio.Future[str] = loop.create_future()
 
@@ -61,19 +63,19 @@ async def _serve(handover: Handover, session: Session | HostSession, children: C
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if reason.done():
             raise ToolError(Code.UNAVAILABLE, reason.result())
-        premises = Premises(handover, session, starting.result(), children)
-        stack.callback(premises.commands.close)
-        await _listen(handover, premises, reason, leave)
+        daemon = Daemon(handover, session, starting.result(), children)
+        stack.callback(daemon.commands.close)
+        await _listen(handover, daemon, reason, leave)
 
 
 async def _listen(
     handover: Handover,
-    premises: Premises,
+    daemon: Daemon,
     reason: asyncio.Future[str],
     leave: Callable[[str], None],
 ) -> None:
-    await premises.mirror.refresh()  # The keeper answers once the network is up.
-    server = Server(premises)
+    await daemon.mirror.refresh()  # The keeper answers once the network is up.
+    server = Server(daemon)
     digest = handover.credential_digest
     listener = await asyncio.start_server(
         tcp_auth.guarded(server.serve, digest) if digest else server.serve,
@@ -85,14 +87,14 @@ async def _listen(
     idle_seconds = handover.options.idle_seconds
     last_wanted = time.monotonic()
     while not (await asyncio.wait([reason], timeout=_CHECK_SECONDS))[0]:
-        premises.children.log_output()
-        if not premises.backend.is_whole:
+        daemon.children.log_output()
+        if not daemon.backend.is_whole:
             leave("The X server or the accessibility bus ended.")
         elif not os.fstat(handover.socket_file).st_nlink:
             leave("Its socket was deleted, so nothing could reach it or stop it.")
-        elif server.client_count or premises.holds_work():
+        elif server.client_count or daemon.holds_work():
             last_wanted = time.monotonic()
-            await premises.mirror.refresh()
+            await daemon.mirror.refresh()
         elif time.monotonic() - max(last_wanted, server.last_client_left) >= idle_seconds:
             leave(f"It had no window and no client for {idle_seconds} s.")
     reporting.leaving(handover.lock, reason.result())

@@ -5,8 +5,8 @@ import time
 from contextlib import nullcontext, suppress
 
 from deskhand import logs
-from deskhand.daemon.methods import CALLABLE, METHODS, Request
-from deskhand.daemon.state import Premises
+from deskhand.daemon.methods import CALLABLE, METHODS, DesktopRequest
+from deskhand.daemon.state import Daemon
 from deskhand.daemon.streams import STREAMS
 from deskhand.desktop.conversation import Conversation
 from deskhand.errors import Code, ToolError
@@ -18,11 +18,11 @@ _MOST_NAMED = 256
 
 
 class Server:
-    def __init__(self, premises: Premises) -> None:
+    def __init__(self, daemon: Daemon) -> None:
         self.client_count = 0
         self.last_client_left = 0.0
-        self._premises = premises
-        self._desktop = premises.desktop
+        self._daemon = daemon
+        self._desktop = daemon.desktop
         self._calls: set[asyncio.Task[None]] = set()
         self._named: dict[str, Conversation] = {}
 
@@ -40,7 +40,7 @@ class Server:
             writer.write(protocol.encode({"id": request["id"]} | outcome))
 
         try:
-            writer.write(protocol.encode(self._premises.greeting))
+            writer.write(protocol.encode(self._daemon.greeting))
             with suppress(
                 OSError, EOFError, ValueError, KeyError, TypeError, asyncio.CancelledError
             ):
@@ -75,7 +75,7 @@ class Server:
             return client
 
         try:
-            await STREAMS[request["method"]](self._premises, request["params"], accept)
+            await STREAMS[request["method"]](self._daemon, request["params"], accept)
         except ToolError as error:
             accept(protocol.error_frame(error))
 
@@ -90,7 +90,7 @@ class Server:
             with logged, self._desktop.backend.failures_explained():
                 await self._desktop.backend.refresh_windows()
                 conversation = self._conversation(own, params.pop("conversation", ""))
-                return await METHODS[method](Request(self._premises, conversation, params))
+                return await METHODS[method](DesktopRequest(self._daemon, conversation, params))
         except ToolError as error:
             return protocol.error_frame(error)
         except Exception as error:

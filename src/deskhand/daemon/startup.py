@@ -16,24 +16,24 @@ from deskhand.linux.confinement import network
 from deskhand.linux.confinement.mounts import RUNTIME
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.private.home import short_runtime_path
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process import presence
 from deskhand.linux.process.children import Children, end_descendants, hide_from_children
-from deskhand.linux.process.presence import Role
+from deskhand.linux.process.presence import ProcessRole
 
 
 def be_desktop(handover: Handover) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    presence.claim(handover.lock, Role.DESKTOP)
+    presence.claim(handover.lock, ProcessRole.DESKTOP)
     paths, children = DesktopPaths(handover.name), Children()
     paths.workspace.mkdir(exist_ok=True)
-    session: Session | HostSession
+    session: PrivateSession | HostSession
     if handover.name == HOST:
         session = HostSession(paths, children)
     else:
         reporting.progress("Starting the X server and the buses")
         runtime = RUNTIME if handover.network else short_runtime_path(paths)
-        session = Session(paths, runtime, children)
+        session = PrivateSession(paths, runtime, children)
     # These are slow, so they come while the X server starts, and then the window manager.
     gc.disable()
     importlib.import_module("deskhand.tools")

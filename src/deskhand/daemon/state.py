@@ -8,20 +8,20 @@ from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
 from deskhand.daemon.workspace.shell import Shell
 from deskhand.daemon.workspace.terminals import Terminals
-from deskhand.desktop.conversation import Desktop
+from deskhand.desktop.conversation import DesktopState
 from deskhand.ipc import protocol
 from deskhand.linux.confinement.mirror import Mirror
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.platform import SessionBackend
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process.children import Children
 
 
-class Premises:
+class Daemon:
     def __init__(
         self,
         handover: Handover,
-        session: Session | HostSession,
+        session: PrivateSession | HostSession,
         backend: SessionBackend,
         children: Children,
     ) -> None:
@@ -30,7 +30,7 @@ class Premises:
         self.session = session
         self.children = children
         self.backend = backend
-        self.desktop = Desktop(backend, is_confined=not handover.why_unconfined)
+        self.desktop = DesktopState(backend, is_confined=not handover.why_unconfined)
         self.files = Files(folder)
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)

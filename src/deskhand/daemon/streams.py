@@ -6,32 +6,32 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 
-from deskhand.daemon.state import Premises
+from deskhand.daemon.state import Daemon
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol, relay
 from deskhand.ipc.protocol import Frame
 from deskhand.ipc.relay import CHUNK_BYTES, Stream
 from deskhand.linux.confinement.loopback import ADDRESSES
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 
 Accept = Callable[[Frame], Stream]
 """Sends the answer."""
 
 
-async def screen(premises: Premises, params: Frame, accept: Accept) -> None:
+async def screen(daemon: Daemon, params: Frame, accept: Accept) -> None:
     """RFB. With "control", the person has taken over for as long as it lasts."""
-    if not isinstance(session := premises.session, Session):
+    if not isinstance(session := daemon.session, PrivateSession):
         raise ToolError(Code.UNAVAILABLE, "The host's screen is never shown whole.")
     async with AsyncExitStack() as stack:
         if params["control"]:
-            await stack.enter_async_context(premises.desktop.takeover.held())
+            await stack.enter_async_context(daemon.desktop.takeover.held())
         server = await asyncio.open_unix_connection(session.vnc_socket)
         await relay.splice(accept({"password": session.vnc_password.hex()}), server)
 
 
-async def port(premises: Premises, params: Frame, accept: Accept) -> None:
+async def port(daemon: Daemon, params: Frame, accept: Accept) -> None:
     """A TCP connection on this desktop's loopback."""
-    await premises.mirror.refresh()
+    await daemon.mirror.refresh()
     for address in ADDRESSES:
         with suppress(OSError):
             server = await asyncio.open_connection(address, params["port"])
@@ -39,9 +39,9 @@ async def port(premises: Premises, params: Frame, accept: Accept) -> None:
     raise ToolError(Code.UNAVAILABLE, f"Nothing listens on port {params['port']} yet.")
 
 
-async def terminal(premises: Premises, params: Frame, accept: Accept) -> None:
+async def terminal(daemon: Daemon, params: Frame, accept: Accept) -> None:
     """JSON lines: "data" both ways, "size" or "close" from the client, "exitCode" at the end."""
-    terminals = premises.terminals
+    terminals = daemon.terminals
     shell = terminals.find(params["id"]) if "id" in params else terminals.open(*params["size"])
     answer = {"terminal": shell.id, "shell": shell.program, "buffer": shell.scrollback.replay()}
     reader, writer = accept(answer)
@@ -60,8 +60,8 @@ async def terminal(premises: Premises, params: Frame, accept: Accept) -> None:
         shell.viewers.remove(writer)
 
 
-async def download(premises: Premises, params: Frame, accept: Accept) -> None:
-    with premises.files.open(params["path"]) as file:
+async def download(daemon: Daemon, params: Frame, accept: Accept) -> None:
+    with daemon.files.open(params["path"]) as file:
         left = os.fstat(file.fileno()).st_size
         _, writer = accept({"size": left})
         while data := file.read(min(left, CHUNK_BYTES)):
@@ -70,9 +70,9 @@ async def download(premises: Premises, params: Frame, accept: Accept) -> None:
             await writer.drain()
 
 
-async def upload(premises: Premises, params: Frame, accept: Accept) -> None:
+async def upload(daemon: Daemon, params: Frame, accept: Accept) -> None:
     """After "size" bytes, a second answer says that the file is in place."""
-    with premises.files.create(params["path"], params["replace"]) as file:
+    with daemon.files.create(params["path"], params["replace"]) as file:
         (reader, writer), left = accept({}), params["size"]
         while left:
             left -= file.write(await reader.readexactly(min(left, CHUNK_BYTES)))
@@ -81,6 +81,6 @@ async def upload(premises: Premises, params: Frame, accept: Accept) -> None:
     writer.write(protocol.encode({}))
 
 
-STREAMS: dict[str, Callable[[Premises, Frame, Accept], Awaitable[None]]] = {
+STREAMS: dict[str, Callable[[Daemon, Frame, Accept], Awaitable[None]]] = {
     stream.__name__: stream for stream in (screen, port, terminal, download, upload)
 }

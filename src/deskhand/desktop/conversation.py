@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.backend.protocols import Backend, Window
 from deskhand.config.settings import Settings
-from deskhand.desktop.observer import Witness
+from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.secrets import Secrets
 from deskhand.desktop.takeover import Takeover
 from deskhand.tree.ids import ElementIds
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Desktop:
+class DesktopState:
     backend: Backend
     is_confined: bool = False
     secrets: Secrets = field(default_factory=Secrets)
@@ -31,7 +31,7 @@ class Desktop:
 
 
 class Conversation:
-    def __init__(self, desktop: Desktop) -> None:
+    def __init__(self, desktop: DesktopState) -> None:
         self.desktop = desktop
         self.backend = desktop.backend
         self.settings = Settings()
@@ -41,7 +41,7 @@ class Conversation:
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""
 
-        self.witness = Witness()
+        self.observer = Observer()
         self.ids = ElementIds()
         self.tracked: list[Window] = []
         """The target, then the windows that own it."""

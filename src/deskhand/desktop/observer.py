@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from deskhand.backend.protocols import Direction, Window
-from deskhand.desktop.actions.action import Step
+from deskhand.desktop.actions.action import Action
 from deskhand.errors import ToolError
 from deskhand.tree.node import Node
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from deskhand.desktop.actions.work import Work
 
 
-class Witness:
+class Observer:
     """This one takes no notice."""
 
     def opening(self) -> None: ...
@@ -19,7 +19,7 @@ class Witness:
     def opened(self, what: Literal["open", "visit"], names: list[str]) -> None:
         """An app or some pages, whose window is now the target."""
 
-    async def acting(self, work: "Work", step: Step) -> None: ...
+    async def acting(self, work: "Work", step: Action) -> None: ...
 
     def acted(self, work: "Work") -> None:
         """Once the step's effect has been waited for."""

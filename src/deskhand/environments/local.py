@@ -14,9 +14,9 @@ from deskhand.config.paths import HOST, DesktopPaths, chosen_home, desktops_fold
 from deskhand.config.settings import Settings, check_desktop_name, desktop_rules, load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol
-from deskhand.ipc.protocol import VARIABLE, StartOptions
+from deskhand.ipc.protocol import START_VARIABLE, StartOptions
 from deskhand.linux.process import presence
-from deskhand.linux.process.presence import Role
+from deskhand.linux.process.presence import ProcessRole
 from deskhand.locks import exclusive, within
 from deskhand.reply import Reply
 
@@ -172,8 +172,8 @@ def why_stopped(name: str) -> str:
     """For one that has hung up. It waits for the keeper, which may have the last word."""
     with suppress(OSError):
         lock = DesktopPaths(name).life_lock
-        leaving = presence.holders(lock).get(Role.KEEPER)
-        within(STOP_SECONDS, lambda: presence.holders(lock).get(Role.KEEPER, -1) != leaving)
+        leaving = presence.holders(lock).get(ProcessRole.KEEPER)
+        within(STOP_SECONDS, lambda: presence.holders(lock).get(ProcessRole.KEEPER, -1) != leaving)
         if cause := lock.read_text(errors="replace").strip():
             return cause
     return "It was killed, or the machine was restarted."
@@ -188,9 +188,9 @@ def interrupt(name: str) -> None:
 def _end(paths: DesktopPaths) -> None:
     # The keeper is killed last, because it is what cleans up after a killed desktop process.
     for roles, signal_number in (
-        (set(Role), signal.SIGTERM),
-        ({Role.DESKTOP}, signal.SIGKILL),
-        (set(Role), signal.SIGKILL),
+        (set(ProcessRole), signal.SIGTERM),
+        ({ProcessRole.DESKTOP}, signal.SIGKILL),
+        (set(ProcessRole), signal.SIGKILL),
     ):
         for role, pid in presence.holders(paths.life_lock).items():
             if pid <= 0:
@@ -209,7 +209,7 @@ def _running_pid(name: str) -> int | None:
         pids = presence.holders(DesktopPaths(name).life_lock)
     except OSError as error:
         raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be reached: {error}.") from None
-    return pids.get(Role.DESKTOP, pids.get(Role.KEEPER))
+    return pids.get(ProcessRole.DESKTOP, pids.get(ProcessRole.KEEPER))
 
 
 def _connect(paths: DesktopPaths) -> Attachment | None:
@@ -268,7 +268,7 @@ def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> s
     paths = DesktopPaths(name)
     inherited = (*_INHERITED, *(_SESSION if name == HOST else ()))
     environment = {key: os.environ[key] for key in inherited if key in os.environ}
-    environment[VARIABLE] = options.encode()
+    environment[START_VARIABLE] = options.encode()
     if home := chosen_home():
         environment["DESKHAND_HOME"] = str(home)
     with suppress(FileNotFoundError):

@@ -15,7 +15,7 @@ from deskhand.gateway.chat.sessions import Session, Sessions
 from deskhand.gateway.chat.transcripts import Transcripts
 from deskhand.gateway.environments.grants import TICKET_SECONDS, FileGrant, ScreenGrant
 from deskhand.gateway.environments.registry import Environments
-from deskhand.gateway.environments.terminals import Terminals
+from deskhand.gateway.environments.terminals import TerminalLinks
 from deskhand.gateway.portals.registry import Portals
 from deskhand.gateway.protocol.connections import SESSION_LIST, Connections
 from deskhand.gateway.protocol.frames import Json
@@ -32,7 +32,7 @@ class Gateway:
         self.environments = Environments(database, self.connections, self.settings)
         self.portals = Portals(self.settings(), self.connections, self.may_write)
         self.environments.on_destroyed = self.portals.close_all_of
-        self.terminals = Terminals(self.connections)
+        self.terminals = TerminalLinks(self.connections)
         self.screen_tickets: Tickets[ScreenGrant] = Tickets(TICKET_SECONDS)
         self.file_tickets: Tickets[FileGrant] = Tickets(TICKET_SECONDS)
         self.sessions = Sessions(database, self.environments.default_id)

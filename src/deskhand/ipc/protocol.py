@@ -28,7 +28,7 @@ PROGRESS = "> "
 
 Frame = dict[str, Any]
 _KINDS = {kind.__name__: kind for kind in (ToolError, TakenOver, AlreadyThere, NotThere)}
-VARIABLE = "DESKHAND_START"
+START_VARIABLE = "DESKHAND_START"
 """Carries them to the keeper."""
 
 

@@ -18,7 +18,7 @@ from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.atspi.toolkits import GTK3, Toolkit
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 from deskhand.linux.host.session import HostSession
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.settle import Pulse, wait_for_quiet
 from deskhand.linux.x11.display import Disconnected, XError
 from deskhand.linux.x11.windows import XWindow
@@ -34,7 +34,9 @@ class BusBackend(ABC):
         "The type and shortcut actions work as usual."
     )
 
-    def __init__(self, session: Session | HostSession, pulse: Pulse, bus: AccessibilityBus) -> None:
+    def __init__(
+        self, session: PrivateSession | HostSession, pulse: Pulse, bus: AccessibilityBus
+    ) -> None:
         self._session = session
         self._pulse = pulse
         self._bus = bus

@@ -58,7 +58,7 @@ class _Batch:
         self.done = done
 
 
-class Connection:
+class BusConnection:
     def __init__(self, stream: socket.socket) -> None:
         self.on_signal: Callable[[Message], None] | None = None
         self.is_open = True
@@ -76,7 +76,7 @@ class Connection:
         self._loop.add_reader(stream, self._receive)
 
     @classmethod
-    async def open(cls, address: str, *, bus: bool = True) -> "Connection":
+    async def open(cls, address: str, *, bus: bool = True) -> "BusConnection":
         """`bus` is False for a direct line to one app."""
         options = parse_address(address)[0][1]
         loop = asyncio.get_running_loop()

@@ -11,22 +11,22 @@ from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.host import accessibility
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.input.foreground import ForegroundSeat
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.settle import Pulse
 from deskhand.linux.wayland.backend import WaylandBackend
 from deskhand.linux.x11 import manager
-from deskhand.linux.x11.backend import LinuxBackend
+from deskhand.linux.x11.backend import X11Backend
 from deskhand.linux.x11.display import Disconnected, Display
 
-SessionBackend = LinuxBackend | WaylandBackend
+SessionBackend = X11Backend | WaylandBackend
 
 _WINDOW_MANAGER_SECONDS = 20
 _JOINING_SECONDS = 0.25
 
 
 @asynccontextmanager
-async def backend_for(session: Session | HostSession) -> AsyncIterator[SessionBackend]:
-    if isinstance(session, Session):
+async def backend_for(session: PrivateSession | HostSession) -> AsyncIterator[SessionBackend]:
+    if isinstance(session, PrivateSession):
         yield await _private(session)
         return
     try:
@@ -49,13 +49,13 @@ async def repair_host(session: HostSession) -> None:
     await _put_back_accessibility(session)
 
 
-async def _private(session: Session) -> LinuxBackend:
+async def _private(session: PrivateSession) -> X11Backend:
     address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
     try:
         await switch.turn(address, True)
         bus = await AccessibilityBus.open(address, pulse.beat)
         display = Display(session.environment["DISPLAY"], session.cookie)
-        backend = LinuxBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
+        backend = X11Backend(session, display, ForegroundSeat(display, pulse), pulse, bus)
         if await manager.comes_up(display, _WINDOW_MANAGER_SECONDS):
             return backend
         problem = "The window manager did not come up."
@@ -66,7 +66,7 @@ async def _private(session: Session) -> LinuxBackend:
     raise ToolError(Code.UNAVAILABLE, problem)
 
 
-async def _host(session: HostSession) -> LinuxBackend:
+async def _host(session: HostSession) -> X11Backend:
     # Private desktops need not pay for importing XInput.
     from deskhand.linux.host import repair
     from deskhand.linux.host.seat import BackgroundSeat
@@ -82,7 +82,7 @@ async def _host(session: HostSession) -> LinuxBackend:
     repair.after_crash(display, just_now=False)
     pulse = Pulse()
     bus = await _persons_bus(session, pulse)
-    return LinuxBackend(session, display, BackgroundSeat(display), pulse, bus)
+    return X11Backend(session, display, BackgroundSeat(display), pulse, bus)
 
 
 async def _wayland(session: HostSession) -> WaylandBackend:

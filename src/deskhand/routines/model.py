@@ -61,7 +61,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Step:
+class RoutineStep:
     verb: str
     text: str = ""
     element: Description | None = None
@@ -93,7 +93,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Routine:
-    steps: tuple[Step, ...]
+    steps: tuple[RoutineStep, ...]
     about: str = ""
     parameters: dict[str, str | None] = field(default_factory=dict)
     """Each with its default, or None if it must be given."""

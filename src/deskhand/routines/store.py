@@ -18,7 +18,7 @@ _NAME = re.compile(r"\w[\w.-]{0,59}")
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredRoutine:
     name: str
     path: Path
 
@@ -54,17 +54,17 @@ class Entry:
         return " ".join(f"{self.name}({', '.join(takes)}): {routine.about}".split()).rstrip(":")
 
 
-def entries() -> list[Entry]:
+def entries() -> list[StoredRoutine]:
     """A routine of the person's hides an example of the same name."""
-    found: dict[str, Entry] = {}
+    found: dict[str, StoredRoutine] = {}
     for folder in (routines_folder(), EXAMPLES):
         for path in sorted((*folder.glob("*.yaml"), *folder.glob("*.yml"))):
             if path.is_file() and not path.name.startswith("."):
-                found.setdefault(path.stem, Entry(path.stem, path))
+                found.setdefault(path.stem, StoredRoutine(path.stem, path))
     return list(found.values())
 
 
-def find(name: str) -> Entry:
+def find(name: str) -> StoredRoutine:
     by_name = {entry.name: entry for entry in entries()}
     if name not in by_name:
         advice = choices(name, by_name)

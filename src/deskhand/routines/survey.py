@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable
 from dataclasses import replace
 
-from deskhand.backend.protocols import Scope
+from deskhand.backend.protocols import ReadScope
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.snapshot import View, look, make_lines
+from deskhand.desktop.read.snapshot import Snapshot, look, make_lines
 from deskhand.errors import Code, ToolError
 from deskhand.tools.parameters import MAX_TEXT
 from deskhand.tree.diff import diff
@@ -18,53 +18,53 @@ _MOST_ROWS = 20_000
 _ROWS_AT_ONCE = 200
 
 
-async def survey(conversation: Conversation, view: View, *, with_rows: bool) -> list[Spot]:
+async def survey(conversation: Conversation, snapshot: Snapshot, *, with_rows: bool) -> list[Spot]:
     """`with_rows` also fetches what big tables hold."""
-    spots = spots_in(view.root, view.lines)
-    if any(node.hidden for node in view.root.walk() if node.role != "sheet"):
-        whole = await look(conversation, view.window, Scope.ALL)
+    spots = spots_in(snapshot.root, snapshot.lines)
+    if any(node.hidden for node in snapshot.root.walk() if node.role != "sheet"):
+        whole = await look(conversation, snapshot.window, ReadScope.ALL)
         spots = spots_in(whole.root, whole.lines) + spots
     for table in {spot.node.key: spot.node for spot in spots if with_rows}.values():
         if table.extent and table.extent.unit == "rows" and table.role != "sheet":
-            rows = await _rows(view, table, range(table.extent.total), None)
+            rows = await _rows(snapshot, table, range(table.extent.total), None)
             root = Node(table.key, "group", table.name, children=rows)
-            spots += spots_in(root, make_lines(conversation, view.window, root))
+            spots += spots_in(root, make_lines(conversation, snapshot.window, root))
     unique: dict[Hashable, Spot] = {}
     for spot in spots:
         unique.setdefault((spot.node.key, spot.node.role), spot)
     return list(unique.values())
 
 
-def is_as_it_was(before: View, after: View) -> bool:
+def is_as_it_was(before: Snapshot, after: Snapshot) -> bool:
     """But for the focus."""
     return diff(before.lines, after.lines).is_only_focus
 
 
-async def with_whole_text(conversation: Conversation, view: View, spot: Spot) -> Spot:
+async def with_whole_text(conversation: Conversation, snapshot: Snapshot, spot: Spot) -> Spot:
     node = spot.node
     if not node.extent or node.extent.unit != "characters":
         return spot
-    text = await view.elements.read_text(node.handle, 0, min(node.extent.total, MAX_TEXT))
+    text = await snapshot.elements.read_text(node.handle, 0, min(node.extent.total, MAX_TEXT))
     return replace(spot, node=replace(node, value=conversation.desktop.secrets.scrub(text)))
 
 
-async def addresses(view: View, cell: Description, values: Values) -> list[str]:
+async def addresses(snapshot: Snapshot, cell: Description, values: Values) -> list[str]:
     """More than one, or none, only for a column with a `row`."""
     name = fill(cell.name, values).upper()
     if not cell.row or not re.fullmatch(r"[A-Z]{1,3}", name):
         return [name]
     wanted = plain(fill(cell.row, values))
-    rows = await sheet_rows(view)
+    rows = await sheet_rows(snapshot)
     return [name + row.name for row in rows if wanted in map(plain, (row.cells or {}).values())]
 
 
-async def sheet_rows(view: View) -> list[Node]:
-    sheet = view.sheet("A1")
-    block = await view.elements.sheet_size(sheet.handle)
-    return await _rows(view, sheet, block.rows, block.columns)
+async def sheet_rows(snapshot: Snapshot) -> list[Node]:
+    sheet = snapshot.sheet("A1")
+    block = await snapshot.elements.sheet_size(sheet.handle)
+    return await _rows(snapshot, sheet, block.rows, block.columns)
 
 
-async def _rows(view: View, table: Node, rows: range, columns: range | None) -> list[Node]:
+async def _rows(snapshot: Snapshot, table: Node, rows: range, columns: range | None) -> list[Node]:
     if len(rows) > _MOST_ROWS:
         raise ToolError(
             Code.NOT_ACTIONABLE,
@@ -73,7 +73,7 @@ async def _rows(view: View, table: Node, rows: range, columns: range | None) -> 
     return [
         row
         for start in range(0, len(rows), _ROWS_AT_ONCE)
-        for row in await view.elements.read_rows(
+        for row in await snapshot.elements.read_rows(
             table.handle, rows[start : start + _ROWS_AT_ONCE], columns
         )
     ]

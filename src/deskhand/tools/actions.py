@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from deskhand.backend.protocols import Direction
-from deskhand.desktop.actions.action import Action, Step, make_step
+from deskhand.desktop.actions.action import Action, ActionKind, make_action
 from deskhand.desktop.actions.perform import perform
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.conversation import Conversation
@@ -22,7 +22,7 @@ from deskhand.tools.parameters import (
 
 
 class StepArguments(Arguments):
-    action: Action = "click"
+    action: ActionKind = "click"
     element_id: ElementID = None
     text: str | None = Field(default=None, max_length=MAX_TEXT)
     shortcut: Phrase = None
@@ -32,8 +32,8 @@ class StepArguments(Arguments):
     to_x: float | None = None
     to_y: float | None = None
 
-    def step(self) -> Step:
-        return make_step(**{name: getattr(self, name) for name in StepArguments.model_fields})
+    def step(self) -> Action:
+        return make_action(**{name: getattr(self, name) for name in StepArguments.model_fields})
 
     @model_validator(mode="after")
     def _has_what_the_action_needs(self) -> Self:

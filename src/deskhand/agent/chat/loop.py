@@ -9,7 +9,7 @@ from pydantic_ai.messages import ModelResponse, ToolCallPart
 from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.chat.history import ChatHistory
 from deskhand.agent.model.providers import endpoint_for
-from deskhand.agent.model.request import ContextFull, Requester
+from deskhand.agent.model.request import ContextFull, ModelClient
 from deskhand.agent.outcome import Ended, Stop
 from deskhand.agent.task.calls import understand
 from deskhand.agent.task.history import Result, Turn
@@ -66,14 +66,14 @@ async def converse(chat: Chat, settings: Settings) -> None:
     endpoint = await asyncio.to_thread(endpoint_for, settings)
     async with endpoint.http:
         history = ChatHistory(_INSTRUCTIONS, chat.earlier())
-        requester = Requester(endpoint, chat.tools.values(), chat.restart_stream, chat.stream)
+        model = ModelClient(endpoint, chat.tools.values(), chat.restart_stream, chat.stream)
         rounds = 0
         while rounds < settings.max_steps:
             rounds += 1
             for message in chat.take_messages():
                 history.hear(message)
                 rounds = 0
-            turn = Turn(await _next_response(requester, history))
+            turn = Turn(await _next_response(model, history))
             chat.count(turn.response.usage.input_tokens, turn.response.usage.output_tokens)
             if text := (turn.response.text or "").strip():
                 await chat.say(text)
@@ -92,10 +92,10 @@ async def converse(chat: Chat, settings: Settings) -> None:
     )
 
 
-async def _next_response(requester: Requester, history: ChatHistory) -> ModelResponse:
+async def _next_response(model: ModelClient, history: ChatHistory) -> ModelResponse:
     while True:
         try:
-            return await requester.request(history.messages())
+            return await model.request(history.messages())
         except ContextFull:
             if not history.shrink():
                 raise

@@ -23,7 +23,7 @@ class _OneAtATime(httpx2.AsyncByteStream):
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         async for chunk in self._stream:
-            async with _turnstile(asyncio.get_running_loop()):
+            async with _lock(asyncio.get_running_loop()):
                 await asyncio.sleep(0)
             yield chunk
 
@@ -32,5 +32,5 @@ class _OneAtATime(httpx2.AsyncByteStream):
 
 
 @lru_cache(maxsize=1)
-def _turnstile(_: asyncio.AbstractEventLoop) -> asyncio.Lock:
+def _lock(_: asyncio.AbstractEventLoop) -> asyncio.Lock:
     return asyncio.Lock()

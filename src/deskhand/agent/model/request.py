@@ -43,7 +43,7 @@ class ContextFull(Ended):
     """Ends the task, unless the history can be made shorter."""
 
 
-class Requester:
+class ModelClient:
     def __init__(
         self,
         endpoint: Endpoint,

@@ -9,8 +9,8 @@ from pydantic_ai.messages import ToolCallPart
 from deskhand.agent import summaries
 from deskhand.agent.outcome import Ended, Progress, Stop
 from deskhand.agent.task.history import Result, Turn
-from deskhand.agent.task.prompt import ASK, FINISH, Person
-from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Circles
+from deskhand.agent.task.prompt import ASK, FINISH, Answerer
+from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Repetition
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Tool
@@ -27,7 +27,7 @@ class Calls:
         self,
         on_desktop: Callable[[str, dict[str, Any]], Awaitable[Reply]],
         tools: dict[str, Tool[Any, Any]],
-        person: Person,
+        person: Answerer,
         max_steps: int,
         report: Callable[[Progress], Awaitable[None]],
     ) -> None:
@@ -37,7 +37,7 @@ class Calls:
         self._person = person
         self._max_steps = max_steps
         self._report = report
-        self._circles = Circles()
+        self._repetition = Repetition()
         self._corrections = 0
         self._has_looked = False
 
@@ -78,7 +78,7 @@ class Calls:
             return Result(call, str(error), failed=True)
         self._corrections = 0
         if tool is ASK:
-            self._circles.steps_without_news = 0  # Asking is the way out that it was offered.
+            self._repetition.steps_without_news = 0  # Asking is the way out that it was offered.
         if tool is not FINISH:
             self._count_step()
         try:
@@ -90,12 +90,12 @@ class Calls:
         except ToolError as error:
             if error.code in _FINAL:
                 raise Ended(_FINAL[error.code], str(error)) from None
-            self._circles.note_failure()
+            self._repetition.note_failure()
             # Not the message, which may quote what was to be typed.
             summary = summaries.failure(tool, arguments, error.code)
             result = Result(call, str(error), failed=True, summary=summary)
         else:
-            self._circles.note(tool.name, given, reply)
+            self._repetition.note(tool.name, given, reply)
             result = Result(call, reply.text, reply.image, summary=reply.summary or tool.name)
         shown = _without_typed_text(given) if tool is not ASK else {}
         text = result.summary if result.failed and shown != given else result.text
@@ -116,7 +116,7 @@ class Calls:
                 Stop.OUT_OF_STEPS,
                 f"The budget of {self._max_steps} steps ran out. Raise it with --max-steps.",
             )
-        if self._circles.steps_without_news >= STOP_AT:
+        if self._repetition.steps_without_news >= STOP_AT:
             raise Ended(
                 Stop.CIRCLING,
                 f"The model was going in circles: its last {STOP_AT} steps brought nothing new.",
@@ -138,7 +138,7 @@ class Calls:
 
     def _warnings(self) -> str:
         warnings = ""
-        if (count := self._circles.steps_without_news) >= WARN_AT:
+        if (count := self._repetition.steps_without_news) >= WARN_AT:
             warnings += (
                 f"\nYou are going in circles: your last {count} steps brought nothing new. "
                 "Take another way, ask the person, or finish as not achieved."

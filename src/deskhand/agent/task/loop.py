@@ -13,7 +13,7 @@ from deskhand import logs
 from deskhand.agent import routines
 from deskhand.agent.approvals import Consent
 from deskhand.agent.model.providers import Endpoint, endpoint_for
-from deskhand.agent.model.request import ContextFull, Requester
+from deskhand.agent.model.request import ContextFull, ModelClient
 from deskhand.agent.outcome import Ended, Outcome, Progress, Stop
 from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
@@ -29,11 +29,11 @@ async def pursue(goal: str, toolbox: Toolbox) -> Outcome:
     endpoint = await asyncio.to_thread(endpoint_for, toolbox.settings)  # It imports an SDK.
     async with endpoint.http, toolbox.client.task():
         if toolbox.naming:
-            await routines.begin(toolbox.client)
+            await routines.begin_recording(toolbox.client)
         outcome = await _Task(goal, toolbox, endpoint).run()
         if not (toolbox.naming and outcome.achieved):
             return outcome
-        return replace(outcome, draft=await routines.end(toolbox.client, toolbox.naming))
+        return replace(outcome, draft=await routines.end_recording(toolbox.client, toolbox.naming))
 
 
 class _Task:
@@ -51,7 +51,7 @@ class _Task:
         self._consent = toolbox.consent or Consent(settings.allow)
         self._history = History(prompt.instructions(settings.max_steps, sees_images), goal)
         self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._report)
-        self._requester = Requester(endpoint, tools.values(), self._report_on_model)
+        self._model = ModelClient(endpoint, tools.values(), self._report_on_model)
         self._clock = asyncio.timeout(settings.max_seconds)
 
     async def run(self) -> Outcome:
@@ -75,8 +75,8 @@ class _Task:
             stop=stop,
             steps=self._calls.steps,
             seconds=round(time.monotonic() - start, 2),
-            input_tokens=self._requester.usage.input_tokens,
-            output_tokens=self._requester.usage.output_tokens,
+            input_tokens=self._model.usage.input_tokens,
+            output_tokens=self._model.usage.output_tokens,
         )
 
     async def answer(self, question: str) -> str:
@@ -141,7 +141,7 @@ class _Task:
             for message in self._steering():
                 history.steer(message)
             try:
-                response = await self._requester.request(history.messages())
+                response = await self._model.request(history.messages())
             except ContextFull:
                 if len(history.turns) < 2:
                     raise

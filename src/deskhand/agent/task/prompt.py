@@ -64,11 +64,11 @@ class AskArguments(Arguments):
     question: str = Field(min_length=1, max_length=2000)
 
 
-class Person(Protocol):
+class Answerer(Protocol):
     async def answer(self, question: str) -> str: ...
 
 
-async def _ask(person: Person, arguments: AskArguments) -> Reply:
+async def _ask(person: Answerer, arguments: AskArguments) -> Reply:
     answer = await person.answer(arguments.question)
     return Reply(f"The person answered: {answer}", summary="Got the person's answer")
 

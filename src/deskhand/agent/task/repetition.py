@@ -13,7 +13,7 @@ STOP_AT = 7
 _IDS = re.compile(r"@\w+$|(?<=windowID )\d+/\d+", re.MULTILINE)
 
 
-class Circles:
+class Repetition:
     """Counts the steps in a row that failed, or repeated an earlier call with the same reply.
 
     Work that repeats itself, such as filling ten forms, has something new in each round.

@@ -8,7 +8,7 @@ from PIL import Image
 from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserPromptPart
 
 from deskhand.agent.model.providers import endpoint_for
-from deskhand.agent.model.request import Requester
+from deskhand.agent.model.request import ModelClient
 from deskhand.agent.outcome import Ended
 from deskhand.cli.checks.report import Failure
 from deskhand.config.settings import Settings
@@ -55,6 +55,6 @@ async def _tools_called(settings: Settings) -> list[str]:
         prompt.append(BinaryContent(picture.getvalue(), media_type="image/png"))
     endpoint = endpoint_for(settings)
     async with endpoint.http:
-        requester = Requester(endpoint, [_TOOL], report)
+        requester = ModelClient(endpoint, [_TOOL], report)
         response = await requester.request([ModelRequest([UserPromptPart(prompt)])])
     return [call.tool_name for call in response.tool_calls]

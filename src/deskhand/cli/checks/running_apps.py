@@ -12,7 +12,7 @@ from deskhand.cli.checks.report import Failure, Skip
 from deskhand.config.settings import Settings
 from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import Code, ToolError
-from deskhand.linux.apps.entries import Entry, InstalledApps
+from deskhand.linux.apps.entries import AppEntry, InstalledApps
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.wayland.clients import client_pids
@@ -104,7 +104,7 @@ async def _pids_on_bus(session_address: str) -> set[int]:
         bus.close()
 
 
-def _entry_of(installed: InstalledApps, pid: int) -> Entry | None:
+def _entry_of(installed: InstalledApps, pid: int) -> AppEntry | None:
     return installed.entries().get(installed.identify(pid, ()).bundle_id)
 
 

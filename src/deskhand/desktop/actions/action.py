@@ -7,7 +7,7 @@ from typing import Literal
 from deskhand.backend.keys import Chord, parse_shortcut, split_count
 from deskhand.tree.geometry import Point
 
-Action = Literal[
+ActionKind = Literal[
     "click", "double_click", "right_click", "hover", "fill", "type", "shortcut", "select", "drag"
 ]
 
@@ -19,8 +19,8 @@ _UNTYPABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True, repr=False)
-class Step:
-    action: Action
+class Action:
+    action: ActionKind
     place: Place | None = None
     destination: Place | None = None
     text: str = ""
@@ -34,8 +34,8 @@ class Step:
         return [place for place in (self.place, self.destination) if isinstance(place, str)]
 
 
-def make_step(
-    action: Action,
+def make_action(
+    action: ActionKind,
     element_id: str | None = None,
     text: str | None = None,
     shortcut: str | None = None,
@@ -44,7 +44,7 @@ def make_step(
     to_element_id: str | None = None,
     to_x: float | None = None,
     to_y: float | None = None,
-) -> Step:
+) -> Action:
     """Raises ValueError. What an action would ignore is refused, lest it seem to have been done."""
     place = _place(element_id, x, y, "elementID", "x and y")
     destination = _place(to_element_id, to_x, to_y, "toElementID", "toX and toY")
@@ -57,12 +57,12 @@ def make_step(
             raise ValueError(f"{action} takes no text: set action to fill, type or select")
         if place is None:
             raise ValueError(f"{action} needs elementID, or x and y")
-        return Step(action, place, destination)
+        return Action(action, place, destination)
     if isinstance(place, Point):
         raise ValueError(f"{action} takes no x and y: click there first")
     if action == "shortcut":
         keys, presses = split_count(shortcut or text or "")
-        return Step(action, place, chord=parse_shortcut(keys), presses=presses)
+        return Action(action, place, chord=parse_shortcut(keys), presses=presses)
     if action == "fill" and place is None:
         raise ValueError("fill needs elementID")
     if text is None or (action == "type" and not text) or (action == "select" and not text.strip()):
@@ -70,7 +70,7 @@ def make_step(
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if untypable := _UNTYPABLE.search(text):
         raise ValueError(f"text holds U+{ord(untypable[0]):04X}, which cannot be typed")
-    return Step(action, place, text=text)
+    return Action(action, place, text=text)
 
 
 def _place(

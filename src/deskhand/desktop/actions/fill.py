@@ -4,7 +4,7 @@ import math
 import re
 
 from deskhand.backend.keys import Chord
-from deskhand.desktop.actions.action import Step
+from deskhand.desktop.actions.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import block_named, go_to, locate
 from deskhand.desktop.actions.select import select
@@ -33,7 +33,7 @@ _UNITS = {
 }
 
 
-async def fill(work: Work, step: Step) -> str:
+async def fill(work: Work, step: Action) -> str:
     assert isinstance(step.place, str)
     if block := block_named(work, step.place):
         return await _fill_cell(work, block, step.text)
@@ -110,7 +110,7 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
             Code.INVALID_ARGUMENT,
             f"The {mention(node)} is filled by keys, and Tab would leave it. Use spaces.",
         )
-    focused = work.view.with_key(node.key) or node
+    focused = work.snapshot.with_key(node.key) or node
     if length := max(node.length, focused.length, len(focused.value or "")):
         await work.hands.clear(length)
     if not text and node.length:
@@ -128,7 +128,7 @@ async def _set_if_keys_were_ignored(work: Work, node: Node, text: str) -> None:
     """Some spin boxes heed only their arrows, which pages keep out of the tree."""
 
     def has_moved() -> bool:
-        return (work.view.with_key(node.key) or node).value != node.value
+        return (work.snapshot.with_key(node.key) or node).value != node.value
 
     is_new_number = _number(text) not in (None, _number(node.value or ""))
     if is_new_number and not await work.refresh_until(has_moved):
@@ -144,7 +144,7 @@ async def _set_number(work: Work, node: Node, text: str) -> None:
 
 async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> None:
     def shows_it() -> bool:
-        now = work.view.with_key(node.key)
+        now = work.snapshot.with_key(node.key)
         if now and now.role == "password":
             work.conversation.desktop.secrets.remember(text)
         return not now or _agrees(
@@ -152,7 +152,7 @@ async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> Non
         )
 
     await work.refresh_until(shows_it)
-    now = work.view.with_key(node.key) if work.is_open else None
+    now = work.snapshot.with_key(node.key) if work.is_open else None
     if not now:
         work.remarks.append(f"The {mention(node)} then went away, so it was not read back.")
         return
@@ -193,7 +193,7 @@ async def _fill_cell(work: Work, block: Block, text: str) -> str:
             "fill takes one cell and one line. For a block, type at its first cell, with \\t "
             "between cells and \\n after each row.",
         )
-    sheet = work.view.sheet(str(block)).handle
+    sheet = work.snapshot.sheet(str(block)).handle
     before = await work.elements.read_cell(sheet, block.first)
     await go_to(work, block)
     await (work.hands.type(text + "\n") if text else work.hands.press(Chord("delete")))

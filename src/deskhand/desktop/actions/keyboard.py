@@ -3,10 +3,10 @@
 import re
 
 from deskhand.backend.keys import Chord
-from deskhand.desktop.actions.action import Step
+from deskhand.desktop.actions.action import Action
 from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention, mention_as_object
@@ -17,15 +17,15 @@ _PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
 _FILE_SECONDS = 3
 
 
-async def type_text(work: Work, step: Step) -> str:
-    if work.view.tree and work.view.tree.actions_only:
+async def type_text(work: Work, step: Action) -> str:
+    if work.snapshot.tree and work.snapshot.tree.actions_only:
         return await insert(work, step)
     where = await _focus_place(work, step)
     text = step.text.removesuffix("\n")
-    has_passwords = bool(_password_lengths(work.view))
+    has_passwords = bool(_password_lengths(work.snapshot))
     # Tab and Return lead from field to field, and any of those may take a password.
     for piece in _TEXT_OR_KEYS.findall(text) if has_passwords else [text]:
-        lengths = _password_lengths(work.view)
+        lengths = _password_lengths(work.snapshot)
         await work.hands.type(piece)
         if has_passwords and piece.strip("\t\n"):
             await _note_if_password(work, piece, lengths)
@@ -39,15 +39,17 @@ async def _submit(work: Work) -> None:
     before_typing = work.baseline
     await work.refresh()
     await _let_dialog_enable_its_button(work)
-    work.baseline = work.view
+    work.baseline = work.snapshot
     work.conversation.ids.being_edited = set()
     await work.hands.type("\n")
     await _let_dialog_answer(work)
-    await work.refresh_until(lambda: work.has_changed(counting_focus=False) or not work.view.tree)
+    await work.refresh_until(
+        lambda: work.has_changed(counting_focus=False) or not work.snapshot.tree
+    )
     work.baseline = before_typing
 
 
-async def shortcut(work: Work, step: Step) -> str:
+async def shortcut(work: Work, step: Action) -> str:
     assert step.chord
     where = await _focus_place(work, step)
     if step.chord == Chord("enter"):
@@ -65,7 +67,7 @@ async def focus(work: Work, node: Node) -> bool:
     """Makes sure that keys will reach this node. True if the focus had to move."""
 
     def has_focus() -> bool:
-        now = work.view.with_key(node.key)
+        now = work.snapshot.with_key(node.key)
         return bool(now and any("focused" in each.states for each in now.walk()))
 
     if has_focus():
@@ -86,19 +88,19 @@ async def focus(work: Work, node: Node) -> bool:
             f"The {mention(node)} does not take the keyboard focus, so no key was sent. "
             "Click it first, or leave elementID out.",
         )
-    point = await point_on(work, work.view.with_key(node.key) or node)
+    point = await point_on(work, work.snapshot.with_key(node.key) or node)
     await work.hands.pause_after_click(point)
     await work.hands.click(point)
     await work.refresh()
     return True
 
 
-async def _focus_place(work: Work, step: Step) -> str:
+async def _focus_place(work: Work, step: Action) -> str:
     if block := block_named(work, step.place):
         await go_to(work, block)
         return f" at {block}"
     if not isinstance(step.place, str):
-        focused = [line.node for line in work.view.lines if "focused" in line.node.states]
+        focused = [line.node for line in work.snapshot.lines if "focused" in line.node.states]
         # Qt's tabs claim the focus along with whatever has it.
         focused = [node for node in focused if node.role != "tab"]
         if len(focused) != 1 or step.action != "type":
@@ -119,34 +121,36 @@ async def _let_dialog_enable_its_button(work: Work) -> None:
     """File dialogs do that a moment after the last key, and drop a Return that comes sooner."""
 
     def is_ready() -> bool:
-        buttons = [line.node for line in work.view.lines if line.node.role == "button"]
+        buttons = [line.node for line in work.snapshot.lines if line.node.role == "button"]
         return not any("disabled" in button.states for button in buttons[-2:])
 
     if work.window.dialog and not is_ready():
         await work.refresh_until(is_ready)
-        work.baseline = work.view
+        work.baseline = work.snapshot
 
 
 async def _let_dialog_answer(work: Work) -> None:
     """A file dialog goes on changing for what was typed, and closes once it has found the file."""
-    values = (line.node.value or "" for line in work.view.lines if line.node.role == "entry")
+    values = (line.node.value or "" for line in work.snapshot.lines if line.node.role == "entry")
     if work.window.dialog and any(map(_PATH_OF_A_FILE.fullmatch, values)):
         await work.refresh_until(work.new_windows, _FILE_SECONDS)
 
 
 async def _note_if_password(work: Work, text: str, lengths_before: dict[object, int]) -> None:
     await work.refresh()
-    fields = [line.node for line in work.view.lines if line.node.role == "password"]
+    fields = [line.node for line in work.snapshot.lines if line.node.role == "password"]
     # By length too, since GTK 4 does not tell which entry has the focus.
     if any("focused" in n.states or n.length != lengths_before.get(n.key, 0) for n in fields):
         work.conversation.desktop.secrets.remember(text)
 
 
-def _password_lengths(view: View) -> dict[object, int]:
-    return {line.node.key: line.node.length for line in view.lines if line.node.role == "password"}
+def _password_lengths(snapshot: Snapshot) -> dict[object, int]:
+    return {
+        line.node.key: line.node.length for line in snapshot.lines if line.node.role == "password"
+    }
 
 
-async def insert(work: Work, step: Step) -> str:
+async def insert(work: Work, step: Action) -> str:
     node = await _field(work, step)
     if "multiline" not in node.states and any(key in step.text for key in "\t\n"):
         raise ToolError(
@@ -166,10 +170,10 @@ async def insert(work: Work, step: Step) -> str:
     return f"Typed in {mention_as_object(node)}"
 
 
-async def _field(work: Work, step: Step) -> Node:
+async def _field(work: Work, step: Action) -> Node:
     if isinstance(step.place, str):
         return await locate(work, step.place)
-    fields = [line.node for line in work.view.lines if "editable" in line.node.states]
+    fields = [line.node for line in work.snapshot.lines if "editable" in line.node.states]
     focused = [node for node in fields if "focused" in node.states]
     if len(focused) != 1:
         raise ToolError(

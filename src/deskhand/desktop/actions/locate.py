@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Direction, Handle, Scope
+from deskhand.backend.protocols import Direction, Handle, ReadScope
 from deskhand.desktop.actions.action import Place
 from deskhand.desktop.actions.wheel import Wheel
 from deskhand.desktop.actions.work import Work
@@ -31,7 +31,7 @@ def block_named(work: Work, place: Place | None) -> Block | None:
     if not isinstance(place, str) or work.conversation.ids.get(place):
         return None
     if block := parse_block(place):
-        work.view.sheet(place)
+        work.snapshot.sheet(place)
         check_block(block)
     return block
 
@@ -41,19 +41,19 @@ async def check_current(work: Work, element_id: str) -> None:
     if block_named(work, element_id):
         return
     binding = binding_in(work.conversation, work.window, element_id)
-    if work.view.with_id(element_id):
+    if work.snapshot.with_id(element_id):
         return
     if _in_view(work, binding):
         raise changed(binding)
-    scope = Scope.ALL if binding.role in _NAMED_BY_WHAT_SHOWS else Scope.VIEW
-    await look_into(work.conversation, work.view, binding, scope)
+    scope = ReadScope.ALL if binding.role in _NAMED_BY_WHAT_SHOWS else ReadScope.VIEW
+    await look_into(work.conversation, work.snapshot, binding, scope)
 
 
 def _in_view(work: Work, binding: Binding) -> Node | None:
     """Not while a part of its name is out of view."""
-    node = work.view.with_key(binding.key)
+    node = work.snapshot.with_key(binding.key)
     is_cut = node and node.role in _NAMED_BY_WHAT_SHOWS and any(e.hidden for e in node.walk())
-    return work.view.with_id(binding.element_id) if is_cut else node
+    return work.snapshot.with_id(binding.element_id) if is_cut else node
 
 
 async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
@@ -61,13 +61,13 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
         return await _locate_cell(work, block)
     await check_current(work, element_id)
     binding = binding_in(work.conversation, work.window, element_id)
-    if not work.view.with_id(element_id):
+    if not work.snapshot.with_id(element_id):
         await reveal(work, binding.handle, partial(_in_view, work, binding))
-    node = work.view.with_id(element_id)
+    node = work.snapshot.with_id(element_id)
     if node and enabled and "disabled" in node.states:
         # Apps enable a button a moment after the field that it depends on was filled.
-        await work.refresh_until(lambda: not _is_disabled(work.view.with_id(element_id)))
-        node = work.view.with_id(element_id)
+        await work.refresh_until(lambda: not _is_disabled(work.snapshot.with_id(element_id)))
+        node = work.snapshot.with_id(element_id)
     if not node:
         raise changed(binding)
     if enabled and "disabled" in node.states:
@@ -77,8 +77,8 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
         )
     if work.elements.is_behind_menu(node):
         await close_menus(work, node)
-    work.baseline = work.view
-    return work.view.with_id(element_id) or node
+    work.baseline = work.snapshot
+    return work.snapshot.with_id(element_id) or node
 
 
 async def close_menus(work: Work, outside: Node) -> None:
@@ -100,8 +100,8 @@ async def point_on(work: Work, node: Node) -> Point:
         if edge and node.bounds:
             await work.elements.scroll_into_view(node.handle, edge)
         await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
-        node = work.view.with_key(key) or node
-        work.baseline = work.view
+        node = work.snapshot.with_key(key) or node
+        work.baseline = work.snapshot
     raise ToolError(
         Code.NOT_ACTIONABLE,
         f"The {mention(node)} is covered or invisible, so a click there would hit something "
@@ -114,7 +114,7 @@ async def screen_point(work: Work, place: Place) -> Point:
         return await point_on(work, await locate(work, place, enabled=False))
     bounds = work.window.bounds
     point = Point(bounds.x + place.x, bounds.y + place.y)
-    in_a_popup = any(n.bounds and n.bounds.holds(point) for n in work.view.root.walk())
+    in_a_popup = any(n.bounds and n.bounds.holds(point) for n in work.snapshot.root.walk())
     if not (bounds.holds(point) or in_a_popup):
         raise ToolError(
             Code.INVALID_ARGUMENT,
@@ -141,7 +141,7 @@ async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -
 
 async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]) -> None:
     ancestors, row = work.elements.lineage(handle)
-    holders = (node for key in ancestors if (node := work.view.with_key(key)))
+    holders = (node for key in ancestors if (node := work.snapshot.with_key(key)))
     area = next((node for node in holders if node.bounds and node.hidden), None)
     if not area:
         return
@@ -160,7 +160,7 @@ async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]
 
 
 async def _locate_cell(work: Work, block: Block) -> Node:
-    sheet = work.view.sheet(str(block))
+    sheet = work.snapshot.sheet(str(block))
     cell = await work.elements.read_cell(sheet.handle, block.first)
     if cell and not cell.bounds:
         await go_to(work, block)
@@ -172,13 +172,13 @@ async def _locate_cell(work: Work, block: Block) -> Node:
 
 async def go_to(work: Work, block: Block) -> None:
     """Selects the cells."""
-    sheet = work.view.sheet(str(block))
+    sheet = work.snapshot.sheet(str(block))
     await close_menus(work, sheet)
 
     async def focus_reaches(role: str) -> None:
         # Calc moves it in its own time. Keys that came sooner would land in the wrong place.
         def has_it() -> bool:
-            nodes = (line.node for line in work.view.lines)
+            nodes = (line.node for line in work.snapshot.lines)
             return any(node.role == role and "focused" in node.states for node in nodes)
 
         if not await work.refresh_until(has_it, _FOCUS_SECONDS):
@@ -192,11 +192,11 @@ async def go_to(work: Work, block: Block) -> None:
     await focus_reaches("entry")
     await work.hands.type(f"{block}\n")
     await focus_reaches("sheet")
-    work.baseline = work.view
+    work.baseline = work.snapshot
 
 
 def _has_moved(work: Work, node: Node) -> bool:
-    return (work.view.with_key(node.key) or node).bounds != node.bounds
+    return (work.snapshot.with_key(node.key) or node).bounds != node.bounds
 
 
 def _is_disabled(node: Node | None) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from deskhand.desktop.actions.action import Place, Step
+from deskhand.desktop.actions.action import Action, Place
 from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on, screen_point
 from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError
@@ -33,14 +33,14 @@ def _has_size(node: Node) -> bool:
     return bool(node.bounds and min(node.bounds.width, node.bounds.height) > 2)
 
 
-async def click(work: Work, step: Step) -> str:
+async def click(work: Work, step: Action) -> str:
     assert step.place is not None
     if work.window.dialog:
         since_typing = time.monotonic() - work.conversation.desktop.typed_at
         await asyncio.sleep(_TYPING_SINKS_IN_SECONDS - since_typing)
     block = block_named(work, step.place)
     if block and block.first != block.last:
-        before = work.view
+        before = work.snapshot
         await go_to(work, block)
         work.baseline = before
         return f"Selected {block}"
@@ -54,44 +54,44 @@ async def click(work: Work, step: Step) -> str:
     return f"Clicked {what}"
 
 
-async def double_click(work: Work, step: Step) -> str:
+async def double_click(work: Work, step: Action) -> str:
     point, what = await _aim(work, step.place)
     await work.hands.pause_after_click(point)
     await work.hands.click(point, count=2)
     return f"Double-clicked {what}"
 
 
-async def right_click(work: Work, step: Step) -> str:
+async def right_click(work: Work, step: Action) -> str:
     point, what = await _aim(work, step.place)
     await work.hands.click(point, "right")
     return f"Right-clicked {what}"
 
 
-async def hover(work: Work, step: Step) -> str:
+async def hover(work: Work, step: Action) -> str:
     point, what = await _aim(work, step.place, enabled=False)
     await work.hands.hover(point)
-    node = work.view.with_id(step.place) if isinstance(step.place, str) else None
+    node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
     if node and (tooltip := await work.elements.tooltip(node)):
         scrubbed = work.conversation.desktop.secrets.scrub(tooltip)
         work.remarks.append(f"Its tooltip is {brief(scrubbed, 300)}.")
     return f"Hovered over {what}"
 
 
-async def drag(work: Work, step: Step) -> str:
+async def drag(work: Work, step: Action) -> str:
     assert step.destination is not None
     end = await screen_point(work, step.destination)
-    view = work.view
+    snapshot = work.snapshot
     start, what = await _aim(work, step.place)
-    if work.view is not view and isinstance(step.destination, str):
+    if work.snapshot is not snapshot and isinstance(step.destination, str):
         # Bringing the start into view may have moved the end.
-        view = work.view
+        snapshot = work.snapshot
         end = await screen_point(work, step.destination)
-        if work.view is not view:
+        if work.snapshot is not snapshot:
             raise ToolError(
                 Code.NOT_ACTIONABLE,
                 "The two ends of the drag are not in view together. Drag in shorter stretches.",
             )
-    ends = [work.view.with_id(each) for each in step.element_ids]
+    ends = [work.snapshot.with_id(each) for each in step.element_ids]
     if len(ends) == 2 and ends[0] and ends[1]:
         end = _past_the_middle(ends[0], ends[1], start, end)
     await work.hands.drag(start, end)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from deskhand.desktop.actions import keyboard, mouse
-from deskhand.desktop.actions.action import Action, Step
+from deskhand.desktop.actions.action import Action, ActionKind
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.select import select
@@ -19,7 +19,7 @@ from deskhand.reply import Reply
 from deskhand.text import brief
 from deskhand.tree.geometry import Point
 
-_ACTIONS: dict[Action, Callable[[Work, Step], Awaitable[str]]] = {
+_ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
     "click": mouse.click,
     "double_click": mouse.double_click,
     "right_click": mouse.right_click,
@@ -63,7 +63,7 @@ async def working_on(
 
 
 async def perform(
-    conversation: Conversation, window_id: str | None, steps: list[Step], numbered: bool = False
+    conversation: Conversation, window_id: str | None, steps: list[Action], numbered: bool = False
 ) -> Reply:
     element_ids = [element_id for step in steps for element_id in step.element_ids]
     done: list[str] = []
@@ -75,7 +75,7 @@ async def perform(
             effect = _Effect(work, step)
             try:
                 with work.backend.failures_explained():
-                    await conversation.witness.acting(work, step)
+                    await conversation.observer.acting(work, step)
                     done.append(await _ACTIONS[step.action](work, step))
                     if step.action in ("type", "fill"):
                         conversation.desktop.typed_at = time.monotonic()
@@ -83,7 +83,7 @@ async def perform(
                         unseen += [] if await effect.seen() else [number]
                         _check_way_is_clear(work)
             except ToolError as error:
-                await conversation.witness.failed(work, error)
+                await conversation.observer.failed(work, error)
                 failure = error
                 break
     if failure:
@@ -92,9 +92,11 @@ async def perform(
     try:
         with work.backend.failures_explained():
             was_seen = await effect.seen()
-            changes = await account(conversation, work.window, work.view if work.is_open else None)
+            changes = await account(
+                conversation, work.window, work.snapshot if work.is_open else None
+            )
     except ToolError as error:
-        conversation.witness.acted(work)
+        conversation.observer.acted(work)
         raise SentButUnseen(error.code, f"{done[-1]}, but then: {error.message}") from None
     finally:
         conversation.ids.being_edited = set()
@@ -114,20 +116,22 @@ async def perform(
 class _Effect:
     """Watches for what one step does."""
 
-    def __init__(self, work: Work, step: Step) -> None:
+    def __init__(self, work: Work, step: Action) -> None:
         self._work = work
         self._step = step
-        work.baseline = work.view
+        work.baseline = work.snapshot
         work.refuses_twins = step.refuses_twins
         work.conversation.ids.being_edited = set()
-        self._is_drawn = not work.view.tree or any(e.node.role == "canvas" for e in work.view.lines)
+        self._is_drawn = not work.snapshot.tree or any(
+            e.node.role == "canvas" for e in work.snapshot.lines
+        )
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
 
     async def seen(self) -> bool:
         work = self._work
         if self._step.action == "fill":
-            work.conversation.witness.acted(work)
+            work.conversation.observer.acted(work)
             return True  # It was read back.
         # A click moves the focus at once, and what it was for may come later.
         counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
@@ -138,9 +142,11 @@ class _Effect:
             )
         )
         if work.is_open and not work.new_windows():
-            work.view, has_loaded = await loaded(work.conversation, work.view, _LOAD_SECONDS)
+            work.snapshot, has_loaded = await loaded(
+                work.conversation, work.snapshot, _LOAD_SECONDS
+            )
             work.remarks += [] if has_loaded else ["The page is still loading."]
-        work.conversation.witness.acted(work)
+        work.conversation.observer.acted(work)
         return work.has_changed(counting_focus=False) or self._has_other_signs()
 
     def verdict(self, was_seen: bool, has_changes: bool) -> list[str]:
@@ -169,7 +175,7 @@ class _Effect:
         return self._work.backend.fingerprint(self._work.window) if self._by_pixels else None
 
 
-async def _check_ids(work: Work, steps: list[Step], numbered: bool) -> None:
+async def _check_ids(work: Work, steps: list[Action], numbered: bool) -> None:
     for number, step in enumerate(steps if numbered else (), 1):
         for element_id in step.element_ids:
             try:
@@ -184,7 +190,8 @@ def _check_way_is_clear(work: Work) -> None:
     if not work.is_open:
         raise ToolError(Code.WINDOW_NOT_FOUND, "The step before it closed the window.")
     dialogs = [
-        {e.node.key for e in v.lines if e.node.role == "dialog"} for v in (work.baseline, work.view)
+        {e.node.key for e in v.lines if e.node.role == "dialog"}
+        for v in (work.baseline, work.snapshot)
     ]
     opened = (each.pid == work.window.pid or each.active for each in work.new_windows())
     if any(opened) or dialogs[1] - dialogs[0]:

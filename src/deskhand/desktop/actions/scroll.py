@@ -9,7 +9,7 @@ from deskhand.desktop.actions.wheel import Wheel
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read import paging
 from deskhand.desktop.read.paging import Listing
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import Snapshot
 from deskhand.reply import Reply
 from deskhand.tree.node import COLLECTIONS, Node
 from deskhand.tree.outline import Line
@@ -30,18 +30,18 @@ async def scroll(
         if element_id:
             area = _area_around(await locate(work, element_id, enabled=False))
         else:
-            area = _main_area(work.view)
-        await conversation.witness.scrolling(work, element_id, direction, views)
+            area = _main_area(work.snapshot)
+        await conversation.observer.scrolling(work, element_id, direction, views)
         wheel = Wheel(work, area)
         _, known = conversation.seen.get(work.window.number, ("", []))
-        passed = _unseen(known, work.view.lines)
+        passed = _unseen(known, work.snapshot.lines)
         covered, moved = 0.0, 1.0
         while moved and work.is_open and (not covered or views - covered > _CLOSE_ENOUGH):
-            before = work.view.lines
+            before = work.snapshot.lines
             moved = await wheel.turn(direction, views - covered)
             covered += moved
-            passed += _unseen(before, work.view.lines)
-    conversation.seen[work.window.number] = work.window.title, work.view.lines
+            passed += _unseen(before, work.snapshot.lines)
+    conversation.seen[work.window.number] = work.window.title, work.snapshot.lines
     summary = f"Scrolled {direction} {covered:.1f} views"
     if not covered:
         outcome = f"Did not scroll {direction}: it is at the end already, or does not scroll."
@@ -51,7 +51,7 @@ async def scroll(
         outcome += (
             " It moved more than a view at a time, so some content may have been passed over."
         )
-    if not work.view.tree:
+    if not work.snapshot.tree:
         outcome += " The window has no tree: take a screenshot to see it."
     lines, rest = await paging.page(conversation, Listing(work.window, _without_repeats(passed)))
     if lines:
@@ -89,10 +89,10 @@ def _area_around(node: Node) -> Node:
     return next((each for each in (node, *node.ancestors()) if _scrolls(each)), node)
 
 
-def _main_area(view: View) -> Node:
-    areas = [node for node in view.root.walk() if _scrolls(node)]
+def _main_area(snapshot: Snapshot) -> Node:
+    areas = [node for node in snapshot.root.walk() if _scrolls(node)]
     return max(
         areas,
         key=lambda node: (bool(node.hidden or node.extent), node.bounds.area if node.bounds else 0),
-        default=view.root,
+        default=snapshot.root,
     )

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-from deskhand.backend.protocols import Scope
-from deskhand.desktop.actions.action import Step
+from deskhand.backend.protocols import ReadScope
+from deskhand.desktop.actions.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import close_menus, locate, point_on, reveal
 from deskhand.desktop.actions.mouse import click_node
@@ -26,7 +26,7 @@ _MOST_ROWS_SEARCHED = 20_000
 _MOST_NAMED = 25
 
 
-async def select(work: Work, step: Step) -> str:
+async def select(work: Work, step: Action) -> str:
     if not isinstance(step.place, str):
         return await _follow_menu_path(work, _PATH_SEPARATOR.split(step.text.strip()))
     node = await locate(work, step.place)
@@ -58,7 +58,7 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
         option = await _open_and_click(work, box, text)
 
     def reading() -> str:
-        now = work.view.with_key(box.key)
+        now = work.snapshot.with_key(box.key)
         return (now and now.value) or ""
 
     def shows_it() -> bool:
@@ -72,17 +72,17 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
                 f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",
             )
         work.remarks.append(f"It now reads {brief(reading())}.")
-    elif box.role == "combobox" and work.view.with_key(box.key) and not reading():
+    elif box.role == "combobox" and work.snapshot.with_key(box.key) and not reading():
         work.remarks.append("It does not tell its choice, so that was not read back.")
     return option
 
 
 async def _open_and_click(work: Work, box: Node, text: str) -> Node:
     is_open = "expanded" in box.states or any(each.role == "option" for each in box.walk())
-    known = set() if is_open else {node.key for node in work.view.root.walk()}
+    known = set() if is_open else {node.key for node in work.snapshot.root.walk()}
 
     def offered() -> list[Node]:
-        nodes = (line.node for line in work.view.lines)
+        nodes = (line.node for line in work.snapshot.lines)
         return [node for node in nodes if node.role in _CHOICES and node.key not in known]
 
     if "editable" in box.states:
@@ -103,14 +103,14 @@ async def _open_and_click(work: Work, box: Node, text: str) -> Node:
             option = await _find_within(work, holder, text)
         await _click_option(work, option)
     except ToolError:
-        await close_menus(work, work.view.root)
+        await close_menus(work, work.snapshot.root)
         raise
     return option
 
 
 async def _click_option(work: Work, option: Node) -> None:
     def found() -> Node | None:
-        return work.view.with_key(option.key)
+        return work.snapshot.with_key(option.key)
 
     node = found() or await reveal(work, option.handle, found)
     if node.name != option.name:
@@ -138,7 +138,7 @@ async def _find_within(work: Work, holder: Node, text: str) -> Node:
 
 
 async def _choices_within(work: Work, holder: Node) -> list[Node]:
-    root = await work.elements.read(Scope.ALL_AND_MENUS, holder.handle)
+    root = await work.elements.read(ReadScope.ALL_AND_MENUS, holder.handle)
     return _named(work, root) if root else []
 
 
@@ -149,7 +149,7 @@ def _named(work: Work, root: Node) -> list[Node]:
 
 
 async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
-    item = await work.elements.read(Scope.ALL_AND_MENUS) or work.view.root
+    item = await work.elements.read(ReadScope.ALL_AND_MENUS) or work.snapshot.root
     _named(work, item)
     taken: list[str] = []
     for name in path:
@@ -191,7 +191,7 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
     known: set[object] = set()
 
     def offered() -> list[Node]:
-        nodes = (line.node for line in work.view.lines)
+        nodes = (line.node for line in work.snapshot.lines)
         found = [node for node in nodes if node.role in _MENU_PARTS and node.key not in known]
         return sorted(found, key=lambda node: _MENU_PARTS.index(node.role) > 1)
 
@@ -205,8 +205,8 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
         await work.hands.hover(await point_on(work, item))
         return await work.refresh_until(offered, _OPENING_SECONDS)
 
-    if len(path) > 1 and work.view.elements.is_behind_menu(work.view.root):
-        await close_menus(work, work.view.root)
+    if len(path) > 1 and work.snapshot.elements.is_behind_menu(work.snapshot.root):
+        await close_menus(work, work.snapshot.root)
     try:
         for number, name in enumerate(path, 1):
             if taken:
@@ -215,13 +215,13 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
             if not item:
                 menus = [node for node in offered() if taken or node.role in ("menu", "menuitem")]
                 raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", menus)
-            known = {node.key for node in work.view.root.walk()}
+            known = {node.key for node in work.snapshot.root.walk()}
             if number == len(path) or not await opens_on_hover(_enabled(item)):
                 await click_node(work, _enabled(item))
             taken.append(item.name)
     except ToolError:
         if taken and work.is_open:
-            await close_menus(work, work.view.root)
+            await close_menus(work, work.snapshot.root)
         raise
     return f"Selected {brief(' > '.join(taken), 120)}"
 

@@ -4,7 +4,7 @@ from statistics import median_low
 
 from deskhand.backend.protocols import Direction
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import Snapshot
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import COLLECTIONS, FIELDS, Node
 
@@ -34,7 +34,7 @@ class Wheel:
 
     async def turn(self, direction: Direction, views: float, may_skip: bool = False) -> float:
         """How many views it moved: 0 at the end."""
-        work, before = self._work, self._work.view
+        work, before = self._work, self._work.snapshot
         vertical = direction in (Direction.UP, Direction.DOWN)
         size = self._view.height if vertical else self._view.width
         longest = views if may_skip and self._is_measured else _LONGEST_TURN
@@ -49,7 +49,7 @@ class Wheel:
             return self._distance(before, vertical) is not None or self._fingerprint() != pixels
 
         def has_grown() -> bool:
-            return self._hides(work.view, direction) and not self._hides(before, direction)
+            return self._hides(work.snapshot, direction) and not self._hides(before, direction)
 
         seconds = _LOADING_SECONDS if self.area.in_document or self.area.role == "document" else 0
         if not await work.refresh_until(lambda: has_moved() or has_grown(), seconds):
@@ -62,20 +62,20 @@ class Wheel:
         if not has_moved():
             return 0
         distance = self._distance(before, vertical)
-        self.area = work.view.with_key(self.area.key) or self.area
+        self.area = work.snapshot.with_key(self.area.key) or self.area
         self.skipped |= distance == 0
         if distance and not self._is_measured:
             self._pixels_a_notch, self._is_measured = distance / notches, True
         return (distance or notches * self._pixels_a_notch) / size
 
-    def _hides(self, view: View, direction: Direction) -> bool:
-        area = view.with_key(self.area.key) or view.root
+    def _hides(self, snapshot: Snapshot, direction: Direction) -> bool:
+        area = snapshot.with_key(self.area.key) or snapshot.root
         return any(_SIDES[direction] in (node.hidden or ()) for node in area.walk())
 
-    def _distance(self, before: View, vertical: bool) -> float | None:
+    def _distance(self, before: Snapshot, vertical: bool) -> float | None:
         """In pixels. 0 if it moved by more than a view, and None if no move shows in the tree."""
         old = before.with_key(self.area.key) or before.root
-        new = self._work.view.with_key(self.area.key) or self._work.view.root
+        new = self._work.snapshot.with_key(self.area.key) or self._work.snapshot.root
         if old.extent and new.extent and old.extent.unit == "characters":
             share = abs(new.extent.start - old.extent.start) / max(len(old.value or ""), 1)
             return share * self._view.height or None
@@ -88,7 +88,7 @@ class Wheel:
 
     def _fingerprint(self) -> int | None:
         """For what the tree holds whole, or not at all, only pixels show a move."""
-        by_pixels = not self._work.view.tree or (
+        by_pixels = not self._work.snapshot.tree or (
             self.area.role in ("entry", "canvas") and not self.area.extent
         )
         return self._work.backend.fingerprint(self._work.window) if by_pixels else None
@@ -99,7 +99,7 @@ class Wheel:
         around = {self.area, *self.area.ancestors()}
         hazards = [
             node.bounds
-            for node in self._work.view.root.walk()
+            for node in self._work.snapshot.root.walk()
             if node.bounds and node not in around and node.key != self.area.key
             if node.role in FIELDS or (node.role in COLLECTIONS and node.bounds.area < box.area / 2)
         ]

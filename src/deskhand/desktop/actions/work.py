@@ -6,19 +6,19 @@ from collections.abc import Callable
 
 from deskhand.backend.protocols import Elements, Hands, Window
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.snapshot import POLL_SECONDS, View, look_again
+from deskhand.desktop.read.snapshot import POLL_SECONDS, Snapshot, look_again
 from deskhand.errors import Code, ToolError
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import Node
 
 
 class Work:
-    def __init__(self, conversation: Conversation, view: View, hands: Hands) -> None:
+    def __init__(self, conversation: Conversation, snapshot: Snapshot, hands: Hands) -> None:
         self.conversation = conversation
         self.backend = conversation.backend
         self.hands = hands
-        self.view = view
-        self.baseline = view
+        self.snapshot = snapshot
+        self.baseline = snapshot
         """The window just before the input, once it had been scrolled or otherwise prepared."""
 
         self.is_open = True
@@ -27,17 +27,17 @@ class Work:
 
         self.refuses_twins = False
         self.remarks: list[str] = []
-        _, last_seen = conversation.seen.get(view.window.number, ("", []))
-        self._ticking = ticking(last_seen, view.lines)
+        _, last_seen = conversation.seen.get(snapshot.window.number, ("", []))
+        self._ticking = ticking(last_seen, snapshot.lines)
         self._windows_at_start = self._window_numbers()
 
     @property
     def window(self) -> Window:
-        return self.view.window
+        return self.snapshot.window
 
     @property
     def elements(self) -> Elements:
-        return self.view.elements
+        return self.snapshot.elements
 
     def start_editing(self, node: Node) -> None:
         """Until the next step, new text in this field's row does not make it another row."""
@@ -64,7 +64,7 @@ class Work:
     async def _look(self) -> None:
         try:
             with self.backend.failures_explained():
-                self.view = await look_again(self.conversation, self.window)
+                self.snapshot = await look_again(self.conversation, self.window)
         except ToolError as error:
             if error.code is not Code.WINDOW_NOT_FOUND:
                 raise
@@ -88,8 +88,8 @@ class Work:
     def has_changed(self, *, counting_focus: bool) -> bool:
         before = self.baseline
         steady = (
-            [line for line in view.lines if line.node.key not in self._ticking]
-            for view in (before, self.view)
+            [line for line in snapshot.lines if line.node.key not in self._ticking]
+            for snapshot in (before, self.snapshot)
         )
         difference = diff(*steady)
         return (

@@ -6,13 +6,15 @@ from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.desktop.read import guidance, paging
 from deskhand.desktop.read.paging import Listing
 from deskhand.desktop.read.read import present
-from deskhand.desktop.read.snapshot import View, first_look, look
+from deskhand.desktop.read.snapshot import Snapshot, first_look, look
 from deskhand.desktop.windows import target
 from deskhand.text import brief, escape
 from deskhand.tree.diff import diff
 
 
-async def account(conversation: Conversation, window: Window, view: View | None) -> list[str]:
+async def account(
+    conversation: Conversation, window: Window, snapshot: Snapshot | None
+) -> list[str]:
     """Windows that opened or closed, then the changes in the one to go on with.
 
     `view` is the latest look at `window`, if there is one.
@@ -32,16 +34,16 @@ async def account(conversation: Conversation, window: Window, view: View | None)
     conversation.track(successor)
     if successor in opened and successor.number != window.number:
         kind = "dialog" if successor.dialog else "window"
-        view = await first_look(conversation, successor)
+        snapshot = await first_look(conversation, successor)
         return [
             *lines,
             f"A {kind} opened and is now your target:",
-            await present(conversation, view),
+            await present(conversation, snapshot),
         ]
-    if not view or view.window.number != successor.number:
+    if not snapshot or snapshot.window.number != successor.number:
         await conversation.backend.settle(successor)
-        view = await look(conversation, conversation.window(successor.number) or successor)
-    if changes := await _changes(conversation, view, named=successor.number != window.number):
+        snapshot = await look(conversation, conversation.window(successor.number) or successor)
+    if changes := await _changes(conversation, snapshot, named=successor.number != window.number):
         lines.append(changes)
     return lines
 
@@ -58,22 +60,24 @@ def _successor(conversation: Conversation, window: Window, opened: list[Window])
     return target.modal_dialog(conversation, heir) or heir
 
 
-async def _changes(conversation: Conversation, view: View, named: bool) -> str:
-    window = view.window
+async def _changes(conversation: Conversation, snapshot: Snapshot, named: bool) -> str:
+    window = snapshot.window
     if window.number not in conversation.seen:
-        return await present(conversation, view)
+        return await present(conversation, snapshot)
     title, lines = conversation.seen[window.number]
-    difference = diff(lines, view.lines)
-    if difference.is_most_of_the_window or (lines and not view.tree):
-        return await present(conversation, view)
-    conversation.seen[window.number] = window.title, view.lines
+    difference = diff(lines, snapshot.lines)
+    if difference.is_most_of_the_window or (lines and not snapshot.tree):
+        return await present(conversation, snapshot)
+    conversation.seen[window.number] = window.title, snapshot.lines
     heading = [f"Back in {paging.header(window)}"] if named else []
     if title != window.title and not named:
         heading = [f"Title now {brief(window.title, 200)}"]
     shown, rest = await paging.page(conversation, Listing(window, tuple(difference.account())))
     text = "\n".join((*heading, *shown, *([rest] if rest else ())))
     return (
-        text + await guidance.for_first_read(conversation, view) if title != window.title else text
+        text + await guidance.for_first_read(conversation, snapshot)
+        if title != window.title
+        else text
     )
 
 

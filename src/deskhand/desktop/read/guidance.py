@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from deskhand.backend.protocols import Window
 from deskhand.config.paths import guidance_folder
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import Snapshot
 
 _SHIPPED = sorted(Path(__file__).parents[2].glob("guidance/*.toml"))
 
@@ -33,14 +33,14 @@ class Guidance(BaseModel):
         )
 
 
-async def for_first_read(conversation: Conversation, view: View) -> str:
-    if not (view.tree or view.window.dialog):
+async def for_first_read(conversation: Conversation, snapshot: Snapshot) -> str:
+    if not (snapshot.tree or snapshot.window.dialog):
         return ""
-    host = _host((view.tree and await view.tree.page_address(view.root)) or "")
+    host = _host((snapshot.tree and await snapshot.tree.page_address(snapshot.root)) or "")
     files = {path.name: path for path in (*_SHIPPED, *sorted(guidance_folder().glob("*.toml")))}
     texts = []
     for name, path in files.items():
-        if name not in conversation.guided and (text := _advice(path, view.window, host)):
+        if name not in conversation.guided and (text := _advice(path, snapshot.window, host)):
             conversation.guided.add(name)
             texts.append(text)
     return "\n".join(("", "<appGuidance>", *texts, "</appGuidance>")) if texts else ""

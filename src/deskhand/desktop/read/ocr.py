@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read import paging, read, screenshot
 from deskhand.desktop.read.paging import Listing
-from deskhand.desktop.read.snapshot import View, look
+from deskhand.desktop.read.snapshot import Snapshot, look
 from deskhand.desktop.windows.target import modal_dialog, not_found, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
@@ -29,55 +29,55 @@ async def read_with_pixels(conversation: Conversation, window_id: str | None) ->
     asked_for = target(conversation, window_id)
     window = modal_dialog(conversation, asked_for) or asked_for
     conversation.track(window)
-    view = await look(conversation, window)
+    snapshot = await look(conversation, window)
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
         addition = _HOW_TO_INSTALL
     else:
         try:
-            view, addition = await _recognised(conversation, view)
+            snapshot, addition = await _recognised(conversation, snapshot)
         except ToolError as error:
             if error.code is not Code.CAPTURE_FAILED:
                 raise
             addition = f"Text in the pixels was not read: {error.message}"
-    parts = [await read.present(conversation, view), addition]
+    parts = [await read.present(conversation, snapshot), addition]
     if window is not asked_for:
         parts.append(screenshot.holding(asked_for))
     return Reply("\n".join(parts), summary=f"Looked at {brief(window.title)}")
 
 
-async def _recognised(conversation: Conversation, before: View) -> tuple[View, str]:
+async def _recognised(conversation: Conversation, before: Snapshot) -> tuple[Snapshot, str]:
     desktop = conversation.desktop
     await conversation.backend.check_responding(before.window)
     # No other call may type, scroll or reveal between the picture and the looks around it.
     async with desktop.input_lock:
         before = await _look_afresh(conversation, before)
         picture = await screenshot.capture(conversation, before.window)
-        view = await _look_afresh(conversation, before)
-    hidden = {*_password_fields(before), *_password_fields(view)}
+        snapshot = await _look_afresh(conversation, before)
+    hidden = {*_password_fields(before), *_password_fields(snapshot)}
     async with desktop.recognition_lock:
         found = await _recognise(picture.png, hidden)
     origin = before.window.bounds
-    nodes = list(view.root.walk())
+    nodes = list(snapshot.root.walk())
     lines = [
         f"text {quote(desktop.secrets.scrub_recognised(text))} x={box.centre.x} y={box.centre.y}"
         for text, box in found
         if not _is_told(text, box.moved(origin.x, origin.y), nodes)
     ]
     if not lines:
-        return view, "The pixels show no other text."
-    shown, rest = await paging.page(conversation, Listing(view.window, tuple(lines)))
-    return view, "\n".join(("<pixelText>", *shown, *([rest] if rest else ()), "</pixelText>"))
+        return snapshot, "The pixels show no other text."
+    shown, rest = await paging.page(conversation, Listing(snapshot.window, tuple(lines)))
+    return snapshot, "\n".join(("<pixelText>", *shown, *([rest] if rest else ()), "</pixelText>"))
 
 
-async def _look_afresh(conversation: Conversation, view: View) -> View:
-    if not (window := conversation.window(view.window.number)):
-        raise not_found(view.window.stable_id)
+async def _look_afresh(conversation: Conversation, snapshot: Snapshot) -> Snapshot:
+    if not (window := conversation.window(snapshot.window.number)):
+        raise not_found(snapshot.window.stable_id)
     return await look(conversation, window)
 
 
-def _password_fields(view: View) -> list[Rect]:
-    origin = view.window.bounds
-    fields = (node.bounds for node in view.root.walk() if node.role == "password")
+def _password_fields(snapshot: Snapshot) -> list[Rect]:
+    origin = snapshot.window.bounds
+    fields = (node.bounds for node in snapshot.root.walk() if node.role == "password")
     return [bounds.moved(-origin.x, -origin.y) for bounds in fields if bounds]
 
 

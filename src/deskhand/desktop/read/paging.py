@@ -84,7 +84,7 @@ async def page(conversation: Conversation, listing: Listing) -> tuple[list[str],
         lines.append(text)
         if isinstance(item, Line):
             conversation.ids.note_shown(item.element_id)
-            conversation.witness.shown(listing.window, item.node)
+            conversation.observer.shown(listing.window, item.node)
         pending.popleft()
     if not pending:
         return lines, ""

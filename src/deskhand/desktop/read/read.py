@@ -1,11 +1,11 @@
 """Reading a window: what is in view, one element, a search, or everything."""
 
-from deskhand.backend.protocols import Scope, Window
+from deskhand.backend.protocols import ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
 from deskhand.desktop.read import guidance, paging
 from deskhand.desktop.read.paging import Listing
-from deskhand.desktop.read.snapshot import View, binding_in, look, look_into
+from deskhand.desktop.read.snapshot import Snapshot, binding_in, look, look_into
 from deskhand.desktop.windows.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
@@ -55,11 +55,13 @@ async def next_page(conversation: Conversation, cursor: str) -> Reply:
     )
 
 
-async def present(conversation: Conversation, view: View) -> str:
+async def present(conversation: Conversation, snapshot: Snapshot) -> str:
     """A whole read of what is in view. Later changes are told against it."""
-    conversation.seen[view.window.number] = view.window.title, view.lines
-    text = await _wrap(conversation, Listing(view.window, tuple(view.lines)), _remarks(view))
-    return text + await guidance.for_first_read(conversation, view)
+    conversation.seen[snapshot.window.number] = snapshot.window.title, snapshot.lines
+    text = await _wrap(
+        conversation, Listing(snapshot.window, tuple(snapshot.lines)), _remarks(snapshot)
+    )
+    return text + await guidance.for_first_read(conversation, snapshot)
 
 
 async def _read_beyond_view(
@@ -68,33 +70,36 @@ async def _read_beyond_view(
     search = Search(query) if query else None
     block = None
     if not element_id:
-        view = await look(conversation, window, Scope.ALL_AND_MENUS if search else Scope.ALL)
+        snapshot = await look(
+            conversation, window, ReadScope.ALL_AND_MENUS if search else ReadScope.ALL
+        )
     elif not conversation.ids.get(element_id) and (block := parse_block(element_id)):
-        view = await look(conversation, window)
-        sheet = view.sheet(element_id)
+        snapshot = await look(conversation, window)
+        sheet = snapshot.sheet(element_id)
         check_block(block)
         if block.first == block.last:
             return await _wrap(
-                conversation, Listing(window, (await _cell_line(conversation, view, sheet, block),))
+                conversation,
+                Listing(window, (await _cell_line(conversation, snapshot, sheet, block),)),
             )
-        view.lines = [Line(sheet)]
+        snapshot.lines = [Line(sheet)]
     else:
         binding = binding_in(conversation, window, element_id)
-        view = await look_into(
-            conversation, await look(conversation, window), binding, Scope.ALL_AND_MENUS
+        snapshot = await look_into(
+            conversation, await look(conversation, window), binding, ReadScope.ALL_AND_MENUS
         )
-    if not view.tree:
-        return await present(conversation, view)
-    sheet_nodes = [line.node for line in view.lines if line.node.role == "sheet"]
+    if not snapshot.tree:
+        return await present(conversation, snapshot)
+    sheet_nodes = [line.node for line in snapshot.lines if line.node.role == "sheet"]
     if sheet_nodes and not block:
-        block = await view.elements.sheet_size(sheet_nodes[0].handle)
-    lines = search.filter(view.lines) if search else view.lines
+        block = await snapshot.elements.sheet_size(sheet_nodes[0].handle)
+    lines = search.filter(snapshot.lines) if search else snapshot.lines
     remarks = []
     if any("unopened" in line.node.states for line in lines):
         remarks.append("Items with no ID are in closed menus: choose them with the select action.")
     listing = Listing(window, paging.with_rests(lines, block), search)
     return await _wrap(conversation, listing, remarks) + await guidance.for_first_read(
-        conversation, view
+        conversation, snapshot
     )
 
 
@@ -105,12 +110,14 @@ def check_block(block: Block) -> None:
         )
 
 
-async def _cell_line(conversation: Conversation, view: View, sheet: Node, block: Block) -> str:
-    cell = await view.elements.read_cell(sheet.handle, block.first)
+async def _cell_line(
+    conversation: Conversation, snapshot: Snapshot, sheet: Node, block: Block
+) -> str:
+    cell = await snapshot.elements.read_cell(sheet.handle, block.first)
     if not cell:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
     conversation.desktop.secrets.mask(cell)
-    conversation.witness.shown(view.window, Node(cell.key, "cell", str(block), cell.value))
+    conversation.observer.shown(snapshot.window, Node(cell.key, "cell", str(block), cell.value))
     formula = f" (formula {quote(cell.hint)})" if cell.hint else ""
     if cell.note:
         formula = f" (its formula starts {quote(cell.hint)}: click the cell to see it whole)"
@@ -127,13 +134,15 @@ async def _wrap(
     return "\n".join(("<activeAppContext>", *body, "</activeAppContext>"))
 
 
-def _remarks(view: View) -> list[str]:
-    if not view.tree:
-        return [f"No accessibility tree: {view.no_tree_because}. {view.advice_without_tree}"]
-    hidden = {side for node in view.root.walk() for side in node.hidden or ()}
+def _remarks(snapshot: Snapshot) -> list[str]:
+    if not snapshot.tree:
+        return [
+            f"No accessibility tree: {snapshot.no_tree_because}. {snapshot.advice_without_tree}"
+        ]
+    hidden = {side for node in snapshot.root.walk() for side in node.hidden or ()}
     if hidden:
         sides = " and ".join(side for side in _SIDES if side in hidden)
         return [f'Left out: what is out of view {sides}. Use query, scope "all" or scroll.']
-    if any(line.node.extent for line in view.lines):
+    if any(line.node.extent for line in snapshot.lines):
         return ["Left out: the rest of a long text. Read it by its elementID, or use query."]
     return []

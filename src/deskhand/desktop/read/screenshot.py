@@ -5,7 +5,7 @@ import base64
 import io
 from contextlib import suppress
 
-from deskhand.backend.protocols import NoTree, Picture, Scope, Window
+from deskhand.backend.protocols import NoTree, Picture, ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
 from deskhand.desktop.windows.target import modal_dialog, target
@@ -89,7 +89,7 @@ async def _picture(conversation: Conversation, window: Window | None, since: str
 async def _address(conversation: Conversation, window: Window) -> str | None:
     with suppress(NoTree):
         elements = await conversation.backend.elements(window)
-        root = await elements.read(Scope.VIEW)
+        root = await elements.read(ReadScope.VIEW)
         blocklist.check_pages(window, root)
         return await elements.page_address(root) if root else None
     return None

@@ -5,7 +5,7 @@ import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from deskhand.backend.protocols import Elements, NoTree, Scope, Window
+from deskhand.backend.protocols import Elements, NoTree, ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
 from deskhand.desktop.windows import target
@@ -26,7 +26,7 @@ POLL_SECONDS = 0.2
 
 
 @dataclass
-class View:
+class Snapshot:
     window: Window
     root: Node
     lines: list[Line] = field(default_factory=list)
@@ -57,23 +57,25 @@ class View:
         raise stale(address, "is no element of this window, which holds no spreadsheet")
 
 
-async def look(conversation: Conversation, window: Window, scope: Scope = Scope.VIEW) -> View:
+async def look(
+    conversation: Conversation, window: Window, scope: ReadScope = ReadScope.VIEW
+) -> Snapshot:
     blocklist.check_window(window, conversation.settings)
     try:
         window, elements, root = await _read_at_rest(conversation, window, scope)
         blocklist.check_pages(window, root)
         if root and (lines := make_lines(conversation, window, root)):
-            return View(window, root, lines, elements)
+            return Snapshot(window, root, lines, elements)
         reason = elements.why_empty()
     except NoTree as problem:
         reason = str(problem)
     blank = Node(window.number, "window", bounds=window.bounds)
     advice = conversation.backend.advice_without_tree
-    return View(window, blank, no_tree_because=reason, advice_without_tree=advice)
+    return Snapshot(window, blank, no_tree_because=reason, advice_without_tree=advice)
 
 
 async def _read_at_rest(
-    conversation: Conversation, window: Window, scope: Scope
+    conversation: Conversation, window: Window, scope: ReadScope
 ) -> tuple[Window, Elements, Node | None]:
     """Elements that move on during a read seem to lie outside their window."""
     deadline = math.inf
@@ -91,16 +93,18 @@ async def _read_at_rest(
     )
 
 
-async def look_into(conversation: Conversation, view: View, binding: Binding, scope: Scope) -> View:
+async def look_into(
+    conversation: Conversation, snapshot: Snapshot, binding: Binding, scope: ReadScope
+) -> Snapshot:
     """One element and what is under it, in view or not. Raises STALE_ELEMENT."""
-    root = await view.elements.read(scope, binding.handle)
+    root = await snapshot.elements.read(scope, binding.handle)
     if root:
         # Its label may lie outside this subtree.
         if root.role in FIELDS or root.role in ("checkbox", "radio", "toggle"):
             root.name = root.name or binding.name
-        lines = make_lines(conversation, view.window, root, keep_root=True)
+        lines = make_lines(conversation, snapshot.window, root, keep_root=True)
         if any(line.element_id == binding.element_id for line in lines):
-            return View(view.window, root, lines, view.tree)
+            return Snapshot(snapshot.window, root, lines, snapshot.tree)
     raise changed(binding)
 
 
@@ -134,40 +138,42 @@ def stale(element_id: str, problem: str) -> ToolError:
     )
 
 
-async def first_look(conversation: Conversation, window: Window) -> View:
+async def first_look(conversation: Conversation, window: Window) -> Snapshot:
     """Two reads in a row that agree, because apps go on building a window after it shows."""
     start = time.monotonic()
     previous = None
     while True:
         since = conversation.backend.activity(window)
         settled = await conversation.backend.settle(window)
-        view = await look_again(conversation, window)
+        snapshot = await look_again(conversation, window)
         elapsed = time.monotonic() - start
-        if view.tree and previous and not diff(previous.lines, view.lines):
-            return view
-        if elapsed > _STEADY_SECONDS or (settled and not view.tree and elapsed > _TREE_SECONDS):
-            return view
-        if not view.tree:
+        if snapshot.tree and previous and not diff(previous.lines, snapshot.lines):
+            return snapshot
+        if elapsed > _STEADY_SECONDS or (settled and not snapshot.tree and elapsed > _TREE_SECONDS):
+            return snapshot
+        if not snapshot.tree:
             await conversation.backend.wait_for_activity(window, since, POLL_SECONDS)
-        previous = view
+        previous = snapshot
 
 
-async def loaded(conversation: Conversation, view: View, seconds: float) -> tuple[View, bool]:
+async def loaded(
+    conversation: Conversation, snapshot: Snapshot, seconds: float
+) -> tuple[Snapshot, bool]:
     """The window once its page has loaded, and False if the time ran out first."""
     deadline = time.monotonic() + seconds
-    while view.tree and await view.tree.is_loading(view.root):
+    while snapshot.tree and await snapshot.tree.is_loading(snapshot.root):
         if time.monotonic() > deadline:
-            return view, False
-        if target.modal_dialog(conversation, view.window):
+            return snapshot, False
+        if target.modal_dialog(conversation, snapshot.window):
             break
-        since = conversation.backend.activity(view.window)
-        await conversation.backend.wait_for_activity(view.window, since, POLL_SECONDS)
-        await conversation.backend.settle(view.window)
-        view = await look_again(conversation, view.window)
-    return view, True
+        since = conversation.backend.activity(snapshot.window)
+        await conversation.backend.wait_for_activity(snapshot.window, since, POLL_SECONDS)
+        await conversation.backend.settle(snapshot.window)
+        snapshot = await look_again(conversation, snapshot.window)
+    return snapshot, True
 
 
-async def look_again(conversation: Conversation, window: Window) -> View:
+async def look_again(conversation: Conversation, window: Window) -> Snapshot:
     """With the window's present title and place."""
     current = conversation.window(window.number)
     if not current:

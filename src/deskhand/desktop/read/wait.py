@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from deskhand.backend.protocols import Scope, Window
+from deskhand.backend.protocols import ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.desktop.read.changes import account
@@ -36,7 +36,7 @@ async def wait(
         outcome = await _watch(conversation, window, milliseconds, until, gone)
     else:
         await asyncio.sleep(milliseconds / 1000)
-        conversation.witness.waited(milliseconds / 1000)
+        conversation.observer.waited(milliseconds / 1000)
         outcome = f"Waited {milliseconds} ms."
     changes = await account(conversation, window, None)
     return Reply(
@@ -67,7 +67,7 @@ async def _watch(
                 if until
                 else f"{brief(scrub(gone or ''))} is gone"
             )
-            conversation.witness.waited(milliseconds / 1000, until, gone)
+            conversation.observer.waited(milliseconds / 1000, until, gone)
             elapsed = round((time.monotonic() - start) * 1000)
             return f"{met} already." if first_try else f"{met} after {elapsed} ms."
         remaining = start + milliseconds / 1000 - time.monotonic()
@@ -88,12 +88,12 @@ async def _shows(conversation: Conversation, window: Window, text: str) -> bool:
             continue
         if fold(text) in fold(each.title):
             return True
-        for scope in (Scope.VIEW, Scope.ALL):
-            view = await look(conversation, each, scope)
-            if each.number == window.number and not view.tree and not is_new:
-                view.elements  # noqa: B018 - raises: without a tree no text can be told gone
-            if any(search.matches(line.node) for line in view.lines):
+        for scope in (ReadScope.VIEW, ReadScope.ALL):
+            snapshot = await look(conversation, each, scope)
+            if each.number == window.number and not snapshot.tree and not is_new:
+                snapshot.elements  # noqa: B018 - raises: without a tree no text can be told gone
+            if any(search.matches(line.node) for line in snapshot.lines):
                 return True
-            if not any(node.hidden for node in view.root.walk()):
+            if not any(node.hidden for node in snapshot.root.walk()):
                 break
     return False

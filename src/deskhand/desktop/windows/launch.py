@@ -6,7 +6,14 @@ from deskhand.backend.protocols import App, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
 from deskhand.desktop.read.read import present
-from deskhand.desktop.read.snapshot import POLL_SECONDS, View, first_look, loaded, look, look_again
+from deskhand.desktop.read.snapshot import (
+    POLL_SECONDS,
+    Snapshot,
+    first_look,
+    loaded,
+    look,
+    look_again,
+)
 from deskhand.desktop.windows import target
 from deskhand.desktop.windows.listing import window_ids
 from deskhand.errors import Code, ToolError
@@ -27,15 +34,15 @@ async def open_app(conversation: Conversation, name: str) -> Reply:
         raise
     blocklist.check_app(app, conversation.settings)
     blocklist.check_allowed(app, conversation.allowed_apps)
-    conversation.witness.opening()
+    conversation.observer.opening()
     if window := _running(conversation, app):
         if window.minimised:
             await _bring_up(conversation, window)
-        view = await look_again(conversation, window)
+        snapshot = await look_again(conversation, window)
     else:
-        view = await _launched(conversation, app, [])
-    reply = await _reply(conversation, view, f"Opened {brief(app.name)}")
-    conversation.witness.opened("open", [app.bundle_id])
+        snapshot = await _launched(conversation, app, [])
+    reply = await _reply(conversation, snapshot, f"Opened {brief(app.name)}")
+    conversation.observer.opened("open", [app.bundle_id])
     return reply
 
 
@@ -43,38 +50,42 @@ async def open_urls(conversation: Conversation, urls: list[str]) -> Reply:
     browser = conversation.backend.browser(conversation.settings.browser)
     blocklist.check_app(browser, conversation.settings)
     blocklist.check_allowed(browser, conversation.allowed_apps)
-    conversation.witness.opening()
+    conversation.observer.opening()
     old_pages = set()
     if (window := _running(conversation, browser)) and not blocklist.is_window_blocked(
         window, conversation.settings
     ):
         await conversation.backend.check_responding(window)
         old_pages = _pages(await look(conversation, window))
-    view = await _launched(conversation, browser, urls)
+    snapshot = await _launched(conversation, browser, urls)
     deadline = time.monotonic() + _NEW_PAGE_SECONDS
     remark = ""
     while True:
-        view, is_done = await loaded(conversation, view, _LOAD_SECONDS)
-        address = view.tree and await view.tree.page_address(view.root)
+        snapshot, is_done = await loaded(conversation, snapshot, _LOAD_SECONDS)
+        address = snapshot.tree and await snapshot.tree.page_address(snapshot.root)
         if not is_done:
             remark = f"The page is still loading after {_LOAD_SECONDS} s."
-        elif not (_pages(view) - old_pages and address and not address.startswith("about:blank")):
+        elif not (
+            _pages(snapshot) - old_pages and address and not address.startswith("about:blank")
+        ):
             if time.monotonic() < deadline:
-                since = conversation.backend.activity(view.window)
-                await conversation.backend.wait_for_activity(view.window, since, POLL_SECONDS)
-                view = await look_again(
-                    conversation, _running(conversation, browser) or view.window
+                since = conversation.backend.activity(snapshot.window)
+                await conversation.backend.wait_for_activity(snapshot.window, since, POLL_SECONDS)
+                snapshot = await look_again(
+                    conversation, _running(conversation, browser) or snapshot.window
                 )
                 continue
             remark = "No new page came up. The address may be a download."
-        view = await first_look(conversation, view.window)
-        reply = await _reply(conversation, view, f"Opened {brief(view.window.title)}", remark)
-        conversation.witness.opened("visit", urls)
+        snapshot = await first_look(conversation, snapshot.window)
+        reply = await _reply(
+            conversation, snapshot, f"Opened {brief(snapshot.window.title)}", remark
+        )
+        conversation.observer.opened("visit", urls)
         return reply
 
 
-def _pages(view: View) -> set[object]:
-    return {node.key for node in view.root.walk() if node.role == "document"}
+def _pages(snapshot: Snapshot) -> set[object]:
+    return {node.key for node in snapshot.root.walk() if node.role == "document"}
 
 
 def _running(conversation: Conversation, app: App) -> Window | None:
@@ -82,7 +93,7 @@ def _running(conversation: Conversation, app: App) -> Window | None:
     return min(its_own, key=lambda window: (window.dialog, window.minimised), default=None)
 
 
-async def _launched(conversation: Conversation, app: App, urls: list[str]) -> View:
+async def _launched(conversation: Conversation, app: App, urls: list[str]) -> Snapshot:
     window = await conversation.backend.launch(app, urls)
     for _ in range(_MOST_STAND_INS):
         try:
@@ -103,18 +114,22 @@ async def _bring_up(conversation: Conversation, window: Window) -> None:
         pass
 
 
-async def _reply(conversation: Conversation, view: View, summary: str, remark: str = "") -> Reply:
+async def _reply(
+    conversation: Conversation, snapshot: Snapshot, summary: str, remark: str = ""
+) -> Reply:
     remarks = [remark] if remark else []
-    if dialog := target.modal_dialog(conversation, view.window):
-        remarks.append(f"This dialog holds window {view.window.stable_id} until it is answered.")
-        view = await first_look(conversation, dialog)
-    window = view.window
+    if dialog := target.modal_dialog(conversation, snapshot.window):
+        remarks.append(
+            f"This dialog holds window {snapshot.window.stable_id} until it is answered."
+        )
+        snapshot = await first_look(conversation, dialog)
+    window = snapshot.window
     conversation.track(window)
     conversation.note_windows()
     lines = [
         f"Target window: {escape(window.app.name)} - {escape(window.title)}",
         *window_ids(window),
         *remarks,
-        await present(conversation, view),
+        await present(conversation, snapshot),
     ]
     return Reply("\n".join(lines), summary=summary)

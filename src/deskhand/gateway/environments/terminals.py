@@ -14,7 +14,7 @@ from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel
 
 
-class Terminals:
+class TerminalLinks:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._joined: dict[tuple[str, str], tuple[Channel, asyncio.Task[None]]] = {}

@@ -58,13 +58,13 @@ async def status(gateway: Gateway, _: Connection, params: EnvironmentParams) -> 
     return _summary(gateway, environment)
 
 
-class CreateParams(Params):
+class CreateEnvironmentParams(Params):
     profile_id: Key
     idempotency_key: Key
 
 
 @method("environments.create", Scope.ADMIN)
-async def create(gateway: Gateway, connection: Connection, params: CreateParams) -> Json:
+async def create(gateway: Gateway, connection: Connection, params: CreateEnvironmentParams) -> Json:
     creator = connection.person.id
     created = gateway.environments.create(params.profile_id, creator, params.idempotency_key)
     return _summary(gateway, created)

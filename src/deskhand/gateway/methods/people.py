@@ -27,11 +27,11 @@ async def list_people(gateway: Gateway, _: Connection, params: Params) -> Json:
     return {"users": [p.describe() | {"isOwner": p.name == OWNER} for p in gateway.people]}
 
 
-class NameParams(Params):
+class PersonParams(Params):
     name: Key
 
 
-class AddParams(NameParams):
+class AddParams(PersonParams):
     scopes: list[Key] = Field(default=[Scope.WRITE])
 
 
@@ -41,7 +41,7 @@ async def add(gateway: Gateway, _: Connection, params: AddParams) -> Json:
     return person.describe() | {"token": gateway.people.issue_token(person)}
 
 
-class ScopesParams(NameParams):
+class ScopesParams(PersonParams):
     scopes: list[Key]
 
 
@@ -52,7 +52,7 @@ async def set_scopes(gateway: Gateway, _: Connection, params: ScopesParams) -> J
 
 
 @method("users.remove", Scope.ADMIN)
-async def remove(gateway: Gateway, _: Connection, params: NameParams) -> Json:
+async def remove(gateway: Gateway, _: Connection, params: PersonParams) -> Json:
     gateway.people.remove(_changeable(gateway, params.name))
     return {"ok": True}
 

@@ -14,7 +14,7 @@ async def list_portals(gateway: Gateway, connection: Connection, params: Params)
     return gateway.portals.listing(connection)
 
 
-class OpenParams(Params):
+class OpenPortalParams(Params):
     port: int = Field(ge=1, le=65535)
     title: Key | None = None
     path: str | None = Field(default=None, pattern="^/", max_length=2048)
@@ -22,7 +22,7 @@ class OpenParams(Params):
 
 
 @method("portal.open", Scope.WRITE)
-async def open_portal(gateway: Gateway, connection: Connection, params: OpenParams) -> Json:
+async def open_portal(gateway: Gateway, connection: Connection, params: OpenPortalParams) -> Json:
     environment = gateway.environments.get(params.environment_id or gateway.environments.default_id)
     portal = await gateway.portals.open(environment, params.port, params.title, params.path)
     return gateway.portals.describe(portal, connection)

@@ -20,16 +20,16 @@ async def list_routines(gateway: Gateway, _: Connection, params: Params) -> Json
     return {"routines": await asyncio.to_thread(lambda: [_describe(e) for e in store.entries()])}
 
 
-class NameParams(Params):
+class RoutineParams(Params):
     name: Key
 
 
 @method("routines.get", Scope.READ)
-async def get(gateway: Gateway, _: Connection, params: NameParams) -> Json:
+async def get(gateway: Gateway, _: Connection, params: RoutineParams) -> Json:
     return {"name": params.name, "text": store.find(params.name).text()}
 
 
-class SaveParams(NameParams):
+class SaveParams(RoutineParams):
     text: str
     replace: bool = False
 
@@ -41,7 +41,7 @@ async def save(gateway: Gateway, _: Connection, params: SaveParams) -> Json:
     return {"name": params.name}
 
 
-class RunParams(NameParams):
+class RunParams(RoutineParams):
     session_key: Key
     idempotency_key: Key
     values: dict[str, str] = Field(default={})
@@ -60,7 +60,7 @@ async def run(gateway: Gateway, connection: Connection, params: RunParams) -> Js
     return {"runId": message.run_id, "status": status, "messageId": message.id}
 
 
-def _describe(entry: store.Entry) -> Json:
+def _describe(entry: store.StoredRoutine) -> Json:
     known = {"name": entry.name, "isExample": entry.is_example}
     try:
         routine = entry.load()

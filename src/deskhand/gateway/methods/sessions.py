@@ -58,13 +58,13 @@ async def unsubscribe(gateway: Gateway, connection: Connection, params: KeyParam
     return {"subscribed": False, "key": params.key}
 
 
-class CreateParams(Params):
+class CreateSessionParams(Params):
     key: Key | None = None
     label: Label = None
 
 
 @method("sessions.create", Scope.WRITE)
-async def create(gateway: Gateway, _: Connection, params: CreateParams) -> Json:
+async def create(gateway: Gateway, _: Connection, params: CreateSessionParams) -> Json:
     key = params.key or f"chat-{secrets.token_hex(6)}"
     with transaction(gateway.database):
         gateway.sessions.ensure(key)

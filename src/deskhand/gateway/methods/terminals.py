@@ -13,14 +13,16 @@ from deskhand.gateway.state import Gateway
 Cells = Annotated[int, Field(ge=1, le=2000)]
 
 
-class OpenParams(Params):
+class OpenTerminalParams(Params):
     session_key: Key | None = None
     cols: Cells
     rows: Cells
 
 
 @method("terminal.open", Scope.ADMIN)
-async def open_terminal(gateway: Gateway, connection: Connection, params: OpenParams) -> Json:
+async def open_terminal(
+    gateway: Gateway, connection: Connection, params: OpenTerminalParams
+) -> Json:
     environment = gateway.environments.get(gateway.sessions.environment_of(params.session_key))
     opened = await gateway.terminals.join(connection, environment, size=(params.cols, params.rows))
     del opened["buffer"]

@@ -63,7 +63,7 @@ P = TypeVar("P", bound=Params)
 
 
 @dataclass(frozen=True)
-class Request:
+class RpcRequest:
     id: str
     method: str
     params: object
@@ -75,7 +75,7 @@ class BadFrame(RpcError):
         self.request_id = request_id
 
 
-def parse_request(text: str | None) -> Request:
+def parse_request(text: str | None) -> RpcRequest:
     """`text` is None for a binary frame."""
     if text is None:
         raise BadFrame("A frame must be JSON text, not binary.")
@@ -89,7 +89,7 @@ def parse_request(text: str | None) -> Request:
         raise BadFrame(shape)
     if frame.get("type") != "req" or not isinstance(frame.get("method"), str):
         raise BadFrame(shape, request_id)
-    return Request(request_id, frame["method"], frame.get("params"))
+    return RpcRequest(request_id, frame["method"], frame.get("params"))
 
 
 def parse_params(model: type[P], params: object) -> P:

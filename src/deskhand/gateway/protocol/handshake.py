@@ -11,7 +11,7 @@ from deskhand.gateway.database import now
 from deskhand.gateway.methods import EVENTS, METHODS
 from deskhand.gateway.protocol import frames
 from deskhand.gateway.protocol.connections import MAX_BUFFERED_BYTES, UI_COMMANDS, Connection
-from deskhand.gateway.protocol.frames import PROTOCOL, Fault, Json, Params, Request, RpcError
+from deskhand.gateway.protocol.frames import PROTOCOL, Fault, Json, Params, RpcError, RpcRequest
 from deskhand.gateway.state import Gateway
 
 TICK_SECONDS = 15
@@ -39,7 +39,7 @@ def challenge() -> str:
     return frames.encode({"type": "event", "event": "connect.challenge", "payload": payload})
 
 
-def greet(gateway: Gateway, request: Request, address: str) -> tuple[Connection, Json]:
+def greet(gateway: Gateway, request: RpcRequest, address: str) -> tuple[Connection, Json]:
     """The connection and its `hello-ok`. Raises RpcError."""
     if request.method != "connect":
         raise RpcError(Fault.INVALID_REQUEST, "The first request must be connect.")

@@ -11,7 +11,7 @@ from deskhand.gateway.http.origins import host_name
 from deskhand.gateway.methods import METHODS
 from deskhand.gateway.protocol import frames, handshake, limits
 from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import BadFrame, Fault, Json, Request, RpcError, explain
+from deskhand.gateway.protocol.frames import BadFrame, Fault, Json, RpcError, RpcRequest, explain
 from deskhand.gateway.state import Gateway
 from deskhand.text import brief
 
@@ -80,7 +80,7 @@ async def _read(gateway: Gateway, connection: Connection, socket: WebSocket) -> 
             await asyncio.sleep(0)  # Requests start in order, and a flood holds up nobody else.
 
 
-async def _answer(gateway: Gateway, connection: Connection, request: Request) -> None:
+async def _answer(gateway: Gateway, connection: Connection, request: RpcRequest) -> None:
     outcome: Json | RpcError
     try:
         if request.method not in METHODS:

@@ -15,7 +15,7 @@ from deskhand.tools.parameters import MAX_TEXT
 _DEFAULT_SECONDS = 60
 
 
-class ReadArguments(Arguments):
+class ReadFileArguments(Arguments):
     path: str = Field(default="", max_length=4096, description="Within the workspace.")
     offset: int = Field(default=0, ge=0, le=2**62, description="From an earlier reply.")
 
@@ -41,7 +41,7 @@ class BashArguments(Arguments):
         return self
 
 
-async def _read(caller: Caller, arguments: ReadArguments) -> Reply:
+async def _read(caller: Caller, arguments: ReadFileArguments) -> Reply:
     text = await _ask(caller, caller.environment_id, "read_file", **arguments.model_dump())
     return Reply(text, summary=f"Read {brief(arguments.path or 'the workspace')}")
 
@@ -86,7 +86,7 @@ WORKSPACE_TOOLS: list[Tool[Caller, Any]] = [
     Tool(
         "workspace_read",
         "Read a text file, or list a folder, in the workspace.",
-        ReadArguments,
+        ReadFileArguments,
         _read,
         read_only=True,
     ),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from deskhand.linux.apps.entries import Entry
+from deskhand.linux.apps.entries import AppEntry
 from deskhand.linux.private.home import SKELETON
 
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -50,7 +50,7 @@ _CHROMIUM_PREFERENCES = {
 }
 
 
-def is_browser(entry: Entry) -> bool:
+def is_browser(entry: AppEntry) -> bool:
     return entry.program in CHROMIUMS + FIREFOXES
 
 
@@ -61,7 +61,7 @@ def runs_with_our_profile(pid: int, home: Path) -> bool:
         return False
 
 
-def command_for(entry: Entry, home: Path, urls: list[str]) -> list[str]:
+def command_for(entry: AppEntry, home: Path, urls: list[str]) -> list[str]:
     """For any app. Browsers get their profile, and Electron apps their switch for accessibility."""
     profile = home / _PROFILES / entry.program
     if entry.program in FIREFOXES:

@@ -24,7 +24,7 @@ _INTERPRETER = re.compile(r"(python|perl|ruby|node|gjs|java|mono|bash|sh|dash|en
 
 
 @dataclass(frozen=True)
-class Entry:
+class AppEntry:
     app: App
     command: tuple[str, ...]
     names: frozenset[str]
@@ -42,9 +42,9 @@ class Entry:
 class InstalledApps:
     def __init__(self) -> None:
         self._stamp: list[tuple[Path, float]] = []
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, AppEntry] = {}
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, AppEntry]:
         """By ID. Apps installed meanwhile are noticed."""
         folders = [Path(base, "applications") for base in xdg_data_dirs]
         stamp = [(folder, folder.stat().st_mtime) for folder in folders if folder.is_dir()]
@@ -61,7 +61,7 @@ class InstalledApps:
             self._stamp = stamp
         return self._entries
 
-    def find(self, name: str) -> Entry:
+    def find(self, name: str) -> AppEntry:
         wanted = fold(name).removesuffix(".desktop")
         entries = list(self.entries().values())
         listed = [entry for entry in entries if entry.listed]
@@ -90,8 +90,8 @@ class InstalledApps:
         return App(name, name, aliases)
 
 
-def _best_matches(phrase: str, entries: list[Entry]) -> list[Entry]:
-    def has_words(entry: Entry) -> bool:
+def _best_matches(phrase: str, entries: list[AppEntry]) -> list[AppEntry]:
+    def has_words(entry: AppEntry) -> bool:
         return set(phrase.split()) <= set(fold(entry.app.name).split())
 
     matches = (
@@ -103,7 +103,7 @@ def _best_matches(phrase: str, entries: list[Entry]) -> list[Entry]:
     return sorted(matches, key=lambda entry: (entry.needs_terminal, len(entry.app.name)))
 
 
-def _not_found(name: str, phrase: str, entries: list[Entry]) -> str:
+def _not_found(name: str, phrase: str, entries: list[AppEntry]) -> str:
     usable = [entry for entry in entries if not entry.needs_terminal]
     by_name = {each: entry for entry in usable for each in (fold(entry.app.name), entry.program)}
     near = [by_name[each] for each in difflib.get_close_matches(phrase, by_name, 5, 0.6)]
@@ -119,7 +119,7 @@ def _not_found(name: str, phrase: str, entries: list[Entry]) -> str:
     )
 
 
-def _parse(bundle_id: str, path: Path) -> Entry | None:
+def _parse(bundle_id: str, path: Path) -> AppEntry | None:
     try:
         entry = DesktopEntry(str(path))
         command = _command(entry.getExec())
@@ -139,7 +139,7 @@ def _parse(bundle_id: str, path: Path) -> Entry | None:
     classes = (bundle_id, bundle_id.rpartition(".")[2], entry.getStartupWMClass())
     window_classes = frozenset(name.casefold() for name in classes if name)
     aliases = window_classes | {program, fold(keys.get("Name", ""))} - {""}
-    return Entry(
+    return AppEntry(
         app=App(bundle_id, entry.getName() or bundle_id, aliases),
         command=command,
         names=translations("Name"),

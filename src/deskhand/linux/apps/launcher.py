@@ -9,9 +9,9 @@ from dataclasses import replace
 from deskhand.backend.protocols import App, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps import browsers
-from deskhand.linux.apps.entries import Entry, InstalledApps
+from deskhand.linux.apps.entries import AppEntry, InstalledApps
 from deskhand.linux.host.session import HostSession
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.settle import Pulse
 from deskhand.text import quote
 
@@ -23,7 +23,7 @@ _HANDOVER_SECONDS = 10
 class Launcher:
     def __init__(
         self,
-        session: Session | HostSession,
+        session: PrivateSession | HostSession,
         apps: InstalledApps,
         pulse: Pulse,
         windows: Callable[[], list[Window]],
@@ -75,7 +75,7 @@ class Launcher:
             await self._pulse.wait(0.1)
         return window
 
-    def _start(self, entry: Entry, urls: list[str]) -> subprocess.Popen[bytes]:
+    def _start(self, entry: AppEntry, urls: list[str]) -> subprocess.Popen[bytes]:
         home = self._session.home
         command = browsers.command_for(entry, home, urls)
         try:

@@ -12,7 +12,7 @@ from dbus_fast import Message
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, prefetch, switch
 from deskhand.linux.atspi.toolkits import GTK3, Toolkit, identify
-from deskhand.linux.dbus import Call, Connection, Gone
+from deskhand.linux.dbus import BusConnection, Call, Gone
 
 _REGISTRY = "org.a11y.atspi.Registry"
 _ADDITIONS_KEPT = 200
@@ -27,7 +27,7 @@ class Peer:
     bus: "AccessibilityBus"
     name: str
     toolkit: Toolkit
-    connection: Connection
+    connection: BusConnection
     destination: str | None
     additions: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=_ADDITIONS_KEPT))
     """The paths of the latest new children, each after its parent's."""
@@ -67,7 +67,7 @@ class Peer:
         """
         if self.destination:
             return await self.ask_each(requests)
-        line = await Connection.open(await self.root.ask(calls.OWN_ADDRESS), bus=False)
+        line = await BusConnection.open(await self.root.ask(calls.OWN_ADDRESS), bus=False)
         try:
             return await line.ask_all(None, requests)
         finally:
@@ -100,7 +100,9 @@ class Ref(NamedTuple):
 
 
 class AccessibilityBus:
-    def __init__(self, address: str, connection: Connection, on_event: Callable[[], None]) -> None:
+    def __init__(
+        self, address: str, connection: BusConnection, on_event: Callable[[], None]
+    ) -> None:
         self._address = address
         self._connection = connection
         self._on_event = on_event
@@ -116,7 +118,7 @@ class AccessibilityBus:
             raise ToolError(
                 Code.UNAVAILABLE, "There is no accessibility bus: install the at-spi2-core package."
             )
-        connection = await Connection.open(address)
+        connection = await BusConnection.open(address)
         for kind in _EVENTS:
             await connection.ask_bus("AddMatch", f"interface='org.a11y.atspi.Event.{kind}'")
             # Apps send no events until somebody says that they listen.
@@ -163,7 +165,7 @@ class AccessibilityBus:
         return self._peers[name]
 
     async def _connect(self, name: str) -> Peer:
-        shared = await Connection.open(self._address)
+        shared = await BusConnection.open(self._address)
         try:
             questions = (calls.TOOLKIT, calls.VERSION, calls.NAME, calls.OWN_ADDRESS)
             *facts, own_address = await shared.ask_all(
@@ -173,7 +175,7 @@ class AccessibilityBus:
             # The app's own socket skips the bus daemon. A sandbox may hide it.
             with suppress(Gone):
                 if own_address:
-                    direct = await Connection.open(own_address, bus=False)
+                    direct = await BusConnection.open(own_address, bus=False)
                     shared.close()
                     return Peer(self, name, toolkit, direct, None)
         except BaseException:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, NamedTuple
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Hands, Scope, Window
+from deskhand.backend.protocols import Hands, ReadScope, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, contents, frames, prefetch, sheets, tables
 from deskhand.linux.atspi.bounds import Place
@@ -51,7 +51,7 @@ class WindowElements:
         self._toolkit = frame.peer.toolkit
         self._popups, self._settle, self._routes, self._expect_windows = surroundings
 
-    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+    async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
         reader = Reader(scope, popups, layout_lags=self.actions_only)
         for each in root.lineage() if root else ():
@@ -62,7 +62,9 @@ class WindowElements:
                 root.parent, self._window.bounds, root.transform, root.in_page, root.in_popup
             )
             return await reader.read(root.ref, place)
-        questions = self._frame.peer.questions_for(self._frame.path) if scope is Scope.VIEW else []
+        questions = (
+            self._frame.peer.questions_for(self._frame.path) if scope is ReadScope.VIEW else []
+        )
         with prefetch.expecting(questions):
             transform = await self._transform()
             window = await reader.read(self._frame, Place(None, self._window.bounds, transform))

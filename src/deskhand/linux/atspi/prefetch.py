@@ -12,31 +12,31 @@ from contextvars import ContextVar
 from typing import Any
 
 from deskhand.linux.atspi import calls
-from deskhand.linux.dbus import Connection, Requests
+from deskhand.linux.dbus import BusConnection, Requests
 
 Answers = asyncio.Future[list[Any]]
-Questions = list[tuple[Connection, str | None, Requests]]
-_Ask = Callable[[Connection, str | None, Requests], Answers]
+Questions = list[tuple[BusConnection, str | None, Requests]]
+_Ask = Callable[[BusConnection, str | None, Requests], Answers]
 
 # The object may have gone since. Apps expect these of a dead one, and others can crash Firefox.
 _HARMLESS = frozenset(
     (calls.EXTENTS, calls.WINDOW_EXTENTS, calls.STATE, calls.ROLE, calls.NAME)
 ) | {calls.CHILD_COUNT, calls.CHILDREN, calls.ALL_ITEMS}
 
-_asking: ContextVar[_Ask] = ContextVar("asking", default=Connection.ask_all)
+_asking: ContextVar[_Ask] = ContextVar("asking", default=BusConnection.ask_all)
 
 
-def ask(connection: Connection, destination: str | None, requests: Requests) -> Answers:
+def ask(connection: BusConnection, destination: str | None, requests: Requests) -> Answers:
     return _asking.get()(connection, destination, requests)
 
 
 @contextmanager
 def expecting(questions: Questions) -> Iterator[None]:
     """Afterwards, `questions` holds the harmless ones of those that were really asked."""
-    early = {each: Connection.ask_all(*each) for each in dict.fromkeys(questions)}
+    early = {each: BusConnection.ask_all(*each) for each in dict.fromkeys(questions)}
     asked: Questions = []
 
-    def ask_or_collect(connection: Connection, to: str | None, requests: Requests) -> Answers:
+    def ask_or_collect(connection: BusConnection, to: str | None, requests: Requests) -> Answers:
         if all(call in _HARMLESS for _, call in requests):
             asked.append((connection, to, requests))
         return early.pop((connection, to, requests), None) or connection.ask_all(to, requests)
@@ -54,7 +54,7 @@ def expecting(questions: Questions) -> Iterator[None]:
 @contextmanager
 def unforeseeable() -> Iterator[None]:
     """For questions to objects that will be gone by the next read."""
-    token = _asking.set(Connection.ask_all)
+    token = _asking.set(BusConnection.ask_all)
     try:
         yield
     finally:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
-from deskhand.backend.protocols import Scope
+from deskhand.backend.protocols import ReadScope
 from deskhand.linux.atspi import (
     bulk_cache,
     calls,
@@ -41,11 +41,11 @@ _LeftOut = Side | Literal["somewhere"]
 class Reader:
     """One read."""
 
-    def __init__(self, scope: Scope, popups: Sequence[Rect], layout_lags: bool = False) -> None:
+    def __init__(self, scope: ReadScope, popups: Sequence[Rect], layout_lags: bool = False) -> None:
         """`layout_lags` if the window may be getting no frames, so new widgets have no place."""
         self._layout_lags = layout_lags
-        self._in_view_only = scope is Scope.VIEW
-        self._with_menus = scope is Scope.ALL_AND_MENUS
+        self._in_view_only = scope is ReadScope.VIEW
+        self._with_menus = scope is ReadScope.ALL_AND_MENUS
         self._popups = popups
         self._probes_left = _MOST_PROBED
         self._visited: set[Ref] = set()

@@ -4,7 +4,7 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from deskhand.linux.dbus import Call, Connection, get_property
+from deskhand.linux.dbus import BusConnection, Call, get_property
 
 _STATUS = "org.a11y.Status"
 
@@ -29,7 +29,7 @@ async def turn(session_address: str, on: bool) -> None:
 
 
 async def _ask(session_address: str, call: Call) -> Any:
-    session = await Connection.open(session_address)
+    session = await BusConnection.open(session_address)
     try:
         return await session.ask("org.a11y.Bus", "/org/a11y/bus", call)
     finally:

@@ -19,8 +19,8 @@ from contextlib import contextmanager, suppress
 from xcffib import xproto
 
 from deskhand import logs
-from deskhand.linux.host.give_way import Courtesy
-from deskhand.linux.host.stacking import Arrangement
+from deskhand.linux.host.give_way import GiveWay
+from deskhand.linux.host.stacking import Stacking
 from deskhand.linux.x11 import windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
 from deskhand.linux.x11.second_seat import CORE_KEYBOARD, CORE_POINTER, SYNC, Grabs, SecondSeat
@@ -41,14 +41,14 @@ _SWITCHING_KEYS = xproto.KeyButMask.Mod1 | xproto.KeyButMask.Mod4
 _ARRIVALS = (xproto.CreateNotifyEvent, xproto.ReparentNotifyEvent, xproto.MapNotifyEvent)
 
 
-class Guard:
+class FocusGuard:
     def __init__(self, display: Display) -> None:
         self._display = display
         self._grabs = Grabs(display)
         self._lock = threading.RLock()
         self._wake = os.eventfd(0)
-        self._arrangement: Arrangement | None = None
-        self._courtesy: Courtesy | None = None
+        self._stacking: Stacking | None = None
+        self._give_way: GiveWay | None = None
         self._held: set[int] = set()
         self._apps_at_work = 0
         self._robbed_at: float | None = None
@@ -64,13 +64,13 @@ class Guard:
     def persons_window(self) -> int:
         """The active window, as it is when no theft is under way."""
         with self._changing():
-            arrangement = self._arrangement
-            return arrangement.window if arrangement else windows.active_window(self._display)
+            stacking = self._stacking
+            return stacking.window if stacking else windows.active_window(self._display)
 
     @property
     def is_calm(self) -> bool:
         with self._changing():
-            return not self._arrangement or self._arrangement.is_intact()
+            return not self._stacking or self._stacking.is_intact()
 
     @property
     def awaits_app(self) -> bool:
@@ -78,15 +78,15 @@ class Guard:
 
     def mind(self, seat: SecondSeat) -> None:
         with self._changing():
-            self._courtesy = Courtesy(self._grabs, seat)
+            self._give_way = GiveWay(self._grabs, seat)
 
     def watch(self, is_agents: Callable[[int], bool]) -> None:
         """From now on, the windows of processes that pass this test may not take the focus."""
         with self._changing():
-            if self._arrangement:
-                self._arrangement.suspect(is_agents)
+            if self._stacking:
+                self._stacking.suspect(is_agents)
             else:
-                self._arrangement = Arrangement(self._display, is_agents)
+                self._stacking = Stacking(self._display, is_agents)
             self._watch_until = time.monotonic() + _WATCH_SECONDS
 
     def expect_window(self) -> None:
@@ -123,7 +123,7 @@ class Guard:
 
     def stop(self) -> None:
         with self._changing():
-            self._arrangement = None
+            self._stacking = None
             self._thaw(keep_pointer=False)
 
     @contextmanager
@@ -150,19 +150,19 @@ class Guard:
                     has_news = self._notice_events()
                     alert_until = max(self._suspect_until, self._deliberate_until)
                     is_alert = self._held or time.monotonic() < alert_until
-                pause = _THAW_EVERY if is_alert else 1 if self._arrangement else None
+                pause = _THAW_EVERY if is_alert else 1 if self._stacking else None
                 ready, _, _ = select.select([socket, self._wake], [], [], 0 if has_news else pause)
                 if self._wake in ready:
                     os.eventfd_read(self._wake)
 
     def _notice_events(self) -> bool:
-        events, arrangement = list(self._display.events()), self._arrangement
+        events, stacking = list(self._display.events()), self._stacking
         for event in events:
-            if not arrangement:
+            if not stacking:
                 break
-            if isinstance(event, _ARRIVALS) and arrangement.is_agents(event.window):
+            if isinstance(event, _ARRIVALS) and stacking.is_agents(event.window):
                 self._heat()
-            elif windows.chosen_in_pager(self._display, event) not in (None, arrangement.window):
+            elif windows.chosen_in_pager(self._display, event) not in (None, stacking.window):
                 self._deliberate_until = time.monotonic() + _DELIBERATE_SECONDS
         return bool(events)
 
@@ -186,79 +186,79 @@ class Guard:
             self._freeze_until = now + _FREEZE_SECONDS
             self._suspect_until = now + _SUSPECT_SECONDS
         if now > self._watch_until:
-            self._arrangement = None
-        arrangement = self._arrangement
-        if not arrangement:
+            self._stacking = None
+        stacking = self._stacking
+        if not stacking:
             self._robbed_at = None
             self._thaw(keep_pointer=False)
             return
-        has_focus = arrangement.has_focus()
-        if not has_focus and self._is_theft_else_accept(arrangement, since, now):
-            self._recover(arrangement, now)
+        has_focus = stacking.has_focus()
+        if not has_focus and self._is_theft_else_accept(stacking, since, now):
+            self._recover(stacking, now)
             return
         self._robbed_at = None
-        if not (has_focus and self._is_suspect(arrangement, since, now)):
-            if self._courtesy:
-                self._courtesy.announce_focus()
-            arrangement.accept_stacking()
-        elif not arrangement.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
+        if not (has_focus and self._is_suspect(stacking, since, now)):
+            if self._give_way:
+                self._give_way.announce_focus()
+            stacking.accept_stacking()
+        elif not stacking.is_stacked() and now > self._asked_at + _ASK_AGAIN_SECONDS:
             self._asked_at = now
-            arrangement.restack()
+            stacking.restack()
         if self._held or now < self._freeze_until:
-            self._thaw_and_freeze(arrangement, now)
+            self._thaw_and_freeze(stacking, now)
 
-    def _is_suspect(self, arrangement: Arrangement, since: float, now: float) -> bool:
-        self._notice_person(arrangement, now)
+    def _is_suspect(self, stacking: Stacking, since: float, now: float) -> bool:
+        self._notice_person(stacking, now)
         self._notice_events()  # After a reply, so that all earlier events are here.
         return self._deliberate_until < now and since < self._suspect_until
 
-    def _is_theft_else_accept(self, arrangement: Arrangement, since: float, now: float) -> bool:
+    def _is_theft_else_accept(self, stacking: Stacking, since: float, now: float) -> bool:
         # A theft that went on between two of these looks would pass for the person's wish.
         with self._display.alone():
-            if self._is_suspect(arrangement, since, now) and arrangement.was_robbed():
+            if self._is_suspect(stacking, since, now) and stacking.was_robbed():
                 return True
-            arrangement.accept()
+            stacking.accept()
             return False
 
-    def _recover(self, arrangement: Arrangement, now: float) -> None:
+    def _recover(self, stacking: Stacking, now: float) -> None:
         if not self._held:
             self._freeze()
         self._robbed_at = self._robbed_at or now
         if now > self._robbed_at + LONGEST_FREEZE:
             self._robbed_at = None
-            arrangement.accept()  # The window manager will not have it. Never stay frozen.
+            stacking.accept()  # The window manager will not have it. Never stay frozen.
             self._thaw(keep_pointer=False)
         elif now > self._asked_at + _ASK_AGAIN_SECONDS:
             self._asked_at = now
             self._heat()
-            arrangement.refocus()
+            stacking.refocus()
 
-    def _thaw_and_freeze(self, arrangement: Arrangement, now: float) -> None:
+    def _thaw_and_freeze(self, stacking: Stacking, now: float) -> None:
         # With the server to ourselves, the focus cannot move between the check and the thaw.
         with self._display.alone():
-            if not arrangement.has_focus():
+            if not stacking.has_focus():
                 return
-            self._follow_pointer_into_menu(arrangement)
+            self._follow_pointer_into_menu(stacking)
             self._thaw(keep_pointer=now < self._pinned_until)
-            self._notice_person(arrangement, now)
+            self._notice_person(stacking, now)
             if self._clicking_until < now < self._freeze_until:
                 self._freeze()
 
-    def _follow_pointer_into_menu(self, arrangement: Arrangement) -> None:
+    def _follow_pointer_into_menu(self, stacking: Stacking) -> None:
         """Chromium closes a menu that opened under their pointer, if it hears a grab end there."""
         if CORE_POINTER in self._held:
             window = windows.window_under_pointer(self._display)
-            if arrangement.is_agents(window):
+            if stacking.is_agents(window):
                 self._grabs.grab(CORE_POINTER, window, SYNC)
 
-    def _notice_person(self, arrangement: Arrangement, now: float) -> None:
+    def _notice_person(self, stacking: Stacking, now: float) -> None:
         pointer = self._display.core.QueryPointer(self._display.root).reply()
-        if self._courtesy:
-            self._courtesy.clear_pointer(pointer.child)
+        if self._give_way:
+            self._give_way.clear_pointer(pointer.child)
         if pointer.mask & _BUTTONS_DOWN:
             # Their click may open a menu, which needs the grabs that we would hold.
             self._clicking_until = now + _FREEZE_SECONDS
-        clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != arrangement.frame
+        clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != stacking.frame
         if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
             self._deliberate_until = now + _DELIBERATE_SECONDS
 

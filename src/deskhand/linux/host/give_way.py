@@ -6,7 +6,7 @@ from deskhand.linux.x11 import windows
 from deskhand.linux.x11.second_seat import Grabs, SecondSeat, put_plug
 
 
-class Courtesy:
+class GiveWay:
     def __init__(self, grabs: Grabs, seat: SecondSeat) -> None:
         """`grabs` is a connection whose core requests act on the person's devices."""
         self._grabs = grabs

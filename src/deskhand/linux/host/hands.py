@@ -10,7 +10,7 @@ from typing import Literal
 from deskhand.backend.keys import Chord
 from deskhand.backend.protocols import Direction
 from deskhand.errors import Code, ToolError
-from deskhand.linux.host.focus_guard import Guard
+from deskhand.linux.host.focus_guard import FocusGuard
 from deskhand.linux.input.hands import (
     BUTTONS,
     CLICK_GAP_SECONDS,
@@ -43,7 +43,7 @@ class Equipment:
     seat: SecondSeat
     keymap: LentKeymap
     undo: UndoLog
-    guard: Guard
+    guard: FocusGuard
     last_click: LastClick
 
 

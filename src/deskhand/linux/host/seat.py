@@ -13,7 +13,7 @@ from deskhand.linux.atspi.toolkits import Toolkit
 from deskhand.linux.dbus import Hung
 from deskhand.linux.host import repair
 from deskhand.linux.host.clipboard import Selections
-from deskhand.linux.host.focus_guard import LONGEST_FREEZE, Guard
+from deskhand.linux.host.focus_guard import LONGEST_FREEZE, FocusGuard
 from deskhand.linux.host.hands import BackgroundHands, Equipment
 from deskhand.linux.host.keyboard_layout import copy_layout
 from deskhand.linux.input.hands import LastClick, Target
@@ -33,7 +33,7 @@ _KEEP_PIXELS_SECONDS = 30
 class BackgroundSeat:
     def __init__(self, display: Display) -> None:
         self._display = display
-        self._guard = Guard(display.another())
+        self._guard = FocusGuard(display.another())
         self._selections = Selections(display.another())
         self._engaged: Window | None = None
         self._leaving: asyncio.Task[None] | None = None

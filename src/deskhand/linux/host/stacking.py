@@ -12,7 +12,7 @@ from deskhand.linux.x11.display import Display, XError
 _MOST_RESTACKS = 8
 
 
-class Arrangement:
+class Stacking:
     def __init__(self, display: Display, is_agents: Callable[[int], bool]) -> None:
         self._display = display
         self._suspects = [is_agents]

@@ -46,7 +46,7 @@ _APP_VARIABLES = {
 }
 
 
-class Session:
+class PrivateSession:
     def __init__(self, paths: DesktopPaths, runtime: Path, children: Children) -> None:
         """Starts X and the bus, which come up while the caller gets on with its imports."""
         self.home = paths.home

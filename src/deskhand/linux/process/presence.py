@@ -16,17 +16,17 @@ _FLOCK = struct.Struct("hhqqi4x")
 _CAUSE_BYTES = 1024
 
 
-class Role(IntEnum):
+class ProcessRole(IntEnum):
     KEEPER = 0
     DESKTOP = 1
 
 
-def claim(file: int, role: Role) -> None:
+def claim(file: int, role: ProcessRole) -> None:
     """The role is ours until `file` is closed. Raises BlockingIOError if it is another's."""
     fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, role)
 
 
-def release(file: int, role: Role) -> None:
+def release(file: int, role: ProcessRole) -> None:
     fcntl.lockf(file, fcntl.LOCK_UN, 1, role)
 
 
@@ -36,12 +36,12 @@ def record_cause(file: int, cause: str) -> None:
         os.pwrite(file, cause.encode(errors="replace")[:_CAUSE_BYTES].ljust(_CAUSE_BYTES), 0)
 
 
-def holders(path: Path) -> dict[Role, int]:
+def holders(path: Path) -> dict[ProcessRole, int]:
     """The process ID for each role that is held. It is not positive if out of our sight."""
     found = {}
     try:
         with path.open() as file:
-            for role in Role:
+            for role in ProcessRole:
                 question = _FLOCK.pack(fcntl.F_WRLCK, os.SEEK_SET, role, 1, 0)
                 kind, *_, pid = _FLOCK.unpack(fcntl.fcntl(file, fcntl.F_GETLK, question))
                 if kind != fcntl.F_UNLCK:

@@ -14,7 +14,7 @@ from deskhand.linux.host.session import HostSession
 from deskhand.linux.settle import Pulse
 from deskhand.linux.wayland import refusals
 from deskhand.linux.wayland.elements import ActionElements, routes_for
-from deskhand.linux.wayland.windows import Roster, is_stopped
+from deskhand.linux.wayland.windows import BusWindows, is_stopped
 from deskhand.linux.wayland.xwayland import XWayland
 from deskhand.linux.x11 import capture
 
@@ -26,7 +26,7 @@ class WaylandBackend(BusBackend):
 
     def __init__(self, session: HostSession, pulse: Pulse, bus: AccessibilityBus) -> None:
         super().__init__(session, pulse, bus)
-        self._roster = Roster(bus, self._on_change)
+        self._windows_on_bus = BusWindows(bus, self._on_change)
         self._xwayland = XWayland(session.environment.get("DISPLAY"))
         self._x_numbers: set[int] = set()
 
@@ -44,13 +44,13 @@ class WaylandBackend(BusBackend):
         """XWayland knows more of its own windows than the bus does, and those with no tree too."""
         on_x, active = self._xwayland.windows()
         self._x_numbers, x_pids = {each.number for each in on_x}, {each.pid for each in on_x}
-        native = [each for each in self._roster.windows() if each.pid not in x_pids]
-        active = active if active in self._x_numbers else self._roster.active()
+        native = [each for each in self._windows_on_bus.windows() if each.pid not in x_pids]
+        active = active if active in self._x_numbers else self._windows_on_bus.active()
         found = sorted([*native, *on_x], key=lambda window: window.number != active)
         return self._with_apps(found, active)
 
     async def refresh_windows(self) -> None:
-        await self._roster.refresh()
+        await self._windows_on_bus.refresh()
 
     async def launch(self, app: App, urls: list[str]) -> Window:
         raise refusals.no_launch(app, urls)
@@ -65,7 +65,7 @@ class WaylandBackend(BusBackend):
     async def check_responding(self, window: Window) -> None:
         if is_stopped(window.pid):
             raise Hung
-        await self._roster.hear_from(window.pid)
+        await self._windows_on_bus.hear_from(window.pid)
 
     @asynccontextmanager
     async def hands(self, window: Window) -> AsyncIterator[Hands]:
@@ -73,7 +73,7 @@ class WaylandBackend(BusBackend):
 
     async def wait_for_activity(self, window: Window, since: int, seconds: float) -> bool:
         await super().wait_for_activity(window, since, seconds)
-        await self._roster.refresh()
+        await self._windows_on_bus.refresh()
         return self.activity(window) != since
 
     async def settle(self, window: Window) -> bool:
@@ -100,6 +100,6 @@ class WaylandBackend(BusBackend):
         if window.number in self._x_numbers:
             return await super()._find_frame(window)
         await self.check_responding(window)
-        if not (frame := self._roster.frame(window.number)):
+        if not (frame := self._windows_on_bus.frame(window.number)):
             raise Gone
         return frame

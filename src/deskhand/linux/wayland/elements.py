@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from deskhand.backend.protocols import Scope
+from deskhand.backend.protocols import ReadScope
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
@@ -39,7 +39,7 @@ def routes_for(frame: Ref) -> Routes:
 class ActionElements(WindowElements):
     actions_only = True
 
-    async def read(self, scope: Scope, root: Handle | None = None) -> Node | None:
+    async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         if self._toolkit is CHROMIUM and not root:
             # Hidden, it draws no frames and so updates no tree. A hit test makes it catch up.
             await self._frame.ask(calls.at_point(self._window.bounds.centre))

@@ -39,7 +39,7 @@ class _Member:
     is_late: bool = False
 
 
-class Roster:
+class BusWindows:
     def __init__(self, bus: AccessibilityBus, on_change: Callable[[], None]) -> None:
         self._bus = bus
         self._on_change = on_change

@@ -14,7 +14,7 @@ from deskhand.linux.backend import BusBackend
 from deskhand.linux.dbus import HUNG_SECONDS, Hung
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.input.hands import Seat, Target
-from deskhand.linux.private.session import Session
+from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.settle import Pulse, wait_for_quiet
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Display, XError
@@ -25,12 +25,12 @@ from deskhand.linux.x11.windows import Popup
 _UNPINGABLE_SECONDS = 0.015
 
 
-class LinuxBackend(BusBackend):
+class X11Backend(BusBackend):
     caution_on_new_window = ""
 
     def __init__(
         self,
-        session: Session | HostSession,
+        session: PrivateSession | HostSession,
         display: Display,
         seat: Seat,
         pulse: Pulse,

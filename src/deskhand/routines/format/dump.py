@@ -9,7 +9,7 @@ from deskhand.routines.model import (
     TIMEOUT_SECONDS,
     VERBS,
     Routine,
-    Step,
+    RoutineStep,
 )
 from deskhand.tree.selectors import Description
 
@@ -30,7 +30,7 @@ def write(routine: Routine) -> str:
     return "\n".join((*lines, *map(write_step, routine.steps), ""))
 
 
-def write_step(step: Step) -> str:
+def write_step(step: RoutineStep) -> str:
     verb = VERBS[step.verb]
     pairs = {step.verb: ""} | ({verb.text: step.text} if verb.text else {})
     pairs |= _element(verb.element, "", step.element) | _element("to", "to-", step.destination)

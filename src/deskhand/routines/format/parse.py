@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from deskhand.backend.protocols import Direction
-from deskhand.desktop.actions.action import make_step
+from deskhand.desktop.actions.action import make_action
 from deskhand.errors import Code, ToolError
 from deskhand.routines import model
 from deskhand.routines.format.document import Mistake, Value, choices, load
-from deskhand.routines.model import CONTEXT_KEYS, MAX_SECONDS, VERBS, Check, Routine, Step
+from deskhand.routines.model import CONTEXT_KEYS, MAX_SECONDS, VERBS, Check, Routine, RoutineStep
 from deskhand.text import brief
 from deskhand.tools.launch import OPEN_URLS
 from deskhand.tools.parameters import MAX_TEXT
@@ -82,7 +82,7 @@ def _new_name(name: str, line: int, known: dict[str, None]) -> str:
     return name
 
 
-def _step(value: Value, known: dict[str, None]) -> Step:
+def _step(value: Value, known: dict[str, None]) -> RoutineStep:
     table = value.table("a step")
     verbs = [key for key in table if key in VERBS]
     if len(verbs) > 1:
@@ -108,7 +108,7 @@ def _step(value: Value, known: dict[str, None]) -> Step:
         except ValueError as error:
             raise Mistake(table[verb.text].line, str(error)) from None
     checks = table["expect"].items() if "expect" in table else []
-    return Step(
+    return RoutineStep(
         *(name, texts[verb.text], element, _target(table, "to", "to-")),
         *(texts["window"], texts["app"]),
         pages=_number(table, "pages", 1, 60),
@@ -204,13 +204,13 @@ def check_text(verb: str, pattern: str, values: Values) -> None:
     if len(text) > MAX_TEXT:
         raise ValueError(f"{verb} takes at most {MAX_TEXT} characters")
     if verb in ("fill", "type"):
-        make_step("fill" if verb == "fill" else "type", "any", text)
+        make_action("fill" if verb == "fill" else "type", "any", text)
     elif not text.strip():
         raise ValueError(f"{verb} needs a text")
     elif verb == "press":
-        make_step("shortcut", shortcut=text)
+        make_action("shortcut", shortcut=text)
     elif verb in ("choose", "menu"):
-        make_step("select", text=text)
+        make_action("select", text=text)
     elif verb == "visit":
         try:
             OPEN_URLS.parse({"urls": [text]})

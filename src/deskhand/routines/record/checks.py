@@ -1,6 +1,6 @@
 """What a step did within its window, as checks that hold for other values and on other days."""
 
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.read.snapshot import Snapshot
 from deskhand.routines.model import OWN_STATES, POINTED, Check
 from deskhand.routines.record.parameters import Wording, pieces
 from deskhand.routines.record.recorder import Aim, Event
@@ -51,7 +51,7 @@ def focus_check(event: Event, wording: Wording) -> list[Check]:
 
 
 def _of_its_own(
-    event: Event, own: Description | None, after: View, wording: Wording
+    event: Event, own: Description | None, after: Snapshot, wording: Wording
 ) -> list[Check]:
     if event.verb not in POINTED or not own or not isinstance(event.aim, Aim):
         return []

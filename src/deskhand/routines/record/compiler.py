@@ -9,7 +9,7 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 from deskhand.backend.protocols import Window
-from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, Step
+from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, RoutineStep
 from deskhand.routines.record.checks import effects, focus_check, title_check
 from deskhand.routines.record.parameters import Wording, holds, source, unexplained
 from deskhand.routines.record.recorder import Aim, Event, Recorder
@@ -25,18 +25,20 @@ _TYPED = ("fill", "type")
 _WAITS = ("wait-for", "wait-until-gone", "pause")
 
 
-def compose(recorder: Recorder, goal: str, named: Mapping[str, str], secret: list[str]) -> Draft:
+def compile_routine(
+    recorder: Recorder, goal: str, named: Mapping[str, str], secret: list[str]
+) -> Draft:
     try:
         if recorder.takeovers != recorder.conversation.desktop.takeover.count:
             raise Unrepeatable("a person took over, and what they did was not recorded")
         if recorder.obstacle or not all(event.is_done for event in recorder.events):
             raise Unrepeatable(recorder.obstacle or "a step was cut off")
-        return _Composer(recorder, Wording(goal, named, secret)).draft()
+        return _Compiler(recorder, Wording(goal, named, secret)).draft()
     except Unrepeatable as why:
         return Draft(None, (f"This cannot be a routine: {why}.",))
 
 
-class _Composer:
+class _Compiler:
     """Follows the windows just as a replay will, and names one only where that would go wrong."""
 
     def __init__(self, recorder: Recorder, wording: Wording) -> None:
@@ -44,9 +46,9 @@ class _Composer:
         self._events = recorder.events
         self._at_end = recorder.conversation.windows()
         self._wording = wording
-        self._steps: list[Step] = []
+        self._steps: list[RoutineStep] = []
         self._visited: list[Window] = []
-        self._reads: dict[int, list[tuple[Window, Step]]] = defaultdict(list)
+        self._reads: dict[int, list[tuple[Window, RoutineStep]]] = defaultdict(list)
         """By how many events come before them."""
 
         self._notes: list[str] = []
@@ -142,7 +144,9 @@ class _Composer:
             is_fixed = event.verb in ("press", "scroll")
             pattern = literal(event.text) if is_fixed else self._text(event)
         element, destination = (self._describe(event, a) for a in (event.aim, event.destination))
-        step = Step(event.verb, pattern, element, destination, pages=round(event.amount, 2) or 1)
+        step = RoutineStep(
+            event.verb, pattern, element, destination, pages=round(event.amount, 2) or 1
+        )
         self._steps.append(step)
         checks, app = self._window_effects(index)
         checks = checks or effects(event, element, wording)
@@ -187,13 +191,13 @@ class _Composer:
             checks = []  # Of several pages, only the last one's title was seen.
         elif late := self._window_effects(index, {each.number for each in event.path})[0]:
             checks = late
-        self._steps.append(Step(event.verb, text, expect=tuple(checks)))
+        self._steps.append(RoutineStep(event.verb, text, expect=tuple(checks)))
 
     def _add_wait(self, event: Event) -> None:
         if not self._visited:
             return
         if event.verb == "pause":
-            self._steps.append(Step("pause", f"{event.amount:g}"))
+            self._steps.append(RoutineStep("pause", f"{event.amount:g}"))
             return
         timeout = min(max(math.ceil(event.amount), TIMEOUT_SECONDS), MAX_SECONDS)
         if self._steps[-1].expect:
@@ -204,7 +208,7 @@ class _Composer:
             is_open = any(each.number == event.path[0].number for each in event.windows)
             if is_open and event.path[0].pid != self._visited[-1].pid:
                 self._go_to(event.path[0], event.windows)
-            self._steps.append(Step(event.verb, text, timeout=timeout))
+            self._steps.append(RoutineStep(event.verb, text, timeout=timeout))
 
     def _window_effects(self, index: int, known: set[int] | None = None) -> tuple[list[Check], str]:
         event, checks = self._events[index], []
@@ -256,7 +260,7 @@ class _Composer:
         title = "" if is_known and not others else self._wording.title(window.title)
         if any(match(title, each.title, {}) is not None for each in others):
             title = self._wording.name(window.title)
-        self._steps.append(Step("switch", literal(window.app.bundle_id), window=title))
+        self._steps.append(RoutineStep("switch", literal(window.app.bundle_id), window=title))
         self._enter(window)
 
     def _enter(self, window: Window) -> None:

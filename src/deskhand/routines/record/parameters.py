@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from deskhand.desktop.policy.secrets import MASK
-from deskhand.routines.model import Check, Step
+from deskhand.routines.model import Check, RoutineStep
 from deskhand.routines.record.recorder import Sighting
 from deskhand.routines.record.selectors import describe_cell, in_context
 from deskhand.routines.replay.find import NUMBER
@@ -173,7 +173,7 @@ def unexplained(pattern: str, goal: str, sightings: list[Sighting]) -> list[str]
 
 def source(
     value: str, sightings: list[Sighting], wording: Wording, typed: set[str]
-) -> tuple[Sighting, Step] | None:
+) -> tuple[Sighting, RoutineStep] | None:
     """The step that reads it. The value gets a name in `wording`."""
     places = [
         (sighting, where, text)
@@ -194,7 +194,9 @@ def source(
             element = replace(cell, value=next(_patterns(text, name, value, wording)))
         if element:
             wording.values[name] = value
-            return sighting, Step("read", element=element, expect=(Check("number"),) * is_number)
+            return sighting, RoutineStep(
+                "read", element=element, expect=(Check("number"),) * is_number
+            )
     return None
 
 

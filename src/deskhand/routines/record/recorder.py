@@ -9,12 +9,12 @@ from typing import Literal
 
 from deskhand.backend.keys import split_count
 from deskhand.backend.protocols import Direction, Window
-from deskhand.desktop.actions.action import Place, Step
+from deskhand.desktop.actions.action import Action, Place
 from deskhand.desktop.actions.locate import block_named
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.observer import Witness
-from deskhand.desktop.read.snapshot import View
+from deskhand.desktop.observer import Observer
+from deskhand.desktop.read.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
 from deskhand.routines.survey import is_as_it_was, survey
@@ -51,8 +51,8 @@ class Event:
     amount: float = 0
     """Seconds waited, or views scrolled."""
 
-    before: View | None = None
-    after: View | None = None
+    before: Snapshot | None = None
+    after: Snapshot | None = None
     passwords: list[str] = field(default_factory=list)
     is_done: bool = True
 
@@ -66,7 +66,7 @@ class Sighting:
     node: Node
 
 
-class Recorder(Witness):
+class Recorder(Observer):
     def __init__(self, conversation: Conversation) -> None:
         self.events: list[Event] = []
         self.sightings: list[Sighting] = []
@@ -90,7 +90,7 @@ class Recorder(Witness):
             Sighting(len(self.events), each.window, each.node) for each in self.sightings[seen:]
         ]
 
-    async def acting(self, work: Work, step: Step) -> None:
+    async def acting(self, work: Work, step: Action) -> None:
         verb = {"shortcut": "press", "select": "choose" if step.place else "menu"}.get(
             step.action, step.action.replace("_", "-")
         )
@@ -105,12 +105,12 @@ class Recorder(Witness):
         if self.obstacle:
             return
         event = self.events[-1]
-        event.after, event.is_done = work.view if work.is_open else None, True
+        event.after, event.is_done = work.snapshot if work.is_open else None, True
         event.passwords = list(self.conversation.desktop.secrets.entered - self._entered)
         if event.verb == "type" and _may_be_password(event):
             event.passwords.append(event.text.strip("\n\t"))
         if event.verb == "press" and len(split_count(event.text)[0].removeprefix("shift+")) == 1:
-            nodes = (line.node for line in work.view.lines)
+            nodes = (line.node for line in work.snapshot.lines)
             if any(node.role == "password" and "focused" in node.states for node in nodes):
                 self._problem = "a password was entered key by key"
         self.obstacle = self._problem
@@ -123,7 +123,9 @@ class Recorder(Witness):
             with suppress(ToolError):
                 await work.refresh()
             assert event.before
-            if not (work.is_open and work.view.tree and is_as_it_was(event.before, work.view)):
+            if not (
+                work.is_open and work.snapshot.tree and is_as_it_was(event.before, work.snapshot)
+            ):
                 self.obstacle = f"a step ({event.verb}) failed half-way, and left changes behind"
 
     async def scrolling(
@@ -156,7 +158,7 @@ class Recorder(Witness):
     async def _event(self, work: Work, verb: str, text: str, place: Place | None) -> Event:
         self._problem = ""
         windows, aim = self.conversation.windows(), await self._aim(work, place)
-        return Event(verb, windows, [work.window], text, aim, before=work.view)
+        return Event(verb, windows, [work.window], text, aim, before=work.snapshot)
 
     async def _aim(self, work: Work, place: Place | None) -> Aim | str | None:
         if place is None or self.obstacle:
@@ -170,11 +172,11 @@ class Recorder(Witness):
                 return str(block)
             binding = self.conversation.ids.get(place)
             with_rows = bool(binding and (binding.role in ROWS or binding.item))
-            spots = spots_in(work.view.root, work.view.lines)
+            spots = spots_in(work.snapshot.root, work.snapshot.lines)
             # A huge page must not hold the task up. A replay looks at all of it in any case.
             with suppress(ToolError, TimeoutError):
                 async with asyncio.timeout(_SURVEY_SECONDS):
-                    spots = await survey(self.conversation, work.view, with_rows=with_rows)
+                    spots = await survey(self.conversation, work.snapshot, with_rows=with_rows)
             for spot in spots:
                 if binding and (spot.node.key, spot.node.role) == (binding.key, binding.role):
                     return Aim(spot, spots)

@@ -8,19 +8,19 @@ from typing import Literal, cast
 from weakref import WeakKeyDictionary
 
 from deskhand.backend.protocols import Direction
-from deskhand.desktop.actions.action import Action, make_step
+from deskhand.desktop.actions.action import ActionKind, make_action
 from deskhand.desktop.actions.perform import SentButUnseen, perform
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.snapshot import View, first_look
+from deskhand.desktop.read.snapshot import Snapshot, first_look
 from deskhand.desktop.windows import launch, target
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.reply import Reply
 from deskhand.routines.format.parse import check_text
-from deskhand.routines.model import VERBS, Check, Step
+from deskhand.routines.model import VERBS, Check, RoutineStep
 from deskhand.routines.replay import find
-from deskhand.routines.replay.state import PASSING, NotYet, Stage, Trail, titles
+from deskhand.routines.replay.state import PASSING, NotYet, ReplayState, Trail, titles
 from deskhand.routines.replay.verify import check, has_state
 from deskhand.routines.survey import survey, with_whole_text
 from deskhand.text import brief, fold
@@ -37,7 +37,7 @@ class PlayArguments(Arguments):
     phase: Literal["begin", "act", "check"]
     """A call that needs an approval is sent again, so checking must be a call of its own."""
 
-    step: Step
+    step: RoutineStep
     values: dict[str, str]
     passwords: list[str]
 
@@ -50,13 +50,13 @@ async def _play(conversation: Conversation, arguments: PlayArguments) -> Reply:
         for name in arguments.passwords:
             secrets.remember(arguments.values[name])
         return Reply("{}")
-    stage = Stage(conversation, _TRAILS[conversation], arguments.values, step.timeout)
+    replay = ReplayState(conversation, _TRAILS[conversation], arguments.values, step.timeout)
     try:
         if arguments.phase == "check":
-            await check(stage, step)
+            await check(replay, step)
             return Reply("{}")
-        stage.trail.titles_before = {each.number: each.title for each in conversation.windows()}
-        reply = await _act(stage, step)
+        replay.trail.titles_before = {each.number: each.title for each in conversation.windows()}
+        reply = await _act(replay, step)
     except AppNotAllowed:
         raise
     except ToolError as error:
@@ -69,37 +69,37 @@ PLAY = Tool("routine_step", "", PlayArguments, _play, deadline_seconds=600)
 """Not offered to any caller: a replay sends it."""
 
 
-async def _act(stage: Stage, step: Step) -> Reply:
-    conversation, text = stage.conversation, fill(step.text, stage.values)
+async def _act(replay: ReplayState, step: RoutineStep) -> Reply:
+    conversation, text = replay.conversation, fill(step.text, replay.values)
     try:
         if VERBS[step.verb].text:
-            check_text(step.verb, step.text, stage.values)
+            check_text(step.verb, step.text, replay.values)
     except ValueError as error:
         raise ToolError(Code.INVALID_ARGUMENT, f"{error}.") from None
     match step.verb:
         case "open" | "visit":
-            stage.trail.view_before = None
+            replay.trail.snapshot_before = None
             if step.verb == "open":
-                reply = await stage.until(partial(launch.open_app, conversation, text))
+                reply = await replay.until(partial(launch.open_app, conversation, text))
             else:
                 reply = await launch.open_urls(conversation, [text.strip()])
             for window in reversed(conversation.tracked):
-                stage.enter(window)
+                replay.enter(window)
             return reply
         case "switch":
-            return await stage.until(partial(_switch, stage, text, step.window))
+            return await replay.until(partial(_switch, replay, text, step.window))
         case "pause":
             await asyncio.sleep(float(text))
             return Reply("", summary="Waited")
         case "wait-for" | "wait-until-gone":
-            return await stage.until(partial(_wait, stage, step))
+            return await replay.until(partial(_wait, replay, step))
         case "read":
-            return await stage.until(partial(_read, stage, step))
-    return await stage.until(partial(_perform, stage, step, text))
+            return await replay.until(partial(_read, replay, step))
+    return await replay.until(partial(_perform, replay, step, text))
 
 
-async def _switch(stage: Stage, app: str, title: str) -> Reply:
-    conversation = stage.conversation
+async def _switch(replay: ReplayState, app: str, title: str) -> Reply:
+    conversation = replay.conversation
     its_own = [
         window
         for window in conversation.windows()
@@ -107,37 +107,39 @@ async def _switch(stage: Stage, app: str, title: str) -> Reply:
         if blocklist.CONTROL_UI_MARK not in window.title
     ]
     found = [
-        each for each in stage.titled(title, its_own) if not target.modal_dialog(conversation, each)
+        each
+        for each in replay.titled(title, its_own)
+        if not target.modal_dialog(conversation, each)
     ]
-    visited = {window.number for window in stage.trail.visited}
+    visited = {window.number for window in replay.trail.visited}
     found = [window for window in found if window.number in visited] or found
     if len(found) != 1:
-        called = title and f' called "{find.spelled(stage, title)}"'
+        called = title and f' called "{find.spelled(replay, title)}"'
         raise NotYet(f"Expected one window of {app}{called}. It has: {titles(its_own)}.")
-    stage.enter(found[0])
-    stage.trail.view_before = await first_look(conversation, stage.window())
+    replay.enter(found[0])
+    replay.trail.snapshot_before = await first_look(conversation, replay.window())
     return Reply("", summary=f"Went to {brief(found[0].title)}")
 
 
-async def _wait(stage: Stage, step: Step) -> Reply:
-    view, conversation = await stage.view(), stage.conversation
-    texts = [view.window.title]
-    for spot in await survey(conversation, view, with_rows=False):
-        node = (await with_whole_text(conversation, view, spot)).node
+async def _wait(replay: ReplayState, step: RoutineStep) -> Reply:
+    snapshot, conversation = await replay.snapshot(), replay.conversation
+    texts = [snapshot.window.title]
+    for spot in await survey(conversation, snapshot, with_rows=False):
+        node = (await with_whole_text(conversation, snapshot, spot)).node
         texts += [node.name, node.value or "", *(node.cells or {}).values()]
-    values = {name.casefold(): fold(value) for name, value in stage.values.items()}
+    values = {name.casefold(): fold(value) for name, value in replay.values.items()}
     is_there = any(match(f"*{fold(step.text)}*", fold(text), values) == {} for text in texts)
-    what = brief(find.spelled(stage, step.text))
+    what = brief(find.spelled(replay, step.text))
     if is_there != (step.verb == "wait-for"):
         how = "go from" if is_there else "appear in"
-        raise NotYet(f"Expected {what} to {how} {brief(view.window.title)}.")
+        raise NotYet(f"Expected {what} to {how} {brief(snapshot.window.title)}.")
     return Reply("", summary="Waited")
 
 
-async def _read(stage: Stage, step: Step) -> Reply:
+async def _read(replay: ReplayState, step: RoutineStep) -> Reply:
     assert step.element
-    await stage.conversation.backend.settle(stage.window())
-    taken = await find.the_reading(stage, await stage.view(), step.element)
+    await replay.conversation.backend.settle(replay.window())
+    taken = await find.the_reading(replay, await replay.snapshot(), step.element)
     for name, value in taken.items():
         if Check("number") in step.expect and not find.NUMBER.fullmatch(value):
             raise NotYet(f"Expected {name} to be a number, but it reads {brief(value)}.")
@@ -145,21 +147,21 @@ async def _read(stage: Stage, step: Step) -> Reply:
     return Reply(json.dumps(taken), summary=f"Read {shown}")
 
 
-async def _perform(stage: Stage, step: Step, text: str) -> Reply:
-    conversation, view = stage.conversation, await stage.view()
-    stage.trail.view_before, window_id = view, view.window.stable_id
+async def _perform(replay: ReplayState, step: RoutineStep, text: str) -> Reply:
+    conversation, snapshot = replay.conversation, await replay.snapshot()
+    replay.trail.snapshot_before, window_id = snapshot, snapshot.window.stable_id
     toggled = [each.word for each in step.expect if each.word in _TOGGLED]
     if step.verb == "click" and step.element and toggled:
-        node = (await find.the_control(stage, view, step.element)).node
+        node = (await find.the_control(replay, snapshot, step.element)).node
         if has_state(node, toggled[0]):
             return Reply("", summary=f"Left {brief(node.name)} {toggled[0]}")
-    place = await _place(stage, view, step.element, step.verb not in ("hover", "scroll"))
-    destination = await _place(stage, view, step.destination, must_be_enabled=False)
+    place = await _place(replay, snapshot, step.element, step.verb not in ("hover", "scroll"))
+    destination = await _place(replay, snapshot, step.destination, must_be_enabled=False)
     if step.verb == "scroll":
         return await scroll(conversation, window_id, place, Direction(text), step.pages)
-    action = cast(Action, _ACTIONS.get(step.verb, step.verb.replace("-", "_")))
+    action = cast(ActionKind, _ACTIONS.get(step.verb, step.verb.replace("-", "_")))
     try:
-        action_step = make_step(action, place, text, to_element_id=destination)
+        action_step = make_action(action, place, text, to_element_id=destination)
     except ValueError as error:
         raise ToolError(Code.INVALID_ARGUMENT, f"{error}.") from None
     try:
@@ -175,14 +177,14 @@ async def _perform(stage: Stage, step: Step, text: str) -> Reply:
 
 
 async def _place(
-    stage: Stage, view: View, wanted: Description | None, must_be_enabled: bool
+    replay: ReplayState, snapshot: Snapshot, wanted: Description | None, must_be_enabled: bool
 ) -> str | None:
     if not wanted:
         return None
-    if wanted.role == CELL and any(line.node.role == "sheet" for line in view.lines):
-        return await find.the_address(stage, view, wanted)
-    spot = await find.the_control(stage, view, wanted)
+    if wanted.role == CELL and any(line.node.role == "sheet" for line in snapshot.lines):
+        return await find.the_address(replay, snapshot, wanted)
+    spot = await find.the_control(replay, snapshot, wanted)
     if must_be_enabled and "disabled" in spot.node.states:
-        raise NotYet(f"Expected {find.spelled(stage, wanted.in_full())} to be enabled.")
-    stage.conversation.ids.note_shown(spot.element_id)
+        raise NotYet(f"Expected {find.spelled(replay, wanted.in_full())} to be enabled.")
+    replay.conversation.ids.note_shown(spot.element_id)
     return spot.element_id

@@ -9,7 +9,7 @@ from typing import TypeVar
 from deskhand.backend.protocols import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.snapshot import POLL_SECONDS, View, look
+from deskhand.desktop.read.snapshot import POLL_SECONDS, Snapshot, look
 from deskhand.desktop.windows.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
@@ -35,11 +35,11 @@ class Trail:
     titles_before: dict[int, str] = field(default_factory=dict)
     """Of each window, as the step began."""
 
-    view_before: View | None = None
+    snapshot_before: Snapshot | None = None
 
 
 @dataclass
-class Stage:
+class ReplayState:
     conversation: Conversation
     trail: Trail
     values: Values
@@ -60,7 +60,7 @@ class Stage:
             raise NotYet(f"Expected the window {brief(last.title)} to be open, but it has closed.")
         return target(self.conversation, last.stable_id)
 
-    async def view(self) -> View:
+    async def snapshot(self) -> Snapshot:
         window = self.window()
         if dialog := modal_dialog(self.conversation, window):
             raise NotYet(
