@@ -8,7 +8,7 @@ from unittest import mock
 from benchmarks.contenders import Window
 from benchmarks.stage import Stage
 from benchmarks.timing import Samples
-from deskhand.backend.protocols import ReadScope
+from deskhand.backend.types import ReadScope
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.atspi.frames import frames_of

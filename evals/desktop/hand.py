@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from deskhand import Desktop, Reply, element_id
-from deskhand.desktop.actions.action import ActionKind
+from deskhand.desktop.action import ActionKind
 from evals.desktop.scene import FOLDER
 
 

@@ -10,9 +10,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from deskhand.backend.keys import NAMED_KEYS, parse_shortcut
-from deskhand.backend.protocols import App, Window
+from deskhand.backend.types import App, Window
 from deskhand.desktop.conversation import Conversation, DesktopState
-from deskhand.desktop.windows.target import target
+from deskhand.desktop.target import target
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.http import rfb
 from deskhand.gateway.methods import METHODS

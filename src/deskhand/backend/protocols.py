@@ -2,80 +2,13 @@
 
 from collections.abc import Hashable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
-from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 from deskhand.backend.keys import Chord
+from deskhand.backend.types import App, Direction, Handle, Picture, ReadScope, Window
 from deskhand.tree.cells import Block, Cell
-from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
-
-Handle = Any
-"""A node's `handle`."""
-
-
-@dataclass(frozen=True)
-class App:
-    bundle_id: str
-    name: str
-    aliases: frozenset[str]
-    """Its entry, executable and window class, in lower case: what block lists match."""
-
-    is_agents_browser: bool = False
-    """As opposed to the same browser with the person's profile."""
-
-    def has(self, window: "Window") -> bool:
-        is_same = window.app.bundle_id == self.bundle_id
-        return is_same and (window.app.is_agents_browser or not self.is_agents_browser)
-
-
-@dataclass(frozen=True)
-class Window:
-    number: int
-    pid: int
-    title: str
-    app: App
-    bounds: Rect
-    owner: int | None = None
-    active: bool = False
-    minimised: bool = False
-    elsewhere: bool = False
-    """On another workspace."""
-
-    dialog: bool = False
-    modal: bool = False
-
-    @property
-    def stable_id(self) -> str:
-        return f"{self.pid}/{self.number}"
-
-
-@dataclass(frozen=True)
-class Picture:
-    png: bytes
-    width: int
-    height: int
-
-
-class ReadScope(Enum):
-    VIEW = auto()
-    ALL = auto()
-    """Out of view too. Long texts and big tables come empty, with an extent to read them by."""
-
-    ALL_AND_MENUS = auto()
-    """And what closed menus and combo boxes hold."""
-
-
-class Direction(StrEnum):
-    DOWN = "down"
-    UP = "up"
-    LEFT = "left"
-    RIGHT = "right"
-
-
-class NoTree(Exception):
-    """The window exposes no accessibility tree. The message says why."""
 
 
 class Hands(Protocol):

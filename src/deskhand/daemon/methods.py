@@ -9,10 +9,10 @@ from dataclasses import asdict, dataclass
 from deskhand.config.settings import Settings
 from deskhand.daemon.state import Daemon
 from deskhand.daemon.workspace.read import read
+from deskhand.desktop import target
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.observer import Observer
 from deskhand.desktop.read import screenshot
-from deskhand.desktop.windows import target
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc import protocol
 from deskhand.ipc.protocol import Frame

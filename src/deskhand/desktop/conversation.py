@@ -5,7 +5,8 @@ import itertools
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from deskhand.backend.protocols import Backend, Window
+from deskhand.backend.protocols import Backend
+from deskhand.backend.types import Window
 from deskhand.config.settings import Settings
 from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.secrets import Secrets

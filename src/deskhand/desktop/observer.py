@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from deskhand.backend.protocols import Direction, Window
-from deskhand.desktop.actions.action import Action
+from deskhand.backend.types import Direction, Window
+from deskhand.desktop.action import Action
 from deskhand.errors import ToolError
 from deskhand.tree.node import Node
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import psutil
 
-from deskhand.backend.protocols import App, NoTree, Window
+from deskhand.backend.types import App, NoTree, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps import browsers
 from deskhand.linux.apps.entries import InstalledApps

@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable
 from dataclasses import replace
 
-from deskhand.backend.protocols import ReadScope
+from deskhand.backend.types import ReadScope
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.snapshot import Snapshot, look, make_lines
+from deskhand.desktop.read.look import Snapshot, look, make_lines
 from deskhand.errors import Code, ToolError
 from deskhand.tools.parameters import MAX_TEXT
 from deskhand.tree.diff import diff

@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from deskhand.backend.protocols import Direction
-from deskhand.desktop.actions.action import Action, ActionKind, make_action
+from deskhand.backend.types import Direction
+from deskhand.desktop.action import Action, ActionKind, make_action
 from deskhand.desktop.actions.perform import perform
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.conversation import Conversation

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
+from deskhand.desktop.actions import launch
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.windows import launch
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_URLS

@@ -6,10 +6,10 @@ from pydantic import Field, model_validator
 
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read import ocr
+from deskhand.desktop.read.list_windows import list_windows
 from deskhand.desktop.read.read import next_page, read
 from deskhand.desktop.read.screenshot import screenshot
 from deskhand.desktop.read.wait import wait
-from deskhand.desktop.windows import listing
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_MILLISECONDS, ElementID, Phrase, WindowID
@@ -20,7 +20,7 @@ class ListWindowsArguments(Arguments):
 
 
 async def _list_windows(conversation: Conversation, _: ListWindowsArguments) -> Reply:
-    return listing.list_windows(conversation)
+    return list_windows(conversation)
 
 
 LIST_WINDOWS = Tool(

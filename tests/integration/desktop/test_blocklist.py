@@ -4,7 +4,7 @@ import pytest
 from support.driver import CALLS_ON_A_WINDOW, element, window_id
 from support.waiting import eventually
 
-from deskhand.backend.protocols import App
+from deskhand.backend.types import App
 from deskhand.config.settings import Settings, config_file
 from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import ToolError

@@ -4,7 +4,7 @@ import math
 import re
 
 from deskhand.backend.keys import Chord
-from deskhand.desktop.actions.action import Action
+from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import block_named, go_to, locate
 from deskhand.desktop.actions.select import select

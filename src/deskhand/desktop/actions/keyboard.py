@@ -3,10 +3,10 @@
 import re
 
 from deskhand.backend.keys import Chord
-from deskhand.desktop.actions.action import Action
+from deskhand.desktop.action import Action
 from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.read.snapshot import Snapshot
+from deskhand.desktop.read.look import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention, mention_as_object

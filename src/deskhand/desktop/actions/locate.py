@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Direction, Handle, ReadScope
-from deskhand.desktop.actions.action import Place
+from deskhand.backend.types import Direction, Handle, ReadScope
+from deskhand.desktop.action import Place
 from deskhand.desktop.actions.wheel import Wheel
 from deskhand.desktop.actions.work import Work
+from deskhand.desktop.read.look import binding_in, changed, look_into
 from deskhand.desktop.read.read import check_block
-from deskhand.desktop.read.snapshot import binding_in, changed, look_into
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block, parse_block
 from deskhand.tree.geometry import Point

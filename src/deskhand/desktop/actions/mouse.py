@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from deskhand.desktop.actions.action import Action, Place
+from deskhand.desktop.action import Action, Place
 from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on, screen_point
 from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError

@@ -4,16 +4,16 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
+from deskhand.desktop.action import Action, ActionKind
 from deskhand.desktop.actions import keyboard, mouse
-from deskhand.desktop.actions.action import Action, ActionKind
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read.changes import account
-from deskhand.desktop.read.snapshot import loaded, look_again
-from deskhand.desktop.windows.target import modal_dialog, target
+from deskhand.desktop.read.look import loaded, look_again
+from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.text import brief

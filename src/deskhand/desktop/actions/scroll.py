@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from deskhand.backend.protocols import Direction
+from deskhand.backend.types import Direction
 from deskhand.desktop.actions.locate import locate
 from deskhand.desktop.actions.perform import working_on
 from deskhand.desktop.actions.wheel import Wheel
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read import paging
+from deskhand.desktop.read.look import Snapshot
 from deskhand.desktop.read.paging import Listing
-from deskhand.desktop.read.snapshot import Snapshot
 from deskhand.reply import Reply
 from deskhand.tree.node import COLLECTIONS, Node
 from deskhand.tree.outline import Line

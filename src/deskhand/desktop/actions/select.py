@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-from deskhand.backend.protocols import ReadScope
-from deskhand.desktop.actions.action import Action
+from deskhand.backend.types import ReadScope
+from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import close_menus, locate, point_on, reveal
 from deskhand.desktop.actions.mouse import click_node

@@ -2,9 +2,9 @@
 
 from statistics import median_low
 
-from deskhand.backend.protocols import Direction
+from deskhand.backend.types import Direction
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.read.snapshot import Snapshot
+from deskhand.desktop.read.look import Snapshot
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import COLLECTIONS, FIELDS, Node
 

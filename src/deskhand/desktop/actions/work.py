@@ -4,9 +4,10 @@ import math
 import time
 from collections.abc import Callable
 
-from deskhand.backend.protocols import Elements, Hands, Window
+from deskhand.backend.protocols import Elements, Hands
+from deskhand.backend.types import Window
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.snapshot import POLL_SECONDS, Snapshot, look_again
+from deskhand.desktop.read.look import POLL_SECONDS, Snapshot, look_again
 from deskhand.errors import Code, ToolError
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import Node

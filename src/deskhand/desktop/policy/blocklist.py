@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from deskhand.backend.protocols import App, Window
+from deskhand.backend.types import App, Window
 from deskhand.config.settings import Settings
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.text import brief

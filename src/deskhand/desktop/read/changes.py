@@ -1,13 +1,13 @@
 """Telling what changed, so that one step costs one call."""
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
+from deskhand.desktop import target
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.desktop.read import guidance, paging
+from deskhand.desktop.read.look import Snapshot, first_look, look
 from deskhand.desktop.read.paging import Listing
 from deskhand.desktop.read.read import present
-from deskhand.desktop.read.snapshot import Snapshot, first_look, look
-from deskhand.desktop.windows import target
 from deskhand.text import brief, escape
 from deskhand.tree.diff import diff
 

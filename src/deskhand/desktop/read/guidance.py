@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
 from deskhand.config.paths import guidance_folder
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.snapshot import Snapshot
+from deskhand.desktop.read.look import Snapshot
 
 _SHIPPED = sorted(Path(__file__).parents[2].glob("guidance/*.toml"))
 

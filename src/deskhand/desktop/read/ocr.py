@@ -8,9 +8,9 @@ from importlib.util import find_spec
 
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.read import paging, read, screenshot
+from deskhand.desktop.read.look import Snapshot, look
 from deskhand.desktop.read.paging import Listing
-from deskhand.desktop.read.snapshot import Snapshot, look
-from deskhand.desktop.windows.target import modal_dialog, not_found, target
+from deskhand.desktop.target import modal_dialog, not_found, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.text import brief, fold, quote

@@ -7,11 +7,11 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
+from deskhand.desktop import target
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.snapshot import make_lines
-from deskhand.desktop.windows import target
+from deskhand.desktop.read.look import make_lines
 from deskhand.text import escape, quote
 from deskhand.tree.cells import Block
 from deskhand.tree.node import Extent, Node

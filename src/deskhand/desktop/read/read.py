@@ -1,12 +1,12 @@
 """Reading a window: what is in view, one element, a search, or everything."""
 
-from deskhand.backend.protocols import ReadScope, Window
+from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
 from deskhand.desktop.read import guidance, paging
+from deskhand.desktop.read.look import Snapshot, binding_in, look, look_into
 from deskhand.desktop.read.paging import Listing
-from deskhand.desktop.read.snapshot import Snapshot, binding_in, look, look_into
-from deskhand.desktop.windows.target import modal_dialog, target
+from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.text import brief, quote

@@ -5,10 +5,10 @@ import base64
 import io
 from contextlib import suppress
 
-from deskhand.backend.protocols import NoTree, Picture, ReadScope, Window
+from deskhand.backend.types import NoTree, Picture, ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.windows.target import modal_dialog, target
+from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.ipc.protocol import Frame
 from deskhand.reply import Reply

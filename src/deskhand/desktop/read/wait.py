@@ -3,12 +3,12 @@
 import asyncio
 import time
 
-from deskhand.backend.protocols import ReadScope, Window
+from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.desktop.read.changes import account
-from deskhand.desktop.read.snapshot import POLL_SECONDS, look
-from deskhand.desktop.windows.target import target
+from deskhand.desktop.read.look import POLL_SECONDS, look
+from deskhand.desktop.target import target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.text import brief, fold

@@ -14,7 +14,7 @@ from xdg.BaseDirectory import xdg_data_dirs
 from xdg.DesktopEntry import DesktopEntry
 from xdg.Exceptions import Error as XdgError
 
-from deskhand.backend.protocols import App
+from deskhand.backend.types import App
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from deskhand.backend.protocols import App, Window
+from deskhand.backend.types import App, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps import browsers
 from deskhand.linux.apps.entries import AppEntry, InstalledApps

@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, NamedTuple
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Hands, ReadScope, Window
+from deskhand.backend.protocols import Hands
+from deskhand.backend.types import ReadScope, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, contents, frames, prefetch, sheets, tables
 from deskhand.linux.atspi.bounds import Place

@@ -3,7 +3,7 @@
 import asyncio
 from typing import NamedTuple
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Peer, Ref
 from deskhand.linux.atspi.handles import Transform, rect_from

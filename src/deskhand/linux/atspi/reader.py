@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
-from deskhand.backend.protocols import ReadScope
+from deskhand.backend.types import ReadScope
 from deskhand.linux.atspi import (
     bulk_cache,
     calls,

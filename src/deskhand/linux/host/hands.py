@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Direction
+from deskhand.backend.types import Direction
 from deskhand.errors import Code, ToolError
 from deskhand.linux.host.focus_guard import FocusGuard
 from deskhand.linux.input.hands import (

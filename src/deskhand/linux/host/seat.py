@@ -8,7 +8,8 @@ from functools import cached_property
 
 import psutil
 
-from deskhand.backend.protocols import Hands, Window
+from deskhand.backend.protocols import Hands
+from deskhand.backend.types import Window
 from deskhand.linux.atspi.toolkits import Toolkit
 from deskhand.linux.dbus import Hung
 from deskhand.linux.host import repair

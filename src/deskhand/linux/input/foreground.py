@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from typing import Literal
 
-from deskhand.backend.protocols import Direction, Hands, Window
+from deskhand.backend.protocols import Hands
+from deskhand.backend.types import Direction, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi.toolkits import Toolkit
 from deskhand.linux.input.hands import (

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Direction, Hands, Window
+from deskhand.backend.protocols import Hands
+from deskhand.backend.types import Direction, Window
 from deskhand.linux.atspi.toolkits import Toolkit
 from deskhand.linux.input.routes import Routes
 from deskhand.linux.x11.keyboard import Keyboard

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from deskhand.backend.protocols import App, Elements, Hands, Picture, Window
+from deskhand.backend.protocols import Elements, Hands
+from deskhand.backend.types import App, Picture, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.atspi.elements import Surroundings

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from deskhand.backend.protocols import ReadScope
+from deskhand.backend.types import ReadScope
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref

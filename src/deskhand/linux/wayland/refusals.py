@@ -3,7 +3,7 @@
 from typing import Literal
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import App, Direction, Window
+from deskhand.backend.types import App, Direction, Window
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.geometry import Point

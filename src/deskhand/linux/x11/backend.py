@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager, suppress
 
 import psutil
 
-from deskhand.backend.protocols import App, Elements, Hands, NoTree, Picture, Window
+from deskhand.backend.protocols import Elements, Hands
+from deskhand.backend.types import App, NoTree, Picture, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.atspi.elements import Surroundings, WindowElements

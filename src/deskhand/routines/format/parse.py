@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from deskhand.backend.protocols import Direction
-from deskhand.desktop.actions.action import make_action
+from deskhand.backend.types import Direction
+from deskhand.desktop.action import make_action
 from deskhand.errors import Code, ToolError
 from deskhand.routines import model
 from deskhand.routines.format.document import Mistake, Value, choices, load

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from urllib.parse import urlsplit
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
 from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, RoutineStep
 from deskhand.routines.record.checks import effects, focus_check, title_check
 from deskhand.routines.record.parameters import Wording, holds, source, unexplained

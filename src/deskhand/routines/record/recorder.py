@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from deskhand.backend.keys import split_count
-from deskhand.backend.protocols import Direction, Window
-from deskhand.desktop.actions.action import Action, Place
+from deskhand.backend.types import Direction, Window
+from deskhand.desktop.action import Action, Place
 from deskhand.desktop.actions.locate import block_named
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.observer import Observer
-from deskhand.desktop.read.snapshot import Snapshot
+from deskhand.desktop.read.look import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
 from deskhand.routines.survey import is_as_it_was, survey

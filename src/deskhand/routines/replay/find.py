@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from deskhand.desktop.read.snapshot import Snapshot
+from deskhand.desktop.read.look import Snapshot
 from deskhand.routines.replay.state import NotYet, ReplayState
 from deskhand.routines.survey import addresses, survey, with_whole_text
 from deskhand.text import brief

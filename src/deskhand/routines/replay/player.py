@@ -7,14 +7,15 @@ from functools import partial
 from typing import Literal, cast
 from weakref import WeakKeyDictionary
 
-from deskhand.backend.protocols import Direction
-from deskhand.desktop.actions.action import ActionKind, make_action
+from deskhand.backend.types import Direction
+from deskhand.desktop import target
+from deskhand.desktop.action import ActionKind, make_action
+from deskhand.desktop.actions import launch
 from deskhand.desktop.actions.perform import SentButUnseen, perform
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.snapshot import Snapshot, first_look
-from deskhand.desktop.windows import launch, target
+from deskhand.desktop.read.look import Snapshot, first_look
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.reply import Reply
 from deskhand.routines.format.parse import check_text

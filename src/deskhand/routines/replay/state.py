@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.snapshot import POLL_SECONDS, Snapshot, look
-from deskhand.desktop.windows.target import modal_dialog, target
+from deskhand.desktop.read.look import POLL_SECONDS, Snapshot, look
+from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.patterns import Values, match

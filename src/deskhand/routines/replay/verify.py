@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from deskhand.backend.protocols import Window
-from deskhand.desktop.read.snapshot import first_look
+from deskhand.backend.types import Window
+from deskhand.desktop.read.look import first_look
 from deskhand.routines.model import OWN_STATES, Check, RoutineStep
 from deskhand.routines.replay import find
 from deskhand.routines.replay.state import NotYet, ReplayState, titles

@@ -1,6 +1,6 @@
 """The list of windows."""
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy.blocklist import is_window_blocked
 from deskhand.reply import Reply

@@ -2,20 +2,13 @@
 
 import time
 
-from deskhand.backend.protocols import App, Window
+from deskhand.backend.types import App, Window
+from deskhand.desktop import target
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
+from deskhand.desktop.read.list_windows import window_ids
+from deskhand.desktop.read.look import POLL_SECONDS, Snapshot, first_look, loaded, look, look_again
 from deskhand.desktop.read.read import present
-from deskhand.desktop.read.snapshot import (
-    POLL_SECONDS,
-    Snapshot,
-    first_look,
-    loaded,
-    look,
-    look_again,
-)
-from deskhand.desktop.windows import target
-from deskhand.desktop.windows.listing import window_ids
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.text import brief, escape

@@ -1,6 +1,6 @@
 """Which window a call means."""
 
-from deskhand.backend.protocols import Window
+from deskhand.backend.types import Window
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
 from deskhand.errors import Code, ToolError

@@ -5,10 +5,11 @@ import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from deskhand.backend.protocols import Elements, NoTree, ReadScope, Window
+from deskhand.backend.protocols import Elements
+from deskhand.backend.types import NoTree, ReadScope, Window
+from deskhand.desktop import target
 from deskhand.desktop.conversation import Conversation
 from deskhand.desktop.policy import blocklist
-from deskhand.desktop.windows import target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.diff import diff

@@ -1,1 +1,0 @@
-"""Choosing, listing and opening windows."""
