@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 from deskhand.backend.types import Window
 from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, RoutineStep
 from deskhand.routines.record.checks import effects, focus_check, title_check
-from deskhand.routines.record.parameters import Wording, holds, source, unexplained
+from deskhand.routines.record.parameters import Wording, holds
 from deskhand.routines.record.recorder import Aim, Event, Recorder
 from deskhand.routines.record.selectors import Unrepeatable, describe, describe_cell
+from deskhand.routines.record.sources import source, unexplained
 from deskhand.routines.survey import is_as_it_was
 from deskhand.text import brief
 from deskhand.tree.diff import diff
