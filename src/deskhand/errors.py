@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from deskhand.reply import Reply
+
 
 class Code(StrEnum):
     WINDOW_NOT_FOUND = "WINDOW_NOT_FOUND"
@@ -19,21 +21,56 @@ class Code(StrEnum):
 
 
 class ToolError(Exception):
-    """A failed call. The message names the target, the unmet condition and the next step."""
+    """A failed call. The cause names the target and the unmet condition, the advice the next step.
 
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(f"{code}: {message}")
+    Code tells errors apart by their class or code, never by their words.
+    """
+
+    def __init__(self, code: Code, cause: str, advice: str = "") -> None:
+        super().__init__(code, cause, advice)
         self.code = code
-        self.message = message
+        self.cause = cause
+        self.advice = advice
+        self.changes: Reply | None = None
+        """What the call changed before it failed."""
+
+    @property
+    def sentences(self) -> str:
+        return f"{self.cause} {self.advice}" if self.advice else self.cause
+
+    @property
+    def message(self) -> str:
+        return f"{self.sentences}\n{self.changes.text}" if self.changes else self.sentences
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
 
 
-class TakenOver(ToolError):
+class Unavailable(ToolError):
+    """Its subclasses are the reasons that a caller may have to tell apart."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(Code.UNAVAILABLE, cause, advice)
+
+
+class DesktopDown(Unavailable):
+    """The desktop did not start, cannot be reached, or has stopped."""
+
+
+class LaunchFailed(Unavailable):
+    """An installed app did not start, or showed no window."""
+
+
+class InternalError(Unavailable):
+    """A fault in Deskhand itself."""
+
+
+class TakenOver(Unavailable):
     """A person has control of the desktop, or had it since the caller last looked."""
 
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(code, message)
-        what_happened = message.partition(". ")[0].rstrip(".")
-        self.in_hindsight = f"{what_happened}. They are done, and may have changed anything."
+    @property
+    def in_hindsight(self) -> str:
+        return f"{self.cause} They are done, and may have changed anything."
 
 
 class AlreadyThere(ToolError):

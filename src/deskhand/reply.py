@@ -1,15 +1,59 @@
-"""What a tool returns."""
+"""What a tool returns: the text that a model reads, and the same facts as data."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Change = Literal["", "added", "changed"]
+WindowEvent = Literal["", "opened", "closed"]
+
+
+class Element(NamedTuple):
+    """One line of a read, or one that a change added or altered."""
+
+    role: str
+    name: str
+    value: str
+    states: tuple[str, ...]
+    id: str
+    """Empty if it cannot be acted on."""
+
+    change: Change
+
+
+class WindowInfo(NamedTuple):
+    """A window that a reply lists, reads, or tells of."""
+
+    id: str
+    """The stable one."""
+
+    pid: int
+    app: str
+    bundle_id: str
+    title: str
+    """Empty if it is blocked."""
+
+    blocked: bool
+    event: WindowEvent
 
 
 @dataclass(frozen=True)
 class Reply:
     text: str
-    """What the model reads."""
+    """What the model reads. Programs use the fields below, and never parse it."""
 
     image: bytes | None = None
     """A PNG, from `computer_use_screenshot`."""
 
     summary: str = ""
     """One line on what was done, for progress displays. It never holds typed text."""
+
+    elements: tuple[Element, ...] = ()
+    windows: tuple[WindowInfo, ...] = ()
+    guidance: tuple[str, ...] = ()
+    """Advice on an app, which a conversation is given only once."""
+
+    notes: tuple[str, ...] = ()
+    """The lines of `text` that the other fields do not hold."""
+
+    lacks_tree: bool = False
+    """A window that it read has no accessibility tree."""

@@ -96,8 +96,14 @@ def test_requests_to_a_desktop(line):
     damaged(
         {"protocol": protocol.PROTOCOL},
         {"text": "Done.", "summary": "Done", "image": "AAAA"},
-        {"code": "DENIED", "message": "No.", "kind": "ToolError"},
-        {"code": "DENIED", "message": "No.", "kind": "AppNotAllowed", "app": ["a", "A"]},
+        {"code": "DENIED", "cause": "No.", "advice": "", "kind": "ToolError"},
+        {
+            "code": "DENIED",
+            "cause": "No.",
+            "advice": "",
+            "kind": "AppNotAllowed",
+            "app": ["a", "A"],
+        },
     )
 )
 def test_answers_from_a_desktop(line):

@@ -1,6 +1,6 @@
 """What a platform provides. Every coordinate here is a screen pixel."""
 
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import Literal, Protocol
 
@@ -9,6 +9,9 @@ from deskhand.backend.types import App, Direction, Handle, Picture, ReadScope, W
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
+
+LookUntil = Callable[[Callable[[Node], bool], float], Awaitable[bool]]
+"""Reads the window until one of its elements passes the test, for at most so many seconds."""
 
 
 class Hands(Protocol):
@@ -30,41 +33,31 @@ class Hands(Protocol):
     async def clear(self, length: int) -> None:
         """Makes what is typed next replace the focused field's text, which is this long."""
 
+    async def caret_to_end(self, multiline: bool) -> None:
+        """Of the focused field, with nothing selected."""
+
     async def type(self, text: str) -> None: ...
 
     async def press(self, chord: Chord) -> None: ...
 
 
-class Elements(Protocol):
-    """One window's tree. A method that returns False did nothing: use the hands instead."""
+class Controls(Protocol):
+    """Acts on one window's tree, and gives out none of its text.
+
+    A method that returns False did nothing: use the hands instead.
+    """
 
     actions_only: bool
     """The hands refuse everything, and no popup can be opened."""
 
-    async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
-        """The window with its popups, or one subtree. None if that has gone."""
-
     def why_empty(self) -> str: ...
-
-    async def read_text(self, handle: Handle, start: int, end: int) -> str: ...
-
-    async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
-        """`columns` is for spreadsheets, which leave their empty rows out."""
-
-    async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
-        """Its formula is the hint, cut short if there is a note. It has bounds only in view."""
 
     async def sheet_size(self, sheet: Handle) -> Block: ...
 
-    async def ask_for_name_box(self, hands: Hands) -> None:
-        """The entry of a spreadsheet that goes to the address typed in it."""
+    async def select_cells(self, block: Block, hands: Hands, look_until: LookUntil) -> None:
+        """And gives the sheet the keyboard. Raises NOT_DELIVERED."""
 
     async def is_loading(self, root: Node) -> bool: ...
-
-    async def page_address(self, root: Node) -> str | None:
-        """None if the window shows no web page."""
-
-    async def tooltip(self, node: Node) -> str: ...
 
     async def focus(self, node: Node) -> bool: ...
 
@@ -93,7 +86,29 @@ class Elements(Protocol):
         """Whether an open menu would take a click that is meant for this node."""
 
 
-class Backend(Protocol):
+class Elements(Controls, Protocol):
+    """One window's tree. Its text is as the app gives it, passwords included."""
+
+    async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
+        """The window with its popups, or one subtree. None if that has gone."""
+
+    async def read_text(self, handle: Handle, start: int, end: int) -> str: ...
+
+    async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
+        """`columns` is for spreadsheets, which leave their empty rows out."""
+
+    async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
+        """Its formula is the hint, cut short if there is a note. It has bounds only in view."""
+
+    async def page_address(self, root: Node) -> str | None:
+        """None if the window shows no web page."""
+
+    async def tooltip(self, node: Node) -> str: ...
+
+
+class Activity(Protocol):
+    """When apps are busy. It shows nothing of a window and sends no input, so it needs no guard."""
+
     caution_on_new_window: str
     """For the reply, where a window that an action opens can disturb the person."""
 
@@ -106,27 +121,11 @@ class Backend(Protocol):
     def failures_explained(self) -> AbstractContextManager[None]:
         """Within it, an app that hangs or ends raises ToolError."""
 
-    def windows(self) -> list[Window]:
-        """Front to back."""
-
     async def refresh_windows(self) -> None:
         """Brings `windows` up to date, as settling and waiting for activity also do."""
 
-    def find_app(self, name: str) -> App:
-        """Raises APP_NOT_FOUND."""
-
-    async def launch(self, app: App, urls: list[str]) -> Window:
-        """Returns once the app's real window is there, or a running browser has taken the URLs."""
-
-    def browser(self, preference: str) -> App: ...
-
-    async def elements(self, window: Window) -> Elements:
-        """Raises NoTree."""
-
     async def check_responding(self, window: Window) -> None:
         """Raises NOT_RESPONDING."""
-
-    def hands(self, window: Window) -> AbstractAsyncContextManager[Hands]: ...
 
     def activity(self, window: Window) -> int:
         """A count that rises whenever the window's app may have changed something."""
@@ -139,7 +138,30 @@ class Backend(Protocol):
     def patience(self, window: Window) -> float:
         """Seconds after which this app's silence means that nothing is going to change."""
 
-    async def capture(self, window: Window) -> Picture: ...
+    def typing_lag(self, window: Window) -> float:
+        """Seconds after new text for which a click here may still act on the old."""
 
     def fingerprint(self, window: Window) -> int | None:
         """Differs when the window's pixels do."""
+
+
+class Backend(Activity, Protocol):
+    """One desktop's apps and windows. Tools reach these methods only through the guard."""
+
+    def windows(self) -> list[Window]:
+        """Front to back."""
+
+    def find_app(self, name: str) -> App:
+        """Raises APP_NOT_FOUND."""
+
+    def browser(self, preference: str) -> App: ...
+
+    async def launch(self, app: App, urls: list[str]) -> Window:
+        """Returns once the app's real window is there, or a running browser has taken the URLs."""
+
+    async def elements(self, window: Window) -> Elements:
+        """Raises NoTree."""
+
+    def hands(self, window: Window) -> AbstractAsyncContextManager[Hands]: ...
+
+    async def capture(self, window: Window) -> Picture: ...

@@ -40,6 +40,8 @@ class Window:
 
     dialog: bool = False
     modal: bool = False
+    blocked: bool = False
+    """Set by the desktop's guard, which also empties the title. Never by a backend."""
 
     @property
     def stable_id(self) -> str:

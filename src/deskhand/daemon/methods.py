@@ -68,7 +68,7 @@ async def call(request: DesktopRequest) -> Frame:
     conversation.allowed_apps = None if conversation.desktop.is_confined else params.get("allowed")
     if not tool.read_only:
         if conversation.takeovers_known not in (None, conversation.desktop.takeover.count):
-            raise TakenOver(Code.UNAVAILABLE, "A person had control meanwhile, so nothing ran.")
+            raise TakenOver("A person had control meanwhile, so nothing ran.")
         await request.daemon.mirror.refresh()
     try:
         async with asyncio.timeout(tool.deadline_seconds):

@@ -37,10 +37,7 @@ class Takeover:
     async def giving_way(self) -> AsyncIterator[None]:
         """Around all that an agent asks for. Raises TakenOver."""
         if not self.handed_back.is_set():
-            raise TakenOver(
-                Code.UNAVAILABLE,
-                f"A person took over, so nothing ran. {_ADVICE}",
-            )
+            raise TakenOver("A person took over, so nothing ran.", _ADVICE)
         scope = asyncio.timeout(None)
         try:
             async with scope:
@@ -50,8 +47,7 @@ class Takeover:
             if not scope.expired():
                 raise
             raise TakenOver(
-                Code.UNAVAILABLE,
-                f"A person took over, so the call may have run in part. {_ADVICE}",
+                "A person took over, so the call may have run in part.", _ADVICE
             ) from None
         finally:
             self._working.pop(scope).set()

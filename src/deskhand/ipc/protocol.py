@@ -17,7 +17,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, cast
 
-from deskhand.errors import AlreadyThere, AppNotAllowed, Code, NotThere, TakenOver, ToolError
+from deskhand.errors import (
+    AlreadyThere,
+    AppNotAllowed,
+    Code,
+    NotThere,
+    ToolError,
+    Unavailable,
+)
 from deskhand.reply import Reply
 
 PROTOCOL = 1
@@ -27,9 +34,10 @@ PROGRESS = "> "
 """Marks a step among what a desktop prints as it starts."""
 
 Frame = dict[str, Any]
-_KINDS = {kind.__name__: kind for kind in (ToolError, TakenOver, AlreadyThere, NotThere)}
+_KINDS = {kind.__name__: kind for kind in (AlreadyThere, NotThere)}
+_UNAVAILABLE = {kind.__name__: kind for kind in Unavailable.__subclasses__()}
 START_VARIABLE = "DESKHAND_START"
-"""Carries them to the keeper."""
+"""Carries the StartOptions to the keeper."""
 
 
 class Greeting(TypedDict):
@@ -73,7 +81,9 @@ def greeting_from(line: bytes, name: str) -> Greeting:
 
 def error_frame(error: ToolError) -> Frame:
     app = {"app": [error.app_id, error.app_name]} if isinstance(error, AppNotAllowed) else {}
-    return {"code": error.code, "message": error.message, "kind": type(error).__name__, **app}
+    words = {"code": error.code, "cause": error.cause, "advice": error.advice}
+    changes = error.changes and reply_frame(error.changes)
+    return {"kind": type(error).__name__, "changes": changes, **words, **app}
 
 
 def checked(frame: Frame) -> Frame:
@@ -83,8 +93,15 @@ def checked(frame: Frame) -> Frame:
     match frame:
         case {"app": [str(app_id), str(app_name)]}:
             raise AppNotAllowed(app_id, app_name)
-        case {"code": str(code), "message": str(message), "kind": str(kind)} if code in [*Code]:
-            raise _KINDS.get(kind, ToolError)(Code(code), message)
+        case {"code": str(code), "cause": str(cause), "advice": str(advice), "kind": str(name)} if (
+            code in [*Code]
+        ):
+            if code == Code.UNAVAILABLE:
+                error: ToolError = _UNAVAILABLE.get(name, Unavailable)(cause, advice)
+            else:
+                error = _KINDS.get(name, ToolError)(Code(code), cause, advice)
+            error.changes = reply_from(changes) if (changes := frame.get("changes")) else None
+            raise error
     raise _malformed("an error")
 
 

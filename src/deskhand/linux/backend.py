@@ -86,6 +86,10 @@ class BusBackend(ABC):
     def patience(self, window: Window) -> float:
         return self._toolkit(window).patience
 
+    def typing_lag(self, window: Window) -> float:
+        # For 150 ms after a path is typed, Open in a GTK file dialog still takes the selected row.
+        return 0.25 if window.dialog else 0
+
     def _with_apps(self, found: list[XWindow], active: int) -> list[Window]:
         known, self._identities = self._identities, {}
         for each in found:

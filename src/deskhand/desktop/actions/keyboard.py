@@ -113,7 +113,7 @@ async def _focus_place(work: Work, step: Action) -> str:
     moved = await focus(work, node)
     # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
     if moved and node.length and step.action == "type":
-        await work.hands.press(Chord("end", ("ctrl",) if "multiline" in node.states else ()))
+        await work.hands.caret_to_end("multiline" in node.states)
     return f" in {mention_as_object(node)}"
 
 

@@ -20,7 +20,6 @@ from deskhand.tree.render import mention
 # Chromium reports new bounds up to half a second after a scroll.
 _BOUNDS_SECONDS = 1.5
 _LAG_SECONDS = 0.25
-_FOCUS_SECONDS = 3
 _MOST_WHEEL_TURNS = 200
 _DEEPEST_MENU = 4
 _NAMED_BY_WHAT_SHOWS = ("clickable", "item")
@@ -175,23 +174,7 @@ async def go_to(work: Work, block: Block) -> None:
     sheet = work.snapshot.sheet(str(block))
     await close_menus(work, sheet)
 
-    async def focus_reaches(role: str) -> None:
-        # Calc moves it in its own time. Keys that came sooner would land in the wrong place.
-        def has_it() -> bool:
-            nodes = (line.node for line in work.snapshot.lines)
-            return any(node.role == role and "focused" in node.states for node in nodes)
-
-        if not await work.refresh_until(has_it, _FOCUS_SECONDS):
-            raise ToolError(
-                Code.NOT_DELIVERED,
-                f"The sheet did not go to {block}. Its formula bar must be showing, and no cell "
-                "be in mid-edit: press enter or escape first.",
-            )
-
-    await work.elements.ask_for_name_box(work.hands)
-    await focus_reaches("entry")
-    await work.hands.type(f"{block}\n")
-    await focus_reaches("sheet")
+    await work.elements.select_cells(block, work.hands, work.look_until)
     work.baseline = work.snapshot
 
 

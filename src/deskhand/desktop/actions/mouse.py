@@ -13,9 +13,6 @@ from deskhand.tree.node import PRESSABLE, Node
 from deskhand.tree.outline import link_of_tab
 from deskhand.tree.render import mention, mention_as_object
 
-# For 150 ms after a path is typed, Open in a GTK file dialog still takes the row that was selected.
-_TYPING_SINKS_IN_SECONDS = 0.25
-
 
 async def click_node(work: Work, node: Node) -> None:
     node = link_of_tab(node) or node
@@ -35,9 +32,9 @@ def _has_size(node: Node) -> bool:
 
 async def click(work: Work, step: Action) -> str:
     assert step.place is not None
-    if work.window.dialog:
+    if lag := work.backend.typing_lag(work.window):
         since_typing = time.monotonic() - work.conversation.desktop.typed_at
-        await asyncio.sleep(_TYPING_SINKS_IN_SECONDS - since_typing)
+        await asyncio.sleep(lag - since_typing)
     block = block_named(work, step.place)
     if block and block.first != block.last:
         before = work.snapshot

@@ -86,6 +86,12 @@ class Work:
             await self.refresh()
         return True
 
+    async def look_until(self, test: Callable[[Node], bool], seconds: float) -> bool:
+        """As `refresh_until`, until any element passes the test."""
+        return await self.refresh_until(
+            lambda: any(test(line.node) for line in self.snapshot.lines), seconds
+        )
+
     def has_changed(self, *, counting_focus: bool) -> bool:
         before = self.baseline
         steady = (

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, NamedTuple
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Hands
+from deskhand.backend.protocols import Hands, LookUntil
 from deskhand.backend.types import ReadScope, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi import calls, contents, frames, prefetch, sheets, tables
@@ -95,8 +95,21 @@ class WindowElements:
     async def sheet_size(self, sheet: Handle) -> Block:
         return await sheets.used_block(sheet)
 
-    async def ask_for_name_box(self, hands: Hands) -> None:
+    async def select_cells(self, block: Block, hands: Hands, look_until: LookUntil) -> None:
+        async def focus_reaches(role: str) -> None:
+            # Calc moves it in its own time. Keys that came sooner would land in the wrong place.
+            if not await look_until(lambda n: n.role == role and "focused" in n.states, 3):
+                raise ToolError(
+                    Code.NOT_DELIVERED,
+                    f"The sheet did not go to {block}.",
+                    "Its formula bar must be showing, and no cell be in mid-edit: press enter or "
+                    "escape first.",
+                )
+
         await hands.press(_NAME_BOX)
+        await focus_reaches("entry")
+        await hands.type(f"{block}\n")
+        await focus_reaches("sheet")
 
     async def is_loading(self, root: Node) -> bool:
         if not self._toolkit.browser:

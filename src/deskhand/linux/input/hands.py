@@ -111,6 +111,9 @@ class KeyHands(ABC):
     async def clear(self, length: int) -> None:
         await self.press(Chord("a", ("ctrl",)))
 
+    async def caret_to_end(self, multiline: bool) -> None:
+        await self.press(Chord("end", ("ctrl",) if multiline else ()))
+
     async def _prepare(self, keys: Iterable[str], progress: str, may_open_window: bool) -> None:
         if self._keyboard.borrow(keys):
             await self._let_keymap_spread()

@@ -75,6 +75,9 @@ class NoHands:
     async def clear(self, length: int) -> None:
         raise self._refusal("keys", "this field takes text in no other way")
 
+    async def caret_to_end(self, multiline: bool) -> None:
+        raise self._refusal("keys")
+
     async def type(self, text: str) -> None:
         raise self._refusal("keys")
 
