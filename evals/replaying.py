@@ -6,7 +6,8 @@ from pathlib import Path
 
 from deskhand import Desktop, Progress
 from deskhand.config.settings import Settings
-from deskhand.ipc.client import DesktopClient
+from deskhand.environments.local_provider import local_client
+from deskhand.ipc.messages import RunCommand
 from deskhand.routines.format.dump import write
 from deskhand.routines.format.parse import parse
 from deskhand.routines.model import Routine
@@ -54,11 +55,10 @@ async def _replay(
     routine: Routine, stage: Stage, case: Case, desktop: Desktop, sizes: tuple[str, str]
 ) -> None:
     screen, window = sizes
-    async with aclosing(DesktopClient(stage.name)) as client:
+    async with aclosing(local_client(stage.name)) as client:
 
         async def shell(command: str) -> None:
-            params = {"command": command, "seconds": 30, "only_if_confined": False}
-            answer = (await client.request("bash", params))["text"]
+            answer = await client.request(RunCommand(command, 30))
             if not answer.startswith("Exit status 0."):
                 raise RuntimeError(f"The windows could not be resized: {answer}")
 

@@ -10,7 +10,7 @@ from deskhand import Desktop, Stop
 from deskhand.agent.toolbox import Toolbox
 from deskhand.config.settings import Settings
 from deskhand.environments.local import scratch_desktop
-from deskhand.ipc.client import DesktopClient
+from deskhand.environments.local_provider import local_client
 from evals.task import Case, Stage, Task, Unmet
 from evals.trace import RecordingClient, Run
 
@@ -29,7 +29,7 @@ class ModelFailed(Exception):
 @asynccontextmanager
 async def fresh_stage(settings: Settings) -> AsyncIterator[Stage]:
     with scratch_desktop("eval") as name:
-        async with aclosing(DesktopClient(name, settings=settings)) as client:
+        async with aclosing(local_client(name, settings)) as client:
             desktop = Desktop(Toolbox(client, settings))
             await desktop.list_windows()
             yield Stage(name, desktop)

@@ -5,11 +5,18 @@ import textwrap
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TypeVar, cast
 
 from deskhand import Outcome, Reply, ToolError
 from deskhand.config.settings import Settings
+from deskhand.environments.local_provider import attach, why_stopped
+from deskhand.ipc import protocol
 from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.protocol import Message
+
+A = TypeVar("A")
 
 
 @dataclass(frozen=True)
@@ -22,21 +29,23 @@ class Call:
 
 class RecordingClient(DesktopClient):
     def __init__(self, name: str, settings: Settings, calls: list[Call]) -> None:
-        super().__init__(name, settings=settings)
+        super().__init__(name, partial(attach, name, settings), partial(why_stopped, name))
         self._calls = calls
 
-    async def call(
-        self, tool: str, arguments: Mapping[str, object], allowed: Sequence[str] | None = None
-    ) -> Reply:
+    async def request(self, message: Message[A], approved_apps: Sequence[str] | None = None) -> A:
+        if not isinstance(message, protocol.Call):
+            return await super().request(message, approved_apps)
         start, reply = time.monotonic(), Reply("(Cancelled.)")
         try:
-            reply = await super().call(tool, arguments, allowed)
+            reply = await super().request(message, approved_apps)
         except ToolError as error:
             reply = Reply(str(error))
             raise
         finally:
-            self._calls.append(Call(tool, arguments, reply, time.monotonic() - start))
-        return reply
+            self._calls.append(
+                Call(message.tool, message.arguments, reply, time.monotonic() - start)
+            )
+        return cast(A, reply)
 
 
 @dataclass

@@ -14,7 +14,7 @@ from support.person import PersonsSession
 from support.site import Site
 
 from deskhand.environments import local
-from deskhand.ipc.client import DesktopClient
+from deskhand.environments.local_provider import local_client
 
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
 
@@ -104,7 +104,7 @@ def connect(portal):
     clients = []
 
     def connect(name="main"):
-        client = DesktopClient(name)
+        client = local_client(name)
         clients.append(client)
         driver = Driver(lambda tool, arguments: portal.call(client.call, tool, arguments), name)
         driver.client = client

@@ -1,7 +1,5 @@
 """The Python API: one typed method for each tool."""
 
-import json
-import re
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field, replace
@@ -16,8 +14,8 @@ from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, replay, run_task
 from deskhand.config.settings import load_settings
+from deskhand.environments.local_provider import local_client
 from deskhand.errors import Code, ToolError
-from deskhand.ipc.client import DesktopClient
 from deskhand.reply import Reply
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
@@ -46,7 +44,7 @@ A = TypeVar("A", bound=Arguments)
 
 
 def _method(
-    tool: Tool[Any, A], arguments: Callable[P, A]
+    tool: Tool[Any, A, Any], arguments: Callable[P, A]
 ) -> Callable[Concatenate["Desktop", P], Coroutine[Any, Any, Reply]]:
     """`arguments` is `tool.arguments` again, since only the class itself shows its signature."""
 
@@ -65,7 +63,7 @@ def _method(
 
 
 @dataclass
-class Recording:
+class Recorded:
     draft: Draft = field(default_factory=lambda: Draft(None, ("It is still being recorded.",)))
 
 
@@ -123,10 +121,10 @@ class Desktop:
     @asynccontextmanager
     async def recording(
         self, values: Mapping[str, str] | None = None, *, goal: str = ""
-    ) -> AsyncIterator[Recording]:
+    ) -> AsyncIterator[Recorded]:
         """Records your own calls. `values` become parameters, as does what is typed from `goal`."""
         client, naming = self._toolbox.client, Naming(goal, dict(values or {}))
-        recording = Recording()
+        recording = Recorded()
         await routines.begin_recording(client)
         try:
             yield recording
@@ -164,7 +162,7 @@ async def connect(
         allow=allow,
         share=share,
     )
-    async with aclosing(DesktopClient(settings.desktop, settings=settings)) as client:
+    async with aclosing(local_client(settings.desktop, settings)) as client:
         yield Desktop(Toolbox(client, settings))
 
 
@@ -176,20 +174,12 @@ def save_routine(name: str, draft: Draft | None, *, replace: bool = False) -> Pa
     return store.save(name, write(draft.routine), replace=replace)
 
 
-# Lines that a change removed start with "-", and so do not match.
-_ELEMENT = re.compile(r'^[+~ ]*(\w+)(?: ("(?:[^"\\]|\\.)*"))?.*@(\w+)$', re.MULTILINE)
-
-
 def element_id(reply: Reply, name: str | None = None, *, role: str | None = None) -> str:
     """The ID of the one element in `reply` with this name and role. Raises LookupError.
 
     When no name is exactly the same, case, spacing and a closing colon or ellipsis are ignored.
     """
-    names: dict[str, str] = {
-        found_id: json.loads(quoted or '""')
-        for found_role, quoted, found_id in _ELEMENT.findall(reply.text)
-        if role in (None, found_role)
-    }
+    names = {each.id: each.name for each in reply.elements if each.id and role in (None, each.role)}
     found = [each for each in names if name in (None, names[each])]
     if name and not found:
         found = [each for each in names if fold_label(names[each]) == fold_label(name)]

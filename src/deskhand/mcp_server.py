@@ -15,10 +15,10 @@ from mcp.server.stdio import stdio_server
 from deskhand.agent.outcome import OnProgress, Progress
 from deskhand.agent.toolbox import Toolbox, offered_tools
 from deskhand.config.settings import Settings
+from deskhand.environments.local_provider import local_client
 from deskhand.errors import ToolError
-from deskhand.ipc.client import DesktopClient
 from deskhand.reply import Reply
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool
 
 _INSTRUCTIONS = (
     "Work desktop apps through their accessibility tree. Start with open_app, open_urls or "
@@ -37,7 +37,7 @@ async def serve_stdio(settings: Settings) -> None:
     ) -> Reply:
         return await Toolbox(client, settings, report).call(name, arguments)
 
-    client = DesktopClient(settings.desktop, settings=settings)
+    client = local_client(settings.desktop, settings)
     async with aclosing(client), stdio_server() as (read, write):
         server = tool_server(lambda: settings, call)
         await server.run(read, write, server.create_initialization_options())
@@ -74,7 +74,7 @@ def tool_server(settings: Callable[[], Settings], call: Call) -> Server[Any]:
     )
 
 
-def _definition(tool: Tool[Any, Any]) -> types.Tool:
+def _definition(tool: AnyTool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         description=tool.description,

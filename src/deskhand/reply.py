@@ -57,3 +57,19 @@ class Reply:
 
     lacks_tree: bool = False
     """A window that it read has no accessibility tree."""
+
+
+class Preview(NamedTuple):
+    """A window's picture, for the people who watch."""
+
+    state: Literal["none", "same", "new"]
+    reason: str | None = None
+    """Why there is none."""
+
+    version: str | None = None
+    image: str | None = None
+    """A JPEG, in base64."""
+
+    app: str | None = None
+    title: str | None = None
+    address: str | None = None

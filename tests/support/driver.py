@@ -13,6 +13,7 @@ from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
 from deskhand.errors import ToolError
 from deskhand.ipc import protocol
+from deskhand.ipc.messages import RunCommand
 from support.waiting import eventually
 
 DESKHAND = str(Path(sys.executable).with_name("deskhand"))
@@ -108,13 +109,11 @@ class Driver:
 
     def shell(self, line):
         """Runs a command on the desktop and in its home, behind the tools' backs."""
-        params = {"command": f"cd; {line}", "seconds": 60, "only_if_confined": False}
+        request = protocol.request_line(RunCommand(f"cd; {line}", 60), 1)
         with local.attach(self.name).socket as connection, connection.makefile("rb") as lines:
             connection.settimeout(None)
-            connection.sendall(protocol.encode({"id": 1, "method": "bash", "params": params}))
-            verdict, _, output = protocol.checked(json.loads(lines.readline()))["text"].partition(
-                "\n"
-            )
+            connection.sendall(request)
+            verdict, _, output = protocol.answer_in(json.loads(lines.readline())).partition("\n")
         assert verdict == "Exit status 0.", f"{verdict} {output}"
         return output
 

@@ -11,7 +11,10 @@ from hypothesis import strategies as st
 
 from deskhand.backend.keys import NAMED_KEYS, parse_shortcut
 from deskhand.backend.types import App, Window
+from deskhand.config.settings import Rules
+from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Conversation, DesktopState
+from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.target import target
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.http import rfb
@@ -21,6 +24,7 @@ from deskhand.gateway.portals.heads import Head
 from deskhand.gateway.portals.portal import TOKEN_PARAMETER, Portal
 from deskhand.gateway.protocol import frames
 from deskhand.ipc import protocol
+from deskhand.reply import Element, Reply
 from deskhand.text import escape
 from deskhand.tree.geometry import Rect
 
@@ -83,19 +87,22 @@ def test_every_methods_parameters(values):
             assert isinstance(outcome, method.params) or outcome == "INVALID_REQUEST"
 
 
-@given(damaged({"id": 1, "method": "call", "params": {"tool": "wait"}}, {"method": "cancel"}))
+@given(damaged({"id": 1, "method": "Call", "params": {"tool": "wait"}}, {"method": "cancel"}))
 @example(TOO_DEEP)
 @example(TOO_LONG)
 def test_requests_to_a_desktop(line):
     with suppress(ToolError):
         request = protocol.request_from(line)
-        assert all(map(isinstance, map(request.get, ("id", "method", "params")), (int, str, dict)))
+        assert all(map(isinstance, request, (int, str, dict, str, dict)))
+
+
+BUTTON = Element("button", "OK", "", ("focused",), "OK", "")
 
 
 @given(
     damaged(
         {"protocol": protocol.PROTOCOL},
-        {"text": "Done.", "summary": "Done", "image": "AAAA"},
+        json.loads(protocol.encode({"answer": Reply("Done.", b"PNG", "Done", (BUTTON,))})),
         {"code": "DENIED", "cause": "No.", "advice": "", "kind": "ToolError"},
         {
             "code": "DENIED",
@@ -110,7 +117,7 @@ def test_answers_from_a_desktop(line):
     with suppress(ToolError):
         assert protocol.greeting_from(line, "main")["protocol"] == protocol.PROTOCOL
     try:
-        told = protocol.reply_from(protocol.checked(protocol.decode(line))).text
+        told = protocol.reply_from(protocol.answer_in(protocol.decode(line))).text
     except ToolError as error:
         told = error.message
     assert isinstance(told, str)
@@ -186,15 +193,17 @@ def test_shortcuts(text):
 def test_window_ids(window_id, titles):
     app, bounds = App("notes", "Notes", frozenset()), Rect(0, 0, 9, 9)
     windows = [Window(n, 7, title, app, bounds) for n, title in enumerate(["Notes", *titles], 1)]
-    conversation = Conversation(DesktopState(SimpleNamespace(windows=lambda: windows)))
+    backend, desktop = SimpleNamespace(windows=lambda: windows), DesktopState()
+    guard = Guard(backend, Rules(), desktop.secrets)
+    context = Context(desktop, Conversation(windows), guard, backend)
     by_title = (f"7/{escape(each.title)}" for each in windows)
     for asked in filter(None, (window_id, *by_title)):
         try:
-            found = target(conversation, asked)
+            found = target(context, asked)
         except ToolError as error:
             outcome = error.code, error.message.encode().count(b"\n")
             assert outcome in ((Code.WINDOW_NOT_FOUND, 0), (Code.AMBIGUOUS_WINDOW, 0))
         else:
             titled = (f"7/{found.title}", f"7/{escape(found.title)}")
             assert asked.lstrip() in titled or "".join(asked.split()) == found.stable_id
-    assert all(target(conversation, each.stable_id) == each for each in windows)
+    assert all(target(context, each.stable_id) == each for each in windows)

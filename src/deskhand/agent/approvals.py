@@ -1,17 +1,19 @@
 """Asking the person before an agent uses an app, or runs a command, outside confinement."""
 
 import glob
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, TypeVar
 
 from deskhand.config.settings import load_settings
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.ipc.client import DesktopClient
-from deskhand.reply import Reply
+from deskhand.ipc.protocol import Message
 from deskhand.text import brief
+
+A = TypeVar("A")
 
 
 class Decision(StrEnum):
@@ -45,19 +47,18 @@ class Consent:
     allowed_once: set[str] = field(default_factory=set)
     _denied: set[str] = field(default_factory=set)
 
-    async def call(
+    async def request(
         self,
         client: DesktopClient,
-        tool: str,
-        arguments: Mapping[str, object],
+        message: Message[A],
         while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
-    ) -> Reply:
+    ) -> A:
         while True:
             self.before_call()
             # Read each time, so that an approval which is revoked ends at once.
             allowed = (*load_settings({}).allowed_apps, *self.ahead_of_time, *self.allowed_once)
             try:
-                return await client.call(tool, arguments, allowed)
+                return await client.request(message, allowed)
             except AppNotAllowed as refusal:
                 with while_waiting():
                     await self._ask_about(refusal, client.name)
@@ -88,9 +89,9 @@ class Consent:
         elif decision is None:
             raise ToolError(
                 Code.DENIED,
-                f"{name} needs the person's approval on desktop {desktop}, and nobody answered. "
+                f"{name} needs the person's approval on desktop {desktop}, and nobody answered.",
                 f"They can give it ahead of time with --allow {brief(refusal.app_id, 200)}.",
             )
         else:
             self._denied.add(pattern)
-            raise ToolError(Code.DENIED, f"The person did not allow {name}. Do not use it.")
+            raise ToolError(Code.DENIED, f"The person did not allow {name}.", "Do not use it.")

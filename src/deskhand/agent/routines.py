@@ -1,22 +1,29 @@
 """Records a routine on a desktop, and replays one. If the app has changed, a model may go on."""
 
-import json
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
-
-from pydantic import TypeAdapter
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from deskhand.agent.approvals import Consent
 from deskhand.agent.outcome import OnProgress, Outcome, Progress, Stop
-from deskhand.errors import Code, TakenOver, ToolError
+from deskhand.errors import Code, DesktopDown, TakenOver, ToolError
 from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.protocol import Message
 from deskhand.routines.format.dump import write_step
 from deskhand.routines.format.parse import check_text
+from deskhand.routines.messages import (
+    BeginRecording,
+    BeginReplay,
+    EndRecording,
+    PlayStep,
+    VerifyStep,
+)
 from deskhand.routines.model import VERBS, Draft, Routine, RoutineStep
-from deskhand.routines.replay.player import PLAY
 from deskhand.text import brief, quote
 from deskhand.tree.patterns import NAME, names_in
+
+A = TypeVar("A")
 
 # No model may look for a way around these.
 _FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
@@ -59,16 +66,17 @@ TakeOver = Callable[[str, Naming], Awaitable[Outcome]]
 
 
 async def begin_recording(client: DesktopClient) -> None:
-    await client.request("begin_recording", {})
+    await client.request(BeginRecording())
 
 
 async def end_recording(client: DesktopClient, naming: Naming) -> Draft:
     """A failure here must not undo the success of what was recorded."""
     try:
-        answer = await client.request("end_recording", asdict(naming))
+        return await client.request(
+            EndRecording(naming.goal, dict(naming.values), naming.passwords)
+        )
     except ToolError as error:
         return Draft(None, (f"This cannot be a routine: {error.message}",))
-    return TypeAdapter(Draft).validate_python(answer["draft"])
 
 
 @dataclass
@@ -83,11 +91,11 @@ class Replay:
 
     async def run(self, given: Mapping[str, str], take_over: TakeOver | None) -> Outcome:
         """Raises ToolError only if it cannot begin."""
-        start, steps = time.monotonic(), self.routine.steps
+        start = time.monotonic()
         self.values = self.routine.values(given)
         self._check_values()
         async with self.client.task():
-            await self._send("begin", steps[0])
+            await self._send(BeginReplay([self.values[name] for name in self.routine.passwords]))
             stop, summary = await self._play()
         outcome = Outcome(
             f"{'Achieved' if stop is Stop.ACHIEVED else 'Not achieved'}: {summary}",
@@ -121,42 +129,37 @@ class Replay:
         steps = self.routine.steps
         for number, step in enumerate(steps, 1):
             try:
-                summary = await self._send("act", step)
+                played = await self._send(PlayStep(step, self.values))
+                self._read |= played.values
+                self.values |= played.values
                 self._done.append(replace(step, expect=(), app=""))
-                await self._send("check", step)
+                await self._send(VerifyStep(step, self.values))
                 self._done[-1] = step
             except ToolError as error:
                 stop, why = self._cause(error)
                 place = f"step {number} of {len(steps)}" + f" (line {step.line})" * bool(step.line)
                 await self._report(Progress(number, f"Could not {step}", step.verb, {}, why, True))
                 return stop, f"Stopped at {place}, {step}. {why}"
-            await self._report(Progress(number, summary, step.verb, {"line": step.line}))
+            await self._report(Progress(number, played.summary, step.verb, {"line": step.line}))
         read = "".join(f" {name} = {brief(value, 500)}." for name, value in self._read.items())
         return Stop.ACHIEVED, f"Ran all {len(steps)} steps.{read}"
 
     def _cause(self, error: ToolError) -> tuple[Stop, str]:
         if isinstance(error, TakenOver):
-            return Stop.TAKEN_OVER, f"{error.message.partition('. ')[0].rstrip('.')}."
-        if not self.client.is_connected or error.code is Code.UNAVAILABLE:
-            return Stop.DESKTOP_STOPPED, error.message
+            return Stop.TAKEN_OVER, error.cause
+        if not self.client.is_connected or isinstance(error, DesktopDown):
+            return Stop.DESKTOP_STOPPED, error.sentences
         if error.code in _FINAL:
-            return _FINAL[error.code], str(error)
-        return Stop.APP_CHANGED, error.message
+            return _FINAL[error.code], f"{error.code}: {error.sentences}"
+        return Stop.APP_CHANGED, error.sentences
 
-    async def _send(self, phase: str, step: RoutineStep) -> str:
+    async def _send(self, message: Message[A]) -> A:
         if not self.client.is_connected:
             # Another call would start it again, against the wish of whoever stopped it.
-            raise ToolError(Code.UNAVAILABLE, f"Desktop {self.client.name} stopped.")
-        passwords = self.routine.passwords
-        arguments = {"phase": phase, "step": asdict(step), "values": self.values}
-        arguments["passwords"] = passwords
+            raise DesktopDown(f"Desktop {self.client.name} stopped.")
         if self.consent:
-            reply = await self.consent.call(self.client, PLAY.name, arguments)
-        else:
-            reply = await self.client.call(PLAY.name, arguments)
-        self._read |= json.loads(reply.text)
-        self.values |= self._read
-        return reply.summary
+            return await self.consent.request(self.client, message)
+        return await self.client.request(message)
 
     async def _report(self, progress: Progress) -> None:
         if self.on_progress:

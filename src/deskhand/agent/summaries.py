@@ -1,10 +1,8 @@
 """A call in a person's words, while it has no reply to speak for it. Arguments are never quoted."""
 
-from typing import Any
-
 from deskhand.errors import Code
 from deskhand.tools.actions import PerformArguments
-from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tools.declaration import AnyTool, Arguments
 
 _ATTEMPTS = {
     "list_windows": "list the windows",
@@ -41,7 +39,7 @@ _CAUSES = {
 }
 
 
-def attempt(tool: Tool[Any, Any], arguments: Arguments) -> str:
+def attempt(tool: AnyTool, arguments: Arguments) -> str:
     """Such as "open the app"."""
     if isinstance(arguments, PerformArguments):
         action = arguments.action
@@ -49,5 +47,5 @@ def attempt(tool: Tool[Any, Any], arguments: Arguments) -> str:
     return _ATTEMPTS.get(tool.name, f"use {tool.name}")
 
 
-def failure(tool: Tool[Any, Any], arguments: Arguments, code: Code) -> str:
+def failure(tool: AnyTool, arguments: Arguments, code: Code) -> str:
     return f"Could not {attempt(tool, arguments)}: {_CAUSES[code]}"

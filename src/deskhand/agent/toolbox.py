@@ -4,7 +4,7 @@ import asyncio
 import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
@@ -12,14 +12,15 @@ from deskhand.agent.approvals import Consent
 from deskhand.agent.outcome import Ask, OnProgress, Outcome
 from deskhand.agent.routines import Naming, Replay
 from deskhand.config.settings import Settings
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.protocol import Call
 from deskhand.reply import Reply
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine, parse_settings
 from deskhand.tools import TOOLS
-from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tools.declaration import AnyTool, Arguments, Tool
 from deskhand.tools.parameters import MAX_TEXT
 
 
@@ -46,7 +47,7 @@ class Toolbox:
         if name == TASK.name:
             return await TASK.run(self, TASK.parse(arguments))
         if self.consent:
-            return await self.consent.call(self.client, name, arguments)
+            return await self.consent.request(self.client, Call(name, arguments))
         return await self.client.call(name, arguments)
 
 
@@ -60,11 +61,11 @@ class TaskArguments(Arguments):
 
 async def run_task(toolbox: Toolbox, arguments: TaskArguments) -> Outcome:
     if not toolbox.settings.model:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            "A task needs a model. Name one with --model provider:name (anthropic, openai or "
-            "google) or DESKHAND_MODEL, or with --model NAME --model-url URL for an "
-            "OpenAI-compatible server.",
+        raise Unavailable(
+            "A task needs a model.",
+            "Name one with --model provider:name (anthropic, openai or google) or "
+            "DESKHAND_MODEL, or with --model NAME --model-url URL for an OpenAI-compatible "
+            "server.",
         )
     # The import takes seconds, in which other calls and cancellation must go on working.
     await asyncio.to_thread(importlib.import_module, "deskhand.agent.task.loop")
@@ -123,5 +124,5 @@ ROUTINE = Tool(
 )
 
 
-def offered_tools(settings: Settings) -> list[Tool[Any, Any]]:
+def offered_tools(settings: Settings) -> list[AnyTool]:
     return [*TOOLS.values(), ROUTINE, *([TASK] if settings.model else [])]

@@ -16,8 +16,8 @@ from deskhand.agent.routines import Naming
 from deskhand.agent.toolbox import TASK, Toolbox, run_task
 from deskhand.cli.terminal import printable
 from deskhand.config.settings import Settings, load_settings
+from deskhand.environments.local_provider import local_client
 from deskhand.errors import Code, ToolError
-from deskhand.ipc.client import DesktopClient
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Draft, parse_settings
@@ -101,7 +101,7 @@ def is_attended() -> bool:
 async def with_toolbox(
     settings: Settings, work: Callable[[Toolbox], Awaitable[T]], conversation: str = ""
 ) -> T:
-    async with aclosing(DesktopClient(settings.desktop, conversation, settings=settings)) as client:
+    async with aclosing(local_client(settings.desktop, settings, conversation)) as client:
         consent = Consent(settings.allow, _approve if is_attended() else None)
         return await work(
             Toolbox(client, settings, _show, _ask if is_attended() else None, consent)

@@ -6,7 +6,7 @@ from argparse import Namespace
 from contextlib import closing
 
 from deskhand.config.paths import database_file
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.gateway.auth.people import People, Person
 from deskhand.gateway.auth.scopes import parse_scopes
 from deskhand.gateway.database import open_database
@@ -17,7 +17,7 @@ def main(arguments: Namespace) -> int:
         with closing(open_database(database_file())) as database:
             print(_act(People(database), arguments))
     except sqlite3.Error as error:
-        raise ToolError(Code.UNAVAILABLE, f"{database_file()} failed: {error}.") from None
+        raise Unavailable(f"{database_file()} failed: {error}.") from None
     return 0
 
 

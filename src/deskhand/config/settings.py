@@ -3,10 +3,10 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from deskhand.config.paths import config_folder
 from deskhand.errors import Code, ToolError
@@ -63,10 +63,19 @@ def load_settings(environ: Mapping[str, str] = os.environ, **flags: object) -> S
     return Settings(**values)
 
 
-def desktop_rules() -> dict[str, Any]:
-    """A confined desktop cannot read the settings, so each request carries those it applies."""
+class Rules(NamedTuple):
+    """The settings that a desktop applies. A confined one cannot read them, so calls carry them."""
+
+    blocked_apps: Sequence[str] = ()
+    unblocked_apps: Sequence[str] = ()
+    browser: str = ""
+    approved_apps: Sequence[str] | None = None
+    """None if the caller needs no approval."""
+
+
+def desktop_rules(approved_apps: Sequence[str] | None = None) -> Rules:
     settings = load_settings()
-    return {name: getattr(settings, name) for name in ("blocked_apps", "unblocked_apps", "browser")}
+    return Rules(settings.blocked_apps, settings.unblocked_apps, settings.browser, approved_apps)
 
 
 def folders(value: object, source: str) -> tuple[str, ...]:

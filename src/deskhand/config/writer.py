@@ -8,7 +8,7 @@ from pathlib import Path
 import tomlkit
 
 from deskhand.config.settings import FORMAT_VERSION, config_file, load_settings
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 
 
 def change_settings(changes: Mapping[str, object]) -> None:
@@ -26,7 +26,7 @@ def change_settings(changes: Mapping[str, object]) -> None:
                 document[name] = value
         _replace(path, document.as_string())
     except OSError as error:
-        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be written: {error.strerror}.") from None
+        raise Unavailable(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _replace(path: Path, text: str) -> None:

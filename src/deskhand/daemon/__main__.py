@@ -17,10 +17,10 @@ from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.daemon import reporting, sandbox
 from deskhand.daemon.handover import Handover
 from deskhand.errors import Code, ToolError
-from deskhand.ipc import protocol
 from deskhand.ipc.protocol import START_VARIABLE, StartOptions
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process import presence
+from deskhand.linux.process.addresses import socket_address
 from deskhand.linux.process.children import (
     Children,
     adopt_orphans,
@@ -68,7 +68,7 @@ def _handover(name: str, paths: DesktopPaths, lock: int) -> Handover:
     options = StartOptions.decode(os.environ.pop(START_VARIABLE))
     paths.socket.unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
-    with protocol.socket_address(paths.socket) as address:
+    with socket_address(paths.socket) as address:
         listener.bind(address)
     paths.socket.chmod(0o600)
     socket_file = os.open(paths.socket, os.O_PATH)

@@ -1,191 +1,280 @@
-"""What a client can ask of a desktop."""
+"""How a desktop answers each message. It knows of no socket and no platform."""
 
 import asyncio
-import functools
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import asdict, dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast, get_type_hints
 
-from deskhand.config.settings import Settings
-from deskhand.daemon.state import Daemon
-from deskhand.daemon.workspace.read import read
-from deskhand.desktop import target
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.observer import Observer
+from deskhand import logs
+from deskhand.backend.protocols import Backend
+from deskhand.config.settings import Rules
+from deskhand.daemon.workspace import read
+from deskhand.daemon.workspace.commands import Commands
+from deskhand.daemon.workspace.files import Files
+from deskhand.desktop.context import Context
+from deskhand.desktop.conversation import Conversation, DesktopState
+from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.read import screenshot
-from deskhand.errors import Code, TakenOver, ToolError
-from deskhand.ipc import protocol
-from deskhand.ipc.protocol import Frame
+from deskhand.desktop.response import Response, Unfinished, as_reply
+from deskhand.desktop.target import frontmost
+from deskhand.errors import Code, TakenOver, ToolError, Unavailable
+from deskhand.ipc import messages
+from deskhand.ipc.protocol import Call, Message
+from deskhand.reply import Preview
+from deskhand.routines.messages import (
+    BeginRecording,
+    BeginReplay,
+    EndRecording,
+    Played,
+    PlayStep,
+    VerifyStep,
+)
+from deskhand.routines.model import Draft
 from deskhand.routines.record.compiler import compile_routine
-from deskhand.routines.record.recorder import Recorder
-from deskhand.routines.replay.player import PLAY
+from deskhand.routines.record.recorder import Recorder, Recording
+from deskhand.routines.replay.player import play
+from deskhand.routines.replay.state import ReplayState, Trail
+from deskhand.routines.replay.verify import verify
 from deskhand.text import brief
 from deskhand.tools import TOOLS
 
-CALLABLE = {**TOOLS, PLAY.name: PLAY}
+A = TypeVar("A")
+M = TypeVar("M", bound=Message[Any])
+
 _HANDBACK_SECONDS = 300
+_STEP_SECONDS = 600
+
+
+@dataclass
+class ClientState:
+    """All that is kept for one conversation."""
+
+    conversation: Conversation
+    recording: Recording | None = None
+    trail: Trail | None = None
+    """During a replay."""
 
 
 @dataclass(frozen=True)
-class DesktopRequest:
-    daemon: Daemon
-    conversation: Conversation
-    params: Frame
+class Methods:
+    backend: Backend
+    desktop: DesktopState
+    files: Files
+    commands: Commands
+    refresh_network: Callable[[], Awaitable[None]]
+    """Awaited before whatever may make an app or a command connect."""
+
+    def new_client(self) -> ClientState:
+        return ClientState(Conversation(self.backend.windows()))
+
+    async def answer(self, message: Message[A], client: ClientState, rules: Rules) -> A:
+        """Every answer and every error leaves through here, and is scrubbed of passwords."""
+        if self.desktop.is_confined:
+            rules = rules._replace(approved_apps=None)
+        guard = Guard(self.backend, rules, self.desktop.secrets)
+        context = Context(self.desktop, client.conversation, guard, self.backend)
+        if client.recording:
+            context = replace(context, observer=Recorder(client.recording, context))
+        scrub = self.desktop.secrets.scrub
+        try:
+            with self.backend.failures_explained():
+                answer = await _HANDLERS[type(message)](_Request(self, client, context), message)
+        except ToolError as error:
+            error.cause, error.advice = scrub(error.cause), scrub(error.advice)
+            if isinstance(error, Unfinished) and error.parts:
+                error.changes = as_reply(Response(error.parts), scrub)
+            raise
+        match answer:
+            case Response():
+                answer = as_reply(answer, scrub)
+            case Played():
+                answer = replace(answer, summary=scrub(answer.summary))
+            case str():
+                answer = scrub(answer)
+        return cast(A, answer)
 
 
-Method = Callable[[DesktopRequest], Awaitable[Frame]]
-METHODS: dict[str, Method] = {}
+@dataclass(frozen=True)
+class _Request:
+    methods: Methods
+    client: ClientState
+    context: Context
 
 
-def _method(handler: Method) -> Method:
-    METHODS[handler.__name__] = handler
+_Handler = Callable[[_Request, M], Awaitable[object]]
+_HANDLERS: dict[type, _Handler[Any]] = {}
+MESSAGES: dict[str, type[Message[Any]]] = {}
+
+
+def _handler(handler: _Handler[M]) -> _Handler[M]:
+    """Its second parameter's type says which message it answers."""
+    kind = get_type_hints(handler)["message"]
+    _HANDLERS[kind], MESSAGES[kind.__name__] = handler, kind
     return handler
 
 
-def _gives_way(handler: Method) -> Method:
-    """To a person who takes over."""
+@asynccontextmanager
+async def _working(
+    request: _Request, name: str, seconds: float, sends_input: bool = True
+) -> AsyncIterator[None]:
+    """Gives way to a person who takes over, and ends at the deadline."""
+    takeover = request.context.desktop.takeover
+    with logs.tool_call(name):
+        async with takeover.giving_way():
+            if sends_input:
+                if request.context.conversation.takeovers_known not in (None, takeover.count):
+                    raise TakenOver("A person had control meanwhile, so nothing ran.")
+                await request.methods.refresh_network()
+            try:
+                async with asyncio.timeout(seconds):
+                    with request.context.apps.failures_explained():
+                        yield
+            except TimeoutError:
+                raise ToolError(
+                    Code.NOT_RESPONDING,
+                    f"{name} was stopped after {seconds:g} s and may have run in part.",
+                    "Read the window to see how far it got.",
+                ) from None
 
-    @functools.wraps(handler)
-    async def guarded(request: DesktopRequest) -> Frame:
-        async with request.daemon.desktop.takeover.giving_way():
-            return await handler(request)
 
-    return guarded
-
-
-@_method
-@_gives_way
-async def call(request: DesktopRequest) -> Frame:
-    conversation, params = request.conversation, request.params
-    tool = CALLABLE.get(params["tool"])
-    if not tool:
+@_handler
+async def _call(request: _Request, message: Call) -> Response:
+    if not (tool := TOOLS.get(message.tool)):
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"There is no tool {brief(params['tool'])}. The tools are {', '.join(TOOLS)}.",
+            f"There is no tool {brief(message.tool)}.",
+            f"The tools are {', '.join(TOOLS)}.",
         )
-    arguments = tool.parse(params["arguments"])
-    conversation.settings = Settings(**params["rules"])
-    conversation.allowed_apps = None if conversation.desktop.is_confined else params.get("allowed")
-    if not tool.read_only:
-        if conversation.takeovers_known not in (None, conversation.desktop.takeover.count):
-            raise TakenOver("A person had control meanwhile, so nothing ran.")
-        await request.daemon.mirror.refresh()
-    try:
-        async with asyncio.timeout(tool.deadline_seconds):
-            return protocol.reply_frame(await tool.run(conversation, arguments))
-    except TimeoutError:
-        raise ToolError(
-            Code.NOT_RESPONDING,
-            f"{tool.name} was stopped after {tool.deadline_seconds:g} s and may have run in part. "
-            "Read the window to see how far it got.",
-        ) from None
+    async with _working(request, tool.name, tool.deadline_seconds, not tool.read_only):
+        return await tool.run(request.context, tool.parse(message.arguments))
 
 
-@_method
-async def begin_task(request: DesktopRequest) -> Frame:
-    """Pins the window that calls with no target go to."""
-    conversation = request.conversation
-    conversation.preview = target.frontmost(conversation.windows())
+@_handler
+async def _begin_task(request: _Request, message: messages.BeginTask) -> None:
+    context, conversation = request.context, request.context.conversation
+    conversation.preview = frontmost(context.guard.windows())
     conversation.guided.clear()  # Each task's model starts with an empty history.
-    conversation.takeovers_known = conversation.desktop.takeover.count
-    return {}
+    conversation.takeovers_known = context.desktop.takeover.count
 
 
-@_method
-async def end_task(request: DesktopRequest) -> Frame:
-    request.conversation.preview = request.conversation.takeovers_known = None
-    request.conversation.observer = Observer()
-    return {}
+@_handler
+async def _end_task(request: _Request, message: messages.EndTask) -> None:
+    client = request.client
+    client.conversation.preview = client.conversation.takeovers_known = None
+    client.recording = client.trail = None
 
 
-@_method
-async def begin_recording(request: DesktopRequest) -> Frame:
-    request.conversation.observer = Recorder(request.conversation)
-    return {}
-
-
-@_method
-async def end_recording(request: DesktopRequest) -> Frame:
-    recorder, request.conversation.observer = request.conversation.observer, Observer()
-    if not isinstance(recorder, Recorder):
-        raise ToolError(Code.UNAVAILABLE, "The recording was ended by a task or a restart.")
-    goal, values, passwords = (request.params[key] for key in ("goal", "values", "passwords"))
-    return {"draft": asdict(compile_routine(recorder, goal, values, passwords))}
-
-
-@_method
-async def await_handback(request: DesktopRequest) -> Frame:
-    conversation, takeover = request.conversation, request.daemon.desktop.takeover
+@_handler
+async def _await_handback(request: _Request, message: messages.AwaitHandback) -> bool:
+    conversation, takeover = request.context.conversation, request.context.desktop.takeover
     with suppress(TimeoutError):
         await asyncio.wait_for(takeover.handed_back.wait(), _HANDBACK_SECONDS)
     if conversation.takeovers_known is not None:
         conversation.takeovers_known = takeover.count
-    return {"held": not takeover.handed_back.is_set()}
+    return takeover.handed_back.is_set()
 
 
-@_method
-async def redact(request: DesktopRequest) -> Frame:
-    secrets = request.daemon.desktop.secrets
-    texts = [secrets.scrub(text) for text in request.params["texts"]]
-    return {"texts": texts, "count": secrets.count}
+@_handler
+async def _begin_recording(request: _Request, message: BeginRecording) -> None:
+    request.client.recording = Recording(request.context.desktop.takeover.count)
 
 
-@_method
-@_gives_way
-async def picture(request: DesktopRequest) -> Frame:
-    request.conversation.settings = Settings(**request.params["rules"])
-    take = screenshot.of_browser if request.params["of"] == "browser" else screenshot.of_target
-    return await take(request.conversation, request.params["since"])
+@_handler
+async def _end_recording(request: _Request, message: EndRecording) -> Draft:
+    recording, request.client.recording = request.client.recording, None
+    if not recording:
+        raise Unavailable("The recording was ended by a task or a restart.")
+    passwords = list(message.passwords)
+    return compile_routine(request.context, recording, message.goal, message.values, passwords)
 
 
-@_method
-async def paste(request: DesktopRequest) -> Frame:
-    """For the person who has taken over, so no block list applies."""
-    backend = request.daemon.backend
+@_handler
+async def _begin_replay(request: _Request, message: BeginReplay) -> None:
+    async with request.context.desktop.takeover.giving_way():
+        request.client.trail = Trail()
+        for password in message.passwords:
+            request.context.desktop.secrets.remember(password)
+
+
+@_handler
+async def _play_step(request: _Request, message: PlayStep) -> Played:
+    async with _working(request, "routine_step", _STEP_SECONDS):
+        return await play(_replay(request, message), message.step)
+
+
+@_handler
+async def _verify_step(request: _Request, message: VerifyStep) -> None:
+    async with _working(request, "routine_step", _STEP_SECONDS):
+        await verify(_replay(request, message), message.step)
+
+
+def _replay(request: _Request, message: PlayStep | VerifyStep) -> ReplayState:
+    if not request.client.trail:
+        raise Unavailable("The replay was ended by a task or a restart.")
+    return ReplayState(request.context, request.client.trail, message.values, message.step.timeout)
+
+
+@_handler
+async def _redact(request: _Request, message: messages.Redact) -> messages.Redacted:
+    secrets = request.context.desktop.secrets
+    return messages.Redacted([secrets.scrub(text) for text in message.texts], secrets.count)
+
+
+@_handler
+async def _take_preview(request: _Request, message: messages.TakePreview) -> Preview:
+    take = screenshot.preview_browser if message.of == "browser" else screenshot.preview_target
+    async with request.context.desktop.takeover.giving_way():
+        return await take(request.context, message.since)
+
+
+@_handler
+async def _paste(request: _Request, message: messages.Paste) -> None:
+    backend = request.methods.backend
     if not (window := next((each for each in backend.windows() if each.active), None)):
         raise ToolError(
-            Code.NOT_DELIVERED, "No window has the keyboard. Click where the text goes."
+            Code.NOT_DELIVERED, "No window has the keyboard.", "Click where the text goes."
         )
-    async with request.daemon.desktop.input_lock, backend.hands(window) as hands:
-        await hands.type(request.params["text"].replace("\r\n", "\n"))
-    return {}
+    async with request.context.desktop.input_lock, backend.hands(window) as hands:
+        await hands.type(message.text.replace("\r\n", "\n"))
 
 
-@_method
-async def list_files(request: DesktopRequest) -> Frame:
-    return request.daemon.files.listing(request.params["path"])
+@_handler
+async def _list_files(request: _Request, message: messages.ListFiles) -> messages.FileList:
+    return request.methods.files.listing(message.path)
 
 
-@_method
-@_gives_way
-async def read_file(request: DesktopRequest) -> Frame:
-    return _text(request, read(request.daemon.files, **request.params))
+@_handler
+async def _read_file(request: _Request, message: messages.ReadFile) -> str:
+    async with request.context.desktop.takeover.giving_way():
+        return read.read(request.methods.files, message.path, message.offset)
 
 
-@_method
-@_gives_way
-async def write_file(request: DesktopRequest) -> Frame:
-    with request.daemon.files.create(request.params["path"], replace=True) as file:
-        return {"text": f"Wrote {file.write(request.params['content'].encode())} bytes."}
+@_handler
+async def _write_file(request: _Request, message: messages.WriteFile) -> str:
+    async with request.context.desktop.takeover.giving_way():
+        with request.methods.files.create(message.path, replace=True) as file:
+            return f"Wrote {file.write(message.content.encode())} bytes."
 
 
-@_method
-@_gives_way
-async def bash(request: DesktopRequest) -> Frame:
-    commands = request.daemon.commands
-    if request.params["only_if_confined"] and not request.daemon.desktop.is_confined:
-        raise ToolError(Code.DENIED, "The desktop is no longer confined, so this needs approval.")
-    await request.daemon.mirror.refresh()
-    match request.params:
-        case {"process": str(name), "stop": True}:
-            return _text(request, await commands.stop(name))
-        case {"process": str(name), "seconds": seconds}:
-            return _text(request, await commands.check(name, seconds))
-        case {"background": True, "command": line}:
-            return _text(request, await commands.start(line))
-        case params:
-            return _text(request, await commands.run(params["command"], params["seconds"]))
+@_handler
+async def _run_command(request: _Request, message: messages.RunCommand) -> str:
+    commands, desktop = request.methods.commands, request.context.desktop
+    async with desktop.takeover.giving_way():
+        if message.only_if_confined and not desktop.is_confined:
+            raise ToolError(
+                Code.DENIED, "The desktop is no longer confined, so this needs approval."
+            )
+        await request.methods.refresh_network()
+        if message.background:
+            return await commands.start(message.command)
+        return await commands.run(message.command, message.seconds)
 
 
-def _text(request: DesktopRequest, text: str) -> Frame:
-    return {"text": request.daemon.desktop.secrets.scrub(text)}
+@_handler
+async def _check_command(request: _Request, message: messages.CheckCommand) -> str:
+    commands = request.methods.commands
+    async with request.context.desktop.takeover.giving_way():
+        if message.stop:
+            return await commands.stop(message.process)
+        return await commands.check(message.process, message.seconds)

@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 from deskhand import logs
-from deskhand.daemon.methods import CALLABLE, METHODS, DesktopRequest
+from deskhand.config.settings import Rules
+from deskhand.daemon.methods import MESSAGES, ClientState
 from deskhand.daemon.state import Daemon
-from deskhand.daemon.streams import STREAMS
-from deskhand.desktop.conversation import Conversation
-from deskhand.errors import Code, ToolError
+from deskhand.daemon.streams import STREAM_MESSAGES, open_stream
+from deskhand.errors import Code, InternalError, ToolError
 from deskhand.ipc import protocol
+from deskhand.ipc.messages import parse
 from deskhand.ipc.relay import Stream
 from deskhand.text import brief
 
@@ -22,22 +23,21 @@ class Server:
         self.client_count = 0
         self.last_client_left = 0.0
         self._daemon = daemon
-        self._desktop = daemon.desktop
         self._calls: set[asyncio.Task[None]] = set()
-        self._named: dict[str, Conversation] = {}
+        self._named: dict[str, ClientState] = {}
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         """One client. When it leaves, its calls are cancelled."""
         self.client_count += 1
-        own: dict[str, Conversation] = {}
+        own: dict[str, ClientState] = {}
         running: dict[int, asyncio.Task[None]] = {}
 
-        async def answer(request: protocol.Frame) -> None:
+        async def answer(request: protocol.Envelope) -> None:
             try:
-                outcome = await self._outcome(own, request["method"], request["params"])
+                outcome = await self._outcome(own, request)
             finally:
-                running.pop(request["id"], None)
-            writer.write(protocol.encode({"id": request["id"]} | outcome))
+                running.pop(request.id, None)
+            writer.write(protocol.encode({"id": request.id} | outcome))
 
         try:
             writer.write(protocol.encode(self._daemon.greeting))
@@ -46,13 +46,13 @@ class Server:
             ):
                 while line := await reader.readline():
                     request = protocol.request_from(line)
-                    if request["method"] in STREAMS:
+                    if request.method in STREAM_MESSAGES:
                         return await self._stream(request, (reader, writer))
-                    if request["method"] != "cancel":
-                        call = running[request["id"]] = asyncio.create_task(answer(request))
+                    if request.method != "cancel":
+                        call = running[request.id] = asyncio.create_task(answer(request))
                         self._calls.add(call)
                         call.add_done_callback(self._calls.discard)
-                    elif task := running.get(request["id"]):
+                    elif task := running.get(request.id):
                         task.cancel()
         except ToolError as error:
             writer.write(protocol.encode(protocol.error_frame(error)))
@@ -69,44 +69,43 @@ class Server:
             call.cancel()
         await asyncio.gather(*self._calls, return_exceptions=True)
 
-    async def _stream(self, request: protocol.Frame, client: Stream) -> None:
-        def accept(answer: protocol.Frame) -> Stream:
-            client[1].write(protocol.encode(answer))
+    async def _stream(self, request: protocol.Envelope, client: Stream) -> None:
+        def accept(answer: object) -> Stream:
+            client[1].write(protocol.encode({"answer": answer}))
             return client
 
-        try:
-            await STREAMS[request["method"]](self._daemon, request["params"], accept)
-        except ToolError as error:
-            accept(protocol.error_frame(error))
+        message = parse(STREAM_MESSAGES[request.method], request.params)
+        await open_stream(self._daemon, message, accept)
 
     async def _outcome(
-        self, own: dict[str, Conversation], method: str, params: protocol.Frame
+        self, own: dict[str, ClientState], request: protocol.Envelope
     ) -> protocol.Frame:
+        backend = self._daemon.backend
         try:
-            if method not in METHODS:
-                raise ToolError(Code.INVALID_ARGUMENT, f"There is no method {brief(method)}.")
-            tool = params.get("tool")
-            logged = logs.tool_call(tool) if tool in CALLABLE else nullcontext()
-            with logged, self._desktop.backend.failures_explained():
-                await self._desktop.backend.refresh_windows()
-                conversation = self._conversation(own, params.pop("conversation", ""))
-                return await METHODS[method](DesktopRequest(self._daemon, conversation, params))
+            if not (kind := MESSAGES.get(request.method)):
+                raise ToolError(
+                    Code.INVALID_ARGUMENT, f"There is no method {brief(request.method)}."
+                )
+            message, rules = parse(kind, request.params), Rules(**request.rules)
+            with backend.failures_explained():
+                await backend.refresh_windows()
+                client = self._client(own, request.conversation)
+            return {"answer": await self._daemon.methods.answer(message, client, rules)}
         except ToolError as error:
             return protocol.error_frame(error)
         except Exception as error:
             logs.unexpected(error)
             return protocol.error_frame(
-                ToolError(
-                    Code.UNAVAILABLE,
+                InternalError(
                     f"Deskhand itself failed ({type(error).__name__}), so the call may have run in "
-                    "part. Read the window before you try again.",
+                    "part.",
+                    "Read the window before you try again.",
                 )
             )
 
-    def _conversation(self, own: dict[str, Conversation], name: str) -> Conversation:
-        conversations = self._named if name else own
-        is_known = name in conversations
-        conversations[name] = conversations.pop(name) if is_known else Conversation(self._desktop)
-        if len(conversations) > _MOST_NAMED:
-            del conversations[next(iter(conversations))]  # The one unused for longest.
-        return conversations[name]
+    def _client(self, own: dict[str, ClientState], name: str) -> ClientState:
+        clients = self._named if name else own
+        clients[name] = clients.pop(name) if name in clients else self._daemon.methods.new_client()
+        if len(clients) > _MOST_NAMED:
+            del clients[next(iter(clients))]  # The one unused for longest.
+        return clients[name]

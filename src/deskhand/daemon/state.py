@@ -4,6 +4,7 @@ import socket
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.daemon.handover import Handover
+from deskhand.daemon.methods import Methods
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
 from deskhand.daemon.workspace.shell import Shell
@@ -30,12 +31,15 @@ class Daemon:
         self.session = session
         self.children = children
         self.backend = backend
-        self.desktop = DesktopState(backend, is_confined=not handover.why_unconfined)
+        self.desktop = DesktopState(is_confined=not handover.why_unconfined)
         self.files = Files(folder)
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)
         has_mirror = handover.network == "own"
         self.mirror = Mirror(socket.socket(fileno=handover.channel) if has_mirror else None)
+        self.methods = Methods(
+            backend, self.desktop, self.files, self.commands, self.mirror.refresh
+        )
         self.greeting = protocol.Greeting(
             protocol=protocol.PROTOCOL,
             why_unconfined=handover.why_unconfined,

@@ -5,82 +5,89 @@ import json
 import os
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
+from typing import Any
 
 from deskhand.daemon.state import Daemon
-from deskhand.errors import Code, ToolError
-from deskhand.ipc import protocol, relay
-from deskhand.ipc.protocol import Frame
+from deskhand.errors import Unavailable
+from deskhand.ipc import messages, protocol, relay
 from deskhand.ipc.relay import CHUNK_BYTES, Stream
 from deskhand.linux.confinement.loopback import ADDRESSES
 from deskhand.linux.private.session import PrivateSession
 
-Accept = Callable[[Frame], Stream]
+Accept = Callable[[object], Stream]
 """Sends the answer."""
 
 
-async def screen(daemon: Daemon, params: Frame, accept: Accept) -> None:
-    """RFB. With "control", the person has taken over for as long as it lasts."""
+async def _screen(daemon: Daemon, message: messages.OpenScreen, accept: Accept) -> None:
     if not isinstance(session := daemon.session, PrivateSession):
-        raise ToolError(Code.UNAVAILABLE, "The host's screen is never shown whole.")
+        raise Unavailable("The host's screen is never shown whole.")
     async with AsyncExitStack() as stack:
-        if params["control"]:
+        if message.control:
             await stack.enter_async_context(daemon.desktop.takeover.held())
         server = await asyncio.open_unix_connection(session.vnc_socket)
-        await relay.splice(accept({"password": session.vnc_password.hex()}), server)
+        await relay.splice(accept(session.vnc_password.hex()), server)
 
 
-async def port(daemon: Daemon, params: Frame, accept: Accept) -> None:
-    """A TCP connection on this desktop's loopback."""
+async def _port(daemon: Daemon, message: messages.OpenPort, accept: Accept) -> None:
     await daemon.mirror.refresh()
     for address in ADDRESSES:
         with suppress(OSError):
-            server = await asyncio.open_connection(address, params["port"])
-            return await relay.splice(accept({}), server)
-    raise ToolError(Code.UNAVAILABLE, f"Nothing listens on port {params['port']} yet.")
+            server = await asyncio.open_connection(address, message.port)
+            return await relay.splice(accept(None), server)
+    raise Unavailable(f"Nothing listens on port {message.port} yet.")
 
 
-async def terminal(daemon: Daemon, params: Frame, accept: Accept) -> None:
-    """JSON lines: "data" both ways, "size" or "close" from the client, "exitCode" at the end."""
-    terminals = daemon.terminals
-    shell = terminals.find(params["id"]) if "id" in params else terminals.open(*params["size"])
-    answer = {"terminal": shell.id, "shell": shell.program, "buffer": shell.scrollback.replay()}
+async def _terminal(daemon: Daemon, message: messages.OpenTerminal, accept: Accept) -> None:
+    terminals, which = daemon.terminals, message.id_or_size
+    shell = terminals.find(which) if isinstance(which, str) else terminals.open(*which)
+    answer = messages.OpenedTerminal(shell.id, shell.program, shell.scrollback.replay())
     reader, writer = accept(answer)
     shell.viewers.add(writer)
     shell.redraw()
     try:
         async for line in reader:
-            match json.loads(line):
-                case {"data": text}:
+            match messages.parse(messages.TerminalInput, json.loads(line)):
+                case messages.TerminalInput(data=str(text)):
                     shell.type(text)
-                case {"size": [cols, rows]}:
+                case messages.TerminalInput(size=(cols, rows)):
                     shell.resize(cols, rows)
-                case {"close": True}:
+                case messages.TerminalInput(close=True):
                     shell.life.cancel()
     finally:
         shell.viewers.remove(writer)
 
 
-async def download(daemon: Daemon, params: Frame, accept: Accept) -> None:
-    with daemon.files.open(params["path"]) as file:
+async def _download(daemon: Daemon, message: messages.Download, accept: Accept) -> None:
+    with daemon.files.open(message.path) as file:
         left = os.fstat(file.fileno()).st_size
-        _, writer = accept({"size": left})
+        _, writer = accept(left)
         while data := file.read(min(left, CHUNK_BYTES)):
             left -= len(data)
             writer.write(data)
             await writer.drain()
 
 
-async def upload(daemon: Daemon, params: Frame, accept: Accept) -> None:
-    """After "size" bytes, a second answer says that the file is in place."""
-    with daemon.files.create(params["path"], params["replace"]) as file:
-        (reader, writer), left = accept({}), params["size"]
+async def _upload(daemon: Daemon, message: messages.Upload, accept: Accept) -> None:
+    with daemon.files.create(message.path, message.replace) as file:
+        (reader, writer), left = accept(None), message.size
         while left:
             left -= file.write(await reader.readexactly(min(left, CHUNK_BYTES)))
         file.flush()
         await asyncio.to_thread(os.fsync, file)
-    writer.write(protocol.encode({}))
+    writer.write(protocol.encode({"answer": None}))
 
 
-STREAMS: dict[str, Callable[[Daemon, Frame, Accept], Awaitable[None]]] = {
-    stream.__name__: stream for stream in (screen, port, terminal, download, upload)
+_STREAMS: dict[
+    type[messages.StreamMessage[Any]], Callable[[Daemon, Any, Accept], Awaitable[None]]
+] = {
+    messages.OpenScreen: _screen,
+    messages.OpenPort: _port,
+    messages.OpenTerminal: _terminal,
+    messages.Download: _download,
+    messages.Upload: _upload,
 }
+STREAM_MESSAGES = {kind.__name__: kind for kind in _STREAMS}
+
+
+async def open_stream(daemon: Daemon, message: messages.StreamMessage[Any], accept: Accept) -> None:
+    await _STREAMS[type(message)](daemon, message, accept)

@@ -1,26 +1,19 @@
-"""What a desktop remembers: for all its callers, and for each one."""
+"""What a desktop remembers between calls: for all its callers, and for each one."""
 
 import asyncio
 import itertools
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
-from deskhand.backend.protocols import Backend
 from deskhand.backend.types import Window
-from deskhand.config.settings import Settings
-from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.secrets import Secrets
 from deskhand.desktop.takeover import Takeover
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
-
-if TYPE_CHECKING:
-    from deskhand.desktop.read.paging import Listing
+from deskhand.tree.search import Search
 
 
 @dataclass
 class DesktopState:
-    backend: Backend
     is_confined: bool = False
     secrets: Secrets = field(default_factory=Secrets)
     takeover: Takeover = field(default_factory=Takeover)
@@ -31,18 +24,29 @@ class DesktopState:
     typed_at: float = 0
 
 
-class Conversation:
-    def __init__(self, desktop: DesktopState) -> None:
-        self.desktop = desktop
-        self.backend = desktop.backend
-        self.settings = Settings()
-        self.allowed_apps: list[str] | None = None
-        """None if the caller needs no approval."""
+@dataclass(frozen=True)
+class Rest:
+    """The part of a long text, a table or a sheet that is still to be fetched."""
 
+    line: Line
+    span: range
+    columns: range | None = None
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What is still to be shown of a read. A cursor stands for one."""
+
+    window: Window
+    pending: tuple[Line | Rest | str, ...]
+    search: Search | None = None
+
+
+class Conversation:
+    def __init__(self, windows: list[Window]) -> None:
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""
 
-        self.observer = Observer()
         self.ids = ElementIds()
         self.tracked: list[Window] = []
         """The target, then the windows that own it."""
@@ -51,29 +55,7 @@ class Conversation:
         self.seen: dict[int, tuple[str, list[Line]]] = {}
         """Each window's title and lines as last reported. Changes are told against these."""
 
-        self.known_windows = {window.number: window for window in self.windows()}
+        self.known_windows = {window.number: window for window in windows}
         self.guided: set[str] = set()
         self.cursors: dict[str, Listing] = {}
         self.cursor_numbers = itertools.count(1)
-
-    def windows(self) -> list[Window]:
-        """Front to back."""
-        scrub = self.desktop.secrets.scrub
-        return [replace(window, title=scrub(window.title)) for window in self.backend.windows()]
-
-    def window(self, number: int) -> Window | None:
-        return next((window for window in self.windows() if window.number == number), None)
-
-    def track(self, window: Window) -> None:
-        by_number = {each.number: each for each in self.backend.windows()}
-        self.tracked = [window]
-        while owner := by_number.pop(self.tracked[-1].owner or 0, None):
-            self.tracked.append(owner)
-
-    def note_windows(self) -> tuple[list[Window], list[Window]]:
-        """Those that opened and those that closed since this was last called."""
-        before, now = self.known_windows, {window.number: window for window in self.windows()}
-        self.known_windows = now
-        self.seen = {number: lines for number, lines in self.seen.items() if number in now}
-        opened = [window for number, window in now.items() if number not in before]
-        return opened, [window for number, window in before.items() if number not in now]

@@ -1,33 +1,34 @@
 """What the tools tell of their work as they do it. A routine is recorded from this."""
 
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Awaitable, Callable
+from typing import Literal
 
 from deskhand.backend.types import Direction, Window
 from deskhand.desktop.action import Action
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import ToolError
 from deskhand.tree.node import Node
 
-if TYPE_CHECKING:
-    from deskhand.desktop.actions.work import Work
-
 
 class Observer:
-    """This one takes no notice."""
+    """This one takes no notice. A snapshot is None once its window has closed."""
 
     def opening(self) -> None: ...
 
     def opened(self, what: Literal["open", "visit"], names: list[str]) -> None:
         """An app or some pages, whose window is now the target."""
 
-    async def acting(self, work: "Work", step: Action) -> None: ...
+    async def acting(self, before: Snapshot, action: Action) -> None: ...
 
-    def acted(self, work: "Work") -> None:
-        """Once the step's effect has been waited for."""
+    def acted(self, after: Snapshot | None) -> None:
+        """Once the action's effect has been waited for."""
 
-    async def failed(self, work: "Work", error: ToolError) -> None: ...
+    async def failed(
+        self, error: ToolError, look_again: Callable[[], Awaitable[Snapshot | None]]
+    ) -> None: ...
 
     async def scrolling(
-        self, work: "Work", element_id: str | None, direction: Direction, views: float
+        self, before: Snapshot, element_id: str | None, direction: Direction, views: float
     ) -> None: ...
 
     def waited(self, seconds: float, until: str | None = None, gone: str | None = None) -> None:

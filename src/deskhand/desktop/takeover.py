@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from deskhand.errors import Code, TakenOver, ToolError
+from deskhand.errors import TakenOver, Unavailable
 
 _ADVICE = "Wait until they hand it back, then read the window again."
 
@@ -20,7 +20,7 @@ class Takeover:
     async def held(self) -> AsyncIterator[None]:
         """Begins once every call in flight has ended, and so let go of its keys."""
         if not self.handed_back.is_set():
-            raise ToolError(Code.UNAVAILABLE, "Somebody else has control of this desktop.")
+            raise Unavailable("Somebody else has control of this desktop.")
         self.count += 1
         self.handed_back.clear()
         try:

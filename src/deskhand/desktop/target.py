@@ -1,51 +1,46 @@
 """Which window a call means."""
 
 from deskhand.backend.types import Window
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.policy import blocklist
+from deskhand.desktop.context import Context
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, escape
 from deskhand.tree.ids import Binding
 
 
-def target(
-    conversation: Conversation, window_id: str | None, element_id: str | None = None
-) -> Window:
+def target(context: Context, window_id: str | None, element_id: str | None = None) -> Window:
     """The window to work on, which becomes the tracked one. An element implies its own window."""
-    windows = conversation.windows()
-    binding = conversation.ids.get(element_id) if element_id else None
+    windows = context.guard.windows()
+    binding = context.conversation.ids.get(element_id) if element_id else None
     if window_id:
-        window = _named(conversation, window_id, windows)
+        window = _named(context, window_id, windows)
     elif binding:
         window = _holding(binding, windows)
     else:
-        window = _implied(conversation, windows)
-    blocklist.check_window(window, conversation.settings)
-    # A file dialog that another process draws counts as the app that opened it.
-    owner = next((each for each in windows if window.dialog and each.number == window.owner), None)
-    blocklist.check_allowed((owner or window).app, conversation.allowed_apps)
-    conversation.track(window)
+        window = _implied(context, windows)
+    context.guard.admit(window)
+    context.track(window)
     return window
 
 
-def modal_dialog(conversation: Conversation, window: Window) -> Window | None:
+def modal_dialog(context: Context, window: Window) -> Window | None:
     """The dialog that must be answered before this window takes input."""
     others = [
-        each for each in conversation.windows() if each.modal and each.number != window.number
+        each for each in context.guard.windows() if each.modal and each.number != window.number
     ]
     holder = None
     while dialog := next((each for each in others if _holds(each, holder or window)), None):
         others.remove(dialog)
         holder = dialog
     if holder:
-        blocklist.check_window(holder, conversation.settings)
+        context.guard.check(holder)
     return holder
 
 
 def not_found(window_id: str, why: str = "") -> ToolError:
     return ToolError(
         Code.WINDOW_NOT_FOUND,
-        f"Window {brief(window_id, 120)} not found{why}. Call list_windows to see what is open.",
+        f"Window {brief(window_id, 120)} not found{why}.",
+        "Call list_windows to see what is open.",
     )
 
 
@@ -55,20 +50,23 @@ def _holds(dialog: Window, window: Window) -> bool:
     return dialog.pid == window.pid and not window.dialog
 
 
-def _named(conversation: Conversation, window_id: str, windows: list[Window]) -> Window:
+def _named(context: Context, window_id: str, windows: list[Window]) -> Window:
     pid, slash, rest = window_id.lstrip().partition("/")
     its_own = [window for window in windows if slash and str(window.pid) == pid]
     if numbered := [window for window in its_own if str(window.number) == rest.strip()]:
         return numbered[0]
-    # Or a guess at a blocked window's title would be told apart from a wrong guess.
-    for window in its_own:
-        if not any(not blocklist.is_blocked(each.app, conversation.settings) for each in its_own):
-            blocklist.check_window(window, conversation.settings)
-    titled = [window for window in its_own if rest in (window.title, escape(window.title))]
+    # Not "not found", which would tell the caller to look again.
+    if its_own and all(window.blocked for window in its_own):
+        context.guard.check(its_own[0])
+    titled = [
+        window
+        for window in its_own
+        if not window.blocked and rest in (window.title, escape(window.title))
+    ]
     if len(titled) > 1:
         raise ToolError(
             Code.AMBIGUOUS_WINDOW,
-            f"{len(titled)} windows are called {brief(window_id, 120)}. "
+            f"{len(titled)} windows are called {brief(window_id, 120)}.",
             f"Use a stable ID: {', '.join(window.stable_id for window in titled)}.",
         )
     if not titled:
@@ -82,12 +80,15 @@ def _holding(binding: Binding, windows: list[Window]) -> Window:
             return window
     raise ToolError(
         Code.STALE_ELEMENT,
-        f"@{binding.element_id} was in a window that has closed. Read the screen again.",
+        f"@{binding.element_id} was in a window that has closed.",
+        "Read the screen again.",
     )
 
 
-def _implied(conversation: Conversation, windows: list[Window]) -> Window:
-    remembered = conversation.tracked or ([conversation.preview] if conversation.preview else [])
+def _implied(context: Context, windows: list[Window]) -> Window:
+    remembered = context.conversation.tracked or (
+        [context.conversation.preview] if context.conversation.preview else []
+    )
     by_id = {window.stable_id: window for window in windows}
     for window in remembered:
         if window.stable_id in by_id:
@@ -96,7 +97,9 @@ def _implied(conversation: Conversation, windows: list[Window]) -> Window:
         raise not_found(remembered[0].stable_id, ": it was your target, and it has closed")
     if in_front := frontmost(windows):
         return in_front
-    raise ToolError(Code.WINDOW_NOT_FOUND, "No window is open. Call open_app or open_urls first.")
+    raise ToolError(
+        Code.WINDOW_NOT_FOUND, "No window is open.", "Call open_app or open_urls first."
+    )
 
 
 def frontmost(windows: list[Window]) -> Window | None:

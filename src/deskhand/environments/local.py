@@ -11,19 +11,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.config.paths import HOST, DesktopPaths, chosen_home, desktops_folder
-from deskhand.config.settings import Settings, check_desktop_name, desktop_rules, load_settings
+from deskhand.config.settings import Settings, check_desktop_name, load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol
 from deskhand.ipc.protocol import START_VARIABLE, StartOptions
 from deskhand.linux.process import presence
+from deskhand.linux.process.addresses import socket_address
 from deskhand.linux.process.presence import ProcessRole
 from deskhand.locks import exclusive, within
 from deskhand.reply import Reply
 
 START_SECONDS = 30
 STOP_SECONDS = 10
-# Past every tool's own deadline: only a desktop process that is itself stuck takes this long.
-ANSWER_SECONDS = 660
+
 
 # All that the desktop process learns of the caller's environment. Keys and tokens stay behind.
 _INHERITED = (
@@ -96,29 +96,18 @@ def _failures_explained(name: str) -> Iterator[None]:
         raise ToolError(Code.UNAVAILABLE, f"Desktop {name} cannot be reached: {error}.") from None
 
 
-def call_params(tool: str, arguments: Mapping[str, object]) -> protocol.Frame:
-    return {"tool": tool, "arguments": dict(arguments), "rules": desktop_rules()}
-
-
 def call_once(
     name: str, tool: str, arguments: Mapping[str, object], settings: Settings | None = None
 ) -> Reply:
     """One call in the conversation that all `deskhand call` commands on a desktop share."""
-    params = call_params(tool, arguments) | {"conversation": "call"}
+    request = protocol.request_line(protocol.Call(tool, arguments), 1, "call")
     with attach(name, settings).socket as connection, connection.makefile("rb") as lines:
-        connection.settimeout(ANSWER_SECONDS)
+        connection.settimeout(protocol.ANSWER_SECONDS)
         with suppress(OSError):
-            connection.sendall(protocol.encode({"id": 1, "method": "call", "params": params}))
+            connection.sendall(request)
             if (line := lines.readline()).endswith(b"\n"):
-                return protocol.reply_from(protocol.checked(protocol.decode(line)))
-    raise connection_lost(name, why_stopped(name))
-
-
-def connection_lost(name: str, cause: str) -> ToolError:
-    return ToolError(
-        Code.UNAVAILABLE,
-        f"Desktop {name} stopped before it answered, so the call may have run in part. {cause}",
-    )
+                return protocol.reply_from(protocol.answer_in(protocol.decode(line)))
+    raise protocol.connection_lost(name, why_stopped(name))
 
 
 def list_desktops() -> list[DesktopStatus]:
@@ -216,7 +205,7 @@ def _connect(paths: DesktopPaths) -> Attachment | None:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(START_SECONDS)
         with suppress(FileNotFoundError, ConnectionError):
-            with protocol.socket_address(paths.socket) as address:
+            with socket_address(paths.socket) as address:
                 connection.connect(address)
             with connection.makefile("rb") as lines:
                 # A desktop that is just leaving hangs up without a greeting.

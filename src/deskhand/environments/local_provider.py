@@ -2,14 +2,32 @@
 
 import asyncio
 from collections.abc import Collection
+from functools import partial
 
 from deskhand.config.settings import Settings
 from deskhand.environments import local
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, ToolError
-from deskhand.ipc.client import Channel
+from deskhand.ipc.client import Channel, DesktopClient
 
 _RETRY_SECONDS = 0.1
+
+
+def local_client(
+    name: str, settings: Settings | None = None, conversation: str = ""
+) -> DesktopClient:
+    """For a desktop on this machine, which is started with `settings` if need be."""
+    connect = partial(attach, name, settings)
+    return DesktopClient(name, connect, partial(why_stopped, name), conversation)
+
+
+async def attach(name: str, settings: Settings | None) -> Channel:
+    attachment = await asyncio.to_thread(local.attach, name, settings)
+    return await Channel.over(attachment.socket, attachment.greeting)
+
+
+async def why_stopped(name: str) -> str:
+    return await asyncio.to_thread(local.why_stopped, name)
 
 
 class LocalProvider:
@@ -36,10 +54,10 @@ class LocalProvider:
 
     async def connect(self, name: str) -> Channel | None:
         attachment = await asyncio.to_thread(local.find, name)
-        return await Channel.over(attachment) if attachment else None
+        return await Channel.over(attachment.socket, attachment.greeting) if attachment else None
 
     async def why_stopped(self, name: str) -> str:
-        return await asyncio.to_thread(local.why_stopped, name)
+        return await why_stopped(name)
 
     async def stop(self, name: str) -> None:
         await asyncio.to_thread(local.stop, name)

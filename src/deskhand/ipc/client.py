@@ -2,17 +2,19 @@
 
 import asyncio
 import itertools
+import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import TypeVar
 
-from deskhand.config.settings import Settings, desktop_rules
-from deskhand.environments import local
-from deskhand.environments.local import Attachment
-from deskhand.errors import Code, ToolError
+from deskhand.errors import DesktopDown, ToolError
 from deskhand.ipc import protocol
+from deskhand.ipc.messages import AwaitHandback, BeginTask, EndTask, StreamMessage, answer_to
+from deskhand.ipc.protocol import Call, Message
 from deskhand.reply import Reply
+
+A = TypeVar("A")
 
 _ANSWER_SECONDS = 30
 
@@ -24,21 +26,20 @@ class Channel:
     greeting: protocol.Greeting
 
     @classmethod
-    async def over(cls, attachment: Attachment) -> "Channel":
-        limit = protocol.MAX_FRAME_BYTES
-        streams = await asyncio.open_unix_connection(sock=attachment.socket, limit=limit)
-        return cls(*streams, attachment.greeting)
+    async def over(cls, connection: socket.socket, greeting: protocol.Greeting) -> "Channel":
+        streams = await asyncio.open_connection(sock=connection, limit=protocol.MAX_FRAME_BYTES)
+        return cls(*streams, greeting)
 
-    async def begin_stream(self, method: str, **params: object) -> protocol.Frame:
-        self.writer.write(protocol.encode({"method": method, "params": params}))
-        return await self.answer()
+    async def begin_stream(self, message: StreamMessage[A]) -> A:
+        self.writer.write(protocol.request_line(message))
+        return answer_to(message, await self.answer())
 
-    async def answer(self) -> protocol.Frame:
+    async def answer(self) -> object:
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
-                return protocol.checked(protocol.decode(await self.reader.readuntil()))
+                return protocol.answer_in(protocol.decode(await self.reader.readuntil()))
         except (OSError, EOFError):
-            raise ToolError(Code.UNAVAILABLE, "The desktop stopped answering.") from None
+            raise DesktopDown("The desktop stopped answering.") from None
 
     def close(self) -> None:
         self.writer.close()
@@ -50,21 +51,15 @@ class DesktopClient:
     def __init__(
         self,
         name: str,
+        connect: Callable[[], Awaitable[Channel]],
+        why_stopped: Callable[[], Awaitable[str]],
         conversation: str = "",
-        *,
-        settings: Settings | None = None,
-        connect: Callable[[], Awaitable[Channel]] | None = None,
-        why_stopped: Callable[[], Awaitable[str]] | None = None,
     ) -> None:
-        """A named `conversation` outlasts the connection, and is shared by all who name it.
-
-        With no `connect`, it is a desktop on this machine, started with `settings` if need be.
-        """
+        """A named `conversation` outlasts the connection, and is shared by all who name it."""
         self.name = name
-        self._settings = settings
-        self._connect = connect or self._attach
-        self._why_stopped = why_stopped or (lambda: asyncio.to_thread(local.why_stopped, name))
-        self._conversation = {"conversation": conversation} if conversation else {}
+        self._connect = connect
+        self._why_stopped = why_stopped
+        self._conversation = conversation
         self._link: _Link | None = None
         self._connecting = asyncio.Lock()
         self._in_task = asyncio.Lock()
@@ -80,30 +75,11 @@ class DesktopClient:
         link.why_lost = link.why_lost or await self._why_stopped()
         return link.why_lost
 
-    async def call(
-        self, tool: str, arguments: Mapping[str, object], allowed: Sequence[str] | None = None
-    ) -> Reply:
-        """Raises ToolError. Cancelling it cancels the call on the desktop.
-
-        With `allowed`, any other app raises AppNotAllowed, unless the desktop is confined.
-        """
-        params = local.call_params(tool, arguments) | {"allowed": allowed}
-        return protocol.reply_from(await self.request("call", params))
-
-    async def redact(self, *texts: str) -> list[str]:
-        """The texts without anything that was typed into a password field on this desktop."""
-        return list((await self.request("redact", {"texts": texts}))["texts"])
-
-    async def password_count(self) -> int:
-        """It rises whenever `redact` has more to remove."""
-        return int((await self.request("redact", {"texts": []}))["count"])
-
-    async def picture(self, of: Literal["target", "browser"], since: str | None) -> protocol.Frame:
-        params = {"of": of, "since": since, "rules": desktop_rules()}
-        return await self.request("picture", params)
+    async def call(self, tool: str, arguments: Mapping[str, object]) -> Reply:
+        return await self.request(Call(tool, arguments))
 
     async def await_handback(self) -> None:
-        while (await self.request("await_handback", {}))["held"]:
+        while not await self.request(AwaitHandback()):
             pass
 
     @asynccontextmanager
@@ -114,12 +90,12 @@ class DesktopClient:
         """
         async with self._in_task:
             try:
-                await self.request("begin_task", {})
+                await self.request(BeginTask())
                 yield
             finally:
                 # Not awaited, so that it also goes out from a task that was cancelled.
                 if self._link and self._link.is_open:
-                    self._link.send("end_task", self._conversation)
+                    self._link.send(EndTask())
 
     async def close(self) -> None:
         if self._link:
@@ -127,47 +103,53 @@ class DesktopClient:
 
     aclose = close  # For contextlib.aclosing.
 
-    async def request(self, method: str, params: protocol.Frame) -> protocol.Frame:
+    async def request(self, message: Message[A], approved_apps: Sequence[str] | None = None) -> A:
+        """Raises ToolError. Cancelling it cancels the work on the desktop.
+
+        With `approved_apps`, any other app raises AppNotAllowed, unless the desktop is confined.
+        """
         async with self._connecting:
             if not (self._link and self._link.is_open):
                 channel = await self._connect()
-                self._link = _Link(channel.reader, channel.writer)
-        if (answer := await self._link.request(method, params | self._conversation)) is None:
-            raise local.connection_lost(self.name, await self.why_lost())
-        return protocol.checked(answer)
-
-    async def _attach(self) -> Channel:
-        return await Channel.over(await asyncio.to_thread(local.attach, self.name, self._settings))
+                self._link = _Link(channel, self._conversation)
+        if (answer := await self._link.request(message, approved_apps)) is None:
+            raise protocol.connection_lost(self.name, await self.why_lost())
+        return answer_to(message, protocol.answer_in(answer))
 
 
 class _Link:
     """Matches answers to the requests in flight on one socket."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, channel: Channel, conversation: str) -> None:
         self.why_lost = ""
-        self._writer = writer
+        self._writer = channel.writer
+        self._conversation = conversation
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[protocol.Frame | None]] = {}
-        self._receiver = asyncio.create_task(self._receive(reader))
+        self._receiver = asyncio.create_task(self._receive(channel.reader))
 
     @property
     def is_open(self) -> bool:
         return not self._writer.is_closing()
 
-    def send(self, method: str, params: Mapping[str, object]) -> int:
+    def send(self, message: Message[object], approved_apps: Sequence[str] | None = None) -> int:
         request_id = next(self._ids)
-        self._writer.write(protocol.encode({"id": request_id, "method": method, "params": params}))
+        self._writer.write(
+            protocol.request_line(message, request_id, self._conversation, approved_apps)
+        )
         return request_id
 
-    async def request(self, method: str, params: protocol.Frame) -> protocol.Frame | None:
+    async def request(
+        self, message: Message[object], approved_apps: Sequence[str] | None
+    ) -> protocol.Frame | None:
         """None if no answer came."""
         await asyncio.sleep(0)  # A cancellation that is already due must come before any input.
         if not self.is_open:
             return None
-        request_id = self.send(method, params)
+        request_id = self.send(message, approved_apps)
         answer = self._waiting[request_id] = asyncio.get_running_loop().create_future()
         try:
-            await asyncio.wait([answer], timeout=local.ANSWER_SECONDS)
+            await asyncio.wait([answer], timeout=protocol.ANSWER_SECONDS)
         finally:
             del self._waiting[request_id]
             if not answer.done() and self.is_open:

@@ -1,38 +1,42 @@
-"""The protocol on a desktop's socket: one JSON object a line.
+"""The protocol on a desktop's socket: one JSON object a line. Light to import, for `deskhand call`.
 
     desktop: a Greeting
-    client:  {"id": 1, "method": "call", "params": {"tool", "arguments", "conversation", ...}}
+    client:  {"id": 1, "method": "Call", "params": {...}, "conversation": "", "rules": {...}}
     client:  {"id": 1, "method": "cancel"}
-    desktop: {"id": 1, "text", "summary", "image"?} or {"id": 1, "code", "message"}
+    desktop: {"id": 1, "answer": ...} or {"id": 1, "code", "cause", "advice", ...}
 
-A call with "allowed" may use only those apps, unless the desktop is confined. The error for any
-other has "app". The other methods are in `deskhand.daemon.methods` and `….streams`.
+The method is the name of a Message, and the parameters are its fields.
 """
 
 import base64
 import json
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Any, NamedTuple, TypedDict, cast
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypedDict, TypeVar, cast
 
+from deskhand.config.settings import desktop_rules
 from deskhand.errors import (
     AlreadyThere,
     AppNotAllowed,
     Code,
+    DesktopDown,
     NotThere,
     ToolError,
     Unavailable,
 )
-from deskhand.reply import Reply
+from deskhand.reply import Element, Reply, WindowInfo
 
-PROTOCOL = 1
+PROTOCOL = 2
 MAX_FRAME_BYTES = 32 * 2**20
 
 PROGRESS = "> "
 """Marks a step among what a desktop prints as it starts."""
 
+# Past every tool's own deadline: only a desktop process that is itself stuck takes this long.
+ANSWER_SECONDS = 660
+
+A_co = TypeVar("A_co", covariant=True)
 Frame = dict[str, Any]
 _KINDS = {kind.__name__: kind for kind in (AlreadyThere, NotThere)}
 _UNAVAILABLE = {kind.__name__: kind for kind in Unavailable.__subclasses__()}
@@ -49,31 +53,77 @@ class Greeting(TypedDict):
     share_read_only: list[str]
 
 
-def encode(frame: Mapping[str, object]) -> bytes:
-    return json.dumps(frame).encode() + b"\n"
+class Message(Generic[A_co]):
+    """A request, with the type of its answer. The others are in `messages.py` and the routines'."""
+
+
+class WindowMessage(Message[A_co]):
+    """One that reaches windows, and so goes with the caller's rules."""
+
+
+@dataclass(frozen=True)
+class Call(WindowMessage[Reply]):
+    tool: str
+    arguments: Mapping[str, object]
+
+
+class Envelope(NamedTuple):
+    id: int
+    """0 for a stream."""
+
+    method: str
+    params: Frame
+    conversation: str
+    rules: Frame
+
+
+def encode(frame: object) -> bytes:
+    return json.dumps(frame, default=_fields).encode() + b"\n"
+
+
+def _fields(value: object) -> Mapping[str, object]:
+    if isinstance(value, Reply):
+        return vars(value) | {"image": value.image and base64.b64encode(value.image).decode()}
+    return dict(value) if isinstance(value, Mapping) else vars(value)
+
+
+def request_line(
+    message: Message[object],
+    request_id: int = 0,
+    conversation: str = "",
+    approved_apps: Sequence[str] | None = None,
+) -> bytes:
+    rules = desktop_rules(approved_apps)._asdict() if isinstance(message, WindowMessage) else {}
+    return encode(
+        Envelope(request_id, type(message).__name__, vars(message), conversation, rules)._asdict()
+    )
 
 
 def decode(line: bytes) -> Frame:
     with suppress(ValueError, RecursionError):
         if isinstance(frame := json.loads(line), dict):
             return frame
-    raise _malformed("a JSON object")
+    raise malformed("a JSON object")
 
 
-def request_from(line: bytes) -> Frame:
-    """Only a stream's has no ID, and only a cancel has no parameters."""
-    match request := {"id": 0, "params": {}} | decode(line):
-        case {"id": int(), "method": str(), "params": dict()}:
-            return request
-    raise _malformed("a request")
+def request_from(line: bytes) -> Envelope:
+    match {"id": 0, "params": {}, "conversation": "", "rules": {}} | decode(line):
+        case {
+            "id": int(request_id),
+            "method": str(method),
+            "params": dict(params),
+            "conversation": str(conversation),
+            "rules": dict(rules),
+        }:
+            return Envelope(request_id, method, params, conversation, rules)
+    raise malformed("a request")
 
 
 def greeting_from(line: bytes, name: str) -> Greeting:
     greeting = decode(line)
     if greeting.get("protocol") != PROTOCOL:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"Desktop {name} runs another version of Deskhand. "
+        raise DesktopDown(
+            f"Desktop {name} runs another version of Deskhand.",
             f"Run `deskhand stop --desktop {name}`, then try again.",
         )
     return cast(Greeting, greeting)
@@ -82,14 +132,13 @@ def greeting_from(line: bytes, name: str) -> Greeting:
 def error_frame(error: ToolError) -> Frame:
     app = {"app": [error.app_id, error.app_name]} if isinstance(error, AppNotAllowed) else {}
     words = {"code": error.code, "cause": error.cause, "advice": error.advice}
-    changes = error.changes and reply_frame(error.changes)
-    return {"kind": type(error).__name__, "changes": changes, **words, **app}
+    return {"kind": type(error).__name__, "changes": error.changes, **words, **app}
 
 
-def checked(frame: Frame) -> Frame:
+def answer_in(frame: Frame) -> Any:
     """Raises the error that the frame carries, if any."""
     if "code" not in frame:
-        return frame
+        return frame.get("answer")
     match frame:
         case {"app": [str(app_id), str(app_name)]}:
             raise AppNotAllowed(app_id, app_name)
@@ -102,34 +151,36 @@ def checked(frame: Frame) -> Frame:
                 error = _KINDS.get(name, ToolError)(Code(code), cause, advice)
             error.changes = reply_from(changes) if (changes := frame.get("changes")) else None
             raise error
-    raise _malformed("an error")
+    raise malformed("an error")
 
 
-def reply_frame(reply: Reply) -> Frame:
-    image = reply.image and base64.b64encode(reply.image).decode()
-    return {"text": reply.text, "summary": reply.summary, "image": image}
+def reply_from(answer: Any) -> Reply:
+    with suppress(ValueError, TypeError, KeyError):
+        if isinstance(answer["text"], str) and isinstance(answer["summary"], str):
+            return Reply(
+                answer["text"],
+                base64.b64decode(answer["image"]) if answer["image"] else None,
+                answer["summary"],
+                tuple(
+                    Element(role, name, value, tuple(states), element_id, change)
+                    for role, name, value, states, element_id, change in answer["elements"]
+                ),
+                tuple(map(WindowInfo._make, answer["windows"])),
+                tuple(answer["guidance"]),
+                tuple(answer["notes"]),
+                answer["lacks_tree"],
+            )
+    raise malformed("a reply")
 
 
-def reply_from(frame: Frame) -> Reply:
-    match frame:
-        case {"text": str(text), "summary": str(summary), "image": str() | None as image}:
-            with suppress(ValueError):
-                return Reply(text, base64.b64decode(image) if image else None, summary)
-    raise _malformed("a reply")
+def connection_lost(name: str, cause: str) -> DesktopDown:
+    return DesktopDown(
+        f"Desktop {name} stopped before it answered, so the call may have run in part. {cause}"
+    )
 
 
-def _malformed(expected: str) -> ToolError:
-    return ToolError(Code.UNAVAILABLE, f"A frame on the desktop's socket is not {expected}.")
-
-
-@contextmanager
-def socket_address(path: Path) -> Iterator[str]:
-    """A name for `path` that fits the 108 bytes of a socket address, however deep it lies."""
-    folder = os.open(path.parent, os.O_PATH)
-    try:
-        yield f"/proc/self/fd/{folder}/{path.name}"
-    finally:
-        os.close(folder)
+def malformed(expected: str) -> ToolError:
+    return DesktopDown(f"A frame on the desktop's socket is not {expected}.")
 
 
 class StartOptions(NamedTuple):

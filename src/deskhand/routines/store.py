@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.config.paths import routines_folder
-from deskhand.errors import AlreadyThere, Code, NotThere, ToolError
+from deskhand.errors import AlreadyThere, Code, NotThere, ToolError, Unavailable
 from deskhand.routines.format.document import choices
 from deskhand.routines.format.parse import parse, too_big
 from deskhand.routines.model import MAX_BYTES, Routine
@@ -105,12 +105,13 @@ def save(name: str, text: str, *, replace: bool = False) -> Path:
     except OSError as error:
         if isinstance(error, FileExistsError) and path.exists():
             raise _taken(name) from None
-        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be written: {error.strerror}.") from None
+        raise Unavailable(f"{path} cannot be written: {error.strerror}.") from None
     return path
 
 
 def _taken(name: str) -> AlreadyThere:
     return AlreadyThere(
         Code.INVALID_ARGUMENT,
-        f"There is already a routine {brief(name)}. Choose another name, or ask to replace it.",
+        f"There is already a routine {brief(name)}.",
+        "Choose another name, or ask to replace it.",
     )

@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from deskhand.backend.types import ReadScope
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.look import Snapshot, look, make_lines
+from deskhand.desktop.context import Context
+from deskhand.desktop.read.look import look, make_lines
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.tools.parameters import MAX_TEXT
 from deskhand.tree.diff import diff
@@ -18,17 +19,17 @@ _MOST_ROWS = 20_000
 _ROWS_AT_ONCE = 200
 
 
-async def survey(conversation: Conversation, snapshot: Snapshot, *, with_rows: bool) -> list[Spot]:
+async def survey(context: Context, snapshot: Snapshot, *, with_rows: bool) -> list[Spot]:
     """`with_rows` also fetches what big tables hold."""
     spots = spots_in(snapshot.root, snapshot.lines)
     if any(node.hidden for node in snapshot.root.walk() if node.role != "sheet"):
-        whole = await look(conversation, snapshot.window, ReadScope.ALL)
+        whole = await look(context, snapshot.window, ReadScope.ALL)
         spots = spots_in(whole.root, whole.lines) + spots
     for table in {spot.node.key: spot.node for spot in spots if with_rows}.values():
         if table.extent and table.extent.unit == "rows" and table.role != "sheet":
             rows = await _rows(snapshot, table, range(table.extent.total), None)
             root = Node(table.key, "group", table.name, children=rows)
-            spots += spots_in(root, make_lines(conversation, snapshot.window, root))
+            spots += spots_in(root, make_lines(context, snapshot.window, root))
     unique: dict[Hashable, Spot] = {}
     for spot in spots:
         unique.setdefault((spot.node.key, spot.node.role), spot)
@@ -40,12 +41,12 @@ def is_as_it_was(before: Snapshot, after: Snapshot) -> bool:
     return diff(before.lines, after.lines).is_only_focus
 
 
-async def with_whole_text(conversation: Conversation, snapshot: Snapshot, spot: Spot) -> Spot:
+async def with_whole_text(snapshot: Snapshot, spot: Spot) -> Spot:
     node = spot.node
     if not node.extent or node.extent.unit != "characters":
         return spot
-    text = await snapshot.elements.read_text(node.handle, 0, min(node.extent.total, MAX_TEXT))
-    return replace(spot, node=replace(node, value=conversation.desktop.secrets.scrub(text)))
+    text = await snapshot.required_tree.read_text(node.handle, min(node.extent.total, MAX_TEXT))
+    return replace(spot, node=replace(node, value=text))
 
 
 async def addresses(snapshot: Snapshot, cell: Description, values: Values) -> list[str]:
@@ -60,7 +61,7 @@ async def addresses(snapshot: Snapshot, cell: Description, values: Values) -> li
 
 async def sheet_rows(snapshot: Snapshot) -> list[Node]:
     sheet = snapshot.sheet("A1")
-    block = await snapshot.elements.sheet_size(sheet.handle)
+    block = await snapshot.required_tree.controls.sheet_size(sheet.handle)
     return await _rows(snapshot, sheet, block.rows, block.columns)
 
 
@@ -73,7 +74,7 @@ async def _rows(snapshot: Snapshot, table: Node, rows: range, columns: range | N
     return [
         row
         for start in range(0, len(rows), _ROWS_AT_ONCE)
-        for row in await snapshot.elements.read_rows(
-            table.handle, rows[start : start + _ROWS_AT_ONCE], columns
+        for row in await snapshot.required_tree.read_rows(
+            table, rows[start : start + _ROWS_AT_ONCE], columns
         )
     ]

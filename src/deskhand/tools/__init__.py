@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.context import Context
+from deskhand.desktop.response import Response
 from deskhand.tools.actions import PERFORM, PERFORM_SEQUENCE, SCROLL
 from deskhand.tools.declaration import Tool
 from deskhand.tools.launch import OPEN_APP, OPEN_URLS
 from deskhand.tools.reads import APP_CONTEXT, LIST_WINDOWS, READ_SCREEN_AX, SCREENSHOT, WAIT
 
-_ALL: tuple[Tool[Conversation, Any], ...] = (
+_ALL: tuple[Tool[Context, Any, Response], ...] = (
     LIST_WINDOWS,
     OPEN_APP,
     OPEN_URLS,

@@ -8,8 +8,8 @@ from deskhand.backend.types import Direction
 from deskhand.desktop.action import Action, ActionKind, make_action
 from deskhand.desktop.actions.perform import perform
 from deskhand.desktop.actions.scroll import scroll
-from deskhand.desktop.conversation import Conversation
-from deskhand.reply import Reply
+from deskhand.desktop.context import Context
+from deskhand.desktop.response import Response
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import (
     MAX_MILLISECONDS,
@@ -47,8 +47,8 @@ class PerformArguments(StepArguments):
     window_id: WindowID = None
 
 
-async def _perform(conversation: Conversation, arguments: PerformArguments) -> Reply:
-    return await perform(conversation, arguments.window_id, [arguments.step()])
+async def _perform(context: Context, arguments: PerformArguments) -> Response:
+    return await perform(context, arguments.window_id, [arguments.step()])
 
 
 PERFORM = Tool(
@@ -78,9 +78,9 @@ class SequenceArguments(Arguments):
         return self
 
 
-async def _perform_sequence(conversation: Conversation, arguments: SequenceArguments) -> Reply:
+async def _perform_sequence(context: Context, arguments: SequenceArguments) -> Response:
     steps = [each.step() for each in arguments.steps]
-    return await perform(conversation, arguments.window_id, steps, numbered=True)
+    return await perform(context, arguments.window_id, steps, numbered=True)
 
 
 PERFORM_SEQUENCE = Tool(
@@ -107,9 +107,9 @@ class ScrollArguments(Arguments):
     window_id: WindowID = None
 
 
-async def _scroll(conversation: Conversation, arguments: ScrollArguments) -> Reply:
+async def _scroll(context: Context, arguments: ScrollArguments) -> Response:
     return await scroll(
-        conversation,
+        context,
         arguments.window_id,
         arguments.element_id,
         Direction(arguments.direction),

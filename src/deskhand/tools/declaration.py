@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from deskhand.errors import Code, ToolError
-from deskhand.reply import Reply
 
 
 def _wire_name(field: str) -> str:
@@ -32,16 +31,17 @@ class Arguments(BaseModel):
 
 A = TypeVar("A", bound=Arguments)
 C = TypeVar("C")
+R_co = TypeVar("R_co", covariant=True)
 
 
 @dataclass(frozen=True)
-class Tool(Generic[C, A]):
-    """`run` takes what the tool works on (a conversation, for most) and its arguments."""
+class Tool(Generic[C, A, R_co]):
+    """`run` takes what the tool works on (a Context, for most) and its arguments."""
 
     name: str
     description: str
     arguments: type[A]
-    run: Callable[[C, A], Awaitable[Reply]]
+    run: Callable[[C, A], Awaitable[R_co]]
     read_only: bool = False
     deadline_seconds: float = 30
 
@@ -63,7 +63,10 @@ class Tool(Generic[C, A]):
     def invalid(self, error: ValidationError) -> ToolError:
         problems = "; ".join(_describe(each["loc"], each["msg"]) for each in error.errors()[:5])
         takes = ", ".join(self.schema["properties"]) or "no arguments"
-        return ToolError(Code.INVALID_ARGUMENT, f"{problems}. {self.name} takes {takes}.")
+        return ToolError(Code.INVALID_ARGUMENT, f"{problems}.", f"{self.name} takes {takes}.")
+
+
+AnyTool = Tool[Any, Any, Any]
 
 
 def _describe(location: tuple[int | str, ...], message: str) -> str:

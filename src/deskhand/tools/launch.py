@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field
 
 from deskhand.desktop.actions import launch
-from deskhand.desktop.conversation import Conversation
-from deskhand.reply import Reply
+from deskhand.desktop.context import Context
+from deskhand.desktop.response import Response
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_URLS
 
@@ -20,8 +20,8 @@ class OpenAppArguments(Arguments):
     )
 
 
-async def _open_app(conversation: Conversation, arguments: OpenAppArguments) -> Reply:
-    return await launch.open_app(conversation, arguments.bundle_id)
+async def _open_app(context: Context, arguments: OpenAppArguments) -> Response:
+    return await launch.open_app(context, arguments.bundle_id)
 
 
 OPEN_APP = Tool(
@@ -48,8 +48,8 @@ class OpenUrlsArguments(Arguments):
     )
 
 
-async def _open_urls(conversation: Conversation, arguments: OpenUrlsArguments) -> Reply:
-    return await launch.open_urls(conversation, arguments.urls)
+async def _open_urls(context: Context, arguments: OpenUrlsArguments) -> Response:
+    return await launch.open_urls(context, arguments.urls)
 
 
 OPEN_URLS = Tool(

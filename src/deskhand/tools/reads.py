@@ -4,13 +4,13 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.context import Context
 from deskhand.desktop.read import ocr
 from deskhand.desktop.read.list_windows import list_windows
 from deskhand.desktop.read.read import next_page, read
 from deskhand.desktop.read.screenshot import screenshot
 from deskhand.desktop.read.wait import wait
-from deskhand.reply import Reply
+from deskhand.desktop.response import Response
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_MILLISECONDS, ElementID, Phrase, WindowID
 
@@ -19,8 +19,8 @@ class ListWindowsArguments(Arguments):
     pass
 
 
-async def _list_windows(conversation: Conversation, _: ListWindowsArguments) -> Reply:
-    return list_windows(conversation)
+async def _list_windows(context: Context, _: ListWindowsArguments) -> Response:
+    return list_windows(context)
 
 
 LIST_WINDOWS = Tool(
@@ -45,11 +45,11 @@ class ReadArguments(Arguments):
     cursor: Phrase = Field(default=None, description="Continues a reply that was cut.")
 
 
-async def _read(conversation: Conversation, arguments: ReadArguments) -> Reply:
+async def _read(context: Context, arguments: ReadArguments) -> Response:
     if arguments.cursor:
-        return await next_page(conversation, arguments.cursor)
+        return await next_page(context, arguments.cursor)
     return await read(
-        conversation,
+        context,
         arguments.window_id,
         query=(arguments.query or "").strip(),
         element_id=arguments.element_id,
@@ -87,13 +87,11 @@ class WaitArguments(Arguments):
         return self
 
 
-async def _wait(conversation: Conversation, arguments: WaitArguments) -> Reply:
+async def _wait(context: Context, arguments: WaitArguments) -> Response:
     milliseconds = arguments.milliseconds
     if milliseconds is None:
         milliseconds = 10_000 if arguments.until or arguments.gone else 1000
-    return await wait(
-        conversation, arguments.window_id, milliseconds, arguments.until, arguments.gone
-    )
+    return await wait(context, arguments.window_id, milliseconds, arguments.until, arguments.gone)
 
 
 WAIT = Tool(
@@ -110,8 +108,8 @@ class ScreenshotArguments(Arguments):
     window_id: WindowID = None
 
 
-async def _screenshot(conversation: Conversation, arguments: ScreenshotArguments) -> Reply:
-    return await screenshot(conversation, arguments.window_id)
+async def _screenshot(context: Context, arguments: ScreenshotArguments) -> Response:
+    return await screenshot(context, arguments.window_id)
 
 
 SCREENSHOT = Tool(
@@ -127,8 +125,8 @@ class ContextArguments(Arguments):
     window_id: WindowID = None
 
 
-async def _context(conversation: Conversation, arguments: ContextArguments) -> Reply:
-    return await ocr.read_with_pixels(conversation, arguments.window_id)
+async def _context(context: Context, arguments: ContextArguments) -> Response:
+    return await ocr.read_with_pixels(context, arguments.window_id)
 
 
 APP_CONTEXT = Tool(

@@ -25,6 +25,7 @@ from deskhand.cli.checks.desktop import Trial
 from deskhand.cli.checks.report import Failure
 from deskhand.config.settings import load_settings
 from deskhand.environments import local
+from deskhand.ipc import protocol
 
 SET_UP = ["settings", "variables", "guidance", "folders", "programs"]
 TRIED = ["desktop", "confinement", "accessibility", "input", "screenshot", "browser"]
@@ -125,14 +126,13 @@ def test_input_that_has_the_wrong_effect_fails():
 
 
 def test_a_fault_of_deskhands_own_is_not_blamed_on_a_package(monkeypatch):
-    # With no "variables", the request fails inside the desktop process.
-    monkeypatch.setattr(
-        local, "call_params", lambda tool, given: {"tool": tool, "arguments": given}
-    )
+    # With no arguments, the request fails inside the desktop process.
+    request = protocol.encode({"id": 1, "method": "Call", "params": {"tool": "open_app"}})
+    monkeypatch.setattr(protocol, "request_line", lambda *_: request)
 
     failure = failure_of(Trial("main").read)
 
-    assert "| KeyError" in failure
+    assert "| ValidationError" in failure
     assert "Fix: Upgrade Deskhand" in failure
 
 

@@ -8,7 +8,7 @@ import pytest
 from support.commands import child_named, deskhand, processes_in, start
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.ipc import protocol
+from deskhand.linux.process.addresses import socket_address
 
 OF_THE_PERSON = {
     "ANTHROPIC_API_KEY": "made-up-key",
@@ -96,7 +96,7 @@ def test_x_lets_in_only_a_client_with_the_cookie(unconfined):
 def test_vnc_offers_only_a_password():
     start()
     vnc = DesktopPaths("main").session / "vnc"
-    with socket.socket(socket.AF_UNIX) as viewer, protocol.socket_address(vnc) as address:
+    with socket.socket(socket.AF_UNIX) as viewer, socket_address(vnc) as address:
         viewer.connect(address)
         answers = viewer.makefile("rb")
         viewer.sendall(answers.read(12))

@@ -169,8 +169,7 @@ def test_a_desktop_that_hangs_on_its_x_server_is_stopped(deskhand_home, monkeypa
     desktop = start(app="xterm")
     with local.attach("main").socket as client:
         child_named(desktop, "Xvnc").suspend()
-        params = local.call_params("list_windows", {})
-        client.sendall(protocol.encode({"id": 1, "method": "call", "params": params}))
+        client.sendall(protocol.request_line(protocol.Call("list_windows", {}), 1))
         monkeypatch.setattr(local, "STOP_SECONDS", 3)
         assert local.stop("main")
     assert_nothing_is_left(deskhand_home)

@@ -16,7 +16,7 @@ from deskhand.agent.task.history import Result, Turn
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.reply import Reply
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool
 
 _INSTRUCTIONS = """\
 You are Deskhand, an assistant that works real desktop apps for the people in this chat. Answer \
@@ -40,7 +40,7 @@ and they can download what is saved there.
 class Chat(Protocol):
     """The running turn, as the agent sees it."""
 
-    tools: dict[str, Tool[Any, Any]]
+    tools: dict[str, AnyTool]
 
     def earlier(self) -> Iterable[Happening]:
         """Newest first."""
@@ -56,7 +56,7 @@ class Chat(Protocol):
 
     async def say(self, text: str) -> None: ...
 
-    async def use(self, tool: Tool[Any, Any], arguments: dict[str, Any]) -> Reply: ...
+    async def use(self, tool: AnyTool, arguments: dict[str, Any]) -> Reply: ...
 
     def count(self, input_tokens: int, output_tokens: int) -> None: ...
 

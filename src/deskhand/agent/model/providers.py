@@ -12,7 +12,7 @@ from pydantic_ai.models import Model
 
 from deskhand.agent.model import pacing
 from deskhand.config.settings import Settings
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, ToolError, Unavailable
 
 _SERVER_KEY = "DESKHAND_MODEL_KEY"
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
@@ -36,8 +36,8 @@ def endpoint_for(settings: Settings) -> Endpoint:
         raise ToolError(
             Code.INVALID_ARGUMENT,
             f"The model {settings.model!r} is not provider:name with a known provider "
-            f"({', '.join(_PROVIDERS)}). For any other, add --model-url with the address of an "
-            "OpenAI-compatible server.",
+            f"({', '.join(_PROVIDERS)}).",
+            "For any other, add --model-url with the address of an OpenAI-compatible server.",
         )
     variables, build = _PROVIDERS[provider]
     for variable in variables:
@@ -45,9 +45,7 @@ def endpoint_for(settings: Settings) -> Endpoint:
             _check_key(key, variable)
             http = _http_client()
             return Endpoint(build(name, key, http), http, variable, key)
-    raise ToolError(
-        Code.UNAVAILABLE, f"{settings.model} needs a key. Set {' or '.join(variables)}."
-    )
+    raise Unavailable(f"{settings.model} needs a key.", f"Set {' or '.join(variables)}.")
 
 
 def _anthropic(name: str, key: str, http: httpx2.AsyncClient) -> Model:
@@ -121,7 +119,9 @@ def _host(url: str) -> str:
 def _check_key(key: str, variable: str) -> None:
     if not (key.isascii() and key.isprintable()):
         raise ToolError(
-            Code.INVALID_ARGUMENT, f"{variable} holds a character that no key has. Copy it again."
+            Code.INVALID_ARGUMENT,
+            f"{variable} holds a character that no key has.",
+            "Copy it again.",
         )
 
 
@@ -140,8 +140,7 @@ def _http_client(trust_env: bool = True) -> httpx2.AsyncClient:
             event_hooks={"response": [pacing.pass_through]},
         )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"The proxy or certificate variables cannot be used ({type(error).__name__}). "
+        raise Unavailable(
+            f"The proxy or certificate variables cannot be used ({type(error).__name__}).",
             "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE.",
         ) from None

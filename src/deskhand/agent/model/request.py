@@ -23,7 +23,7 @@ from pydantic_ai.usage import RunUsage
 from deskhand import logs
 from deskhand.agent.model.providers import Endpoint
 from deskhand.agent.outcome import Ended, Stop
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool
 
 ATTEMPTS = 5
 REQUEST_SECONDS = 300
@@ -47,7 +47,7 @@ class ModelClient:
     def __init__(
         self,
         endpoint: Endpoint,
-        tools: Iterable[Tool[Any, Any]],
+        tools: Iterable[AnyTool],
         report: Callable[[str], Awaitable[None]],
         on_text: Callable[[str], None] | None = None,
     ) -> None:

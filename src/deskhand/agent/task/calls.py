@@ -13,7 +13,7 @@ from deskhand.agent.task.prompt import ASK, FINISH, Answerer
 from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Repetition
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool
 
 MAX_CORRECTIONS = 4
 """In a row."""
@@ -26,7 +26,7 @@ class Calls:
     def __init__(
         self,
         on_desktop: Callable[[str, dict[str, Any]], Awaitable[Reply]],
-        tools: dict[str, Tool[Any, Any]],
+        tools: dict[str, AnyTool],
         person: Answerer,
         max_steps: int,
         report: Callable[[Progress], Awaitable[None]],
@@ -93,10 +93,12 @@ class Calls:
             self._repetition.note_failure()
             # Not the message, which may quote what was to be typed.
             summary = summaries.failure(tool, arguments, error.code)
-            result = Result(call, str(error), failed=True, summary=summary)
+            guidance = error.changes.guidance if error.changes else ()
+            result = Result(call, str(error), failed=True, summary=summary, guidance=guidance)
         else:
             self._repetition.note(tool.name, given, reply)
-            result = Result(call, reply.text, reply.image, summary=reply.summary or tool.name)
+            summary = reply.summary or tool.name
+            result = Result(call, reply.text, reply.image, summary=summary, guidance=reply.guidance)
         shown = _without_typed_text(given) if tool is not ASK else {}
         text = result.summary if result.failed and shown != given else result.text
         await self._report(
@@ -152,9 +154,7 @@ def _invalid(message: str) -> ToolError:
     return ToolError(Code.INVALID_ARGUMENT, message)
 
 
-def understand(
-    call: ToolCallPart, tools: Mapping[str, Tool[Any, Any]]
-) -> tuple[Tool[Any, Any], dict[str, Any]]:
+def understand(call: ToolCallPart, tools: Mapping[str, AnyTool]) -> tuple[AnyTool, dict[str, Any]]:
     """Raises ToolError, with a correction for the model."""
     if call.tool_name not in tools:
         near = get_close_matches(call.tool_name, tools, n=1)

@@ -4,7 +4,6 @@ Turns are dropped many at a time and are never edited once sent. In between, eac
 adds to the one before, which is what providers' prompt caches need.
 """
 
-import re
 from collections import deque
 from dataclasses import dataclass, field
 
@@ -20,14 +19,14 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
+from deskhand.desktop.response import AppGuidance, Response, as_reply
+
 BUDGET = 72_000
 """Characters in the turns that are kept whole."""
 
 _IMAGE_CHARACTERS = 12_000
 _NOTE_CHARACTERS = 8_000
 _STEPS_LISTED = 40
-_GUIDANCE = re.compile(r"^<appGuidance>$.*?^</appGuidance>$", re.MULTILINE | re.DOTALL)
-
 _DROPPED = (
     "Earlier replies were dropped to save room. The changes that actions report build on reads "
     "that you no longer have. So call read_screen_ax before you work in any window that has no "
@@ -42,6 +41,7 @@ class Result:
     image: bytes | None = None
     failed: bool = False
     summary: str = ""
+    guidance: tuple[str, ...] = ()
 
     @property
     def size(self) -> int:
@@ -112,7 +112,10 @@ class History:
         while self.size > self.budget // 3 and len(self.turns) > 1:
             self._take_notes(self.turns.pop(0))
         record = ["My notes so far:", self._notes or "(none)", "My steps before those below:"]
-        notice = [*self.answers, *self._guidance, _DROPPED]
+        guidance = (
+            [as_reply(Response([AppGuidance(self._guidance)]), str).text] if self._guidance else []
+        )
+        notice = [*self.answers, *guidance, _DROPPED]
         self._digest = [
             # In the model's own role, since they hold names from the screen.
             ModelResponse([TextPart("\n".join((*record, *self._steps)))]),
@@ -129,7 +132,7 @@ class History:
         for result in turn.results:
             self._steps += [result.summary] if result.summary else []
             # The desktop gives an app's guidance only once.
-            self._guidance += [g for g in _GUIDANCE.findall(result.text) if g not in self._guidance]
+            self._guidance += [each for each in result.guidance if each not in self._guidance]
 
     def _request(self, parts: list[ModelRequestPart]) -> ModelMessage:
         return ModelRequest(parts, instructions=self._instructions)

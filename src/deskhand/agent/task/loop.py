@@ -20,6 +20,8 @@ from deskhand.agent.task.calls import Calls
 from deskhand.agent.task.history import History, Turn
 from deskhand.agent.toolbox import Toolbox
 from deskhand.errors import Code, TakenOver, ToolError
+from deskhand.ipc.messages import Redact
+from deskhand.ipc.protocol import Call
 from deskhand.reply import Reply
 from deskhand.tools.reads import READ_SCREEN_AX
 
@@ -102,7 +104,9 @@ class _Task:
         # Another call would start it again, against the wish of whoever stopped it.
         await self._check_desktop()
         try:
-            return await self._consent.call(self._client, tool, arguments, self._clock_paused)
+            return await self._consent.request(
+                self._client, Call(tool, arguments), self._clock_paused
+            )
         except TakenOver as interruption:
             raise await self._after_takeover(interruption) from None
         except ToolError:
@@ -116,8 +120,8 @@ class _Task:
         await self._check_desktop()
         message = interruption.in_hindsight
         with suppress(ToolError):
-            read = await self._consent.call(
-                self._client, READ_SCREEN_AX.name, {}, self._clock_paused
+            read = await self._consent.request(
+                self._client, Call(READ_SCREEN_AX.name, {}), self._clock_paused
             )
             message += f" Your target window as it stands now:\n{read.text}"
         return ToolError(Code.NOT_DELIVERED, message)
@@ -167,7 +171,7 @@ class _Task:
         # Only the desktop knows the passwords, and one that is started again has forgotten them.
         if self._client.is_connected:
             with suppress(ToolError):
-                return (await self._client.redact(text))[0]
+                return (await self._client.request(Redact([text]))).texts[0]
         withheld = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
         return f"{withheld} {await self._client.why_lost()}"
 

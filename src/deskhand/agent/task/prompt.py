@@ -1,13 +1,13 @@
 """What the task agent is told, and the tools it is given."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 from pydantic import Field
 
 from deskhand.agent.outcome import Ended, Stop
 from deskhand.reply import Reply
 from deskhand.tools import TOOLS
-from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tools.declaration import AnyTool, Arguments, Tool
 from deskhand.tools.reads import SCREENSHOT
 
 _INSTRUCTIONS = """\
@@ -70,7 +70,8 @@ class Answerer(Protocol):
 
 async def _ask(person: Answerer, arguments: AskArguments) -> Reply:
     answer = await person.answer(arguments.question)
-    return Reply(f"The person answered: {answer}", summary="Got the person's answer")
+    text = f"The person answered: {answer}"
+    return Reply(text, summary="Got the person's answer", notes=(text,))
 
 
 ASK = Tool(
@@ -88,8 +89,8 @@ _DESKTOP_TOOLS = (
 )
 
 
-def task_tools(sees_images: bool) -> dict[str, Tool[Any, Any]]:
-    tools: list[Tool[Any, Any]] = [TOOLS[name] for name in _DESKTOP_TOOLS]
+def task_tools(sees_images: bool) -> dict[str, AnyTool]:
+    tools: list[AnyTool] = [TOOLS[name] for name in _DESKTOP_TOOLS]
     tools += [SCREENSHOT] if sees_images else []
     tools += [FINISH, ASK]
     return {tool.name: tool for tool in tools}

@@ -1,16 +1,12 @@
 """Notices a task that gets nowhere."""
 
 import json
-import re
 from collections.abc import Mapping
 
 from deskhand.reply import Reply
 
 WARN_AT = 3
 STOP_AT = 7
-
-# A dialog that is opened again has new IDs, and is no news for that.
-_IDS = re.compile(r"@\w+$|(?<=windowID )\d+/\d+", re.MULTILINE)
 
 
 class Repetition:
@@ -27,9 +23,12 @@ class Repetition:
         self.steps_without_news += 1
 
     def note(self, tool: str, arguments: Mapping[str, object], reply: Reply) -> None:
-        closed_a_window = "\nWindow closed: " in reply.text
+        closed_a_window = any(window.event == "closed" for window in reply.windows)
         call = "" if closed_a_window else json.dumps(arguments, sort_keys=True)
-        step = hash((tool, call, _IDS.sub("", reply.text), reply.image))
+        # A dialog that is opened again has new IDs, and is no news for that.
+        elements = tuple(element._replace(id="") for element in reply.elements)
+        windows = tuple(window._replace(id="", pid=0) for window in reply.windows)
+        step = hash((tool, call, elements, windows, reply.notes, reply.image))
         if step not in self._seen:
             self._seen.add(step)
             self.steps_without_news = 0

@@ -13,8 +13,8 @@ from deskhand.cli.checks import probe
 from deskhand.cli.checks.report import Failure, Skip
 from deskhand.config.paths import HOST
 from deskhand.environments import local
+from deskhand.environments.local_provider import local_client
 from deskhand.errors import ToolError
-from deskhand.ipc.client import DesktopClient
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.private.requirements import how_to_install
 from deskhand.linux.x11.display import Disconnected
@@ -31,7 +31,7 @@ def call(tool: str, **arguments: object) -> Reply:
     """In a conversation of its own, so that `deskhand call` keeps its target and its IDs."""
 
     async def send() -> Reply:
-        async with aclosing(DesktopClient(HOST)) as client:
+        async with aclosing(local_client(HOST)) as client:
             return await client.call(tool, arguments)
 
     return asyncio.run(send())

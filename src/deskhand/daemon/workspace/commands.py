@@ -7,7 +7,7 @@ import signal
 from contextlib import suppress
 
 from deskhand.daemon.workspace.shell import Shell
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.ipc.relay import CHUNK_BYTES
 
 MOST_IN_BACKGROUND = 16
@@ -97,9 +97,7 @@ class Commands:
 
     async def start(self, line: str) -> str:
         if len(running := self.running) >= MOST_IN_BACKGROUND:
-            raise ToolError(
-                Code.UNAVAILABLE, f"These run already: {', '.join(running)}. Stop one first."
-            )
+            raise Unavailable(f"These run already: {', '.join(running)}.", "Stop one first.")
         for name in list(self._background)[: -4 * MOST_IN_BACKGROUND]:
             if name not in running:
                 del self._background[name]

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, Literal
 
 from deskhand.errors import AlreadyThere, Code, ToolError
+from deskhand.ipc.messages import FileEntry, FileList
 from deskhand.text import brief
 
 MOST_ENTRIES = 2000
-_KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "folder"}
+_KINDS: dict[int, Literal["file", "folder", "link"]] = {
+    stat.S_IFREG: "file",
+    stat.S_IFDIR: "folder",
+}
 
 
 class Files:
@@ -24,19 +28,16 @@ class Files:
         with _explained(path):
             return self._resolve(path).is_dir()
 
-    def listing(self, path: str) -> dict[str, Any]:
+    def listing(self, path: str) -> FileList:
         with (
             _explained(path),
             self._folder(place := self._resolve(path)) as folder,
             os.scandir(folder) as scan,
         ):
             entries = [_describe(entry) for entry in islice(scan, MOST_ENTRIES + 1)]
-        entries.sort(key=lambda entry: (entry["kind"] != "folder", entry["name"].casefold()))
-        return {
-            "path": "/".join(place.relative_to(self._real_root).parts),
-            "entries": entries[:MOST_ENTRIES],
-            "truncated": len(entries) > MOST_ENTRIES,
-        }
+        entries.sort(key=lambda entry: (entry.kind != "folder", entry.name.casefold()))
+        shown = "/".join(place.relative_to(self._real_root).parts)
+        return FileList(shown, entries[:MOST_ENTRIES], truncated=len(entries) > MOST_ENTRIES)
 
     def open(self, path: str) -> BinaryIO:
         with _explained(path), self._folder((place := self._resolve_file(path)).parent) as folder:
@@ -98,14 +99,11 @@ def _check_room(final: Path, path: str, replace: bool) -> None:
         raise AlreadyThere(Code.INVALID_ARGUMENT, f"{_named(path)} exists already.")
 
 
-def _describe(entry: os.DirEntry[str]) -> dict[str, Any]:
+def _describe(entry: os.DirEntry[str]) -> FileEntry:
     facts = entry.stat(follow_symlinks=False)
-    return {
-        "name": entry.name,
-        "kind": _KINDS.get(stat.S_IFMT(facts.st_mode), "other"),
-        "size": facts.st_size,
-        "modifiedAt": facts.st_mtime_ns // 1_000_000,
-    }
+    kind: Literal["file", "folder", "link", "other"]
+    kind = _KINDS.get(stat.S_IFMT(facts.st_mode), "other")
+    return FileEntry(entry.name, kind, facts.st_size, facts.st_mtime_ns // 1_000_000)
 
 
 @contextmanager

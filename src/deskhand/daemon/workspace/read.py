@@ -17,16 +17,16 @@ def read(files: Files, path: str, offset: int) -> str:
 
 def _folder(files: Files, path: str, offset: int) -> str:
     listing = files.listing(path)
-    entries, end = listing["entries"], offset + _ENTRIES_A_PAGE
+    entries, end = listing.entries, offset + _ENTRIES_A_PAGE
     lines = [
-        f"{quote(each['name'])} {each['size']} bytes"
-        if each["kind"] == "file"
-        else f"{quote(each['name'])} {each['kind']}"
+        f"{quote(each.name)} {each.size} bytes"
+        if each.kind == "file"
+        else f"{quote(each.name)} {each.kind}"
         for each in entries[offset:end]
     ]
     if end < len(entries):
         lines.append(f"(More follow. Go on with offset {end}.)")
-    elif listing["truncated"]:
+    elif listing.truncated:
         lines.append("(It has more entries than can be listed here. Use workspace_bash.)")
     return "\n".join(lines) or "(No entries.)"
 
@@ -40,7 +40,8 @@ def _file(files: Files, path: str, offset: int) -> str:
     if "\0" in page:
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"{brief(path, 200)} is not UTF-8 text. Open it in an app, or use workspace_bash.",
+            f"{brief(path, 200)} is not UTF-8 text.",
+            "Open it in an app, or use workspace_bash.",
         )
     taken = page.encode(errors="surrogateescape")
     text, end = taken.decode("utf-8-sig", "backslashreplace"), offset + len(taken)

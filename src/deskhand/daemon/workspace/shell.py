@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
 from deskhand.linux.process.children import Children
 
@@ -26,7 +26,7 @@ class Shell:
             self.folder.mkdir(exist_ok=True)
             process = self.children.start(command, environment, self.folder, output=output)
         except (OSError, ValueError) as error:
-            raise ToolError(Code.UNAVAILABLE, f"{command[0]} cannot start: {error}.") from None
+            raise Unavailable(f"{command[0]} cannot start: {error}.") from None
         ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.children.when_ended(process, lambda: ended.set_result(None))
         return process, ended

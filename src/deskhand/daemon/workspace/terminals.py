@@ -12,8 +12,9 @@ import psutil
 
 from deskhand.daemon.workspace.scrollback import Scrollback
 from deskhand.daemon.workspace.shell import Shell
-from deskhand.errors import Code, NotThere, ToolError
+from deskhand.errors import Code, NotThere, Unavailable
 from deskhand.ipc import protocol
+from deskhand.ipc.messages import TerminalOutput
 from deskhand.ipc.relay import CHUNK_BYTES
 
 MOST_TERMINALS = 16
@@ -77,7 +78,7 @@ class Terminal:
         try:
             while data := await self._read():
                 self.scrollback.add(text := decoder.decode(data))
-                self._tell({"data": text})
+                self._tell(TerminalOutput(text))
                 # So that a flood of output waits for its viewers, and Ctrl-C shows at once.
                 await asyncio.gather(*(v.drain() for v in self.viewers), return_exceptions=True)
             await asyncio.wait([self._ended])
@@ -85,7 +86,7 @@ class Terminal:
             asyncio.get_running_loop().remove_writer(self._ours)
             os.close(self._ours)
             self._ours = -1
-            self._tell({"exitCode": self._process.returncode})
+            self._tell(TerminalOutput(exit_code=self._process.returncode))
             for viewer in self.viewers:
                 viewer.close()
 
@@ -102,8 +103,8 @@ class Terminal:
             return os.read(self._ours, CHUNK_BYTES)
         return b""
 
-    def _tell(self, frame: protocol.Frame) -> None:
-        line = protocol.encode(frame)
+    def _tell(self, output: TerminalOutput) -> None:
+        line = protocol.encode(output)
         for viewer in self.viewers:
             viewer.write(line)
 
@@ -118,9 +119,9 @@ class Terminals:
             # Those of tabs that were closed can never be reached again.
             unwatched = (t for t in self.by_id.values() if not (t.viewers or t.is_busy))
             if not (oldest := next(unwatched, None)):
-                raise ToolError(
-                    Code.UNAVAILABLE,
-                    f"{MOST_TERMINALS} terminals are in use here. Close one first.",
+                raise Unavailable(
+                    f"{MOST_TERMINALS} terminals are in use here.",
+                    "Close one first.",
                 )
             oldest.life.cancel()
         terminal = Terminal(self._shell, cols, rows)

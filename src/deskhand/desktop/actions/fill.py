@@ -6,7 +6,7 @@ import re
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
-from deskhand.desktop.actions.locate import block_named, go_to, locate
+from deskhand.desktop.actions.locate import go_to, locate
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError
@@ -35,7 +35,7 @@ _UNITS = {
 
 async def fill(work: Work, step: Action) -> str:
     assert isinstance(step.place, str)
-    if block := block_named(work, step.place):
+    if block := work.block_named(step.place):
         return await _fill_cell(work, block, step.text)
     node = await locate(work, step.place)
     if node.role == "combobox" and "editable" not in node.states:
@@ -48,8 +48,8 @@ async def fill(work: Work, step: Action) -> str:
     work.start_editing(node)
     before = await _reading(work, node)
     if node.role == "password":
-        work.conversation.desktop.secrets.remember(step.text)
-    if node.role == "spinbox" and work.elements.actions_only:
+        work.context.desktop.secrets.remember(step.text)
+    if node.role == "spinbox" and work.controls.actions_only:
         await _set_number(work, node, step.text)
     elif "editable" in node.states and node.role != "document":
         await _replace_text(work, node, step.text)
@@ -64,7 +64,8 @@ async def fill(work: Work, step: Action) -> str:
         why = "is read-only" if "readonly" in node.states else "holds no value that can be filled"
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"@{step.place} ({mention(node)}) {why}. Use click, select or type.",
+            f"@{step.place} ({mention(node)}) {why}.",
+            "Use click, select or type.",
         )
     await _read_back(work, node, before, step.text)
     return f"Filled {mention_as_object(node)}"
@@ -90,7 +91,7 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
     if "\n" in text and "multiline" not in node.states:
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"The {mention(node)} holds one line, and the text has a line break. "
+            f"The {mention(node)} holds one line, and the text has a line break.",
             "Fill it without, then press enter.",
         )
     no_focus = None
@@ -101,14 +102,15 @@ async def _replace_text(work: Work, node: Node, text: str) -> None:
             raise
         no_focus = error  # A window that takes no keys may still take a whole text.
     # A spin box takes its text as a number only when the focus leaves it.
-    if node.role != "spinbox" and await work.elements.set_text(node, text):
+    if node.role != "spinbox" and await work.controls.set_text(node, text):
         return
     if no_focus:
         raise no_focus
     if "\t" in text:
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"The {mention(node)} is filled by keys, and Tab would leave it. Use spaces.",
+            f"The {mention(node)} is filled by keys, and Tab would leave it.",
+            "Use spaces.",
         )
     focused = work.snapshot.with_key(node.key) or node
     if length := max(node.length, focused.length, len(focused.value or "")):
@@ -139,14 +141,14 @@ async def _set_number(work: Work, node: Node, text: str) -> None:
     number = _number(text)
     if number is None:
         raise ToolError(Code.INVALID_ARGUMENT, f"The {mention(node)} takes a plain number.")
-    await work.elements.set_number(node, number)
+    await work.controls.set_number(node, number)
 
 
 async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> None:
     def shows_it() -> bool:
         now = work.snapshot.with_key(node.key)
         if now and now.role == "password":
-            work.conversation.desktop.secrets.remember(text)
+            work.context.desktop.secrets.remember(text)
         return not now or _agrees(
             now.length if now.role == "password" or now.extent else now.value or "", text
         )
@@ -159,7 +161,7 @@ async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> Non
     after = await _reading(work, now)
     if now.role == "spinbox" and "invalid" in now.states and _number(text) is None:
         raise _did_not_take(f"{mention(node)} is marked invalid, and", after)
-    if _agrees(after, text) or after == work.conversation.desktop.secrets.scrub(text):
+    if _agrees(after, text) or after == work.context.desktop.secrets.scrub(text):
         return
     if after == before or not after:
         raise _did_not_take(mention(node), after)
@@ -171,8 +173,7 @@ async def _reading(work: Work, node: Node) -> _Reading:
     if node.role == "password":
         return node.length
     if node.extent:
-        whole = await work.elements.read_text(node.handle, 0, min(node.length, 200_001))
-        return work.conversation.desktop.secrets.scrub(whole)
+        return await work.tree.read_text(node.handle, min(node.length, 200_001))
     return node.value or ""
 
 
@@ -190,20 +191,19 @@ async def _fill_cell(work: Work, block: Block, text: str) -> str:
     if block.first != block.last or "\t" in text or "\n" in text:
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            "fill takes one cell and one line. For a block, type at its first cell, with \\t "
-            "between cells and \\n after each row.",
+            "fill takes one cell and one line.",
+            "For a block, type at its first cell, with \\t between cells and \\n after each row.",
         )
     sheet = work.snapshot.sheet(str(block)).handle
-    before = await work.elements.read_cell(sheet, block.first)
+    before = await work.tree.read_cell(sheet, block.first)
     await go_to(work, block)
     await (work.hands.type(text + "\n") if text else work.hands.press(Chord("delete")))
     await work.refresh_until(lambda: work.has_changed(counting_focus=True))
-    after = await work.elements.read_cell(sheet, block.first)
+    after = await work.tree.read_cell(sheet, block.first)
     if not before or not after:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
     is_unchanged = (after.value, after.hint) == (before.value, before.hint)
-    was_right = _cell_holds(before, text)
-    work.conversation.desktop.secrets.mask(after)
+    was_right = _cell_holds(before, work.context.desktop.secrets.scrub(text))
     if is_unchanged and not was_right:
         raise _did_not_take(f"cell {block}", after.value or "")
     if after.value != text:

@@ -4,9 +4,9 @@ import re
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on
+from deskhand.desktop.actions.locate import go_to, locate, point_on
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.read.look import Snapshot
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention, mention_as_object
@@ -18,7 +18,7 @@ _FILE_SECONDS = 3
 
 
 async def type_text(work: Work, step: Action) -> str:
-    if work.snapshot.tree and work.snapshot.tree.actions_only:
+    if work.snapshot.tree and work.snapshot.tree.controls.actions_only:
         return await insert(work, step)
     where = await _focus_place(work, step)
     text = step.text.removesuffix("\n")
@@ -74,7 +74,7 @@ async def focus(work: Work, node: Node) -> bool:
         return False
     if node.in_document and node.bounds:
         await point_on(work, node)  # Or keys could go to a field behind a page's dialog.
-    if await work.elements.focus(node) and await work.glance_until(has_focus):
+    if await work.controls.focus(node) and await work.glance_until(has_focus):
         return True
     if "editable" not in node.states and node.role not in (
         "entry",
@@ -85,7 +85,7 @@ async def focus(work: Work, node: Node) -> bool:
     ):
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"The {mention(node)} does not take the keyboard focus, so no key was sent. "
+            f"The {mention(node)} does not take the keyboard focus, so no key was sent.",
             "Click it first, or leave elementID out.",
         )
     point = await point_on(work, work.snapshot.with_key(node.key) or node)
@@ -96,7 +96,7 @@ async def focus(work: Work, node: Node) -> bool:
 
 
 async def _focus_place(work: Work, step: Action) -> str:
-    if block := block_named(work, step.place):
+    if block := work.block_named(step.place):
         await go_to(work, block)
         return f" at {block}"
     if not isinstance(step.place, str):
@@ -141,7 +141,7 @@ async def _note_if_password(work: Work, text: str, lengths_before: dict[object, 
     fields = [line.node for line in work.snapshot.lines if line.node.role == "password"]
     # By length too, since GTK 4 does not tell which entry has the focus.
     if any("focused" in n.states or n.length != lengths_before.get(n.key, 0) for n in fields):
-        work.conversation.desktop.secrets.remember(text)
+        work.context.desktop.secrets.remember(text)
 
 
 def _password_lengths(snapshot: Snapshot) -> dict[object, int]:
@@ -155,16 +155,17 @@ async def insert(work: Work, step: Action) -> str:
     if "multiline" not in node.states and any(key in step.text for key in "\t\n"):
         raise ToolError(
             Code.NOT_DELIVERED,
-            f"No key can be sent here, Return and Tab included, so nothing was typed in "
-            f"{mention(node)}. Leave them out and click a button, or use a private desktop.",
+            "No key can be sent here, Return and Tab included, so nothing was typed in "
+            f"{mention(node)}.",
+            "Leave them out and click a button, or use a private desktop.",
         )
     if node.role == "password":
-        work.conversation.desktop.secrets.remember(step.text)
+        work.context.desktop.secrets.remember(step.text)
     work.start_editing(node)
-    if not await work.elements.insert_text(node, step.text):
+    if not await work.controls.insert_text(node, step.text):
         raise ToolError(
             Code.NOT_DELIVERED,
-            f"The {mention(node)} did not take the text, and no key can be sent here. "
+            f"The {mention(node)} did not take the text, and no key can be sent here.",
             "Use a private desktop.",
         )
     return f"Typed in {mention_as_object(node)}"
@@ -179,6 +180,7 @@ async def _field(work: Work, step: Action) -> Node:
         raise ToolError(
             Code.NOT_DELIVERED,
             f"No field of window {work.window.stable_id} has the focus, and no key can be sent "
-            "here. Give the field's elementID, or use a private desktop.",
+            "here.",
+            "Give the field's elementID, or use a private desktop.",
         )
     return focused[0]

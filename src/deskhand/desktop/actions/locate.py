@@ -9,9 +9,8 @@ from deskhand.desktop.action import Place
 from deskhand.desktop.actions.wheel import Wheel
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.read.look import binding_in, changed, look_into
-from deskhand.desktop.read.read import check_block
 from deskhand.errors import Code, ToolError
-from deskhand.tree.cells import Block, parse_block
+from deskhand.tree.cells import Block
 from deskhand.tree.geometry import Point
 from deskhand.tree.ids import Binding
 from deskhand.tree.node import Node
@@ -25,27 +24,17 @@ _DEEPEST_MENU = 4
 _NAMED_BY_WHAT_SHOWS = ("clickable", "item")
 
 
-def block_named(work: Work, place: Place | None) -> Block | None:
-    """The cells meant, if this is an address and no element's ID."""
-    if not isinstance(place, str) or work.conversation.ids.get(place):
-        return None
-    if block := parse_block(place):
-        work.snapshot.sheet(place)
-        check_block(block)
-    return block
-
-
 async def check_current(work: Work, element_id: str) -> None:
     """Raises STALE_ELEMENT unless the ID still means what the reader saw."""
-    if block_named(work, element_id):
+    if work.block_named(element_id):
         return
-    binding = binding_in(work.conversation, work.window, element_id)
+    binding = binding_in(work.context, work.window, element_id)
     if work.snapshot.with_id(element_id):
         return
     if _in_view(work, binding):
         raise changed(binding)
     scope = ReadScope.ALL if binding.role in _NAMED_BY_WHAT_SHOWS else ReadScope.VIEW
-    await look_into(work.conversation, work.snapshot, binding, scope)
+    await look_into(work.context, work.snapshot, binding, scope)
 
 
 def _in_view(work: Work, binding: Binding) -> Node | None:
@@ -56,10 +45,10 @@ def _in_view(work: Work, binding: Binding) -> Node | None:
 
 
 async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
-    if block := block_named(work, element_id):
+    if block := work.block_named(element_id):
         return await _locate_cell(work, block)
     await check_current(work, element_id)
-    binding = binding_in(work.conversation, work.window, element_id)
+    binding = binding_in(work.context, work.window, element_id)
     if not work.snapshot.with_id(element_id):
         await reveal(work, binding.handle, partial(_in_view, work, binding))
     node = work.snapshot.with_id(element_id)
@@ -72,9 +61,10 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
     if enabled and "disabled" in node.states:
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"@{element_id} ({mention(node)}) is disabled. Do first what enables it.",
+            f"@{element_id} ({mention(node)}) is disabled.",
+            "Do first what enables it.",
         )
-    if work.elements.is_behind_menu(node):
+    if work.controls.is_behind_menu(node):
         await close_menus(work, node)
     work.baseline = work.snapshot
     return work.snapshot.with_id(element_id) or node
@@ -82,7 +72,7 @@ async def locate(work: Work, element_id: str, *, enabled: bool = True) -> Node:
 
 async def close_menus(work: Work, outside: Node) -> None:
     for _ in range(_DEEPEST_MENU):
-        if not work.elements.is_behind_menu(outside):
+        if not work.controls.is_behind_menu(outside):
             return
         await work.hands.press(Chord("escape"))
         await work.refresh()
@@ -94,17 +84,17 @@ async def point_on(work: Work, node: Node) -> Point:
     # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
     for edge in (None, "bottom", "top", None):
         for point in _candidates(node):
-            if await work.elements.is_at(node, point):
+            if await work.controls.is_at(node, point):
                 return point
         if edge and node.bounds:
-            await work.elements.scroll_into_view(node.handle, edge)
+            await work.controls.scroll_into_view(node.handle, edge)
         await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
         node = work.snapshot.with_key(key) or node
         work.baseline = work.snapshot
     raise ToolError(
         Code.NOT_ACTIONABLE,
-        f"The {mention(node)} is covered or invisible, so a click there would hit something "
-        "else. Close what lies over it, or take a screenshot.",
+        f"The {mention(node)} is covered or invisible, so a click there would hit something else.",
+        "Close what lies over it, or take a screenshot.",
     )
 
 
@@ -118,14 +108,15 @@ async def screen_point(work: Work, place: Place) -> Point:
         raise ToolError(
             Code.INVALID_ARGUMENT,
             f"({place.x}, {place.y}) is outside window {work.window.stable_id}, which is "
-            f"{bounds.width}x{bounds.height}. Use pixels of its screenshot.",
+            f"{bounds.width}x{bounds.height}.",
+            "Use pixels of its screenshot.",
         )
     return point
 
 
 async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -> Node:
     """Scrolls until `found` gives the node."""
-    if await work.elements.scroll_into_view(handle):
+    if await work.controls.scroll_into_view(handle):
         await work.refresh_until(found, _BOUNDS_SECONDS)
     else:
         await _wheel_to(work, handle, found)
@@ -139,7 +130,7 @@ async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -
 
 
 async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]) -> None:
-    ancestors, row = work.elements.lineage(handle)
+    ancestors, row = work.controls.lineage(handle)
     holders = (node for key in ancestors if (node := work.snapshot.with_key(key)))
     area = next((node for node in holders if node.bounds and node.hidden), None)
     if not area:
@@ -160,10 +151,10 @@ async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]
 
 async def _locate_cell(work: Work, block: Block) -> Node:
     sheet = work.snapshot.sheet(str(block))
-    cell = await work.elements.read_cell(sheet.handle, block.first)
+    cell = await work.tree.read_cell(sheet.handle, block.first)
     if cell and not cell.bounds:
         await go_to(work, block)
-        cell = await work.elements.read_cell(sheet.handle, block.first)
+        cell = await work.tree.read_cell(sheet.handle, block.first)
     if not cell or not cell.bounds:
         raise ToolError(Code.NOT_ACTIONABLE, f"Cell {block.first} is hidden, or not in this sheet.")
     return cell
@@ -174,7 +165,7 @@ async def go_to(work: Work, block: Block) -> None:
     sheet = work.snapshot.sheet(str(block))
     await close_menus(work, sheet)
 
-    await work.elements.select_cells(block, work.hands, work.look_until)
+    await work.controls.select_cells(block, work.hands, work.look_until)
     work.baseline = work.snapshot
 
 

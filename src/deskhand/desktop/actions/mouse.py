@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from deskhand.desktop.action import Action, Place
-from deskhand.desktop.actions.locate import block_named, go_to, locate, point_on, screen_point
+from deskhand.desktop.actions.locate import go_to, locate, point_on, screen_point
 from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
@@ -18,7 +18,7 @@ async def click_node(work: Work, node: Node) -> None:
     node = link_of_tab(node) or node
     # A page lets an action through whatever covers the element, as a person's click would not go.
     point = await point_on(work, node) if node.in_document and _has_size(node) else None
-    if not await work.elements.press(node, can_point=_has_size(node)):
+    if not await work.controls.press(node, can_point=_has_size(node)):
         point = point or await point_on(work, node)
         if node.role not in PRESSABLE and node.role != "menu":
             await work.hands.pause_after_click(point)
@@ -32,10 +32,10 @@ def _has_size(node: Node) -> bool:
 
 async def click(work: Work, step: Action) -> str:
     assert step.place is not None
-    if lag := work.backend.typing_lag(work.window):
-        since_typing = time.monotonic() - work.conversation.desktop.typed_at
+    if lag := work.apps.typing_lag(work.window):
+        since_typing = time.monotonic() - work.context.desktop.typed_at
         await asyncio.sleep(lag - since_typing)
-    block = block_named(work, step.place)
+    block = work.block_named(step.place)
     if block and block.first != block.last:
         before = work.snapshot
         await go_to(work, block)
@@ -68,9 +68,8 @@ async def hover(work: Work, step: Action) -> str:
     point, what = await _aim(work, step.place, enabled=False)
     await work.hands.hover(point)
     node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
-    if node and (tooltip := await work.elements.tooltip(node)):
-        scrubbed = work.conversation.desktop.secrets.scrub(tooltip)
-        work.remarks.append(f"Its tooltip is {brief(scrubbed, 300)}.")
+    if node and (tooltip := await work.tree.tooltip(node)):
+        work.remarks.append(f"Its tooltip is {brief(tooltip, 300)}.")
     return f"Hovered over {what}"
 
 
@@ -86,7 +85,8 @@ async def drag(work: Work, step: Action) -> str:
         if work.snapshot is not snapshot:
             raise ToolError(
                 Code.NOT_ACTIONABLE,
-                "The two ends of the drag are not in view together. Drag in shorter stretches.",
+                "The two ends of the drag are not in view together.",
+                "Drag in shorter stretches.",
             )
     ends = [work.snapshot.with_id(each) for each in step.element_ids]
     if len(ends) == 2 and ends[0] and ends[1]:

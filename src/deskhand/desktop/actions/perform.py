@@ -10,12 +10,12 @@ from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import loaded, look_again
+from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
-from deskhand.reply import Reply
 from deskhand.text import brief
 from deskhand.tree.geometry import Point
 
@@ -39,67 +39,70 @@ class SentButUnseen(ToolError):
 
 @asynccontextmanager
 async def working_on(
-    conversation: Conversation, window_id: str | None, element_id: str | None
+    context: Context, window_id: str | None, element_id: str | None
 ) -> AsyncIterator[Work]:
     """Holds the desktop's input, with the window ready for it."""
-    window = target(conversation, window_id, element_id)
-    if dialog := modal_dialog(conversation, window):
-        binding = conversation.ids.get(element_id or "")
+    window = target(context, window_id, element_id)
+    if dialog := modal_dialog(context, window):
+        binding = context.conversation.ids.get(element_id or "")
         is_for_dialog = (
-            binding.window == dialog.number if binding else dialog.number in conversation.seen
+            binding.window == dialog.number
+            if binding
+            else dialog.number in context.conversation.seen
         )
         if not is_for_dialog or (element_id and not binding):
             raise ToolError(
                 Code.NOT_ACTIONABLE,
                 f"Window {window.stable_id} is held by the dialog {brief(dialog.title)} "
-                f"({dialog.stable_id}), so nothing was sent. Read it and answer it first.",
+                f"({dialog.stable_id}), so nothing was sent.",
+                "Read it and answer it first.",
             )
         window = dialog
-        conversation.track(window)
+        context.track(window)
     # Before the lock, so that a frozen app keeps no other call waiting.
-    await conversation.backend.check_responding(window)
-    async with conversation.desktop.input_lock, conversation.backend.hands(window) as hands:
-        yield Work(conversation, await look_again(conversation, window), hands)
+    await context.apps.check_responding(window)
+    async with context.desktop.input_lock, context.guard.hands(window) as hands:
+        yield Work(context, await look_again(context, window), hands)
 
 
 async def perform(
-    conversation: Conversation, window_id: str | None, steps: list[Action], numbered: bool = False
-) -> Reply:
+    context: Context, window_id: str | None, steps: list[Action], numbered: bool = False
+) -> Response:
     element_ids = [element_id for step in steps for element_id in step.element_ids]
     done: list[str] = []
     unseen: list[int] = []
     failure = None
-    async with working_on(conversation, window_id, next(iter(element_ids), None)) as work:
+    async with working_on(context, window_id, next(iter(element_ids), None)) as work:
         await _check_ids(work, steps, numbered)
         for number, step in enumerate(steps, 1):
             effect = _Effect(work, step)
             try:
-                with work.backend.failures_explained():
-                    await conversation.observer.acting(work, step)
+                with work.apps.failures_explained():
+                    await context.observer.acting(work.snapshot, step)
                     done.append(await _ACTIONS[step.action](work, step))
                     if step.action in ("type", "fill"):
-                        conversation.desktop.typed_at = time.monotonic()
+                        context.desktop.typed_at = time.monotonic()
                     if number < len(steps):
                         unseen += [] if await effect.seen() else [number]
                         _check_way_is_clear(work)
             except ToolError as error:
-                await conversation.observer.failed(work, error)
+                await context.observer.failed(error, work.refresh)
                 failure = error
                 break
     if failure:
         raise await _explained(work, failure, len(done), len(steps) if numbered else None)
     # The input is all sent, so other calls need not wait while this app settles.
     try:
-        with work.backend.failures_explained():
+        with work.apps.failures_explained():
             was_seen = await effect.seen()
-            changes = await account(
-                conversation, work.window, work.snapshot if work.is_open else None
-            )
+            changes = await account(context, work.window, work.latest)
     except ToolError as error:
-        conversation.observer.acted(work)
-        raise SentButUnseen(error.code, f"{done[-1]}, but then: {error.message}") from None
+        context.observer.acted(work.latest)
+        raise SentButUnseen(
+            error.code, f"{done[-1]}, but then: {error.cause}", error.advice
+        ) from None
     finally:
-        conversation.ids.being_edited = set()
+        context.conversation.ids.being_edited = set()
     if numbered:
         summary = f"Ran all {len(steps)} steps" if len(steps) > 1 else "Ran the step"
         unseen += [] if was_seen else [len(steps)]
@@ -108,9 +111,7 @@ async def perform(
         summary, verdict = done[0], effect.verdict(was_seen, bool(changes))
     if work.is_busy:
         verdict.append("The app is still changing.")
-    return Reply(
-        "\n".join((" ".join((f"{summary}.", *work.remarks, *verdict)), *changes)), summary=summary
-    )
+    return Response([" ".join((f"{summary}.", *work.remarks, *verdict)), *changes], summary)
 
 
 class _Effect:
@@ -131,7 +132,7 @@ class _Effect:
     async def seen(self) -> bool:
         work = self._work
         if self._step.action == "fill":
-            work.conversation.observer.acted(work)
+            work.context.observer.acted(work.latest)
             return True  # It was read back.
         # A click moves the focus at once, and what it was for may come later.
         counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
@@ -142,11 +143,9 @@ class _Effect:
             )
         )
         if work.is_open and not work.new_windows():
-            work.snapshot, has_loaded = await loaded(
-                work.conversation, work.snapshot, _LOAD_SECONDS
-            )
+            work.snapshot, has_loaded = await loaded(work.context, work.snapshot, _LOAD_SECONDS)
             work.remarks += [] if has_loaded else ["The page is still loading."]
-        work.conversation.observer.acted(work)
+        work.context.observer.acted(work.latest)
         return work.has_changed(counting_focus=False) or self._has_other_signs()
 
     def verdict(self, was_seen: bool, has_changes: bool) -> list[str]:
@@ -172,7 +171,7 @@ class _Effect:
         return self._step.action == "click" and bool(node and "editable" in node.states)
 
     def _fingerprint(self) -> int | None:
-        return self._work.backend.fingerprint(self._work.window) if self._by_pixels else None
+        return self._work.apps.fingerprint(self._work.window) if self._by_pixels else None
 
 
 async def _check_ids(work: Work, steps: list[Action], numbered: bool) -> None:
@@ -182,7 +181,7 @@ async def _check_ids(work: Work, steps: list[Action], numbered: bool) -> None:
                 await check_current(work, element_id)
             except ToolError as error:
                 raise ToolError(
-                    error.code, f"Step {number}: {error.message} No step ran."
+                    error.code, f"Step {number}: {error.sentences} No step ran."
                 ) from None
 
 
@@ -200,15 +199,14 @@ def _check_way_is_clear(work: Work) -> None:
 
 async def _explained(work: Work, error: ToolError, ran: int, total: int | None) -> ToolError:
     """A failure with which steps ran, and with what they and it changed."""
-    message = error.message
+    cause, advice = error.cause, error.advice
     work.conversation.ids.being_edited = set()
     if total:
         which = {0: "No step ran", 1: "Step 1 ran"}.get(ran, f"Steps 1-{ran} ran")
-        message = " ".join(
-            (f"Stopped at step {ran + 1} of {total}: {message} {which}.", *work.remarks)
-        )
-    changes: list[str] = []
+        cause = f"Stopped at step {ran + 1} of {total}: {error.sentences}"
+        advice = " ".join((f"{which}.", *work.remarks))
+    changes: list[Part] = []
     if error.code not in (Code.NOT_RESPONDING, Code.BLOCKED_APP):
-        with suppress(ToolError), work.backend.failures_explained():
-            changes = await account(work.conversation, work.window, None)
-    return ToolError(error.code, "\n".join((message, *changes)))
+        with suppress(ToolError), work.apps.failures_explained():
+            changes = await account(work.context, work.window, None)
+    return Unfinished(error.code, cause, advice, changes)

@@ -6,11 +6,11 @@ from deskhand.backend.types import Direction
 from deskhand.desktop.actions.locate import locate
 from deskhand.desktop.actions.perform import working_on
 from deskhand.desktop.actions.wheel import Wheel
-from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.context import Context
+from deskhand.desktop.conversation import Listing
 from deskhand.desktop.read import paging
-from deskhand.desktop.read.look import Snapshot
-from deskhand.desktop.read.paging import Listing
-from deskhand.reply import Reply
+from deskhand.desktop.response import Response
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.tree.node import COLLECTIONS, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe
@@ -20,20 +20,20 @@ _CLOSE_ENOUGH = 0.12
 
 
 async def scroll(
-    conversation: Conversation,
+    context: Context,
     window_id: str | None,
     element_id: str | None,
     direction: Direction,
     views: float,
-) -> Reply:
-    async with working_on(conversation, window_id, element_id) as work:
+) -> Response:
+    async with working_on(context, window_id, element_id) as work:
         if element_id:
             area = _area_around(await locate(work, element_id, enabled=False))
         else:
             area = _main_area(work.snapshot)
-        await conversation.observer.scrolling(work, element_id, direction, views)
+        await context.observer.scrolling(work.snapshot, element_id, direction, views)
         wheel = Wheel(work, area)
-        _, known = conversation.seen.get(work.window.number, ("", []))
+        _, known = context.conversation.seen.get(work.window.number, ("", []))
         passed = _unseen(known, work.snapshot.lines)
         covered, moved = 0.0, 1.0
         while moved and work.is_open and (not covered or views - covered > _CLOSE_ENOUGH):
@@ -41,7 +41,7 @@ async def scroll(
             moved = await wheel.turn(direction, views - covered)
             covered += moved
             passed += _unseen(before, work.snapshot.lines)
-    conversation.seen[work.window.number] = work.window.title, work.snapshot.lines
+    context.conversation.seen[work.window.number] = work.window.title, work.snapshot.lines
     summary = f"Scrolled {direction} {covered:.1f} views"
     if not covered:
         outcome = f"Did not scroll {direction}: it is at the end already, or does not scroll."
@@ -53,10 +53,10 @@ async def scroll(
         )
     if not work.snapshot.tree:
         outcome += " The window has no tree: take a screenshot to see it."
-    lines, rest = await paging.page(conversation, Listing(work.window, _without_repeats(passed)))
+    lines, rest = await paging.page(context, Listing(work.window, _without_repeats(passed)))
     if lines:
         outcome += " Came into view:"
-    return Reply("\n".join((outcome, *lines, *([rest] if rest else ()))), summary=summary)
+    return Response([outcome, *lines, *rest], summary)
 
 
 def _unseen(before: list[Line], after: list[Line]) -> list[Line]:

@@ -40,7 +40,8 @@ async def select(work: Work, step: Action) -> str:
     else:
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"@{step.place} ({mention(node)}) has no options. Click it, or name a list.",
+            f"@{step.place} ({mention(node)}) has no options.",
+            "Click it, or name a list.",
         )
     return f"Selected {brief(option.name)} in {mention_as_object(node)}"
 
@@ -54,7 +55,7 @@ async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
         raise _no_such(text, mention(box), held)
     if option and box.in_document and option.name == box.value:
         return option  # Chromium's action on the chosen option would leave none chosen.
-    if not (option and await work.elements.choose(_enabled(option))):
+    if not (option and await work.controls.choose(_enabled(option))):
         option = await _open_and_click(work, box, text)
 
     def reading() -> str:
@@ -114,7 +115,7 @@ async def _click_option(work: Work, option: Node) -> None:
 
     node = found() or await reveal(work, option.handle, found)
     if node.name != option.name:
-        raise ToolError(Code.STALE_ELEMENT, "The list changed meanwhile. Read the window again.")
+        raise ToolError(Code.STALE_ELEMENT, "The list changed meanwhile.", "Read the window again.")
     await click_node(work, _enabled(node))
 
 
@@ -125,10 +126,8 @@ async def _find_within(work: Work, holder: Node, text: str) -> Node:
         choices = [node for node in holder.walk() if node.role in _CHOICES]
     option = _match(work, choices, text)
     for start in range(0, 0 if option else min(total, _MOST_ROWS_SEARCHED), _ROWS_AT_ONCE):
-        rows = await work.elements.read_rows(
-            holder.handle, range(total)[start : start + _ROWS_AT_ONCE], None
-        )
-        choices += _named(work, Node(holder.key, "group", children=rows))
+        rows = await work.tree.read_rows(holder, range(total)[start : start + _ROWS_AT_ONCE], None)
+        choices += _named(Node(holder.key, "group", children=rows))
         if option := _match(work, rows, text):
             break
     if not option:
@@ -138,19 +137,18 @@ async def _find_within(work: Work, holder: Node, text: str) -> Node:
 
 
 async def _choices_within(work: Work, holder: Node) -> list[Node]:
-    root = await work.elements.read(ReadScope.ALL_AND_MENUS, holder.handle)
-    return _named(work, root) if root else []
+    root = await work.tree.read(ReadScope.ALL_AND_MENUS, holder.handle)
+    return _named(root) if root else []
 
 
-def _named(work: Work, root: Node) -> list[Node]:
-    work.conversation.desktop.secrets.mask(root)
+def _named(root: Node) -> list[Node]:
     name_nodes(root)
     return [node for node in root.walk() if node.role in _CHOICES and node is not root]
 
 
 async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
-    item = await work.elements.read(ReadScope.ALL_AND_MENUS) or work.snapshot.root
-    _named(work, item)
+    item = await work.tree.read(ReadScope.ALL_AND_MENUS) or work.snapshot.root
+    _named(item)
     taken: list[str] = []
     for name in path:
         offered = _menu_entries(item)
@@ -158,7 +156,8 @@ async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
             raise ToolError(
                 Code.NOT_DELIVERED,
                 f"{brief(' > '.join(taken))} lists no items while it is closed, and menus cannot "
-                "be opened here. Use a private desktop.",
+                "be opened here.",
+                "Use a private desktop.",
             )
         if not (found := _match(work, offered, name)):
             raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", offered)
@@ -167,8 +166,8 @@ async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
     if entries := _menu_entries(item):
         raise ToolError(
             Code.NOT_ACTIONABLE,
-            f"{brief(' > '.join(taken))} is a menu, and menus cannot be opened here. Give the "
-            f"whole path to one of: {', '.join(brief(each.name) for each in entries)}.",
+            f"{brief(' > '.join(taken))} is a menu, and menus cannot be opened here.",
+            f"Give the whole path to one of: {', '.join(brief(each.name) for each in entries)}.",
         )
     await click_node(work, item)
     return f"Selected {brief(' > '.join(taken), 120)}"
@@ -185,7 +184,7 @@ def _menu_entries(holder: Node) -> list[Node]:
 
 
 async def _follow_menu_path(work: Work, path: list[str]) -> str:
-    if work.elements.actions_only:
+    if work.controls.actions_only:
         return await _choose_in_closed_menus(work, path)
     taken: list[str] = []
     known: set[object] = set()
@@ -205,7 +204,7 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
         await work.hands.hover(await point_on(work, item))
         return await work.refresh_until(offered, _OPENING_SECONDS)
 
-    if len(path) > 1 and work.snapshot.elements.is_behind_menu(work.snapshot.root):
+    if len(path) > 1 and work.snapshot.required_tree.controls.is_behind_menu(work.snapshot.root):
         await close_menus(work, work.snapshot.root)
     try:
         for number, name in enumerate(path, 1):

@@ -4,7 +4,7 @@ from statistics import median_low
 
 from deskhand.backend.types import Direction
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.read.look import Snapshot
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import COLLECTIONS, FIELDS, Node
 
@@ -91,7 +91,7 @@ class Wheel:
         by_pixels = not self._work.snapshot.tree or (
             self.area.role in ("entry", "canvas") and not self.area.extent
         )
-        return self._work.backend.fingerprint(self._work.window) if by_pixels else None
+        return self._work.apps.fingerprint(self._work.window) if by_pixels else None
 
     def _safe_point(self) -> Point:
         """The wheel changes a slider's or a combo box's value, and inner lists swallow it."""

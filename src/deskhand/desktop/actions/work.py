@@ -4,19 +4,25 @@ import math
 import time
 from collections.abc import Callable
 
-from deskhand.backend.protocols import Elements, Hands
+from deskhand.backend.protocols import Controls, Hands
 from deskhand.backend.types import Window
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.look import POLL_SECONDS, Snapshot, look_again
+from deskhand.desktop.action import Place
+from deskhand.desktop.context import Context
+from deskhand.desktop.policy.guard import GuardedTree
+from deskhand.desktop.read.look import POLL_SECONDS, look_again
+from deskhand.desktop.sheets import block_named
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
+from deskhand.tree.cells import Block
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import Node
 
 
 class Work:
-    def __init__(self, conversation: Conversation, snapshot: Snapshot, hands: Hands) -> None:
-        self.conversation = conversation
-        self.backend = conversation.backend
+    def __init__(self, context: Context, snapshot: Snapshot, hands: Hands) -> None:
+        self.context = context
+        self.conversation = context.conversation
+        self.apps = context.apps
         self.hands = hands
         self.snapshot = snapshot
         self.baseline = snapshot
@@ -28,17 +34,29 @@ class Work:
 
         self.refuses_twins = False
         self.remarks: list[str] = []
-        _, last_seen = conversation.seen.get(snapshot.window.number, ("", []))
+        _, last_seen = context.conversation.seen.get(snapshot.window.number, ("", []))
         self._ticking = ticking(last_seen, snapshot.lines)
-        self._windows_at_start = self._window_numbers()
+        self._windows_at_start = self.context.guard.window_numbers()
 
     @property
     def window(self) -> Window:
         return self.snapshot.window
 
     @property
-    def elements(self) -> Elements:
-        return self.snapshot.elements
+    def tree(self) -> GuardedTree:
+        return self.snapshot.required_tree
+
+    @property
+    def controls(self) -> Controls:
+        return self.tree.controls
+
+    @property
+    def latest(self) -> Snapshot | None:
+        """None once the window has closed."""
+        return self.snapshot if self.is_open else None
+
+    def block_named(self, place: Place | None) -> Block | None:
+        return block_named(self.context, self.snapshot, place)
 
     def start_editing(self, node: Node) -> None:
         """Until the next step, new text in this field's row does not make it another row."""
@@ -48,24 +66,25 @@ class Work:
         self.conversation.ids.being_edited = {each.key for each in holders}
 
     def new_windows(self) -> list[Window]:
-        windows = self.conversation.windows()
+        windows = self.context.guard.windows()
         return [each for each in windows if each.number not in self._windows_at_start]
 
-    async def refresh(self) -> None:
+    async def refresh(self) -> Snapshot | None:
         """Lets the app settle, then looks again."""
-        self.is_busy = not await self.backend.settle(self.window)
+        self.is_busy = not await self.apps.settle(self.window)
         await self._look()
+        return self.latest
 
     async def glance_until(self, condition: Callable[[], object]) -> bool:
         """For a step on the way, which is over as soon as it shows: the app need not settle."""
-        await self.backend.check_responding(self.window)
+        await self.apps.check_responding(self.window)
         await self._look()
         return bool(condition()) or await self.refresh_until(condition)
 
     async def _look(self) -> None:
         try:
-            with self.backend.failures_explained():
-                self.snapshot = await look_again(self.conversation, self.window)
+            with self.apps.failures_explained():
+                self.snapshot = await look_again(self.context, self.window)
         except ToolError as error:
             if error.code is not Code.WINDOW_NOT_FOUND:
                 raise
@@ -76,13 +95,13 @@ class Work:
     ) -> bool:
         """For as long as this app may take to react, unless the window closes first."""
         await self.refresh()
-        deadline = time.monotonic() + min(max(seconds, self.backend.patience(self.window)), at_most)
+        deadline = time.monotonic() + min(max(seconds, self.apps.patience(self.window)), at_most)
         while not condition():
             remaining = deadline - time.monotonic()
             if remaining <= 0 or not self.is_open:
                 return False
-            since = self.backend.activity(self.window)
-            await self.backend.wait_for_activity(self.window, since, min(remaining, POLL_SECONDS))
+            since = self.apps.activity(self.window)
+            await self.apps.wait_for_activity(self.window, since, min(remaining, POLL_SECONDS))
             await self.refresh()
         return True
 
@@ -103,8 +122,5 @@ class Work:
             (bool(difference) and (counting_focus or not difference.is_only_focus))
             or not self.is_open
             or before.window.title != self.window.title
-            or self._window_numbers() != self._windows_at_start
+            or self.context.guard.window_numbers() != self._windows_at_start
         )
-
-    def _window_numbers(self) -> set[int]:
-        return {window.number for window in self.backend.windows()}

@@ -1,29 +1,44 @@
-"""Apps that no tool may open, read, capture or control, and those that need approval first."""
+"""Which apps are blocked, and which have been approved. The guard enforces both."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
-from deskhand.backend.types import App, Window
-from deskhand.config.settings import Settings
-from deskhand.errors import AppNotAllowed, Code, ToolError
-from deskhand.text import brief
-from deskhand.tree.node import Node
+from deskhand.backend.types import App
+from deskhand.config.settings import Rules, Settings
 
 BLOCKED_BY_DEFAULT = (
     # Password managers
-    *(
-        "*keepass*",
-        "*bitwarden*",
-        "*1password*",
-        "*seahorse*",
-        "*kwallet*",
-        "org.gnome.world.secrets",
-    ),
-    *("secrets", "gnome-passwordsafe", "*enpass*", "*lastpass*", "*nordpass*", "*dashlane*"),
-    *("proton-pass", "proton pass", "me.proton.pass", "qtpass", "pwsafe", "*buttercup*", "keeweb"),
-    *("com.belmoussaoui.authenticator", "org.kde.keysmith", "otpclient"),
+    "*keepass*",
+    "*bitwarden*",
+    "*1password*",
+    "*seahorse*",
+    "*kwallet*",
+    "org.gnome.world.secrets",
+    "secrets",
+    "gnome-passwordsafe",
+    "*enpass*",
+    "*lastpass*",
+    "*nordpass*",
+    "*dashlane*",
+    "proton-pass",
+    "proton pass",
+    "me.proton.pass",
+    "qtpass",
+    "pwsafe",
+    "*buttercup*",
+    "keeweb",
+    "com.belmoussaoui.authenticator",
+    "org.kde.keysmith",
+    "otpclient",
     # System password prompts
-    *("*polkit*", "*policykit*", "pinentry*", "gcr-prompter*", "*askpass*", "kdesu", "gksu"),
+    "*polkit*",
+    "*policykit*",
+    "pinentry*",
+    "gcr-prompter*",
+    "*askpass*",
+    "kdesu",
+    "gksu",
 )
 
 CONTROL_UI_MARK = "Deskhand · Control"
@@ -33,44 +48,25 @@ AGENTS_BROWSER = "agent-browser"
 """Approving it must not open the person's own profile of the same browser to the agent."""
 
 
-def is_blocked(app: App, settings: Settings) -> bool:
-    if _matches(app.aliases, settings.blocked_apps):
-        return True
-    return _matches(app.aliases, BLOCKED_BY_DEFAULT) and not _matches(
-        app.aliases, settings.unblocked_apps
-    )
+def is_blocked(app: App, rules: Rules | Settings) -> bool:
+    return _is_blocked(app.aliases, tuple(rules.blocked_apps), tuple(rules.unblocked_apps))
 
 
-def is_window_blocked(window: Window, settings: Settings) -> bool:
-    return CONTROL_UI_MARK in window.title or is_blocked(window.app, settings)
+def approval_id(app: App) -> str:
+    return AGENTS_BROWSER if app.is_agents_browser else app.bundle_id
 
 
-def check_app(app: App, settings: Settings) -> None:
-    if is_blocked(app, settings):
-        raise _refusal(brief(app.name))
+def is_approved(app: App, rules: Rules) -> bool:
+    names = app.aliases | {_folded(approval_id(app))}
+    return rules.approved_apps is None or _matches(names, rules.approved_apps)
 
 
-def check_window(window: Window, settings: Settings) -> None:
-    check_app(window.app, settings)
-    if CONTROL_UI_MARK in window.title:
-        raise _control_ui_refusal(window)
-
-
-def check_allowed(app: App, allowed: list[str] | None) -> None:
-    app_id = AGENTS_BROWSER if app.is_agents_browser else app.bundle_id
-    if allowed is not None and not _matches(app.aliases | {_folded(app_id)}, allowed):
-        name = f"{app.name} (the agent's own profile)" if app.is_agents_browser else app.name
-        raise AppNotAllowed(app_id, name)
-
-
-def check_pages(window: Window, root: Node | None) -> None:
-    """A browser's title follows its page late, and not at all for a frame."""
-    if root and any(n.role == "document" and CONTROL_UI_MARK in n.name for n in root.walk()):
-        raise _control_ui_refusal(window)
-
-
-def _control_ui_refusal(window: Window) -> ToolError:
-    return _refusal(f"Window {window.stable_id} shows Deskhand's own Control UI, which")
+@lru_cache(maxsize=256)  # Every look at the windows asks this of each.
+def _is_blocked(
+    aliases: frozenset[str], blocked: tuple[str, ...], unblocked: tuple[str, ...]
+) -> bool:
+    is_by_default = _matches(aliases, BLOCKED_BY_DEFAULT) and not _matches(aliases, unblocked)
+    return is_by_default or _matches(aliases, blocked)
 
 
 def _matches(aliases: frozenset[str], patterns: Iterable[str]) -> bool:
@@ -79,11 +75,3 @@ def _matches(aliases: frozenset[str], patterns: Iterable[str]) -> bool:
 
 def _folded(name: str) -> str:
     return name.strip().casefold().removesuffix(".desktop")
-
-
-def _refusal(subject: str) -> ToolError:
-    return ToolError(
-        Code.BLOCKED_APP,
-        f"{subject} is blocked: it cannot be opened, read or controlled. "
-        "Do not look for a way around. Stop, and report this to the person.",
-    )

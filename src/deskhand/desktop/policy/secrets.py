@@ -32,7 +32,8 @@ class Secrets:
         if len(password.strip()) >= _SHORTEST_SCRUBBED:
             # A form that is sent by GET puts it in the address bar.
             self._spellings |= {password, quote(password, safe=""), quote_plus(password)}
-            longest_first = sorted(self._spellings, key=len, reverse=True)
+            # The mask is among them, so that a text which is scrubbed again stays as it is.
+            longest_first = sorted({MASK, *self._spellings}, key=len, reverse=True)
             self._pattern = re.compile("|".join(map(re.escape, longest_first)))
 
     @property

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from deskhand.backend.types import Window
 from deskhand.config.paths import guidance_folder
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.read.look import Snapshot
+from deskhand.desktop.context import Context
+from deskhand.desktop.response import AppGuidance
+from deskhand.desktop.snapshot import Snapshot
 
 _SHIPPED = sorted(Path(__file__).parents[2].glob("guidance/*.toml"))
 
@@ -33,17 +34,19 @@ class Guidance(BaseModel):
         )
 
 
-async def for_first_read(conversation: Conversation, snapshot: Snapshot) -> str:
+async def for_first_read(context: Context, snapshot: Snapshot) -> list[AppGuidance]:
     if not (snapshot.tree or snapshot.window.dialog):
-        return ""
+        return []
     host = _host((snapshot.tree and await snapshot.tree.page_address(snapshot.root)) or "")
     files = {path.name: path for path in (*_SHIPPED, *sorted(guidance_folder().glob("*.toml")))}
     texts = []
     for name, path in files.items():
-        if name not in conversation.guided and (text := _advice(path, snapshot.window, host)):
-            conversation.guided.add(name)
+        if name not in context.conversation.guided and (
+            text := _advice(path, snapshot.window, host)
+        ):
+            context.conversation.guided.add(name)
             texts.append(text)
-    return "\n".join(("", "<appGuidance>", *texts, "</appGuidance>")) if texts else ""
+    return [AppGuidance(texts)] if texts else []
 
 
 def load(path: Path) -> Guidance:

@@ -6,13 +6,14 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.context import Context
+from deskhand.desktop.conversation import Listing
 from deskhand.desktop.read import paging, read, screenshot
-from deskhand.desktop.read.look import Snapshot, look
-from deskhand.desktop.read.paging import Listing
+from deskhand.desktop.read.look import look
+from deskhand.desktop.response import Part, PixelText, Response
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.target import modal_dialog, not_found, target
-from deskhand.errors import Code, ToolError
-from deskhand.reply import Reply
+from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.text import brief, fold, quote
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import PRESSABLE, Node
@@ -25,34 +26,34 @@ _HOW_TO_INSTALL = (
 )
 
 
-async def read_with_pixels(conversation: Conversation, window_id: str | None) -> Reply:
-    asked_for = target(conversation, window_id)
-    window = modal_dialog(conversation, asked_for) or asked_for
-    conversation.track(window)
-    snapshot = await look(conversation, window)
+async def read_with_pixels(context: Context, window_id: str | None) -> Response:
+    asked_for = target(context, window_id)
+    window = modal_dialog(context, asked_for) or asked_for
+    context.track(window)
+    snapshot = await look(context, window)
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
-        addition = _HOW_TO_INSTALL
+        addition: Part = _HOW_TO_INSTALL
     else:
         try:
-            snapshot, addition = await _recognised(conversation, snapshot)
+            snapshot, addition = await _recognised(context, snapshot)
         except ToolError as error:
             if error.code is not Code.CAPTURE_FAILED:
                 raise
             addition = f"Text in the pixels was not read: {error.message}"
-    parts = [await read.present(conversation, snapshot), addition]
+    parts = [*await read.present(context, snapshot), addition]
     if window is not asked_for:
         parts.append(screenshot.holding(asked_for))
-    return Reply("\n".join(parts), summary=f"Looked at {brief(window.title)}")
+    return Response(parts, f"Looked at {brief(window.title)}")
 
 
-async def _recognised(conversation: Conversation, before: Snapshot) -> tuple[Snapshot, str]:
-    desktop = conversation.desktop
-    await conversation.backend.check_responding(before.window)
+async def _recognised(context: Context, before: Snapshot) -> tuple[Snapshot, Part]:
+    desktop = context.desktop
+    await context.apps.check_responding(before.window)
     # No other call may type, scroll or reveal between the picture and the looks around it.
     async with desktop.input_lock:
-        before = await _look_afresh(conversation, before)
-        picture = await screenshot.capture(conversation, before.window)
-        snapshot = await _look_afresh(conversation, before)
+        before = await _look_afresh(context, before)
+        picture = await screenshot.capture(context, before.window)
+        snapshot = await _look_afresh(context, before)
     hidden = {*_password_fields(before), *_password_fields(snapshot)}
     async with desktop.recognition_lock:
         found = await _recognise(picture.png, hidden)
@@ -65,14 +66,14 @@ async def _recognised(conversation: Conversation, before: Snapshot) -> tuple[Sna
     ]
     if not lines:
         return snapshot, "The pixels show no other text."
-    shown, rest = await paging.page(conversation, Listing(snapshot.window, tuple(lines)))
-    return snapshot, "\n".join(("<pixelText>", *shown, *([rest] if rest else ()), "</pixelText>"))
+    shown, rest = await paging.page(context, Listing(snapshot.window, tuple(lines)))
+    return snapshot, PixelText([*shown, *rest])
 
 
-async def _look_afresh(conversation: Conversation, snapshot: Snapshot) -> Snapshot:
-    if not (window := conversation.window(snapshot.window.number)):
+async def _look_afresh(context: Context, snapshot: Snapshot) -> Snapshot:
+    if not (window := context.guard.window(snapshot.window.number)):
         raise not_found(snapshot.window.stable_id)
-    return await look(conversation, window)
+    return await look(context, window)
 
 
 def _password_fields(snapshot: Snapshot) -> list[Rect]:
@@ -91,9 +92,9 @@ async def _recognise(png: bytes, hidden: set[Rect]) -> list[tuple[str, Rect]]:
     finally:
         process.kill()
     if not output:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            "Text recognition failed, and the desktop's log says why. Use read_screen_ax.",
+        raise Unavailable(
+            "Text recognition failed, and the desktop's log says why.",
+            "Use read_screen_ax.",
         )
     return [(text, Rect(*box)) for text, box in json.loads(output)]
 

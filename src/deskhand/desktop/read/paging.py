@@ -5,44 +5,24 @@ Long texts and big tables are fetched a piece at a time, as the pages come to th
 
 import time
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from deskhand.backend.types import Window
 from deskhand.desktop import target
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.policy import blocklist
+from deskhand.desktop.context import Context
+from deskhand.desktop.conversation import Listing, Rest
 from deskhand.desktop.read.look import make_lines
-from deskhand.text import escape, quote
+from deskhand.desktop.response import ElementLine, Part
 from deskhand.tree.cells import Block
 from deskhand.tree.node import Extent, Node
 from deskhand.tree.outline import Line
-from deskhand.tree.render import render
-from deskhand.tree.search import Search
 
 BUDGET = 11_500
 _SECONDS_A_PAGE = 8
 _CURSORS_KEPT = 8
 _CHARACTERS_A_LINE = 1800
 _CHARACTERS_A_SEARCH = 500_000
-_MARGIN = 1000
 _CELLS_AT_ONCE = 1500
 _ROWS_AT_ONCE = 200
-
-
-@dataclass(frozen=True)
-class Rest:
-    """The part of a long text, a table or a sheet that is still to be fetched."""
-
-    line: Line
-    span: range
-    columns: range | None = None
-
-
-@dataclass(frozen=True)
-class Listing:
-    window: Window
-    pending: tuple[Line | Rest | str, ...]
-    search: Search | None = None
 
 
 def with_rests(lines: list[Line], sheet_block: Block | None = None) -> tuple[Line | Rest, ...]:
@@ -63,10 +43,10 @@ def with_rests(lines: list[Line], sheet_block: Block | None = None) -> tuple[Lin
     return (*pending, waiting) if waiting else tuple(pending)
 
 
-async def page(conversation: Conversation, listing: Listing) -> tuple[list[str], str]:
-    """The lines that fit, and what to say of the rest."""
+async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str]]:
+    """The lines that fit, and what to say of the rest if there is any."""
     pending = deque(listing.pending)
-    lines: list[str] = []
+    lines: list[Part] = []
     room = BUDGET
     deadline = time.monotonic() + _SECONDS_A_PAGE
     while pending:
@@ -75,53 +55,43 @@ async def page(conversation: Conversation, listing: Listing) -> tuple[list[str],
             if time.monotonic() > deadline:
                 break
             pending.popleft()
-            pending.extendleft(reversed(await _fetch(conversation, listing, item)))
+            pending.extendleft(reversed(await _fetch(context, listing, item)))
             continue
-        text = item if isinstance(item, str) else render(item)
-        room -= len(text) + 1
+        line = item if isinstance(item, str) else ElementLine.of(item)
+        room -= len(line if isinstance(line, str) else line.text) + 1
         if room < 0 and lines:
             break
-        lines.append(text)
+        lines.append(line)
         if isinstance(item, Line):
-            conversation.ids.note_shown(item.element_id)
-            conversation.observer.shown(listing.window, item.node)
+            context.conversation.ids.note_shown(item.element_id)
+            context.observer.shown(listing.window, item.node)
         pending.popleft()
     if not pending:
-        return lines, ""
-    cursor = f"c{next(conversation.cursor_numbers)}"
-    conversation.cursors[cursor] = replace(listing, pending=tuple(pending))
-    if len(conversation.cursors) > _CURSORS_KEPT:
-        del conversation.cursors[next(iter(conversation.cursors))]
-    return (
-        lines,
-        f'Left out: {_describe_rest(pending)}. Go on with read_screen_ax cursor "{cursor}".',
-    )
+        return lines, []
+    cursor = f"c{next(context.conversation.cursor_numbers)}"
+    context.conversation.cursors[cursor] = replace(listing, pending=tuple(pending))
+    if len(context.conversation.cursors) > _CURSORS_KEPT:
+        del context.conversation.cursors[next(iter(context.conversation.cursors))]
+    left_out = _describe_rest(pending)
+    return lines, [f'Left out: {left_out}. Go on with read_screen_ax cursor "{cursor}".']
 
 
-def header(window: Window) -> str:
-    return f"{escape(window.app.name)} {quote(window.title)} windowID {window.stable_id}"
-
-
-async def _fetch(conversation: Conversation, listing: Listing, rest: Rest) -> list[Line | Rest]:
-    window = conversation.window(listing.window.number)
+async def _fetch(context: Context, listing: Listing, rest: Rest) -> list[Line | Rest]:
+    window = context.guard.window(listing.window.number)
     if not window:
         raise target.not_found(listing.window.stable_id)
-    blocklist.check_window(window, conversation.settings)
-    elements = await conversation.backend.elements(window)
+    tree = await context.guard.tree(window)
     node, depth = rest.line.node, rest.line.depth + 1
     if node.extent and node.extent.unit == "characters":
         piece = rest.span[: _CHARACTERS_A_SEARCH if listing.search else _CHARACTERS_A_LINE]
-        # With a margin, so that no match and no password is cut in two.
-        start, end = max(piece.start - _MARGIN, 0), min(piece.stop + _MARGIN, node.extent.total)
-        text = conversation.desktop.secrets.blank(await elements.read_text(node.handle, start, end))
-        text = text[piece.start - start :]
+        text = await tree.read_piece(node.handle, piece, node.extent.total)
         spans = listing.search.spans(text, len(piece)) if listing.search else [(0, len(piece))]
         lines = [_excerpt(node.extent, piece.start, text, span, depth) for span in spans]
     else:
         count = max(_CELLS_AT_ONCE // len(rest.columns), 1) if rest.columns else _ROWS_AT_ONCE
         piece = rest.span[:count]
-        rows = await elements.read_rows(node.handle, piece, rest.columns)
-        lines = make_lines(conversation, window, Node(node.key, "group", children=rows))
+        rows = await tree.read_rows(node, piece, rest.columns)
+        lines = make_lines(context, window, Node(node.key, "group", children=rows))
         lines = listing.search.filter(lines) if listing.search else lines
         lines = [replace(line, depth=line.depth + depth) for line in lines]
     remaining = rest.span[len(piece) :]

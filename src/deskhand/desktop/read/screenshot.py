@@ -6,92 +6,80 @@ import io
 from contextlib import suppress
 
 from deskhand.backend.types import NoTree, Picture, ReadScope, Window
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.policy import blocklist
+from deskhand.desktop.context import Context
+from deskhand.desktop.response import Part, Response, Screenshot
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
-from deskhand.ipc.protocol import Frame
-from deskhand.reply import Reply
-from deskhand.text import brief, quote
+from deskhand.reply import Preview
+from deskhand.text import brief
 
 _LARGEST = (1440, 1000)
 
 
-async def screenshot(conversation: Conversation, window_id: str | None) -> Reply:
-    asked_for = target(conversation, window_id)
-    window = modal_dialog(conversation, asked_for) or asked_for
-    picture = await capture(conversation, window)
-    conversation.track(window)
-    lines = [
-        f"app: {quote(window.app.name)}",
-        f"title: {quote(window.title)}",
-        f"windowID: {window.stable_id}",
-        f"dimensions: {picture.width}x{picture.height}",
-    ]
+async def screenshot(context: Context, window_id: str | None) -> Response:
+    asked_for = target(context, window_id)
+    window = modal_dialog(context, asked_for) or asked_for
+    picture = await capture(context, window)
+    context.track(window)
+    parts: list[Part] = [Screenshot(window, picture)]
     if window is not asked_for:
-        lines.append(holding(asked_for))
-    return Reply("\n".join(lines), picture.png, f"Took a screenshot of {brief(window.title)}")
+        parts.append(holding(asked_for))
+    return Response(parts, f"Took a screenshot of {brief(window.title)}")
 
 
-async def capture(conversation: Conversation, window: Window) -> Picture:
+async def capture(context: Context, window: Window) -> Picture:
     if window.minimised or window.elsewhere:
         state = "minimised" if window.minimised else "on another workspace"
         raise ToolError(
             Code.CAPTURE_FAILED,
-            f"Window {window.stable_id} is {state}, so it has no pixels. Use read_screen_ax.",
+            f"Window {window.stable_id} is {state}, so it has no pixels.",
+            "Use read_screen_ax.",
         )
     # A frozen app's pixels are old ones.
-    await conversation.backend.check_responding(window)
-    return await conversation.backend.capture(window)
+    await context.apps.check_responding(window)
+    return await context.guard.capture(window)
 
 
 def holding(held: Window) -> str:
     return f"This dialog holds window {held.stable_id} until it is answered."
 
 
-async def of_target(conversation: Conversation, since: str | None) -> Frame:
+async def preview_target(context: Context, since: str | None) -> Preview:
     """Never the frontmost window, which may be the person's own."""
-    is_open = {window.stable_id: window for window in conversation.windows()}
-    tracked = (is_open.get(window.stable_id) for window in conversation.tracked)
-    return await _picture(conversation, next(filter(None, tracked), None), since)
+    is_open = {window.stable_id: window for window in context.guard.windows()}
+    tracked = (is_open.get(window.stable_id) for window in context.conversation.tracked)
+    return await _picture(context, next(filter(None, tracked), None), since)
 
 
-async def of_browser(conversation: Conversation, since: str | None) -> Frame:
-    browsers = (w for w in conversation.windows() if w.app.is_agents_browser and not w.dialog)
-    return await _picture(conversation, next(browsers, None), since)
+async def preview_browser(context: Context, since: str | None) -> Preview:
+    browsers = (w for w in context.guard.windows() if w.app.is_agents_browser and not w.dialog)
+    return await _picture(context, next(browsers, None), since)
 
 
-async def _picture(conversation: Conversation, window: Window | None, since: str | None) -> Frame:
+async def _picture(context: Context, window: Window | None, since: str | None) -> Preview:
     if not window:
-        return {"state": "none"}
-    backend = conversation.backend
+        return Preview("none")
+    apps = context.apps
     try:
-        with backend.failures_explained():
-            blocklist.check_window(window, conversation.settings)
-            window = modal_dialog(conversation, window) or window
-            version = f"{window.number}-{backend.activity(window)}-{backend.fingerprint(window)}"
+        with apps.failures_explained():
+            context.guard.check(window)
+            window = modal_dialog(context, window) or window
+            version = f"{window.number}-{apps.activity(window)}-{apps.fingerprint(window)}"
             if version == since:
-                return {"state": "same"}
-            address = await _address(conversation, window) if window.app.is_agents_browser else None
-            picture = await backend.capture(window)
+                return Preview("same")
+            address = await _address(context, window) if window.app.is_agents_browser else None
+            picture = await context.guard.capture(window)
     except ToolError as error:
-        return {"state": "none", "reason": error.message}
-    return {
-        "state": "new",
-        "version": version,
-        "image": await asyncio.to_thread(_as_jpeg, picture.png),
-        "app": window.app.name,
-        "title": window.title,
-        **({"address": conversation.desktop.secrets.scrub(address)} if address else {}),
-    }
+        return Preview("none", reason=error.message)
+    image = await asyncio.to_thread(_as_jpeg, picture.png)
+    return Preview("new", None, version, image, window.app.name, window.title, address or None)
 
 
-async def _address(conversation: Conversation, window: Window) -> str | None:
+async def _address(context: Context, window: Window) -> str | None:
     with suppress(NoTree):
-        elements = await conversation.backend.elements(window)
-        root = await elements.read(ReadScope.VIEW)
-        blocklist.check_pages(window, root)
-        return await elements.page_address(root) if root else None
+        tree = await context.guard.tree(window)
+        root = await tree.read(ReadScope.VIEW)
+        return await tree.page_address(root) if root else None
     return None
 
 

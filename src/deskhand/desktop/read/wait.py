@@ -4,62 +4,60 @@ import asyncio
 import time
 
 from deskhand.backend.types import ReadScope, Window
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.policy.blocklist import is_window_blocked
+from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import POLL_SECONDS, look
+from deskhand.desktop.response import Response
 from deskhand.desktop.target import target
 from deskhand.errors import Code, ToolError
-from deskhand.reply import Reply
 from deskhand.text import brief, fold
 from deskhand.tree.search import Search
 
 
 async def wait(
-    conversation: Conversation,
+    context: Context,
     window_id: str | None,
     milliseconds: int,
     until: str | None,
     gone: str | None,
-) -> Reply:
+) -> Response:
     try:
-        window = target(conversation, window_id)
+        window = target(context, window_id)
     except ToolError as error:
         # Time passes without a window too.
         if window_id or until or gone or error.code is not Code.WINDOW_NOT_FOUND:
             raise
         await asyncio.sleep(milliseconds / 1000)
-        await conversation.backend.refresh_windows()
-        count = len(conversation.windows())
-        return Reply(f"Waited {milliseconds} ms. You have no target; {count} windows are open.")
+        await context.apps.refresh_windows()
+        count = len(context.guard.windows())
+        return Response(
+            [f"Waited {milliseconds} ms. You have no target; {count} windows are open."]
+        )
     if until or gone:
-        outcome = await _watch(conversation, window, milliseconds, until, gone)
+        outcome = await _watch(context, window, milliseconds, until, gone)
     else:
         await asyncio.sleep(milliseconds / 1000)
-        conversation.observer.waited(milliseconds / 1000)
+        context.observer.waited(milliseconds / 1000)
         outcome = f"Waited {milliseconds} ms."
-    changes = await account(conversation, window, None)
-    return Reply(
-        "\n".join((outcome, *changes)) if changes else f"{outcome} No change seen.",
-        summary="Waited",
-    )
+    changes = await account(context, window, None)
+    return Response([outcome, *changes] if changes else [f"{outcome} No change seen."], "Waited")
 
 
 async def _watch(
-    conversation: Conversation,
+    context: Context,
     window: Window,
     milliseconds: int,
     until: str | None,
     gone: str | None,
 ) -> str:
     start = time.monotonic()
-    scrub = conversation.desktop.secrets.scrub
+    scrub = context.desktop.secrets.scrub  # Before a long text is cut.
     first_try = True
     while True:
-        since = conversation.backend.activity(window)
-        if until and not await _shows(conversation, window, until):
+        since = context.apps.activity(window)
+        if until and not await _shows(context, window, until):
             unmet = f"{brief(scrub(until))} has not appeared"
-        elif gone and await _shows(conversation, window, gone):
+        elif gone and await _shows(context, window, gone):
             unmet = f"{brief(scrub(gone))} is still there"
         else:
             met = (
@@ -67,31 +65,31 @@ async def _watch(
                 if until
                 else f"{brief(scrub(gone or ''))} is gone"
             )
-            conversation.observer.waited(milliseconds / 1000, until, gone)
+            context.observer.waited(milliseconds / 1000, until, gone)
             elapsed = round((time.monotonic() - start) * 1000)
             return f"{met} already." if first_try else f"{met} after {elapsed} ms."
         remaining = start + milliseconds / 1000 - time.monotonic()
         if remaining <= 0:
             return f"The deadline came first: {unmet} after {milliseconds} ms."
         first_try = False
-        await conversation.backend.wait_for_activity(window, since, min(remaining, POLL_SECONDS))
+        await context.apps.wait_for_activity(window, since, min(remaining, POLL_SECONDS))
 
 
-async def _shows(conversation: Conversation, window: Window, text: str) -> bool:
+async def _shows(context: Context, window: Window, text: str) -> bool:
     """In the window, out of view included, or in a dialog or a new window of its app."""
     search = Search(text)
-    for each in conversation.windows():
-        is_new = each.pid == window.pid and each.number not in conversation.known_windows
+    for each in context.guard.windows():
+        is_new = each.pid == window.pid and each.number not in context.conversation.known_windows
         if window.number not in (each.number, each.owner) and not is_new:
             continue
-        if is_window_blocked(each, conversation.settings):
+        if each.blocked:
             continue
         if fold(text) in fold(each.title):
             return True
         for scope in (ReadScope.VIEW, ReadScope.ALL):
-            snapshot = await look(conversation, each, scope)
+            snapshot = await look(context, each, scope)
             if each.number == window.number and not snapshot.tree and not is_new:
-                snapshot.elements  # noqa: B018 - raises: without a tree no text can be told gone
+                snapshot.required_tree  # noqa: B018 - raises: without a tree no text can be told gone
             if any(search.matches(line.node) for line in snapshot.lines):
                 return True
             if not any(node.hidden for node in snapshot.root.walk()):

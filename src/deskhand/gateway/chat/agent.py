@@ -22,7 +22,7 @@ from deskhand.gateway.tools.toolset import chat_tools, invoke
 from deskhand.reply import Reply
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool
 
 _Work = Callable[[Toolbox], Awaitable[Reply]]
 
@@ -105,7 +105,7 @@ class _Turn:
     def count(self, input_tokens: int, output_tokens: int) -> None:
         self._run.count(input_tokens, output_tokens)
 
-    async def use(self, tool: Tool[Any, Any], arguments: dict[str, Any]) -> Reply:
+    async def use(self, tool: AnyTool, arguments: dict[str, Any]) -> Reply:
         parsed = tool.parse(arguments)
         if tool is TASK:
             naming = Naming(parsed.goal)
@@ -139,7 +139,7 @@ class _Turn:
         return await self.show_work(ROUTINE, {"name": name}, f"Routine {name}", work)
 
     async def show_work(
-        self, tool: Tool[Any, Any], arguments: dict[str, Any], summary: str, work: _Work
+        self, tool: AnyTool, arguments: dict[str, Any], summary: str, work: _Work
     ) -> Reply:
         """A call with steps of its own."""
         run, clean = self._run, self.redactor.clean

@@ -16,6 +16,7 @@ from deskhand.gateway.chat.run import Run
 from deskhand.gateway.chat.transcripts import Message
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.messages import Redact
 
 T = TypeVar("T")
 
@@ -39,7 +40,7 @@ class Redactor:
     async def catch_up(self, client: DesktopClient) -> None:
         with suppress(ToolError, TimeoutError):
             async with asyncio.timeout(_CATCH_UP_SECONDS):
-                count = await client.password_count() if client.is_connected else 0
+                count = await _password_count(client) if client.is_connected else 0
             if count > self._counts.get(client.name, 0):
                 await self._clean_session(client)
                 self._counts[client.name] = count
@@ -52,7 +53,7 @@ class Redactor:
                     self._gateway.environments.client(environment_id, "")
                 ) as client:
                     # One that was started again has forgotten them.
-                    if await client.password_count() >= count:
+                    if await _password_count(client) >= count:
                         value = await _redacted(client, value)
                         continue
             except ToolError:
@@ -90,10 +91,14 @@ def _with_free_text(message: Message, free: dict[str, Any]) -> Message:
     return replace(message, text=free["text"], details=message.details | free["details"])
 
 
+async def _password_count(client: DesktopClient) -> int:
+    return (await client.request(Redact([]))).count
+
+
 async def _redacted(client: DesktopClient, value: T) -> T:
     texts: list[str] = []
     _with_texts(value, texts.append)
-    cleaned = iter(await client.redact(*texts))
+    cleaned = iter((await client.request(Redact(texts))).texts)
     return _with_texts(value, lambda _: next(cleaned))
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
-from typing import Literal
+from typing import Literal, TypeVar
 
 from deskhand import logs
 from deskhand.config.settings import Settings
@@ -13,10 +13,14 @@ from deskhand.errors import Code, ToolError
 from deskhand.gateway.protocol.frames import Json, explain
 from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel, DesktopClient
+from deskhand.ipc.messages import StreamMessage
 
 Status = Literal["starting", "available", "unavailable", "stopping", "error"]
 
 _CAUSE_SECONDS = 30
+
+
+A = TypeVar("A")
 
 
 class Environment:
@@ -132,14 +136,12 @@ class Environment:
             stops_before = self._stops
             return channel
 
-        return DesktopClient(
-            self.id, conversation, connect=connect, why_stopped=lambda: self._cause(stops_before)
-        )
+        return DesktopClient(self.id, connect, lambda: self._cause(stops_before), conversation)
 
     @asynccontextmanager
-    async def stream(self, method: str, **params: object) -> AsyncIterator[tuple[Channel, Json]]:
+    async def stream(self, message: StreamMessage[A]) -> AsyncIterator[tuple[Channel, A]]:
         with closing(await self.connect()) as channel:
-            yield channel, await channel.begin_stream(method, **params)
+            yield channel, await channel.begin_stream(message)
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():

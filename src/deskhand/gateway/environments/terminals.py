@@ -12,6 +12,7 @@ from deskhand.gateway.protocol.connections import Connection, Connections
 from deskhand.gateway.protocol.frames import Fault, Json, RpcError
 from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel
+from deskhand.ipc.messages import OpenTerminal, TerminalInput, TerminalOutput, parse
 
 
 class TerminalLinks:
@@ -20,16 +21,16 @@ class TerminalLinks:
         self._joined: dict[tuple[str, str], tuple[Channel, asyncio.Task[None]]] = {}
 
     async def join(
-        self, connection: Connection, environment: Environment, **params: object
+        self, connection: Connection, environment: Environment, message: OpenTerminal
     ) -> Json:
         """The caller must answer without another wait, or output could overtake the scrollback."""
         channel = await environment.connect()
         try:
-            answer = await channel.begin_stream("terminal", **params)
+            answer = await channel.begin_stream(message)
         except BaseException:
             channel.close()
             raise
-        session_id = f"{environment.id}:{answer['terminal']}"
+        session_id = f"{environment.id}:{answer.id}"
         if earlier := self._joined.get((connection.id, session_id)):
             earlier[1].cancel()
         following = asyncio.create_task(self._follow(connection, session_id, channel))
@@ -37,20 +38,20 @@ class TerminalLinks:
         return {
             "sessionId": session_id,
             "agentId": "main",
-            "shell": answer["shell"],
+            "shell": answer.shell,
             "cwd": channel.greeting["workspace"],
             "confined": environment.is_confined,
-            "buffer": answer["buffer"],
+            "buffer": answer.scrollback,
         }
 
     def has(self, connection: Connection, session_id: str) -> bool:
         return (connection.id, session_id) in self._joined
 
-    async def send(self, connection: Connection, session_id: str, **frame: object) -> Json:
+    async def send(self, connection: Connection, session_id: str, given: TerminalInput) -> Json:
         if not self.has(connection, session_id):
             raise RpcError(Fault.NOT_FOUND, "That terminal has ended, or is not attached here.")
         channel, _ = self._joined[connection.id, session_id]
-        channel.writer.write(protocol.encode(frame))
+        channel.writer.write(protocol.encode(given))
         await channel.writer.drain()
         return {"ok": True}
 
@@ -69,9 +70,9 @@ class TerminalLinks:
             self._connections.publish(event, payload, [connection.id], Scope.ADMIN)
 
         for seq in itertools.count():
-            frame = json.loads(await channel.reader.readline() or "{}")
-            if "data" not in frame:
-                return tell("terminal.exit", exitCode=frame.get("exitCode"))
-            tell("terminal.data", seq=seq, data=frame["data"])
+            output = parse(TerminalOutput, json.loads(await channel.reader.readline() or "{}"))
+            if output.data is None:
+                return tell("terminal.exit", exitCode=output.exit_code)
+            tell("terminal.data", seq=seq, data=output.data)
             await connection.caught_up.wait()
         return None

@@ -14,6 +14,7 @@ from deskhand.errors import AlreadyThere, Code, ToolError
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.state import Gateway
+from deskhand.ipc.messages import Download, Upload
 from deskhand.ipc.relay import CHUNK_BYTES
 
 MAX_UPLOAD_BYTES = 2 * 2**30
@@ -49,7 +50,7 @@ class FileRoute:
 
 
 async def _download(grant: FileGrant, request: Request, send: Send) -> None:
-    async with grant.environment.stream("download", path=grant.path) as (channel, answer):
+    async with grant.environment.stream(Download(grant.path)) as (channel, size):
 
         async def chunks() -> AsyncIterator[bytes]:
             while data := await channel.reader.read(4 * CHUNK_BYTES):
@@ -57,7 +58,7 @@ async def _download(grant: FileGrant, request: Request, send: Send) -> None:
 
         name = quote(PurePosixPath(grant.path).name, safe="")
         headers = _INERT | {
-            "Content-Length": str(answer["size"]),
+            "Content-Length": str(size),
             "Content-Disposition": f"attachment; filename*=UTF-8''{name}",
             "Cache-Control": "no-store",
         }
@@ -70,10 +71,10 @@ async def _upload(grant: FileGrant, request: Request) -> Response:
         return _plain("An upload needs a Content-Length.", 411)
     if int(size) > MAX_UPLOAD_BYTES:
         return _plain(f"A file can have {MAX_UPLOAD_BYTES // 2**30} GiB at most.", 413)
-    params = {"path": grant.path, "replace": grant.replace, "size": int(size)}
+    upload = Upload(grant.path, grant.replace, int(size))
     body = request.stream()
     try:
-        async with grant.environment.stream("upload", **params) as (channel, _):
+        async with grant.environment.stream(upload) as (channel, _):
             with suppress(OSError):  # The answer says why it took no more.
                 async for chunk in body:
                     channel.writer.write(chunk)

@@ -15,6 +15,7 @@ from deskhand.gateway.http import rfb
 from deskhand.gateway.protocol import limits
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.client import Channel
+from deskhand.ipc.messages import OpenScreen
 from deskhand.ipc.relay import CHUNK_BYTES
 
 
@@ -25,8 +26,8 @@ async def serve_screen(gateway: Gateway, socket: WebSocket) -> None:
         return
     why = ""
     try:
-        async with grant.environment.stream("screen", control=grant.control) as (channel, answer):
-            await rfb.sign_in((channel.reader, channel.writer), bytes.fromhex(answer["password"]))
+        async with grant.environment.stream(OpenScreen(grant.control)) as (channel, password):
+            await rfb.sign_in((channel.reader, channel.writer), bytes.fromhex(password))
             await socket.accept()
             await _Viewer(grant, socket, channel).stay()
     except ToolError as error:

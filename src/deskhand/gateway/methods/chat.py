@@ -11,6 +11,7 @@ from deskhand.gateway.protocol.connections import Connection
 from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.screen import Command, scope_for
+from deskhand.ipc.messages import TakePreview
 from deskhand.tools.parameters import MAX_TEXT
 
 _PAGE_CHARACTERS = 2_000_000
@@ -85,7 +86,8 @@ async def preview(gateway: Gateway, _: Connection, params: PreviewParams) -> Jso
     run = gateway.turns.running(params.session_key)
     if run and run.desktop and run.desktop.is_connected:
         try:
-            return await run.desktop.picture("target", params.since)
+            preview = await run.desktop.request(TakePreview("target", params.since))
+            return {key: value for key, value in preview._asdict().items() if value is not None}
         except ToolError as error:
             return {"state": "none", **({"reason": error.message} if run.desktop else {})}
     return {"state": "none"}

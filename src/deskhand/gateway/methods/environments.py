@@ -17,6 +17,7 @@ from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.connections import Connection
 from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
 from deskhand.gateway.state import Gateway
+from deskhand.ipc.messages import Paste, TakePreview
 from deskhand.tools.parameters import MAX_TEXT
 
 # The published schema's words for our states.
@@ -122,7 +123,7 @@ async def paste(gateway: Gateway, connection: Connection, params: PasteParams) -
     if environment.controlling_connection != connection.id:
         raise RpcError(Fault.FORBIDDEN, "Take over this desktop first.")
     async with aclosing(gateway.environments.client(environment.id, "")) as client:
-        await client.request("paste", {"text": params.text})
+        await client.request(Paste(params.text))
     return {"ok": True}
 
 
@@ -134,7 +135,8 @@ class BrowserParams(EnvironmentParams):
 async def browser(gateway: Gateway, _: Connection, params: BrowserParams) -> Json:
     async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
         try:
-            return await client.picture("browser", params.since)
+            preview = await client.request(TakePreview("browser", params.since))
+            return {key: value for key, value in preview._asdict().items() if value is not None}
         except ToolError as error:
             return {"state": "none", "reason": error.message}
 

@@ -10,6 +10,7 @@ from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.connections import Connection
 from deskhand.gateway.protocol.frames import Json, Key, Params
 from deskhand.gateway.state import Gateway
+from deskhand.ipc.messages import Download, ListFiles
 
 
 class PathParams(Params):
@@ -20,14 +21,19 @@ class PathParams(Params):
 @method("files.list", Scope.WRITE)
 async def list_files(gateway: Gateway, _: Connection, params: PathParams) -> Json:
     async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
-        return await client.request("list_files", {"path": params.path})
+        listed = await client.request(ListFiles(params.path))
+    entries = [
+        {"name": each.name, "kind": each.kind, "size": each.size, "modifiedAt": each.modified_at}
+        for each in listed.entries
+    ]
+    return {"path": listed.path, "entries": entries, "truncated": listed.truncated}
 
 
 @method("files.download", Scope.WRITE)
 async def download(gateway: Gateway, connection: Connection, params: PathParams) -> Json:
     environment = gateway.environments.get(params.environment_id)
     # A browser would save the error in place of the file, so it must come now.
-    async with environment.stream("download", path=params.path):
+    async with environment.stream(Download(params.path)):
         return _url(gateway, FileGrant(connection, environment, "GET", params.path))
 
 

@@ -9,6 +9,7 @@ from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.connections import Connection
 from deskhand.gateway.protocol.frames import Json, Key, Params
 from deskhand.gateway.state import Gateway
+from deskhand.ipc.messages import OpenTerminal, TerminalInput
 
 Cells = Annotated[int, Field(ge=1, le=2000)]
 
@@ -24,7 +25,9 @@ async def open_terminal(
     gateway: Gateway, connection: Connection, params: OpenTerminalParams
 ) -> Json:
     environment = gateway.environments.get(gateway.sessions.environment_of(params.session_key))
-    opened = await gateway.terminals.join(connection, environment, size=(params.cols, params.rows))
+    opened = await gateway.terminals.join(
+        connection, environment, OpenTerminal((params.cols, params.rows))
+    )
     del opened["buffer"]
     return opened
 
@@ -37,7 +40,7 @@ class TerminalParams(Params):
 async def attach(gateway: Gateway, connection: Connection, params: TerminalParams) -> Json:
     environment_id, _, terminal_id = params.session_id.partition(":")
     environment = gateway.environments.get(environment_id)
-    return await gateway.terminals.join(connection, environment, id=terminal_id)
+    return await gateway.terminals.join(connection, environment, OpenTerminal(terminal_id))
 
 
 class InputParams(TerminalParams):
@@ -46,7 +49,9 @@ class InputParams(TerminalParams):
 
 @method("terminal.input", Scope.ADMIN)
 async def type_into(gateway: Gateway, connection: Connection, params: InputParams) -> Json:
-    return await gateway.terminals.send(connection, params.session_id, data=params.data)
+    return await gateway.terminals.send(
+        connection, params.session_id, TerminalInput(data=params.data)
+    )
 
 
 class ResizeParams(TerminalParams):
@@ -57,11 +62,11 @@ class ResizeParams(TerminalParams):
 @method("terminal.resize", Scope.ADMIN)
 async def resize(gateway: Gateway, connection: Connection, params: ResizeParams) -> Json:
     size = params.cols, params.rows
-    return await gateway.terminals.send(connection, params.session_id, size=size)
+    return await gateway.terminals.send(connection, params.session_id, TerminalInput(size=size))
 
 
 @method("terminal.close", Scope.ADMIN)
 async def close(gateway: Gateway, connection: Connection, params: TerminalParams) -> Json:
     if not gateway.terminals.has(connection, params.session_id):
         await attach(gateway, connection, params)
-    return await gateway.terminals.send(connection, params.session_id, close=True)
+    return await gateway.terminals.send(connection, params.session_id, TerminalInput(close=True))

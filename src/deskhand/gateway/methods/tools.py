@@ -15,7 +15,7 @@ from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.toolset import chat_tools, invoke
 from deskhand.tools import TOOLS
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool
 
 _AGENT = "main"
 
@@ -87,5 +87,5 @@ def _named(name: str, label: str) -> Json:
     return {"id": name, "label": label, "source": "core"}
 
 
-def _entry(tool: Tool[Any, Any]) -> Json:
+def _entry(tool: AnyTool) -> Json:
     return _named(tool.name, tool.name) | {"description": tool.description}

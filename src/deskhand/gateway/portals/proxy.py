@@ -10,6 +10,7 @@ from deskhand.gateway.portals import rewriting
 from deskhand.gateway.portals.heads import Head, own_response
 from deskhand.gateway.portals.portal import Portal
 from deskhand.ipc import relay
+from deskhand.ipc.messages import OpenPort
 from deskhand.ipc.relay import Stream
 
 _NO_PASS = "This portal opens only from the Control UI, or by its address with the token."
@@ -46,7 +47,7 @@ async def answer(
     request.first_line = f"{method} {target} {version}"
     rewriting.for_app(request, portal, origin)
     try:
-        async with portal.environment.stream("port", port=portal.port) as (channel, _):
+        async with portal.environment.stream(OpenPort(portal.port)) as (channel, _):
             await _exchange(portal, request, origin, client, (channel.reader, channel.writer))
     except ToolError as error:
         page = _WAITING.format(escape(error.message))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from deskhand.agent.outcome import OnProgress
 from deskhand.agent.toolbox import ROUTINE, TASK
@@ -12,7 +11,7 @@ from deskhand.gateway.tools.portal import PORTAL
 from deskhand.gateway.tools.screen import SCREEN
 from deskhand.gateway.tools.workspace import WORKSPACE_TOOLS
 from deskhand.reply import Reply
-from deskhand.tools.declaration import Tool
+from deskhand.tools.declaration import AnyTool, Tool
 from deskhand.tools.reads import APP_CONTEXT, ContextArguments
 
 
@@ -25,7 +24,7 @@ _APP_CONTEXT = Tool(
 )
 
 
-def chat_tools(has_screen: bool) -> list[Tool[Any, Any]]:
+def chat_tools(has_screen: bool) -> list[AnyTool]:
     screen = [SCREEN] if has_screen else []
     return [TASK, ROUTINE, _APP_CONTEXT, *screen, ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
 

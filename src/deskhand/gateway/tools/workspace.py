@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.gateway.tools.caller import Caller
+from deskhand.ipc.messages import CheckCommand, ReadFile, RunCommand, WriteFile
+from deskhand.ipc.protocol import Message
 from deskhand.reply import Reply
 from deskhand.text import brief
 from deskhand.tools.declaration import Arguments, Tool
@@ -42,12 +44,12 @@ class BashArguments(Arguments):
 
 
 async def _read(caller: Caller, arguments: ReadFileArguments) -> Reply:
-    text = await _ask(caller, caller.environment_id, "read_file", **arguments.model_dump())
+    text = await _ask(caller, caller.environment_id, ReadFile(arguments.path, arguments.offset))
     return Reply(text, summary=f"Read {brief(arguments.path or 'the workspace')}")
 
 
 async def _write(caller: Caller, arguments: WriteArguments) -> Reply:
-    text = await _ask(caller, caller.environment_id, "write_file", **arguments.model_dump())
+    text = await _ask(caller, caller.environment_id, WriteFile(arguments.path, arguments.content))
     return Reply(text, summary=f"Wrote {brief(arguments.path)}")
 
 
@@ -55,34 +57,28 @@ async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
     environment = caller.gateway.environments.get(caller.environment_id)
     command, seconds = arguments.command, arguments.timeout_seconds
     await environment.ready()
-    if command and not environment.is_confined:
+    if not command:
+        check = CheckCommand(arguments.process_id or "", seconds or 0, arguments.stop)
+        summary = f"{'Stopped' if arguments.stop else 'Checked on'} {arguments.process_id}"
+        return Reply(await _ask(caller, environment.id, check), summary=summary)
+    is_confined = environment.is_confined
+    if not is_confined:
         await caller.consent.for_command(command, environment.id)
-    text = await _ask(
-        *(caller, environment.id, "bash"),
-        command=command,
-        background=arguments.background,
-        seconds=seconds or (_DEFAULT_SECONDS if command else 0),
-        process=arguments.process_id,
-        stop=arguments.stop,
-        only_if_confined=bool(command and environment.is_confined),
-    )
-    verb = "Stopped" if arguments.stop else "Checked on"
-    return Reply(
-        text, summary=f"Ran {brief(command)}" if command else f"{verb} {arguments.process_id}"
-    )
+    run = RunCommand(command, seconds or _DEFAULT_SECONDS, arguments.background, is_confined)
+    return Reply(await _ask(caller, environment.id, run), summary=f"Ran {brief(command)}")
 
 
-async def _ask(caller: Caller, environment_id: str, method: str, **params: object) -> str:
+async def _ask(caller: Caller, environment_id: str, message: Message[str]) -> str:
     caller.require()
     async with aclosing(caller.gateway.environments.client(environment_id, "")) as client:
         try:
-            return str((await client.request(method, params))["text"])
+            return await client.request(message)
         except TakenOver as interruption:
             await client.await_handback()
             raise ToolError(Code.NOT_DELIVERED, interruption.in_hindsight) from None
 
 
-WORKSPACE_TOOLS: list[Tool[Caller, Any]] = [
+WORKSPACE_TOOLS: list[Tool[Caller, Any, Reply]] = [
     Tool(
         "workspace_read",
         "Read a text file, or list a folder, in the workspace.",

@@ -1,6 +1,6 @@
 """What a step did within its window, as checks that hold for other values and on other days."""
 
-from deskhand.desktop.read.look import Snapshot
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.routines.model import OWN_STATES, POINTED, Check
 from deskhand.routines.record.parameters import Wording, pieces
 from deskhand.routines.record.recorder import Aim, Event

@@ -9,10 +9,11 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 from deskhand.backend.types import Window
+from deskhand.desktop.context import Context
 from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, RoutineStep
 from deskhand.routines.record.checks import effects, focus_check, title_check
 from deskhand.routines.record.parameters import Wording, holds
-from deskhand.routines.record.recorder import Aim, Event, Recorder
+from deskhand.routines.record.recorder import Aim, Event, Recording
 from deskhand.routines.record.selectors import Unrepeatable, describe, describe_cell
 from deskhand.routines.record.sources import source, unexplained
 from deskhand.routines.survey import is_as_it_was
@@ -27,14 +28,14 @@ _WAITS = ("wait-for", "wait-until-gone", "pause")
 
 
 def compile_routine(
-    recorder: Recorder, goal: str, named: Mapping[str, str], secret: list[str]
+    context: Context, recording: Recording, goal: str, named: Mapping[str, str], secret: list[str]
 ) -> Draft:
     try:
-        if recorder.takeovers != recorder.conversation.desktop.takeover.count:
+        if recording.takeovers != context.desktop.takeover.count:
             raise Unrepeatable("a person took over, and what they did was not recorded")
-        if recorder.obstacle or not all(event.is_done for event in recorder.events):
-            raise Unrepeatable(recorder.obstacle or "a step was cut off")
-        return _Compiler(recorder, Wording(goal, named, secret)).draft()
+        if recording.obstacle or not all(event.is_done for event in recording.events):
+            raise Unrepeatable(recording.obstacle or "a step was cut off")
+        return _Compiler(context, recording, Wording(goal, named, secret)).draft()
     except Unrepeatable as why:
         return Draft(None, (f"This cannot be a routine: {why}.",))
 
@@ -42,10 +43,11 @@ def compile_routine(
 class _Compiler:
     """Follows the windows just as a replay will, and names one only where that would go wrong."""
 
-    def __init__(self, recorder: Recorder, wording: Wording) -> None:
-        self._recorder = recorder
-        self._events = recorder.events
-        self._at_end = recorder.conversation.windows()
+    def __init__(self, context: Context, recording: Recording, wording: Wording) -> None:
+        self._secrets = context.desktop.secrets
+        self._sightings = recording.sightings
+        self._events = recording.events
+        self._at_end = context.guard.windows()
         self._wording = wording
         self._steps: list[RoutineStep] = []
         self._visited: list[Window] = []
@@ -87,7 +89,7 @@ class _Compiler:
         return Draft(routine, tuple(self._notes))
 
     def _find_passwords(self) -> None:
-        known = [p for p in self._recorder.conversation.desktop.secrets.entered if len(p) > 3]
+        known = [p for p in self._secrets.entered if len(p) > 3]
         for event in self._events:
             in_address = urlsplit(event.text).password if event.verb == "visit" else None
             for password in (*event.passwords, *(p for p in known if p in event.text), in_address):
@@ -106,7 +108,7 @@ class _Compiler:
         for index, event in enumerate(self._events):
             if event.verb not in _TYPED:
                 continue
-            seen = [each for each in self._recorder.sightings if each.position <= index]
+            seen = [each for each in self._sightings if each.position <= index]
             typed = {name for text in texts.values() for name in names_in(text)}
             pattern = wording.typed(event.text, event.passwords)
             for value in unexplained(pattern, given, seen):
@@ -165,7 +167,7 @@ class _Compiler:
         if not isinstance(aim, str):
             return describe(aim, self._wording) if aim else None
         window = event.path[0].number
-        rows = [s.node for s in self._recorder.sightings if s.window.number == window]
+        rows = [s.node for s in self._sightings if s.window.number == window]
         typed = {n for s in self._steps if s.verb in _TYPED for n in names_in(s.text)}
         typed |= set(names_in(self._wording.typed(event.text)))
         return describe_cell(aim, rows, self._wording, typed)
@@ -173,7 +175,7 @@ class _Compiler:
     def _add_opening(self, index: int, event: Event) -> None:
         window = event.path[0]
         text = literal(event.text) if event.verb == "open" else self._text(event)
-        fixed, secrets = GAP.sub(" ", text), self._recorder.conversation.desktop.secrets
+        fixed, secrets = GAP.sub(" ", text), self._secrets
         if event.verb == "visit" and secrets.scrub(fixed) != fixed:
             raise Unrepeatable("an address holds an encoded password")
         was_used = any(each.app == window.app for each in self._visited)

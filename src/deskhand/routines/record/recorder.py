@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
@@ -10,11 +11,10 @@ from typing import Literal
 from deskhand.backend.keys import split_count
 from deskhand.backend.types import Direction, Window
 from deskhand.desktop.action import Action, Place
-from deskhand.desktop.actions.locate import block_named
-from deskhand.desktop.actions.work import Work
-from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.context import Context
 from deskhand.desktop.observer import Observer
-from deskhand.desktop.read.look import Snapshot
+from deskhand.desktop.sheets import block_named
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
 from deskhand.routines.survey import is_as_it_was, survey
@@ -66,117 +66,130 @@ class Sighting:
     node: Node
 
 
-class Recorder(Observer):
-    def __init__(self, conversation: Conversation) -> None:
-        self.events: list[Event] = []
-        self.sightings: list[Sighting] = []
-        self.obstacle = ""
-        """Why this cannot become a routine."""
+@dataclass
+class Recording:
+    takeovers: int
+    """How many there had been when it began."""
 
-        self.conversation = conversation
-        self.takeovers = conversation.desktop.takeover.count
+    events: list[Event] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    obstacle: str = ""
+    """Why this cannot become a routine."""
+
+
+class Recorder(Observer):
+    """Adds what one call does to a recording."""
+
+    def __init__(self, recording: Recording, context: Context) -> None:
+        self._recording = recording
+        self._context = context
         self._entered: Counter[str] = Counter()
         self._before_opening: tuple[list[Window], int] = [], 0
         self._problem = ""
 
     def opening(self) -> None:
-        self._before_opening = self.conversation.windows(), len(self.sightings)
+        self._before_opening = self._context.guard.windows(), len(self._recording.sightings)
 
     def opened(self, what: Literal["open", "visit"], names: list[str]) -> None:
         windows, seen = self._before_opening
         for name in names:
-            self._add(Event(what, windows, list(self.conversation.tracked), name))
-        self.sightings[seen:] = [
-            Sighting(len(self.events), each.window, each.node) for each in self.sightings[seen:]
+            self._add(Event(what, windows, list(self._context.conversation.tracked), name))
+        self._recording.sightings[seen:] = [
+            Sighting(len(self._recording.events), each.window, each.node)
+            for each in self._recording.sightings[seen:]
         ]
 
-    async def acting(self, work: Work, step: Action) -> None:
+    async def acting(self, before: Snapshot, step: Action) -> None:
         verb = {"shortcut": "press", "select": "choose" if step.place else "menu"}.get(
             step.action, step.action.replace("_", "-")
         )
         text = str(step.chord or step.text) + (f"*{step.presses}" if step.presses > 1 else "")
-        event = await self._event(work, verb, text, step.place)
-        event.destination = await self._aim(work, step.destination)
+        event = await self._event(before, verb, text, step.place)
+        event.destination = await self._aim(before, step.destination)
         event.is_done = False
-        self._entered = self.conversation.desktop.secrets.entered.copy()
+        self._entered = self._context.desktop.secrets.entered.copy()
         self._add(event)
 
-    def acted(self, work: Work) -> None:
-        if self.obstacle:
+    def acted(self, after: Snapshot | None) -> None:
+        if self._recording.obstacle:
             return
-        event = self.events[-1]
-        event.after, event.is_done = work.snapshot if work.is_open else None, True
-        event.passwords = list(self.conversation.desktop.secrets.entered - self._entered)
+        event = self._recording.events[-1]
+        assert event.before
+        event.after, event.is_done = after, True
+        event.passwords = list(self._context.desktop.secrets.entered - self._entered)
         if event.verb == "type" and _may_be_password(event):
             event.passwords.append(event.text.strip("\n\t"))
         if event.verb == "press" and len(split_count(event.text)[0].removeprefix("shift+")) == 1:
-            nodes = (line.node for line in work.snapshot.lines)
+            nodes = (line.node for line in (after or event.before).lines)
             if any(node.role == "password" and "focused" in node.states for node in nodes):
                 self._problem = "a password was entered key by key"
-        self.obstacle = self._problem
+        self._recording.obstacle = self._problem
 
-    async def failed(self, work: Work, error: ToolError) -> None:
-        if self.obstacle or all(event.is_done for event in self.events):
+    async def failed(
+        self, error: ToolError, look_again: Callable[[], Awaitable[Snapshot | None]]
+    ) -> None:
+        if self._recording.obstacle or all(event.is_done for event in self._recording.events):
             return
-        event = self.events.pop()
+        event = self._recording.events.pop()
         if error.code not in _REFUSALS:
+            after = None
             with suppress(ToolError):
-                await work.refresh()
+                after = await look_again()
             assert event.before
-            if not (
-                work.is_open and work.snapshot.tree and is_as_it_was(event.before, work.snapshot)
-            ):
-                self.obstacle = f"a step ({event.verb}) failed half-way, and left changes behind"
+            if not (after and after.tree and is_as_it_was(event.before, after)):
+                self._recording.obstacle = (
+                    f"a step ({event.verb}) failed half-way, and left changes behind"
+                )
 
     async def scrolling(
-        self, work: Work, element_id: str | None, direction: Direction, views: float
+        self, before: Snapshot, element_id: str | None, direction: Direction, views: float
     ) -> None:
-        event = await self._event(work, "scroll", direction.value, element_id)
+        event = await self._event(before, "scroll", direction.value, element_id)
         event.amount = views
         self._add(event)
-        self.obstacle = self.obstacle or self._problem
+        self._recording.obstacle = self._recording.obstacle or self._problem
 
     def waited(self, seconds: float, until: str | None = None, gone: str | None = None) -> None:
         texts = {"wait-for": until, "wait-until-gone": gone} if until or gone else {"pause": ""}
-        windows, path = self.conversation.windows(), list(self.conversation.tracked)
+        windows, path = self._context.guard.windows(), list(self._context.conversation.tracked)
         for verb, text in texts.items():
             if text is not None and seconds:
                 self._add(Event(verb, windows, path, text, amount=seconds))
 
     def shown(self, window: Window, node: Node) -> None:
-        if not self.obstacle:
-            self.sightings.append(Sighting(len(self.events), window, node))
-            if len(self.sightings) > 2 * _MOST_SIGHTINGS:
-                del self.sightings[:_MOST_SIGHTINGS]
+        if not self._recording.obstacle:
+            self._recording.sightings.append(Sighting(len(self._recording.events), window, node))
+            if len(self._recording.sightings) > 2 * _MOST_SIGHTINGS:
+                del self._recording.sightings[:_MOST_SIGHTINGS]
 
     def _add(self, event: Event) -> None:
-        if len(self.events) == MAX_STEPS:
-            self.obstacle = f"it took more than {MAX_STEPS} steps"
-        if not self.obstacle:
-            self.events.append(event)
+        if len(self._recording.events) == MAX_STEPS:
+            self._recording.obstacle = f"it took more than {MAX_STEPS} steps"
+        if not self._recording.obstacle:
+            self._recording.events.append(event)
 
-    async def _event(self, work: Work, verb: str, text: str, place: Place | None) -> Event:
+    async def _event(self, before: Snapshot, verb: str, text: str, place: Place | None) -> Event:
         self._problem = ""
-        windows, aim = self.conversation.windows(), await self._aim(work, place)
-        return Event(verb, windows, [work.window], text, aim, before=work.snapshot)
+        windows, aim = self._context.guard.windows(), await self._aim(before, place)
+        return Event(verb, windows, [before.window], text, aim, before=before)
 
-    async def _aim(self, work: Work, place: Place | None) -> Aim | str | None:
-        if place is None or self.obstacle:
+    async def _aim(self, before: Snapshot, place: Place | None) -> Aim | str | None:
+        if place is None or self._recording.obstacle:
             return None
         if not isinstance(place, str):
             self._problem = "a step went to a position, which a routine could not find again"
             return None
         # Whatever is wrong with the step, the step itself will say.
         with suppress(ToolError):
-            if block := block_named(work, place):
+            if block := block_named(self._context, before, place):
                 return str(block)
-            binding = self.conversation.ids.get(place)
+            binding = self._context.conversation.ids.get(place)
             with_rows = bool(binding and (binding.role in ROWS or binding.item))
-            spots = spots_in(work.snapshot.root, work.snapshot.lines)
+            spots = spots_in(before.root, before.lines)
             # A huge page must not hold the task up. A replay looks at all of it in any case.
             with suppress(ToolError, TimeoutError):
                 async with asyncio.timeout(_SURVEY_SECONDS):
-                    spots = await survey(self.conversation, work.snapshot, with_rows=with_rows)
+                    spots = await survey(self._context, before, with_rows=with_rows)
             for spot in spots:
                 if binding and (spot.node.key, spot.node.role) == (binding.key, binding.role):
                     return Aim(spot, spots)

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from deskhand.desktop.read.look import Snapshot
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.routines.replay.state import NotYet, ReplayState
 from deskhand.routines.survey import addresses, survey, with_whole_text
 from deskhand.text import brief
@@ -17,7 +17,7 @@ NUMBER = re.compile(r"[-−+]?\d+([.,\u202f\xa0']\d+)*")
 
 async def spots_like(replay: ReplayState, snapshot: Snapshot, wanted: Description) -> list[Spot]:
     with_rows = wanted.role in ROWS or bool(wanted.row)
-    spots = await survey(replay.conversation, snapshot, with_rows=with_rows)
+    spots = await survey(replay.context, snapshot, with_rows=with_rows)
     return [spot for spot in spots if spot.node.role == wanted.role]
 
 
@@ -44,14 +44,14 @@ async def readings(
     """For each element that fits, what the names with no value stand for."""
     if wanted.role == CELL:
         block = parse_block(address := await the_address(replay, snapshot, wanted))
-        cell = block and await snapshot.elements.read_cell(
+        cell = block and await snapshot.required_tree.read_cell(
             snapshot.sheet(address).handle, block.first
         )
-        text = replay.conversation.desktop.secrets.scrub((cell and cell.value) or "")
+        text = (cell and cell.value) or ""
         return take("*" if wanted.value is None else wanted.value, text, replay.values)
     spots = await spots_like(replay, snapshot, wanted)
     if wanted.value is not None:
-        spots = [await with_whole_text(replay.conversation, snapshot, spot) for spot in spots]
+        spots = [await with_whole_text(snapshot, spot) for spot in spots]
     return find_alike(wanted, spots, replay.values)
 
 

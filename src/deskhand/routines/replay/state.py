@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from deskhand.backend.types import Window
-from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.policy import blocklist
-from deskhand.desktop.read.look import POLL_SECONDS, Snapshot, look
+from deskhand.desktop.context import Context
+from deskhand.desktop.read.look import POLL_SECONDS, look
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
@@ -40,7 +40,7 @@ class Trail:
 
 @dataclass
 class ReplayState:
-    conversation: Conversation
+    context: Context
     trail: Trail
     values: Values
     timeout: float
@@ -56,28 +56,27 @@ class ReplayState:
                 "Expected a window to go on in, but all that the routine used have closed."
             )
         last = self.trail.visited[-1]
-        if not self.conversation.window(last.number):
+        if not self.context.guard.window(last.number):
             raise NotYet(f"Expected the window {brief(last.title)} to be open, but it has closed.")
-        return target(self.conversation, last.stable_id)
+        return target(self.context, last.stable_id)
 
     async def snapshot(self) -> Snapshot:
         window = self.window()
-        if dialog := modal_dialog(self.conversation, window):
+        if dialog := modal_dialog(self.context, window):
             raise NotYet(
                 f"Expected to go on in {brief(window.title)}, but the dialog "
                 f"{brief(dialog.title)} is in the way."
             )
-        return await look(self.conversation, window)
+        return await look(self.context, window)
 
     def titled(self, pattern: str, windows: list[Window]) -> list[Window]:
         """Only of those that may be read, or a pattern could be used to guess at a title."""
         for window in windows:
-            blocklist.check_window(window, self.conversation.settings)
-            blocklist.check_allowed(window.app, self.conversation.allowed_apps)
+            self.context.guard.admit(window)
         return [w for w in windows if match(pattern or "*", w.title, self.values) is not None]
 
     async def until(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        backend, deadline = self.conversation.backend, time.monotonic() + self.timeout
+        deadline = time.monotonic() + self.timeout
         while True:
             is_last = time.monotonic() > deadline
             try:
@@ -89,7 +88,7 @@ class ReplayState:
                 if is_last or error.code not in PASSING:
                     raise
             await asyncio.sleep(POLL_SECONDS / 2)
-            await backend.refresh_windows()
+            await self.context.apps.refresh_windows()
 
 
 def titles(windows: list[Window]) -> str:

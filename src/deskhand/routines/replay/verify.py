@@ -14,7 +14,7 @@ from deskhand.tree.patterns import fill
 from deskhand.tree.selectors import Description, find_exactly
 
 
-async def check(replay: ReplayState, step: RoutineStep) -> None:
+async def verify(replay: ReplayState, step: RoutineStep) -> None:
     """Safe to send again after an approval: it changes the trail only once all has held."""
     visited = list(replay.trail.visited)
     try:
@@ -66,7 +66,7 @@ async def _check_window(
         if not replay.titled(window.name, [current := replay.window()]):
             raise NotYet(f"Expected {wanted}, but it is called {brief(current.title)}.")
         return
-    windows = [each for each in replay.conversation.windows() if _is_of_app(replay, step, each)]
+    windows = [each for each in replay.context.guard.windows() if _is_of_app(replay, step, each)]
     if word == "no":
         if replay.titled(window.name, windows):
             raise NotYet(f"Expected no {wanted} afterwards.")
@@ -74,7 +74,7 @@ async def _check_window(
     new = [each for each in windows if each.number not in replay.trail.titles_before]
     if len(found := replay.titled(window.name, new)) != 1:
         raise NotYet(f"Expected one new {wanted}. New windows: {titles(new)}.")
-    await first_look(replay.conversation, found[0])
+    await first_look(replay.context, found[0])
     replay.enter(found[0])
 
 
@@ -87,10 +87,10 @@ def _is_of_app(replay: ReplayState, step: RoutineStep, window: Window) -> bool:
 
 
 def _check_closed(replay: ReplayState) -> None:
-    visited, conversation = replay.trail.visited, replay.conversation
-    if visited and conversation.window(visited[-1].number):
+    visited, context = replay.trail.visited, replay.context
+    if visited and context.guard.window(visited[-1].number):
         window = replay.window()
-        dialogs = [each for each in conversation.windows() if each.owner == window.number]
+        dialogs = [each for each in context.guard.windows() if each.owner == window.number]
         asks = f" It has opened {titles(replay.titled('*', dialogs))}." if dialogs else ""
         raise NotYet(f"Expected the window {brief(window.title)} to close.{asks}")
     del visited[-1:]

@@ -1,0 +1,191 @@
+"""What a client can ask of a desktop beside a tool call, and the answers."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, TypeVar, cast, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from deskhand.ipc.protocol import Call, Message, WindowMessage, malformed, reply_from
+from deskhand.reply import Preview
+
+A = TypeVar("A")
+
+
+@dataclass(frozen=True)
+class BeginTask(Message[None]):
+    """Pins the window that calls with no target go to."""
+
+
+@dataclass(frozen=True)
+class EndTask(Message[None]):
+    pass
+
+
+@dataclass(frozen=True)
+class AwaitHandback(Message[bool]):
+    """False if a person still has control after some minutes."""
+
+
+@dataclass(frozen=True)
+class Redacted:
+    texts: list[str]
+    count: int
+    """It rises whenever there is more to remove."""
+
+
+@dataclass(frozen=True)
+class Redact(Message[Redacted]):
+    """Takes out whatever was typed into a password field on this desktop."""
+
+    texts: list[str]
+
+
+@dataclass(frozen=True)
+class TakePreview(WindowMessage[Preview]):
+    of: Literal["target", "browser"]
+    since: str | None
+    """The version that the watcher has."""
+
+
+@dataclass(frozen=True)
+class Paste(Message[None]):
+    """For the person who has taken over, so no block list applies."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class FileEntry:
+    name: str
+    kind: Literal["file", "folder", "link", "other"]
+    size: int
+    modified_at: int
+    """In milliseconds."""
+
+
+@dataclass(frozen=True)
+class FileList:
+    path: str
+    entries: list[FileEntry]
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class ListFiles(Message[FileList]):
+    path: str
+
+
+@dataclass(frozen=True)
+class ReadFile(Message[str]):
+    path: str
+    offset: int
+
+
+@dataclass(frozen=True)
+class WriteFile(Message[str]):
+    path: str
+    content: str
+
+
+@dataclass(frozen=True)
+class RunCommand(Message[str]):
+    command: str
+    seconds: float
+    background: bool = False
+    only_if_confined: bool = False
+
+
+@dataclass(frozen=True)
+class CheckCommand(Message[str]):
+    """The new output of one that runs in the background."""
+
+    process: str
+    seconds: float
+    stop: bool = False
+
+
+class StreamMessage(Message[A]):
+    """After its answer, the connection carries one stream until either end closes it."""
+
+
+@dataclass(frozen=True)
+class OpenScreen(StreamMessage[str]):
+    """RFB, whose password in hex is the answer."""
+
+    control: bool
+    """The person has taken over for as long as it lasts."""
+
+
+@dataclass(frozen=True)
+class OpenPort(StreamMessage[None]):
+    """A TCP connection on the desktop's loopback."""
+
+    port: int
+
+
+@dataclass(frozen=True)
+class OpenedTerminal:
+    id: str
+    shell: str
+    scrollback: str
+
+
+@dataclass(frozen=True)
+class OpenTerminal(StreamMessage[OpenedTerminal]):
+    """Lines of TerminalInput one way, and of TerminalOutput the other."""
+
+    id_or_size: str | tuple[int, int]
+    """One that exists, or the columns and rows of a new one."""
+
+
+@dataclass(frozen=True)
+class TerminalInput:
+    data: str | None = None
+    size: tuple[int, int] | None = None
+    close: bool = False
+
+
+@dataclass(frozen=True)
+class TerminalOutput:
+    data: str | None = None
+    """None at the end."""
+
+    exit_code: int | None = None
+
+
+@dataclass(frozen=True)
+class Download(StreamMessage[int]):
+    """The answer is how many bytes follow."""
+
+    path: str
+
+
+@dataclass(frozen=True)
+class Upload(StreamMessage[None]):
+    """After `size` bytes, a second answer says that the file is in place."""
+
+    path: str
+    replace: bool
+    size: int
+
+
+def parse(kind: type[A], value: object) -> A:
+    """Raises ValidationError."""
+    return cast(A, _adapter(cast(Hashable, kind)).validate_python(value))
+
+
+def answer_to(message: Message[A], answer: object) -> A:
+    if isinstance(message, Call):
+        return cast(A, reply_from(answer))
+    (kind,) = get_args(vars(type(message))["__orig_bases__"][0])
+    try:
+        return cast(A, parse(kind, answer))
+    except ValidationError:
+        raise malformed("the answer that was asked for") from None
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -1,0 +1,44 @@
+"""What a client asks of a desktop to record or replay a routine."""
+
+from dataclasses import dataclass
+
+from deskhand.ipc.protocol import Message, WindowMessage
+from deskhand.routines.model import Draft, RoutineStep
+
+
+@dataclass(frozen=True)
+class BeginRecording(Message[None]):
+    pass
+
+
+@dataclass(frozen=True)
+class EndRecording(WindowMessage[Draft]):
+    goal: str
+    values: dict[str, str]
+    passwords: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BeginReplay(Message[None]):
+    passwords: list[str]
+
+
+@dataclass(frozen=True)
+class Played:
+    summary: str
+    values: dict[str, str]
+    """Those that the step read."""
+
+
+@dataclass(frozen=True)
+class PlayStep(WindowMessage[Played]):
+    step: RoutineStep
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class VerifyStep(WindowMessage[None]):
+    """Apart from the step, since a message that needs an approval is sent again."""
+
+    step: RoutineStep
+    values: dict[str, str]
