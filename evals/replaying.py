@@ -15,6 +15,7 @@ from evals.runner import Runner
 from evals.task import Case, Stage, Task, Unmet
 from evals.trace import Run
 
+_DONE = "resized-all-windows"
 RECORDED_SEED = 0
 # A maximised window takes the screen's size, and any other the size beside it.
 SIZES = (("1024x768", "700 520"), ("1600x1200", "1300 950"), ("1280x720", "1000 600"))
@@ -58,8 +59,8 @@ async def _replay(
     async with aclosing(local_client(stage.name)) as client:
 
         async def shell(command: str) -> None:
-            answer = await client.request(RunCommand(command, 30))
-            if not answer.startswith("Exit status 0."):
+            answer = await client.request(RunCommand(f"{{ {command}\n}} && echo {_DONE}", 30))
+            if _DONE not in answer:
                 raise RuntimeError(f"The windows could not be resized: {answer}")
 
         async def resize_what_opened(progress: Progress) -> None:

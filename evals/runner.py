@@ -7,10 +7,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontext, suppress
 
 from deskhand import Desktop, Stop
-from deskhand.agent.toolbox import Toolbox
+from deskhand.agent.approvals import ApprovalPolicy
+from deskhand.agent.toolset import Toolset
 from deskhand.config.settings import Settings
 from deskhand.environments.local import scratch_desktop
 from deskhand.environments.local_provider import local_client
+from deskhand.ipc.client import DesktopClient
 from evals.task import Case, Stage, Task, Unmet
 from evals.trace import RecordingClient, Run
 
@@ -26,11 +28,15 @@ class ModelFailed(Exception):
     """The model could not be reached, which says nothing of how well it works a desktop."""
 
 
+def _desktop(client: DesktopClient, settings: Settings) -> Desktop:
+    return Desktop(Toolset(client, settings, ApprovalPolicy(settings.allow, trusts_caller=True)))
+
+
 @asynccontextmanager
 async def fresh_stage(settings: Settings) -> AsyncIterator[Stage]:
     with scratch_desktop("eval") as name:
         async with aclosing(local_client(name, settings)) as client:
-            desktop = Desktop(Toolbox(client, settings))
+            desktop = _desktop(client, settings)
             await desktop.list_windows()
             yield Stage(name, desktop)
 
@@ -84,7 +90,7 @@ class Runner:
             await case.check()
             raise RuntimeError("The check passes before anything was done.")
         async with aclosing(RecordingClient(stage.name, self._settings, run.calls)) as client:
-            desktop, start = Desktop(Toolbox(client, self._settings)), time.monotonic()
+            desktop, start = _desktop(client, self._settings), time.monotonic()
             try:
                 if self._settings.model:
                     run.outcome = await desktop.computer_use_task(case.goal)

@@ -5,7 +5,6 @@ Give it a sum of your own: python examples/calculate_and_save.py "17 * 23"
 
 import asyncio
 import os
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -30,9 +29,10 @@ async def calculate(desktop: deskhand.Desktop, expression: str) -> str:
     # The calculator works in the background, and lists the sum with its answer when it is done.
     await desktop.wait(until=" = ", milliseconds=10_000)
     window = await desktop.read_screen_ax()
-    if not (answer := re.search(r'item ".* = (.*)"', window.text)):
+    sums = [each.name for each in window.elements if each.role == "item" and " = " in each.name]
+    if not sums:
         raise SystemExit(f"The calculator gave no answer to {expression}.")
-    return answer[1]
+    return sums[0].rpartition(" = ")[2]
 
 
 async def save(desktop: deskhand.Desktop, text: str, file: Path) -> None:
@@ -44,7 +44,7 @@ async def save(desktop: deskhand.Desktop, text: str, file: Path) -> None:
     show("name the file", await desktop.perform(action="fill", element_id=name, text=str(file)))
     # The dialog enables its button only once it has looked at the folder.
     for _ in range(100):
-        if "[disabled]" not in (await desktop.read_screen_ax(element_id=button)).text:
+        if "disabled" not in (await desktop.read_screen_ax(element_id=button)).elements[0].states:
             break
         await desktop.wait(milliseconds=100)
     show("click Save", await desktop.perform(element_id=button))

@@ -1,10 +1,9 @@
 """Short words for the public tools. Elements are found in replies, as a model finds them."""
 
-import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from deskhand import Desktop, Reply, element_id
+from deskhand import Desktop, Element, Reply, element_id
 from deskhand.desktop.action import ActionKind
 from evals.desktop.scene import FOLDER
 
@@ -34,13 +33,17 @@ class Hand:
         return element_id(self._reply, name, role=role)
 
     async def first(self, name: str, role: str) -> str:
-        return await self._first(f'{role} "{name}"')
+        return await self._first(lambda each: (each.role, each.name) == (role, name))
 
-    async def _first(self, start: str) -> str:
-        line = re.compile(rf"^ *{re.escape(start)}.*@(\w+)$", re.MULTILINE)
-        if not (found := line.search(self._reply.text) or line.search(await self.read())):
-            raise LookupError(f"No line starts with {start}.")
-        return found[1]
+    async def _first(self, test: Callable[[Element], bool]) -> str:
+        def search() -> list[str]:
+            return [e.id for e in self._reply.elements if e.id and not e.change and test(e)]
+
+        if not search():
+            await self.read()
+        if not (found := search()):
+            raise LookupError("The window has no such element.")
+        return found[0]
 
     async def do(
         self, action: ActionKind, element: str | None = None, text: str | None = None
@@ -83,7 +86,8 @@ class Hand:
     async def pick_file(self, name: str) -> None:
         """By its row's first cell. The others hold its size and date."""
         await self.until(name)
-        await self.do("click", await self._first(f'row "{name} |'))
+        row = await self._first(lambda e: e.role == "row" and e.name.startswith(f"{name} |"))
+        await self.do("click", row)
 
     async def save_as(self, name: str, field: str = "Name") -> None:
         await self.press("ctrl+shift+s")

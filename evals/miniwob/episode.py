@@ -92,7 +92,7 @@ async def _open(desktop: Desktop, path: str) -> AsyncIterator[_Site]:
     with _Site() as site:
         threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            if "(0 total)" in (await desktop.list_windows()).text:
+            if not (await desktop.list_windows()).windows:
                 await desktop.open_urls(urls=[site.origin])  # This tab keeps the browser open.
             await desktop.open_urls(urls=[site.origin + path])
             if not await asyncio.to_thread(site.has_begun.wait, _START_SECONDS):

@@ -3,8 +3,8 @@
 import re
 from datetime import datetime
 
-from deskhand import Desktop, Step, ToolError
-from evals.miniwob.page import Line, Page, click, do, fill, read
+from deskhand import Desktop, Element, Step, ToolError
+from evals.miniwob.page import Page, click, do, fill, read
 
 _MOST_WAITS = 20
 
@@ -27,7 +27,7 @@ async def book_flight(desktop: Desktop, best: str, origin: str, to: str, date: s
     await do(desktop, click(buttons[costs.index(min(costs))]))
 
 
-async def _suggestions(desktop: Desktop, field: Line, text: str) -> list[Line]:
+async def _suggestions(desktop: Desktop, field: Element, text: str) -> list[Element]:
     page = await do(desktop, fill(field, text))
     for _ in range(_MOST_WAITS):
         if page.all("item"):
@@ -43,7 +43,7 @@ async def choose_date(desktop: Desktop, date: str) -> None:
     await _pick_date(desktop, page.first("entry"), date, page.submit)
 
 
-async def _pick_date(desktop: Desktop, field: Line, date: str, then: Step) -> None:
+async def _pick_date(desktop: Desktop, field: Element, date: str, then: Step) -> None:
     wanted = datetime.strptime(date, "%m/%d/%Y")
     page = await do(desktop, click(field))
     while not page.all("text", f"{wanted:%B}\xa0{wanted:%Y}"):  # It opens at its last month.

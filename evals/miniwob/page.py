@@ -1,45 +1,21 @@
 """Replies as the solvers take them in: by the same lines that a model reads."""
 
-import json
-import re
-from dataclasses import dataclass
-
-from deskhand import Desktop, Reply, Step, ToolError
-
-_QUOTED = r'"(?:[^"\\]|\\.)*"'
-_LINE = re.compile(
-    rf"^(?:[+~] )?( *)(\w+)(?: ({_QUOTED}))?(?: = ({_QUOTED}))?(?: \([^)]*\))?"
-    r"(?: \[([^\]]*)\])?(?:@(\w+))?$",
-    re.MULTILINE,
-)
-
-
-@dataclass(frozen=True)
-class Line:
-    depth: int
-    role: str
-    name: str
-    value: str
-    states: str
-    id: str
+from deskhand import Desktop, Element, Reply, Step, ToolError
 
 
 class Page:
     """The lines of a reply or an error, without the browser's toolbar."""
 
     def __init__(self, reply: Reply | ToolError) -> None:
-        text = reply.text if isinstance(reply, Reply) else reply.message
-        lines = [
-            Line(len(indent) // 2, role, json.loads(name or '""'), json.loads(value or '""'), *rest)
-            for indent, role, name, value, *rest in _LINE.findall(text)
-        ]
+        told = reply if isinstance(reply, Reply) else reply.changes
+        lines = list(told.elements) if told else []
         start = next((n for n, line in enumerate(lines) if line.role == "document"), 0)
         self.lines = lines[start:]
 
-    def all(self, role: str, name: str | None = None) -> list[Line]:
+    def all(self, role: str, name: str | None = None) -> list[Element]:
         return [line for line in self.lines if line.role == role and name in (None, line.name)]
 
-    def first(self, role: str, name: str | None = None, after: Line | None = None) -> Line:
+    def first(self, role: str, name: str | None = None, after: Element | None = None) -> Element:
         start = next(n for n, line in enumerate(self.lines) if line is after) if after else 0
         for line in self.lines[start:]:
             if line.role == role and name in (None, line.name):
@@ -51,15 +27,15 @@ class Page:
         return click(self.first("button", "Submit"))
 
 
-def click(line: Line) -> Step:
+def click(line: Element) -> Step:
     return Step(element_id=line.id)
 
 
-def fill(line: Line, text: str) -> Step:
+def fill(line: Element, text: str) -> Step:
     return Step(action="fill", element_id=line.id, text=text)
 
 
-def select(line: Line, text: str) -> Step:
+def select(line: Element, text: str) -> Step:
     return Step(action="select", element_id=line.id, text=text)
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from deskhand.errors import Code, ToolError
-from deskhand.reply import Reply
+from deskhand.reply import Element, Reply, WindowInfo
 
 if TYPE_CHECKING:
     from deskhand.api import (
@@ -26,12 +26,14 @@ __all__ = [
     "Decision",
     "Desktop",
     "Draft",
+    "Element",
     "Outcome",
     "Progress",
     "Reply",
     "Step",
     "Stop",
     "ToolError",
+    "WindowInfo",
     "connect",
     "element_id",
     "save_routine",

@@ -1,7 +1,7 @@
 """The Python API: one typed method for each tool."""
 
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -9,10 +9,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from pydantic import ValidationError
 
 from deskhand.agent import routines
-from deskhand.agent.approvals import ApprovalRequest, Approve, Consent, Decision
+from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Approve, Decision
+from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
 from deskhand.agent.routines import Naming
-from deskhand.agent.toolbox import TASK, Toolbox, replay, run_task
+from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.config.settings import load_settings
 from deskhand.environments.local_provider import local_client
 from deskhand.errors import Code, ToolError
@@ -70,8 +71,8 @@ class Recorded:
 class Desktop:
     """One conversation with a desktop, from `connect`. A call that fails raises ToolError."""
 
-    def __init__(self, toolbox: Toolbox) -> None:
-        self._toolbox = toolbox
+    def __init__(self, toolset: Toolset) -> None:
+        self._toolset = toolset
 
     list_windows = _method(reads.LIST_WINDOWS, reads.ListWindowsArguments)
     open_app = _method(launch.OPEN_APP, launch.OpenAppArguments)
@@ -98,10 +99,9 @@ class Desktop:
         With no `ask`, a question for the person ends the task. With no `approve`, so does an app
         that needs approval. With `record`, an achieved outcome has a `draft` for `save_routine`.
         """
-        consent = Consent(self._toolbox.settings.allow, approve)
-        toolbox = replace(self._toolbox, on_progress=on_progress, ask=ask, consent=consent)
-        naming = Naming(goal) if record else None
-        return await run_task(replace(toolbox, naming=naming), TASK.parse({"goal": goal}))
+        goal = TASK.parse({"goal": goal}).goal
+        toolset = self._watched(Watcher(on_progress, ask), approve)
+        return await toolset.task(goal, Naming(goal) if record else None)
 
     async def routine(
         self,
@@ -113,17 +113,15 @@ class Desktop:
         mend: bool = True,
     ) -> Outcome:
         """Replays a saved routine, or a draft's. With `mend`, a named model may take over."""
-        consent = Consent(self._toolbox.settings.allow, approve)
-        toolbox = replace(self._toolbox, on_progress=on_progress, consent=consent)
         loaded = store.find(routine).load() if isinstance(routine, str) else routine
-        return await replay(toolbox, loaded, values or {}, mend)
+        return await self._watched(Watcher(on_progress), approve).replay(loaded, values or {}, mend)
 
     @asynccontextmanager
     async def recording(
         self, values: Mapping[str, str] | None = None, *, goal: str = ""
     ) -> AsyncIterator[Recorded]:
         """Records your own calls. `values` become parameters, as does what is typed from `goal`."""
-        client, naming = self._toolbox.client, Naming(goal, dict(values or {}))
+        client, naming = self._toolset.client, Naming(goal, dict(values or {}))
         recording = Recorded()
         await routines.begin_recording(client)
         try:
@@ -134,7 +132,11 @@ class Desktop:
 
     async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
         """Any tool by name, with its arguments as a model would send them."""
-        return await self._toolbox.call(tool, arguments or {})
+        return await self._toolset.call(tool, arguments or {})
+
+    def _watched(self, watcher: Watcher, approve: Approve | None) -> Toolset:
+        approvals = ApprovalPolicy(self._toolset.settings.allow, approve)
+        return replace(self._toolset, watcher=watcher, approvals=approvals)
 
 
 @asynccontextmanager
@@ -162,8 +164,11 @@ async def connect(
         allow=allow,
         share=share,
     )
-    async with aclosing(local_client(settings.desktop, settings)) as client:
-        yield Desktop(Toolbox(client, settings))
+    approvals = ApprovalPolicy(settings.allow, trusts_caller=True)
+    async with open_toolset(
+        local_client(settings.desktop, settings), settings, approvals
+    ) as toolset:
+        yield Desktop(toolset)
 
 
 def save_routine(name: str, draft: Draft | None, *, replace: bool = False) -> Path:

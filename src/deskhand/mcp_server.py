@@ -3,7 +3,7 @@
 import base64
 import itertools
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import aclosing
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -12,8 +12,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from deskhand.agent.approvals import ApprovalPolicy
+from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import OnProgress, Progress
-from deskhand.agent.toolbox import Toolbox, offered_tools
+from deskhand.agent.toolset import offered_tools, open_toolset
 from deskhand.config.settings import Settings
 from deskhand.environments.local_provider import local_client
 from deskhand.errors import ToolError
@@ -35,10 +37,14 @@ async def serve_stdio(settings: Settings) -> None:
     async def call(
         _: ServerRequestContext[Any], name: str, arguments: Mapping[str, object], report: OnProgress
     ) -> Reply:
-        return await Toolbox(client, settings, report).call(name, arguments)
+        return await replace(toolset, watcher=Watcher(report)).call(name, arguments)
 
     client = local_client(settings.desktop, settings)
-    async with aclosing(client), stdio_server() as (read, write):
+    approvals = ApprovalPolicy(settings.allow, trusts_caller=True)
+    async with (
+        open_toolset(client, settings, approvals) as toolset,
+        stdio_server() as (read, write),
+    ):
         server = tool_server(lambda: settings, call)
         await server.run(read, write, server.create_initialization_options())
 

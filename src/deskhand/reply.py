@@ -18,6 +18,7 @@ class Element(NamedTuple):
     """Empty if it cannot be acted on."""
 
     change: Change
+    depth: int = 0
 
 
 class WindowInfo(NamedTuple):

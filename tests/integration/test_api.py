@@ -10,8 +10,8 @@ import pytest
 from support.model_server import ModelServer, call, finish
 
 import deskhand
-from deskhand import Code, Reply, Step, ToolError, element_id
-from deskhand.agent.toolbox import TASK
+from deskhand import Code, Step, ToolError, element_id
+from deskhand.agent.toolset import TASK
 from deskhand.tools import TOOLS
 
 ROOT = Path(__file__).parents[2]
@@ -72,28 +72,6 @@ def test_tasks_on_one_connection_take_turns():
         assert all(outcome.achieved for outcome in asyncio.run(both(server.url)))
     goals = "".join(each.body["messages"][1]["content"] for each in server.requests)
     assert goals in ("OneOneTwoTwo", "TwoTwoOneOne")
-
-
-def test_element_id_finds_one_element_or_says_why_not():
-    lines = [
-        'menu "Save"@Save',
-        '  button "Save" [disabled]@Save_2',
-        '+   entry "E-mail:" = "a@b" [focused]@EMail',
-        '~ textbox = "Cancel"@Textbox',
-        '- button "Gone"@Gone',
-        r'text "button \"Pay\"@Pay"',
-        r'link "Say \"hi\""@SayHi',
-    ]
-    reply = Reply("\n".join(lines))
-    assert element_id(reply, "Save", role="button") == "Save_2"
-    assert element_id(reply, "e-mail") == "EMail"
-    assert element_id(reply, role="textbox") == "Textbox"
-    assert element_id(reply, 'Say "hi"') == "SayHi"
-    with pytest.raises(LookupError, match="more than one element named 'Save': Save, Save_2"):
-        element_id(reply, "Save")
-    for absent in ("Gone", "Pay", "Cancel"):
-        with pytest.raises(LookupError, match="has no element"):
-            element_id(reply, absent)
 
 
 def test_mypy_checks_keyword_arguments(tmp_path):

@@ -9,7 +9,7 @@ from support.mcp_driver import mcp_driver, reply_from
 from support.model_server import ModelServer, call, finish
 from support.waiting import eventually
 
-from deskhand.agent.toolbox import ROUTINE
+from deskhand.agent.toolset import ROUTINE
 from deskhand.tools import TOOLS
 
 LONG_TEXT = "abcdefghij" * 10_000

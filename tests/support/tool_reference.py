@@ -2,7 +2,7 @@
 
 import json
 
-from deskhand.agent.toolbox import offered_tools
+from deskhand.agent.toolset import offered_tools
 from deskhand.config.settings import Settings
 
 _HEAD = """# Tool reference

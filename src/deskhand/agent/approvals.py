@@ -36,8 +36,8 @@ Approve = Callable[[ApprovalRequest], Awaitable[Decision | None]]
 
 
 @dataclass
-class Consent:
-    """What the person has agreed to, for one task or chat turn."""
+class ApprovalPolicy:
+    """Who is asked, and what they have agreed to, for one task or chat turn."""
 
     ahead_of_time: tuple[str, ...] = ()
     approve: Approve | None = None
@@ -45,7 +45,13 @@ class Consent:
     """Raises ToolError if whoever asked may no longer act."""
 
     allowed_once: set[str] = field(default_factory=set)
+    trusts_caller: bool = False
+    """The caller is the person's own program or MCP host. Then only a task needs approvals."""
+
     _denied: set[str] = field(default_factory=set)
+
+    def for_task(self) -> "ApprovalPolicy":
+        return ApprovalPolicy(self.ahead_of_time, self.approve) if self.trusts_caller else self
 
     async def request(
         self,
@@ -53,6 +59,8 @@ class Consent:
         message: Message[A],
         while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> A:
+        if self.trusts_caller:
+            return await client.request(message)
         while True:
             self.before_call()
             # Read each time, so that an approval which is revoked ends at once.

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from deskhand.errors import Code
 from deskhand.reply import Reply
 from deskhand.routines.model import Draft
 
@@ -22,8 +23,17 @@ class Stop(StrEnum):
     MALFORMED_CALLS = "malformed_calls"
     MODEL_FAILED = "model_failed"
     DESKTOP_STOPPED = "desktop_stopped"
+    UNAVAILABLE = "unavailable"
     APP_CHANGED = "app_changed"
     TAKEN_OVER = "taken_over"
+
+
+FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
+"""Errors that end a task or a routine, because no model may look for a way around them."""
+
+
+def verdict(stop: Stop, summary: str) -> str:
+    return f"{'Achieved' if stop is Stop.ACHIEVED else 'Not achieved'}: {summary}"
 
 
 class Ended(Exception):

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from deskhand.agent.approvals import Consent
-from deskhand.agent.outcome import OnProgress, Outcome, Progress, Stop
-from deskhand.errors import Code, DesktopDown, TakenOver, ToolError
+from deskhand.agent.context import RunContext
+from deskhand.agent.outcome import FINAL, Outcome, Progress, Stop, verdict
+from deskhand.errors import Code, DesktopDown, TakenOver, ToolError, Unavailable
 from deskhand.ipc.client import DesktopClient
 from deskhand.ipc.protocol import Message
 from deskhand.routines.format.dump import write_step
@@ -25,8 +25,6 @@ from deskhand.tree.patterns import NAME, names_in
 
 A = TypeVar("A")
 
-# No model may look for a way around these.
-_FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
 _BRIEFING = """\
 A routine was being replayed on this desktop, and stopped because the app is not as it was when \
 the routine was recorded. Read the window, then finish what the routine was for. Do not do again \
@@ -82,9 +80,7 @@ async def end_recording(client: DesktopClient, naming: Naming) -> Draft:
 @dataclass
 class Replay:
     routine: Routine
-    client: DesktopClient
-    consent: Consent | None
-    on_progress: OnProgress | None
+    context: RunContext
     values: dict[str, str] = field(default_factory=dict)
     _read: dict[str, str] = field(default_factory=dict)
     _done: list[RoutineStep] = field(default_factory=list)
@@ -94,11 +90,11 @@ class Replay:
         start = time.monotonic()
         self.values = self.routine.values(given)
         self._check_values()
-        async with self.client.task():
+        async with self.context.client.task():
             await self._send(BeginReplay([self.values[name] for name in self.routine.passwords]))
             stop, summary = await self._play()
         outcome = Outcome(
-            f"{'Achieved' if stop is Stop.ACHIEVED else 'Not achieved'}: {summary}",
+            verdict(stop, summary),
             summary=summary,
             stop=stop,
             steps=len(self._done),
@@ -138,32 +134,32 @@ class Replay:
             except ToolError as error:
                 stop, why = self._cause(error)
                 place = f"step {number} of {len(steps)}" + f" (line {step.line})" * bool(step.line)
-                await self._report(Progress(number, f"Could not {step}", step.verb, {}, why, True))
+                await self.context.watcher.report(
+                    Progress(number, f"Could not {step}", step.verb, {}, why, True)
+                )
                 return stop, f"Stopped at {place}, {step}. {why}"
-            await self._report(Progress(number, played.summary, step.verb, {"line": step.line}))
+            await self.context.watcher.report(
+                Progress(number, played.summary, step.verb, {"line": step.line})
+            )
         read = "".join(f" {name} = {brief(value, 500)}." for name, value in self._read.items())
         return Stop.ACHIEVED, f"Ran all {len(steps)} steps.{read}"
 
     def _cause(self, error: ToolError) -> tuple[Stop, str]:
         if isinstance(error, TakenOver):
             return Stop.TAKEN_OVER, error.cause
-        if not self.client.is_connected or isinstance(error, DesktopDown):
+        if not self.context.client.is_connected or isinstance(error, DesktopDown):
             return Stop.DESKTOP_STOPPED, error.sentences
-        if error.code in _FINAL:
-            return _FINAL[error.code], f"{error.code}: {error.sentences}"
+        if isinstance(error, Unavailable):
+            return Stop.UNAVAILABLE, error.sentences
+        if error.code in FINAL:
+            return FINAL[error.code], f"{error.code}: {error.sentences}"
         return Stop.APP_CHANGED, error.sentences
 
     async def _send(self, message: Message[A]) -> A:
-        if not self.client.is_connected:
+        if not self.context.client.is_connected:
             # Another call would start it again, against the wish of whoever stopped it.
-            raise DesktopDown(f"Desktop {self.client.name} stopped.")
-        if self.consent:
-            return await self.consent.request(self.client, message)
-        return await self.client.request(message)
-
-    async def _report(self, progress: Progress) -> None:
-        if self.on_progress:
-            await self.on_progress(progress)
+            raise DesktopDown(f"Desktop {self.context.client.name} stopped.")
+        return await self.context.approvals.request(self.context.client, message)
 
     async def _mend(self, why: str, take_over: TakeOver) -> Outcome:
         routine, done = self.routine, self._done
@@ -176,7 +172,9 @@ class Replay:
             left="\n".join(map(write_step, routine.steps[len(done) :])) or "none",
             why=why,
         )
-        await self._report(Progress(len(done), "The app has changed, so the agent takes over"))
+        await self.context.watcher.report(
+            Progress(len(done), "The app has changed, so the agent takes over")
+        )
         try:
             task = await take_over(goal, Naming("", self.values, routine.passwords))
         except ToolError as error:
@@ -184,7 +182,7 @@ class Replay:
         summary = f"{why} The agent took over: {task.summary}"
         return replace(
             task,
-            text=f"{'Achieved' if task.achieved else 'Not achieved'}: {summary}",
+            text=verdict(task.stop, summary),
             summary=summary,
             steps=len(done) + task.steps,
             values=self._read,

@@ -11,8 +11,8 @@ from deskhand.config.settings import Settings, load_settings
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
 
-# By name, because their declarations are slow to import.
-_OF_THE_CALLER = ("computer_use_task", "routine")
+# The names in agent/toolset.py, which is slow to import.
+JOBS = ("computer_use_task", "routine")
 
 
 def main(arguments: Namespace) -> int:
@@ -21,7 +21,7 @@ def main(arguments: Namespace) -> int:
         return _list_tools(settings)
     try:
         tool_arguments = _parse(sys.stdin.read() if arguments.json == "-" else arguments.json)
-        if arguments.tool in _OF_THE_CALLER:
+        if arguments.tool in JOBS:
             from deskhand.cli.run import call_here
 
             return call_here(settings, arguments.tool, tool_arguments)
@@ -52,7 +52,7 @@ def _parse(text: str) -> dict[str, object]:
 
 
 def _list_tools(settings: Settings) -> int:
-    from deskhand.agent.toolbox import offered_tools
+    from deskhand.agent.toolset import offered_tools
 
     for tool in offered_tools(settings):
         print(f"{tool.name}({', '.join(tool.schema['properties'])})")

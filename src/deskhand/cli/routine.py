@@ -7,7 +7,6 @@ from argparse import Namespace
 from getpass import getpass
 
 from deskhand.agent.outcome import Outcome
-from deskhand.agent.toolbox import replay
 from deskhand.cli import run
 from deskhand.cli.terminal import printable
 from deskhand.config.settings import load_settings
@@ -35,7 +34,7 @@ def main(arguments: Namespace) -> int:
         if arguments.save_as:
             store.path_for(arguments.save_as, arguments.replace)
         mend = not arguments.no_mend
-        return asyncio.run(run.with_toolbox(settings, lambda t: replay(t, routine, values, mend)))
+        return asyncio.run(run.with_toolset(settings, lambda t: t.replay(routine, values, mend)))
 
     outcome = run.report(play, arguments.json)
     if outcome.draft and arguments.save_as:

@@ -6,14 +6,14 @@ import sys
 import termios
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import aclosing
 from dataclasses import replace
 from typing import TypeVar
 
-from deskhand.agent.approvals import ApprovalRequest, Consent, Decision
+from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision
+from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.routines import Naming
-from deskhand.agent.toolbox import TASK, Toolbox, run_task
+from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.cli.terminal import printable
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments.local_provider import local_client
@@ -40,9 +40,7 @@ def main(arguments: Namespace) -> int:
             naming = Naming(task.goal, parse_settings(arguments.set))
         elif arguments.set:
             raise ToolError(Code.INVALID_ARGUMENT, "--set names a routine's values: add --save-as.")
-        return asyncio.run(
-            with_toolbox(settings, lambda toolbox: run_task(replace(toolbox, naming=naming), task))
-        )
+        return asyncio.run(with_toolset(settings, lambda toolset: toolset.task(task.goal, naming)))
 
     outcome = report(pursue, arguments.json)
     if outcome.draft:
@@ -89,7 +87,9 @@ def save(draft: Draft, name: str, may_replace: bool) -> int:
 
 def call_here(settings: Settings, tool: str, arguments: Mapping[str, object]) -> int:
     """`deskhand call` of a task or a routine, which begins on the window of the calls before it."""
-    reply = asyncio.run(with_toolbox(settings, lambda box: box.call(tool, arguments), "call"))
+    reply = asyncio.run(
+        with_toolset(settings, lambda toolset: toolset.call(tool, arguments), "call")
+    )
     print(printable(reply.text))
     return 1 if isinstance(reply, Outcome) and not reply.achieved else 0
 
@@ -98,14 +98,13 @@ def is_attended() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
-async def with_toolbox(
-    settings: Settings, work: Callable[[Toolbox], Awaitable[T]], conversation: str = ""
+async def with_toolset(
+    settings: Settings, work: Callable[[Toolset], Awaitable[T]], conversation: str = ""
 ) -> T:
-    async with aclosing(local_client(settings.desktop, settings, conversation)) as client:
-        consent = Consent(settings.allow, _approve if is_attended() else None)
-        return await work(
-            Toolbox(client, settings, _show, _ask if is_attended() else None, consent)
-        )
+    client = local_client(settings.desktop, settings, conversation)
+    approvals = ApprovalPolicy(settings.allow, _approve if is_attended() else None)
+    async with open_toolset(client, settings, approvals) as toolset:
+        return await work(replace(toolset, watcher=Watcher(_show, _ask if is_attended() else None)))
 
 
 async def _show(progress: Progress) -> None:

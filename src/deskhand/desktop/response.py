@@ -27,7 +27,8 @@ class ElementLine(NamedTuple):
         value = node.value or "\t".join((node.cells or {}).values())
         states = tuple(state for state in SHOWN_STATES if state in node.states)
         name, change = node.name[:LONGEST_LINE], _CHANGES[line.mark]
-        return cls(render(line), Element(node.role, name, value, states, line.element_id, change))
+        element = Element(node.role, name, value, states, line.element_id, change, line.depth)
+        return cls(render(line), element)
 
 
 class Read(NamedTuple):

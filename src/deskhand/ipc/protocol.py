@@ -162,8 +162,8 @@ def reply_from(answer: Any) -> Reply:
                 base64.b64decode(answer["image"]) if answer["image"] else None,
                 answer["summary"],
                 tuple(
-                    Element(role, name, value, tuple(states), element_id, change)
-                    for role, name, value, states, element_id, change in answer["elements"]
+                    Element(role, name, value, tuple(states), *rest)
+                    for role, name, value, states, *rest in answer["elements"]
                 ),
                 tuple(map(WindowInfo._make, answer["windows"])),
                 tuple(answer["guidance"]),

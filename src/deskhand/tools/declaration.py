@@ -28,6 +28,15 @@ class Arguments(BaseModel):
         defer_build=True,
     )
 
+    @property
+    def job_title(self) -> str:
+        """For a call that has steps of its own, what to show them under."""
+        return ""
+
+    def shown(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """What a chat may keep of the arguments."""
+        return dict(given)
+
 
 A = TypeVar("A", bound=Arguments)
 C = TypeVar("C")

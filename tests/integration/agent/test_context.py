@@ -11,7 +11,8 @@ from support.model_server import Failure, call, finish, say
 from support.tasks import play
 
 from deskhand import Stop
-from deskhand.agent.task.history import BUDGET, History, Result, Turn
+from deskhand.agent.model.turn import BUDGET, Result, Turn
+from deskhand.agent.task.history import History
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 

@@ -14,7 +14,7 @@ from pydantic_ai.messages import (
 )
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
-from deskhand.agent.task.history import BUDGET, Turn
+from deskhand.agent.model.turn import BUDGET, Turn
 
 _OLD_REPLY_CHARACTERS = 2000
 _DROPPED = "<notice>Older parts of this chat were dropped. Ask again for what you need.</notice>"
@@ -51,12 +51,12 @@ class ChatHistory:
         results = [ModelRequest([each.part() for each in turn.results])] if turn.results else []
         self._pieces.append(_Piece([turn.response, *results], turn.size))
 
-    def shrink(self) -> bool:
+    async def shrink(self) -> bool:
         """For a model whose context is smaller than the budget. False if nothing can go."""
         self._budget = sum(piece.size for piece in self._pieces) * 2 // 3
         return self._drop_oldest()
 
-    def messages(self) -> list[ModelMessage]:
+    async def messages(self) -> list[ModelMessage]:
         self._drop_oldest()
         merged: list[ModelMessage] = [_told(_DROPPED)] if self._has_dropped else []
         # Some servers insist that the two sides take turns.

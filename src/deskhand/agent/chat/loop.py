@@ -2,17 +2,17 @@
 
 import asyncio
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, Protocol
 
-from pydantic_ai.messages import ModelResponse, ToolCallPart
+from pydantic_ai.messages import ToolCallPart
 
 from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.chat.history import ChatHistory
 from deskhand.agent.model.providers import endpoint_for
-from deskhand.agent.model.request import ContextFull, ModelClient
+from deskhand.agent.model.request import ModelClient
+from deskhand.agent.model.turn import Result, answer_calls, next_turn, understand
 from deskhand.agent.outcome import Ended, Stop
-from deskhand.agent.task.calls import understand
-from deskhand.agent.task.history import Result, Turn
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.reply import Reply
@@ -73,7 +73,7 @@ async def converse(chat: Chat, settings: Settings) -> None:
             for message in chat.take_messages():
                 history.hear(message)
                 rounds = 0
-            turn = Turn(await _next_response(model, history))
+            turn = await next_turn(model, history.messages, history.shrink)
             chat.count(turn.response.usage.input_tokens, turn.response.usage.output_tokens)
             if text := (turn.response.text or "").strip():
                 await chat.say(text)
@@ -81,8 +81,7 @@ async def converse(chat: Chat, settings: Settings) -> None:
                 raise Ended(Stop.MODEL_FAILED, "The model gave an empty answer. Try again.")
             if turn.response.finish_reason == "length":
                 raise Ended(Stop.MODEL_FAILED, "The answer reached the model's limit, and was cut.")
-            for call in turn.response.tool_calls:
-                turn.results.append(await _result(chat, call, turn))
+            await answer_calls(turn, partial(_result, chat))
             history.add(turn)
             if not turn.results and chat.close_unless_addressed():
                 return
@@ -92,18 +91,7 @@ async def converse(chat: Chat, settings: Settings) -> None:
     )
 
 
-async def _next_response(model: ModelClient, history: ChatHistory) -> ModelResponse:
-    while True:
-        try:
-            return await model.request(history.messages())
-        except ContextFull:
-            if not history.shrink():
-                raise
-
-
-async def _result(chat: Chat, call: ToolCallPart, turn: Turn) -> Result:
-    if any(result.failed for result in turn.results):
-        return Result(call, "Not run: an earlier call in this turn failed.", failed=True)
+async def _result(chat: Chat, call: ToolCallPart) -> Result:
     try:
         reply = await chat.use(*understand(call, chat.tools))
     except ToolError as error:

@@ -1,14 +1,13 @@
 """Runs the model's tool calls in order, and corrects the ones that cannot run."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from difflib import get_close_matches
 from typing import Any
 
 from pydantic_ai.messages import ToolCallPart
 
 from deskhand.agent import summaries
-from deskhand.agent.outcome import Ended, Progress, Stop
-from deskhand.agent.task.history import Result, Turn
+from deskhand.agent.model.turn import Result, Turn, answer_calls, understand
+from deskhand.agent.outcome import FINAL, Ended, Progress, Stop
 from deskhand.agent.task.prompt import ASK, FINISH, Answerer
 from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Repetition
 from deskhand.errors import Code, ToolError
@@ -19,7 +18,6 @@ MAX_CORRECTIONS = 4
 """In a row."""
 
 _STEPS_LEFT_AT_WARNING = 5
-_FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
 
 
 class Calls:
@@ -50,21 +48,17 @@ class Calls:
                 "tool call. If you are done, or cannot go on, call finish."
             )
             return
-        obstacle = ""
-        for call in turn.response.tool_calls:
-            if obstacle:
-                turn.results.append(Result(call, f"Not run: {obstacle}.", failed=True))
-                continue
-            result = await self._result(call, is_first=not turn.results)
-            turn.results.append(result)
-            if result.failed:
-                obstacle = "an earlier call in this turn failed"
-            elif call.tool_name == ASK.name:
-                obstacle = "take in the person's answer first"
-            elif self.steps == self._max_steps:
-                obstacle = "no tool calls are left"
-            elif sum(each.size for each in turn.results) > room:
-                obstacle = "this turn's replies are long enough. Call it again if you need it"
+
+        def why_stop(result: Result) -> str:
+            if result.call.tool_name == ASK.name:
+                return "take in the person's answer first"
+            if self.steps == self._max_steps:
+                return "no tool calls are left"
+            if sum(each.size for each in turn.results) > room:
+                return "this turn's replies are long enough. Call it again if you need it"
+            return ""
+
+        await answer_calls(turn, lambda call: self._result(call, not turn.results), why_stop)
         turn.results[-1].text += self._warnings()
 
     async def _result(self, call: ToolCallPart, is_first: bool) -> Result:
@@ -88,8 +82,8 @@ class Calls:
                 reply = await self._on_desktop(tool.name, given)
                 self._has_looked = True
         except ToolError as error:
-            if error.code in _FINAL:
-                raise Ended(_FINAL[error.code], str(error)) from None
+            if error.code in FINAL:
+                raise Ended(FINAL[error.code], str(error)) from None
             self._repetition.note_failure()
             # Not the message, which may quote what was to be typed.
             summary = summaries.failure(tool, arguments, error.code)
@@ -152,22 +146,6 @@ class Calls:
 
 def _invalid(message: str) -> ToolError:
     return ToolError(Code.INVALID_ARGUMENT, message)
-
-
-def understand(call: ToolCallPart, tools: Mapping[str, AnyTool]) -> tuple[AnyTool, dict[str, Any]]:
-    """Raises ToolError, with a correction for the model."""
-    if call.tool_name not in tools:
-        near = get_close_matches(call.tool_name, tools, n=1)
-        raise _invalid(
-            f"There is no such tool. {f'Did you mean {near[0]}? ' if near else ''}"
-            f"The tools are {', '.join(tools)}."
-        )
-    try:
-        return tools[call.tool_name], call.args_as_dict(raise_if_invalid=True)
-    except (ValueError, AssertionError):
-        raise _invalid(
-            'The arguments must be one whole JSON object: {"name": "value"}. Call it again.'
-        ) from None
 
 
 def _without_typed_text(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,26 +5,19 @@ adds to the one before, which is what providers' prompt caches need.
 """
 
 from collections import deque
-from dataclasses import dataclass, field
 
 from pydantic_ai.messages import (
-    BinaryContent,
     ModelMessage,
     ModelRequest,
     ModelRequestPart,
     ModelResponse,
     TextPart,
-    ToolCallPart,
-    ToolReturnPart,
     UserPromptPart,
 )
 
+from deskhand.agent.model.turn import BUDGET, Turn
 from deskhand.desktop.response import AppGuidance, Response, as_reply
 
-BUDGET = 72_000
-"""Characters in the turns that are kept whole."""
-
-_IMAGE_CHARACTERS = 12_000
 _NOTE_CHARACTERS = 8_000
 _STEPS_LISTED = 40
 _DROPPED = (
@@ -32,42 +25,6 @@ _DROPPED = (
     "that you no longer have. So call read_screen_ax before you work in any window that has no "
     "whole read below."
 )
-
-
-@dataclass
-class Result:
-    call: ToolCallPart
-    text: str
-    image: bytes | None = None
-    failed: bool = False
-    summary: str = ""
-    guidance: tuple[str, ...] = ()
-
-    @property
-    def size(self) -> int:
-        return len(self.text) + (_IMAGE_CHARACTERS if self.image else 0)
-
-    def part(self) -> ToolReturnPart:
-        image = self.image and BinaryContent(self.image, media_type="image/png")
-        content = [self.text, image] if image else self.text
-        # An error's code marks it. Marked as failed, its lines would be escaped into one string.
-        return ToolReturnPart(self.call.tool_name, content, self.call.tool_call_id)
-
-
-@dataclass
-class Turn:
-    response: ModelResponse
-    results: list[Result] = field(default_factory=list)
-    remark: str = ""
-    """Follows the results, in the person's role. Never screen text."""
-
-    is_read_afresh: bool = False
-
-    @property
-    def size(self) -> int:
-        said = sum(len(str(getattr(part, "content", ""))) for part in self.response.parts)
-        calls = sum(len(call.args_as_json_str()) for call in self.response.tool_calls)
-        return said + calls + sum(result.size for result in self.results)
 
 
 class History:
@@ -104,6 +61,11 @@ class History:
             self.answers.append(said)
         else:
             self._goal += f"\n{said}"
+
+    def shrink(self) -> bool:
+        """For a model whose context is smaller than the budget. False if nothing can go."""
+        self.budget = self.size * 2 // 3
+        return len(self.turns) > 1
 
     def drop_old_turns(self) -> bool:
         """Once the budget is passed, goes down to a third of it. The last turn always stays."""

@@ -7,18 +7,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.messages import ModelMessage, TextPart
 
 from deskhand import logs
 from deskhand.agent import routines
-from deskhand.agent.approvals import Consent
+from deskhand.agent.context import RunContext
 from deskhand.agent.model.providers import Endpoint, endpoint_for
-from deskhand.agent.model.request import ContextFull, ModelClient
-from deskhand.agent.outcome import Ended, Outcome, Progress, Stop
+from deskhand.agent.model.request import ModelClient
+from deskhand.agent.model.turn import Turn, next_turn
+from deskhand.agent.outcome import Ended, Outcome, Progress, Stop, verdict
 from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
-from deskhand.agent.task.history import History, Turn
-from deskhand.agent.toolbox import Toolbox
+from deskhand.agent.task.history import History
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc.messages import Redact
 from deskhand.ipc.protocol import Call
@@ -26,33 +26,31 @@ from deskhand.reply import Reply
 from deskhand.tools.reads import READ_SCREEN_AX
 
 
-async def pursue(goal: str, toolbox: Toolbox) -> Outcome:
+async def pursue(goal: str, context: RunContext, naming: routines.Naming | None) -> Outcome:
     """Raises ToolError only if the task cannot begin. Cancelling it stops all input."""
-    endpoint = await asyncio.to_thread(endpoint_for, toolbox.settings)  # It imports an SDK.
-    async with endpoint.http, toolbox.client.task():
-        if toolbox.naming:
-            await routines.begin_recording(toolbox.client)
-        outcome = await _Task(goal, toolbox, endpoint).run()
-        if not (toolbox.naming and outcome.achieved):
+    endpoint = await asyncio.to_thread(endpoint_for, context.settings)  # It imports an SDK.
+    async with endpoint.http, context.client.task():
+        if naming:
+            await routines.begin_recording(context.client)
+        outcome = await _Task(goal, context, endpoint).run()
+        if not (naming and outcome.achieved):
             return outcome
-        return replace(outcome, draft=await routines.end_recording(toolbox.client, toolbox.naming))
+        return replace(outcome, draft=await routines.end_recording(context.client, naming))
 
 
 class _Task:
-    def __init__(self, goal: str, toolbox: Toolbox, endpoint: Endpoint) -> None:
-        settings = toolbox.settings
+    def __init__(self, goal: str, context: RunContext, endpoint: Endpoint) -> None:
+        settings = context.settings
         sees_images = not settings.text_only and endpoint.model.profile.get(
             "supports_image_input", True
         )
         tools = prompt.task_tools(sees_images)
-        self._client = toolbox.client
+        self._client = context.client
         self._max_seconds = settings.max_seconds
-        self._on_progress = toolbox.on_progress
-        self._ask = toolbox.ask
-        self._steering = toolbox.steering
-        self._consent = toolbox.consent or Consent(settings.allow)
+        self._watcher = context.watcher
+        self._approvals = context.approvals
         self._history = History(prompt.instructions(settings.max_steps, sees_images), goal)
-        self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._report)
+        self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._watcher.report)
         self._model = ModelClient(endpoint, tools.values(), self._report_on_model)
         self._clock = asyncio.timeout(settings.max_seconds)
 
@@ -72,7 +70,7 @@ class _Task:
             summary = await self._redact(summary)
         logs.note("task.ended", desktop=self._client.name, stop=stop, steps=self._calls.steps)
         return Outcome(
-            f"{'Achieved' if stop is Stop.ACHIEVED else 'Not achieved'}: {summary}",
+            verdict(stop, summary),
             summary=summary,
             stop=stop,
             steps=self._calls.steps,
@@ -82,8 +80,9 @@ class _Task:
         )
 
     async def answer(self, question: str) -> str:
+        ask = self._watcher.ask
         with self._clock_paused():
-            answer = await self._ask(await self._redact(question)) if self._ask else None
+            answer = await ask(await self._redact(question)) if ask else None
         if not answer:
             raise Ended(Stop.NEEDS_HELP, f"The agent needs the person's help: {question}")
         self._history.answers.append(f"You asked: {question}\nThe person answered: {answer}")
@@ -104,7 +103,7 @@ class _Task:
         # Another call would start it again, against the wish of whoever stopped it.
         await self._check_desktop()
         try:
-            return await self._consent.request(
+            return await self._approvals.request(
                 self._client, Call(tool, arguments), self._clock_paused
             )
         except TakenOver as interruption:
@@ -120,7 +119,7 @@ class _Task:
         await self._check_desktop()
         message = interruption.in_hindsight
         with suppress(ToolError):
-            read = await self._consent.request(
+            read = await self._approvals.request(
                 self._client, Call(READ_SCREEN_AX.name, {}), self._clock_paused
             )
             message += f" Your target window as it stands now:\n{read.text}"
@@ -133,29 +132,25 @@ class _Task:
 
     async def _loop(self) -> NoReturn:
         while True:
-            turn = Turn(await self._next_response())
+            turn = await next_turn(self._model, self._messages, self._shrink)
+            if not (turn.response.tool_calls or (turn.response.text or "").strip()):
+                # Providers refuse a history that holds an empty message.
+                turn.response = replace(turn.response, parts=[TextPart("(no answer)")])
             await self._calls.answer(turn, room=self._history.budget // 2)
             self._history.turns.append(turn)
 
-    async def _next_response(self) -> ModelResponse:
+    async def _messages(self) -> list[ModelMessage]:
         history = self._history
-        while True:
-            if history.drop_old_turns():
-                await self._read_afresh(history.turns[-1])
-            for message in self._steering():
-                history.steer(message)
-            try:
-                response = await self._model.request(history.messages())
-            except ContextFull:
-                if len(history.turns) < 2:
-                    raise
-                history.budget = history.size * 2 // 3
-                await self._report_on_model("The model's context is full. Dropping older replies")
-                continue
-            if response.tool_calls or (response.text or "").strip():
-                return response
-            # Providers refuse a history that holds an empty message.
-            return replace(response, parts=[TextPart("(no answer)")])
+        if history.drop_old_turns():
+            await self._read_afresh(history.turns[-1])
+        for message in self._watcher.steering():
+            history.steer(message)
+        return history.messages()
+
+    async def _shrink(self) -> bool:
+        if can_shrink := self._history.shrink():
+            await self._report_on_model("The model's context is full. Dropping older replies")
+        return can_shrink
 
     async def _read_afresh(self, turn: Turn) -> None:
         """Later changes are told against this read, in place of the ones just dropped."""
@@ -175,9 +170,5 @@ class _Task:
         withheld = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
         return f"{withheld} {await self._client.why_lost()}"
 
-    async def _report(self, progress: Progress) -> None:
-        if self._on_progress:
-            await self._on_progress(progress)
-
     async def _report_on_model(self, message: str) -> None:
-        await self._report(Progress(self._calls.steps, message))
+        await self._watcher.report(Progress(self._calls.steps, message))

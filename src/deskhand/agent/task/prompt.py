@@ -84,8 +84,14 @@ ASK = Tool(
 
 # Named one by one, so that a tool added for other callers does not reach this agent unnoticed.
 _DESKTOP_TOOLS = (
-    *("list_windows", "open_app", "open_urls", "read_screen_ax"),
-    *("perform", "perform_sequence", "scroll", "wait"),
+    "list_windows",
+    "open_app",
+    "open_urls",
+    "read_screen_ax",
+    "perform",
+    "perform_sequence",
+    "scroll",
+    "wait",
 )
 
 

@@ -3,28 +3,26 @@
 import asyncio
 import importlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from deskhand import logs
 from deskhand.agent import summaries
 from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
-from deskhand.agent.routines import Naming
-from deskhand.agent.toolbox import ROUTINE, TASK, Toolbox, replay, run_routine, run_task
+from deskhand.agent.toolset import ROUTINE, Toolset
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.chat.redaction import Redactor
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.chat.task import ChatTask
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
-from deskhand.gateway.tools.toolset import chat_tools, invoke
+from deskhand.gateway.tools.toolset import chat_tools
 from deskhand.reply import Reply
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine
 from deskhand.tools.declaration import AnyTool
 
-_Work = Callable[[Toolbox], Awaitable[Reply]]
+_Work = Callable[[Toolset], Awaitable[Reply]]
 
 _NO_MODEL = (
     "No model is set. Choose one in Settings, or start `deskhand serve` with --model "
@@ -55,7 +53,9 @@ async def play_routine(
     gateway: Gateway, run: Run, name: str, routine: Routine, values: Mapping[str, str]
 ) -> None:
     """A turn with no chat agent."""
-    reply = await _Turn(gateway, run).show_routine(name, lambda box: replay(box, routine, values))
+    reply = await _Turn(gateway, run).show_job(
+        ROUTINE, {"name": name}, f"Routine {name}", lambda tools: tools.replay(routine, values)
+    )
     assert isinstance(reply, Outcome)
     if not reply.achieved:
         raise ToolError(Code.UNAVAILABLE, reply.summary)
@@ -107,27 +107,17 @@ class _Turn:
 
     async def use(self, tool: AnyTool, arguments: dict[str, Any]) -> Reply:
         parsed = tool.parse(arguments)
-        if tool is TASK:
-            naming = Naming(parsed.goal)
-            return await self.show_work(
-                tool,
-                arguments,
-                parsed.goal,
-                lambda box: run_task(replace(box, naming=naming), parsed),
+        if title := parsed.job_title:
+            return await self.show_job(
+                tool, parsed.shown(arguments), title, lambda tools: tools.call(tool.name, arguments)
             )
-        if tool is ROUTINE and parsed.name:
-            # Without its values, of which any may be a password.
-            return await self.show_routine(parsed.name, lambda box: run_routine(box, parsed))
         run, clean = self._run, self.redactor.clean
         summary = summaries.attempt(tool, parsed).capitalize()
-        shown = {} if tool is ROUTINE else await clean(arguments)
+        shown = await clean(parsed.shown(arguments))
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
         try:
             with logs.tool_call(tool.name, run=run.id):
-                if tool is ROUTINE:
-                    reply = await invoke(self._caller, tool.name, {})
-                else:
-                    reply = await tool.run(self._caller, parsed)
+                reply: Reply = await tool.run(self._caller, parsed)
         except ToolError as error:
             summary = summaries.failure(tool, parsed, error.code)
             run.update(call.id, "failed", await clean(str(error)), summary=summary)
@@ -135,10 +125,7 @@ class _Turn:
         run.update(call.id, "done", await clean(reply.text), summary=await clean(reply.summary))
         return reply
 
-    async def show_routine(self, name: str, work: _Work) -> Reply:
-        return await self.show_work(ROUTINE, {"name": name}, f"Routine {name}", work)
-
-    async def show_work(
+    async def show_job(
         self, tool: AnyTool, arguments: dict[str, Any], summary: str, work: _Work
     ) -> Reply:
         """A call with steps of its own."""

@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from deskhand.agent.chat.events import Heard
+from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Progress
-from deskhand.agent.toolbox import Toolbox
+from deskhand.agent.toolset import Toolset
 from deskhand.gateway.chat.redaction import Redactor
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.concurrency import first_of
@@ -25,16 +26,16 @@ class ChatTask:
     call_id: int
     overhear: Callable[[], list[Heard]]
 
-    async def pursue(self, work: Callable[[Toolbox], Awaitable[Reply]]) -> Reply:
-        async with self.caller.toolbox() as toolbox:
-            self.run.desktop = toolbox.client
-            wired = replace(toolbox, on_progress=self._show, ask=self._ask, steering=self._steering)
+    async def pursue(self, work: Callable[[Toolset], Awaitable[Reply]]) -> Reply:
+        async with self.caller.toolset() as toolset:
+            self.run.desktop = toolset.client
+            watcher = Watcher(self._show, self._ask, self._steering)
             try:
-                reply = await work(wired)
+                reply = await work(replace(toolset, watcher=watcher, records_tasks=True))
             finally:
                 self.run.desktop = None
                 # Also after Stop, which may have come just as a password went in.
-                await self.redactor.catch_up(toolbox.client)
+                await self.redactor.catch_up(toolset.client)
         if isinstance(reply, Outcome):
             self.run.count(reply.input_tokens, reply.output_tokens)
         return reply
@@ -46,7 +47,9 @@ class ChatTask:
         if self.run.desktop:
             await self.redactor.catch_up(self.run.desktop)
         self.run.add(
-            *("tool", "failed" if progress.failed else "done", progress.reply),
+            "tool",
+            "failed" if progress.failed else "done",
+            progress.reply,
             name=progress.tool or "model",
             summary=progress.message,
             args=await self.redactor.clean(dict(progress.arguments)),

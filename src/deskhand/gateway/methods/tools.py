@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from deskhand.agent.toolbox import offered_tools
+from deskhand.agent.toolset import offered_tools
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.methods.table import method

@@ -1,11 +1,11 @@
 """Whoever calls a tool through the Gateway: a chat turn, `tools.invoke` or `/mcp`."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from deskhand.agent.approvals import ApprovalRequest, Consent, Decision
-from deskhand.agent.toolbox import Toolbox
+from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision
+from deskhand.agent.toolset import Toolset, open_toolset
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.routing import Party, Requester, no_target
@@ -28,7 +28,9 @@ class Caller:
 
     def __post_init__(self) -> None:
         once = set() if self.party else self.gateway.approvals.allowed_once(self.conversation)
-        self.consent = Consent(self.gateway.settings().allow, self._approve, self.require, once)
+        self.approval_policy = ApprovalPolicy(
+            self.gateway.settings().allow, self._approve, self.require, once
+        )
 
     @property
     def environment_id(self) -> str:
@@ -54,11 +56,11 @@ class Caller:
         return self.party.target(user, needs, people.get, lambda each: bool(connections.get(each)))
 
     @asynccontextmanager
-    async def toolbox(self) -> AsyncIterator[Toolbox]:
+    async def toolset(self) -> AsyncIterator[Toolset]:
         self.require()
         client = self.gateway.environments.client(self.environment_id, self.conversation)
-        async with aclosing(client):
-            yield Toolbox(client, self.gateway.settings(), consent=self.consent)
+        async with open_toolset(client, self.gateway.settings(), self.approval_policy) as toolset:
+            yield toolset
 
     async def _approve(self, request: ApprovalRequest) -> Decision | None:
         return await self.gateway.approvals.ask(request, self.session_key, self.program)

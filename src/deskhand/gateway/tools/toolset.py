@@ -2,31 +2,34 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
+from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import OnProgress
-from deskhand.agent.toolbox import ROUTINE, TASK
+from deskhand.agent.toolset import ROUTINE, TASK
 from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.environment import ENVIRONMENT
 from deskhand.gateway.tools.portal import PORTAL
 from deskhand.gateway.tools.screen import SCREEN
 from deskhand.gateway.tools.workspace import WORKSPACE_TOOLS
 from deskhand.reply import Reply
-from deskhand.tools.declaration import AnyTool, Tool
-from deskhand.tools.reads import APP_CONTEXT, ContextArguments
+from deskhand.tools.declaration import AnyTool, Arguments, Tool
+from deskhand.tools.reads import APP_CONTEXT
 
 
-async def _look(caller: Caller, arguments: ContextArguments) -> Reply:
-    return await invoke(caller, APP_CONTEXT.name, arguments.model_dump(by_alias=True))
+def _for_caller(tool: AnyTool) -> Tool[Caller, Any, Reply]:
+    async def run(caller: Caller, arguments: Arguments) -> Reply:
+        return await invoke(caller, tool.name, arguments.model_dump(by_alias=True))
+
+    return replace(tool, run=run)
 
 
-_APP_CONTEXT = Tool(
-    APP_CONTEXT.name, APP_CONTEXT.description, ContextArguments, _look, read_only=True
-)
+_OF_THE_TOOLSET = [_for_caller(tool) for tool in (TASK, ROUTINE, APP_CONTEXT)]
 
 
 def chat_tools(has_screen: bool) -> list[AnyTool]:
     screen = [SCREEN] if has_screen else []
-    return [TASK, ROUTINE, _APP_CONTEXT, *screen, ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
+    return [*_OF_THE_TOOLSET, *screen, ENVIRONMENT, PORTAL, *WORKSPACE_TOOLS]
 
 
 async def invoke(
@@ -38,5 +41,5 @@ async def invoke(
     caller.require()
     if name == SCREEN.name:
         return await SCREEN.run(caller, SCREEN.parse(arguments))
-    async with caller.toolbox() as toolbox:
-        return await replace(toolbox, on_progress=on_progress).call(name, arguments)
+    async with caller.toolset() as toolset:
+        return await replace(toolset, watcher=Watcher(on_progress)).call(name, arguments)

@@ -63,7 +63,7 @@ async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
         return Reply(await _ask(caller, environment.id, check), summary=summary)
     is_confined = environment.is_confined
     if not is_confined:
-        await caller.consent.for_command(command, environment.id)
+        await caller.approval_policy.for_command(command, environment.id)
     run = RunCommand(command, seconds or _DEFAULT_SECONDS, arguments.background, is_confined)
     return Reply(await _ask(caller, environment.id, run), summary=f"Ran {brief(command)}")
 
