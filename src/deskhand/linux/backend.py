@@ -12,16 +12,14 @@ from deskhand.backend.types import App, NoTree, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps import browsers
 from deskhand.linux.apps.entries import InstalledApps
-from deskhand.linux.apps.launcher import Launcher
+from deskhand.linux.apps.launcher import AppStarter, Launcher
 from deskhand.linux.atspi import frames
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
-from deskhand.linux.atspi.toolkits import GTK3, Toolkit
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
-from deskhand.linux.host.session import HostSession
-from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.settle import Pulse, wait_for_quiet
-from deskhand.linux.x11.display import Disconnected, XError
-from deskhand.linux.x11.windows import XWindow
+from deskhand.linux.toolkits import registry
+from deskhand.linux.toolkits.base import Toolkit
+from deskhand.linux.top_levels import TopLevel
 
 _SETTLE_SECONDS = 2
 _FAMILY_SECONDS = 1
@@ -34,9 +32,7 @@ class BusBackend(ABC):
         "The type and shortcut actions work as usual."
     )
 
-    def __init__(
-        self, session: PrivateSession | HostSession, pulse: Pulse, bus: AccessibilityBus
-    ) -> None:
+    def __init__(self, session: AppStarter, pulse: Pulse, bus: AccessibilityBus) -> None:
         self._session = session
         self._pulse = pulse
         self._bus = bus
@@ -58,17 +54,14 @@ class BusBackend(ABC):
         except Hung:
             raise ToolError(
                 Code.NOT_RESPONDING,
-                f"The app is suspended, or has not answered for {HUNG_SECONDS:g} s. Other apps "
-                "still work. Wait, then read its window to see how far it got.",
+                f"The app is suspended, or has not answered for {HUNG_SECONDS:g} s.",
+                "Other apps still work. Wait, then read its window to see how far it got.",
             ) from None
-        except Disconnected:
-            raise ToolError(
-                Code.UNAVAILABLE, "The X server ended, so the call may have run in part."
-            ) from None
-        except (Gone, XError):
+        except Gone:
             raise ToolError(
                 Code.WINDOW_NOT_FOUND,
-                "Window not found: it closed during the call. List the windows again.",
+                "Window not found: it closed during the call.",
+                "List the windows again.",
             ) from None
 
     def find_app(self, name: str) -> App:
@@ -87,29 +80,32 @@ class BusBackend(ABC):
         return self._toolkit(window).patience
 
     def typing_lag(self, window: Window) -> float:
-        # For 150 ms after a path is typed, Open in a GTK file dialog still takes the selected row.
-        return 0.25 if window.dialog else 0
+        return self._toolkit(window).dialog_typing_lag if window.dialog else 0
 
-    def _with_apps(self, found: list[XWindow], active: int) -> list[Window]:
+    def _with_apps(self, found: list[TopLevel], active: int) -> list[Window]:
         known, self._identities = self._identities, {}
         for each in found:
-            key = each.pid, each.classes
+            key = each.pid, each.app_names
             self._identities[key] = known.get(key) or self._identify(*key)
         by_number = {each.number: each for each in found}
         self._frames = {number: ref for number, ref in self._frames.items() if number in by_number}
 
-        def app_of(window: XWindow) -> App:
-            app = self._identities[window.pid, window.classes]
+        def app_of(window: TopLevel) -> App:
+            app = self._identities[window.pid, window.app_names]
             owner = by_number.get(window.owner or 0)
             if not owner or owner.pid != window.pid:
                 return app
             # LibreOffice's dialogs do not say which of its apps they belong to.
-            owners = self._identities[owner.pid, owner.classes]
+            owners = self._identities[owner.pid, owner.app_names]
             return replace(owners, aliases=owners.aliases | app.aliases)
 
         return [
             Window(
-                *(each.number, each.pid, each.title, app_of(each), each.bounds),
+                number=each.number,
+                pid=each.pid,
+                title=each.title,
+                app=app_of(each),
+                bounds=each.bounds,
                 owner=each.owner if each.owner in by_number else None,
                 active=each.number == active,
                 minimised=each.minimised,
@@ -128,14 +124,15 @@ class BusBackend(ABC):
 
     async def _goes_quiet(self, window: Window, *other_pids: int) -> bool:
         toolkit = self._toolkit(window)
-        pids = [*(self._family_of(window.pid) if toolkit.browser else [window.pid]), *other_pids]
+        own = self._family_of(window.pid) if toolkit.works_in_child_processes else [window.pid]
+        pids = [*own, *other_pids]
         return await wait_for_quiet(
             self._pulse, lambda: self.activity(window), pids, toolkit.quiet, _SETTLE_SECONDS
         )
 
-    def _identify(self, pid: int, window_classes: tuple[str, ...]) -> App:
+    def _identify(self, pid: int, app_names: tuple[str, ...]) -> App:
         is_ours = browsers.runs_with_our_profile(pid, self._session.home)
-        return replace(self._apps.identify(pid, window_classes), is_agents_browser=is_ours)
+        return replace(self._apps.identify(pid, app_names), is_agents_browser=is_ours)
 
     async def _find_frame(self, window: Window) -> Ref:
         peers = await self._bus.peers_of(window.pid)
@@ -155,7 +152,7 @@ class BusBackend(ABC):
 
     def _toolkit(self, window: Window) -> Toolkit:
         refs = (self._frames.get(number or 0) for number in (window.number, window.owner))
-        return next((ref.peer.toolkit for ref in refs if ref), GTK3)
+        return next((ref.peer.toolkit for ref in refs if ref), registry.FALLBACK)
 
     def _family_of(self, pid: int) -> list[int]:
         head, moment, _ = self._family
@@ -169,3 +166,11 @@ class BusBackend(ABC):
     def _on_change(self) -> None:
         self._window_changes += 1
         self._pulse.beat()
+
+
+def capture_failed(window: Window) -> ToolError:
+    return ToolError(
+        Code.CAPTURE_FAILED,
+        f"Window {window.stable_id} is hidden or has just changed.",
+        "Try again.",
+    )

@@ -21,11 +21,21 @@ _NOWHERE = "http://127.0.0.1:9/"
 _ACCESSIBLE = ("--force-renderer-accessibility", "--disable-backgrounding-occluded-windows")
 _READABLE_FILE_DIALOG = "--gtk-version=4"
 QUIET_CHROMIUM = (
-    *("--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"),
-    *("--disable-search-engine-choice-screen", "--password-store=basic", "--disable-gpu"),
-    *("--disable-smooth-scrolling", "--force-prefers-reduced-motion", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-breakpad"),
-    *("--disable-domain-reliability", "--no-pings", "--disable-default-apps"),
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--hide-crash-restore-bubble",
+    "--disable-search-engine-choice-screen",
+    "--password-store=basic",
+    "--disable-gpu",
+    "--disable-smooth-scrolling",
+    "--force-prefers-reduced-motion",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-breakpad",
+    "--disable-domain-reliability",
+    "--no-pings",
+    "--disable-default-apps",
     "--disable-component-extensions-with-background-pages",
     # Or a dialog silently drops the clicks of its first half second.
     "--disable-input-event-activation-protection",

@@ -74,7 +74,7 @@ class InstalledApps:
         for phrase in dict.fromkeys((wanted, last_part)):
             if matches := _best_matches(phrase, listed):
                 return matches[0]
-        raise ToolError(Code.APP_NOT_FOUND, _not_found(name, last_part, listed))
+        raise _not_found(name, last_part, listed)
 
     def identify(self, pid: int, window_classes: tuple[str, ...]) -> App:
         classes = [name.casefold() for name in window_classes]
@@ -103,7 +103,7 @@ def _best_matches(phrase: str, entries: list[AppEntry]) -> list[AppEntry]:
     return sorted(matches, key=lambda entry: (entry.needs_terminal, len(entry.app.name)))
 
 
-def _not_found(name: str, phrase: str, entries: list[AppEntry]) -> str:
+def _not_found(name: str, phrase: str, entries: list[AppEntry]) -> ToolError:
     usable = [entry for entry in entries if not entry.needs_terminal]
     by_name = {each: entry for entry in usable for each in (fold(entry.app.name), entry.program)}
     near = [by_name[each] for each in difflib.get_close_matches(phrase, by_name, 5, 0.6)]
@@ -113,9 +113,10 @@ def _not_found(name: str, phrase: str, entries: list[AppEntry]) -> str:
     more = (
         f" and {len(usable) - len(offered)} more" if not near and len(usable) > len(offered) else ""
     )
-    return (
-        f"No installed app is called {brief(name)}. "
-        f"{'Near matches' if near else 'Installed'}: {names or 'none'}{more}."
+    return ToolError(
+        Code.APP_NOT_FOUND,
+        f"No installed app is called {brief(name)}.",
+        f"{'Near matches' if near else 'Installed'}: {names or 'none'}{more}.",
     )
 
 

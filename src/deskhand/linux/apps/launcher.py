@@ -3,15 +3,15 @@
 import os
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
 
 from deskhand.backend.types import App, Window
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, LaunchFailed, ToolError
 from deskhand.linux.apps import browsers
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
-from deskhand.linux.host.session import HostSession
-from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.settle import Pulse
 from deskhand.text import quote
 
@@ -20,10 +20,22 @@ _LAUNCH_SECONDS = 60
 _HANDOVER_SECONDS = 10
 
 
+class AppStarter(Protocol):
+    """A private desktop's session, or the person's."""
+
+    @property
+    def home(self) -> Path:
+        """Where the agent's browser profiles are kept."""
+
+    def start_app(
+        self, command: Sequence[str], variables: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]: ...
+
+
 class Launcher:
     def __init__(
         self,
-        session: PrivateSession | HostSession,
+        session: AppStarter,
         apps: InstalledApps,
         pulse: Pulse,
         windows: Callable[[], list[Window]],
@@ -81,9 +93,7 @@ class Launcher:
         try:
             return self._session.start_app(command, browsers.VARIABLES)
         except OSError as error:
-            raise ToolError(
-                Code.UNAVAILABLE, f"{quote(entry.app.name)} cannot start: {error}."
-            ) from None
+            raise LaunchFailed(f"{quote(entry.app.name)} cannot start: {error}.") from None
 
 
 def _session_of(window: Window) -> int | None:
@@ -98,9 +108,8 @@ def _no_window(app: App, status: int | None) -> ToolError:
     if status is None:
         return ToolError(
             Code.NOT_RESPONDING,
-            f"{quote(app.name)} showed no window in {_LAUNCH_SECONDS} s. List the windows later.",
+            f"{quote(app.name)} showed no window in {_LAUNCH_SECONDS} s.",
+            "List the windows later.",
         )
     ended = f"was ended by signal {-status}" if status < 0 else f"ended with status {status}"
-    return ToolError(
-        Code.UNAVAILABLE, f"{quote(app.name)} {ended} and showed no window. Try another app."
-    )
+    return LaunchFailed(f"{quote(app.name)} {ended} and showed no window.", "Try another app.")

@@ -1,1 +1,1 @@
-"""The accessibility tree, over D-Bus."""
+"""Reading and working the accessibility tree, over D-Bus."""

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deskhand.linux.atspi import calls
-from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import AS_REPORTED, Handle, Transform
-from deskhand.linux.atspi.roles import Role
-from deskhand.linux.atspi.toolkits import LIBREOFFICE, QT
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi_protocol.extents import AS_REPORTED, Transform
+from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import Node, Side
 
@@ -45,11 +43,10 @@ class Place(NamedTuple):
         """What this node's children inherit."""
         handle: Handle = node.handle
         toolkit = handle.ref.peer.toolkit
-        # LibreOffice nests its own widgets and GTK's in each other, so the shift must pass both.
-        keeps_shift = toolkit is LIBREOFFICE and handle.role != Role.ROOT_PANE
+        hands_down = toolkit.hands_down_transform(handle.role)
         inner = self._replace(
             parent=handle,
-            transform=self.transform if keeps_shift else handle.transform,
+            transform=handle.transform if hands_down else self.transform,
             in_page=handle.in_page,
             parent_in_view=node.bounds is not None,
             depth=self.depth + 1,
@@ -60,13 +57,14 @@ class Place(NamedTuple):
             is_open = node.role == "group" or has_popup or "expanded" in node.states
             closed = self.closed or not is_open
             return inner._replace(clip=_EVERYWHERE, in_popup=True, scrolls=False, closed=closed)
-        if rect and rect.area and (handle.role in _CLIPS or toolkit is QT):
-            scrolls = self.scrolls or (handle.role == Role.SCROLL_PANE and not toolkit.browser)
+        if rect and rect.area and (handle.role in _CLIPS or toolkit.every_widget_clips):
+            holds_more = handle.role == Role.SCROLL_PANE and toolkit.scroll_panes_hold_more
+            scrolls = self.scrolls or holds_more
             return inner._replace(clip=rect.overlap(self.clip) or _NOWHERE, scrolls=scrolls)
         return inner
 
     def in_popover(self, claimed: Rect, popups: Sequence[Rect]) -> "Place":
-        """Moves a GTK 4 popover to the real popup that is nearest to it in size."""
+        """Moves a popover to the real popup that is nearest to it in size."""
         real = min(
             popups, key=lambda p: abs(p.width - claimed.width) + abs(p.height - claimed.height)
         )
@@ -74,27 +72,6 @@ class Place(NamedTuple):
         return self._replace(
             clip=real, transform=self.transform.moved(dx, dy), in_popup=True, closed=False
         )
-
-
-async def chromium_transform(ref: Ref, place: Place) -> Transform:
-    """Its own controls are in logical pixels, and its pages in real ones."""
-    return AS_REPORTED if await ref.ask(calls.ROLE) == Role.WEB_DOCUMENT else place.transform
-
-
-async def libreoffice_transform(
-    ref: Ref, extents: Sequence[int], in_window: Sequence[int], place: Place
-) -> Transform:
-    if not extents or not place.parent:
-        return place.transform
-    unshifted = Transform(scale=place.transform.scale)
-    # Its own widgets give the same extents for window and screen. GTK's, which are right, don't.
-    if in_window != extents:
-        return unshifted
-    if place.transform == unshifted and await ref.ask(calls.ROLE) == Role.ROOT_PANE:
-        holder = await place.parent.ref.ask(calls.EXTENTS) or extents
-        dx, dy = (round((holder[axis] - extents[axis]) * unshifted.scale) for axis in (0, 1))
-        return unshifted.moved(dx, dy)
-    return place.transform
 
 
 def _touches(rect: Rect | None, popup: Rect) -> bool:

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from dbus_fast import Message
 
-from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi import calls, prefetch, switch
-from deskhand.linux.atspi.toolkits import GTK3, Toolkit, identify
+from deskhand.errors import Unavailable
+from deskhand.linux.atspi import prefetch, switch
+from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.dbus import BusConnection, Call, Gone
+from deskhand.linux.toolkits import registry
+from deskhand.linux.toolkits.base import AppIdentity, Toolkit
 
 _REGISTRY = "org.a11y.atspi.Registry"
 _ADDITIONS_KEPT = 200
@@ -34,9 +36,9 @@ class Peer:
 
     newly_shown: deque[str] = field(default_factory=lambda: deque(maxlen=_SHOWN_KEPT))
     mapped: set[str] = field(default_factory=set)
-    """What GTK 3 has announced as showing. Its state says so only once it has been laid out."""
+    """What has been announced as showing, if the toolkit does that before its state says so."""
 
-    census_size: int = 0
+    bulk_cache_size: int = 0
     last_read: tuple[str, prefetch.Questions] | None = None
     """A window's path, and what it was asked."""
 
@@ -54,17 +56,14 @@ class Peer:
             self.mapped.discard(path)
             return
         self.newly_shown.append(path)
-        if self.toolkit is GTK3:
+        if self.toolkit.announces_showing_early:
             self.mapped.add(path)
 
     def ask_each(self, requests: Iterable[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
         return prefetch.ask(self.connection, self.destination, tuple(requests))
 
     async def ask_apart(self, requests: list[tuple[str, Call]]) -> list[Any]:
-        """On a line of its own, if the app has a socket.
-
-        GTK 3 serves no more calls on a line while one of them is inside `dialog.run()`.
-        """
+        """On a line of its own, if the app has a socket: see `button_actions_can_hang`."""
         if self.destination:
             return await self.ask_each(requests)
         line = await BusConnection.open(await self.root.ask(calls.OWN_ADDRESS), bus=False)
@@ -88,6 +87,9 @@ class Ref(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return self.peer.name, self.path
+
+    def at(self, path: str) -> "Ref":
+        return Ref(self.peer, path)
 
     def ask_all(self, *requests: Call) -> asyncio.Future[list[Any]]:
         return self.peer.ask_each([(self.path, call) for call in requests])
@@ -115,9 +117,7 @@ class AccessibilityBus:
     async def open(cls, session_address: str, on_event: Callable[[], None]) -> "AccessibilityBus":
         address = await switch.bus_address(session_address)
         if not address:
-            raise ToolError(
-                Code.UNAVAILABLE, "There is no accessibility bus: install the at-spi2-core package."
-            )
+            raise Unavailable("There is no accessibility bus.", "Install the at-spi2-core package.")
         connection = await BusConnection.open(address)
         for kind in _EVENTS:
             await connection.ask_bus("AddMatch", f"interface='org.a11y.atspi.Event.{kind}'")
@@ -171,7 +171,7 @@ class AccessibilityBus:
             *facts, own_address = await shared.ask_all(
                 name, [(calls.ROOT_PATH, q) for q in questions]
             )
-            toolkit = identify(*(fact or "" for fact in facts))
+            toolkit = registry.identify(AppIdentity(*(fact or "" for fact in facts)))
             # The app's own socket skips the bus daemon. A sandbox may hide it.
             with suppress(Gone):
                 if own_address:

@@ -1,36 +1,32 @@
 """One window's elements: reading them, and acting on them where the toolkit can be trusted to."""
 
-import asyncio
 import itertools
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
-from deskhand.backend.keys import Chord
 from deskhand.backend.protocols import Hands, LookUntil
 from deskhand.backend.types import ReadScope, Window
-from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi import calls, contents, frames, prefetch, sheets, tables
+from deskhand.linux import forbidden_input
+from deskhand.linux.atspi import frames, prefetch, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import Handle, Transform, rect_from
-from deskhand.linux.atspi.meaning import DRAWN_BY_HAND
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.normalise import DRAWN_BY_HAND
 from deskhand.linux.atspi.reader import Reader
-from deskhand.linux.atspi.roles import Role, State, state_bits
-from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, GTK3, GTK4, QT
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import Transform, rect_from
+from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.dbus import Call
-from deskhand.linux.input.routes import Routes, why_not_pressed_in_background
-from deskhand.linux.x11.windows import Popup
+from deskhand.linux.toolkits.routes import Routes
+from deskhand.linux.top_levels import Popup
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import FIELDS, Node
 
 # By name, never by index: the first action of a GTK 4 text view edits its text.
 _CLICKS = ("click", "press", "jump", "check", "uncheck", "select", "switch", "toggle")
-_NAME_BOX = Chord("f5", ("ctrl", "shift"))
 _DEEPEST_HIT = 40
-_GTK4_PRESS_SECONDS = 0.25
-_PRESS_POLL_SECONDS, _MOST_PRESS_POLLS = 0.02, 50
-# Qt tells apps of an edit only when keys made it, so short texts are typed.
+# Where only keys tell an app of an edit, texts up to this long are typed.
 _WORTH_TYPING = 200
 
 
@@ -66,7 +62,7 @@ class WindowElements:
         questions = (
             self._frame.peer.questions_for(self._frame.path) if scope is ReadScope.VIEW else []
         )
-        with prefetch.expecting(questions):
+        with prefetch.asking_ahead(questions):
             transform = await self._transform()
             window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
         if window:
@@ -77,12 +73,10 @@ class WindowElements:
         return window
 
     def why_empty(self) -> str:
-        if self._toolkit is CHROMIUM:
-            return "it was started without --force-renderer-accessibility, which open_app adds"
-        return "its app draws everything itself"
+        return self._toolkit.why_empty
 
     async def read_text(self, handle: Handle, start: int, end: int) -> str:
-        return await contents.read_text(handle.ref, start, end)
+        return await values.read_text(handle.ref, start, end)
 
     async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
         if columns is None:
@@ -96,39 +90,13 @@ class WindowElements:
         return await sheets.used_block(sheet)
 
     async def select_cells(self, block: Block, hands: Hands, look_until: LookUntil) -> None:
-        async def focus_reaches(role: str) -> None:
-            # Calc moves it in its own time. Keys that came sooner would land in the wrong place.
-            if not await look_until(lambda n: n.role == role and "focused" in n.states, 3):
-                raise ToolError(
-                    Code.NOT_DELIVERED,
-                    f"The sheet did not go to {block}.",
-                    "Its formula bar must be showing, and no cell be in mid-edit: press enter or "
-                    "escape first.",
-                )
-
-        await hands.press(_NAME_BOX)
-        await focus_reaches("entry")
-        await hands.type(f"{block}\n")
-        await focus_reaches("sheet")
+        await sheets.select_cells(self._toolkit, block, hands, look_until)
 
     async def is_loading(self, root: Node) -> bool:
-        if not self._toolkit.browser:
-            return False
-        page = _page_in(root)
-        if page and state_bits(await page.ask(calls.STATE)) & State.BUSY:
-            return True
-        # Until a slow server answers, the old page stands and only the toolbar tells.
-        for node in root.walk():
-            if (
-                node.name in ("Reload", "Stop")
-                and node.role == "button"
-                and not node.handle.in_page
-            ):
-                return node.name == "Stop" or (await self.tooltip(node)).startswith("Stop")
-        return False
+        return await self._toolkit.is_loading(_pages_in(root), _buttons_outside_pages(root))
 
     async def page_address(self, root: Node) -> str | None:
-        page = _page_in(root)
+        page = next(_pages_in(root), None)
         facts = (page and await page.ask(calls.PAGE_FACTS)) or {}
         return page and str(facts.get("URI") or facts.get("DocURL") or "")
 
@@ -136,29 +104,26 @@ class WindowElements:
         return await node.handle.ref.ask(calls.DESCRIPTION) or ""
 
     async def focus(self, node: Node) -> bool:
-        can = self._toolkit is not GTK4 and self._routes().focus_by_action
+        can = self._toolkit.grabs_focus and self._routes().focus_by_action
         return can and await self._act(node, calls.GRAB_FOCUS)
 
     async def press(self, node: Node, can_point: bool) -> bool:
         """In pages, where it cannot miss. Elsewhere only where the routes say so."""
         handle: Handle = node.handle
         routes = self._routes()
-        if routes.spares_clipboard and (reason := why_not_pressed_in_background(node)):
-            raise ToolError(Code.NOT_DELIVERED, f"{reason}.")
+        if routes.spares_clipboard:
+            forbidden_input.check_press(node)
         in_page = handle.in_page and "editable" not in node.states
-        # Firefox's action sends no pointer events, which some widgets open by.
-        needs_pointer = self._toolkit is FIREFOX or _follows_the_pointer(node)
+        needs_pointer = self._toolkit.page_actions_skip_pointer or _follows_the_pointer(node)
         in_page &= not (needs_pointer and can_point and routes.has_devices)
-        if not (in_page or node.role in routes.pressed_by_action) or node.role in (
-            "canvas",
-            "slider",
-        ):
+        by_action = in_page or node.role in routes.pressed_by_action
+        if not by_action or node.role in ("canvas", "slider"):
             return False
         action = (await handle.ref.ask(calls.FIRST_ACTION) or "").lower()
         if not (action in _CLICKS and await self._act(node, calls.DO_FIRST_ACTION)):
             return False
         if node.role in ("button", "toggle", "checkbox", "radio") and not handle.in_page:
-            await self._let_button_come_up(handle.ref)
+            await self._toolkit.let_button_come_up(handle.ref)
         return True
 
     async def is_at(self, node: Node, point: Point) -> bool:
@@ -168,12 +133,9 @@ class WindowElements:
                 p.menu and p.bounds.holds(point) for p in self._popups()
             )
         hit = next(each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT).ref
-        # Firefox reports logical pixels, but is asked in real ones.
-        hit_test = calls.at_point(
-            point if self._toolkit is FIREFOX else handle.transform.back(point)
-        )
-        if self._toolkit is CHROMIUM:
-            # It answers with a guess, asks the page, and knows better next time.
+        as_is = self._toolkit.hit_tests_in_screen_pixels
+        hit_test = calls.at_point(point if as_is else handle.transform.back(point))
+        if self._toolkit.first_hit_test_guesses:
             await hit.ask(hit_test)
             await self._settle()
         for _ in range(_DEEPEST_HIT):
@@ -205,9 +167,9 @@ class WindowElements:
                 (await self._change(ref, calls.set_text(text), calls.set_caret(len(text))))[0]
             )
         is_short = len(text) <= _WORTH_TYPING and "multiline" not in node.states
-        if is_short and self._routes().has_devices:
+        if is_short and self._toolkit.line_edits_need_keys and self._routes().has_devices:
             return False
-        units = len(text.encode("utf-16-le")) // 2
+        units = self._toolkit.text_length(text)
         return all(
             await self._change(
                 ref, calls.delete_text(0, node.length), calls.insert_text(text, units)
@@ -222,9 +184,7 @@ class WindowElements:
 
     async def choose(self, option: Node) -> bool:
         handle: Handle = option.handle
-        # Firefox answers true for an option of a closed list, and does nothing.
-        is_trusted = handle.in_page and self._toolkit is not FIREFOX
-        is_trusted |= self._toolkit is GTK3 and handle.role == Role.MENU_ITEM
+        is_trusted = self._toolkit.chooses_by_action(handle.role, handle.in_page)
         return is_trusted and await self._act(option, calls.DO_FIRST_ACTION)
 
     async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool:
@@ -245,15 +205,6 @@ class WindowElements:
         items = (each for each in window.walk() if each.role == "menuitem" and each.bounds)
         return not node.handle.in_page or any(not each.handle.in_page for each in items)
 
-    async def _let_button_come_up(self, button: Ref) -> None:
-        """Qt and GTK 4 show it held down for a moment, and only then tell the app."""
-        if self._toolkit is GTK4:
-            await asyncio.sleep(_GTK4_PRESS_SECONDS)
-        for _ in range(_MOST_PRESS_POLLS if self._toolkit is QT else 0):
-            if not state_bits(await button.ask(calls.STATE)) & State.PRESSED:
-                break
-            await asyncio.sleep(_PRESS_POLL_SECONDS)
-
     async def _act(self, node: Node, call: Call) -> bool:
         self._expect_windows()
         return all(await self._change(node.handle.ref, call))
@@ -266,7 +217,7 @@ class WindowElements:
         outer = self._window.bounds
         inner = rect_from(await self._frame.ask(calls.EXTENTS)) or outer
         scale = frames.scale_between(inner, outer)
-        if self._toolkit is not GTK4:
+        if not self._toolkit.has_relative_extents:
             return Transform(scale=scale)
         # Its coordinates start inside the window's shadow.
         margins = outer.width - inner.width * scale, outer.height - inner.height * scale
@@ -281,7 +232,7 @@ class WindowElements:
                 menu.number, "canvas", "Menu", note=DRAWN_BY_HAND, bounds=menu.bounds, handle=handle
             )
             for menu in self._popups()
-            if menu.menu and not self._toolkit.browser
+            if menu.menu and not self._toolkit.describes_all_menus
             if not any(menu.bounds.overlap(bounds) for bounds in described)
         ]
 
@@ -290,12 +241,12 @@ class WindowElements:
     ) -> list[Node]:
         """Context menus and the like, which are top-levels of their own."""
         candidates = [f for f in await frames.frames_of(self._frame.peer) if f.ref != self._frame]
-        if self._toolkit is QT:
+        if self._toolkit.has_orphan_menus:
             candidates += await frames.announced_menus(self._frame.peer)
         nodes = []
         for frame, bounds in frames.popup_frames(candidates, popups, transform):
             if node := await reader.read(frame.ref, Place(None, bounds, transform, in_popup=True)):
-                node.name = "" if self._toolkit is QT else node.name
+                node.name = node.name if self._toolkit.has_useful_popup_names else ""
                 nodes.append(node)
         return nodes
 
@@ -306,6 +257,13 @@ def _follows_the_pointer(node: Node) -> bool:
     return node.role in ("item", "menuitem") and not holds_controls
 
 
-def _page_in(root: Node) -> Ref | None:
-    pages = (n.handle for n in root.walk() if n.role == "document" and n.handle.in_page)
-    return next((page.ref for page in pages if not page.in_popup), None)
+def _pages_in(root: Node) -> Iterator[Ref]:
+    for node in root.walk():
+        if node.role == "document" and node.handle.in_page and not node.handle.in_popup:
+            yield node.handle.ref
+
+
+def _buttons_outside_pages(root: Node) -> Iterator[tuple[str, Ref]]:
+    for node in root.walk():
+        if node.role == "button" and not node.handle.in_page:
+            yield node.name, node.handle.ref

@@ -1,14 +1,13 @@
-"""Which accessible top-level is which X window. Nothing in either says so outright."""
+"""Which accessible top-level is which window on the screen. Nothing in either says so outright."""
 
 import asyncio
 from typing import NamedTuple
 
 from deskhand.backend.types import Window
-from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Peer, Ref
-from deskhand.linux.atspi.handles import Transform, rect_from
-from deskhand.linux.atspi.roles import Role, State, state_bits
-from deskhand.linux.atspi.toolkits import GTK4
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import Transform, rect_from
+from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
 from deskhand.tree.geometry import Rect
 
 # A frame's extents may or may not take in its title bar and shadow.
@@ -29,7 +28,7 @@ async def frames_of(peer: Peer) -> list[Frame]:
 
 
 async def announced_menus(peer: Peer) -> list[Frame]:
-    """Qt's context menus are nobody's children. Only the event of their showing names them."""
+    """For context menus that are nobody's children. Only the event of their showing names them."""
     paths = dict.fromkeys(peer.newly_shown)
     shown = await asyncio.gather(*(_frame(Ref(peer, path)) for path in paths))
     return [frame for frame in shown if frame.role == Role.POPUP_MENU]
@@ -77,7 +76,7 @@ def _mismatch(window: Window, frame: Frame) -> tuple[bool, int, bool] | None:
         return None
     scale = scale_between(frame.rect, window.bounds)
     rect = rect_from(frame.rect, Transform(scale=scale)) or frame.rect
-    if frame.ref.peer.toolkit is GTK4:
+    if frame.ref.peer.toolkit.has_relative_extents:
         rect = rect._replace(x=window.bounds.x, y=window.bounds.y)
     distance = _distance(rect, window.bounds)
     if frame.name != window.title and distance > _DECORATION * scale:

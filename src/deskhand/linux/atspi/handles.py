@@ -1,29 +1,10 @@
 """What we keep of a node, to find it again."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from deskhand.linux.atspi.bus import Ref
-from deskhand.tree.geometry import Point, Rect
-
-_NOWHERE = -(2**30)
-
-
-class Transform(NamedTuple):
-    """From the coordinates that a node reports to the screen's."""
-
-    dx: int = 0
-    dy: int = 0
-    scale: float = 1
-
-    def moved(self, dx: int, dy: int) -> "Transform":
-        return Transform(self.dx + dx, self.dy + dy, self.scale)
-
-    def back(self, point: Point) -> Point:
-        return Point(int((point.x - self.dx) / self.scale), int((point.y - self.dy) / self.scale))
-
-
-AS_REPORTED = Transform()
+from deskhand.linux.atspi_protocol.extents import AS_REPORTED, Transform
 
 
 class Handle(NamedTuple):
@@ -41,14 +22,3 @@ class Handle(NamedTuple):
         while handle:
             yield handle
             handle = handle.parent
-
-
-def rect_from(extents: Any, transform: Transform = AS_REPORTED) -> Rect | None:
-    """None for the several ways in which toolkits say "nowhere"."""
-    if not extents or extents[0] < _NOWHERE or extents[2] < 0:
-        return None
-    x, y, width, height = extents
-    dx, dy, scale = transform
-    if scale != 1:
-        x, y, width, height = (round(each * scale) for each in extents)
-    return Rect(x + dx, y + dy, width, height)

@@ -3,11 +3,11 @@
 import asyncio
 import itertools
 
-from deskhand.linux.atspi import calls, contents
+from deskhand.linux.atspi import values
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.contents import EMBEDDED
-from deskhand.linux.atspi.roles import Role
-from deskhand.linux.atspi.toolkits import CHROMIUM
+from deskhand.linux.atspi.values import EMBEDDED
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.tree.node import Node
 
 _BULLETS = "•◦▪■ "
@@ -18,20 +18,19 @@ _LONG_TEXT = 8000
 async def own_text(node: Node, length: int, child_count: int, in_view_only: bool) -> str:
     """A very long plain text goes into the node instead, as a value with an extent."""
     if length > _LONG_TEXT and child_count <= 1:
-        await contents.load_text(node, in_view_only)
+        await values.load_text(node, in_view_only)
         node.role = "text" if node.role == "group" else node.role
         return ""
     if not length or (length == child_count and length > _LONG_TEXT // 100):
         return ""
-    return await contents.read_text(node.handle.ref, 0, length)
+    return await values.read_text(node.handle.ref, 0, length)
 
 
 def weave(node: Node, text: str, children: dict[int, Node]) -> list[Node]:
     """The children that were read, with the text between them as nodes too."""
     if node.role == "item":
         node.name = "" if node.name.startswith(tuple(_BULLETS)) else node.name
-    # Chromium has a child for each run of text as well.
-    if not text or (EMBEDDED in text and node.handle.ref.peer.toolkit is CHROMIUM):
+    if not text or (EMBEDDED in text and node.handle.ref.peer.toolkit.has_text_leaves):
         return _joined(list(children.values()))
     woven = []
     runs = text.split(EMBEDDED)
@@ -49,11 +48,11 @@ def weave(node: Node, text: str, children: dict[int, Node]) -> list[Node]:
 async def flatten(ref: Ref, nested: bool = False) -> str:
     """All the text of a rich editor, a paragraph to a line."""
     length, children, role = await ref.ask_all(calls.LENGTH, calls.CHILDREN, calls.ROLE)
-    text = await contents.read_text(ref, 0, length) if length else ""
+    text = await values.read_text(ref, 0, length) if length else ""
     if EMBEDDED in text:
-        refs = [ref._replace(path=path) for _, path in children or ()]
+        refs = [ref.at(path) for _, path in children or ()]
         roles = await ref.peer.ask_each([(each.path, calls.ROLE) for each in refs])
-        has_text_leaves = ref.peer.toolkit is CHROMIUM
+        has_text_leaves = ref.peer.toolkit.has_text_leaves
         embedded = [
             r
             for r, kind in zip(refs, roles, strict=True)

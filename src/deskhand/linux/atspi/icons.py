@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from deskhand.linux.atspi import calls
+from deskhand.linux.atspi_protocol import calls
 from deskhand.tree.node import Node
 
 _LONGEST_NAME = 40

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from deskhand.linux.atspi import calls
+from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.dbus import BusConnection, Requests
 
 Answers = asyncio.Future[list[Any]]
@@ -31,7 +31,7 @@ def ask(connection: BusConnection, destination: str | None, requests: Requests) 
 
 
 @contextmanager
-def expecting(questions: Questions) -> Iterator[None]:
+def asking_ahead(questions: Questions) -> Iterator[None]:
     """Afterwards, `questions` holds the harmless ones of those that were really asked."""
     early = {each: BusConnection.ask_all(*each) for each in dict.fromkeys(questions)}
     asked: Questions = []
@@ -52,7 +52,7 @@ def expecting(questions: Questions) -> Iterator[None]:
 
 
 @contextmanager
-def unforeseeable() -> Iterator[None]:
+def suspended() -> Iterator[None]:
     """For questions to objects that will be gone by the next read."""
     token = _asking.set(BusConnection.ask_all)
     try:

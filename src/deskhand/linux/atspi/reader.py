@@ -7,21 +7,21 @@ from typing import Literal
 from deskhand.backend.types import ReadScope
 from deskhand.linux.atspi import (
     bulk_cache,
-    calls,
-    contents,
     hypertext,
     icons,
-    meaning,
+    long_lists,
+    normalise,
     prefetch,
     sheets,
-    siblings,
     tables,
+    values,
 )
-from deskhand.linux.atspi.bounds import Place, chromium_transform, libreoffice_transform
+from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.roles import Role, State, state_bits, state_words
-from deskhand.linux.atspi.toolkits import CHROMIUM, GTK4, LIBREOFFICE, clean_name, is_popover
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.roles import Role, State, state_bits, state_words
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, Extent, Node, Side
 
@@ -49,10 +49,10 @@ class Reader:
         self._popups = popups
         self._probes_left = _MOST_PROBED
         self._visited: set[Ref] = set()
-        self._census: dict[str, bulk_cache.Facts] = {}
+        self._cached: dict[str, bulk_cache.Facts] = {}
 
     async def read(self, ref: Ref, place: Place) -> Node | None:
-        self._census = {} if place.parent else await bulk_cache.take(ref.peer)
+        self._cached = {} if place.parent else await bulk_cache.load(ref.peer)
         found = await self._visit(ref, place, is_root=True)
         return found if isinstance(found, Node) else None
 
@@ -63,18 +63,18 @@ class Reader:
         self._visited.add(ref)
         toolkit = ref.peer.toolkit
         # Extents first: Firefox works out SHOWING only when it is asked for them.
-        more = (calls.WINDOW_EXTENTS,) if toolkit is LIBREOFFICE else ()
-        if known := self._census.get(ref.path):
-            extents, state = await ref.ask(calls.EXTENTS), known.state
+        if known := self._cached.get(ref.path):
+            extents, state, placing = await ref.ask(calls.EXTENTS), known.state, []
         else:
-            extents, state, *in_window = await ref.ask_all(calls.EXTENTS, calls.STATE, *more)
+            extents, state, *placing = await ref.ask_all(
+                calls.EXTENTS, calls.STATE, *toolkit.placing_calls
+            )
         bits, transform = state_bits(state), place.transform
-        if toolkit is LIBREOFFICE:
-            transform = await libreoffice_transform(ref, extents, in_window[0], place)
-            if bits == State.DEFUNCT and rect_from(extents):
-                bits = State.VISIBLE | State.SHOWING  # Calc's formula bar says so, and is not.
-        elif toolkit is CHROMIUM and transform.scale != 1:
-            transform = await chromium_transform(ref, place)
+        if toolkit.may_change_transform(transform):
+            parent = place.parent.ref if place.parent else None
+            transform = await toolkit.transform_for(ref, parent, transform, extents, placing)
+        if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
+            bits = State.VISIBLE | State.SHOWING
         wanted_anyway = is_root or place.closed
         if bits & State.DEFUNCT or not (bits & State.VISIBLE or wanted_anyway):
             return None
@@ -98,20 +98,21 @@ class Reader:
             known[1:] if known else await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
         )
         raw_name, count = raw_name or "", count or 0
-        is_flat = rect and not rect.area and not (toolkit.browser or place.in_page or wanted_anyway)
-        may_be_new = toolkit is GTK4 and self._layout_lags and not self._in_view_only
-        if role in _SAYS_NOTHING or (is_flat and not may_be_new):
+        is_flat = rect and not rect.area and not (place.in_page or wanted_anyway)
+        may_be_new = toolkit.new_widgets_are_flat and self._layout_lags and not self._in_view_only
+        is_hidden = is_flat and toolkit.flat_nodes_hide_children and not may_be_new
+        if role in _SAYS_NOTHING or is_hidden:
             return None
-        if rect and is_popover(toolkit, role, raw_name):
+        if rect and toolkit.has_popovers and toolkit.is_popover(role, raw_name):
             if not (self._popups and shown):
                 return None
             place = place.in_popover(rect, self._popups)
             transform, rect, in_view = place.transform, rect_from(extents, place.transform), shown
 
-        word = meaning.word_for(role, bits, count, place)
+        word = normalise.word_for(role, bits, count, place)
         in_page = place.in_page or role == Role.WEB_DOCUMENT
         node = Node(
-            ref.key, word, clean_name(toolkit, role, raw_name), states=state_words(word, bits)
+            ref.key, word, toolkit.clean_name(role, raw_name), states=state_words(word, bits)
         )
         node.handle = Handle(ref, role, place.parent, in_page, place.in_popup, transform)
         if place.closed:
@@ -122,10 +123,10 @@ class Reader:
         if self._in_view_only and not (in_view or wanted_anyway):
             return await self._floating_from(node, bits, count, inner) or side or "somewhere"
         await self._fill_in(node, bits, count, inner)
-        meaning.finish(node, bits)
+        normalise.finish(node, bits)
         if in_page and not node.name:
             await icons.name_if_bare(node)
-        return None if meaning.says_nothing(node, in_view) else node
+        return None if normalise.says_nothing(node, in_view) else node
 
     async def _is_hidden_by_design(self, ref: Ref, rect: Rect | None, place: Place) -> bool:
         """Pages shrink a checkbox, or put it far to the left, and draw their own beside it."""
@@ -136,12 +137,12 @@ class Reader:
 
     def _may_probe(self, ref: Ref, place: Place) -> bool:
         self._probes_left -= 1
-        may_hold_popover = bool(self._popups) and ref.peer.toolkit is GTK4
+        may_hold_popover = bool(self._popups) and ref.peer.toolkit.has_popovers
         return may_hold_popover or (place.in_page and self._probes_left >= 0)
 
     async def _floating_from(self, node: Node, bits: int, count: int, inner: Place) -> Node | None:
         """For a node that is itself out of view: whatever of it floats into view."""
-        if not count or count > siblings.FEW or bits & State.MANAGES_DESCENDANTS or inner.closed:
+        if not count or count > long_lists.FEW or bits & State.MANAGES_DESCENDANTS or inner.closed:
             return None
         holder = Node(node.key, "group", handle=node.handle)
         holder.children = list((await self._children(holder, count, inner)).values())
@@ -151,12 +152,12 @@ class Reader:
         handle: Handle = node.handle
         if handle.role in _TABLES and bits & State.MANAGES_DESCENDANTS and not handle.in_page:
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
-            with prefetch.unforeseeable():
+            with prefetch.suspended():
                 load = sheets.load_sheet if is_sheet else tables.load_table
                 await load(node, self._in_view_only)
             return
         if node.role in FIELDS or (node.role in CONTROLS and not node.name):
-            await contents.load_label(node)
+            await values.load_label(node)
         if await self._load_value(node) or not self._has_more(node, bits, inner):
             return
         if handle.in_page or handle.role in (Role.PARAGRAPH, Role.HEADING):
@@ -169,27 +170,27 @@ class Reader:
     async def _load_value(self, node: Node) -> bool:
         """True if that is all there is to it."""
         handle: Handle = node.handle
-        # Outside browsers, an editable combo box has an entry for a child.
+        toolkit = handle.ref.peer.toolkit
         holds_text = "editable" in node.states and (
-            node.role != "combobox" or handle.in_page or handle.ref.peer.toolkit.browser
+            node.role != "combobox" or handle.in_page or toolkit.editable_combo_holds_text
         )
         if holds_text or node.role in ("entry", "password", "terminal"):
-            await contents.load_text(node, self._in_view_only)
-            if contents.EMBEDDED in (node.value or ""):
+            await values.load_text(node, self._in_view_only)
+            if values.EMBEDDED in (node.value or ""):
                 node.value = await hypertext.flatten(handle.ref)
         elif node.role in ("slider", "progress", "spinbox"):
-            await contents.load_number(node)
+            await values.load_number(node)
             if node.role == "spinbox" and handle.in_page:
                 # A part of a date. Firefox's number stays 0, and only its text is true.
                 node.value = await hypertext.flatten(handle.ref) or node.value
-        elif node.role == "toggle" and not node.name and handle.ref.peer.toolkit is LIBREOFFICE:
-            await contents.recognise_libreoffice_combo(node)
+        elif node.role == "toggle" and not node.name and handle.parent:
+            return await toolkit.read_nameless_toggle(node, handle.parent.ref)
         elif node.role == "text" and not node.name and not handle.in_page:
-            await contents.load_text(node, self._in_view_only)
+            await values.load_text(node, self._in_view_only)
             node.name, node.value = node.value or "", None
         else:
             if node.role == "combobox":
-                await contents.load_choice(node)
+                await values.load_choice(node)
             return False
         return True
 
@@ -198,9 +199,8 @@ class Reader:
         handle: Handle = node.handle
         if inner.closed and not self._with_menus:
             return node.role == "combobox" and not handle.in_page
-        toolkit = handle.ref.peer.toolkit
-        if handle.role == Role.TAB and not (toolkit.browser or toolkit is GTK4):
-            return bool(bits & State.SELECTED)  # GTK 3 keeps each page under its tab.
+        if handle.role == Role.TAB and handle.ref.peer.toolkit.pages_lie_under_tabs:
+            return bool(bits & State.SELECTED)
         return node.role != "text"
 
     async def _fill_in_hypertext(self, node: Node, count: int, inner: Place) -> None:
@@ -214,7 +214,7 @@ class Reader:
             return  # Its name is its text.
         text = await hypertext.own_text(node, length or 0, count, self._in_view_only)
         if not node.extent:
-            needs_children = count and (not text or contents.EMBEDDED in text)
+            needs_children = count and (not text or values.EMBEDDED in text)
             children = await self._children(node, count, inner) if needs_children else {}
             node.children = hypertext.weave(node, text, children)
 
@@ -237,8 +237,8 @@ class Reader:
 
     async def _child_refs(self, ref: Ref, count: int, inner: Place) -> dict[int, Ref]:
         indexes: Sequence[int] = range(count)
-        if self._in_view_only and count > siblings.FEW and not inner.in_popup:
-            indexes = await siblings.indexes_near_view(ref, count, inner)
+        if self._in_view_only and count > long_lists.FEW and not inner.in_popup:
+            indexes = await long_lists.indexes_near_view(ref, count, inner)
         # Listing children takes Chromium time that grows with the square of their number.
         if len(indexes) < count or count > _MOST_LISTED:
             answers = dict(

@@ -4,10 +4,15 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from deskhand.linux.atspi import calls
-from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.roles import Role, State, state_bits
+from deskhand.backend.protocols import Hands, LookUntil
+from deskhand.errors import Code, ToolError
+from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.tables import along_the_top, down_the_side, objects_along
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
+from deskhand.linux.toolkits import registry
+from deskhand.linux.toolkits.base import Toolkit
 from deskhand.tree.cells import Block, Cell, column_name, parse_block
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import Node
@@ -74,7 +79,7 @@ async def used_block(sheet: Handle) -> Block:
     pane = next(each for each in sheet.lineage() if each.role == Role.SCROLL_PANE).ref
     rows = columns = _SAMPLED_ROWS
     for _, path in await pane.ask(calls.CHILDREN):
-        child = pane._replace(path=path)
+        child = pane.at(path)
         role, state = await child.ask_all(calls.ROLE, calls.STATE)
         if role == Role.SCROLL_BAR:
             reach = int(await child.ask(calls.MAXIMUM) or 0) + 1
@@ -87,6 +92,25 @@ async def used_block(sheet: Handle) -> Block:
         names = {name for row in sample for name in row.cells or ()}
         columns = max((i + 1 for i in range(columns) if column_name(i) in names), default=columns)
     return Block(range(rows), range(columns))
+
+
+async def select_cells(toolkit: Toolkit, block: Block, hands: Hands, look_until: LookUntil) -> None:
+    """Through the name box."""
+
+    async def focus_reaches(role: str) -> None:
+        # The app moves it in its own time. Keys that came sooner would land in the wrong place.
+        if not await look_until(lambda n: n.role == role and "focused" in n.states, 3):
+            raise ToolError(
+                Code.NOT_DELIVERED,
+                f"The sheet did not go to {block}.",
+                "Its formula bar must be showing, and no cell be in mid-edit: press enter or "
+                "escape first.",
+            )
+
+    await hands.press(registry.name_box_shortcut(toolkit))
+    await focus_reaches("entry")
+    await hands.type(f"{block}\n")
+    await focus_reaches("sheet")
 
 
 async def _cells_at(sheet: Handle, view: Rect, down: bool) -> list[Cell]:

@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
-from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import Handle, rect_from
-from deskhand.linux.atspi.roles import Role, State, state_bits, state_words
-from deskhand.linux.atspi.toolkits import QT
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.roles import Role, State, state_bits, state_words
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import Extent, Node
 
@@ -159,7 +159,7 @@ async def _look_closer(cells: list[tuple[int, Node]], view: Rect | None) -> None
         count, action = await ref.ask_all(calls.CHILD_COUNT, calls.FIRST_ACTION)
         if count:
             await _unpack(column_cells, view)
-        elif action == "toggle" and ref.peer.toolkit is not QT:
+        elif action == "toggle" and ref.peer.toolkit.toggling_cells_are_checkboxes:
             for cell in column_cells:
                 cell.role = "checkbox"
 

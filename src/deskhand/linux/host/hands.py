@@ -10,6 +10,7 @@ from typing import Literal
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Direction
 from deskhand.errors import Code, ToolError
+from deskhand.linux import forbidden_input
 from deskhand.linux.host.focus_guard import FocusGuard
 from deskhand.linux.input.hands import (
     BUTTONS,
@@ -18,14 +19,14 @@ from deskhand.linux.input.hands import (
     WHEEL,
     KeyHands,
     LastClick,
-    Target,
     path_between,
 )
-from deskhand.linux.input.routes import Routes, why_not_in_background
+from deskhand.linux.toolkits.routes import Routes
 from deskhand.linux.x11 import manager, windows
 from deskhand.linux.x11.holes import holes
 from deskhand.linux.x11.keymap import LentKeymap
 from deskhand.linux.x11.pointer import Pointer
+from deskhand.linux.x11.seat import Target
 from deskhand.linux.x11.second_seat import SeatKeyboard, SecondSeat, SentKeyboard
 from deskhand.linux.x11.undo import UndoLog
 from deskhand.tree.geometry import Point, Rect
@@ -47,8 +48,8 @@ class Equipment:
     last_click: LastClick
 
 
-def refusal(reason: str) -> ToolError:
-    return ToolError(Code.NOT_DELIVERED, f"{reason}.")
+def refusal(cause: str, advice: str) -> ToolError:
+    return ToolError(Code.NOT_DELIVERED, cause, advice)
 
 
 class BackgroundHands(KeyHands):
@@ -57,7 +58,7 @@ class BackgroundHands(KeyHands):
         target: Target,
         equipment: Equipment,
         routes: Routes,
-        why_not: Callable[[], str | None],
+        why_not: Callable[[], ToolError | None],
     ) -> None:
         """`why_not` says why the window can take no real input just now."""
         seat, number = equipment.seat, target.window.number
@@ -82,8 +83,7 @@ class BackgroundHands(KeyHands):
             await self._give_back_keycodes()
 
     async def press(self, chord: Chord) -> None:
-        if reason := why_not_in_background(chord):
-            raise refusal(reason)
+        forbidden_input.check_shortcut(chord)
         try:
             await super().press(chord)
         finally:
@@ -145,14 +145,12 @@ class BackgroundHands(KeyHands):
 
     def _before_keys(self, progress: str, may_open_window: bool) -> None:
         if reason := self._why_not():
-            raise refusal(f"Typing stopped{progress}. {reason}" if progress else reason)
+            stopped = f"Typing stopped{progress}. " if progress else ""
+            raise refusal(stopped + reason.cause, reason.advice)
         # A dialog that came and went may have taken the agent's focus with it.
         if not windows.is_within(self._display, self._seat.focused(), self._window.number):
             if progress:
-                raise refusal(
-                    f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
-                    "were sent. Read it, or list the windows, to see what came up"
-                )
+                raise self._lost_keyboard(progress)
             self._seat.focus(self._window.number)
         if may_open_window:
             self._guard.expect_window()
@@ -185,7 +183,7 @@ class BackgroundHands(KeyHands):
         deadline = time.monotonic() + _POINTER_WAIT_SECONDS
         while True:
             if reason := self._why_not():
-                raise refusal(reason)
+                raise reason
             with self._guard.pointer_pinned() as pinned:
                 if pinned:
                     top_level = self._top_level_for(points)
@@ -202,7 +200,8 @@ class BackgroundHands(KeyHands):
             if time.monotonic() > deadline:
                 raise refusal(
                     "The person's pointer is held, by a drag, an open menu or a locked screen, so "
-                    "ours was not used. Wait, then try again"
+                    "ours was not used.",
+                    "Wait, then try again.",
                 )
             await asyncio.sleep(FRAME_SECONDS * 3)
 
@@ -210,7 +209,8 @@ class BackgroundHands(KeyHands):
         screen = windows.screen(self._display)
         if not all(screen.holds(point) for point in points):
             raise refusal(
-                f"That part of window {self._window.stable_id} is off the screen. Use the keyboard"
+                f"That part of window {self._window.stable_id} is off the screen.",
+                "Use the keyboard.",
             )
         return self._popup_at(points[0]) or windows.top_level(self._display, self._window.number)
 
@@ -222,8 +222,8 @@ class BackgroundHands(KeyHands):
         # One stray click would go to the person's window.
         if seat.under_pointer() != top_level:
             raise refusal(
-                f"That place in window {self._window.stable_id} cannot be reached from behind. "
-                "Use the keyboard"
+                f"That place in window {self._window.stable_id} cannot be reached from behind.",
+                "Use the keyboard.",
             )
         seat.lower_pointer()
         self._pointer.move(point)
@@ -237,7 +237,7 @@ class BackgroundHands(KeyHands):
         under = windows.window_under_pointer(self._display)
         with self._seat.past_window_manager(self._seat.pointer, under) as is_ours:
             if not is_ours and not windows.popups(self._display, self._window.number):
-                raise refusal("Another program holds the agent's pointer. Wait, then try again")
+                raise refusal("Another program holds the agent's pointer.", "Wait, then try again.")
             self._pointer.press(button)
 
     def _popup_at(self, point: Point) -> int | None:

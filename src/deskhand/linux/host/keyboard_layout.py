@@ -6,7 +6,7 @@ An app that is being worked loads the agent's keymap, and goes on using it for t
 import asyncio
 import subprocess
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.linux.x11.display import Display
 from deskhand.linux.x11.keymap import read_keymap
 from deskhand.linux.x11.second_seat import SecondSeat
@@ -31,6 +31,4 @@ def _copy(display: str, devices: tuple[int, ...]) -> None:
         for device in devices:
             xkbcomp("-i", str(device), "-", display, layout=layout)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise ToolError(
-            Code.UNAVAILABLE, f"xkbcomp, from the x11-xkb-utils package, failed: {error}."
-        ) from None
+        raise Unavailable(f"xkbcomp, from the x11-xkb-utils package, failed: {error}.") from None

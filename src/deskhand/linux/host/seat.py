@@ -10,18 +10,20 @@ import psutil
 
 from deskhand.backend.protocols import Hands
 from deskhand.backend.types import Window
-from deskhand.linux.atspi.toolkits import Toolkit
+from deskhand.errors import ToolError
 from deskhand.linux.dbus import Hung
 from deskhand.linux.host import repair
 from deskhand.linux.host.clipboard import Selections
 from deskhand.linux.host.focus_guard import LONGEST_FREEZE, FocusGuard
-from deskhand.linux.host.hands import BackgroundHands, Equipment
+from deskhand.linux.host.hands import BackgroundHands, Equipment, refusal
 from deskhand.linux.host.keyboard_layout import copy_layout
-from deskhand.linux.input.hands import LastClick, Target
-from deskhand.linux.input.routes import Routes, in_background
+from deskhand.linux.input.hands import LastClick
+from deskhand.linux.toolkits.base import Toolkit
+from deskhand.linux.toolkits.routes import IN_BACKGROUND, Routes
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
 from deskhand.linux.x11.keymap import LentKeymap
+from deskhand.linux.x11.seat import Target
 from deskhand.linux.x11.second_seat import SecondSeat
 from deskhand.linux.x11.undo import UndoLog
 
@@ -53,7 +55,8 @@ class BackgroundSeat:
     @asynccontextmanager
     async def hands(self, target: Target) -> AsyncIterator[Hands]:
         window = target.window
-        routes = in_background(target.toolkit, _is_on_screen(window))
+        toolkit = target.toolkit
+        routes = toolkit.background_routes(_is_on_screen(window)) if toolkit else IN_BACKGROUND
         if self._leaving:
             self._leaving.cancel()
         try:
@@ -71,7 +74,7 @@ class BackgroundSeat:
             self._leaving = asyncio.create_task(self._leave_later(target))
 
     def routes(self, window: Window, toolkit: Toolkit) -> Routes:
-        return in_background(toolkit, on_screen=not self._why_not(window))
+        return toolkit.background_routes(on_screen=not self._why_not(window))
 
     def expect_windows(self) -> None:
         self._guard.expect_window()
@@ -154,18 +157,19 @@ class BackgroundSeat:
         seat.tell_focus(window.number, True)
         await target.settled()
 
-    def _why_not(self, window: Window) -> str | None:
+    def _why_not(self, window: Window) -> ToolError | None:
         if not _is_on_screen(window):
             state = "minimised" if window.minimised else "on another workspace"
-            return (
-                f"Window {window.stable_id} is {state}, so it gets no keys or clicks. Reading and "
-                "fill may work as it is; else ask the person to bring it up"
+            return refusal(
+                f"Window {window.stable_id} is {state}, so it gets no keys or clicks.",
+                "Reading and fill may work as it is; else ask the person to bring it up.",
             )
         person = self._guard.persons_window
         if person not in (window.number, window.owner) and self._pid_of(person) == window.pid:
-            return (
+            return refusal(
                 f"The person is in another window of the same process as {window.stable_id}, "
-                "and it would mix up their keys and ours. Wait, or use a private desktop"
+                "and it would mix up their keys and ours.",
+                "Wait, or use a private desktop.",
             )
         return None
 

@@ -1,1 +1,1 @@
-"""Keys and clicks: what all seats share, and the seat of a private desktop."""
+"""Real keys and clicks: what all seats share, and the seat of a private desktop."""

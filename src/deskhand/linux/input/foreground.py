@@ -9,7 +9,6 @@ from typing import Literal
 from deskhand.backend.protocols import Hands
 from deskhand.backend.types import Direction, Window
 from deskhand.errors import Code, ToolError
-from deskhand.linux.atspi.toolkits import Toolkit
 from deskhand.linux.input.hands import (
     BUTTONS,
     CLICK_GAP_SECONDS,
@@ -17,16 +16,17 @@ from deskhand.linux.input.hands import (
     WHEEL,
     KeyHands,
     LastClick,
-    Target,
     path_between,
 )
-from deskhand.linux.input.routes import IN_FRONT, Routes
 from deskhand.linux.settle import Pulse
+from deskhand.linux.toolkits.base import Toolkit
+from deskhand.linux.toolkits.routes import IN_FRONT, Routes
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Display
 from deskhand.linux.x11.keyboard import Keyboard
 from deskhand.linux.x11.keymap import Keymap
 from deskhand.linux.x11.pointer import Pointer
+from deskhand.linux.x11.seat import Target
 from deskhand.tree.geometry import Point
 
 _ACTIVATION_SECONDS = 3
@@ -54,7 +54,7 @@ class ForegroundSeat:
             if not await self._pulse.until(is_active, _ACTIVATION_SECONDS):
                 raise ToolError(
                     Code.NOT_DELIVERED,
-                    f"Window {window.stable_id} would not take the focus, so nothing was sent. "
+                    f"Window {window.stable_id} would not take the focus, so nothing was sent.",
                     "List the windows to see what holds it.",
                 )
             await target.settled()
@@ -144,11 +144,7 @@ class ForegroundHands(KeyHands):
         active = windows.active_window(self._display)
         ours = windows.focus_pid(self._display) == self._window.pid
         if not ours or active not in (self._window.number, 0):
-            raise ToolError(
-                Code.NOT_DELIVERED,
-                f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
-                "were sent. Read it, or list the windows, to see what came up.",
-            )
+            raise self._lost_keyboard(progress)
 
     def _check_under(self, point: Point) -> None:
         number = self._window.number
@@ -161,5 +157,6 @@ class ForegroundHands(KeyHands):
         raise ToolError(
             Code.NOT_DELIVERED,
             f"That place in window {self._window.stable_id} is off the screen or under another "
-            "window, so the pointer was not used. Close what covers it, or use the keyboard.",
+            "window, so the pointer was not used.",
+            "Close what covers it, or use the keyboard.",
         )

@@ -4,17 +4,13 @@ import asyncio
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import AbstractAsyncContextManager, AbstractContextManager
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Iterable
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.protocols import Hands
-from deskhand.backend.types import Direction, Window
-from deskhand.linux.atspi.toolkits import Toolkit
-from deskhand.linux.input.routes import Routes
+from deskhand.backend.types import Direction
+from deskhand.errors import Code, ToolError
 from deskhand.linux.x11.keyboard import Keyboard
+from deskhand.linux.x11.seat import Target
 from deskhand.tree.geometry import Point
 
 BUTTONS = {"left": 1, "right": 3}
@@ -25,47 +21,6 @@ FRAME_SECONDS = 0.017
 CLICK_GAP_SECONDS = 0.003
 _DOUBLE_CLICK_SECONDS = 0.52
 _DOUBLE_CLICK_PIXELS = 8
-
-
-@dataclass(frozen=True)
-class Target:
-    window: Window
-    toolkit: Toolkit | None
-    taken: Callable[[], Awaitable[None]]
-    """Returns once the app has worked through the input so far."""
-
-    settled: Callable[[], Awaitable[object]]
-
-
-class Seat(Protocol):
-    """How a desktop's input reaches its windows."""
-
-    def hands(self, target: Target) -> AbstractAsyncContextManager[Hands]: ...
-
-    def routes(self, window: Window, toolkit: Toolkit) -> Routes: ...
-
-    def expect_windows(self) -> None:
-        """The app that is being worked is about to be given a reason to open one."""
-
-    def launching(self, running: list[Window]) -> AbstractContextManager[None]:
-        """`running` are the windows that the app has already."""
-
-    def waiting_for_app(self) -> AbstractContextManager[None]:
-        """Within, an app works through what it was given."""
-
-    async def calm(self) -> None:
-        """Returns once what the agent's input disturbed has been put back."""
-
-    def owns_popups(self, window: Window) -> bool:
-        """Whether the open popups of this window's app are this window's."""
-
-    def keep_current(self, window: Window) -> bool:
-        """Keeps its tree and pixels up to date while covered. True if it must redraw first."""
-
-    def holds_work(self) -> bool:
-        """Whether something would be lost with this process."""
-
-    def close(self) -> None: ...
 
 
 class LastClick:
@@ -123,6 +78,14 @@ class KeyHands(ABC):
         # Chromium hears of a new keymap on another connection than the one its keys come by.
         await self._target.taken()
         await self._target.taken()
+
+    def _lost_keyboard(self, progress: str) -> ToolError:
+        return ToolError(
+            Code.NOT_DELIVERED,
+            f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
+            "were sent.",
+            "Read it, or list the windows, to see what came up.",
+        )
 
     @abstractmethod
     def _before_keys(self, progress: str, may_open_window: bool) -> None:

@@ -6,15 +6,14 @@ from contextlib import asynccontextmanager
 
 from deskhand.backend.protocols import Elements, Hands
 from deskhand.backend.types import App, Picture, Window
-from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.atspi.elements import Surroundings
-from deskhand.linux.backend import BusBackend
+from deskhand.linux.backend import BusBackend, capture_failed
 from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.settle import Pulse
 from deskhand.linux.wayland import refusals
-from deskhand.linux.wayland.elements import ActionElements, routes_for
+from deskhand.linux.wayland.elements import ActionElements
 from deskhand.linux.wayland.windows import BusWindows, is_stopped
 from deskhand.linux.wayland.xwayland import XWayland
 from deskhand.linux.x11 import capture
@@ -58,9 +57,8 @@ class WaylandBackend(BusBackend):
 
     async def elements(self, window: Window) -> Elements:
         frame = await self._frame_of(window)
-        surroundings = Surroundings(
-            list, lambda: self.settle(window), lambda: routes_for(frame), lambda: None
-        )
+        routes = frame.peer.toolkit.wayland_routes(has_own_socket=not frame.peer.destination)
+        surroundings = Surroundings(list, lambda: self.settle(window), lambda: routes, lambda: None)
         return ActionElements(window, frame, surroundings)
 
     async def check_responding(self, window: Window) -> None:
@@ -87,10 +85,7 @@ class WaylandBackend(BusBackend):
         if window.number not in self._x_numbers:
             raise refusals.no_capture(window)
         if not (pixels := self._xwayland.pixels(window.number)):
-            raise ToolError(
-                Code.CAPTURE_FAILED,
-                f"Window {window.stable_id} is hidden or has just changed. Try again.",
-            )
+            raise capture_failed(window)
         return Picture(*await asyncio.to_thread(capture.compose, pixels, []))
 
     def fingerprint(self, window: Window) -> int | None:

@@ -27,7 +27,7 @@ def no_launch(app: App, urls: list[str]) -> ToolError:
     what, ask = ("The page", "it") if urls else (brief(app.name), "it, with accessibility on")
     return ToolError(
         Code.NOT_DELIVERED,
-        f"{what} was not opened: under Wayland a new window takes the person's keyboard focus. "
+        f"{what} was not opened: under Wayland a new window takes the person's keyboard focus.",
         f"Ask the person to open {ask}, or {PRIVATE_DESKTOP}.",
     )
 
@@ -35,7 +35,7 @@ def no_launch(app: App, urls: list[str]) -> ToolError:
 def no_window_opened(label: str) -> ToolError:
     return ToolError(
         Code.NOT_DELIVERED,
-        f"{brief(label)} opens a window, which under Wayland takes the person's keyboard focus. "
+        f"{brief(label)} opens a window, which under Wayland takes the person's keyboard focus.",
         f"Ask the person to open it, or {PRIVATE_DESKTOP}.",
     )
 
@@ -43,7 +43,7 @@ def no_window_opened(label: str) -> ToolError:
 def no_capture(window: Window) -> ToolError:
     return ToolError(
         Code.CAPTURE_FAILED,
-        f"Wayland gives no other program the pixels of window {window.stable_id}. "
+        f"Wayland gives no other program the pixels of window {window.stable_id}.",
         f"Use read_screen_ax, or {PRIVATE_DESKTOP}.",
     )
 
@@ -88,5 +88,6 @@ class NoHands:
         return ToolError(
             Code.NOT_DELIVERED,
             f"Under Wayland window {self._window.stable_id} gets no {device} from us, so nothing "
-            f"was sent{remark and f' ({remark})'}. For this, {PRIVATE_DESKTOP}.",
+            f"was sent{remark and f' ({remark})'}.",
+            f"For this, {PRIVATE_DESKTOP}.",
         )

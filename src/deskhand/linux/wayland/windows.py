@@ -4,17 +4,17 @@ import asyncio
 import itertools
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import psutil
 
-from deskhand.linux.atspi import calls, frames
+from deskhand.linux.atspi import frames
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.atspi.frames import Frame
-from deskhand.linux.atspi.roles import Role, State
-from deskhand.linux.atspi.toolkits import GTK4, QT
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import Role, State
 from deskhand.linux.dbus import Gone, Hung
-from deskhand.linux.x11.windows import XWindow
+from deskhand.linux.top_levels import TopLevel
 from deskhand.tree.geometry import Rect
 
 # An app that misses this is not waited for again until it has answered.
@@ -28,14 +28,14 @@ _UNKNOWN_TITLE = "(not responding)"
 
 
 @dataclass
-class _Member:
+class _BusApp:
     pid: int
     spare_number: int | None
     """Stands for the app until it first answers, and then for its first window."""
 
     name: str = ""
     frames: dict[int, Frame] = field(default_factory=dict)
-    survey: asyncio.Task[None] | None = None
+    asking: asyncio.Task[None] | None = None
     is_late: bool = False
 
 
@@ -43,37 +43,37 @@ class BusWindows:
     def __init__(self, bus: AccessibilityBus, on_change: Callable[[], None]) -> None:
         self._bus = bus
         self._on_change = on_change
-        self._members: dict[str, _Member] = {}
+        self._apps: dict[str, _BusApp] = {}
         # These stay far below the IDs that XWayland gives its windows.
         self._numbers = itertools.count(1)
 
     async def refresh(self) -> None:
         """Asks every app at once. One that does not answer keeps the windows that it had."""
         pids = await self._bus.members()
-        self._members = {
-            name: self._members.get(name) or _Member(pid, next(self._numbers))
+        self._apps = {
+            name: self._apps.get(name) or _BusApp(pid, next(self._numbers))
             for name, pid in pids.items()
         }
         awaited = {}
-        for name, member in self._members.items():
-            if not member.survey or member.survey.done():
-                member.survey = asyncio.create_task(self._survey(name, member))
-            if not (member.is_late or is_stopped(member.pid)):
-                awaited[member.survey] = member
+        for name, app in self._apps.items():
+            if not app.asking or app.asking.done():
+                app.asking = asyncio.create_task(self._ask_quietly(name, app))
+            if not (app.is_late or is_stopped(app.pid)):
+                awaited[app.asking] = app
         if awaited:
-            for survey in (await asyncio.wait(awaited, timeout=_ANSWER_SECONDS))[1]:
-                awaited[survey].is_late = True
+            for asking in (await asyncio.wait(awaited, timeout=_ANSWER_SECONDS))[1]:
+                awaited[asking].is_late = True
 
     async def hear_from(self, pid: int) -> None:
         """Returns once this app has answered anew, or left. Raises Hung."""
-        for name, member in list(self._members.items()):
-            if member.pid == pid:
+        for name, app in list(self._apps.items()):
+            if app.pid == pid:
                 with suppress(Gone):
-                    await self._ask(name, member)
+                    await self._ask(name, app)
 
-    def windows(self) -> list[XWindow]:
+    def windows(self) -> list[TopLevel]:
         """The active one first, then the newest: the stacking order cannot be known."""
-        found = [window for member in self._members.values() for window in _windows_of(member)]
+        found = [window for app in self._apps.values() for window in _windows_of(app)]
         active = self.active()
         return sorted(found, key=lambda window: (window.number != active, -window.number))
 
@@ -86,24 +86,24 @@ class BusWindows:
         return frame.ref if frame else None
 
     def _all_frames(self) -> dict[int, Frame]:
-        return {n: frame for each in self._members.values() for n, frame in each.frames.items()}
+        return {n: frame for each in self._apps.values() for n, frame in each.frames.items()}
 
-    async def _survey(self, name: str, member: _Member) -> None:
+    async def _ask_quietly(self, name: str, app: _BusApp) -> None:
         with suppress(Gone, Hung):
-            await self._ask(name, member)
+            await self._ask(name, app)
 
-    async def _ask(self, name: str, member: _Member) -> None:
+    async def _ask(self, name: str, app: _BusApp) -> None:
         try:
             peer = await self._bus.peer(name)
-            member.name = member.name or await peer.root.ask(calls.NAME) or ""
+            app.name = app.name or await peer.root.ask(calls.NAME) or ""
             shown = [frame for frame in await frames.frames_of(peer) if _is_window(frame)]
         except Gone:
             shown = []
-        known = {frame.ref.key: number for number, frame in member.frames.items()}
-        numbers = itertools.chain(filter(None, [member.spare_number]), self._numbers)
-        member.frames = {known.get(frame.ref.key) or next(numbers): frame for frame in shown}
-        member.spare_number, member.is_late = None, False
-        if member.frames.keys() != set(known.values()):
+        known = {frame.ref.key: number for number, frame in app.frames.items()}
+        numbers = itertools.chain(filter(None, [app.spare_number]), self._numbers)
+        app.frames = {known.get(frame.ref.key) or next(numbers): frame for frame in shown}
+        app.spare_number, app.is_late = None, False
+        if app.frames.keys() != set(known.values()):
             self._on_change()
 
 
@@ -116,44 +116,36 @@ def is_stopped(pid: int) -> bool:
 def _is_window(frame: Frame) -> bool:
     if frame.role in _NOT_WINDOWS or not frame.bits & State.SHOWING:
         return False
-    # Browsers keep nameless frames for their popups, open or not.
-    return bool(frame.name) or not frame.ref.peer.toolkit.browser
+    return bool(frame.name) or not frame.ref.peer.toolkit.has_nameless_popup_frames
 
 
-def _windows_of(member: _Member) -> list[XWindow]:
-    blank = XWindow(
-        *(member.spare_number or 0, member.pid, _UNKNOWN_TITLE),
-        classes=(member.name,) if member.name else (),
-        bounds=Rect(0, 0, 0, 0),
-        owner=None,
-        dialog=False,
-        modal=False,
-        minimised=False,
-        elsewhere=False,
-    )
-    if member.spare_number:
-        return [blank] if member.is_late or is_stopped(member.pid) else []
-    found: list[XWindow] = []
-    for number, frame in sorted(member.frames.items()):
-        is_dialog = frame.role in _DIALOGS or bool(frame.bits & _MODAL)
-        # Qt never says, and an action would go right through a modal dialog.
-        is_modal = is_dialog if frame.ref.peer.toolkit is QT else bool(frame.bits & _MODAL)
-        is_relative = frame.ref.peer.toolkit is GTK4
+def _windows_of(app: _BusApp) -> list[TopLevel]:
+    names = (app.name,) if app.name else ()
+    if app.spare_number:
+        stand_in = TopLevel(app.spare_number, app.pid, _UNKNOWN_TITLE, names, Rect(0, 0, 0, 0))
+        return [stand_in] if app.is_late or is_stopped(app.pid) else []
+    found: list[TopLevel] = []
+    for number, frame in sorted(app.frames.items()):
+        toolkit = frame.ref.peer.toolkit
+        says_modal = bool(frame.bits & _MODAL)
+        is_dialog = frame.role in _DIALOGS or says_modal
+        bounds = frame.rect._replace(x=0, y=0) if toolkit.has_relative_extents else frame.rect
         found.append(
-            replace(
-                blank,
+            TopLevel(
                 number=number,
+                pid=app.pid,
                 title=frame.name,
-                bounds=frame.rect._replace(x=0, y=0) if is_relative else frame.rect,
+                app_names=names,
+                bounds=bounds,
                 owner=_owner_among(found) if is_dialog else None,
                 dialog=is_dialog,
-                modal=is_modal,
+                modal=says_modal if toolkit.reports_modality else is_dialog,
             )
         )
     return found
 
 
-def _owner_among(older: list[XWindow]) -> int | None:
+def _owner_among(older: list[TopLevel]) -> int | None:
     """No toolkit names it. With none, a modal dialog holds all of its app's windows."""
     if modal := [each for each in older if each.modal]:
         return modal[-1].number

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from deskhand.linux.top_levels import TopLevel
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
 
@@ -11,7 +12,7 @@ class XWayland:
         self._name = name
         self._display: Display | None = None
 
-    def windows(self) -> tuple[list[windows.XWindow], int]:
+    def windows(self) -> tuple[list[TopLevel], int]:
         """With the active one. XWayland is optional, and compositors stop and restart it."""
         try:
             if self._name:

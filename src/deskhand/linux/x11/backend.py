@@ -1,26 +1,25 @@
 """The backend for X11 and AT-SPI. Its seat decides how input is given."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import psutil
 
 from deskhand.backend.protocols import Elements, Hands
 from deskhand.backend.types import App, NoTree, Picture, Window
-from deskhand.errors import Code, ToolError
+from deskhand.errors import DesktopDown
+from deskhand.linux.apps.launcher import AppStarter
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
-from deskhand.linux.backend import BusBackend
-from deskhand.linux.dbus import HUNG_SECONDS, Hung
-from deskhand.linux.host.session import HostSession
-from deskhand.linux.input.hands import Seat, Target
-from deskhand.linux.private.session import PrivateSession
+from deskhand.linux.backend import BusBackend, capture_failed
+from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 from deskhand.linux.settle import Pulse, wait_for_quiet
+from deskhand.linux.top_levels import Popup
 from deskhand.linux.x11 import capture, windows
-from deskhand.linux.x11.display import Display, XError
+from deskhand.linux.x11.display import Disconnected, Display, XError
 from deskhand.linux.x11.events import Events
-from deskhand.linux.x11.windows import Popup
+from deskhand.linux.x11.seat import Seat, Target
 
 # An app that answers no pings, such as xterm, has taken its input when it has idled this long.
 _UNPINGABLE_SECONDS = 0.015
@@ -31,7 +30,7 @@ class X11Backend(BusBackend):
 
     def __init__(
         self,
-        session: PrivateSession | HostSession,
+        session: AppStarter,
         display: Display,
         seat: Seat,
         pulse: Pulse,
@@ -52,6 +51,16 @@ class X11Backend(BusBackend):
     def close(self) -> None:
         self._seat.close()
 
+    @contextmanager
+    def failures_explained(self) -> Iterator[None]:
+        with super().failures_explained():
+            try:
+                yield
+            except Disconnected:
+                raise DesktopDown("The X server ended, so the call may have run in part.") from None
+            except XError:
+                raise Gone from None
+
     def windows(self) -> list[Window]:
         found = self._events.current(windows.app_windows)
         active = windows.active_window(self._display)
@@ -70,8 +79,8 @@ class X11Backend(BusBackend):
     async def elements(self, window: Window) -> Elements:
         frame = await self._frame_of(window)
         toolkit = frame.peer.toolkit
-        if toolkit.browser:
-            await self._keep_current(window)  # A covered browser stops updating its tree.
+        if toolkit.stalls_when_covered:
+            await self._keep_current(window)
         surroundings = Surroundings(
             lambda: self._popups(window),
             lambda: self.settle(window),
@@ -130,10 +139,7 @@ class X11Backend(BusBackend):
             own = capture.grab(self._display, window.number)
             layers = [capture.grab_popup(self._display, p.number) for p in self._popups(window)]
         except XError:
-            raise ToolError(
-                Code.CAPTURE_FAILED,
-                f"Window {window.stable_id} is hidden or has just changed. Try again.",
-            ) from None
+            raise capture_failed(window) from None
         return Picture(*await asyncio.to_thread(capture.compose, own, layers))
 
     def fingerprint(self, window: Window) -> int | None:

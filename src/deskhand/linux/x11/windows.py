@@ -1,17 +1,23 @@
 """What the X server and the window manager know about windows."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 import xcffib.res
 from xcffib import xproto
 
+from deskhand.linux.top_levels import Popup, TopLevel
 from deskhand.linux.x11.display import Display, XError, numbers, text
 from deskhand.tree.geometry import Point, Rect
 
 _PROPERTIES = (
-    *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_GTK_APPLICATION_ID"),
-    *("_NET_WM_WINDOW_TYPE", "_NET_WM_STATE", "WM_TRANSIENT_FOR", "_NET_WM_DESKTOP"),
+    "_NET_WM_NAME",
+    "WM_NAME",
+    "WM_CLASS",
+    "_GTK_APPLICATION_ID",
+    "_NET_WM_WINDOW_TYPE",
+    "_NET_WM_STATE",
+    "WM_TRANSIENT_FOR",
+    "_NET_WM_DESKTOP",
 )
 _NOT_APP_WINDOWS = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION", "TOOLTIP")
 _MENUS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
@@ -20,29 +26,7 @@ _ICONIC = 3
 _ALL_WORKSPACES = 0xFFFFFFFF
 
 
-@dataclass(frozen=True)
-class XWindow:
-    number: int
-    pid: int
-    title: str
-    classes: tuple[str, ...]
-    bounds: Rect
-    owner: int | None
-    dialog: bool
-    modal: bool
-    minimised: bool
-    elsewhere: bool
-
-
-@dataclass(frozen=True)
-class Popup:
-    number: int
-    bounds: Rect
-    tooltip: bool
-    menu: bool
-
-
-def app_windows(display: Display) -> list[XWindow]:
+def app_windows(display: Display) -> list[TopLevel]:
     """Front to back, without panels and splash screens."""
     windows = []
     workspace = next(iter(display.numbers(display.root, "_NET_CURRENT_DESKTOP")), 0)
@@ -183,18 +167,18 @@ def popups(display: Display, window: int) -> list[Popup]:
     return found
 
 
-def _describe(display: Display, number: int, workspace: int) -> XWindow | None:
+def _describe(display: Display, number: int, workspace: int) -> TopLevel | None:
     cookies = [display.request_property(number, name) for name in _PROPERTIES]
     title, old_title, classes, application_id = (text(cookie) for cookie in cookies[:4])
     kinds, states, owners, workspaces = (numbers(cookie) for cookie in cookies[4:])
     if any(display.atom(f"_NET_WM_WINDOW_TYPE_{kind}") in kinds for kind in _NOT_APP_WINDOWS):
         return None
     owner = owners[0] if owners and owners[0] not in (0, display.root) else None
-    return XWindow(
+    return TopLevel(
         number=number,
         pid=pid_of(display, number),
         title=title or old_title,
-        classes=tuple(name for name in (application_id, *reversed(classes.split("\0"))) if name),
+        app_names=tuple(name for name in (application_id, *reversed(classes.split("\0"))) if name),
         bounds=bounds_of(display, number),
         owner=owner,
         dialog=bool(owner) or display.atom("_NET_WM_WINDOW_TYPE_DIALOG") in kinds,

@@ -1,11 +1,10 @@
-"""What a node is to a reader, which its AT-SPI role alone does not settle."""
+"""Gives a node its final role, name and states, which its AT-SPI role alone does not settle."""
 
 from functools import cmp_to_key
 
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.handles import Handle
-from deskhand.linux.atspi.roles import WORDS, Role, State
-from deskhand.linux.atspi.toolkits import CHROMIUM, FIREFOX, LIBREOFFICE, QT
+from deskhand.linux.atspi_protocol.roles import WORDS, Role, State
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import CONTROLS, ROWS, Node
 
@@ -21,17 +20,16 @@ def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
         holders = (each.role for each in place.parent.lineage())
         if place.parent.role == Role.LIST_BOX or Role.COMBO_BOX in holders:
             return "option"
-        if word == "menuitem" and child_count and place.parent.ref.peer.toolkit is QT:
+        if word == "menuitem" and child_count and place.parent.ref.peer.toolkit.submenus_are_items:
             return "menu"
     if word == "image" and bits & State.SELECTABLE:
         return "item"  # A file in an icon view.
     if word == "group" and place.in_page and bits & State.EDITABLE and bits & State.FOCUSABLE:
         return "entry"
     if word == "text" and place.in_page and place.parent:
-        # Only Chromium's are mere runs of text. Others can hold fields and links, or take clicks.
-        is_run = (
-            role == Role.STATIC and not child_count and place.parent.ref.peer.toolkit is CHROMIUM
-        )
+        # Only text leaves are mere runs of text. Others can hold fields and links, or take clicks.
+        is_leaf = role == Role.STATIC and not child_count
+        is_run = is_leaf and place.parent.ref.peer.toolkit.has_text_leaves
         return word if is_run else "group"
     return word
 
@@ -39,6 +37,7 @@ def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
 def finish(node: Node, bits: int) -> None:
     """For a node whose content has been read."""
     handle: Handle = node.handle
+    toolkit = handle.ref.peer.toolkit
     if node.role not in CONTROLS and node.role not in ROWS:
         node.states &= {"clickable", "unopened"}
     if handle.role == Role.TEXT_DOCUMENT and bits & State.EDITABLE:
@@ -47,8 +46,7 @@ def finish(node: Node, bits: int) -> None:
         # Firefox names a label by all that it holds, the field's value included.
         node.name = "" if handle.role in (Role.LABEL, Role.STATIC) and node.children else node.name
         node.states.update(["label"] if handle.role == Role.LABEL else [])
-        if _is_firefox_time(node):
-            node.role = "date"
+        toolkit.finish_page_node(node)
         # Such as the handle of a home-made slider.
         if node.role == "group" and bits & State.FOCUSABLE and not (node.children or node.hidden):
             node.states.update(["clickable", "focused"] if bits & State.FOCUSED else ["clickable"])
@@ -68,13 +66,9 @@ def finish(node: Node, bits: int) -> None:
             node.role = "text"
         elif _is_drawn_by_hand(node, bits):
             node.role, node.note = "canvas", DRAWN_BY_HAND
-    if node.role == "toolbar" and handle.ref.peer.toolkit is LIBREOFFICE:
-        # It makes its sidebar's buttons anew at every edit, each alone in a toolbar.
-        controls = [each for each in node.walk() if each.actionable]
-        if len(controls) == 1:
-            controls[0].key = (handle.ref.peer.name, node.name)
-    if node.role in ("group", "toolbar") and handle.ref.peer.toolkit is not QT:
-        # Only Qt has no label of its own for a group's title. Other names are for programmers.
+    if node.role == "toolbar":
+        toolkit.finish_toolbar(node, handle.ref.peer.name)
+    if node.role in ("group", "toolbar") and not toolkit.names_are_group_titles:
         node.name, node.hint = "", node.name
     if node.role == "group" and handle.role != Role.PARAGRAPH:
         placed = [(child.bounds, child) for child in node.children if child.bounds]
@@ -90,12 +84,6 @@ def says_nothing(node: Node, in_view: bool) -> bool:
         return "readonly" in node.states and not (node.name or node.length)
     has_no_size = in_view and not node.bounds and not node.children
     return has_no_size and handle.in_page and node.role in ("text", "document")
-
-
-def _is_firefox_time(node: Node) -> bool:
-    parts = [child.name if child.role == "text" else child.role for child in node.children[:3]]
-    is_firefox = node.handle.ref.peer.toolkit is FIREFOX
-    return is_firefox and node.role == "group" and parts == ["spinbox", ":", "spinbox"]
 
 
 def _is_drawn_by_hand(node: Node, bits: int) -> bool:

@@ -1,10 +1,8 @@
 """What a control holds: its text, its number or its choice, and what labels it."""
 
-from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
-from deskhand.linux.atspi.roles import Role
-from deskhand.linux.atspi.toolkits import FIREFOX, GTK4, QT
+from deskhand.linux.atspi_protocol import calls
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Extent, Node
 
@@ -17,8 +15,7 @@ _MOST_IN_VIEW = 4000
 
 async def read_text(ref: Ref, start: int, end: int) -> str:
     text: str = await ref.ask(calls.text(start, end)) or ""
-    # Firefox pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
-    return text.replace("\ufeff", "") if ref.peer.toolkit is FIREFOX else text
+    return ref.peer.toolkit.clean_text(text)
 
 
 async def load_text(node: Node, in_view_only: bool) -> None:
@@ -51,30 +48,19 @@ async def load_number(node: Node) -> None:
 
 async def load_choice(node: Node) -> None:
     ref = node.handle.ref
-    toolkit = ref.peer.toolkit
-    if toolkit is QT:
-        # Qt names a combo box by its choice.
+    source = ref.peer.toolkit.combo_choice
+    if source == "name":
         node.value, node.name = node.name, ""
-    elif toolkit is not GTK4:
-        holder = await ref.follow(calls.child_at(0)) if toolkit.browser else ref
+    elif source != "children":
+        has_list = source == "list's selection"
+        holder = await ref.follow(calls.child_at(0)) if has_list else ref
         if chosen := holder and await holder.follow(calls.SELECTED_CHILD):
             node.value = await chosen.ask(calls.NAME)
-        elif toolkit.browser:
+        elif has_list:
             await load_text(node, in_view_only=True)
             node.value = (node.value or "").replace(EMBEDDED, "")
         if node.name == node.value:
             node.name = ""
-
-
-async def recognise_libreoffice_combo(node: Node) -> None:
-    """It draws a combo box as a toggle without a name, and keeps the real one hidden beside it."""
-    holder: Ref = node.handle.parent.ref
-    paths = [path for _, path in (await holder.ask(calls.CHILDREN) or ())[:3]]
-    roles = await holder.peer.ask_each([(path, calls.ROLE) for path in paths])
-    if Role.COMBO_BOX in roles:
-        hidden = holder._replace(path=paths[roles.index(Role.COMBO_BOX)])
-        node.role, node.value = "combobox", await hidden.ask(calls.NAME) or ""
-        node.states.discard("checked")
 
 
 async def load_label(node: Node) -> None:
@@ -91,7 +77,7 @@ async def load_label(node: Node) -> None:
 
 async def _hides_its_text(node: Node) -> bool:
     ref = node.handle.ref
-    if ref.peer.toolkit is not GTK4 or "multiline" in node.states:
+    if not ref.peer.toolkit.reveals_hidden_text or "multiline" in node.states:
         return False
     drawn, first = await ref.ask_all(calls.FIRST_LINE_AS_DRAWN, calls.text(0, 1))
     return bool(drawn) and len(set(drawn[0])) <= 1 and drawn[0][:1] != first

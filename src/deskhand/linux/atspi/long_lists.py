@@ -2,10 +2,10 @@
 
 import itertools
 
-from deskhand.linux.atspi import calls
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.handles import rect_from
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
 from deskhand.tree.geometry import Rect
 
 FEW = 60

@@ -1,0 +1,33 @@
+"""From the coordinates that a node reports to the screen's."""
+
+from typing import Any, NamedTuple
+
+from deskhand.tree.geometry import Point, Rect
+
+_NOWHERE = -(2**30)
+
+
+class Transform(NamedTuple):
+    dx: int = 0
+    dy: int = 0
+    scale: float = 1
+
+    def moved(self, dx: int, dy: int) -> "Transform":
+        return Transform(self.dx + dx, self.dy + dy, self.scale)
+
+    def back(self, point: Point) -> Point:
+        return Point(int((point.x - self.dx) / self.scale), int((point.y - self.dy) / self.scale))
+
+
+AS_REPORTED = Transform()
+
+
+def rect_from(extents: Any, transform: Transform = AS_REPORTED) -> Rect | None:
+    """None for the several ways in which toolkits say "nowhere"."""
+    if not extents or extents[0] < _NOWHERE or extents[2] < 0:
+        return None
+    x, y, width, height = extents
+    dx, dy, scale = transform
+    if scale != 1:
+        x, y, width, height = (round(each * scale) for each in extents)
+    return Rect(x + dx, y + dy, width, height)

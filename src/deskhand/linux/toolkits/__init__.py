@@ -1,0 +1,1 @@
+"""How each toolkit departs from AT-SPI, as measured. `registry` lists them."""

@@ -1,0 +1,43 @@
+"""What the browsers have in common."""
+
+from collections.abc import Iterator
+
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import State, state_bits
+from deskhand.linux.toolkits.base import Accessible, Toolkit
+
+
+class BrowserToolkit(Toolkit):
+    # They draw in other processes, and batch their updates to the tree.
+    works_in_child_processes = True
+    quiet = 0.05
+    patience = 0.6
+
+    stalls_when_covered = True
+
+    # They keep nameless frames for their popups, open or not.
+    has_nameless_popup_frames = True
+    describes_all_menus = True
+
+    # Their containers do not clip.
+    flat_nodes_hide_children = False
+    scroll_panes_hold_more = False
+
+    pages_lie_under_tabs = False
+    combo_choice = "list's selection"
+    editable_combo_holds_text = True
+
+    async def is_loading(
+        self, pages: Iterator[Accessible], buttons: Iterator[tuple[str, Accessible]]
+    ) -> bool:
+        page = next(pages, None)
+        if page and state_bits(await page.ask(calls.STATE)) & State.BUSY:
+            return True
+        # Until a slow server answers, the old page stands and only the toolbar tells.
+        for name, button in buttons:
+            if name == "Stop":
+                return True
+            if name == "Reload":
+                tooltip: str = await button.ask(calls.DESCRIPTION) or ""
+                return tooltip.startswith("Stop")
+        return False

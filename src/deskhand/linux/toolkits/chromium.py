@@ -1,0 +1,47 @@
+"""Chromium, Chrome and Electron."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import AS_REPORTED, Transform
+from deskhand.linux.atspi_protocol.roles import Role
+from deskhand.linux.toolkits.base import Accessible, AppIdentity
+from deskhand.linux.toolkits.browser import BrowserToolkit
+
+_TAB_MEMORY = re.compile(r" - (High m|M)emory usage - [\d.,]+ [KMG]B$")
+
+
+class Chromium(BrowserToolkit):
+    # Hidden, it draws no frames and so updates no tree. A hit test makes it catch up.
+    wakes_on_hit_test = True
+
+    why_empty = "it was started without --force-renderer-accessibility, which open_app adds"
+    has_text_leaves = True
+
+    # It has no EditableText.
+    sets_text = "never"
+
+    # It answers with a guess, asks the page, and knows better next time.
+    first_hit_test_guesses = True
+
+    def recognises(self, app: AppIdentity) -> bool:
+        return app.toolkit_name == "Chromium"
+
+    def may_change_transform(self, inherited: Transform) -> bool:
+        return inherited.scale != 1
+
+    async def transform_for(
+        self,
+        node: Accessible,
+        parent: Accessible | None,
+        inherited: Transform,
+        extents: Sequence[int],
+        answers: Sequence[Any],
+    ) -> Transform:
+        """Its own controls are in logical pixels, and its pages in real ones."""
+        return AS_REPORTED if await node.ask(calls.ROLE) == Role.WEB_DOCUMENT else inherited
+
+    def clean_name(self, role: int, name: str) -> str:
+        return _TAB_MEMORY.sub("", name) if role == Role.TAB else super().clean_name(role, name)

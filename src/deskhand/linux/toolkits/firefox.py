@@ -1,0 +1,34 @@
+"""Firefox, and other apps on Gecko."""
+
+from deskhand.linux.toolkits.base import AppIdentity
+from deskhand.linux.toolkits.browser import BrowserToolkit
+from deskhand.tree.node import Node
+
+
+class Firefox(BrowserToolkit):
+    # SetTextContents answers true and does nothing.
+    sets_text = "never"
+
+    # Some widgets open by the pointer events that its action leaves out.
+    page_actions_skip_pointer = True
+
+    # It reports logical pixels, but is asked in real ones.
+    hit_tests_in_screen_pixels = True
+
+    def recognises(self, app: AppIdentity) -> bool:
+        return app.toolkit_name == "Gecko"
+
+    def clean_text(self, text: str) -> str:
+        # It pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
+        return text.replace("\ufeff", "")
+
+    def finish_page_node(self, node: Node) -> None:
+        """A time field is a plain group of its parts."""
+        if node.role == "group":
+            parts = [each.name if each.role == "text" else each.role for each in node.children[:3]]
+            if parts == ["spinbox", ":", "spinbox"]:
+                node.role = "date"
+
+    def chooses_by_action(self, role: int, in_page: bool) -> bool:
+        """It answers true for an option of a closed list, and does nothing."""
+        return False

@@ -1,0 +1,26 @@
+"""GTK 3, and GTK 2."""
+
+from dataclasses import replace
+
+from deskhand.linux.atspi_protocol.roles import Role
+from deskhand.linux.toolkits.base import Toolkit
+from deskhand.linux.toolkits.routes import IN_BACKGROUND
+
+
+class Gtk3(Toolkit):
+    # A widget's state says that it shows only once it has been laid out.
+    announces_showing_early = True
+
+    # GrabFocus raises the window.
+    covered_routes = replace(
+        IN_BACKGROUND, focus_by_action=False, needs_primary="between calls too"
+    )
+
+    # It serves no more calls on a line while one of them is inside `dialog.run()`.
+    button_actions_can_hang = True
+
+    # Their actions, where they have any, open a row or edit it. A click would select it.
+    selected_by_holder = (Role.TAB, Role.LIST_ITEM)
+
+    def chooses_by_action(self, role: int, in_page: bool) -> bool:
+        return in_page or role == Role.MENU_ITEM

@@ -1,0 +1,81 @@
+"""LibreOffice, which nests its own widgets and GTK 3's in each other."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from deskhand.backend.keys import Chord
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import Transform
+from deskhand.linux.atspi_protocol.roles import Role
+from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
+from deskhand.linux.toolkits.routes import IN_BACKGROUND
+from deskhand.tree.node import Node
+
+
+class LibreOffice(Toolkit):
+    # Its updates run on timers.
+    quiet = 0.04
+    patience = 0.7
+
+    # Calc's formula bar says that it is defunct, and is not.
+    defunct_may_show = True
+
+    placing_calls = (calls.WINDOW_EXTENTS,)
+    sets_text = "never"
+    name_box_shortcut: Chord = Chord("f5", ("ctrl", "shift"))
+
+    # Its name box is a GTK field, but its cells and paragraphs stay selected.
+    covered_routes = replace(IN_BACKGROUND, focus_by_action=False, needs_primary="within a call")
+
+    # Its dialogs are GTK 3's.
+    button_actions_can_hang = True
+
+    def recognises(self, app: AppIdentity) -> bool:
+        return app.app_name == "soffice"
+
+    def may_change_transform(self, inherited: Transform) -> bool:
+        return True
+
+    async def transform_for(
+        self,
+        node: Accessible,
+        parent: Accessible | None,
+        inherited: Transform,
+        extents: Sequence[int],
+        answers: Sequence[Any],
+    ) -> Transform:
+        """Its own widgets lie a menu bar's height below where they claim to be."""
+        if not extents or not parent:
+            return inherited
+        unshifted = Transform(scale=inherited.scale)
+        # They give the same extents for window and screen. GTK's, which are right, don't.
+        (in_window,) = answers
+        if in_window != extents:
+            return unshifted
+        if inherited == unshifted and await node.ask(calls.ROLE) == Role.ROOT_PANE:
+            holder = await parent.ask(calls.EXTENTS) or extents
+            dx, dy = (round((holder[axis] - extents[axis]) * unshifted.scale) for axis in (0, 1))
+            return unshifted.moved(dx, dy)
+        return inherited
+
+    def hands_down_transform(self, role: int) -> bool:
+        """The shift that starts at a root pane must pass through GTK's widgets to its own."""
+        return role == Role.ROOT_PANE
+
+    async def read_nameless_toggle(self, node: Node, parent: Accessible) -> bool:
+        """It draws a combo box as one, and keeps the real one hidden beside it."""
+        beside = [parent.at(path) for _, path in (await parent.ask(calls.CHILDREN) or ())[:3]]
+        roles = await asyncio.gather(*(each.ask(calls.ROLE) for each in beside))
+        if Role.COMBO_BOX in roles:
+            hidden = beside[roles.index(Role.COMBO_BOX)]
+            node.role, node.value = "combobox", await hidden.ask(calls.NAME) or ""
+            node.states.discard("checked")
+        return True
+
+    def finish_toolbar(self, toolbar: Node, bus_name: str) -> None:
+        """It makes its sidebar's buttons anew at every edit, each alone in a toolbar."""
+        controls = [each for each in toolbar.walk() if each.actionable]
+        if len(controls) == 1:
+            controls[0].key = (bus_name, toolbar.name)

@@ -1,0 +1,136 @@
+"""What each toolkit makes of its apps' names, places and states."""
+
+import asyncio
+
+import pytest
+
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import AS_REPORTED, Transform
+from deskhand.linux.atspi_protocol.roles import Role, State
+from deskhand.linux.toolkits.chromium import Chromium
+from deskhand.linux.toolkits.firefox import Firefox
+from deskhand.linux.toolkits.gtk3 import Gtk3
+from deskhand.linux.toolkits.gtk4 import Gtk4
+from deskhand.linux.toolkits.libreoffice import LibreOffice
+from deskhand.linux.toolkits.qt import Qt
+from deskhand.tree.node import Node
+
+
+class FakeAccessible:
+    def __init__(self, answers, others=None):
+        self._answers, self._others = answers, others
+
+    async def ask(self, call):
+        return self._answers[call]
+
+    def at(self, path):
+        return self._others[path]
+
+
+@pytest.mark.parametrize(
+    ("kind", "role", "raw", "clean"),
+    [
+        (Gtk4, Role.BUTTON, "GtkButton", ""),
+        (Gtk4, Role.FILLER, "MathDisplay", ""),
+        (Gtk4, Role.BUTTON, "YouTube", "YouTube"),
+        (Gtk4, Role.TAB, "Tab", ""),
+        (Gtk4, Role.BUTTON, "_Save Save", "Save"),
+        (Gtk4, Role.LABEL, "Bora Bora", "Bora Bora"),
+        (Gtk3, Role.BUTTON, "GtkButton", "GtkButton"),
+        (Qt, Role.MENU_ITEM, "Undo\tCtrl+Z", "Undo"),
+        (Qt, Role.LABEL, "a\tb", "a\tb"),
+        (Chromium, Role.TAB, "News - High memory usage - 1.2 GB", "News"),
+        (Chromium, Role.LINK, "News - Memory usage - 30 MB", "News - Memory usage - 30 MB"),
+        (Firefox, Role.LINK, "Home\ufffc", "Home"),
+    ],
+)
+def test_names_are_cleaned(kind, role, raw, clean):
+    assert kind().clean_name(role, raw) == clean
+
+
+def test_only_firefox_loses_its_padding():
+    assert Firefox().clean_text("😀\ufeff!") == "😀!"
+    assert Chromium().clean_text("😀\ufeff!") == "😀\ufeff!"
+
+
+def test_inserted_text_is_counted_in_the_toolkits_units():
+    assert (Qt().text_length("é😀"), Gtk3().text_length("é😀")) == (3, 6)
+
+
+def test_gtk4_popovers_are_known_by_role_or_class():
+    assert Gtk4().is_popover(Role.MENU, "")
+    assert Gtk4().is_popover(Role.FILLER, "GtkPopoverMenu")
+    assert not Gtk4().is_popover(Role.FILLER, "GtkBox")
+
+
+def test_options_are_chosen_by_action_only_where_that_works():
+    assert Chromium().chooses_by_action(Role.MENU_ITEM, in_page=True)
+    assert Gtk3().chooses_by_action(Role.MENU_ITEM, in_page=False)
+    assert not Firefox().chooses_by_action(Role.MENU_ITEM, in_page=True)
+    assert not LibreOffice().chooses_by_action(Role.MENU_ITEM, in_page=False)
+
+
+@pytest.mark.parametrize(("between", "role"), [(":", "date"), ("to", "group")])
+def test_firefox_time_fields_are_known_by_their_parts(between, role):
+    parts = [Node(1, "spinbox"), Node(2, "text", between), Node(3, "spinbox")]
+    group = Node(0, "group", children=parts)
+    Firefox().finish_page_node(group)
+    assert group.role == role
+
+
+def test_chromium_pages_are_not_scaled_like_its_controls():
+    doubled = Transform(scale=2)
+
+    def transform_of(role):
+        node = FakeAccessible({calls.ROLE: role})
+        return asyncio.run(Chromium().transform_for(node, None, doubled, (0, 0, 9, 9), ()))
+
+    assert Chromium().may_change_transform(doubled)
+    assert not Chromium().may_change_transform(AS_REPORTED)
+    assert transform_of(Role.WEB_DOCUMENT) == AS_REPORTED
+    assert transform_of(Role.BUTTON) == doubled
+
+
+def test_libreoffice_shifts_its_own_widgets_and_not_gtks():
+    holder, extents = FakeAccessible({calls.EXTENTS: (0, 25, 800, 600)}), (0, 0, 800, 600)
+
+    def transform_of(role, inherited, in_window):
+        node = FakeAccessible({calls.ROLE: role})
+        return asyncio.run(
+            LibreOffice().transform_for(node, holder, inherited, extents, [in_window])
+        )
+
+    shifted = Transform(0, 25)
+    assert transform_of(Role.ROOT_PANE, AS_REPORTED, extents) == shifted
+    assert transform_of(Role.BUTTON, shifted, extents) == shifted
+    assert transform_of(Role.BUTTON, shifted, (5, 5, 800, 600)) == AS_REPORTED
+
+
+def test_libreoffice_combo_boxes_are_found_beside_their_toggles():
+    others = {
+        "/toggle": FakeAccessible({calls.ROLE: Role.TOGGLE}),
+        "/combo": FakeAccessible({calls.ROLE: Role.COMBO_BOX, calls.NAME: "Letter"}),
+    }
+    parent = FakeAccessible({calls.CHILDREN: [("", path) for path in others]}, others)
+    node = Node(1, "toggle", states={"checked"})
+    assert asyncio.run(LibreOffice().read_nameless_toggle(node, parent))
+    assert (node.role, node.value, node.states) == ("combobox", "Letter", set())
+
+
+@pytest.mark.parametrize(
+    ("kind", "page_state", "button", "tooltip", "expected"),
+    [
+        (Firefox, State.BUSY, "Reload", "", True),
+        (Firefox, 0, "Stop", "", True),
+        (Chromium, 0, "Reload", "Stop loading this page", True),
+        (Chromium, 0, "Reload", "Reload this page", False),
+        (Chromium, 0, "Back", "Stop", False),
+        (Gtk3, State.BUSY, "Stop", "", False),
+    ],
+)
+def test_a_browser_loads_while_its_page_or_toolbar_says_so(
+    kind, page_state, button, tooltip, expected
+):
+    pages = iter([FakeAccessible({calls.STATE: [page_state, 0]})])
+    buttons = iter([(button, FakeAccessible({calls.DESCRIPTION: tooltip}))])
+    assert asyncio.run(kind().is_loading(pages, buttons)) == expected
