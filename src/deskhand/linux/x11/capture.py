@@ -51,7 +51,10 @@ def grab(display: Display, window: int) -> Layer:
         cookie = display.core.GetImage(
             xproto.ImageFormat.ZPixmap,
             pixmap,
-            *(inner.x - outer.x + border, inner.y - outer.y + border, inner.width, inner.height),
+            inner.x - outer.x + border,
+            inner.y - outer.y + border,
+            inner.width,
+            inner.height,
             0xFFFFFFFF,
         )
         cookie.reply_type = _ImageReply
