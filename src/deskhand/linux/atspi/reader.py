@@ -98,11 +98,12 @@ class Reader:
             known[1:] if known else await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
         )
         raw_name, count = raw_name or "", count or 0
-        is_flat = rect and not rect.area and not (place.in_page or wanted_anyway)
-        may_be_new = toolkit.new_widgets_are_flat and self._layout_lags and not self._in_view_only
-        is_hidden = is_flat and toolkit.flat_nodes_hide_children and not may_be_new
-        if role in _SAYS_NOTHING or is_hidden:
+        if role in _SAYS_NOTHING:
             return None
+        if rect and not rect.area and not (place.in_page or wanted_anyway):
+            may_be_new = toolkit.new_widgets_are_flat and self._layout_lags
+            if toolkit.flat_nodes_hide_children and (self._in_view_only or not may_be_new):
+                return None
         if rect and toolkit.has_popovers and toolkit.is_popover(role, raw_name):
             if not (self._popups and shown):
                 return None
@@ -170,9 +171,10 @@ class Reader:
     async def _load_value(self, node: Node) -> bool:
         """True if that is all there is to it."""
         handle: Handle = node.handle
-        toolkit = handle.ref.peer.toolkit
         holds_text = "editable" in node.states and (
-            node.role != "combobox" or handle.in_page or toolkit.editable_combo_holds_text
+            node.role != "combobox"
+            or handle.in_page
+            or handle.ref.peer.toolkit.editable_combo_holds_text
         )
         if holds_text or node.role in ("entry", "password", "terminal"):
             await values.load_text(node, self._in_view_only)
@@ -184,7 +186,7 @@ class Reader:
                 # A part of a date. Firefox's number stays 0, and only its text is true.
                 node.value = await hypertext.flatten(handle.ref) or node.value
         elif node.role == "toggle" and not node.name and handle.parent:
-            return await toolkit.read_nameless_toggle(node, handle.parent.ref)
+            return await handle.ref.peer.toolkit.read_nameless_toggle(node, handle.parent.ref)
         elif node.role == "text" and not node.name and not handle.in_page:
             await values.load_text(node, self._in_view_only)
             node.name, node.value = node.value or "", None
