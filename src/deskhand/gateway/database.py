@@ -1,13 +1,14 @@
 """The SQLite file, and the migrations that bring any earlier one up to date."""
 
-import fcntl
+import math
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
+from deskhand.locks import exclusive
 
 # The file's `user_version` is how many of these it has had. A released one is never edited.
 MIGRATIONS = (
@@ -72,15 +73,14 @@ def open_database(path: Path) -> sqlite3.Connection:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Two first starts at once would otherwise fail to agree on the journal mode.
-        with path.with_suffix(".opening").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with exclusive(path.with_suffix(".opening"), math.inf):
             database = sqlite3.connect(path, isolation_level=None)
             database.row_factory = sqlite3.Row
             for pragma in _PRAGMAS:
                 database.execute(f"PRAGMA {pragma}")
             _migrate(database, path)
     except (OSError, sqlite3.Error) as error:
-        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be opened: {error}.") from None
+        raise Unavailable(f"{path} cannot be opened: {error}.") from None
     return database
 
 
@@ -102,9 +102,8 @@ def now() -> int:
 def _migrate(database: sqlite3.Connection, path: Path) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > len(MIGRATIONS):
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"{path} has format {version}, and this Deskhand reads up to {len(MIGRATIONS)}. "
+        raise Unavailable(
+            f"{path} has format {version}, and this Deskhand reads up to {len(MIGRATIONS)}.",
             "Upgrade Deskhand.",
         )
     for number, script in enumerate(MIGRATIONS[version:], version + 1):

@@ -1,7 +1,6 @@
 """The Gateway process from its start to its end, and the routes on its port."""
 
 import asyncio
-import fcntl
 import itertools
 import logging
 import os
@@ -9,7 +8,7 @@ import signal
 import socket
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -24,7 +23,7 @@ from starlette.routing import Route, WebSocketRoute
 from deskhand import logs
 from deskhand.config.paths import database_file, gateway_log
 from deskhand.config.settings import load_settings
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.gateway.chat.agent import chat
 from deskhand.gateway.database import now, open_database
 from deskhand.gateway.http.files import FileRoute
@@ -38,6 +37,7 @@ from deskhand.gateway.protocol.handshake import TICK_SECONDS
 from deskhand.gateway.protocol.limits import LimitedProtocol
 from deskhand.gateway.protocol.websocket import serve_socket
 from deskhand.gateway.state import Gateway
+from deskhand.locks import exclusive
 
 _SHUTDOWN_SECONDS = 2
 
@@ -60,6 +60,7 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
         config = uvicorn.Config(
             build_app(gateway),
             ws=LimitedProtocol,
+            ws_max_size=frames.MAX_FRAME_BYTES,
             ws_per_message_deflate=False,
             proxy_headers=origin is not None,
             access_log=False,  # Some URLs hold tickets.
@@ -113,7 +114,7 @@ def _start_log() -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         logs.write_to(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600))
     except OSError as error:
-        raise ToolError(Code.UNAVAILABLE, f"{path} cannot be opened: {error.strerror}.") from None
+        raise Unavailable(f"{path} cannot be opened: {error.strerror}.") from None
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.ERROR)
     terminal.setFormatter(logs.JsonLines())
@@ -124,13 +125,13 @@ def _start_log() -> None:
 def _only_gateway() -> Iterator[None]:
     """A second one would take the first one's turns for cut off."""
     path = database_file()
-    with path.with_suffix(".lock").open("a") as lock:
+    with ExitStack() as held:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.enter_context(exclusive(path.with_suffix(".lock"), 0))
         except BlockingIOError:
-            raise ToolError(
-                Code.UNAVAILABLE,
-                f"Another Gateway is using {path}. Stop it, or use another DESKHAND_HOME.",
+            raise Unavailable(
+                f"Another Gateway is using {path}.",
+                "Stop it, or use another DESKHAND_HOME.",
             ) from None
         yield
 

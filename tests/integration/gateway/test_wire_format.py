@@ -126,6 +126,15 @@ def test_bad_clients_get_the_cause_and_disturb_nobody(gateway, model):
     assert "No connect request" in silent.socket.close_reason
 
 
+def test_the_frame_limit_rises_with_connect(gateway):
+    header_of_1_mib = b"\x81\xff" + (2**20).to_bytes(8) + bytes(4)
+    (stranger := gateway.stranger()).socket.socket.sendall(header_of_1_mib)
+    assert stranger.close_code() == 1009
+    (stranger := gateway.stranger()).socket.send(["x" * 40 * 2**10] * 2)
+    assert stranger.close_code() == 1009
+    assert gateway.connect().call("health", padding="x" * 2**20)["ok"]
+
+
 def test_a_client_that_stops_reading_is_dropped_and_slows_nobody(serve):
     gateway = serve()
     client = gateway.connect()

@@ -103,7 +103,8 @@ class People:
         if not (person := self.named(name)):
             raise ToolError(
                 Code.INVALID_ARGUMENT,
-                f"Nobody is called {brief(name)}. `deskhand user list` shows who there is.",
+                f"Nobody is called {brief(name)}.",
+                "`deskhand user list` shows who there is.",
             )
         return person
 

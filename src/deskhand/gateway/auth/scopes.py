@@ -35,7 +35,7 @@ def parse_scopes(names: Iterable[str]) -> list[Scope]:
     unknown = [name for name in typed if f"operator.{name}" not in _GRANTS]
     if unknown or not typed:
         problem = f"There is no scope {brief(unknown[0])}" if unknown else "No scope was given"
-        raise ToolError(Code.INVALID_ARGUMENT, f"{problem}. The scopes are {', '.join(Scope)}.")
+        raise ToolError(Code.INVALID_ARGUMENT, f"{problem}.", f"The scopes are {', '.join(Scope)}.")
     return [scope for scope in Scope if scope.removeprefix("operator.") in typed]
 
 

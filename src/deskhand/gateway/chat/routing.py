@@ -13,7 +13,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.gateway.auth.people import Person
 from deskhand.gateway.auth.scopes import Scope, Scopes
 from deskhand.text import brief, quote
@@ -65,7 +65,7 @@ class Party:
         if not person or person.access_version != asker.access_version:  # Rule 7
             raise ToolError(
                 Code.DENIED,
-                f"The access of {quote(asker.name)} has changed since they asked. "
+                f"The access of {quote(asker.name)} has changed since they asked.",
                 "Tell them to ask again.",
             )
         if needs not in asker.scopes:
@@ -87,14 +87,14 @@ class Party:
         choices = ", ".join(f"{p.id} ({quote(p.name)})" for p in self._participants.values())
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"{problem}. Set user to the requester_profile.id of whoever asked for this: "
-            f"{choices}. If that is not clear, ask them.",
+            f"{problem}.",
+            f"Set user to the requester_profile.id of whoever asked for this: {choices}. If that "
+            "is not clear, ask them.",
         )
 
 
 def no_target() -> ToolError:  # Rules 4 and 8
-    return ToolError(
-        Code.UNAVAILABLE,
-        "This request did not come from a Control UI that is still open, so no view was changed. "
+    return Unavailable(
+        "This request did not come from a Control UI that is still open, so no view was changed.",
         "Ask again from an open Control UI.",
     )

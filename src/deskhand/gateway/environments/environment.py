@@ -9,7 +9,7 @@ from deskhand import logs
 from deskhand.config.settings import Settings
 from deskhand.environments.profiles import profile_named
 from deskhand.environments.provider import Provider
-from deskhand.errors import Code, ToolError
+from deskhand.errors import DesktopDown, ToolError
 from deskhand.gateway.protocol.frames import Json, explain
 from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel, DesktopClient
@@ -167,12 +167,11 @@ class Environment:
                 await provider.start(self.id, self._report)
         except TimeoutError:
             await provider.stop(self.id)
-            raise ToolError(
-                Code.UNAVAILABLE,
-                f"It was not ready after {seconds:g} s. Its last step: {self.progress[-1]}",
+            raise DesktopDown(
+                f"It was not ready after {seconds:g} s. Its last step: {self.progress[-1]}"
             ) from None
         if not (channel := await provider.connect(self.id)):
-            raise ToolError(Code.UNAVAILABLE, await provider.why_stopped(self.id))
+            raise DesktopDown(await provider.why_stopped(self.id))
         return channel
 
     async def _follow(self, channel: Channel) -> None:
@@ -221,10 +220,9 @@ class Environment:
         self._changed.clear()
         self._announce(self)
 
-    def _not_running(self) -> ToolError:
+    def _not_running(self) -> DesktopDown:
         cause = self.error or self._last_cause or "It was stopped."
-        return ToolError(
-            Code.UNAVAILABLE,
-            f"Environment {self.id} is not running. {cause} Start it in "
-            "the Control UI, or with the environment tool's attach.",
+        return DesktopDown(
+            f"Environment {self.id} is not running. {cause}",
+            "Start it in the Control UI, or with the environment tool's attach.",
         )

@@ -9,7 +9,7 @@ from contextlib import suppress
 from deskhand import logs
 from deskhand.config.settings import Settings
 from deskhand.environments.profiles import BUILT_IN, profile_named, tables
-from deskhand.errors import Code, NotThere, ToolError
+from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.gateway.database import now
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.protocol.connections import Connections
@@ -61,8 +61,8 @@ class Environments:
         if environment_id not in self._by_id:
             raise NotThere(
                 Code.UNAVAILABLE,
-                f"There is no environment {brief(environment_id)}. Attach one of these: "
-                f"{', '.join(self._by_id)}.",
+                f"There is no environment {brief(environment_id)}.",
+                f"Attach one of these: {', '.join(self._by_id)}.",
             )
         return self._by_id[environment_id]
 
@@ -103,10 +103,9 @@ class Environments:
     def _check_room(self) -> None:
         most = self._settings().max_environments
         if sum(each.id == self.default_id or not each.is_stopped for each in self) >= most:
-            raise ToolError(
-                Code.UNAVAILABLE,
-                f"{most} environments are running, which is the cap. Release or destroy one, or "
-                "raise max_environments in the settings.",
+            raise Unavailable(
+                f"{most} environments are running, which is the cap.",
+                "Release or destroy one, or raise max_environments in the settings.",
             )
 
     def _add(self, environment_id: str, profile_id: str, created_at: int) -> Environment:

@@ -2,7 +2,7 @@
 
 import socket
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 
 
 def listen(host: str, port: int, flags: str) -> socket.socket:
@@ -10,9 +10,8 @@ def listen(host: str, port: int, flags: str) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}. "
+        raise Unavailable(
+            f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}.",
             f"Choose another with {flags}.",
         ) from None
     # asyncio leaves Nagle's algorithm on for this kind of socket, which holds frames for 40 ms.

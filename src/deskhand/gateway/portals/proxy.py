@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from deskhand.errors import ToolError
 from deskhand.gateway.portals import rewriting
-from deskhand.gateway.portals.heads import Head, own_response
+from deskhand.gateway.portals.heads import UNREADABLE, RequestHead, own_response, read_response
 from deskhand.gateway.portals.portal import Portal
 from deskhand.ipc import relay
 from deskhand.ipc.messages import OpenPort
@@ -21,10 +21,9 @@ text-align: center"><h1 style="font-size: 16px">Waiting for the app</h1><p>{}</p
 
 
 async def answer(
-    portal: Portal, request: Head, client: Stream, may_write: Callable[[str], bool]
+    portal: Portal, request: RequestHead, client: Stream, may_write: Callable[[str], bool]
 ) -> None:
-    method, target, version = request.first_line.split(" ")
-    target, token = rewriting.split_token(target)
+    request.target, token = rewriting.split_token(request.target)
     origin = portal.origin(urlsplit(f"//{request.get('host')}").netloc.rpartition(":")[0])
     name = f"{rewriting.pass_name(portal)}="
     passes = [
@@ -41,10 +40,9 @@ async def answer(
         return client[1].write(
             own_response(403, "Pages from other origins cannot use this portal.")
         )
-    if token and method == "GET" and not request.get("upgrade"):
+    if token and request.method == "GET" and not request.get("upgrade"):
         cookie = rewriting.pass_cookie(portal, token)
-        return client[1].write(own_response(303, Location=target, Set_Cookie=cookie))
-    request.first_line = f"{method} {target} {version}"
+        return client[1].write(own_response(303, Location=request.target, Set_Cookie=cookie))
     rewriting.for_app(request, portal, origin)
     try:
         async with portal.environment.stream(OpenPort(portal.port)) as (channel, _):
@@ -55,20 +53,20 @@ async def answer(
 
 
 async def _exchange(
-    portal: Portal, request: Head, origin: str, client: Stream, app: Stream
+    portal: Portal, request: RequestHead, origin: str, client: Stream, app: Stream
 ) -> None:
     app[1].write(request.encode())
     asking = asyncio.create_task(relay.pour(client[0], app[1]))
     try:
         while True:
             try:
-                response = await Head.read(app[0])
-            except (ValueError, EOFError, asyncio.LimitOverrunError):
+                response = await read_response(app[0])
+            except UNREADABLE:
                 problem = f"What listens on port {portal.port} gave no HTTP answer."
                 return client[1].write(own_response(502, problem))
             rewriting.for_browser(response, portal, origin)
             client[1].write(response.encode())
-            if response.first_line.partition(" ")[2][:3] not in ("100", "102", "103"):
+            if response.status not in (100, 102, 103):
                 return await relay.pour(app[0], client[1])
     finally:
         asking.cancel()

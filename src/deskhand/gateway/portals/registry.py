@@ -7,12 +7,12 @@ from contextlib import closing, suppress
 from functools import partial
 
 from deskhand.config.settings import Settings
-from deskhand.errors import Code, NotThere, ToolError
+from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.http.listener import listen
 from deskhand.gateway.portals import proxy
-from deskhand.gateway.portals.heads import Head, own_response
+from deskhand.gateway.portals.heads import UNREADABLE, own_response, read_request
 from deskhand.gateway.portals.portal import Portal
 from deskhand.gateway.protocol.connections import Connection, Connections
 from deskhand.gateway.protocol.frames import Json
@@ -95,13 +95,15 @@ class Portals:
 
     def _check(self, port: int) -> None:
         if port in self._own_ports | {each.listen_port for each in self.by_id.values()}:
-            raise ToolError(Code.INVALID_ARGUMENT, f"Port {port} is Deskhand's own. Use another.")
-        if len(self.by_id) >= MOST_PORTALS:
-            raise ToolError(Code.UNAVAILABLE, f"{MOST_PORTALS} portals are open. Close one first.")
-        if not self.wildcard and self._settings.public_url.lower().startswith("https"):
             raise ToolError(
-                Code.UNAVAILABLE,
-                "Behind TLS, portals need a wildcard domain. Start the Gateway with --portal-url.",
+                Code.INVALID_ARGUMENT, f"Port {port} is Deskhand's own.", "Use another."
+            )
+        if len(self.by_id) >= MOST_PORTALS:
+            raise Unavailable(f"{MOST_PORTALS} portals are open.", "Close one first.")
+        if not self.wildcard and self._settings.public_url.lower().startswith("https"):
+            raise Unavailable(
+                "Behind TLS, portals need a wildcard domain.",
+                "Start the Gateway with --portal-url.",
             )
 
     async def _add(self, portal: Portal) -> None:
@@ -116,9 +118,8 @@ class Portals:
     async def _visit(
         self, portal_id: str | None, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
-        failures = (OSError, EOFError, ValueError, asyncio.LimitOverrunError)
-        with closing(writer), suppress(*failures, asyncio.CancelledError):
-            request = await asyncio.wait_for(Head.read(reader), _HEAD_SECONDS)
+        with closing(writer), suppress(OSError, ValueError, *UNREADABLE, asyncio.CancelledError):
+            request = await asyncio.wait_for(read_request(reader), _HEAD_SECONDS)
             portal = self.by_id.get(portal_id or request.get("host").lower().partition(".")[0])
             if not portal:
                 writer.write(own_response(404, "This portal is closed."))

@@ -7,15 +7,18 @@ the portal's ID in their names, and only those are passed to it.
 import re
 from urllib.parse import urlsplit
 
-from deskhand.gateway.portals.heads import BLANKS, Head
+from deskhand.gateway.portals.heads import RequestHead, ResponseHead
 from deskhand.gateway.portals.portal import TOKEN_PARAMETER, Portal
+
+_BLANKS = " \t"
+"""Python's own white space has bytes that end a UTF-8 letter, such as à."""
 
 _OURS = "deskhand_"
 _FORWARDING = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto")
 
 
-def cookies(request: Head) -> list[str]:
-    return [each.strip(BLANKS) for line in request.all("cookie") for each in line.split(";")]
+def cookies(request: RequestHead) -> list[str]:
+    return [each.strip(_BLANKS) for line in request.all("cookie") for each in line.split(";")]
 
 
 def pass_name(portal: Portal) -> str:
@@ -41,7 +44,7 @@ def split_token(target: str) -> tuple[str, str | None]:
     return "/" + path.lstrip("/\\") + (rest and f"?{rest}"), tokens[0].partition("=")[2]
 
 
-def for_app(request: Head, portal: Portal, origin: str) -> None:
+def for_app(request: RequestHead, portal: Portal, origin: str) -> None:
     local, prefix = f"localhost:{portal.port}", _prefix(portal)
     own = (each.removeprefix(prefix) for each in cookies(request) if each.startswith(prefix))
     request.put("Cookie", "; ".join(each for each in own if not each.startswith(_OURS)))
@@ -56,14 +59,14 @@ def for_app(request: Head, portal: Portal, origin: str) -> None:
     request.put("Connection", "Upgrade" if request.get("upgrade") else "close")
 
 
-def for_browser(response: Head, portal: Portal, origin: str) -> None:
+def for_browser(response: ResponseHead, portal: Portal, origin: str) -> None:
     local = rf"^https?://(localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0):{portal.port}(?=[/?#]|$)"
     response.put("Location", re.sub(local, lambda _: origin, response.get("location")))
     response.put("Set-Cookie", *(_cookie(each, portal) for each in response.all("set-cookie")))
     # The panel is a frame. Clearing this host's cookies would sign out of every other portal.
     for name in ("X-Frame-Options", "Clear-Site-Data", "Keep-Alive"):
         response.put(name)
-    if not response.first_line.partition(" ")[2].startswith("1"):
+    if response.status >= 200:
         response.put("Connection", "close")
 
 
