@@ -6,9 +6,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from deskhand.backend.doctor import Report, Skip
 from deskhand.cli.checks import installation
 from deskhand.cli.checks.desktop import Trial
-from deskhand.cli.checks.report import Report, Skip
 from deskhand.config.paths import HOST
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments import local
@@ -60,7 +60,7 @@ def _try_host(report: Report, settings: Callable[[], Settings]) -> None:
     if "programs" in report.failed:
         return
     # These load libxcb as they are imported.
-    from deskhand.cli.checks import host, running_apps
+    from deskhand.linux.doctor import host, running_apps
 
     with ExitStack() as cleanup:
         trial = host.HostTrial(cleanup)

@@ -12,14 +12,14 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 from deskhand import logs
-from deskhand.daemon import reporting
-from deskhand.daemon.handover import Handover
 from deskhand.daemon.server import Server
 from deskhand.daemon.state import Daemon
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import protocol, tcp_auth
+from deskhand.linux.daemon import reporting
+from deskhand.linux.daemon.backends import backend_for
+from deskhand.linux.daemon.handover import Handover
 from deskhand.linux.host.session import HostSession
-from deskhand.linux.platform import backend_for
 from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process.children import Children
 

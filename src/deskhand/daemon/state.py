@@ -3,7 +3,6 @@
 import socket
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.daemon.handover import Handover
 from deskhand.daemon.methods import Methods
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
@@ -12,8 +11,9 @@ from deskhand.daemon.workspace.terminals import Terminals
 from deskhand.desktop.conversation import DesktopState
 from deskhand.ipc import protocol
 from deskhand.linux.confinement.mirror import Mirror
+from deskhand.linux.daemon.backends import SessionBackend
+from deskhand.linux.daemon.handover import Handover
 from deskhand.linux.host.session import HostSession
-from deskhand.linux.platform import SessionBackend
 from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process.children import Children
 

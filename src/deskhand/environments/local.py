@@ -266,7 +266,7 @@ def _spawn(name: str, options: StartOptions, report: Callable[[str], None]) -> s
     with paths.log.open("a+") as log, theirs:
         # The process detaches, and closes its output when there is no more to wait for.
         subprocess.run(
-            [sys.executable, "-P", "-m", "deskhand.daemon", name],
+            [sys.executable, "-P", "-m", "deskhand.linux.daemon.keeper", name],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=theirs.fileno(),

@@ -41,7 +41,7 @@ def desktop_and_keeper(host):
     desktop = host.process()
     keeper = desktop.parent()
     for each in (desktop, keeper):
-        assert each.cmdline()[-2:] == ["deskhand.daemon", "host"]
+        assert each.cmdline()[-2:] == ["deskhand.linux.daemon.keeper", "host"]
         assert each.environ()["DESKHAND_HOME"] == os.environ["DESKHAND_HOME"]
     return desktop, keeper
 

@@ -20,9 +20,9 @@ from support.driver import DESKHAND
 from support.model_server import ModelServer
 from support.waiting import eventually
 
+from deskhand.backend.doctor import Failure
 from deskhand.cli.checks import installation, model
 from deskhand.cli.checks.desktop import Trial
-from deskhand.cli.checks.report import Failure
 from deskhand.config.settings import load_settings
 from deskhand.environments import local
 from deskhand.ipc import protocol

@@ -12,12 +12,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from PIL import Image
 
 from deskhand.api import element_id
-from deskhand.cli.checks.report import Failure, Skip
+from deskhand.backend.doctor import Failure, Skip
 from deskhand.config.paths import DesktopPaths
 from deskhand.config.settings import config_file
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
-from deskhand.linux.private.requirements import how_to_install
+from deskhand.linux.doctor.requirements import how_to_install
 from deskhand.linux.private.session import SERVERS
 from deskhand.reply import Reply
 

@@ -5,12 +5,12 @@ import os
 import tempfile
 from argparse import Namespace
 
-from deskhand.cli.checks.report import Failure
+from deskhand.backend.doctor import Failure
 from deskhand.config.paths import DesktopPaths, config_folder
 from deskhand.config.settings import VARIABLES, config_file, load_settings
 from deskhand.desktop.read import guidance
 from deskhand.errors import ToolError
-from deskhand.linux.private import requirements
+from deskhand.linux.doctor import requirements
 
 
 def settings(arguments: Namespace) -> str:

@@ -10,7 +10,7 @@ from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserP
 from deskhand.agent.model.providers import endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.outcome import Ended
-from deskhand.cli.checks.report import Failure
+from deskhand.backend.doctor import Failure
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.reply import Reply

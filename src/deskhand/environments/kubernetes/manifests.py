@@ -66,7 +66,7 @@ def _container(arguments: list[str], options: PodOptions) -> Json:
     return {
         "name": "desktop",
         "image": options.image,
-        "command": ["python3", "-P", "-m", "deskhand.daemon.pod", *arguments],
+        "command": ["python3", "-P", "-m", "deskhand.linux.daemon.pod", *arguments],
         "env": [
             {"name": "XDG_DATA_HOME", "value": "/data"},
             {"name": "XDG_STATE_HOME", "value": "/tmp"},

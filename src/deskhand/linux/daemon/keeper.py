@@ -1,4 +1,4 @@
-"""`python -m deskhand.daemon NAME`: a desktop process, and a keeper that cleans up after it.
+"""`python -m deskhand.linux.daemon.keeper NAME`: a desktop process, and a keeper that cleans up after it.
 
 Each of the two adopts orphans and ends all its descendants when the other goes, so nothing is left
 running when either is killed. On the person's own desktop the apps stay, and the keeper repairs the
@@ -14,10 +14,10 @@ from contextlib import suppress
 
 from deskhand import logs
 from deskhand.config.paths import HOST, DesktopPaths
-from deskhand.daemon import reporting, sandbox
-from deskhand.daemon.handover import Handover
 from deskhand.errors import Code, ToolError
 from deskhand.ipc.protocol import START_VARIABLE, StartOptions
+from deskhand.linux.daemon import reporting, sandbox
+from deskhand.linux.daemon.handover import Handover
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process import presence
 from deskhand.linux.process.addresses import socket_address
@@ -99,7 +99,7 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
     os.close(handover.report)
     if handover.name != HOST:
         adopt_orphans()
-    from deskhand.daemon.startup import be_desktop
+    from deskhand.linux.daemon.startup import be_desktop
 
     return be_desktop(handover._replace(why_unconfined=why)) if os.getppid() == keeper else None
 
@@ -132,8 +132,8 @@ def _keep(child: int, desktop: int, paths: DesktopPaths, handover: Handover) -> 
         if is_host:
             import asyncio
 
+            from deskhand.linux.daemon.backends import repair_host
             from deskhand.linux.host.session import HostSession
-            from deskhand.linux.platform import repair_host
 
             asyncio.run(repair_host(HostSession(paths, Children())))
 

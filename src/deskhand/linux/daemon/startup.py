@@ -9,11 +9,11 @@ import sys
 
 from deskhand import logs
 from deskhand.config.paths import HOST, DesktopPaths
-from deskhand.daemon import reporting
-from deskhand.daemon.handover import Handover
 from deskhand.ipc.protocol import StartOptions
 from deskhand.linux.confinement import network
 from deskhand.linux.confinement.mounts import RUNTIME
+from deskhand.linux.daemon import reporting
+from deskhand.linux.daemon.handover import Handover
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.private.home import short_runtime_path
 from deskhand.linux.private.session import PrivateSession

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from deskhand.linux.private.requirements import how_to_install
+from deskhand.linux.doctor.requirements import how_to_install
 
 _CHROMIUM = "ACCESSIBILITY_ENABLED=1 {} --force-renderer-accessibility"
 _QT = "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 {}"

@@ -6,14 +6,14 @@ from contextlib import suppress
 
 import psutil
 
-from deskhand.cli.checks import remedies
-from deskhand.cli.checks.host import call, listed_windows
-from deskhand.cli.checks.report import Failure, Skip
+from deskhand.backend.doctor import Failure, Skip
 from deskhand.config.settings import Settings
 from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
 from deskhand.linux.atspi.bus import AccessibilityBus
+from deskhand.linux.doctor import remedies
+from deskhand.linux.doctor.host import call, listed_windows
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.wayland.clients import client_pids
 from deskhand.text import escape

@@ -1,4 +1,4 @@
-"""`python -m deskhand.daemon.pod NAME DIGEST IDLE_SECONDS`: a desktop as a pod's process 1.
+"""`python -m deskhand.linux.daemon.pod NAME DIGEST IDLE_SECONDS`: a desktop as a pod's process 1.
 
 The pod confines it, and the kubelet is its keeper.
 """
@@ -9,12 +9,12 @@ import sys
 
 from deskhand import logs
 from deskhand.config.paths import DesktopPaths
-from deskhand.daemon import reporting
-from deskhand.daemon.handover import Handover
-from deskhand.daemon.startup import be_desktop
 from deskhand.errors import ToolError
 from deskhand.ipc import tcp_auth
 from deskhand.ipc.protocol import StartOptions
+from deskhand.linux.daemon import reporting
+from deskhand.linux.daemon.handover import Handover
+from deskhand.linux.daemon.startup import be_desktop
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process.children import end_descendants, hide_from_children
 

@@ -9,14 +9,14 @@ from functools import cached_property
 
 from PIL import Image
 
-from deskhand.cli.checks import probe
-from deskhand.cli.checks.report import Failure, Skip
+from deskhand.backend.doctor import Failure, Skip
 from deskhand.config.paths import HOST
 from deskhand.environments import local
 from deskhand.environments.local_provider import local_client
 from deskhand.errors import ToolError
+from deskhand.linux.doctor import probe
+from deskhand.linux.doctor.requirements import how_to_install
 from deskhand.linux.host.session import session_environment
-from deskhand.linux.private.requirements import how_to_install
 from deskhand.linux.x11.display import Disconnected
 from deskhand.locks import within
 from deskhand.reply import Reply

@@ -12,10 +12,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.daemon.handover import Handover, Network
 from deskhand.errors import Code, ToolError
 from deskhand.linux.confinement import account, loopback, network
 from deskhand.linux.confinement.mounts import mount_options
+from deskhand.linux.daemon.handover import Handover, Network
 
 _APART = (
     *("--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--new-session"),
@@ -91,7 +91,7 @@ def _spawn(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[by
             given.append(file.fileno())
             command += ["--ro-bind-data", str(file.fileno()), str(path.resolve())]
         command += ["--unshare-net"] if is_own else []
-        command += [sys.executable, "-P", "-m", "deskhand.daemon.startup", json.dumps(handover)]
+        command += [sys.executable, "-P", "-m", "deskhand.linux.daemon.startup", json.dumps(handover)]
         bubblewrap = subprocess.Popen(
             command, stdout=subprocess.DEVNULL, pass_fds=[*given, handover.channel, tell]
         )

@@ -1,0 +1,1 @@
+"""The processes of a desktop on Linux: its keeper, its sandbox, and the session that it serves."""

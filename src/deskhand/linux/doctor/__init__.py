@@ -1,0 +1,1 @@
+"""What `deskhand doctor` checks and advises on Linux."""
