@@ -4,15 +4,16 @@ import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import ExitStack
 
-from deskhand.backend.doctor import Report, Skip
+from deskhand.backend.doctor import Checklist, CheckSkipped, Doctor
 from deskhand.cli.checks import installation
-from deskhand.cli.checks.desktop import Trial
+from deskhand.cli.checks.host_desktop import host_calls
+from deskhand.cli.checks.private_desktop import PrivateTrial
 from deskhand.config.paths import HOST
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments import local
 from deskhand.errors import ToolError
+from deskhand.platforms import current_platform
 
 
 def main(arguments: Namespace) -> int:
@@ -22,18 +23,18 @@ def main(arguments: Namespace) -> int:
     # The scratch desktop has windows open, so it would never leave by itself.
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: sys.exit(128 + received))
-    report = Report()
-    report.check("settings", lambda: installation.settings(arguments))
-    report.check("variables", installation.variables)
-    report.check("guidance", installation.guidance_files)
-    report.check("folders", installation.folders)
+    checklist, doctor = Checklist(), current_platform().doctor()
+    checklist.check("settings", lambda: installation.settings(arguments))
+    checklist.check("variables", installation.variables)
+    checklist.check("guidance", installation.guidance_files)
+    checklist.check("folders", installation.folders)
     if _is_for_host(arguments):
-        _try_host(report, settings)
+        _try_host(checklist, doctor, settings)
     else:
-        _try_private_desktop(report, settings)
-    report.check("model", lambda: _try_model(settings()), needs=("settings",))
-    print(f"\nFailed: {', '.join(report.failed)}." if report.failed else "\nNothing failed.")
-    return 1 if report.failed else 0
+        _try_private_desktop(checklist, doctor, settings)
+    checklist.check("model", lambda: _try_model(settings()), needs=("settings",))
+    print(f"\nFailed: {', '.join(checklist.failed)}." if checklist.failed else "\nNothing failed.")
+    return 1 if checklist.failed else 0
 
 
 def _is_for_host(arguments: Namespace) -> bool:
@@ -43,37 +44,30 @@ def _is_for_host(arguments: Namespace) -> bool:
         return bool(arguments.desktop == HOST)
 
 
-def _try_private_desktop(report: Report, settings: Callable[[], Settings]) -> None:
-    report.check("programs", installation.programs)
+def _try_private_desktop(
+    checklist: Checklist, doctor: Doctor, settings: Callable[[], Settings]
+) -> None:
+    checklist.check("programs", lambda: doctor.programs(for_host=False))
     with local.scratch_desktop("doctor") as name:
-        trial = Trial(name)
-        report.check("desktop", trial.start, needs=("settings", "folders", "programs"))
-        report.check("confinement", trial.confinement, needs=("desktop",))
-        report.check("accessibility", trial.read, needs=("desktop",))
-        report.check("input", trial.give_input, needs=("accessibility",))
-        report.check("screenshot", trial.capture, needs=("accessibility",))
-        report.check("browser", lambda: trial.browse(settings().browser), needs=("desktop",))
+        trial = PrivateTrial(name, doctor)
+        checklist.check("desktop", trial.start, needs=("settings", "folders", "programs"))
+        checklist.check("confinement", trial.confinement, needs=("desktop",))
+        checklist.check("accessibility", trial.read, needs=("desktop",))
+        checklist.check("input", trial.give_input, needs=("accessibility",))
+        checklist.check("screenshot", trial.capture, needs=("accessibility",))
+        checklist.check("browser", lambda: trial.browse(settings().browser), needs=("desktop",))
 
 
-def _try_host(report: Report, settings: Callable[[], Settings]) -> None:
-    report.check("programs", lambda: installation.programs(with_servers=False))
-    if "programs" in report.failed:
-        return
-    # These load libxcb as they are imported.
-    from deskhand.linux.doctor import host, running_apps
-
-    with ExitStack() as cleanup:
-        trial = host.HostTrial(cleanup)
-        report.check("session", trial.session)
-        report.check("desktop", trial.start, needs=("settings", "folders", "session"))
-        report.check("apps", lambda: running_apps.trees(settings()), needs=("desktop",))
-        report.check("input", trial.give_input, needs=("desktop",))
-        report.check("screenshot", trial.capture, needs=("desktop",))
+def _try_host(checklist: Checklist, doctor: Doctor, settings: Callable[[], Settings]) -> None:
+    checklist.check("programs", lambda: doctor.programs(for_host=True))
+    if "programs" not in checklist.failed:
+        with host_calls() as call:
+            doctor.try_host(checklist, call, settings)
 
 
 def _try_model(settings: Settings) -> str:
     if not (settings.model or settings.model_url):
-        raise Skip("none is named, and only tasks need one (--model provider:name)")
+        raise CheckSkipped("none is named, and only tasks need one (--model provider:name)")
     from deskhand.cli.checks import model  # Slow to import.
 
     return model.tool_call(settings)

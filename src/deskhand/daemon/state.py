@@ -1,7 +1,10 @@
 """All that one desktop process serves."""
 
-import socket
+from typing import NamedTuple
 
+from deskhand.backend.platform import StartOptions
+from deskhand.backend.protocols import Backend
+from deskhand.backend.session import DesktopSession
 from deskhand.config.paths import DesktopPaths
 from deskhand.daemon.methods import Methods
 from deskhand.daemon.workspace.commands import Commands
@@ -10,40 +13,41 @@ from deskhand.daemon.workspace.shell import Shell
 from deskhand.daemon.workspace.terminals import Terminals
 from deskhand.desktop.conversation import DesktopState
 from deskhand.ipc import protocol
-from deskhand.linux.confinement.mirror import Mirror
-from deskhand.linux.daemon.backends import SessionBackend
-from deskhand.linux.daemon.handover import Handover
-from deskhand.linux.host.session import HostSession
-from deskhand.linux.private.session import PrivateSession
-from deskhand.linux.process.children import Children
+
+
+class Setup(NamedTuple):
+    """How the platform has set this desktop up."""
+
+    name: str
+    options: StartOptions
+    listener: int
+    """A socket's descriptor. It is bound, and need not be listening yet."""
+
+    credential_digest: str
+    """Only where the listener is open to the network."""
+
+    why_unconfined: str
+    network: str | None
+    """Within confinement: "own" or "shared"."""
 
 
 class Daemon:
-    def __init__(
-        self,
-        handover: Handover,
-        session: PrivateSession | HostSession,
-        backend: SessionBackend,
-        children: Children,
-    ) -> None:
-        folder, options = DesktopPaths(handover.name).workspace, handover.options
-        shell = Shell(children, session.environment, folder)
+    def __init__(self, setup: Setup, session: DesktopSession, backend: Backend) -> None:
+        folder, options = DesktopPaths(setup.name).workspace, setup.options
+        shell = Shell(session, folder)
         self.session = session
-        self.children = children
         self.backend = backend
-        self.desktop = DesktopState(is_confined=not handover.why_unconfined)
+        self.desktop = DesktopState(is_confined=not setup.why_unconfined)
         self.files = Files(folder)
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)
-        has_mirror = handover.network == "own"
-        self.mirror = Mirror(socket.socket(fileno=handover.channel) if has_mirror else None)
         self.methods = Methods(
-            backend, self.desktop, self.files, self.commands, self.mirror.refresh
+            backend, self.desktop, self.files, self.commands, session.refresh_ports
         )
         self.greeting = protocol.Greeting(
             protocol=protocol.PROTOCOL,
-            why_unconfined=handover.why_unconfined,
-            network=handover.network or "shared",
+            why_unconfined=setup.why_unconfined,
+            network=setup.network or "shared",
             workspace=str(folder),
             share=list(options.share),
             share_read_only=list(options.share_read_only),
@@ -51,4 +55,4 @@ class Daemon:
 
     def holds_work(self) -> bool:
         is_busy = any(terminal.is_busy for terminal in self.terminals.by_id.values())
-        return bool(is_busy or self.commands.running or self.backend.holds_work())
+        return bool(is_busy or self.commands.running or self.session.holds_work())

@@ -7,30 +7,29 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
+from deskhand.backend.platform import LOOPBACK
 from deskhand.daemon.state import Daemon
 from deskhand.errors import Unavailable
 from deskhand.ipc import messages, protocol, relay
 from deskhand.ipc.relay import CHUNK_BYTES, Stream
-from deskhand.linux.confinement.loopback import ADDRESSES
-from deskhand.linux.private.session import PrivateSession
 
 Accept = Callable[[object], Stream]
 """Sends the answer."""
 
 
 async def _screen(daemon: Daemon, message: messages.OpenScreen, accept: Accept) -> None:
-    if not isinstance(session := daemon.session, PrivateSession):
+    if not (vnc := daemon.session.vnc_server):
         raise Unavailable("The host's screen is never shown whole.")
     async with AsyncExitStack() as stack:
         if message.control:
             await stack.enter_async_context(daemon.desktop.takeover.held())
-        server = await asyncio.open_unix_connection(session.vnc_socket)
-        await relay.splice(accept(session.vnc_password.hex()), server)
+        server = await asyncio.open_unix_connection(vnc.socket)
+        await relay.splice(accept(vnc.password.hex()), server)
 
 
 async def _port(daemon: Daemon, message: messages.OpenPort, accept: Accept) -> None:
-    await daemon.mirror.refresh()
-    for address in ADDRESSES:
+    await daemon.session.refresh_ports()
+    for address in LOOPBACK:
         with suppress(OSError):
             server = await asyncio.open_connection(address, message.port)
             return await relay.splice(accept(None), server)

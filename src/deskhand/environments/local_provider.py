@@ -7,7 +7,7 @@ from functools import partial
 from deskhand.config.settings import Settings
 from deskhand.environments import local
 from deskhand.environments.provider import Report
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.ipc.client import Channel, DesktopClient
 
 _RETRY_SECONDS = 0.1
@@ -66,7 +66,7 @@ class LocalProvider:
         try:
             await asyncio.to_thread(local.remove, name)
         except OSError as error:
-            raise ToolError(Code.UNAVAILABLE, f"Its home cannot be deleted: {error}.") from None
+            raise Unavailable(f"Its home cannot be deleted: {error}.") from None
 
     async def remove_orphans(self, known: Collection[str]) -> None:
         """Commands start desktops here too, so none is the Gateway's alone."""

@@ -9,7 +9,7 @@ from deskhand.config.settings import Settings, config_file, folders
 from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.local_provider import LocalProvider
 from deskhand.environments.provider import Provider
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.text import brief
 
 BUILT_IN = "local"
@@ -47,9 +47,7 @@ class KubernetesProfile(PodOptions):
         try:
             from deskhand.environments.kubernetes.provider import KubernetesProvider
         except ModuleNotFoundError:
-            raise ToolError(
-                Code.UNAVAILABLE, "Pods need Deskhand's extra: pip install '.[kubernetes]'."
-            ) from None
+            raise Unavailable("Pods need Deskhand's extra: pip install '.[kubernetes]'.") from None
         return KubernetesProvider(self, settings.idle_seconds)
 
 

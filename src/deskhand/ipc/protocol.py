@@ -30,9 +30,6 @@ from deskhand.reply import Element, Reply, WindowInfo
 PROTOCOL = 2
 MAX_FRAME_BYTES = 32 * 2**20
 
-PROGRESS = "> "
-"""Marks a step among what a desktop prints as it starts."""
-
 # Past every tool's own deadline: only a desktop process that is itself stuck takes this long.
 ANSWER_SECONDS = 660
 
@@ -40,8 +37,6 @@ A_co = TypeVar("A_co", covariant=True)
 Frame = dict[str, Any]
 _KINDS = {kind.__name__: kind for kind in (AlreadyThere, NotThere)}
 _UNAVAILABLE = {kind.__name__: kind for kind in Unavailable.__subclasses__()}
-START_VARIABLE = "DESKHAND_START"
-"""Carries the StartOptions to the keeper."""
 
 
 class Greeting(TypedDict):
@@ -181,17 +176,3 @@ def connection_lost(name: str, cause: str) -> DesktopDown:
 
 def malformed(expected: str) -> ToolError:
     return DesktopDown(f"A frame on the desktop's socket is not {expected}.")
-
-
-class StartOptions(NamedTuple):
-    confine: bool = True
-    share: tuple[str, ...] = ()
-    share_read_only: tuple[str, ...] = ()
-    idle_seconds: int = 60
-
-    def encode(self) -> str:
-        return json.dumps(self._asdict())
-
-    @classmethod
-    def decode(cls, text: str) -> "StartOptions":
-        return cls(**json.loads(text))

@@ -20,13 +20,15 @@ from support.driver import DESKHAND
 from support.model_server import ModelServer
 from support.waiting import eventually
 
-from deskhand.backend.doctor import Failure
+from deskhand.backend.doctor import CheckFailed
 from deskhand.cli.checks import installation, model
-from deskhand.cli.checks.desktop import Trial
+from deskhand.cli.checks.private_desktop import PrivateTrial
 from deskhand.config.settings import load_settings
 from deskhand.environments import local
 from deskhand.ipc import protocol
+from deskhand.platforms import current_platform
 
+DOCTOR = current_platform().doctor()
 SET_UP = ["settings", "variables", "guidance", "folders", "programs"]
 TRIED = ["desktop", "confinement", "accessibility", "input", "screenshot", "browser"]
 
@@ -40,7 +42,7 @@ def answering(answer):
 
 
 def failure_of(check, *arguments):
-    with pytest.raises(Failure) as caught:
+    with pytest.raises(CheckFailed) as caught:
         check(*arguments)
     return f"{caught.value} Fix: {caught.value.fix}"
 
@@ -81,7 +83,7 @@ def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path)
 
 def test_other_distributions_get_the_package_names(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", path_of_only(tmp_path, "openbox", "dbus-daemon", "xkbcomp"))
-    assert failure_of(installation.programs) == (
+    assert failure_of(DOCTOR.programs, False) == (
         "Not found: Xvnc. Fix: Install your distribution's equivalent of these Debian packages: "
         "tigervnc-standalone-server"
     )
@@ -115,11 +117,11 @@ def test_missing_apps_are_named_with_their_packages(monkeypatch, tmp_path):
 def test_a_calculator_with_no_tree_fails_the_read(monkeypatch, tmp_path):
     silent = f"GTK_A11Y=none exec {shutil.which('gnome-calculator')}"
     monkeypatch.setenv("PATH", path_with(tmp_path, gnome_calculator=silent))
-    assert "buttons are missing" in failure_of(Trial("main").read)
+    assert "buttons are missing" in failure_of(PrivateTrial("main", DOCTOR).read)
 
 
 def test_input_that_has_the_wrong_effect_fails():
-    trial = Trial("main")
+    trial = PrivateTrial("main", DOCTOR)
     trial.read()
     local.call_once("main", "perform", {"action": "type", "text": "420+"})
     assert "does not show 42" in failure_of(trial.give_input)
@@ -130,7 +132,7 @@ def test_a_fault_of_deskhands_own_is_not_blamed_on_a_package(monkeypatch):
     request = protocol.encode({"id": 1, "method": "Call", "params": {"tool": "open_app"}})
     monkeypatch.setattr(protocol, "request_line", lambda *_: request)
 
-    failure = failure_of(Trial("main").read)
+    failure = failure_of(PrivateTrial("main", DOCTOR).read)
 
     assert "| ValidationError" in failure
     assert "Fix: Upgrade Deskhand" in failure
@@ -138,10 +140,14 @@ def test_a_fault_of_deskhands_own_is_not_blamed_on_a_package(monkeypatch):
 
 def test_a_blocked_or_unknown_browser_is_explained(monkeypatch):
     monkeypatch.setenv("DESKHAND_BROWSER", "netscape")
-    assert "Fix: Install netscape, or" in failure_of(Trial("main").browse, "netscape")
+    assert "Fix: Install netscape, or" in failure_of(
+        PrivateTrial("main", DOCTOR).browse, "netscape"
+    )
     monkeypatch.setenv("DESKHAND_BROWSER", "firefox")
     monkeypatch.setenv("DESKHAND_BLOCKED_APPS", "firefox*")
-    assert "Fix: Take it out of DESKHAND_BLOCKED_APPS" in failure_of(Trial("main").browse, "")
+    assert "Fix: Take it out of DESKHAND_BLOCKED_APPS" in failure_of(
+        PrivateTrial("main", DOCTOR).browse, ""
+    )
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -16,8 +16,14 @@ from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
 SET_UP = ["settings", "variables", "guidance", "folders", "programs", "session"]
 SWITCH = (
-    *("dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus"),
-    *("org.freedesktop.DBus.Properties.Get", "string:org.a11y.Status", "string:IsEnabled"),
+    "dbus-send",
+    "--session",
+    "--print-reply",
+    "--dest=org.a11y.Bus",
+    "/org/a11y/bus",
+    "org.freedesktop.DBus.Properties.Get",
+    "string:org.a11y.Status",
+    "string:IsEnabled",
 )
 
 

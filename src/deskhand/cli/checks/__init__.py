@@ -1,1 +1,1 @@
-"""What `deskhand doctor` tries. A check returns what it saw, or raises Failure or Skip."""
+"""What `deskhand doctor` tries on every platform."""

@@ -1,23 +1,22 @@
-"""The person's files and variables, and the system's programs."""
+"""The person's files and variables."""
 
 import difflib
 import os
 import tempfile
 from argparse import Namespace
 
-from deskhand.backend.doctor import Failure
+from deskhand.backend.doctor import CheckFailed
 from deskhand.config.paths import DesktopPaths, config_folder
 from deskhand.config.settings import VARIABLES, config_file, load_settings
 from deskhand.desktop.read import guidance
 from deskhand.errors import ToolError
-from deskhand.linux.doctor import requirements
 
 
 def settings(arguments: Namespace) -> str:
     try:
         load_settings(**vars(arguments))
     except ToolError as error:
-        raise Failure(error.message, "Correct that, or remove it to get the default.") from None
+        raise CheckFailed(error.message, "Correct that, or remove it to get the default.") from None
     return str(config_file()) if config_file().exists() else f"defaults; no {config_file()}"
 
 
@@ -34,7 +33,9 @@ def variables() -> str:
         return f"Rename {name} to {near[0]}." if near else f"Unset {name}."
 
     if unknown:
-        raise Failure(f"Deskhand does not read {', '.join(unknown)}.", " ".join(map(fix, unknown)))
+        raise CheckFailed(
+            f"Deskhand does not read {', '.join(unknown)}.", " ".join(map(fix, unknown))
+        )
     return ", ".join(given) or "none set"
 
 
@@ -48,7 +49,7 @@ def guidance_files() -> str:
         except ValueError as error:
             problems.append(f"{path}: {error}.")
     if problems:
-        raise Failure("\n".join(problems), "Correct or delete each file named. It is not used.")
+        raise CheckFailed("\n".join(problems), "Correct or delete each file named. It is not used.")
     return f"{len(files)} of your own in {folder}"
 
 
@@ -61,16 +62,8 @@ def folders() -> str:
             with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
                 file.write(b"A full disk still takes an empty file.")
         except OSError as error:
-            raise Failure(
+            raise CheckFailed(
                 f"{folder} cannot be written: {error.strerror}.",
                 "Make it a folder that you can write, or set DESKHAND_HOME to one.",
             ) from None
     return " and ".join(map(str, both))
-
-
-def programs(with_servers: bool = True) -> str:
-    if missing := requirements.missing(with_servers):
-        raise Failure(
-            f"Not found: {', '.join(missing)}.", requirements.how_to_install(*missing.values())
-        )
-    return ", ".join(requirements.needed(with_servers))

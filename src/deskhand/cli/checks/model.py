@@ -10,7 +10,7 @@ from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserP
 from deskhand.agent.model.providers import endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.outcome import Ended
-from deskhand.backend.doctor import Failure
+from deskhand.backend.doctor import CheckFailed
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.reply import Reply
@@ -26,7 +26,7 @@ _TOOL = Tool("ready", "Say that you are ready.", Arguments, _ready)
 
 def tool_call(settings: Settings) -> str:
     if not settings.model:
-        raise Failure("A model server is named, but no model.", "Add --model NAME.")
+        raise CheckFailed("A model server is named, but no model.", "Add --model NAME.")
     try:
         called = asyncio.run(_tools_called(settings))
     except (ToolError, Ended) as error:
@@ -34,10 +34,10 @@ def tool_call(settings: Settings) -> str:
         message = error.message if isinstance(error, ToolError) else error.summary
         problem, _, fix = message.rpartition(". ")
         if not problem:
-            raise Failure(message, "Correct that setting.") from None
-        raise Failure(f"{problem}.", fix) from None
+            raise CheckFailed(message, "Correct that setting.") from None
+        raise CheckFailed(f"{problem}.", fix) from None
     if _TOOL.name not in called:
-        raise Failure(
+        raise CheckFailed(
             f"{settings.model} answered, but did not call the tool that it was told to.",
             "Name a model that supports tool calls, and turn them on in its server.",
         )

@@ -25,7 +25,7 @@ _VARIABLES = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 class Terminal:
     def __init__(self, shell: Shell, cols: int, rows: int) -> None:
         self.id = secrets.token_hex(6)
-        self.program = shell.environment.get("SHELL", "")
+        self.program = shell.session.environment.get("SHELL", "")
         if not os.access(self.program, os.X_OK) or self.program.endswith(("nologin", "false")):
             self.program = "bash"
         self.scrollback = Scrollback()

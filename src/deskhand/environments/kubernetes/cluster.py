@@ -14,7 +14,7 @@ from kubernetes_asyncio.client.configuration import Configuration
 
 from deskhand.environments.kubernetes.manifests import GATEWAY_LABEL, Json
 from deskhand.environments.kubernetes.options import PodOptions
-from deskhand.errors import Code, ToolError
+from deskhand.errors import DesktopDown, Unavailable
 
 _ANSWER_SECONDS = 15
 
@@ -65,10 +65,10 @@ class Cluster:
             answer: Json = json.loads(await response.read())
         except (ClientError, OSError, ValueError) as error:
             why = str(error) or f"no answer in {_ANSWER_SECONDS} s"
-            raise ToolError(Code.UNAVAILABLE, f"The cluster cannot be reached: {why}.") from None
+            raise DesktopDown(f"The cluster cannot be reached: {why}.") from None
         if not response.ok and response.status != harmless:
             why = answer.get("message", response.reason)
-            raise ToolError(Code.UNAVAILABLE, f"The cluster refused: {why}.")
+            raise DesktopDown(f"The cluster refused: {why}.")
         return answer
 
 
@@ -85,6 +85,6 @@ async def opened(options: PodOptions, gateway_label: str) -> AsyncIterator[Clust
         # A parser's message would quote the file, with its tokens.
         why = error if isinstance(error, config.ConfigException | OSError) else type(error).__name__
         source = options.kubeconfig or "With no kubeconfig in the profile, the pod's own account"
-        raise ToolError(Code.UNAVAILABLE, f"{source} cannot be used: {why}") from None
+        raise Unavailable(f"{source} cannot be used: {why}") from None
     async with client:
         yield Cluster(CoreV1Api(client), options.namespace, gateway_label)

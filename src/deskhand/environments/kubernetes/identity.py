@@ -7,7 +7,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from deskhand.config.paths import database_file
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 
 _FORMAT = "1"
 
@@ -29,9 +29,9 @@ class Identity:
                 draft.replace(path)
             text = path.read_text(errors="replace")
         except OSError as error:
-            raise ToolError(Code.UNAVAILABLE, f"{path} cannot be used: {error.strerror}.") from None
+            raise Unavailable(f"{path} cannot be used: {error.strerror}.") from None
         if not (found := re.fullmatch(rf"{_FORMAT} ([0-9a-f]{{64}})\s*", text)):
-            raise ToolError(Code.UNAVAILABLE, f"{path} is not a key of format {_FORMAT}.")
+            raise Unavailable(f"{path} is not a key of format {_FORMAT}.")
         return cls(bytes.fromhex(found[1]))
 
     @property

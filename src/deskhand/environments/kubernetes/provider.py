@@ -13,7 +13,7 @@ from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.kubernetes.manifests import Json
 from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.provider import Report
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, DesktopDown, ToolError, Unavailable
 from deskhand.ipc import protocol, tcp_auth
 from deskhand.ipc.client import Channel
 
@@ -23,7 +23,7 @@ _STATUS_SECONDS = 20
 _DELETE_SECONDS = 60
 
 
-class _Door(NamedTuple):
+class _PodAccess(NamedTuple):
     address: str
     credential: bytes
 
@@ -34,7 +34,7 @@ class KubernetesProvider:
         self._idle_seconds = idle_seconds
         self._identity = Identity.load()
         # Each request of a portal is a connection, and must not also be one to the API server.
-        self._doors: dict[str, _Door] = {}
+        self._accesses: dict[str, _PodAccess] = {}
 
     async def start(self, name: str, report: Report) -> None:
         if name == HOST:
@@ -49,22 +49,22 @@ class KubernetesProvider:
             while pod := await cluster.pod(pod_name):
                 if why := causes.why_ended(pod):
                     await cluster.delete_pod(pod_name)  # Or a late pull could still start it.
-                    raise ToolError(Code.UNAVAILABLE, why)
+                    raise DesktopDown(why)
                 report(causes.step(pod) or ["Has a node", *await cluster.events(pod)][-1])
-                if (door := self._door(pod)) and (channel := await _enter(name, door)):
+                if (access := self._access(pod)) and (channel := await _connect(name, access)):
                     return channel.close()
                 await asyncio.sleep(_POLL_SECONDS)
-        raise ToolError(Code.UNAVAILABLE, causes.DELETED)
+        raise DesktopDown(causes.DELETED)
 
     async def connect(self, name: str) -> Channel | None:
-        if name not in self._doors:
+        if name not in self._accesses:
             async with self._cluster() as cluster:
                 pod = await cluster.pod(self._identity.pod_name(name))
-            if not (door := pod and self._door(pod)):
+            if not (access := pod and self._access(pod)):
                 return None
-            self._doors[name] = door
-        if not (channel := await _enter(name, self._doors[name])):
-            self._doors.pop(name, None)
+            self._accesses[name] = access
+        if not (channel := await _connect(name, self._accesses[name])):
+            self._accesses.pop(name, None)
         return channel
 
     async def why_stopped(self, name: str) -> str:
@@ -78,7 +78,7 @@ class KubernetesProvider:
         return "Its pod no longer answers. Its node or the network may be down."
 
     async def stop(self, name: str) -> None:
-        self._doors.pop(name, None)
+        self._accesses.pop(name, None)
         async with self._cluster() as cluster:
             await _delete(cluster, self._identity.pod_name(name))
 
@@ -102,23 +102,23 @@ class KubernetesProvider:
     def _cluster(self) -> AbstractAsyncContextManager[Cluster]:
         return opened(self._options, self._identity.label)
 
-    def _door(self, pod: Json) -> _Door | None:
+    def _access(self, pod: Json) -> _PodAccess | None:
         address = pod["status"].get("podIP")
         if not address or pod["status"]["phase"] != "Running" or causes.why_ended(pod):
             return None
         nonce = pod["metadata"].get("annotations", {}).get(manifests.NONCE, "")
-        return _Door(address, self._identity.credential(nonce))
+        return _PodAccess(address, self._identity.credential(nonce))
 
 
-async def _enter(name: str, door: _Door) -> Channel | None:
+async def _connect(name: str, access: _PodAccess) -> Channel | None:
     with suppress(OSError, EOFError), ExitStack() as on_failure:
         async with asyncio.timeout(_GREETING_SECONDS):
             reader, writer = await asyncio.open_connection(
-                door.address, tcp_auth.PORT, limit=protocol.MAX_FRAME_BYTES
+                access.address, tcp_auth.PORT, limit=protocol.MAX_FRAME_BYTES
             )
             on_failure.callback(writer.close)
             tcp_auth.notice_silence(writer)
-            writer.write(door.credential)
+            writer.write(access.credential)
             greeting = protocol.greeting_from(await reader.readuntil(), name)
         on_failure.pop_all()
         return Channel(reader, writer, greeting)
@@ -132,4 +132,4 @@ async def _delete(cluster: Cluster, pod_name: str) -> None:
         if not await cluster.pod(pod_name):
             return
         await asyncio.sleep(_POLL_SECONDS)
-    raise ToolError(Code.UNAVAILABLE, f"Pod {pod_name} has not ended. Its node may be down.")
+    raise Unavailable(f"Pod {pod_name} has not ended. Its node may be down.")

@@ -8,8 +8,9 @@ import struct
 from collections.abc import Iterator
 from contextlib import suppress
 
+from deskhand.backend.platform import LOOPBACK
+
 LIST = b"list"
-ADDRESSES = ("127.0.0.1", "::1")
 
 # VNC and X: the person's screen.
 _NEVER = range(5900, 6100)
@@ -32,7 +33,7 @@ def serve(channel: socket.socket) -> None:
 
 
 def _connect(port: int) -> socket.socket | None:
-    for address in ADDRESSES:
+    for address in LOOPBACK:
         with suppress(OSError):
             return socket.create_connection((address, port), _CONNECT_SECONDS)
     return None

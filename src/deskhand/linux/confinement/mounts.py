@@ -6,21 +6,20 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import DesktopPaths, config_folder, guidance_folder, own_folders
-from deskhand.ipc.protocol import StartOptions
 
 RUNTIME = Path("/run/deskhand")
 
-_SYSTEM = (
-    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/sys"),
-    *("/nix/store", "/gnu/store", "/var/cache/fontconfig"),
-    *(f"/var/lib/{name}" for name in ("dbus", "libreoffice", "aspell", "dictionaries-common")),
-)
+_SYSTEM = """
+    /usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /nix/store /gnu/store /var/cache/fontconfig
+    /var/lib/dbus /var/lib/libreoffice /var/lib/aspell /var/lib/dictionaries-common
+"""
 
 
 def mount_options(paths: DesktopPaths, options: StartOptions) -> list[str]:
     guidance_folder().mkdir(parents=True, exist_ok=True)
-    read_only = [*map(Path, _SYSTEM), *_python(), *_app_entries(), guidance_folder()]
+    read_only = [*map(Path, _SYSTEM.split()), *_python(), *_app_entries(), guidance_folder()]
     binds = {
         path: "--ro-bind"
         for path in read_only
@@ -47,12 +46,10 @@ def mount_options(paths: DesktopPaths, options: StartOptions) -> list[str]:
         mounts[path] = (
             ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
         )
-    return [
-        *("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"),
-        *("--bind", str(paths.session), str(RUNTIME)),
-        # A folder comes before what lies within it.
-        *(word for path in sorted(mounts) for word in mounts[path]),
-    ]
+    words = ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"]
+    words += ["--bind", str(paths.session), str(RUNTIME)]
+    # A folder comes before what lies within it.
+    return words + [word for path in sorted(mounts) for word in mounts[path]]
 
 
 def _is_private(path: Path) -> bool:

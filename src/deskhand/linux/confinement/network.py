@@ -35,10 +35,17 @@ def connect_to_outside(pid: int) -> bool:
     given = (network, owner, tell_ready, until_closed)
     subprocess.Popen(
         [
-            *("slirp4netns", "--configure", "--mtu=65520", "--disable-host-loopback"),
-            *("--enable-seccomp", f"--ready-fd={tell_ready}", f"--exit-fd={until_closed}"),
-            *("--netns-type=path", f"--userns-path=/proc/self/fd/{owner}"),
-            *(f"/proc/self/fd/{network}", "tap0"),
+            "slirp4netns",
+            "--configure",
+            "--mtu=65520",
+            "--disable-host-loopback",
+            "--enable-seccomp",
+            f"--ready-fd={tell_ready}",
+            f"--exit-fd={until_closed}",
+            "--netns-type=path",
+            f"--userns-path=/proc/self/fd/{owner}",
+            f"/proc/self/fd/{network}",
+            "tap0",
         ],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.linux.atspi import switch
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.dbus import Gone, Hung
@@ -63,7 +63,7 @@ async def _private(session: PrivateSession) -> X11Backend:
         problem = "The X server ended as it started."
     except (Gone, Hung):
         problem = "The session bus or the accessibility bus does not answer."
-    raise ToolError(Code.UNAVAILABLE, problem)
+    raise Unavailable(problem)
 
 
 async def _host(session: HostSession) -> X11Backend:
@@ -75,9 +75,9 @@ async def _host(session: HostSession) -> X11Backend:
     try:
         display = Display(name)
     except Disconnected:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"The X server {name} does not let us in. Check DISPLAY and XAUTHORITY.",
+        raise Unavailable(
+            f"The X server {name} does not let us in.",
+            "Check DISPLAY and XAUTHORITY.",
         ) from None
     repair.after_crash(display, just_now=False)
     pulse = Pulse()
@@ -98,8 +98,8 @@ async def _persons_bus(session: HostSession, pulse: Pulse) -> AccessibilityBus:
         if session.accessibility_note.exists():
             await _let_apps_join(bus)
     except (Gone, Hung):
-        raise ToolError(
-            Code.UNAVAILABLE, "The session bus does not answer. Check DBUS_SESSION_BUS_ADDRESS."
+        raise Unavailable(
+            "The session bus does not answer.", "Check DBUS_SESSION_BUS_ADDRESS."
         ) from None
     return bus
 

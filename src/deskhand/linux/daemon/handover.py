@@ -1,13 +1,21 @@
-"""What the keeper gives the desktop process, which may see none of Deskhand's folders."""
+"""What passes between a starting desktop's command, its keeper and its own process."""
 
 from typing import Literal, NamedTuple
 
-from deskhand.ipc.protocol import StartOptions
+from deskhand.backend.platform import StartOptions
+
+START_VARIABLE = "DESKHAND_START"
+"""Carries the StartOptions to the keeper."""
+
+PROGRESS = "> "
+"""Marks a step among what a desktop prints as it starts."""
 
 Network = Literal["own", "shared"]
 
 
 class Handover(NamedTuple):
+    """From the keeper to the desktop process, which may see none of Deskhand's folders."""
+
     name: str
     options: StartOptions
     lock: int

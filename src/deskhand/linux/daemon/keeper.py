@@ -1,10 +1,11 @@
-"""`python -m deskhand.linux.daemon.keeper NAME`: a desktop process, and a keeper that cleans up after it.
+"""`python -m deskhand.linux.daemon.keeper NAME`: a desktop process, and the keeper that cleans up.
 
 Each of the two adopts orphans and ends all its descendants when the other goes, so nothing is left
 running when either is killed. On the person's own desktop the apps stay, and the keeper repairs the
 display instead.
 """
 
+import json
 import os
 import shutil
 import signal
@@ -13,11 +14,11 @@ import sys
 from contextlib import suppress
 
 from deskhand import logs
+from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
-from deskhand.errors import Code, ToolError
-from deskhand.ipc.protocol import START_VARIABLE, StartOptions
+from deskhand.errors import Unavailable
 from deskhand.linux.daemon import reporting, sandbox
-from deskhand.linux.daemon.handover import Handover
+from deskhand.linux.daemon.handover import START_VARIABLE, Handover
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process import presence
 from deskhand.linux.process.addresses import socket_address
@@ -65,7 +66,7 @@ def main(name: str) -> None:
 
 
 def _handover(name: str, paths: DesktopPaths, lock: int) -> Handover:
-    options = StartOptions.decode(os.environ.pop(START_VARIABLE))
+    options = StartOptions(*json.loads(os.environ.pop(START_VARIABLE)))
     paths.socket.unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
     with socket_address(paths.socket) as address:
@@ -107,10 +108,9 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
 def _refuse_if_it_was_confined(paths: DesktopPaths, why: str) -> None:
     """Nobody approved what ran there, and it may have left programs that start by themselves."""
     if paths.was_confined.exists():
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"It was confined before, and cannot be now: {why}. If you trust what is in its home, "
-            "start it with DESKHAND_CONFINE=false.",
+        raise Unavailable(
+            f"It was confined before, and cannot be now: {why}.",
+            "If you trust what is in its home, start it with DESKHAND_CONFINE=false.",
         )
 
 

@@ -1,6 +1,6 @@
-"""`python -m deskhand.linux.daemon.pod NAME DIGEST IDLE_SECONDS`: a desktop as a pod's process 1.
+"""`python -m deskhand.linux.daemon.pod NAME DIGEST IDLE_SECONDS`: a pod's process 1.
 
-The pod confines it, and the kubelet is its keeper.
+The pod confines the desktop, and the kubelet is its keeper.
 """
 
 import os
@@ -8,10 +8,10 @@ import socket
 import sys
 
 from deskhand import logs
+from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import DesktopPaths
 from deskhand.errors import ToolError
 from deskhand.ipc import tcp_auth
-from deskhand.ipc.protocol import StartOptions
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.handover import Handover
 from deskhand.linux.daemon.startup import be_desktop

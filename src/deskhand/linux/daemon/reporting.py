@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from deskhand import logs
 from deskhand.errors import ToolError
-from deskhand.ipc import protocol
+from deskhand.linux.daemon.handover import PROGRESS
 from deskhand.linux.process import presence
 
 
@@ -17,7 +17,7 @@ def begin(descriptor: int) -> None:
 
 
 def progress(step: str) -> None:
-    _say(f"{protocol.PROGRESS}{step}")
+    _say(f"{PROGRESS}{step}")
 
 
 def finish() -> None:

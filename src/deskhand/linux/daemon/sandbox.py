@@ -12,16 +12,24 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.linux.confinement import account, loopback, network
 from deskhand.linux.confinement.mounts import mount_options
 from deskhand.linux.daemon.handover import Handover, Network
 
-_APART = (
-    *("--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--new-session"),
+_APART = [
+    "--unshare-user",
+    "--unshare-pid",
+    "--unshare-ipc",
+    "--cap-drop",
+    "ALL",
+    "--new-session",
     # As process 1, no app can signal it, and its end is the end of them all.
-    *("--as-pid-1", "--die-with-parent", "--chdir", "/"),
-)
+    "--as-pid-1",
+    "--die-with-parent",
+    "--chdir",
+    "/",
+]
 _RESOLVER_FILE = Path("/etc/resolv.conf")
 
 
@@ -43,7 +51,7 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[byt
             said = paths.log.read_text(errors="replace").strip().splitlines()[-1:]
             why = f"bubblewrap failed ({''.join(said) or f'status {status}'})"
             # Only a machine that confines nothing at all excuses going without.
-            raise ToolError(Code.UNAVAILABLE, f"{why}.") if _may_confine() else CannotConfine(why)
+            raise Unavailable(f"{why}.") if _may_confine() else CannotConfine(why)
         pid = json.loads(told)["child-pid"]
         if kind == "shared" or not _lacks_network(pid):
             threading.Thread(target=loopback.serve, args=(ours,), daemon=True).start()
@@ -91,7 +99,13 @@ def _spawn(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[by
             given.append(file.fileno())
             command += ["--ro-bind-data", str(file.fileno()), str(path.resolve())]
         command += ["--unshare-net"] if is_own else []
-        command += [sys.executable, "-P", "-m", "deskhand.linux.daemon.startup", json.dumps(handover)]
+        command += [
+            sys.executable,
+            "-P",
+            "-m",
+            "deskhand.linux.daemon.startup",
+            json.dumps(handover),
+        ]
         bubblewrap = subprocess.Popen(
             command, stdout=subprocess.DEVNULL, pass_fds=[*given, handover.channel, tell]
         )

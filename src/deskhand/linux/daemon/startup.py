@@ -8,8 +8,8 @@ import signal
 import sys
 
 from deskhand import logs
+from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
-from deskhand.ipc.protocol import StartOptions
 from deskhand.linux.confinement import network
 from deskhand.linux.confinement.mounts import RUNTIME
 from deskhand.linux.daemon import reporting
@@ -39,9 +39,9 @@ def be_desktop(handover: Handover) -> None:
     importlib.import_module("deskhand.tools")
     try:
         session.finish_starting()
-        from deskhand.daemon.lifetime import run
+        from deskhand.linux.daemon.session import serve
 
-        run(handover, session, children)
+        serve(handover, session, children)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         children.log_output()

@@ -3,51 +3,48 @@
 import asyncio
 import io
 import os
-import re
-from contextlib import ExitStack, aclosing, suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 
 from PIL import Image
 
-from deskhand.backend.doctor import Failure, Skip
-from deskhand.config.paths import HOST
-from deskhand.environments import local
-from deskhand.environments.local_provider import local_client
+from deskhand.backend.doctor import CallTool, CheckFailed, CheckSkipped
+from deskhand.backend.platform import DidNotStart
 from deskhand.errors import ToolError
-from deskhand.linux.doctor import probe
+from deskhand.linux.atspi.bus import AccessibilityBus
+from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.doctor import probe_window
 from deskhand.linux.doctor.requirements import how_to_install
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.x11.display import Disconnected
 from deskhand.locks import within
-from deskhand.reply import Reply
+from deskhand.reply import Reply, WindowInfo
+from deskhand.text import escape
 
 PRIVATE_DESKTOP = "a private desktop (any --desktop name but host)"
 _FROM_A_TERMINAL = "Run this in a terminal of your graphical session."
 _LISTED_SECONDS = 5
-_CLICK = (probe.SIZE // 2, probe.SIZE // 3)
+_CLICK = (probe_window.SIZE // 2, probe_window.SIZE // 3)
 
 
-def call(tool: str, **arguments: object) -> Reply:
-    """In a conversation of its own, so that `deskhand call` keeps its target and its IDs."""
-
-    async def send() -> Reply:
-        async with aclosing(local_client(HOST)) as client:
-            return await client.call(tool, arguments)
-
-    return asyncio.run(send())
+def listed_windows(call: CallTool) -> list[WindowInfo]:
+    """Without the blocked ones."""
+    return [window for window in call("list_windows").windows if not window.blocked]
 
 
-def listed_windows() -> dict[str, str]:
-    """Each window's stable ID with its app's name. Blocked windows have no ID."""
-    return {
-        window: group.partition("\n")[0].rpartition(" (")[0]
-        for group in call("list_windows").text.split("\n\n")
-        for window in re.findall(r"^    Stable Window ID: (\S+)$", group, re.MULTILINE)
-    }
+async def pids_on_bus() -> set[int]:
+    """Raises ToolError if the session has no accessibility bus."""
+    address = session_environment()["DBUS_SESSION_BUS_ADDRESS"]
+    bus = await AccessibilityBus.open(address, lambda: None)
+    try:
+        return set((await bus.members()).values())
+    finally:
+        bus.close()
 
 
 class HostTrial:
-    def __init__(self, cleanup: ExitStack) -> None:
+    def __init__(self, call: CallTool, cleanup: ExitStack) -> None:
+        self._call = call
         self._cleanup = cleanup
         self._is_wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
 
@@ -55,27 +52,23 @@ class HostTrial:
         try:
             environment = session_environment()
         except ToolError as error:
-            raise Failure(error.message, _FROM_A_TERMINAL) from None
+            raise CheckFailed(error.message, _FROM_A_TERMINAL) from None
         if self._is_wayland:
             return f"Wayland, on {environment['WAYLAND_DISPLAY']}"
         return f"X11, on {environment['DISPLAY']}"
 
     def start(self) -> str:
-        if not any(each.name == HOST and each.pid for each in local.list_desktops()):
-            self._cleanup.callback(local.stop, HOST)
         try:
-            count = len(listed_windows())
+            count = len(listed_windows(self._call))
         except ToolError as error:
-            problem = error.message.partition(" Run `deskhand doctor`")[0]
-            lacks_bus = "at-spi2-core" in problem
-            raise Failure(
-                problem, how_to_install("at-spi2-core") if lacks_bus else _FROM_A_TERMINAL
-            ) from None
+            problem = error.cause if isinstance(error, DidNotStart) else error.message
+            fix = how_to_install("at-spi2-core") if _lacks_bus() else _FROM_A_TERMINAL
+            raise CheckFailed(problem, fix) from None
         return f"reached the accessibility bus, and listed {count} window{'s' * (count != 1)}"
 
     def give_input(self) -> str:
         if self._is_wayland:
-            raise Skip(
+            raise CheckSkipped(
                 "Wayland lets no key, pointer or new window into the background. Clicks and\n"
                 f"fills go by accessibility actions; the rest needs {PRIVATE_DESKTOP}"
             )
@@ -83,7 +76,7 @@ class HostTrial:
         self._on_probe("perform", action="type", text="ok")
         clicks, keys = self._probe.received()
         if (clicks, keys) != ([_CLICK], 2):
-            raise Failure(
+            raise CheckFailed(
                 f"A test window was sent a click at {_CLICK} and 2 keys. "
                 f"It got clicks at {clicks} and {keys} keys.",
                 f"Keep your hands off that window and try again, or use {PRIVATE_DESKTOP}.",
@@ -92,23 +85,27 @@ class HostTrial:
 
     def capture(self) -> str:
         if self._is_wayland:
-            return _capture_through_xwayland()
+            return _capture_through_xwayland(self._call)
         picture = Image.open(io.BytesIO(self._on_probe("computer_use_screenshot").image or b""))
-        if picture.convert("RGB").getpixel(_CLICK) != probe.COLOUR:
-            raise Failure(
+        if picture.convert("RGB").getpixel(_CLICK) != probe_window.COLOUR:
+            raise CheckFailed(
                 "The picture of a test window is not what it shows.", f"Use {PRIVATE_DESKTOP}."
             )
         return f"captured a test window, {picture.width}x{picture.height}"
 
     @cached_property
-    def _probe(self) -> probe.Probe:
+    def _probe(self) -> probe_window.ProbeWindow:
         try:
-            window = probe.Probe(os.environ["DISPLAY"])
+            window = probe_window.ProbeWindow(os.environ["DISPLAY"])
         except Disconnected:
-            raise Failure("The X server does not let us in.", _FROM_A_TERMINAL) from None
+            raise CheckFailed("The X server does not let us in.", _FROM_A_TERMINAL) from None
         self._cleanup.callback(window.close)
-        if not within(_LISTED_SECONDS, lambda: window.window_id in listed_windows()):
-            raise Failure(
+
+        def is_listed() -> bool:
+            return any(each.id == window.window_id for each in listed_windows(self._call))
+
+        if not within(_LISTED_SECONDS, is_listed):
+            raise CheckFailed(
                 "A test window was opened, and is not listed. Either the host desktop was started "
                 "in another session, or no window manager keeps a list of windows (EWMH).",
                 f"Run `deskhand stop --desktop host` and try again, or use {PRIVATE_DESKTOP}.",
@@ -117,14 +114,25 @@ class HostTrial:
 
     def _on_probe(self, tool: str, **arguments: object) -> Reply:
         try:
-            return call(tool, windowID=self._probe.window_id, **arguments)
+            return self._call(tool, windowID=self._probe.window_id, **arguments)
         except ToolError as error:
-            raise Failure(error.message, f"Try again, or use {PRIVATE_DESKTOP}.") from None
+            raise CheckFailed(error.message, f"Try again, or use {PRIVATE_DESKTOP}.") from None
 
 
-def _capture_through_xwayland() -> str:
-    for window, app in listed_windows().items():
+def _lacks_bus() -> bool:
+    """Whether the session bus answers, and has no accessibility bus to offer."""
+    try:
+        with suppress(Gone, Hung):
+            asyncio.run(pids_on_bus())
+    except ToolError:
+        return True
+    return False
+
+
+def _capture_through_xwayland(call: CallTool) -> str:
+    for window in listed_windows(call):
         with suppress(ToolError):
-            call("computer_use_screenshot", windowID=window)
+            call("computer_use_screenshot", windowID=window.id)
+            app = escape(window.app)
             return f"captured {app} through XWayland; other windows cannot be captured"
-    raise Skip("under Wayland only XWayland windows can be captured, and none could be")
+    raise CheckSkipped("under Wayland only XWayland windows can be captured, and none could be")

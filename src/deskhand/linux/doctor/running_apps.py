@@ -1,39 +1,35 @@
 """Which of the person's running apps expose a tree, and how to restart those that do not."""
 
 import asyncio
-import re
 from contextlib import suppress
 
 import psutil
 
-from deskhand.backend.doctor import Failure, Skip
+from deskhand.backend.doctor import CallTool, CheckFailed, CheckSkipped
 from deskhand.config.settings import Settings
 from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
-from deskhand.linux.atspi.bus import AccessibilityBus
-from deskhand.linux.doctor import remedies
-from deskhand.linux.doctor.host import call, listed_windows
+from deskhand.linux.doctor.host import listed_windows, pids_on_bus
+from deskhand.linux.doctor.restart_advice import is_browser_or_office, restart_command
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.wayland.clients import client_pids
 from deskhand.text import escape
 
-_NO_TREE = re.compile(r"^No accessibility tree:", re.MULTILINE)
 
-
-def trees(settings: Settings) -> str:
+def trees(call: CallTool, settings: Settings) -> str:
     """Names apps, and never what they show."""
     installed = InstalledApps()
-    names, readable, frozen = _read_every_window()
+    names, readable, frozen = _read_every_window(call)
     notes = []
     try:
         names |= _unlisted_apps(installed, settings, set(names))
     except OSError as error:
         notes.append(f"apps that are not on the accessibility bus cannot be found: {error}")
     if not (names or notes):
-        raise Skip("none is open")
+        raise CheckSkipped("none is open")
     advice = {
-        pid: remedies.restart_advice(pid, entry.command if entry else None)
+        pid: restart_command(pid, entry.command if entry else None)
         for pid in names.keys() - readable - frozen
         for entry in [_entry_of(installed, pid)]
     }
@@ -52,26 +48,27 @@ def trees(settings: Settings) -> str:
     if curable:
         commands = dict.fromkeys(f"  {names[pid]}: {command}" for pid, command in curable.items())
         fix = ("Quit each of these fully, then start it with its command.", *commands)
-        raise Failure("\n".join((*lines, *notes)), "\n".join(fix))
+        raise CheckFailed("\n".join((*lines, *notes)), "\n".join(fix))
     return "\n".join((*lines, *notes))
 
 
-def _read_every_window() -> tuple[dict[int, str], set[int], set[int]]:
+def _read_every_window(call: CallTool) -> tuple[dict[int, str], set[int], set[int]]:
     """Each app's name by its pid, the pids that gave a tree, and those that did not answer."""
     names: dict[int, str] = {}
     readable: set[int] = set()
     frozen: set[int] = set()
-    for window, name in listed_windows().items():
-        if (pid := int(window.partition("/")[0])) in readable | frozen:
+    for window in listed_windows(call):
+        pid, name = window.pid, escape(window.app)
+        if pid in readable | frozen:
             continue
         try:
-            if not _NO_TREE.search(call("read_screen_ax", windowID=window).text):
+            if not call("read_screen_ax", windowID=window.id).lacks_tree:
                 readable.add(pid)
         except ToolError as error:
             if error.code in (Code.WINDOW_NOT_FOUND, Code.BLOCKED_APP):
                 continue
             if error.code is not Code.NOT_RESPONDING:
-                raise Failure(f"{name}: {error.message}", "Try again.") from None
+                raise CheckFailed(f"{name}: {error.message}", "Try again.") from None
             frozen.add(pid)
         names[pid] = name
     return names, readable, frozen
@@ -85,23 +82,15 @@ def _unlisted_apps(
     if not environment.get("WAYLAND_DISPLAY"):
         return {}
     clients = client_pids(environment)
-    known = listed | asyncio.run(_pids_on_bus(environment["DBUS_SESSION_BUS_ADDRESS"]))
+    known = listed | asyncio.run(pids_on_bus())
     found = {}
     for pid in clients - known:
         app, entry = installed.identify(pid, ()), _entry_of(installed, pid)
         # Panels and services are clients too.
-        is_app = (entry and entry.listed) or remedies.is_browser_or_office(pid)
+        is_app = (entry and entry.listed) or is_browser_or_office(pid)
         if is_app and not is_blocked(app, settings) and not _is_helper(pid, clients | known):
             found[pid] = escape(app.name)
     return found
-
-
-async def _pids_on_bus(session_address: str) -> set[int]:
-    bus = await AccessibilityBus.open(session_address, lambda: None)
-    try:
-        return set((await bus.members()).values())
-    finally:
-        bus.close()
 
 
 def _entry_of(installed: InstalledApps, pid: int) -> AppEntry | None:

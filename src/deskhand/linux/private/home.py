@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 
 HOME_FORMAT = "1"
 SKELETON = Path(__file__).with_name("skeleton")
@@ -28,9 +28,8 @@ def prepare_folders(paths: DesktopPaths) -> None:
         shutil.copytree(SKELETON / "home", paths.home / ".config", dirs_exist_ok=True)
         draft.replace(paths.format)
     if (found := paths.format.read_text(errors="replace").strip()) != HOME_FORMAT:
-        raise ToolError(
-            Code.UNAVAILABLE,
-            f"{paths.folder} has format {found!r}, and this Deskhand reads {HOME_FORMAT}. "
+        raise Unavailable(
+            f"{paths.folder} has format {found!r}, and this Deskhand reads {HOME_FORMAT}.",
             "Upgrade Deskhand, or use another desktop.",
         )
     paths.home.mkdir(exist_ok=True)

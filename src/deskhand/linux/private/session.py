@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Unavailable
 from deskhand.linux.private.home import SKELETON
 from deskhand.linux.private.libreoffice_recovery import forget_empty_recoveries
 from deskhand.linux.process.children import Children, ask_to_end
@@ -133,16 +133,13 @@ class PrivateSession:
         entry = any_host + b"".join(struct.pack(">H", len(field)) + field for field in fields)
         (self._runtime / "Xauthority").write_bytes(entry)
         (self._runtime / "vncpasswd").write_bytes(self.vnc_password)
-        return self._start_reporting(
-            [
-                *("Xvnc", self.environment["DISPLAY"], "-geometry", SCREEN, "-depth", "24"),
-                *("-auth", self.environment["XAUTHORITY"], "-nolisten", "tcp"),
-                *("-noreset", "-s", "0"),
-                *("-rfbport", "-1", "-rfbunixpath", str(self.vnc_socket)),
-                *("-SecurityTypes", "VncAuth", "-PasswordFile", str(self._runtime / "vncpasswd")),
-                *("-AlwaysShared", "-AcceptSetDesktopSize=0", "-displayfd"),
-            ]
-        )
+        command = ["Xvnc", self.environment["DISPLAY"], "-geometry", SCREEN, "-depth", "24"]
+        command += ["-auth", self.environment["XAUTHORITY"], "-nolisten", "tcp"]
+        command += ["-noreset", "-s", "0"]
+        command += ["-rfbport", "-1", "-rfbunixpath", str(self.vnc_socket)]
+        command += ["-SecurityTypes", "VncAuth", "-PasswordFile", str(self._runtime / "vncpasswd")]
+        command += ["-AlwaysShared", "-AcceptSetDesktopSize=0"]
+        return self._start_reporting([*command, "-displayfd"])
 
     def _start_reporting(self, command: list[str], log: bool = True) -> int:
         """Starts a server whose last option takes the descriptor that it reports to."""
@@ -154,9 +151,7 @@ class PrivateSession:
     def _start(self, command: list[str], keep_fds: tuple[int, ...] = (), log: bool = True) -> None:
         program = command[0]
         if not shutil.which(program):
-            raise ToolError(
-                Code.UNAVAILABLE, f"{program} is missing: install the {SERVERS[program]} package."
-            )
+            raise Unavailable(f"{program} is missing: install the {SERVERS[program]} package.")
         self._servers[program] = self._children.start(
             command, self.environment, self.home, keep_fds=keep_fds, log=log
         )
@@ -165,7 +160,7 @@ class PrivateSession:
 def _wait_for_report(pipe: int, server: str) -> None:
     with os.fdopen(pipe) as lines:
         if not lines.readline():
-            raise ToolError(Code.UNAVAILABLE, f"{server} ended as it started.")
+            raise Unavailable(f"{server} ended as it started.")
 
 
 def _free_display() -> str:

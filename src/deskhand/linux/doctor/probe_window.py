@@ -17,7 +17,7 @@ _LEAVING_SECONDS = 5
 _OUT_OF_THE_WAY = ("BELOW", "SKIP_TASKBAR", "SKIP_PAGER")
 
 
-class Probe:
+class ProbeWindow:
     def __init__(self, display_name: str) -> None:
         """It opens below every other window, and asks never to get the person's focus."""
         self._display = display = Display(display_name)
@@ -27,9 +27,18 @@ class Probe:
         screen = display.setup.roots[display.connection.pref_screen]
         pixel = display.core.AllocColor(screen.default_colormap, *(c * 257 for c in COLOUR))
         display.core.CreateWindow(
-            *(0, self._number, display.root, 0, 0, SIZE, SIZE, 0),
-            *(xproto.WindowClass.InputOutput, 0, xproto.CW.BackPixel | xproto.CW.EventMask),
-            [pixel.reply().pixel, _EVENTS],
+            depth=0,
+            wid=self._number,
+            parent=display.root,
+            x=0,
+            y=0,
+            width=SIZE,
+            height=SIZE,
+            border_width=0,
+            _class=xproto.WindowClass.InputOutput,
+            visual=0,
+            value_mask=xproto.CW.BackPixel | xproto.CW.EventMask,
+            value_list=[pixel.reply().pixel, _EVENTS],
         )
         states = [display.atom(f"_NET_WM_STATE_{state}") for state in _OUT_OF_THE_WAY]
         self._set("WM_NAME", "STRING", b"Deskhand doctor")

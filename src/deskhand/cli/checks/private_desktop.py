@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import secrets
 import threading
 from collections.abc import Iterator
@@ -12,101 +11,100 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from PIL import Image
 
 from deskhand.api import element_id
-from deskhand.backend.doctor import Failure, Skip
+from deskhand.backend.doctor import CheckFailed, CheckSkipped, Doctor
+from deskhand.backend.platform import DidNotStart
 from deskhand.config.paths import DesktopPaths
 from deskhand.config.settings import config_file
 from deskhand.environments import local
-from deskhand.errors import Code, ToolError
-from deskhand.linux.doctor.requirements import how_to_install
-from deskhand.linux.private.session import SERVERS
+from deskhand.errors import Code, InternalError, ToolError
 from deskhand.reply import Reply
+from deskhand.text import escape
 
 _LOG_LINES = 8
-_BROWSER_FIX = (
-    f"{how_to_install('chromium')}\nOn Ubuntu, whose browsers are snaps, install Google Chrome's "
-    ".deb or Mozilla's Firefox .deb instead."
-)
 
 
-class Trial:
-    def __init__(self, name: str) -> None:
+class PrivateTrial:
+    def __init__(self, name: str, doctor: Doctor) -> None:
         self._name = name
+        self._doctor = doctor
         self._six = ""
 
     def start(self) -> str:
         try:
             local.call_once(self._name, "list_windows", {})
         except ToolError as error:
-            raise Failure(
-                self._with_log(error.message.partition(" Run `deskhand doctor`")[0]),
-                how_to_install(*SERVERS.values(), "xkb-data", "at-spi2-core", again=True),
-            ) from None
+            problem = error.cause if isinstance(error, DidNotStart) else error.message
+            raise CheckFailed(self._with_log(problem), self._doctor.fix("start")) from None
         return "started a scratch desktop"
 
     def confinement(self) -> str:
         attachment = local.attach(self._name)
         attachment.socket.close()
         if why := attachment.greeting["why_unconfined"]:
-            raise Skip(f"apps can open all your files, because {why}")
+            raise CheckSkipped(f"apps can open all your files, because {why}")
         is_own = attachment.greeting["network"] == "own"
         return f"apps see only their own files, on {'their own' if is_own else 'your'} network"
 
     def read(self) -> str:
-        fix = how_to_install("gnome-calculator", "at-spi2-core", again=True)
-        absent = how_to_install("gnome-calculator")
-        window = self._call("open_app", fix, absent, bundleId="org.gnome.Calculator")
+        fix = self._doctor.fix("read")
+        absent = self._doctor.fix("no calculator")
+        window = self._call("open_app", fix, absent, bundleId=self._doctor.calculator)
         try:
             self._six = element_id(window, "6", role="button")
         except LookupError:
-            raise Failure(f"The calculator's buttons are missing:\n{window.text}", fix) from None
+            raise CheckFailed(
+                f"The calculator's buttons are missing:\n{window.text}", fix
+            ) from None
         return "read the calculator's buttons"
 
     def give_input(self) -> str:
-        fix = how_to_install("xkb-data", "x11-xkb-utils", "openbox", again=True)
+        fix = self._doctor.fix("input")
         self._call("perform", fix, action="click", elementID=self._six)
         self._call("perform", fix, action="type", text="*7\n")
         self._call("wait", fix, until="42")
-        if not re.search(r'^ *entry.* = "42"', self._call("read_screen_ax", fix).text, re.M):
-            raise Failure("The calculator does not show 42 after a click on 6 and keys *7.", fix)
+        shown = self._call("read_screen_ax", fix).elements
+        if not any((each.role, each.value) == ("entry", "42") for each in shown):
+            raise CheckFailed(
+                "The calculator does not show 42 after a click on 6 and keys *7.", fix
+            )
         return "clicked 6, typed *7 and read 42"
 
     def capture(self) -> str:
-        fix = how_to_install(SERVERS["Xvnc"], again=True)
+        fix = self._doctor.fix("capture")
         picture = Image.open(io.BytesIO(self._call("computer_use_screenshot", fix).image or b""))
         if picture.getcolors(maxcolors=2):
-            raise Failure("The picture of the calculator is blank.", fix)
+            raise CheckFailed("The picture of the calculator is blank.", fix)
         return f"captured the calculator, {picture.width}x{picture.height}"
 
     def browse(self, preference: str) -> str:
-        absent = _BROWSER_FIX
+        fix = absent = self._doctor.fix("browser")
         if preference:
             absent = (
                 f"Install {preference}, or take it out of DESKHAND_BROWSER and {config_file()}."
             )
         word = secrets.token_hex(4)
         with _page(word) as url:
-            self._call("open_urls", _BROWSER_FIX, absent, urls=[url])
-            self._call("wait", _BROWSER_FIX, until=word)
-            page = self._call("read_screen_ax", _BROWSER_FIX).text
-        if f'heading "{word}"' not in page:
-            raise Failure("The browser opened, but its page cannot be read.", _BROWSER_FIX)
-        browser = page.splitlines()[1].partition(' "')[0]
-        return f"read a local page in {browser}"
+            self._call("open_urls", fix, absent, urls=[url])
+            self._call("wait", fix, until=word)
+            page = self._call("read_screen_ax", fix)
+        if not any((each.role, each.name) == ("heading", word) for each in page.elements):
+            raise CheckFailed("The browser opened, but its page cannot be read.", fix)
+        return f"read a local page in {escape(page.windows[0].app)}"
 
     def _call(self, tool: str, fix: str, fix_if_absent: str = "", **arguments: object) -> Reply:
         try:
             return local.call_once(self._name, tool, arguments)
         except ToolError as error:
             if error.code is Code.BLOCKED_APP:
-                raise Failure(
+                raise CheckFailed(
                     "The app that this check uses is blocked.",
                     f"Take it out of DESKHAND_BLOCKED_APPS and blocked_apps in {config_file()}.",
                 ) from None
-            if error.message.startswith("Deskhand itself failed"):
+            if isinstance(error, InternalError):
                 advice = "Upgrade Deskhand. If that does not help, report this output as a bug."
-                raise Failure(self._with_log(error.message), advice) from None
+                raise CheckFailed(self._with_log(error.message), advice) from None
             is_absent = error.code is Code.APP_NOT_FOUND
-            raise Failure(error.message, fix_if_absent if is_absent else fix) from None
+            raise CheckFailed(error.message, fix_if_absent if is_absent else fix) from None
 
     def _with_log(self, problem: str) -> str:
         """The log goes with the scratch desktop, so it is quoted and not pointed to."""

@@ -25,7 +25,7 @@ _BY_LOADED_FILE = {
 _ALWAYS_APPS = ("/resources.pak", "/libxul.so", "/libuno_sal.so")
 
 
-def restart_advice(pid: int, command: tuple[str, ...] | None) -> str | None:
+def restart_command(pid: int, command: tuple[str, ...] | None) -> str | None:
     """None if nothing is known to help. `command` is from its desktop entry."""
     loaded = _loaded_files(pid)
     form = next((form for file, form in _BY_LOADED_FILE.items() if file in loaded), None)

@@ -1,0 +1,55 @@
+"""Linux's part of `deskhand doctor`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from deskhand.backend.doctor import CallTool, CheckFailed, Checklist, Fault
+from deskhand.config.settings import Settings
+from deskhand.linux.doctor import requirements
+from deskhand.linux.doctor.requirements import how_to_install
+from deskhand.linux.private.session import SERVERS
+
+
+class LinuxDoctor:
+    calculator = "org.gnome.Calculator"
+
+    def programs(self, for_host: bool) -> str:
+        if missing := requirements.missing(with_servers=not for_host):
+            raise CheckFailed(
+                f"Not found: {', '.join(missing)}.", how_to_install(*missing.values())
+            )
+        return ", ".join(requirements.needed(with_servers=not for_host))
+
+    def fix(self, fault: Fault) -> str:
+        match fault:
+            case "start":
+                return how_to_install(*SERVERS.values(), "xkb-data", "at-spi2-core", again=True)
+            case "no calculator":
+                return how_to_install("gnome-calculator")
+            case "read":
+                return how_to_install("gnome-calculator", "at-spi2-core", again=True)
+            case "input":
+                return how_to_install("xkb-data", "x11-xkb-utils", "openbox", again=True)
+            case "capture":
+                return how_to_install(SERVERS["Xvnc"], again=True)
+            case "browser":
+                return (
+                    f"{how_to_install('chromium')}\nOn Ubuntu, whose browsers are snaps, install "
+                    "Google Chrome's .deb or Mozilla's Firefox .deb instead."
+                )
+
+    def try_host(
+        self, checklist: Checklist, call: CallTool, settings: Callable[[], Settings]
+    ) -> None:
+        # These load libxcb as they are imported.
+        from deskhand.linux.doctor import host, running_apps
+
+        with ExitStack() as cleanup:
+            trial = host.HostTrial(call, cleanup)
+            checklist.check("session", trial.session)
+            checklist.check("desktop", trial.start, needs=("settings", "folders", "session"))
+            checklist.check(
+                "apps", lambda: running_apps.trees(call, settings()), needs=("desktop",)
+            )
+            checklist.check("input", trial.give_input, needs=("desktop",))
+            checklist.check("screenshot", trial.capture, needs=("desktop",))
