@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -56,18 +56,19 @@ class Files:
             place = self._resolve_file(path)
             place.parent.mkdir(parents=True, exist_ok=True)
             with self._folder(place.parent) as folder:
-                final = Path(f"/proc/self/fd/{folder}", place.name)
-                draft = final.with_name(f".upload-{os.urandom(6).hex()}")
-                _check_room(final, path, replace)
+                draft = f".upload-{os.urandom(6).hex()}"
+                _check_room(_facts(folder, place.name), path, replace)
                 try:
-                    with draft.open("xb") as file:
+                    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+                    with os.fdopen(os.open(draft, flags, 0o666, dir_fd=folder), "wb") as file:
                         yield file
-                    _check_room(final, path, replace)
-                    if final.exists():
-                        draft.chmod(stat.S_IMODE(final.stat().st_mode))
-                    draft.replace(final)
+                        _check_room(old := _facts(folder, place.name), path, replace)
+                        if old and not stat.S_ISLNK(old.st_mode):
+                            os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+                    os.replace(draft, place.name, src_dir_fd=folder, dst_dir_fd=folder)
                 finally:
-                    draft.unlink(missing_ok=True)
+                    with suppress(FileNotFoundError):
+                        os.unlink(draft, dir_fd=folder)
 
     def _resolve(self, path: str) -> Path:
         self.root.mkdir(exist_ok=True)  # A command may have deleted it.
@@ -84,18 +85,26 @@ class Files:
 
     @contextmanager
     def _folder(self, place: Path) -> Iterator[int]:
-        folder = os.open(place, os.O_RDONLY | os.O_DIRECTORY)
+        """Step by step, because a link may have been put on the way since it was resolved."""
+        flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+        folder = os.open(self._real_root, flags)
         try:
-            # A link may have been put on the way since it was resolved.
-            if Path(f"/proc/self/fd/{folder}").readlink() != place:
-                raise _outside(place.name)
+            for name in place.relative_to(self._real_root).parts:
+                outer, folder = folder, os.open(name, flags, dir_fd=folder)
+                os.close(outer)
             yield folder
         finally:
             os.close(folder)
 
 
-def _check_room(final: Path, path: str, replace: bool) -> None:
-    if not replace and os.path.lexists(final):
+def _facts(folder: int, name: str) -> os.stat_result | None:
+    with suppress(FileNotFoundError):
+        return os.stat(name, dir_fd=folder, follow_symlinks=False)
+    return None
+
+
+def _check_room(old: os.stat_result | None, path: str, replace: bool) -> None:
+    if old and not replace:
         raise AlreadyThere(Code.INVALID_ARGUMENT, f"{_named(path)} exists already.")
 
 
@@ -115,12 +124,12 @@ def _explained(path: str) -> Iterator[None]:
 
 
 def _outside(path: str) -> ToolError:
-    return _invalid(f"{_named(path)} leads out of the workspace. Give a path within it.")
+    return _invalid(f"{_named(path)} leads out of the workspace.", "Give a path within it.")
 
 
 def _named(path: str) -> str:
     return brief(path or ".", 200)
 
 
-def _invalid(message: str) -> ToolError:
-    return ToolError(Code.INVALID_ARGUMENT, message)
+def _invalid(cause: str, advice: str = "") -> ToolError:
+    return ToolError(Code.INVALID_ARGUMENT, cause, advice)

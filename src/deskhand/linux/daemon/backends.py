@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown
 from deskhand.linux.atspi import switch
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.dbus import Gone, Hung
@@ -63,7 +63,7 @@ async def _private(session: PrivateSession) -> X11Backend:
         problem = "The X server ended as it started."
     except (Gone, Hung):
         problem = "The session bus or the accessibility bus does not answer."
-    raise Unavailable(problem)
+    raise DesktopDown(problem)
 
 
 async def _host(session: HostSession) -> X11Backend:
@@ -75,7 +75,7 @@ async def _host(session: HostSession) -> X11Backend:
     try:
         display = Display(name)
     except Disconnected:
-        raise Unavailable(
+        raise DesktopDown(
             f"The X server {name} does not let us in.",
             "Check DISPLAY and XAUTHORITY.",
         ) from None
@@ -98,7 +98,7 @@ async def _persons_bus(session: HostSession, pulse: Pulse) -> AccessibilityBus:
         if session.accessibility_note.exists():
             await _let_apps_join(bus)
     except (Gone, Hung):
-        raise Unavailable(
+        raise DesktopDown(
             "The session bus does not answer.", "Check DBUS_SESSION_BUS_ADDRESS."
         ) from None
     return bus

@@ -16,7 +16,7 @@ from contextlib import suppress
 from deskhand import logs
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown
 from deskhand.linux.daemon import reporting, sandbox
 from deskhand.linux.daemon.handover import START_VARIABLE, Handover
 from deskhand.linux.private.home import prepare_folders
@@ -108,7 +108,7 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
 def _refuse_if_it_was_confined(paths: DesktopPaths, why: str) -> None:
     """Nobody approved what ran there, and it may have left programs that start by themselves."""
     if paths.was_confined.exists():
-        raise Unavailable(
+        raise DesktopDown(
             f"It was confined before, and cannot be now: {why}.",
             "If you trust what is in its home, start it with DESKHAND_CONFINE=false.",
         )

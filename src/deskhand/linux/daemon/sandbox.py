@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown
 from deskhand.linux.confinement import account, loopback, network
 from deskhand.linux.confinement.mounts import mount_options
 from deskhand.linux.daemon.handover import Handover, Network
@@ -51,7 +51,7 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[byt
             said = paths.log.read_text(errors="replace").strip().splitlines()[-1:]
             why = f"bubblewrap failed ({''.join(said) or f'status {status}'})"
             # Only a machine that confines nothing at all excuses going without.
-            raise Unavailable(f"{why}.") if _may_confine() else CannotConfine(why)
+            raise DesktopDown(f"{why}.") if _may_confine() else CannotConfine(why)
         pid = json.loads(told)["child-pid"]
         if kind == "shared" or not _lacks_network(pid):
             threading.Thread(target=loopback.serve, args=(ours,), daemon=True).start()
@@ -99,13 +99,8 @@ def _spawn(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[by
             given.append(file.fileno())
             command += ["--ro-bind-data", str(file.fileno()), str(path.resolve())]
         command += ["--unshare-net"] if is_own else []
-        command += [
-            sys.executable,
-            "-P",
-            "-m",
-            "deskhand.linux.daemon.startup",
-            json.dumps(handover),
-        ]
+        command += [sys.executable, "-P", "-m", "deskhand.linux.daemon.startup"]
+        command += [json.dumps(handover)]
         bubblewrap = subprocess.Popen(
             command, stdout=subprocess.DEVNULL, pass_fds=[*given, handover.channel, tell]
         )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown
 from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
 from deskhand.linux.process.children import Children
 
@@ -47,9 +47,9 @@ def session_environment() -> dict[str, str]:
         if not name.startswith(("DESKHAND_", "PYTHON"))
     }
     if not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
-        raise Unavailable(
-            "Neither DISPLAY nor WAYLAND_DISPLAY is set, so there is no host desktop here. An MCP "
-            "client may need them, and XAUTHORITY, in its settings for this server.",
+        raise DesktopDown(
+            "Neither DISPLAY nor WAYLAND_DISPLAY is set, so there is no host desktop here.",
+            "An MCP client may need them, and XAUTHORITY, in its settings for this server.",
         )
     runtime = environment.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
     environment.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={runtime}/bus")

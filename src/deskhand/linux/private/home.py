@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown
 
 HOME_FORMAT = "1"
 SKELETON = Path(__file__).with_name("skeleton")
@@ -28,7 +28,7 @@ def prepare_folders(paths: DesktopPaths) -> None:
         shutil.copytree(SKELETON / "home", paths.home / ".config", dirs_exist_ok=True)
         draft.replace(paths.format)
     if (found := paths.format.read_text(errors="replace").strip()) != HOME_FORMAT:
-        raise Unavailable(
+        raise DesktopDown(
             f"{paths.folder} has format {found!r}, and this Deskhand reads {HOME_FORMAT}.",
             "Upgrade Deskhand, or use another desktop.",
         )

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown
 from deskhand.linux.private.home import SKELETON
 from deskhand.linux.private.libreoffice_recovery import forget_empty_recoveries
 from deskhand.linux.process.children import Children, ask_to_end
@@ -151,7 +151,7 @@ class PrivateSession:
     def _start(self, command: list[str], keep_fds: tuple[int, ...] = (), log: bool = True) -> None:
         program = command[0]
         if not shutil.which(program):
-            raise Unavailable(f"{program} is missing: install the {SERVERS[program]} package.")
+            raise DesktopDown(f"{program} is missing: install the {SERVERS[program]} package.")
         self._servers[program] = self._children.start(
             command, self.environment, self.home, keep_fds=keep_fds, log=log
         )
@@ -160,7 +160,7 @@ class PrivateSession:
 def _wait_for_report(pipe: int, server: str) -> None:
     with os.fdopen(pipe) as lines:
         if not lines.readline():
-            raise Unavailable(f"{server} ended as it started.")
+            raise DesktopDown(f"{server} ended as it started.")
 
 
 def _free_display() -> str:
