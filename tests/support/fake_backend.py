@@ -268,8 +268,6 @@ class FakeElements:
             node.extent = Extent("rows", start, end, total) if widget.role == "table" else None
         if widget.role == "sheet" and scope is ReadScope.VIEW:
             node.children, node.note = _rows(widget, *_SHEET_IN_VIEW), f"{_SHEET_IN_VIEW} in view"
-        for child in node.children:
-            child.parent = node
         return node
 
     async def read_text(self, handle, start, end):

@@ -105,6 +105,20 @@ class PersonsSession:
         self._processes.append(process)
         return process
 
+    def open(self, *command):
+        """The person starts an app, then goes back to the editor."""
+        before = set(self.stacking())
+        process = self.start(*command)
+        eventually(lambda: set(self.stacking()) - before)
+
+        def gets_back():
+            # More than once: just after its own input, the agent may undo the editor's raising.
+            self.run("xdotool", "windowactivate", str(self.editor))
+            return self._is_in_editor()
+
+        eventually(gets_back)
+        return process
+
     def run(self, *command):
         return subprocess.check_output(command, env=self.environment, text=True, timeout=30)
 
@@ -115,13 +129,9 @@ class PersonsSession:
 
     def come_back(self):
         """To the editor, which covers everything else."""
-
-        def is_there():
-            return self.editor == self.active() == self.focus() == self.stacking()[-1]
-
-        if not is_there():
+        if not self._is_in_editor():
             self.run("xdotool", "windowactivate", str(self.editor))
-            eventually(is_there)
+            eventually(self._is_in_editor)
 
     def move(self, x, y):
         self._fake(_MOTION, 0, x, y)
@@ -226,6 +236,9 @@ class PersonsSession:
             "keys received": self.received("key"),
             "clicks received": self.received("click"),
         }
+
+    def _is_in_editor(self):
+        return self.editor == self.active() == self.focus() == self.stacking()[-1]
 
     def _atom(self, name):
         return self.x.core.InternAtom(False, len(name), name).reply().atom
