@@ -49,7 +49,6 @@ def test_a_pages_copy_button_does_not_cost_them_it(person, host, site, portal, d
     desktop.wait(30)
 
 
-@pytest.mark.slow
 def test_a_copied_password_is_never_kept(person, host, site):
     person.start(*PYTHON, "-c", COPY_A_PASSWORD)
     eventually(lambda: person.selection("clipboard") == b"made up")

@@ -65,7 +65,6 @@ def keys_down(journal):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.slow
 def test_sigkill_at_random_moments_of_input(person, connect, portal):
     opened = connect("host").open("key-counter")
     window, before = window_id(opened), untouched(person)

@@ -100,7 +100,6 @@ def test_500_keys_and_a_chord_arrive_once_each_and_only_there(person, host):
     person.has_received("key", typist.typed)
 
 
-@pytest.mark.slow
 def test_their_clicks_never_fall_through(person, host):
     """They click as fast as they can on the very pixel that the agent clicks under."""
     window = window_id(host.open("key-counter"))
@@ -210,7 +209,6 @@ def test_desktop_wide_and_clipboard_commands_are_refused(person, host):
     assert person.surroundings() == before
 
 
-@pytest.mark.slow
 def test_urls_never_open_in_their_own_browser(person, host, site):
     profile = f"--user-data-dir={person.home / 'profile'}"
     theirs = person.start(

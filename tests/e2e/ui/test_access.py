@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 
-@pytest.mark.slow
 def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_tab, site):
     gateway = serve()
     tab = open_tab(gateway, None)

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 from deskhand.config.settings import load_settings
 
 
-@pytest.mark.slow
 def test_a_card_is_answered_in_or_outside_its_chat_and_revoked(monkeypatch, serve, model, open_tab):
     monkeypatch.setenv("DESKHAND_CONFINE", "false")
     tab = open_tab(serve(*model.flags))

@@ -20,7 +20,6 @@ def recognised(reply):
     return {json.loads(text): {"x": int(x), "y": int(y)} for text, x, y in found}
 
 
-@pytest.mark.slow
 def test_a_canvas_is_read_and_clicked_and_passwords_stay_hidden(desktop, site):
     page = desktop.call("open_urls", urls=[site.url("canvas.html")])
     desktop.do("fill", element(page, "Password"), text="zwieblum-01 Il")
