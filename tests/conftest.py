@@ -10,6 +10,7 @@ from support.chat_model import ChatModel
 from support.driver import Driver
 from support.gateway import ServedGateway
 from support.homes import new_home
+from support.language import needs_english
 from support.person import PersonsSession
 from support.site import Site
 
@@ -31,9 +32,8 @@ def deskhand_home(request, monkeypatch):
         is_proxy = name.lower().endswith("_proxy")
         if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("LANG", "C.UTF-8")
-    for name in ("LC_ALL", "LANGUAGE"):
-        monkeypatch.delenv(name, raising=False)
+    if needs_english(request.path):
+        request.getfixturevalue("english")
     is_shared = "shared_home" in request.fixturenames
     if "tmp_path" in request.fixturenames and not is_shared:
         monkeypatch.setenv("DESKHAND_SHARE", str(request.getfixturevalue("tmp_path")))
@@ -41,6 +41,14 @@ def deskhand_home(request, monkeypatch):
         monkeypatch.setenv("DESKHAND_HOME", str(home))
         monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
         yield home
+
+
+@pytest.fixture
+def english(monkeypatch):
+    """For a test that matches an app's words or numbers, where support/language.py cannot tell."""
+    for name in [name for name in os.environ if name == "LANGUAGE" or name.startswith("LC_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("LANG", "C.UTF-8")
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,7 @@ import xcffib.xtest
 from xcffib import xproto
 
 from support.driver import last_reports, read_journal
+from support.language import LOCALE_VARIABLES
 from support.waiting import eventually
 
 EDITOR = Path(__file__).parent.with_name("fixtures") / "apps" / "persons_editor.py"
@@ -39,7 +40,9 @@ class PersonsSession:
         entry = b"\xff\xff" + b"".join(struct.pack(">H", len(each)) + each for each in fields)
         (runtime / "Xauthority").write_bytes(entry)
         self.environment = {
-            **{name: os.environ[name] for name in ("PATH", "LANG") if name in os.environ},
+            **{
+                name: os.environ[name] for name in ("PATH", *LOCALE_VARIABLES) if name in os.environ
+            },
             "HOME": str(home),
             "DISPLAY": f":{100 + secrets.randbelow(59_000)}",
             "XAUTHORITY": str(runtime / "Xauthority"),
