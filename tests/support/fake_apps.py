@@ -91,6 +91,5 @@ def keepassxc():
 
 
 APPS = {
-    each.__name__: each
-    for each in (form, editor, orders, spreadsheet, browser, drawing, keepassxc)
+    each.__name__: each for each in (form, editor, orders, spreadsheet, browser, drawing, keepassxc)
 }

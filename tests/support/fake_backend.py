@@ -246,7 +246,12 @@ class FakeElements:
     def _node(self, widget, scope, places, unopened=False):
         window, box = self._window, places.get(widget)
         node = Node(widget.key, widget.role, widget.name, widget.value, set(widget.states))
-        node.hint, node.handle, node.bounds, node.top_left = widget.hint, widget, box, box and box[:2]
+        node.hint, node.handle, node.bounds, node.top_left = (
+            widget.hint,
+            widget,
+            box,
+            box and box[:2],
+        )
         node.states |= {"focused"} if widget is window.focused else set()
         node.states |= {"expanded"} if widget in window.popups else set()
         node.states |= {"unopened"} if unopened else set()

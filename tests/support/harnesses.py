@@ -12,7 +12,7 @@ A harness is an async context manager that takes a Deskhand home and yields an o
 
 import os
 import tempfile
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 

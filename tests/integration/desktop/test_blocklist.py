@@ -1,12 +1,9 @@
 from contextlib import suppress
 
-import pytest
 from support.driver import CALLS_ON_A_WINDOW, element, window_id
 from support.waiting import eventually
 
-from deskhand.backend.types import App
-from deskhand.config.settings import Settings, config_file
-from deskhand.desktop.policy.blocklist import is_blocked
+from deskhand.config.settings import config_file
 from deskhand.errors import ToolError
 
 
@@ -45,18 +42,3 @@ def test_the_control_ui_is_refused(desktop, site):
     desktop.fails("BLOCKED_APP", "computer_use_screenshot")
     desktop.fails("BLOCKED_APP", "get_active_app_context")
     assert "Chat" not in desktop.call("list_windows")
-
-
-@pytest.mark.parametrize(
-    "alias",
-    [
-        "org.gnome.seahorse.application",
-        "pinentry-gnome3",
-        "polkit-kde-authentication-agent-1",
-        "1password",
-    ],
-)
-def test_default_blocks_can_be_lifted(alias):
-    app = App(alias, alias, frozenset({alias}))
-    assert is_blocked(app, Settings())
-    assert not is_blocked(app, Settings(unblocked_apps=(alias.upper(),)))

@@ -8,11 +8,10 @@ import sysconfig
 import venv
 from pathlib import Path
 
-import pytest
 from support.driver import element
 from support.waiting import eventually
 
-from deskhand.desktop.policy.secrets import MASK, Secrets
+from deskhand.desktop.policy.secrets import MASK
 
 
 def recognised(reply):
@@ -45,23 +44,6 @@ def test_a_tk_app_is_read_and_clicked(desktop):
     desktop.do("click", **recognised(reply)["Hold"])
     eventually(lambda: desktop.journal("tk-order") == [{"pressed": "Hold"}])
     assert "onnxruntime" not in str(desktop.process().memory_maps())
-
-
-@pytest.mark.parametrize(
-    ("password", "text", "is_hidden"),
-    [
-        ("Tr0ub4dor&3", "Key: TrOub4dor &3", True),
-        ("Tr0ub4dor&3", "Your key is Tr0ub", True),
-        ("Tr0ub4dor&3", "r&3", True),
-        ("k7#qz", "PIN k7&qz saved", True),
-        ("Tr0ub4dor&3", "Open the door", False),
-        ("k7#qz", "Quit", False),
-    ],
-)
-def test_a_password_is_known_when_misread_or_cut(password, text, is_hidden):
-    secrets = Secrets()
-    secrets.remember(password)
-    assert secrets.scrub_recognised(text) == (MASK if is_hidden else text)
 
 
 def test_without_the_extra_the_reply_says_how_to_install_it(unconfined, desktop, tmp_path):

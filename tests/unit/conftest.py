@@ -1,0 +1,102 @@
+"""Unit tests are quick and start no process. Here `connect` and `desktop` reach a fake backend."""
+
+import asyncio
+import subprocess
+import time
+from contextlib import asynccontextmanager
+
+import pytest
+from support.driver import Driver, element
+from support.fake_backend import FakeBackend
+
+from deskhand.config.settings import desktop_rules
+from deskhand.daemon.methods import Methods
+from deskhand.desktop.conversation import DesktopState
+from deskhand.ipc.messages import BeginTask, EndTask
+from deskhand.ipc.protocol import Call
+
+_PROCESSOR_SECONDS = 30
+_SPENT = pytest.StashKey[float]()
+
+
+@pytest.fixture(autouse=True)
+def no_processes(monkeypatch):
+    def refuse(_, command, *arguments, **options):
+        pytest.fail(f"A test that starts {command} belongs in tests/integration.")
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", refuse)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def within_budget(pytestconfig):
+    """In processor time, so that a busy machine does not count against them."""
+    before, start = pytestconfig.stash.get(_SPENT, 0), time.thread_time()
+    yield
+    spent = pytestconfig.stash[_SPENT] = before + time.thread_time() - start
+    if before <= _PROCESSOR_SECONDS < spent:
+        pytest.fail(f"The unit tests have taken over {_PROCESSOR_SECONDS} s. See --durations.")
+
+
+class DirectClient:
+    """A DesktopClient with no socket between it and the desktop."""
+
+    name = "main"
+    is_connected = True
+
+    def __init__(self, methods):
+        self._methods = methods
+        self._state = methods.new_client()
+
+    async def request(self, message, approved_apps=None):
+        return await self._methods.answer(message, self._state, desktop_rules(approved_apps))
+
+    @asynccontextmanager
+    async def task(self):
+        await self.request(BeginTask())
+        try:
+            yield
+        finally:
+            await self.request(EndTask())
+
+
+class DirectDriver(Driver):
+    def __init__(self, client, runner):
+        super().__init__(lambda tool, arguments: self.request(Call(tool, arguments)))
+        self.client = client
+        self.loop = runner.get_loop()
+        self.wait_for = runner.run
+
+    def request(self, message, approved_apps=None):
+        return self.wait_for(self.client.request(message, approved_apps))
+
+
+@pytest.fixture
+def backend():
+    return FakeBackend()
+
+
+@pytest.fixture
+def desktop_state():
+    return DesktopState()
+
+
+@pytest.fixture
+def connect(backend, desktop_state):
+    """Opens one more conversation. The desktop has no workspace."""
+    methods = Methods(backend, desktop_state, None, None, refresh_network=lambda: asyncio.sleep(0))
+    with asyncio.Runner() as runner:
+        yield lambda: DirectDriver(DirectClient(methods), runner)
+
+
+@pytest.fixture
+def form(backend):
+    """The form is open before the conversation begins, if it is named before `desktop`."""
+    return backend.start("form")
+
+
+@pytest.fixture
+def ids(desktop):
+    """The ID of an element, by its name, from a fresh read."""
+    return lambda name, **arguments: element(desktop.read(**arguments), name)

@@ -1,0 +1,101 @@
+import pytest
+from support.driver import element
+
+from deskhand.routines.format.dump import write
+from deskhand.routines.messages import BeginRecording, EndRecording
+
+PASSWORD = "mirthful-quince-71"
+FILLING_IN = """\
+version: 1
+about: Works Form.
+steps:
+  - open: form
+  - choose: Blue
+    from: combobox "Colour"
+  - click: checkbox "Agree"
+    expect: checked
+  - click: button "Ask"
+    expect: new window "Question"
+  - click: button "Yes"
+    expect: closed
+  - menu: File > Save
+"""
+
+
+@pytest.fixture
+def draft(desktop):
+    """Records from the start of the test until it is called."""
+    desktop.request(BeginRecording())
+    return lambda goal="", **values: desktop.request(EndRecording(goal, values, ()))
+
+
+def test_steps_name_their_elements_and_check_their_effects(desktop, draft):
+    form = desktop.open("form")
+    desktop.do("select", element(form, "Colour"), text="Blue")
+    desktop.do("click", element(form, "Agree"))
+    desktop.do("click", element(desktop.do("click", element(form, "Ask")), "Yes"))
+    desktop.do("select", text="File > Save")
+    assert write(draft().routine) == FILLING_IN
+
+
+def test_reads_refusals_and_undone_steps_are_dropped(desktop, draft):
+    form = desktop.open("form")
+    desktop.read(query="Person")
+    desktop.fails("NOT_ACTIONABLE", "perform", elementID=element(form, "Locked"))
+    desktop.do("click", element(form, "File"))
+    desktop.do("shortcut", shortcut="escape")
+    for text in ("Oops", "Ada"):
+        desktop.do("fill", element(form, "Name"), text=text)
+    desktop.do("click", element(form, "OK"))
+    kept = [(step.verb, step.text) for step in draft().routine.steps]
+    assert kept == [("open", "form"), ("fill", "Ada"), ("click", "")]
+
+
+def test_what_is_typed_and_stands_in_the_goal_is_a_parameter(desktop, draft):
+    desktop.do("fill", element(desktop.open("form"), "Name"), text="Ada Lovelace")
+    routine = draft("Sign Ada Lovelace up").routine
+    assert routine.parameters == {"name": "Ada Lovelace"}
+    assert routine.steps[1].text == "${name}"
+    assert "Sign" not in write(routine)
+
+
+def test_one_of_several_twins_goes_by_its_row(desktop, draft):
+    desktop.do("click", element(desktop.open("orders"), "Remind", nth=1))
+    assert 'click: button "Remind"\n    row: ${customer}\n' in write(draft(customer="Bob").routine)
+
+
+def test_a_value_copied_from_the_screen_becomes_a_read(desktop, draft):
+    desktop.do("fill", element(desktop.open("orders"), "Note"), text="In all 149.75")
+    text = write(draft().routine)
+    assert """read: 'text "Total: ${result}"'\n    expect: number""" in text
+    assert "with: In all ${result}" in text
+    assert "149" not in text
+
+
+@pytest.mark.parametrize("action", ["fill", "type"])
+def test_a_password_becomes_a_name(desktop, draft, action):
+    desktop.do(action, element(desktop.open("form"), "Password"), text=PASSWORD)
+    recorded = draft(f"Sign in with {PASSWORD}")
+    assert recorded.routine.passwords == ("password",)
+    assert PASSWORD not in repr(recorded)
+
+
+def test_a_window_that_was_open_already_is_switched_to(form, desktop, draft, ids):
+    desktop.do("click", ids("Agree"))
+    assert [step.verb for step in draft().routine.steps] == ["switch", "click"]
+
+
+def test_a_click_at_x_and_y_makes_no_routine(desktop, draft):
+    desktop.open("form")
+    desktop.do("click", x=5, y=5)
+    recorded = draft()
+    assert recorded.routine is None
+    assert "position" in recorded.notes[0]
+
+
+def test_a_takeover_makes_no_routine(desktop, desktop_state, draft):
+    desktop.open("form")
+    desktop_state.takeover.count += 1
+    recorded = draft()
+    assert recorded.routine is None
+    assert "took over" in recorded.notes[0]

@@ -1,0 +1,141 @@
+import pytest
+from support.driver import element
+from support.fake_toolkit import Widget, button
+
+from deskhand.agent.outcome import Stop
+from deskhand.agent.routines import Replay
+from deskhand.config.settings import config_file
+from deskhand.errors import ToolError
+from deskhand.routines.format.parse import parse
+from deskhand.routines.messages import BeginRecording, EndRecording
+
+SENDING = """
+  - switch: orders
+  - click: button "Send"
+    expect: change
+    timeout: 0.01
+  - menu: Orders > Archive
+"""
+
+
+def play(desktop, routine, **values):
+    return desktop.wait_for(Replay(routine, desktop.client, None, None).run(values, None))
+
+
+@pytest.fixture
+def replay(desktop):
+    def replay(steps, head="", **values):
+        return play(desktop, parse(f"version: 1\n{head}\nsteps:{steps}", "test"), **values)
+
+    return replay
+
+
+@pytest.fixture
+def orders(backend):
+    return backend.start("orders")
+
+
+def test_a_recording_is_replayed_with_other_values_on_a_rearranged_app(backend, desktop):
+    desktop.request(BeginRecording())
+    window = desktop.open("orders")
+    desktop.do("click", element(window, "Remind", nth=1))
+    desktop.do("fill", element(window, "Note"), text="In all 149.75")
+    desktop.do("click", element(window, "Send"))
+    routine = desktop.request(EndRecording("", {"customer": "Bob"}, ())).routine
+
+    backend.open_windows.clear()
+    orders = backend.start("orders")
+    orders["Debts"].children.reverse()
+    orders["Total: 149.75"].name = "Total: 80.00"
+    outcome = play(desktop, routine, customer="Carol")
+    assert (outcome.stop, outcome.values) == (Stop.ACHIEVED, {"result": "80.00"})
+    assert (orders.had("reminded"), orders.had("sent")) == (["Carol"], ["In all 80.00"])
+
+
+@pytest.mark.parametrize(
+    ("change", "told", "pressed"),
+    [
+        (lambda app: setattr(app["Send"], "name", "Send all"), 'The nearest: "Send all"', []),
+        (lambda app: app.add(button("Send")), "but there are 2", []),
+        (lambda app: app["Send"].states.add("disabled"), "to be enabled", []),
+        (lambda app: setattr(app["Send"], "on_click", None), "Expected a change", ["Send"]),
+    ],
+    ids=["renamed", "twin", "disabled", "deaf"],
+)
+def test_a_changed_app_stops_it(orders, replay, change, told, pressed):
+    change(orders)
+    outcome = replay(SENDING)
+    assert outcome.stop is Stop.APP_CHANGED
+    assert "step 2 of 3 (line 5)" in outcome.summary
+    assert told in outcome.summary
+    assert orders.had("pressed") == pressed
+
+
+def test_a_step_waits_for_its_element(desktop, orders, replay):
+    send = orders["Send"]
+    orders.remove(send)
+    desktop.loop.call_later(0.05, orders.add, send)
+    assert replay(SENDING.replace("0.01", "10")).achieved
+    assert orders.had("pressed") == ["Send", "Archive"]
+
+
+def test_a_row_out_of_view_is_found(form, replay):
+    assert replay('\n  - switch: form\n  - click: row "Person 77"').achieved
+    assert form.had("pressed") == ["Person 77"]
+
+
+def test_a_click_that_would_undo_its_check_is_skipped(form, replay):
+    for _ in range(2):
+        assert replay(
+            '\n  - switch: form\n  - click: checkbox "Agree"\n    expect: checked'
+        ).achieved
+    assert form.had("pressed") == ["Agree"]
+
+
+def test_a_dialog_is_followed_only_if_it_is_expected(form, replay):
+    expecting = """
+  - switch: form
+  - click: button "Ask"
+    expect: new window "Question"
+  - click: button "Yes"
+    expect: closed
+  - click: button "OK"
+"""
+    assert replay(expecting).achieved
+    assert (form.had("answer"), form.had("pressed")) == (["Yes"], ["Ask", "OK"])
+    outcome = replay("""
+  - switch: form
+  - click: button "Ask"
+    timeout: 0.01
+  - click: button "Yes"
+    timeout: 0.01
+""")
+    assert outcome.stop is Stop.APP_CHANGED
+    assert form.had("answer") == ["Yes"]
+
+
+def test_a_value_that_a_late_step_would_refuse_lets_none_run(orders, replay):
+    steps = SENDING + "  - press: ${keys}"
+    with pytest.raises(ToolError, match="No step ran"):
+        replay(steps, "parameters:\n  keys: enter", keys="no such key")
+    assert orders.events == []
+
+
+def test_a_password_is_typed_and_never_told(form, replay):
+    form["OK"].on_click = lambda: form.add(Widget("text", f"Wrong key {form['Password'].value}"))
+    steps = """
+  - switch: form
+  - fill: password "Password"
+    with: ${pin}
+  - click: button "OK"
+  - read: text "Wrong key ${echo}"
+"""
+    outcome = replay(steps, "passwords: [pin]", pin="quince-71")
+    assert (outcome.achieved, form["Password"].value) == (True, "quince-71")
+    assert "quince" not in repr(outcome)
+
+
+def test_the_block_list_holds(orders, replay):
+    config_file().write_text('blocked_apps = ["orders"]')
+    assert replay(SENDING).stop is Stop.BLOCKED_APP
+    assert orders.events == []
