@@ -1,7 +1,10 @@
 import os
+import re
 import signal
 import subprocess
 from contextlib import ExitStack, closing, nullcontext
+from functools import cache
+from pathlib import Path
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -10,7 +13,6 @@ from support.chat_model import ChatModel
 from support.driver import Driver
 from support.gateway import ServedGateway
 from support.homes import new_home
-from support.language import needs_english
 from support.person import PersonsSession
 from support.site import Site
 
@@ -18,11 +20,26 @@ from deskhand.environments import local
 from deskhand.environments.local_provider import local_client
 
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
+_OTHER_PEOPLES_WORDS = re.compile(
+    # Their apps, by name or through what opens them
+    r"mousepad|featherpad|thunar|libreoffice|calculat|chromium|firefox"
+    r"|open_urls|find-and-replace|support\.matrix|evals|miniwob"
+    # GTK's stock buttons, and the C library's errors
+    r'|"Yes"|Permission denied|No such file|Read-only file|command not found',
+    re.IGNORECASE,
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A shell's background job ignores SIGINT, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@cache
+def _needs_english(module):
+    """For a whole module, whose tests may share a desktop. Others run in the caller's locale."""
+    has_real_apps = module.relative_to(Path(__file__).parent).parts[0] in ("integration", "e2e")
+    return has_real_apps and bool(_OTHER_PEOPLES_WORDS.search(module.read_text()))
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +49,7 @@ def deskhand_home(request, monkeypatch):
         is_proxy = name.lower().endswith("_proxy")
         if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
             monkeypatch.delenv(name)
-    if needs_english(request.path):
+    if _needs_english(request.path):
         request.getfixturevalue("english")
     is_shared = "shared_home" in request.fixturenames
     if "tmp_path" in request.fixturenames and not is_shared:
@@ -45,7 +62,7 @@ def deskhand_home(request, monkeypatch):
 
 @pytest.fixture
 def english(monkeypatch):
-    """For a test that matches an app's words or numbers, where support/language.py cannot tell."""
+    """For a test that matches an app's words or numbers, where `_needs_english` cannot tell."""
     for name in [name for name in os.environ if name == "LANGUAGE" or name.startswith("LC_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("LANG", "C.UTF-8")

@@ -1,5 +1,5 @@
 import pytest
-from support.harnesses import HARNESSES
+from contract.harnesses import HARNESSES
 
 
 @pytest.fixture(scope="module")

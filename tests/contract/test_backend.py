@@ -1,6 +1,6 @@
 """What every backend does, in terms of deskhand.backend.protocols alone.
 
-The form is the judge of every action. support/harnesses.py says how a backend joins in.
+The form is the judge of every action. harnesses.py says how a backend joins in.
 
 A backend that is `actions_only` refuses launches and every use of the hands with NOT_DELIVERED, and
 changes nothing by it. It may refuse a capture with CAPTURE_FAILED. Its controls must then do the
@@ -14,7 +14,7 @@ from contextlib import contextmanager
 
 import pytest
 from PIL import Image
-from support.fake_apps import LONG_TEXT, PEOPLE
+from support.fake.apps import LONG_TEXT, PEOPLE
 
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Direction, ReadScope

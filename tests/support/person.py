@@ -17,7 +17,6 @@ import xcffib.xtest
 from xcffib import xproto
 
 from support.driver import last_reports, read_journal
-from support.language import LOCALE_VARIABLES
 from support.waiting import eventually
 
 EDITOR = Path(__file__).parent.with_name("fixtures") / "apps" / "persons_editor.py"
@@ -41,7 +40,9 @@ class PersonsSession:
         (runtime / "Xauthority").write_bytes(entry)
         self.environment = {
             **{
-                name: os.environ[name] for name in ("PATH", *LOCALE_VARIABLES) if name in os.environ
+                name: os.environ[name]
+                for name in ("PATH", "LANG", "LANGUAGE", "LC_ALL")
+                if name in os.environ
             },
             "HOME": str(home),
             "DISPLAY": f":{100 + secrets.randbelow(59_000)}",

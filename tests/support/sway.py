@@ -12,7 +12,6 @@ from pathlib import Path
 import psutil
 
 from support.driver import last_reports, read_journal
-from support.language import LOCALE_VARIABLES
 from support.waiting import eventually
 
 APPS = Path(__file__).parent.with_name("fixtures") / "apps"
@@ -39,7 +38,9 @@ class SwaySession:
         runtime.mkdir(mode=0o700, parents=True)
         self.environment = {
             **{
-                name: os.environ[name] for name in ("PATH", *LOCALE_VARIABLES) if name in os.environ
+                name: os.environ[name]
+                for name in ("PATH", "LANG", "LANGUAGE", "LC_ALL")
+                if name in os.environ
             },
             "HOME": str(home),
             "XDG_RUNTIME_DIR": str(runtime),

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 from support.driver import Driver, element
-from support.fake_backend import FakeBackend
+from support.fake.backend import FakeBackend
 
 from deskhand.config.settings import desktop_rules
 from deskhand.daemon.methods import Methods

@@ -1,6 +1,6 @@
 import pytest
 from support.driver import element, window_id
-from support.fake_toolkit import FakeWindow, Widget
+from support.fake.toolkit import FakeWindow, Widget
 
 from deskhand.ipc.messages import BeginTask
 

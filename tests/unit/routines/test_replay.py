@@ -1,6 +1,6 @@
 import pytest
 from support.driver import element
-from support.fake_toolkit import Widget, button
+from support.fake.toolkit import Widget, button
 
 from deskhand.agent.outcome import Stop
 from deskhand.agent.routines import Replay

@@ -1,5 +1,5 @@
 import pytest
-from support.fake_toolkit import Widget, entry
+from support.fake.toolkit import Widget, entry
 
 from deskhand.desktop.actions.fill import texts_for
 from deskhand.tree.cells import Cell

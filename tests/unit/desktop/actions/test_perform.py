@@ -1,6 +1,6 @@
 import pytest
 from support.driver import element
-from support.fake_toolkit import button
+from support.fake.toolkit import button
 
 
 def fill(element_id, text):

@@ -1,7 +1,7 @@
 import re
 
-from support.fake_apps import PEOPLE
-from support.fake_toolkit import table
+from support.fake.apps import PEOPLE
+from support.fake.toolkit import table
 
 
 def rows_in(reply):

@@ -3,8 +3,8 @@
 from urllib.parse import quote_plus
 
 import pytest
-from support.fake_apps import LONG_TEXT
-from support.fake_toolkit import FakeWindow, Widget
+from support.fake.apps import LONG_TEXT
+from support.fake.toolkit import FakeWindow, Widget
 
 from deskhand.desktop.policy.secrets import MASK, Secrets
 

@@ -1,5 +1,5 @@
 from support.driver import element, window_id
-from support.fake_toolkit import FakeWindow, Widget
+from support.fake.toolkit import FakeWindow, Widget
 
 
 def test_only_what_changed_is_told_and_only_once(form, desktop, ids):

@@ -1,7 +1,7 @@
 import json
 import re
 
-from support.fake_apps import LONG_TEXT, PEOPLE
+from support.fake.apps import LONG_TEXT, PEOPLE
 
 from deskhand.desktop.read.paging import BUDGET
 

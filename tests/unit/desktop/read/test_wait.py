@@ -1,4 +1,4 @@
-from support.fake_toolkit import Widget
+from support.fake.toolkit import Widget
 
 
 def test_a_text_is_waited_for_until_it_comes_and_until_it_goes(backend, form, desktop):

@@ -15,8 +15,8 @@ from deskhand.backend.types import App, Direction, NoTree, Picture, ReadScope, W
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block, Cell, column_name
 from deskhand.tree.node import PRESSABLE, Extent, Node
-from support import fake_apps
-from support.fake_toolkit import ROWS_A_NOTCH
+from support.fake import apps
+from support.fake.toolkit import ROWS_A_NOTCH
 
 _SHORT_TEXT = 2000
 _SHEET_IN_VIEW = Block(range(20), range(8))
@@ -38,7 +38,7 @@ class FakeBackend:
 
     def __init__(self, actions_only=False):
         self.actions_only = actions_only
-        self.installed = dict(fake_apps.APPS)
+        self.installed = dict(apps.APPS)
         self.open_windows = []
         """Front to back."""
 
@@ -100,7 +100,7 @@ class FakeBackend:
         running = next((each for each in self.open_windows if urls and each.app == app), None)
         window = running or self.start(app.bundle_id)
         for url in urls:
-            fake_apps.visit(window, url)
+            apps.visit(window, url)
         return next(each for each in self.windows() if each.number == window.number)
 
     async def elements(self, window):

@@ -3,7 +3,7 @@
 A harness is an async context manager that takes a Deskhand home and yields an object with:
 
 - `backend`, and `actions_only`: whether it may refuse keys, the pointer and launches;
-- `form_app`: the name of an installed app that looks like `fake_apps.form`;
+- `form_app`: the name of an installed app that looks like `support.fake.apps.form`;
 - `start_form()`: starts that as the person would, without the backend;
 - `state()`: the form's own word on what has changed, as `contract_form.py` reports it;
 - `frozen(window)`: a context within which the window's app answers nothing;
@@ -18,6 +18,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support.driver import last_reports, read_journal
+from support.fake.backend import FakeBackend
+from support.homes import FIXTURE_APPS
+from support.person import PersonsSession
+from support.sway import SwaySession
 from xdg.BaseDirectory import xdg_data_dirs
 
 from deskhand.config.paths import HOST, DesktopPaths
@@ -26,11 +31,6 @@ from deskhand.linux.platform import backend_for
 from deskhand.linux.private.home import prepare_folders, short_runtime_path
 from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process.children import Children, ask_to_end
-from support.driver import last_reports, read_journal
-from support.fake_backend import FakeBackend
-from support.homes import FIXTURE_APPS
-from support.person import PersonsSession
-from support.sway import SwaySession
 
 
 class FakeHarness:

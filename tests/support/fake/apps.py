@@ -1,7 +1,7 @@
 """The apps that are installed on the fake desktop. Each function builds an app's first window."""
 
 from deskhand.tree.cells import Cell
-from support.fake_toolkit import FakeWindow, Widget, button, combo_box, entry, menu, table
+from support.fake.toolkit import FakeWindow, Widget, button, combo_box, entry, menu, table
 
 LONG_TEXT = "".join(f"Line {number} of the notes.\n" for number in range(1, 2001))
 PEOPLE = [f"Person {number}" for number in range(1, 501)]
