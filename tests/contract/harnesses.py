@@ -26,8 +26,8 @@ from support.sway import SwaySession
 from xdg.BaseDirectory import xdg_data_dirs
 
 from deskhand.config.paths import HOST, DesktopPaths
+from deskhand.linux.daemon.backends import backend_for
 from deskhand.linux.host.session import HostSession
-from deskhand.linux.platform import backend_for
 from deskhand.linux.private.home import prepare_folders, short_runtime_path
 from deskhand.linux.private.session import PrivateSession
 from deskhand.linux.process.children import Children, ask_to_end

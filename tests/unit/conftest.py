@@ -85,7 +85,7 @@ def desktop_state():
 @pytest.fixture
 def connect(backend, desktop_state):
     """Opens one more conversation. The desktop has no workspace."""
-    methods = Methods(backend, desktop_state, None, None, refresh_network=lambda: asyncio.sleep(0))
+    methods = Methods(backend, desktop_state, None, None, lambda: asyncio.sleep(0))
     with asyncio.Runner() as runner:
         yield lambda: DirectDriver(DirectClient(methods), runner)
 

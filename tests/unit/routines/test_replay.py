@@ -2,9 +2,11 @@ import pytest
 from support.driver import element
 from support.fake.toolkit import Widget, button
 
+from deskhand.agent.approvals import ApprovalPolicy
+from deskhand.agent.context import RunContext, Watcher
 from deskhand.agent.outcome import Stop
 from deskhand.agent.routines import Replay
-from deskhand.config.settings import config_file
+from deskhand.config.settings import Settings, config_file
 from deskhand.errors import ToolError
 from deskhand.routines.format.parse import parse
 from deskhand.routines.messages import BeginRecording, EndRecording
@@ -19,7 +21,8 @@ SENDING = """
 
 
 def play(desktop, routine, **values):
-    return desktop.wait_for(Replay(routine, desktop.client, None, None).run(values, None))
+    context = RunContext(desktop.client, Settings(), ApprovalPolicy(trusts_caller=True), Watcher())
+    return desktop.wait_for(Replay(routine, context).run(values, None))
 
 
 @pytest.fixture
