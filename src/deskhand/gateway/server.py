@@ -24,18 +24,19 @@ from deskhand import logs
 from deskhand.config.paths import database_file, gateway_log
 from deskhand.config.settings import load_settings
 from deskhand.errors import Unavailable
-from deskhand.gateway.chat.agent import chat
+from deskhand.gateway.agent.turn import chat
 from deskhand.gateway.database import now, open_database
 from deskhand.gateway.http.files import FileRoute
-from deskhand.gateway.http.listener import listen
+from deskhand.gateway.http.handshake import TICK_SECONDS
+from deskhand.gateway.http.limits import LimitedProtocol
 from deskhand.gateway.http.mcp import McpRoute
 from deskhand.gateway.http.origins import SameOrigin, public_origin
 from deskhand.gateway.http.pages import Pages
 from deskhand.gateway.http.screens import serve_screen
+from deskhand.gateway.http.websocket import serve_socket
+from deskhand.gateway.listener import listen
 from deskhand.gateway.protocol import frames
-from deskhand.gateway.protocol.handshake import TICK_SECONDS
-from deskhand.gateway.protocol.limits import LimitedProtocol
-from deskhand.gateway.protocol.websocket import serve_socket
+from deskhand.gateway.protocol.events import ShuttingDown, Tick
 from deskhand.gateway.state import Gateway
 from deskhand.locks import exclusive
 
@@ -90,7 +91,7 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """While the sockets are still open, so that people hear how their turns ended."""
         await self._gateway.turns.close()
-        self._gateway.connections.publish("shutdown", {"reason": "The Gateway is stopping."})
+        self._gateway.connections.publish(ShuttingDown(reason="The Gateway is stopping."))
         await asyncio.sleep(0.05)
         await super().shutdown(sockets)
 
@@ -102,9 +103,9 @@ async def _tick(gateway: Gateway) -> None:
         with suppress(sqlite3.Error):
             gateway.turns.store_held_up()
         if second % TICK_SECONDS == 0:
-            payload = frames.encode({"ts": now()})
+            payload = frames.encode(Tick(ts=now()))
             for connection in gateway.connections:
-                connection.emit("tick", payload)
+                connection.emit(Tick.NAME, payload)
 
 
 def _start_log() -> None:

@@ -1,6 +1,6 @@
 import socket
 
-from deskhand.gateway.http.listener import listen
+from deskhand.gateway.listener import listen
 
 
 def test_connections_send_small_frames_at_once():

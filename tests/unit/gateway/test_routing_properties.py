@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.database import MIGRATIONS
 from deskhand.gateway.methods import METHODS
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import RpcError
+from deskhand.gateway.protocol.frames import RpcError, encode
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.screen import SCREEN
@@ -62,7 +62,9 @@ class World:
 
     async def call(self, tab, method, **params):
         try:
-            return await METHODS[method].call(self.gateway, tab.connection, params)
+            return json.loads(
+                encode(await METHODS[method].call(self.gateway, tab.connection, params))
+            )
         except RpcError:
             return None
 

@@ -1,6 +1,6 @@
 import { ShieldQuestion } from "lucide-react";
 import { request } from "../gateway/connection";
-import type { Approval, Decision } from "../gateway/protocol";
+import type { ApprovalInfo, Decision } from "../gateway/protocol";
 import { navigate } from "../layout/panes";
 import { useSession } from "../state/sessions";
 import { report } from "../state/toasts";
@@ -11,12 +11,18 @@ const CHOICES: [Decision, string][] = [
   ["allow-once", "Allow once"],
 ];
 
-export function ApprovalCard({ approval, namesChat }: { approval: Approval; namesChat?: boolean }) {
+export function ApprovalCard({
+  approval,
+  namesChat,
+}: {
+  approval: ApprovalInfo;
+  namesChat?: boolean;
+}) {
   const { id, presentation: asked, sourceSessionKey } = approval;
   const session = useSession(sourceSessionKey ?? "");
   const title = asked.kind === "exec" ? `Run this command on ${asked.host}?` : asked.title;
   const decide = (decision: Decision) =>
-    request("approval.resolve", { id, kind: asked.kind, decision }).catch(report);
+    request("approval.resolve", { id, decision }).catch(report);
 
   return (
     <fieldset className="approval card attention" aria-label={`Approval: ${title}`}>

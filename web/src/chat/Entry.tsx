@@ -2,13 +2,13 @@ import { Check, CircleSlash, MessageCircleQuestion, TriangleAlert } from "lucide
 import { memo, type ReactNode } from "react";
 import { Explanation } from "../controls/Explanation";
 import { useConnection, useMay } from "../gateway/connection";
-import type { Message } from "../gateway/protocol";
+import type { MessageInfo } from "../gateway/protocol";
 import { showPanel } from "../layout/panes";
 import { post } from "../state/outbox";
 import { textOf } from "../state/transcripts";
 import { Markdown } from "./Markdown";
 
-type Props = { message: Message; sessionKey: string };
+type Props = { message: MessageInfo; sessionKey: string };
 
 const NOTICE_MARKS: Record<string, ReactNode> = { stopped: <CircleSlash />, done: <Check /> };
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });

@@ -2,10 +2,10 @@ import { Repeat } from "lucide-react";
 import { useState } from "react";
 import { RoutineEditor } from "../controls/RoutineEditor";
 import { useMay } from "../gateway/connection";
-import type { Message } from "../gateway/protocol";
+import type { MessageInfo } from "../gateway/protocol";
 
 /** Offers what a task did, or a mended routine. Nothing is saved until the person says so. */
-export function SaveRoutine({ step: { draft, name, args } }: { step: Message }) {
+export function SaveRoutine({ step: { draft, name, args } }: { step: MessageInfo }) {
   const [open, setOpen] = useState(false);
   const [saved, setSaved] = useState("");
   if (!useMay("write") || !draft) return null;

@@ -1,6 +1,6 @@
 import { Check, ChevronRight, CircleSlash, Info, LoaderCircle, X } from "lucide-react";
 import { useState } from "react";
-import type { Message } from "../gateway/protocol";
+import type { MessageInfo } from "../gateway/protocol";
 import { textOf } from "../state/transcripts";
 import { SaveRoutine } from "./SaveRoutine";
 
@@ -14,7 +14,7 @@ const MARKS = {
 const LATEST = 6;
 
 /** One tool call as a line that unfolds. A task's latest steps show under it. */
-export function Step({ step, steps = [] }: { step: Message; steps?: Message[] }) {
+export function Step({ step, steps = [] }: { step: MessageInfo; steps?: MessageInfo[] }) {
   const [open, setOpen] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
   // News of the model, such as a retry, is no success.

@@ -2,7 +2,7 @@ import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
-import type { Message } from "../gateway/protocol";
+import type { MessageInfo } from "../gateway/protocol";
 import { report } from "../state/toasts";
 import { catchUp, type Transcript as Loaded, loadOlder } from "../state/transcripts";
 import { Entry } from "./Entry";
@@ -15,8 +15,8 @@ import { Welcome } from "./Welcome";
 type Props = { sessionKey: string; transcript: Loaded; running: boolean; children: ReactNode };
 
 /** A step whose task is on a page not loaded yet stands by itself. */
-function nest(messages: Message[]) {
-  const top = new Map<string, { message: Message; steps: Message[] }>();
+function nest(messages: MessageInfo[]) {
+  const top = new Map<number, { message: MessageInfo; steps: MessageInfo[] }>();
   for (const message of messages) {
     const task = message.role === "tool" && message.parentId && top.get(message.parentId);
     if (task) task.steps.push(message);

@@ -2,15 +2,15 @@
 import { Clock, CornerDownRight, RotateCw, TriangleAlert, X } from "lucide-react";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay, useOnline } from "../gateway/connection";
-import type { Message } from "../gateway/protocol";
+import type { MessageInfo } from "../gateway/protocol";
 import { discard, type Outgoing, postAgain, useOutbox } from "../state/outbox";
 import { report } from "../state/toasts";
 import { textOf } from "../state/transcripts";
 
-export const isWaiting = ({ role, state }: Message) =>
+export const isWaiting = ({ role, state }: MessageInfo) =>
   role === "user" && (state === "queued" || state === "steering");
 
-export function Waiting({ sessionKey, messages }: { sessionKey: string; messages: Message[] }) {
+export function Waiting({ sessionKey, messages }: { sessionKey: string; messages: MessageInfo[] }) {
   const stored = new Set(messages.map((message) => message.idempotencyKey));
   const unsent = useOutbox().filter(
     (each) => each.sessionKey === sessionKey && !stored.has(each.idempotencyKey),
@@ -29,7 +29,7 @@ export function Waiting({ sessionKey, messages }: { sessionKey: string; messages
   );
 }
 
-function Accepted({ sessionKey, message }: { sessionKey: string; message: Message }) {
+function Accepted({ sessionKey, message }: { sessionKey: string; message: MessageInfo }) {
   const queued = message.state === "queued";
   const mayWrite = useMay("write");
   const cancel = () => request("chat.abort", { sessionKey, runId: message.runId }).catch(report);

@@ -21,7 +21,11 @@ export function RoutineEditor({ title, text, notes = [], close, onSaved, ...give
   const mayWrite = useMay("write");
 
   async function run(fields: FormData) {
-    await request("routines.save", { name: name.trim(), text: fields.get("text"), replace });
+    await request("routines.save", {
+      name: name.trim(),
+      text: String(fields.get("text")),
+      replace,
+    });
     onSaved?.(name.trim());
   }
 

@@ -1,6 +1,6 @@
-import type { Picture } from "../gateway/protocol";
+import type { NewPicture } from "../gateway/protocol";
 
-export function WindowPicture({ picture }: { picture: Picture }) {
+export function WindowPicture({ picture }: { picture: NewPicture }) {
   return (
     <img
       className="window-picture"

@@ -1,11 +1,14 @@
 // Signs in, and stays connected.
 import { create } from "zustand";
 import { recall, remember } from "../state/tabStorage";
-import type { Answer, Person, Scope } from "./protocol";
+import type { PersonInfo, Scope } from "./protocol";
 import {
+  type Answer,
   closeSocket,
   expectFrameWithin,
   type GatewayError,
+  type Given,
+  type Method,
   on,
   openSocket,
   refuseOffline,
@@ -19,7 +22,7 @@ type Connection = {
   phase: "signed-out" | "connecting" | "online" | "offline";
   /** Why the last sign-in was refused. */
   problem?: string;
-  person?: Person;
+  person?: PersonInfo;
   scopes: string[];
   model: string | null;
 };
@@ -41,11 +44,11 @@ let offered: { token: string } | { bootstrapToken: string } | undefined;
 let failures = 0;
 let retry: number | undefined;
 
-export function request<Method extends string>(
-  method: Method,
-  params?: object,
-): Promise<Answer<Method>> {
-  return getState().phase === "online" ? send(method, params) : refuseOffline();
+export function request<Name extends Method>(
+  method: Name,
+  ...params: Given<Name>
+): Promise<Answer<Name>> {
+  return getState().phase === "online" ? send(method, ...params) : refuseOffline();
 }
 
 /** Runs at each connection, and whenever the scopes change. */

@@ -1,103 +1,752 @@
-// The shapes of docs/protocol.md, as far as the Control UI reads them.
+// `scripts/protocol-types` writes this from the Gateway's methods and events. Do not edit it.
 
-export const SCOPES = ["read", "write", "approvals", "admin"] as const;
-export type Scope = (typeof SCOPES)[number];
-export type Person = { id: string; name: string; scopes: string[]; isOwner?: boolean };
-
-export type Session = {
-  key: string;
-  displayName: string;
-  environmentId: string;
-  status: "running" | "done";
-  updatedAt: number;
-  inputTokens: number;
-  outputTokens: number;
+export type Methods = {
+  "connect": { params: ConnectParams; result: HelloOk };
+  "approval.list": { params: Params; result: ApprovalList };
+  "approval.get": { params: GetParams; result: ApprovalResult };
+  "approval.resolve": { params: ResolveParams; result: ResolveResult };
+  "chat.send": { params: SendParams; result: SendResult };
+  "chat.abort": { params: AbortParams; result: AbortResult };
+  "chat.history": { params: HistoryParams; result: HistoryPage };
+  "chat.preview": { params: PreviewParams; result: NoPicture | SamePicture | NewPicture };
+  "ui.command": { params: CommandParams; result: Ok };
+  "environments.list": { params: Params; result: EnvironmentList };
+  "environments.details": { params: Params; result: EnvironmentDetails };
+  "environments.status": { params: EnvironmentParams; result: EnvironmentSummary };
+  "environments.create": { params: CreateEnvironmentParams; result: EnvironmentSummary };
+  "environments.start": { params: EnvironmentParams; result: EnvironmentSummary };
+  "environments.destroy": { params: EnvironmentParams; result: EnvironmentSummary };
+  "desktop.observe": { params: ObserveParams; result: ScreenTicket };
+  "desktop.paste": { params: PasteParams; result: Ok };
+  "desktop.browser": { params: BrowserParams; result: NoPicture | SamePicture | NewPicture };
+  "files.list": { params: PathParams; result: FolderInfo };
+  "files.download": { params: PathParams; result: FileTicket };
+  "files.upload": { params: UploadParams; result: FileTicket };
+  "users.self": { params: Params; result: OwnProfile };
+  "users.list": { params: Params; result: PersonList };
+  "users.add": { params: AddParams; result: AddedPerson };
+  "users.setScopes": { params: ScopesParams; result: PersonInfo };
+  "users.remove": { params: PersonParams; result: Ok };
+  "portal.list": { params: Params; result: PortalList };
+  "portal.open": { params: OpenPortalParams; result: PortalInfo };
+  "portal.close": { params: CloseParams; result: PortalClosed };
+  "routines.list": { params: Params; result: RoutineList };
+  "routines.get": { params: RoutineParams; result: RoutineText };
+  "routines.save": { params: SaveParams; result: RoutineSaved };
+  "routines.run": { params: RunParams; result: SendResult };
+  "sessions.list": { params: ListParams; result: SessionList };
+  "sessions.subscribe": { params: Params; result: Subscription };
+  "sessions.messages.subscribe": { params: KeyParams; result: Subscription };
+  "sessions.messages.unsubscribe": { params: KeyParams; result: Subscription };
+  "sessions.create": { params: CreateSessionParams; result: SessionResult };
+  "sessions.patch": { params: PatchParams; result: SessionResult };
+  "sessions.delete": { params: KeyParams; result: SessionDeletion };
+  "health": { params: Params; result: Health };
+  "settings.get": { params: Params; result: SettingsInfo };
+  "settings.set": { params: SetParams; result: SettingsInfo };
+  "terminal.open": { params: OpenTerminalParams; result: TerminalInfo };
+  "terminal.attach": { params: TerminalParams; result: AttachedTerminal };
+  "terminal.input": { params: InputParams; result: Ok };
+  "terminal.resize": { params: ResizeParams; result: Ok };
+  "terminal.close": { params: TerminalParams; result: Ok };
+  "tools.catalog": { params: Params; result: ToolCatalog };
+  "tools.effective": { params: EffectiveParams; result: EffectiveTools };
+  "tools.schemas": { params: Params; result: ToolList };
+  "tools.invoke": { params: InvokeParams; result: InvokeResult };
 };
 
-export type Message = {
-  id: string;
-  position: number;
-  runId: string;
-  role: "user" | "assistant" | "tool" | "question" | "notice";
-  state: string;
-  timestamp: number;
-  content: { text: string }[];
-  sender?: { id: string; name: string };
-  idempotencyKey?: string;
-  name?: string;
-  summary?: string;
-  args?: Record<string, unknown>;
-  parentId?: string;
-  draft?: { text: string | null; notes: string[] };
+export type Events = {
+  "connect.challenge": Challenge;
+  "tick": Tick;
+  "shutdown": ShuttingDown;
+  "access.changed": AccessChanged;
+  "settings.changed": SettingsChanged;
+  "chat": ChatDelta | ChatFinal | ChatFailed | ChatAborted;
+  "agent": AgentActed;
+  "session.message": MessageChanged;
+  "sessions.changed": SessionChanged;
+  "ui.command": UiCommand;
+  "approval.requested": ApprovalRequested;
+  "approval.resolved": ApprovalResolved;
+  "environments.changed": EnvironmentChanged;
+  "portal.changed": PortalsChanged;
+  "terminal.data": TerminalPrinted;
+  "terminal.exit": TerminalExited;
+  "routines.changed": RoutineChanged;
 };
 
-export type Routine = {
-  name: string;
-  about: string;
-  isExample: boolean;
-  parameters: { name: string; default: string | null; isPassword?: boolean }[];
-  problem?: string;
-};
+export type Scope = "read" | "write" | "approvals" | "admin";
 
 export type QueueMode = "steer" | "followup" | "collect" | "interrupt";
-export type Live = { runId: string; text: string };
-export type Picture = {
-  version: string;
-  image: string;
-  app: string;
-  title: string;
-  address?: string;
+
+export type Dock = "bottom" | "right";
+
+export type AbortParams = {
+  sessionKey: string;
+  runId?: string | null;
 };
-export type PictureAnswer =
-  { state: "none"; reason?: string } | { state: "same" } | ({ state: "new" } & Picture);
+
+export type AbortResult = {
+  ok: true;
+  aborted: boolean;
+  runIds: string[];
+};
+
+export type AccessChanged = {
+  scopes: string[];
+};
+
+export type AddParams = {
+  name: string;
+  scopes?: string[];
+};
+
+export type AddedPerson = {
+  id: string;
+  name: string;
+  scopes: string[];
+  token: string;
+};
+
+export type AgentActed = {
+  runId: string;
+  seq: number;
+  ts: number;
+  stream: "tool";
+  data: ToolActivity;
+};
+
+export type AppPresentation = {
+  kind: "plugin";
+  title: string;
+  description: string;
+  severity: "warning";
+  allowedDecisions: Decision[];
+};
+
+export type ApprovalInfo = {
+  id: string;
+  urlPath: string;
+  status: "pending" | "allowed" | "denied" | "expired" | "cancelled";
+  createdAtMs: number;
+  expiresAtMs: number;
+  sourceSessionKey?: string;
+  presentation: CommandPresentation | AppPresentation;
+  decision?: Decision;
+  reason?: "user" | "timeout" | "run-aborted";
+  resolvedAtMs?: number;
+  source?: ApprovalSource;
+};
+
+export type ApprovalList = {
+  approvals: ApprovalInfo[];
+};
+
+export type ApprovalRequested = {
+  approval: ApprovalInfo;
+};
+
+export type ApprovalResolved = {
+  approval: ApprovalInfo;
+};
+
+export type ApprovalResult = {
+  approval: ApprovalInfo;
+};
+
+export type ApprovalSource = {
+  sessionKey: string;
+};
+
+export type AttachedTerminal = {
+  sessionId: string;
+  agentId: string;
+  shell: string;
+  cwd: string;
+  confined: boolean;
+  buffer: string;
+};
+
+export type BrowserParams = {
+  environmentId: string;
+  since?: string | null;
+};
+
+export type Challenge = {
+  nonce: string;
+  ts: number;
+};
+
+export type ChatAborted = {
+  runId: string;
+  sessionKey: string;
+  seq: number;
+  state: "aborted";
+  stopReason: "queued" | "steering" | "dropped" | "running" | "done" | "failed" | "stopped" | "interrupted";
+};
+
+export type ChatDelta = {
+  runId: string;
+  sessionKey: string;
+  seq: number;
+  state: "delta";
+  deltaText: string;
+  replace?: boolean;
+};
+
+export type ChatFailed = {
+  runId: string;
+  sessionKey: string;
+  seq: number;
+  state: "error";
+  errorMessage: string;
+  usage: TokenUsage;
+};
+
+export type ChatFinal = {
+  runId: string;
+  sessionKey: string;
+  seq: number;
+  state: "final";
+  usage: TokenUsage;
+  message?: MessageInfo;
+};
+
+export type CloseParams = {
+  id: string;
+};
+
+export type CommandParams = {
+  command: SplitCommand | PaneCommand | SidebarCommand | PanelCommand;
+  sessionKey?: string | null;
+};
+
+export type CommandPresentation = {
+  kind: "exec";
+  commandText: string;
+  host: string;
+  allowedDecisions: Decision[];
+};
+
+export type ConnectParams = {
+  minProtocol: number;
+  maxProtocol: number;
+  client: Record<string, unknown>;
+  scopes?: string[];
+  caps?: string[];
+  auth?: Credentials;
+};
+
+export type ConnectionPolicy = {
+  maxPayload: number;
+  maxBufferedBytes: number;
+  tickIntervalMs: number;
+};
+
+export type CreateEnvironmentParams = {
+  profileId: string;
+  idempotencyKey: string;
+};
+
+export type CreateSessionParams = {
+  key?: string | null;
+  label?: string | null;
+};
+
+export type Credentials = {
+  token?: string;
+  deviceToken?: string;
+  bootstrapToken?: string;
+};
 
 export type Decision = "allow-once" | "allow-always" | "deny";
-export type Approval = {
-  id: string;
-  sourceSessionKey?: string;
-  presentation: { allowedDecisions: Decision[] } & (
-    | { kind: "plugin"; title: string; description: string }
-    | { kind: "exec"; commandText: string; host: string }
-  );
+
+export type DraftInfo = {
+  text: string | null;
+  notes: string[];
 };
 
-export type Environment = {
+export type EffectiveParams = {
+  sessionKey: string;
+};
+
+export type EffectiveTools = {
+  agentId: string;
+  profile: string;
+  groups: ToolGroup[];
+};
+
+export type EnvironmentChanged = {
+  environmentId: string;
+  environment: EnvironmentInfo | null;
+};
+
+export type EnvironmentDetails = {
+  environments: EnvironmentInfo[];
+  defaultId: string;
+  profiles: string[];
+};
+
+export type EnvironmentInfo = {
   id: string;
   profileId: string;
   status: "starting" | "available" | "unavailable" | "stopping" | "error";
   confined: boolean;
   progress: string[];
   error: string | null;
-  controller: { id: string; name: string } | null;
+  controller: PersonName | null;
 };
 
-export type Portal = { id: string; title: string; port: number; publicUrl: string; url?: string };
-export type FileEntry = {
+export type EnvironmentList = {
+  environments: EnvironmentSummary[];
+  profiles: ProfileInfo[];
+};
+
+export type EnvironmentParams = {
+  environmentId: string;
+};
+
+export type EnvironmentSummary = {
+  id: string;
+  type: string;
+  status: "starting" | "available" | "unavailable" | "stopping" | "error";
+  desktop: boolean;
+  worker: WorkerInfo;
+};
+
+export type Features = {
+  methods: string[];
+  events: string[];
+};
+
+export type FileInfo = {
   name: string;
-  kind: "file" | "folder" | "other";
+  kind: "file" | "folder" | "link" | "other";
   size: number;
   modifiedAt: number;
 };
 
-export type Schema = {
-  type?: string;
-  description?: string;
-  enum?: string[];
-  default?: unknown;
-  maxLength?: number;
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-};
-export type Tool = { name: string; description: string; inputSchema: Schema };
-export type ToolResult = {
-  output?: {
-    content: ({ type: "text"; text: string } | { type: "image"; data: string; mimeType: string })[];
-  };
-  error?: { code: string; message: string };
+export type FileTicket = {
+  url: string;
 };
 
-export type Settings = {
+export type FolderInfo = {
+  path: string;
+  entries: FileInfo[];
+  truncated: boolean;
+};
+
+export type GetParams = {
+  id: string;
+};
+
+export type GrantedAccess = {
+  role: "operator";
+  scopes: string[];
+  deviceToken?: string;
+};
+
+export type Health = {
+  ok: true;
+  ts: number;
+};
+
+export type HelloOk = {
+  type: "hello-ok";
+  protocol: number;
+  server: ServerInfo;
+  features: Features;
+  snapshot: ServerSnapshot;
+  auth: GrantedAccess;
+  policy: ConnectionPolicy;
+};
+
+export type HistoryPage = {
+  sessionKey: string;
+  session: SessionInfo | null;
+  messages: MessageInfo[];
+  nextCursor: string | null;
+  live: LiveText | null;
+};
+
+export type HistoryParams = {
+  sessionKey: string;
+  limit?: number;
+  cursor?: string | null;
+};
+
+export type ImageContent = {
+  type: "image";
+  data: string;
+  mimeType: string;
+};
+
+export type InputParams = {
+  sessionId: string;
+  data: string;
+};
+
+export type InvokeFailure = {
+  code: string;
+  message: string;
+};
+
+export type InvokeOutput = {
+  content: (TextContent | ImageContent)[];
+};
+
+export type InvokeParams = {
+  name: string;
+  args?: Record<string, unknown>;
+  sessionKey?: string | null;
+};
+
+export type InvokeResult = {
+  ok: boolean;
+  toolName: string;
+  output?: InvokeOutput;
+  error?: InvokeFailure;
+};
+
+export type KeyParams = {
+  key: string;
+};
+
+export type Labelled = {
+  id: string;
+  label: string;
+};
+
+export type ListParams = {
+  limit?: number;
+  offset?: number;
+  search?: string;
+};
+
+export type ListedPerson = {
+  id: string;
+  name: string;
+  scopes: string[];
+  isOwner: boolean;
+};
+
+export type LiveText = {
+  runId: string;
+  text: string;
+};
+
+export type MessageChanged = {
+  sessionKey: string;
+  message: MessageInfo;
+};
+
+export type MessageInfo = {
+  id: number;
+  position: number;
+  runId: string;
+  role: "user" | "assistant" | "tool" | "question" | "notice";
+  state: "queued" | "steering" | "dropped" | "running" | "done" | "failed" | "stopped" | "interrupted";
+  timestamp: number;
+  content: TextContent[];
+  sender?: PersonName;
+  idempotencyKey?: string;
+  name?: string;
+  args?: Record<string, unknown>;
+  summary?: string;
+  parentId?: number;
+  draft?: DraftInfo;
+};
+
+export type NewPicture = {
+  state: "new";
+  version: string;
+  image: string;
+  app: string;
+  title: string;
+  address?: string;
+};
+
+export type NoPicture = {
+  state: "none";
+  reason?: string;
+};
+
+export type ObserveParams = {
+  source: ScreenSource;
+  control?: boolean;
+};
+
+export type Ok = {
+  ok: true;
+};
+
+export type OpenPortalParams = {
+  port: number;
+  title?: string | null;
+  path?: string | null;
+  environmentId?: string | null;
+};
+
+export type OpenTerminalParams = {
+  sessionKey?: string | null;
+  cols: number;
+  rows: number;
+};
+
+export type OwnProfile = {
+  profile: PersonInfo;
+  model: string | null;
+};
+
+export type PaneCommand = {
+  kind: "close-pane" | "focus" | "navigate";
+  sessionKey: string;
+};
+
+export type PanelCommand = {
+  kind: "panel";
+  panel: "terminal" | "browser" | "desktop" | "portal";
+  open: boolean;
+  dock?: "bottom" | "right";
+  environmentId?: string;
+  portalId?: string;
+  terminalSessionId?: string;
+};
+
+export type ParameterInfo = {
+  name: string;
+  default: string | null;
+  isPassword?: boolean;
+};
+
+export type Params = Record<string, never>;
+
+export type PasteParams = {
+  environmentId: string;
+  text: string;
+};
+
+export type PatchParams = {
+  key: string;
+  label?: string | null;
+  environmentId?: string | null;
+};
+
+export type PathParams = {
+  environmentId: string;
+  path?: string;
+};
+
+export type PersonInfo = {
+  id: string;
+  name: string;
+  scopes: string[];
+};
+
+export type PersonList = {
+  users: ListedPerson[];
+};
+
+export type PersonName = {
+  id: string;
+  name: string;
+};
+
+export type PersonParams = {
+  name: string;
+};
+
+export type PortalClosed = {
+  closed: boolean;
+};
+
+export type PortalInfo = {
+  id: string;
+  title: string;
+  port: number;
+  listenPort: number;
+  publicUrl: string;
+  createdAtMs: number;
+  tokenQuery?: string;
+  url?: string;
+};
+
+export type PortalList = {
+  portals: PortalInfo[];
+};
+
+export type PortalsChanged = {
+  portals: PortalInfo[];
+};
+
+export type PreviewParams = {
+  sessionKey: string;
+  since?: string | null;
+};
+
+export type ProfileInfo = {
+  id: string;
+  providerId: string;
+};
+
+export type ResizeParams = {
+  sessionId: string;
+  cols: number;
+  rows: number;
+};
+
+export type ResolveParams = {
+  id: string;
+  decision: Decision;
+};
+
+export type ResolveResult = {
+  approval: ApprovalInfo;
+  applied: boolean;
+};
+
+export type RoutineChanged = {
+  name: string;
+};
+
+export type RoutineInfo = {
+  name: string;
+  isExample: boolean;
+  about: string;
+  parameters: ParameterInfo[];
+  problem?: string;
+};
+
+export type RoutineList = {
+  routines: RoutineInfo[];
+};
+
+export type RoutineParams = {
+  name: string;
+};
+
+export type RoutineSaved = {
+  name: string;
+};
+
+export type RoutineText = {
+  name: string;
+  text: string;
+};
+
+export type RunParams = {
+  name: string;
+  sessionKey: string;
+  idempotencyKey: string;
+  values?: Record<string, string>;
+};
+
+export type SamePicture = {
+  state: "same";
+};
+
+export type SaveParams = {
+  name: string;
+  text: string;
+  replace?: boolean;
+};
+
+export type ScopesParams = {
+  name: string;
+  scopes: string[];
+};
+
+export type ScreenSource = {
+  kind: "environment" | "host";
+  environmentId?: string;
+};
+
+export type ScreenTicket = {
+  transport: "rfb";
+  wsPath: string;
+  expiresAtMs: number;
+  control: boolean;
+  auth: "none";
+};
+
+export type SendParams = {
+  sessionKey: string;
+  message: string;
+  idempotencyKey: string;
+  queueMode?: "steer" | "followup" | "collect" | "interrupt";
+  attachments?: unknown[];
+};
+
+export type SendResult = {
+  runId: string;
+  status: "started" | "steering" | "queued" | "duplicate";
+  messageId: number;
+};
+
+export type ServerInfo = {
+  version: string;
+  connId: string;
+};
+
+export type ServerSnapshot = {
+  presence: Record<string, unknown>[];
+  health: Ok;
+  stateVersion: StateVersion;
+  uptimeMs: number;
+};
+
+export type SessionChanged = {
+  sessionKey: string;
+  session: SessionInfo | null;
+};
+
+export type SessionDeletion = {
+  ok: true;
+  key: string;
+  deleted: boolean;
+  archived: string[];
+};
+
+export type SessionInfo = {
+  key: string;
+  kind: "direct";
+  label?: string;
+  displayName: string;
+  environmentId: string;
+  status: "running" | "done";
+  activeRunId: string | null;
+  createdAt: number;
+  updatedAt: number;
+  inputTokens: number;
+  outputTokens: number;
+};
+
+export type SessionList = {
+  sessions: SessionInfo[];
+  hasMore: boolean;
+};
+
+export type SessionResult = {
+  ok: true;
+  key: string;
+  entry: SessionInfo;
+};
+
+export type SetParams = {
+  model?: string | null;
+  modelUrl?: string | null;
+  modelKey?: string | null;
+  textOnly?: boolean | null;
+  blockedApps?: string[] | null;
+  unblockedApps?: string[] | null;
+  allowedApps?: string[] | null;
+};
+
+export type SettingsChanged = {
+  model: string | null;
+};
+
+export type SettingsInfo = {
   model: string;
   modelUrl: string;
   hasModelKey: boolean;
@@ -108,75 +757,127 @@ export type Settings = {
   blockedByDefault: string[];
   overridden: string[];
   problem: string | null;
+  file: string;
 };
 
-export type Dock = "right" | "bottom";
-export type UiCommand =
-  | { kind: "split"; direction: "right" | "down"; sessionKey: string }
-  | { kind: "close-pane" | "focus" | "navigate"; sessionKey: string }
-  | { kind: "sidebar"; visible: boolean }
-  | {
-      kind: "panel";
-      panel: "terminal" | "browser" | "desktop" | "portal";
-      open: boolean;
-      dock?: Dock;
-      environmentId?: string;
-      portalId?: string;
-    };
-
-export type Hello = {
-  auth: { scopes: string[]; deviceToken?: string };
-  policy: { tickIntervalMs: number };
+export type ShuttingDown = {
+  reason: string;
 };
 
-/** What each method answers, where the answer is read. */
-export type Answers = {
-  connect: Hello;
-  "users.self": { profile: Person; model: string | null };
-  "users.list": { users: Person[] };
-  "users.add": Person & { token: string };
-  "sessions.list": { sessions: Session[]; hasMore: boolean };
-  "chat.history": {
-    session: Session | null;
-    messages: Message[];
-    nextCursor: string | null;
-    live: Live | null;
-  };
-  "chat.preview": PictureAnswer;
-  "desktop.browser": PictureAnswer;
-  "desktop.observe": { wsPath: string };
-  "approval.list": { approvals: Approval[] };
-  "routines.list": { routines: Routine[] };
-  "routines.get": { text: string };
-  "tools.schemas": { tools: Tool[] };
-  "tools.invoke": ToolResult;
-  "settings.get": Settings;
-  "settings.set": Settings;
-  "environments.details": { environments: Environment[]; defaultId: string; profiles: string[] };
-  "terminal.open": { sessionId: string };
-  "terminal.attach": { buffer: string };
-  "portal.list": { portals: Portal[] };
-  "portal.open": Portal;
-  "files.list": { entries: FileEntry[]; truncated: boolean };
-  "files.download": { url: string };
-  "files.upload": { url: string };
+export type SidebarCommand = {
+  kind: "sidebar";
+  visible: boolean;
 };
-export type Answer<Method> = Method extends keyof Answers ? Answers[Method] : unknown;
 
-export type Events = {
-  "connect.challenge": unknown;
-  "access.changed": { scopes: string[] };
-  "settings.changed": { model: string | null };
-  "sessions.changed": { sessionKey: string; session: Session | null };
-  "session.message": { sessionKey: string; message: Message };
-  agent: { data: Events["session.message"] };
-  chat: { runId: string; sessionKey: string; state: string; deltaText?: string; replace?: boolean };
-  "ui.command": { command: UiCommand; sessionKey?: string };
-  "approval.requested": { approval: Approval };
-  "approval.resolved": { approval: Approval };
-  "environments.changed": { environmentId: string; environment: Environment | null };
-  "portal.changed": { portals: Portal[] };
-  "routines.changed": unknown;
-  "terminal.data": { sessionId: string; data: string };
-  "terminal.exit": { sessionId: string; exitCode: number | null };
+export type SplitCommand = {
+  kind: "split";
+  direction: "right" | "down";
+  sessionKey: string;
+};
+
+export type StateVersion = {
+  presence: number;
+  health: number;
+};
+
+export type Subscription = {
+  subscribed: boolean;
+  key?: string;
+};
+
+export type TerminalExited = {
+  sessionId: string;
+  exitCode: number | null;
+};
+
+export type TerminalInfo = {
+  sessionId: string;
+  agentId: string;
+  shell: string;
+  cwd: string;
+  confined: boolean;
+};
+
+export type TerminalParams = {
+  sessionId: string;
+};
+
+export type TerminalPrinted = {
+  sessionId: string;
+  seq: number;
+  data: string;
+};
+
+export type TextContent = {
+  type: "text";
+  text: string;
+};
+
+export type Tick = {
+  ts: number;
+};
+
+export type TokenUsage = {
+  input: number;
+  output: number;
+};
+
+export type ToolActivity = {
+  sessionKey: string;
+  message: MessageInfo;
+  phase: "start" | "result";
+  name: string;
+  toolCallId: string;
+};
+
+export type ToolCatalog = {
+  agentId: string;
+  profiles: Labelled[];
+  groups: ToolGroup[];
+};
+
+export type ToolEntry = {
+  id: string;
+  label: string;
+  source: "core";
+  description: string;
+  defaultProfiles?: string[];
+  rawDescription?: string;
+};
+
+export type ToolGroup = {
+  id: string;
+  label: string;
+  source: "core";
+  tools: ToolEntry[];
+};
+
+export type ToolInfo = {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+};
+
+export type ToolList = {
+  tools: ToolInfo[];
+};
+
+export type UiCommand = {
+  command: SplitCommand | PaneCommand | SidebarCommand | PanelCommand;
+  sessionKey?: string;
+};
+
+export type UploadParams = {
+  environmentId: string;
+  path?: string;
+  replace?: boolean;
+};
+
+export type WorkerInfo = {
+  providerId: string;
+  state: string;
+  tunnelStatus: string;
+  ageMs: number;
+  attachedSessionIds: string[];
+  error?: string;
 };

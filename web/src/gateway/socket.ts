@@ -1,5 +1,14 @@
 // One WebSocket to the page's own origin: requests with their answers, and events.
-import type { Answer, Events } from "./protocol";
+import type { Events, Methods } from "./protocol";
+
+export type Method = keyof Methods;
+export type Asked<Name extends Method> = Methods[Name]["params"];
+export type Answer<Name extends Method> = Methods[Name]["result"];
+/** A method's parameters, which can be left out if it needs none. */
+export type Given<Name extends Method, Other = never> =
+  Record<never, never> extends Asked<Name>
+    ? [params?: Asked<Name> | Other]
+    : [params: Asked<Name> | Other];
 
 export class GatewayError extends Error {
   constructor(
@@ -69,12 +78,12 @@ export function closeSocket() {
   onClose();
 }
 
-export function send<Method extends string>(method: Method, params: object = {}) {
-  return new Promise<Answer<Method>>((resolve, reject) => {
+export function send<Name extends Method>(method: Name, ...[params]: Given<Name>) {
+  return new Promise<Answer<Name>>((resolve, reject) => {
     if (current?.socket.readyState !== WebSocket.OPEN) return reject(offline());
     const id = String(++lastId);
     waiting.set(id, { resolve, reject });
-    current.socket.send(JSON.stringify({ type: "req", id, method, params }));
+    current.socket.send(JSON.stringify({ type: "req", id, method, params: params ?? {} }));
   });
 }
 

@@ -1,19 +1,22 @@
 import { useEffect, useState } from "react";
 import { request, useOnline } from "./connection";
-import type { Picture } from "./protocol";
+import type { NewPicture } from "./protocol";
+import type { Asked } from "./socket";
+
+type PictureMethod = "chat.preview" | "desktop.browser";
 
 const PAUSE_MS = 300;
 const IDLE_PAUSE_MS = 700;
 
 /** Pulls a live picture while `wanted`, one request at a time. */
-export function usePicture(
-  method: "chat.preview" | "desktop.browser",
-  params: object,
+export function usePicture<Name extends PictureMethod>(
+  method: Name,
+  params: Asked<Name>,
   wanted: boolean,
 ) {
   const online = useOnline();
   const asked = JSON.stringify(params);
-  const [last, setLast] = useState<{ asked: string; picture?: Picture; reason?: string }>();
+  const [last, setLast] = useState<{ asked: string; picture?: NewPicture; reason?: string }>();
 
   useEffect(() => {
     if (!wanted || !online) return;
@@ -21,7 +24,7 @@ export function usePicture(
     let since: string | undefined;
     let timer: number;
     async function pull() {
-      const answer = await request(method, { ...JSON.parse(asked), since }).catch(
+      const answer = await request<PictureMethod>(method, { ...JSON.parse(asked), since }).catch(
         (error: Error) => ({ state: "none" as const, reason: error.message }),
       );
       if (stopped) return;

@@ -7,7 +7,7 @@ import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
-import type { Environment } from "../gateway/protocol";
+import type { EnvironmentInfo } from "../gateway/protocol";
 import { newSessionKey, showPanel, usePanes } from "../layout/panes";
 import { StartButton } from "../panels/WhenAvailable";
 import { listEnvironments, useAttachedId, useEnvironments } from "../state/environments";
@@ -34,7 +34,7 @@ export function Environments() {
 
   const create = (fields: FormData) =>
     request("environments.create", {
-      profileId: fields.get("profile"),
+      profileId: String(fields.get("profile")),
       idempotencyKey: randomKey(),
     });
 
@@ -74,7 +74,7 @@ export function Environments() {
   );
 }
 
-function Row({ environment, isDefault }: { environment: Environment; isDefault: boolean }) {
+function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefault: boolean }) {
   const { id, status, confined, progress, error, controller } = environment;
   const sessionKey = usePanes((state) => state.sessionKey);
   const attached = useAttachedId(sessionKey) === id;

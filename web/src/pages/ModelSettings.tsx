@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { Field, Form } from "../controls/Form";
-import type { Settings } from "../gateway/protocol";
+import type { SetParams, SettingsInfo } from "../gateway/protocol";
 import { report } from "../state/toasts";
 import { Section } from "./Section";
 
-export type SettingsProps = { settings: Settings; save: (changes: object) => Promise<void> };
+export type SettingsProps = { settings: SettingsInfo; save: (changes: SetParams) => Promise<void> };
 type Edits = { model?: string; modelUrl?: string; modelKey?: string; textOnly?: boolean };
 
 const FIXED = "A flag or variable of the Gateway fixes this.";

@@ -5,7 +5,7 @@ import { Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request } from "../gateway/connection";
-import type { Person } from "../gateway/protocol";
+import type { ListedPerson } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
 import { report } from "../state/toasts";
 import { Section } from "./Section";
@@ -22,13 +22,13 @@ const LEVELS = {
 type Level = keyof typeof LEVELS;
 const NAMES = Object.keys(LEVELS) as Level[];
 
-const levelOf = ({ scopes }: Person) =>
+const levelOf = ({ scopes }: ListedPerson) =>
   NAMES.find((name) => LEVELS[name].every((scope) => scopes.includes(scope)));
 
 export function People() {
   const { answer, error, refresh } = useAnswer("users.list");
   const [added, setAdded] = useState<{ name: string; token: string }>();
-  const [leaving, setLeaving] = useState<Person>();
+  const [leaving, setLeaving] = useState<ListedPerson>();
 
   async function add(fields: FormData, form: HTMLFormElement) {
     const scopes = LEVELS[fields.get("level") as Level];
@@ -37,7 +37,7 @@ export function People() {
     refresh();
   }
 
-  const setLevel = ({ name }: Person, level: string) =>
+  const setLevel = ({ name }: ListedPerson, level: string) =>
     request("users.setScopes", { name, scopes: LEVELS[level as Level] }).then(refresh, report);
 
   return (

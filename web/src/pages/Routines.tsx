@@ -4,7 +4,7 @@ import { Failed, Loading } from "../controls/Empty";
 import { Field, Form } from "../controls/Form";
 import { RoutineEditor } from "../controls/RoutineEditor";
 import { request, useMay } from "../gateway/connection";
-import type { Routine } from "../gateway/protocol";
+import type { RoutineInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
 import { newSessionKey, usePanes } from "../layout/panes";
@@ -37,14 +37,19 @@ export function Routines() {
   );
 }
 
-function Row({ routine: { name, about, isExample, parameters, problem } }: { routine: Routine }) {
+function Row({
+  routine: { name, about, isExample, parameters, problem },
+}: {
+  routine: RoutineInfo;
+}) {
   const sessionKey = usePanes((state) => state.sessionKey);
   const mayRun = useMay("write");
   const seesDesktop = useMay("admin");
   const [text, setText] = useState<string>();
 
   async function run(fields: FormData, form: HTMLFormElement) {
-    await runRoutine(name, Object.fromEntries(fields), sessionKey || newSessionKey(), seesDesktop);
+    const values = Object.fromEntries([...fields].map(([key, value]) => [key, String(value)]));
+    await runRoutine(name, values, sessionKey || newSessionKey(), seesDesktop);
     for (const field of form.querySelectorAll<HTMLInputElement>("[type=password]"))
       field.value = "";
   }
@@ -81,7 +86,7 @@ function Row({ routine: { name, about, isExample, parameters, problem } }: { rou
   );
 }
 
-function Parameter({ name, default: value, isPassword }: Routine["parameters"][number]) {
+function Parameter({ name, default: value, isPassword }: RoutineInfo["parameters"][number]) {
   const id = useId();
   const field = { name, defaultValue: value ?? "", required: value === null };
   // An input would drop its line breaks.

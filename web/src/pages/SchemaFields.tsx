@@ -2,7 +2,18 @@
 import { Plus, X } from "lucide-react";
 import { useId } from "react";
 import { IconButton } from "../controls/IconButton";
-import type { Schema } from "../gateway/protocol";
+
+/** The part of JSON Schema that tools use. */
+export type Schema = {
+  type?: string;
+  description?: string;
+  enum?: string[];
+  default?: unknown;
+  maxLength?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+};
 
 export type Values = Record<string, unknown>;
 type Props = {

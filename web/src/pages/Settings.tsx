@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { request, useConnection, useMay } from "../gateway/connection";
+import type { SetParams } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
 import { useWatched } from "../layout/inView";
@@ -35,7 +36,7 @@ function GatewaySettings() {
   useEffect(() => (watched ? refresh() : undefined), [watched, refresh]);
   if (error) return <Failed title="The settings could not be read" cause={error} retry={refresh} />;
   if (!settings) return <Loading />;
-  const save = (changes: object) => request("settings.set", changes).then(refresh);
+  const save = (changes: SetParams) => request("settings.set", changes).then(refresh);
   return (
     <>
       <ModelSettings settings={settings} save={save} />

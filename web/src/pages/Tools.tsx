@@ -3,14 +3,14 @@ import { useEffect, useRef, useState } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { request, useMay } from "../gateway/connection";
-import type { Tool, ToolResult } from "../gateway/protocol";
+import type { InvokeResult, ToolInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
 import { usePanes } from "../layout/panes";
 import { useAttachedId } from "../state/environments";
 import { useSession } from "../state/sessions";
 import { SchemaFields, type Values } from "./SchemaFields";
 
-type Run = { name: string; result: ToolResult; milliseconds: number };
+type Run = { name: string; result: InvokeResult; milliseconds: number };
 
 export function Tools() {
   const { answer, error, refresh } = useAnswer("tools.schemas");
@@ -45,7 +45,7 @@ export function Tools() {
   );
 }
 
-function ToolForm({ tool, onRun }: { tool: Tool; onRun: (run: Run) => void }) {
+function ToolForm({ tool, onRun }: { tool: ToolInfo; onRun: (run: Run) => void }) {
   const [args, setArgs] = useState<Values>({});
   const current = usePanes((state) => state.sessionKey);
   const sessionKey = useSession(current)?.key;

@@ -10,7 +10,7 @@ import {
 import { type DragEvent, useEffect, useRef, useState } from "react";
 import { Empty, Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
-import type { FileEntry } from "../gateway/protocol";
+import type { FileInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
 import type { PaneProps } from "../layout/kinds";
@@ -53,7 +53,7 @@ function Workspace({ environmentId }: { environmentId: string }) {
     if (event.type === "drop") add(folder, [...event.dataTransfer.files]);
   }
 
-  function open({ name, kind }: FileEntry) {
+  function open({ name, kind }: FileInfo) {
     if (kind === "folder") setFolder([...folder, name]);
     else download(environmentId, [...folder, name].join("/")).catch(report);
   }
@@ -115,9 +115,9 @@ function Listing({
   truncated,
   open,
 }: {
-  entries: FileEntry[];
+  entries: FileInfo[];
   truncated: boolean;
-  open: (entry: FileEntry) => void;
+  open: (entry: FileInfo) => void;
 }) {
   if (!entries.length) {
     return (

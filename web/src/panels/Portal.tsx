@@ -4,7 +4,7 @@ import { Empty, Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request } from "../gateway/connection";
-import type { Portal as Opened } from "../gateway/protocol";
+import type { PortalInfo } from "../gateway/protocol";
 import type { PaneProps } from "../layout/kinds";
 import { useAppearance } from "../state/appearance";
 import { useAttachedId } from "../state/environments";
@@ -60,7 +60,7 @@ function Frame({
   portal: { id, title, url, publicUrl },
   leave,
 }: {
-  portal: Opened;
+  portal: PortalInfo;
   leave: () => void;
 }) {
   const [loads, setLoads] = useState(0);
@@ -111,7 +111,7 @@ function Chooser({
   show,
 }: {
   sessionKey: string;
-  portals: Opened[];
+  portals: PortalInfo[];
   show: (id: string) => void;
 }) {
   const environmentId = useAttachedId(sessionKey);

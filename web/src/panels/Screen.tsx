@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from "react";
 import { Dialog } from "../controls/Dialog";
 import { Failed, Loading } from "../controls/Empty";
 import { request, useOnline } from "../gateway/connection";
-import type { Environment } from "../gateway/protocol";
+import type { EnvironmentInfo } from "../gateway/protocol";
 import { ownAddress } from "../gateway/socket";
 import { useWatched } from "../layout/inView";
 import { report } from "../state/toasts";
@@ -41,7 +41,7 @@ function useStream(environmentId: string) {
     }
 
     async function connect() {
-      const source = { kind: "environment", environmentId };
+      const source = { kind: "environment" as const, environmentId };
       const ticket = await request("desktop.observe", { source, control }).catch((failure) =>
         lost(failure.message),
       );
@@ -71,14 +71,14 @@ function useStream(environmentId: string) {
 export default function Screen({
   environment: { id, controller, confined },
 }: {
-  environment: Environment;
+  environment: EnvironmentInfo;
 }) {
   const { stage, control, setControl, connected, error } = useStream(id);
   const [pasting, setPasting] = useState(false);
   const driving = control && connected;
   const others = controller && !control ? `${controller.name} has control` : "Watching";
   const paste = (fields: FormData) =>
-    request("desktop.paste", { environmentId: id, text: fields.get("text") });
+    request("desktop.paste", { environmentId: id, text: String(fields.get("text")) });
 
   function beginPasting() {
     // The dialog gives the focus back as it closes, and the next key is meant for the desktop.

@@ -3,7 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import { Empty, Failed, Loading } from "../controls/Empty";
 import { Explanation } from "../controls/Explanation";
 import { request, useMay } from "../gateway/connection";
-import type { Environment } from "../gateway/protocol";
+import type { EnvironmentInfo } from "../gateway/protocol";
 import { listEnvironments, useEnvironment, useEnvironments } from "../state/environments";
 import { report } from "../state/toasts";
 
@@ -11,7 +11,7 @@ type Props = {
   environmentId?: string;
   /** The way on if it is gone, for a panel that does not follow its chat. */
   instead?: ReactNode;
-  children: (environment: Environment) => ReactNode;
+  children: (environment: EnvironmentInfo) => ReactNode;
 };
 
 /** Shows how exactly this environment is doing, until it can be used. */

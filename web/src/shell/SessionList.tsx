@@ -4,7 +4,7 @@ import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
-import type { Session } from "../gateway/protocol";
+import type { SessionInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
 import { linkTo } from "../layout/address";
 import { closeConversation, enter, navigate, split, usePanes } from "../layout/panes";
@@ -14,7 +14,7 @@ import { report } from "../state/toasts";
 
 const DAY = 86_400_000;
 
-function periodOf({ updatedAt }: Session) {
+function periodOf({ updatedAt }: SessionInfo) {
   const midnight = new Date().setHours(0, 0, 0, 0);
   if (updatedAt >= midnight) return "Today";
   return updatedAt >= midnight - 7 * DAY ? "Past week" : "Earlier";
@@ -57,7 +57,7 @@ export function SessionList({ search }: { search: string }) {
   );
 }
 
-function Row({ session }: { session: Session }) {
+function Row({ session }: { session: SessionInfo }) {
   const { key, displayName } = session;
   const current = usePanes((state) => state.sessionKey === key);
   const mayWrite = useMay("write");
@@ -72,7 +72,7 @@ function Row({ session }: { session: Session }) {
   }
 
   const rename = (fields: FormData) =>
-    request("sessions.patch", { key, label: fields.get("label") });
+    request("sessions.patch", { key, label: String(fields.get("label")) });
   const remove = () => request("sessions.delete", { key }).then(() => closeConversation(key));
 
   return (

@@ -1,11 +1,11 @@
 import { create } from "zustand";
 import { may, request, whenOnline } from "../gateway/connection";
-import type { Approval } from "../gateway/protocol";
+import type { ApprovalInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { reportUnlessOffline } from "./toasts";
 
 export const useApprovals = create(() => ({
-  pending: [] as Approval[],
+  pending: [] as ApprovalInfo[],
   /** Sessions whose pane is in view, and so shows its own approvals. One entry for each pane. */
   inView: [] as { sessionKey: string }[],
 }));
@@ -17,7 +17,7 @@ export function claimApprovals(sessionKey: string) {
   return () => setState(({ inView }) => ({ inView: inView.filter((each) => each !== claim) }));
 }
 
-const without = (all: Approval[], { id }: Approval) => all.filter((each) => each.id !== id);
+const without = (all: ApprovalInfo[], { id }: ApprovalInfo) => all.filter((each) => each.id !== id);
 
 on("approval.requested", ({ approval }) =>
   setState(({ pending }) => ({ pending: [...without(pending, approval), approval] })),

@@ -1,11 +1,11 @@
 import { create } from "zustand";
 import { request, whenOnline } from "../gateway/connection";
-import type { Environment } from "../gateway/protocol";
+import type { EnvironmentInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useSession, useSessions } from "./sessions";
 
 export const useEnvironments = create(() => ({
-  environments: [] as Environment[],
+  environments: [] as EnvironmentInfo[],
   profiles: [] as string[],
   defaultId: undefined as string | undefined,
   error: undefined as string | undefined,

@@ -1,9 +1,9 @@
 import { create } from "zustand";
 import { request, whenOnline } from "../gateway/connection";
-import type { Portal } from "../gateway/protocol";
+import type { PortalInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 
-export const usePortals = create<{ portals?: Portal[]; error?: string }>(() => ({}));
+export const usePortals = create<{ portals?: PortalInfo[]; error?: string }>(() => ({}));
 
 on("portal.changed", ({ portals }) => usePortals.setState({ portals }));
 whenOnline(() =>

@@ -5,7 +5,7 @@ import { navigate, showPanel } from "../layout/panes";
 /** It runs as a turn of that chat, which comes to the front. */
 export async function runRoutine(
   name: string,
-  values: Record<string, unknown>,
+  values: Record<string, string>,
   sessionKey: string,
   withDesktop: boolean,
 ) {

@@ -1,13 +1,13 @@
 import { create } from "zustand";
 import { request, whenOnline } from "../gateway/connection";
-import type { Session } from "../gateway/protocol";
+import type { SessionInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { reportUnlessOffline } from "./toasts";
 
 const PAGE = 100;
 
 export const useSessions = create(() => ({
-  byKey: {} as Record<string, Session | undefined>,
+  byKey: {} as Record<string, SessionInfo | undefined>,
   loaded: false,
   hasMore: false,
 }));
@@ -17,7 +17,7 @@ export function useSession(key: string) {
   return useSessions(({ byKey }) => (Object.hasOwn(byKey, key) ? byKey[key] : undefined));
 }
 
-export function noteSession(key: string, session: Session | null) {
+export function noteSession(key: string, session: SessionInfo | null) {
   useSessions.setState(({ byKey }) => ({ byKey: { ...byKey, [key]: session ?? undefined } }));
 }
 

@@ -2,14 +2,14 @@
 import { useEffect } from "react";
 import { create } from "zustand";
 import { request, whenOnline } from "../gateway/connection";
-import type { Events, Live, Message } from "../gateway/protocol";
+import type { Events, LiveText, MessageInfo } from "../gateway/protocol";
 import { hasCode, on } from "../gateway/socket";
 import { noteSession } from "./sessions";
 import { reportUnlessOffline } from "./toasts";
 
 export type Transcript = {
-  messages: Message[];
-  live: Live | null;
+  messages: MessageInfo[];
+  live: LiveText | null;
   nextCursor: string | null;
   loaded: boolean;
   error?: string;
@@ -28,7 +28,7 @@ function change(key: string, edit: (before: Transcript) => Partial<Transcript>) 
   }, true);
 }
 
-function merge(older: Message[], newer: Message[]) {
+function merge(older: MessageInfo[], newer: MessageInfo[]) {
   const byId = new Map([...older, ...newer].map((message) => [message.id, message]));
   return [...byId.values()].sort((a, b) => a.position - b.position);
 }
@@ -69,7 +69,7 @@ export function useTranscript(key: string) {
   return useTranscripts((all) => all.get(key) ?? UNLOADED);
 }
 
-export const textOf = (message: Message) => message.content.map((part) => part.text).join("");
+export const textOf = (message: MessageInfo) => message.content.map((part) => part.text).join("");
 
 whenOnline(() => {
   for (const key of paneCounts.keys()) catchUp(key);
@@ -85,11 +85,12 @@ function receive({ sessionKey, message }: Events["session.message"]) {
 on("session.message", receive);
 on("agent", ({ data }) => receive(data));
 
-on("chat", ({ sessionKey, runId, state, deltaText = "", replace }) =>
-  change(sessionKey, ({ live }) => {
+on("chat", (event) =>
+  change(event.sessionKey, ({ live }) => {
+    const { runId } = event;
     const same = live?.runId === runId;
-    if (state !== "delta") return same ? { live: null } : {};
-    return { live: { runId, text: (same && !replace ? live.text : "") + deltaText } };
+    if (event.state !== "delta") return same ? { live: null } : {};
+    return { live: { runId, text: (same && !event.replace ? live.text : "") + event.deltaText } };
   }),
 );
 

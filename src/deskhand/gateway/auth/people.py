@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.auth.scopes import Scope, Scopes, granted_by
@@ -28,8 +29,20 @@ class Person:
     def scopes(self) -> Scopes:
         return granted_by(self.scope_names)
 
-    def describe(self) -> dict[str, object]:
+    def describe(self) -> dict[str, Any]:
         return {"id": self.id, "name": self.name, "scopes": self.scope_names}
+
+
+@dataclass(frozen=True)
+class Requester:
+    """A sender, as they were when their message was accepted."""
+
+    id: str
+    name: str
+    scopes: Scopes
+    access_version: int
+    target: str | None
+    """Their connection, if it takes UI commands."""
 
 
 class People:
@@ -54,6 +67,10 @@ class People:
     def get(self, person_id: str) -> Person | None:
         self.refresh()
         return self._by_id.get(person_id)
+
+    def may_write(self, person_id: str) -> bool:
+        person = self.get(person_id)
+        return person is not None and Scope.WRITE in person.scopes
 
     def named(self, name: str) -> Person | None:
         return next((p for p in self if p.name.casefold() == name.strip().casefold()), None)

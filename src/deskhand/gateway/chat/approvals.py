@@ -8,9 +8,18 @@ from dataclasses import dataclass
 
 from deskhand.agent.approvals import ApprovalRequest, Decision
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connections
 from deskhand.gateway.database import now
-from deskhand.gateway.protocol.connections import Connections
-from deskhand.gateway.protocol.frames import Fault, Json, RpcError
+from deskhand.gateway.protocol.events import ApprovalRequested, ApprovalResolved
+from deskhand.gateway.protocol.frames import Fault, RpcError
+from deskhand.gateway.protocol.shapes import (
+    AppPresentation,
+    ApprovalInfo,
+    ApprovalReason,
+    ApprovalSource,
+    ApprovalStatus,
+    CommandPresentation,
+)
 from deskhand.text import brief
 
 EXPIRY_SECONDS = 300
@@ -19,8 +28,7 @@ _MOST_REMEMBERED = 200
 
 @dataclass
 class _Approval:
-    snapshot: Json
-    session_key: str | None
+    snapshot: ApprovalInfo
     answer: asyncio.Future[Decision]
 
 
@@ -28,7 +36,7 @@ class Approvals:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._pending: dict[str, _Approval] = {}
-        self._resolved: deque[Json] = deque(maxlen=_MOST_REMEMBERED)
+        self._resolved: deque[ApprovalInfo] = deque(maxlen=_MOST_REMEMBERED)
         self._once: dict[str, tuple[float, set[str]]] = {}
 
     def allowed_once(self, conversation: str) -> set[str]:
@@ -39,12 +47,12 @@ class Approvals:
         self._once[conversation] = moment + EXPIRY_SECONDS, apps
         return apps
 
-    def pending(self) -> list[Json]:
+    def pending(self) -> list[ApprovalInfo]:
         return [approval.snapshot for approval in self._pending.values()]
 
-    def get(self, approval_id: str) -> Json:
+    def get(self, approval_id: str) -> ApprovalInfo:
         for snapshot in (*self.pending(), *self._resolved):
-            if snapshot["id"] == approval_id:
+            if snapshot.id == approval_id:
                 return snapshot
         raise RpcError(Fault.NOT_FOUND, f"There is no approval {brief(approval_id)}.")
 
@@ -55,18 +63,16 @@ class Approvals:
         if not any(Scope.APPROVALS in c.scopes and c.id != program for c in self._connections):
             return None
         approval_id = f"approval_{secrets.token_hex(8)}"
-        snapshot = {
-            "id": approval_id,
-            "urlPath": "/",
-            "status": "pending",
-            "createdAtMs": now(),
-            "expiresAtMs": now() + EXPIRY_SECONDS * 1000,
-            **({"sourceSessionKey": session_key} if session_key else {}),
-            "presentation": _presentation(request),
-        }
+        snapshot = ApprovalInfo(
+            id=approval_id,
+            created_at_ms=now(),
+            expires_at_ms=now() + EXPIRY_SECONDS * 1000,
+            source_session_key=session_key,
+            presentation=_presentation(request),
+        )
         answer: asyncio.Future[Decision] = asyncio.get_running_loop().create_future()
-        self._pending[approval_id] = _Approval(snapshot, session_key, answer)
-        self._publish("approval.requested", snapshot)
+        self._pending[approval_id] = _Approval(snapshot, answer)
+        self._connections.publish(ApprovalRequested(approval=snapshot), scope=Scope.APPROVALS)
         try:
             await asyncio.wait([answer], timeout=EXPIRY_SECONDS)
             self._close(approval_id, status="expired", reason="timeout")
@@ -76,40 +82,42 @@ class Approvals:
 
     def resolve(self, approval_id: str, decision: Decision) -> bool:
         """False if it was settled already."""
-        if decision not in self.get(approval_id)["presentation"]["allowedDecisions"]:
+        if decision not in self.get(approval_id).presentation.allowed_decisions:
             raise RpcError(Fault.INVALID_REQUEST, f"This approval does not take {decision}.")
         if approval_id not in self._pending:
             return False
         self._pending[approval_id].answer.set_result(decision)
-        status = "denied" if decision is Decision.DENY else "allowed"
+        status: ApprovalStatus = "denied" if decision is Decision.DENY else "allowed"
         self._close(approval_id, status=status, decision=decision, reason="user")
         return True
 
-    def _close(self, approval_id: str, **outcome: str) -> None:
+    def _close(
+        self,
+        approval_id: str,
+        status: ApprovalStatus,
+        reason: ApprovalReason,
+        decision: Decision | None = None,
+    ) -> None:
         if approval := self._pending.pop(approval_id, None):
-            snapshot = approval.snapshot | outcome | {"resolvedAtMs": now()}
-            if snapshot.pop("sourceSessionKey", None):
-                snapshot["source"] = {"sessionKey": approval.session_key}
+            snapshot = approval.snapshot.model_copy()
+            snapshot.status, snapshot.reason, snapshot.decision = status, reason, decision
+            snapshot.resolved_at_ms = now()
+            if key := snapshot.source_session_key:
+                snapshot.source_session_key, snapshot.source = None, ApprovalSource(session_key=key)
             self._resolved.append(snapshot)
-            self._publish("approval.resolved", snapshot)
-
-    def _publish(self, name: str, snapshot: Json) -> None:
-        self._connections.publish(name, {"approval": snapshot}, scope=Scope.APPROVALS)
+            self._connections.publish(ApprovalResolved(approval=snapshot), scope=Scope.APPROVALS)
 
 
-def _presentation(request: ApprovalRequest) -> Json:
+def _presentation(request: ApprovalRequest) -> CommandPresentation | AppPresentation:
     if request.kind == "command":
-        return {
-            "kind": "exec",
-            "commandText": request.subject,
-            "host": request.desktop,
-            "allowedDecisions": [Decision.ONCE, Decision.DENY],
-        }
-    return {
-        "kind": "plugin",
-        "title": f"Let the agent use {request.subject[:60]}?",
-        "description": f"It could read and work this app's windows on desktop {request.desktop}, "
+        return CommandPresentation(
+            command_text=request.subject,
+            host=request.desktop,
+            allowed_decisions=[Decision.ONCE, Decision.DENY],
+        )
+    return AppPresentation(
+        title=f"Let the agent use {request.subject[:60]}?",
+        description=f"It could read and work this app's windows on desktop {request.desktop}, "
         "and reach whatever the app can.",
-        "severity": "warning",
-        "allowedDecisions": list(Decision),
-    }
+        allowed_decisions=list(Decision),
+    )

@@ -3,26 +3,25 @@
 import asyncio
 import sqlite3
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 from deskhand import logs
-from deskhand.gateway.chat.routing import Requester
-from deskhand.gateway.chat.run import Run
-from deskhand.gateway.chat.transcripts import INTERRUPTED, Message, State
+from deskhand.gateway.auth.people import Requester
+from deskhand.gateway.chat.run import Chats, Run, Work
+from deskhand.gateway.chat.sessions import Session
+from deskhand.gateway.chat.transcripts import INTERRUPTED, ChatMessage
+from deskhand.gateway.connections import SESSION_LIST, Connection
 from deskhand.gateway.database import transaction
-from deskhand.gateway.protocol.connections import Connection
+from deskhand.gateway.protocol.events import SessionChanged
 from deskhand.gateway.protocol.frames import Fault, RpcError, explain
-
-if TYPE_CHECKING:
-    from deskhand.gateway.state import Gateway
+from deskhand.gateway.protocol.shapes import SessionInfo, State
 
 QueueMode = Literal["steer", "followup", "collect", "interrupt"]
-Status = Literal["started", "steering", "queued", "duplicate"]
-Work = Callable[["Gateway", Run], Coroutine[Any, Any, None]]
+SendStatus = Literal["started", "steering", "queued", "duplicate"]
 
 MOST_WAITING = 100
 
@@ -42,13 +41,13 @@ class _Lane:
 
 
 class Turns:
-    def __init__(self, gateway: "Gateway", work: Work) -> None:
-        self._gateway = gateway
+    def __init__(self, chats: Chats, work: Work) -> None:
+        self._chats = chats
         self._work = work
         self._lanes: dict[str, _Lane] = {}
         self._is_closing = False
         self._unstored: deque[Callable[[], None]] = deque(
-            partial(self._store_cut_off, *each) for each in gateway.transcripts.open_runs()
+            partial(self._store_cut_off, *each) for each in chats.transcripts.open_runs()
         )
         with suppress(sqlite3.Error):
             self.store_held_up()
@@ -67,6 +66,17 @@ class Turns:
     def running(self, key: str) -> Run | None:
         return self._lanes[key].running if key in self._lanes else None
 
+    def describe_session(self, session: Session) -> SessionInfo:
+        run = self.running(session.key)
+        return session.describe(run.id if run else None)
+
+    def announce_session(self, key: str) -> None:
+        connections = self._chats.connections
+        if audience := connections.subscribers(SESSION_LIST):
+            session = self._chats.sessions.find(key)
+            described = self.describe_session(session) if session else None
+            connections.publish(SessionChanged(session_key=key, session=described), to=audience)
+
     def send(
         self,
         connection: Connection,
@@ -75,25 +85,31 @@ class Turns:
         idempotency_key: str,
         mode: QueueMode,
         work: Work | None = None,
-    ) -> tuple[Status, Message]:
+    ) -> tuple[SendStatus, ChatMessage]:
         """Nothing changes unless the message has reached the disk."""
-        gateway, sender, lane = self._gateway, connection.as_requester(), self._lanes.get(key)
-        if earlier := gateway.transcripts.sent_before(key, sender.id, idempotency_key):
+        chats, sender, lane = self._chats, connection.as_requester(), self._lanes.get(key)
+        if earlier := chats.transcripts.sent_before(key, sender.id, idempotency_key):
             for run in lane.runs if lane else ():
                 run.senders |= {connection.id} if run.id == earlier.run_id else set()
             return "duplicate", earlier
         self._check_room(lane)
         self.store_held_up()
         joined = lane and _run_to_join(lane, sender, mode)
-        run = joined or Run(gateway, key, sender)
+        run = joined or Run(chats, key, sender)
         if work:
             run.work, run.takes_steering = work, False
-        status: Status = "started" if not lane else "steering" if run is lane.running else "queued"
-        with transaction(gateway.database):
-            gateway.sessions.ensure(key)
-            gateway.transcripts.open_run(key, run.id)
-            message = gateway.transcripts.add(
-                *(key, run.id, "user", "steering" if status == "steering" else "queued", text),
+        status: SendStatus = (
+            "started" if not lane else "steering" if run is lane.running else "queued"
+        )
+        with transaction(chats.database):
+            chats.sessions.ensure(key)
+            chats.transcripts.open_run(key, run.id)
+            message = chats.transcripts.add(
+                key,
+                run.id,
+                "user",
+                "steering" if status == "steering" else "queued",
+                text,
                 sender={"id": sender.id, "name": sender.name},
                 idempotencyKey=idempotency_key,
             )
@@ -153,11 +169,11 @@ class Turns:
 
     def _start(self, run: Run, waiting: deque[Run]) -> None:
         logs.note("turn.started", run=run.id, session=run.session_key, person=run.party.owner.id)
-        task = asyncio.create_task((run.work or self._work)(self._gateway, run))
+        task = asyncio.create_task((run.work or self._work)(run))
         lane = self._lanes[run.session_key] = _Lane(run, task, waiting)
         # Not a `finally`, which a task that is cancelled before its first step never reaches.
         task.add_done_callback(lambda _: self._advance(lane))
-        self._gateway.announce_session(run.session_key)
+        self.announce_session(run.session_key)
 
     def _stop(self, lane: _Lane, state: State, why: str) -> None:
         if not lane.stopped and lane.task.cancel():
@@ -173,7 +189,7 @@ class Turns:
         if lane.waiting:
             self._start(lane.waiting.popleft(), lane.waiting)
         else:
-            self._gateway.announce_session(key)
+            self.announce_session(key)
 
     def _end(self, run: Run, state: State, why: str) -> None:
         try:
@@ -186,11 +202,11 @@ class Turns:
 
     def _store_cut_off(self, key: str, run_id: str) -> None:
         """For a turn of an earlier Gateway."""
-        gateway = self._gateway
-        if gateway.sessions.find(key):
-            with transaction(gateway.database):
-                gateway.transcripts.close_run(key, run_id)
-                gateway.transcripts.add(key, run_id, "notice", "interrupted", INTERRUPTED)
+        chats = self._chats
+        if chats.sessions.find(key):
+            with transaction(chats.database):
+                chats.transcripts.close_run(key, run_id)
+                chats.transcripts.add(key, run_id, "notice", "interrupted", INTERRUPTED)
         logs.note("turn.ended", run=run_id, state="interrupted")
 
 

@@ -11,24 +11,11 @@
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from deskhand.errors import Code, ToolError, Unavailable
-from deskhand.gateway.auth.people import Person
-from deskhand.gateway.auth.scopes import Scope, Scopes
+from deskhand.gateway.auth.people import Person, Requester
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.text import brief, quote
-
-
-@dataclass(frozen=True)
-class Requester:
-    """A sender, as they were when their message was accepted (rule 2)."""
-
-    id: str
-    name: str
-    scopes: Scopes
-    access_version: int
-    target: str | None
-    """Their connection, if it takes UI commands."""
 
 
 class Party:

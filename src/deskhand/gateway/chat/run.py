@@ -3,19 +3,43 @@
 import asyncio
 import itertools
 import secrets
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+import sqlite3
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, replace
+from typing import Any
 
-from deskhand.gateway.chat.routing import Party, Requester
-from deskhand.gateway.chat.transcripts import Message, Role, State
+from deskhand.gateway.auth.people import People, Requester
+from deskhand.gateway.chat.routing import Party
+from deskhand.gateway.chat.sessions import Sessions
+from deskhand.gateway.chat.transcripts import ChatMessage, Transcripts
+from deskhand.gateway.connections import Connections, Topic
 from deskhand.gateway.database import now, transaction
-from deskhand.gateway.protocol.connections import Topic
-from deskhand.gateway.protocol.frames import Json
+from deskhand.gateway.protocol.events import (
+    AgentActed,
+    ChatAborted,
+    ChatDelta,
+    ChatFailed,
+    ChatFinal,
+    GatewayEvent,
+    MessageChanged,
+    TokenUsage,
+    ToolActivity,
+)
+from deskhand.gateway.protocol.shapes import Role, State
 from deskhand.ipc.client import DesktopClient
 
-if TYPE_CHECKING:
-    from deskhand.gateway.chat.queue import Work
-    from deskhand.gateway.state import Gateway
+Work = Callable[["Run"], Coroutine[Any, Any, None]]
+
+
+@dataclass(frozen=True)
+class Chats:
+    """Where turns are stored, and who hears of them."""
+
+    database: sqlite3.Connection
+    sessions: Sessions
+    transcripts: Transcripts
+    people: People
+    connections: Connections
 
 
 def messages_topic(session_key: str) -> Topic:
@@ -23,14 +47,14 @@ def messages_topic(session_key: str) -> Topic:
 
 
 class Run:
-    def __init__(self, gateway: "Gateway", session_key: str, owner: Requester) -> None:
+    def __init__(self, chats: Chats, session_key: str, owner: Requester) -> None:
         self.id = f"run_{secrets.token_hex(8)}"
         self.session_key = session_key
         self.party = Party(owner)
         self.senders: set[str] = set()
         """The connections that its messages came on."""
 
-        self.inbox: list[Message] = []
+        self.inbox: list[ChatMessage] = []
         self.news = asyncio.Event()
         """Set whenever a message arrives in its session, for this turn or a later one."""
 
@@ -40,24 +64,24 @@ class Run:
         self.is_collecting = False
         self.takes_steering = True
         self.live_text = ""
-        self.last_said: Message | None = None
+        self.last_said: ChatMessage | None = None
         self.desktop: DesktopClient | None = None
         self.usage = {"input": 0, "output": 0}
-        self._gateway = gateway
-        self._transcripts = gateway.transcripts
+        self._chats = chats
+        self._transcripts = chats.transcripts
         self._seq = itertools.count()
 
-    def take_messages(self) -> list[Message]:
+    def take_messages(self) -> list[ChatMessage]:
         """The agent is about to see them. Those of people who have lost access are left out."""
         waiting, self.inbox = self.inbox, []
-        allowed = [m for m in waiting if self._gateway.may_write(m.details["sender"]["id"])]
-        with transaction(self._gateway.database):
+        allowed = [m for m in waiting if self._chats.people.may_write(m.details["sender"]["id"])]
+        with transaction(self._chats.database):
             taken = [self._transcripts.take_up(message) for message in allowed]
         for message in taken:
             self.announce(message)
         return taken
 
-    def add(self, role: Role, state: State, text: str, **details: Any) -> Message:
+    def add(self, role: Role, state: State, text: str, **details: Any) -> ChatMessage:
         message = self._transcripts.add(self.session_key, self.id, role, state, text, **details)
         self.announce(message)
         return message
@@ -74,12 +98,12 @@ class Run:
     def stream(self, text: str) -> None:
         if text:
             self.live_text += text
-            self._chat("delta", deltaText=text)
+            self._publish(ChatDelta(**self._header(), delta_text=text))
 
     def restart_stream(self) -> None:
         if self.live_text:
             self.live_text = ""
-            self._chat("delta", deltaText="", replace=True)
+            self._publish(ChatDelta(**self._header(), delta_text="", replace=True))
 
     def say(self, text: str) -> None:
         self.last_said = self.add("assistant", "done", text)
@@ -89,44 +113,47 @@ class Run:
         self.usage["input"] += input_tokens
         self.usage["output"] += output_tokens
 
-    def announce(self, message: Message) -> None:
-        payload = {"sessionKey": self.session_key, "message": message.describe()}
+    def announce(self, message: ChatMessage) -> None:
         if message.role != "tool":
-            self._publish("session.message", payload)
+            self._publish(MessageChanged(session_key=self.session_key, message=message.describe()))
             return
-        phase = "start" if message.state == "running" else "result"
-        call = {"phase": phase, "name": message.details["name"], "toolCallId": str(message.id)}
-        header = {"runId": self.id, "seq": next(self._seq), "ts": now(), "stream": "tool"}
-        self._publish("agent", header | {"data": payload | call})
+        activity = ToolActivity(
+            session_key=self.session_key,
+            message=message.describe(),
+            phase="start" if message.state == "running" else "result",
+            name=message.details["name"],
+            tool_call_id=str(message.id),
+        )
+        self._publish(AgentActed(run_id=self.id, seq=next(self._seq), ts=now(), data=activity))
 
     def store_end(self, state: State, why: str) -> None:
         key, transcripts = self.session_key, self._transcripts
-        if not self._gateway.sessions.find(key):
+        if not self._chats.sessions.find(key):
             return  # It was deleted while the disk had no room for this.
-        with transaction(self._gateway.database):
+        with transaction(self._chats.database):
             changed = transcripts.close_run(key, self.id)
             if self.live_text.strip():
                 changed += [transcripts.add(key, self.id, "assistant", "stopped", self.live_text)]
             if why:
                 changed += [transcripts.add(key, self.id, "notice", state, why)]
-            self._gateway.sessions.add_tokens(key, self.usage["input"], self.usage["output"])
+            self._chats.sessions.add_tokens(key, self.usage["input"], self.usage["output"])
         for message in changed:
             self.announce(message)
 
     def announce_end(self, state: State, why: str) -> None:
+        usage = TokenUsage(**self.usage)
         if state == "done":
-            said = {"message": self.last_said.describe()} if self.last_said else {}
-            self._chat("final", usage=self.usage, **said)
+            said = self.last_said.describe() if self.last_said else None
+            self._publish(ChatFinal(**self._header(), usage=usage, message=said))
         elif state == "failed":
-            self._chat("error", errorMessage=why, usage=self.usage)
+            self._publish(ChatFailed(**self._header(), error_message=why, usage=usage))
         else:
-            self._chat("aborted", stopReason=state)
+            self._publish(ChatAborted(**self._header(), stop_reason=state))
 
-    def _chat(self, state: str, **fields: object) -> None:
-        header = {"runId": self.id, "sessionKey": self.session_key, "seq": next(self._seq)}
-        self._publish("chat", {**header, "state": state, **fields})
+    def _header(self) -> dict[str, Any]:
+        return {"run_id": self.id, "session_key": self.session_key, "seq": next(self._seq)}
 
-    def _publish(self, name: str, payload: Json) -> None:
-        connections = self._gateway.connections
+    def _publish(self, event: GatewayEvent) -> None:
+        connections = self._chats.connections
         audience = self.senders | connections.subscribers(messages_topic(self.session_key))
-        connections.publish(name, payload, to=audience)
+        connections.publish(event, to=audience)

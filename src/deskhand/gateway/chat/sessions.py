@@ -4,7 +4,8 @@ import sqlite3
 from dataclasses import dataclass
 
 from deskhand.gateway.database import now
-from deskhand.gateway.protocol.frames import Fault, Json, RpcError
+from deskhand.gateway.protocol.frames import Fault, RpcError
+from deskhand.gateway.protocol.shapes import SessionInfo
 from deskhand.text import brief
 
 
@@ -21,20 +22,19 @@ class Session:
     input_tokens: int
     output_tokens: int
 
-    def describe(self, active_run: str | None) -> Json:
-        return {
-            "key": self.key,
-            "kind": "direct",
-            **({"label": self.label} if self.label else {}),
-            "displayName": self.label or self.title or "New chat",
-            "environmentId": self.environment_id,
-            "status": "running" if active_run else "done",
-            "activeRunId": active_run,
-            "createdAt": self.created_at,
-            "updatedAt": self.updated_at,
-            "inputTokens": self.input_tokens,
-            "outputTokens": self.output_tokens,
-        }
+    def describe(self, active_run: str | None) -> SessionInfo:
+        return SessionInfo(
+            key=self.key,
+            label=self.label,
+            display_name=self.label or self.title or "New chat",
+            environment_id=self.environment_id,
+            status="running" if active_run else "done",
+            active_run_id=active_run,
+            created_at=self.created_at,
+            updated_at=self.updated_at,
+            input_tokens=self.input_tokens,
+            output_tokens=self.output_tokens,
+        )
 
 
 class Sessions:

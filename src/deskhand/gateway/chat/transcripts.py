@@ -4,16 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.frames import Json
-
-Role = Literal["user", "assistant", "tool", "question", "notice"]
-State = Literal[
-    "queued", "steering", "dropped", "running", "done", "failed", "stopped", "interrupted"
-]
+from deskhand.gateway.protocol.shapes import MessageInfo, Role, State, TextContent
 
 _UNFINISHED = "state IN ('queued', 'steering', 'running')"
 _NEXT_POSITION = "(SELECT coalesce(max(position), 0) + 1 FROM messages WHERE session_key = :key)"
@@ -24,7 +20,7 @@ _NO_REPLY = "This call was cut off, and may have run in part."
 
 
 @dataclass(frozen=True)
-class Message:
+class ChatMessage:
     id: int
     session_key: str
     position: int
@@ -37,17 +33,17 @@ class Message:
 
     created_at: int
 
-    def describe(self) -> Json:
-        return {
-            "id": self.id,
-            "position": self.position,
-            "runId": self.run_id,
-            "role": self.role,
-            "state": self.state,
-            "timestamp": self.created_at,
-            "content": [{"type": "text", "text": self.text}],
+    def describe(self) -> MessageInfo:
+        return MessageInfo(
+            id=self.id,
+            position=self.position,
+            run_id=self.run_id,
+            role=self.role,
+            state=self.state,
+            timestamp=self.created_at,
+            content=[TextContent(text=self.text)],
             **self.details,
-        }
+        )
 
     def heard(self) -> Heard:
         return Heard(self.details["sender"]["id"], self.details["sender"]["name"], self.text)
@@ -73,7 +69,7 @@ class Transcripts:
 
     def add(
         self, key: str, run_id: str, role: Role, state: State, text: str, **details: Any
-    ) -> Message:
+    ) -> ChatMessage:
         values = {
             "key": key,
             "run": run_id,
@@ -99,17 +95,17 @@ class Transcripts:
             )
         return _message(row)
 
-    def get(self, message_id: int) -> Message:
+    def get(self, message_id: int) -> ChatMessage:
         (message,) = self._select("id = ?", message_id)
         return message
 
-    def save(self, message: Message) -> None:
+    def save(self, message: ChatMessage) -> None:
         self._database.execute(
             "UPDATE messages SET state = ?, text = ?, details = ? WHERE id = ?",
             (message.state, message.text, json.dumps(message.details), message.id),
         )
 
-    def take_up(self, message: Message) -> Message:
+    def take_up(self, message: ChatMessage) -> ChatMessage:
         """A waiting message moves to the place where the agent saw it."""
         (row,) = self._database.execute(
             f"UPDATE messages SET state = 'done', position = {_NEXT_POSITION} "
@@ -118,23 +114,23 @@ class Transcripts:
         )
         return _message(row)
 
-    def sent_before(self, key: str, sender_id: str, idempotency_key: str) -> Message | None:
+    def sent_before(self, key: str, sender_id: str, idempotency_key: str) -> ChatMessage | None:
         condition = "session_key = ? AND sender_id = ? AND idempotency_key = ?"
         return next(iter(self._select(condition, key, sender_id, idempotency_key)), None)
 
-    def newest_first(self, key: str, before: int = 2**62) -> Iterator[Message]:
+    def newest_first(self, key: str, before: int = 2**62) -> Iterator[ChatMessage]:
         condition = f"session_key = ? AND position < ? ORDER BY position DESC LIMIT {_BATCH}"
         while batch := self._select(condition, key, before):
             yield from batch
             before = batch[-1].position
 
-    def unfinished(self, key: str) -> list[Message]:
+    def unfinished(self, key: str) -> list[ChatMessage]:
         return self._select(f"session_key = ? AND {_UNFINISHED}", key)
 
     def open_run(self, key: str, run_id: str) -> None:
         self._database.execute("INSERT OR IGNORE INTO open_runs VALUES (?, ?)", (run_id, key))
 
-    def close_run(self, key: str, run_id: str) -> list[Message]:
+    def close_run(self, key: str, run_id: str) -> list[ChatMessage]:
         """Returns the messages that it left unfinished, which are now marked so."""
         self._database.execute("DELETE FROM open_runs WHERE id = ?", (run_id,))
         rows = self._database.execute(
@@ -149,7 +145,7 @@ class Transcripts:
         rows = self._database.execute("SELECT * FROM open_runs ORDER BY rowid")
         return [(key, run_id) for run_id, key in rows]
 
-    def overwrite(self, key: str, messages: list[Message]) -> None:
+    def overwrite(self, key: str, messages: list[ChatMessage]) -> None:
         """Leaves no trace of their earlier text in the file or its journal."""
         with transaction(self._database):
             for message in messages:
@@ -159,14 +155,14 @@ class Transcripts:
             self._database.execute(query, (_title(first.text), key))
         self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _select(self, condition: str, *values: object) -> list[Message]:
+    def _select(self, condition: str, *values: object) -> list[ChatMessage]:
         rows = self._database.execute(f"SELECT * FROM messages WHERE {condition}", values)
         return [_message(row) for row in rows]
 
 
-def _message(row: sqlite3.Row) -> Message:
-    stored = {field.name: row[field.name] for field in fields(Message)}
-    return Message(**stored | {"details": json.loads(row["details"])})
+def _message(row: sqlite3.Row) -> ChatMessage:
+    stored = {field.name: row[field.name] for field in fields(ChatMessage)}
+    return ChatMessage(**stored | {"details": json.loads(row["details"])})
 
 
 def _title(text: str) -> str:

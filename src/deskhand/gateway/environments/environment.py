@@ -3,19 +3,18 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from deskhand import logs
 from deskhand.config.settings import Settings
 from deskhand.environments.profiles import profile_named
 from deskhand.environments.provider import Provider
 from deskhand.errors import DesktopDown, ToolError
-from deskhand.gateway.protocol.frames import Json, explain
+from deskhand.gateway.protocol.frames import explain
+from deskhand.gateway.protocol.shapes import EnvironmentInfo, EnvironmentStatus, PersonName
 from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel, DesktopClient
 from deskhand.ipc.messages import StreamMessage
-
-Status = Literal["starting", "available", "unavailable", "stopping", "error"]
 
 _CAUSE_SECONDS = 30
 
@@ -35,11 +34,11 @@ class Environment:
         self.id = environment_id
         self.profile_id = profile_id
         self.created_at = created_at
-        self.status: Status = "unavailable"
+        self.status: EnvironmentStatus = "unavailable"
         self.progress: list[str] = []
         self.error: str | None = None
         self.greeting: protocol.Greeting | None = None
-        self.controller: Json | None = None
+        self.controller: PersonName | None = None
         self.controlling_connection: str | None = None
         self._settings = settings
         self._announce = announce
@@ -57,16 +56,16 @@ class Environment:
     def is_stopped(self) -> bool:
         return self.status in ("unavailable", "error")
 
-    def describe(self) -> Json:
-        return {
-            "id": self.id,
-            "profileId": self.profile_id,
-            "status": self.status,
-            "confined": self.is_confined,
-            "progress": self.progress,
-            "error": self.error,
-            "controller": self.controller,
-        }
+    def describe(self) -> EnvironmentInfo:
+        return EnvironmentInfo(
+            id=self.id,
+            profile_id=self.profile_id,
+            status=self.status,
+            confined=self.is_confined,
+            progress=self.progress,
+            error=self.error,
+            controller=self.controller,
+        )
 
     def start(self) -> None:
         if self.is_stopped:
@@ -147,7 +146,9 @@ class Environment:
         while not condition():
             await self._changed.wait()
 
-    def set_controller(self, controller: Json | None, connection_id: str | None = None) -> None:
+    def set_controller(
+        self, controller: PersonName | None, connection_id: str | None = None
+    ) -> None:
         self.controller, self.controlling_connection = controller, connection_id
         self._set(self.status, self.error)
 
@@ -209,7 +210,7 @@ class Environment:
             self.progress = [*self.progress[-19:], step]
             self._set("starting")
 
-    def _set(self, status: Status, error: str | None = None) -> None:
+    def _set(self, status: EnvironmentStatus, error: str | None = None) -> None:
         if (status, error) != (self.status, self.error):
             logs.note("environment", id=self.id, status=status, cause=error)
         if self.status == "available" and status != "available":

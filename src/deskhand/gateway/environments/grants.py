@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.environments.environment import Environment
-from deskhand.gateway.protocol.connections import Connection
 
 TICKET_SECONDS = 30
 

@@ -10,10 +10,11 @@ from deskhand import logs
 from deskhand.config.settings import Settings
 from deskhand.environments.profiles import BUILT_IN, profile_named, tables
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
+from deskhand.gateway.connections import Connections
 from deskhand.gateway.database import now
 from deskhand.gateway.environments.environment import Environment
-from deskhand.gateway.protocol.connections import Connections
-from deskhand.gateway.protocol.frames import Json
+from deskhand.gateway.protocol.events import EnvironmentChanged
+from deskhand.gateway.protocol.shapes import EnvironmentInfo
 from deskhand.ipc.client import DesktopClient
 from deskhand.text import brief
 
@@ -110,11 +111,15 @@ class Environments:
 
     def _add(self, environment_id: str, profile_id: str, created_at: int) -> Environment:
         self._by_id[environment_id] = Environment(
-            *(environment_id, profile_id, created_at, self._settings),
+            environment_id,
+            profile_id,
+            created_at,
+            self._settings,
             announce=lambda changed: self._publish(changed.id, changed.describe()),
         )
         return self._by_id[environment_id]
 
-    def _publish(self, environment_id: str, detail: Json | None) -> None:
-        payload = {"environmentId": environment_id, "environment": detail}
-        self._connections.publish("environments.changed", payload)
+    def _publish(self, environment_id: str, detail: EnvironmentInfo | None) -> None:
+        self._connections.publish(
+            EnvironmentChanged(environment_id=environment_id, environment=detail)
+        )

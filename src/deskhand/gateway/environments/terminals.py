@@ -7,9 +7,11 @@ from contextlib import closing
 
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.concurrency import first_of
+from deskhand.gateway.connections import Connection, Connections
 from deskhand.gateway.environments.environment import Environment
-from deskhand.gateway.protocol.connections import Connection, Connections
-from deskhand.gateway.protocol.frames import Fault, Json, RpcError
+from deskhand.gateway.protocol.events import GatewayEvent, TerminalExited, TerminalPrinted
+from deskhand.gateway.protocol.frames import Fault, Ok, RpcError
+from deskhand.gateway.protocol.shapes import TerminalInfo
 from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel
 from deskhand.ipc.messages import OpenTerminal, TerminalInput, TerminalOutput, parse
@@ -22,8 +24,8 @@ class TerminalLinks:
 
     async def join(
         self, connection: Connection, environment: Environment, message: OpenTerminal
-    ) -> Json:
-        """The caller must answer without another wait, or output could overtake the scrollback."""
+    ) -> tuple[TerminalInfo, str]:
+        """With its scrollback. Answer without another wait, or output could overtake that."""
         channel = await environment.connect()
         try:
             answer = await channel.begin_stream(message)
@@ -35,25 +37,24 @@ class TerminalLinks:
             earlier[1].cancel()
         following = asyncio.create_task(self._follow(connection, session_id, channel))
         self._joined[connection.id, session_id] = channel, following
-        return {
-            "sessionId": session_id,
-            "agentId": "main",
-            "shell": answer.shell,
-            "cwd": channel.greeting["workspace"],
-            "confined": environment.is_confined,
-            "buffer": answer.scrollback,
-        }
+        terminal = TerminalInfo(
+            session_id=session_id,
+            shell=answer.shell,
+            cwd=channel.greeting["workspace"],
+            confined=environment.is_confined,
+        )
+        return terminal, answer.scrollback
 
     def has(self, connection: Connection, session_id: str) -> bool:
         return (connection.id, session_id) in self._joined
 
-    async def send(self, connection: Connection, session_id: str, given: TerminalInput) -> Json:
+    async def send(self, connection: Connection, session_id: str, given: TerminalInput) -> Ok:
         if not self.has(connection, session_id):
             raise RpcError(Fault.NOT_FOUND, "That terminal has ended, or is not attached here.")
         channel, _ = self._joined[connection.id, session_id]
         channel.writer.write(protocol.encode(given))
         await channel.writer.drain()
-        return {"ok": True}
+        return Ok()
 
     async def _follow(self, connection: Connection, session_id: str, channel: Channel) -> None:
         try:
@@ -65,14 +66,13 @@ class TerminalLinks:
                 del self._joined[connection.id, session_id]
 
     async def _pass_on(self, connection: Connection, session_id: str, channel: Channel) -> None:
-        def tell(event: str, **fields: object) -> None:
-            payload = {"sessionId": session_id, **fields}
-            self._connections.publish(event, payload, [connection.id], Scope.ADMIN)
+        def tell(event: GatewayEvent) -> None:
+            self._connections.publish(event, [connection.id], Scope.ADMIN)
 
         for seq in itertools.count():
             output = parse(TerminalOutput, json.loads(await channel.reader.readline() or "{}"))
             if output.data is None:
-                return tell("terminal.exit", exitCode=output.exit_code)
-            tell("terminal.data", seq=seq, data=output.data)
+                return tell(TerminalExited(session_id=session_id, exit_code=output.exit_code))
+            tell(TerminalPrinted(session_id=session_id, seq=seq, data=output.data))
             await connection.caught_up.wait()
         return None

@@ -13,9 +13,8 @@ from starlette.types import Receive, Send
 from starlette.types import Scope as AsgiScope
 
 from deskhand.agent.outcome import OnProgress
-from deskhand.gateway.auth.people import Person
+from deskhand.gateway.auth.people import Person, Requester
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.chat.routing import Requester
 from deskhand.gateway.protocol.frames import Fault, RpcError
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller

@@ -11,8 +11,8 @@ from deskhand.errors import ToolError
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.concurrency import first_of
 from deskhand.gateway.environments.grants import ScreenGrant
-from deskhand.gateway.http import rfb
-from deskhand.gateway.protocol import limits
+from deskhand.gateway.http import limits, rfb
+from deskhand.gateway.protocol.shapes import PersonName
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.client import Channel
 from deskhand.ipc.messages import OpenScreen
@@ -51,7 +51,7 @@ class _Viewer:
     async def stay(self) -> None:
         """Until either end leaves, or the connection that asked for the ticket loses its right."""
         environment, connection = self._grant.environment, self._grant.connection
-        controller = {"id": connection.person.id, "name": connection.person.name}
+        controller = PersonName(id=connection.person.id, name=connection.person.name)
         if self._grant.control:
             environment.set_controller(controller, connection.id)
         try:

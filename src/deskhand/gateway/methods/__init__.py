@@ -15,11 +15,4 @@ from deskhand.gateway.methods import (  # noqa: F401
 )
 from deskhand.gateway.methods.table import METHODS
 
-__all__ = ["EVENTS", "METHODS"]
-
-EVENTS = (
-    *("connect.challenge", "tick", "shutdown", "access.changed", "settings.changed"),
-    *("chat", "agent", "session.message", "sessions.changed", "ui.command"),
-    *("approval.requested", "approval.resolved", "environments.changed", "portal.changed"),
-    *("terminal.data", "terminal.exit", "routines.changed"),
-)
+__all__ = ["METHODS"]

@@ -4,31 +4,44 @@ from pydantic import Field
 
 from deskhand.agent.approvals import Decision
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.protocol.frames import Key, Params, Payload
+from deskhand.gateway.protocol.shapes import ApprovalInfo
 from deskhand.gateway.state import Gateway
 
 
+class ApprovalList(Payload):
+    approvals: list[ApprovalInfo]
+
+
 @method("approval.list", Scope.APPROVALS)
-async def list_pending(gateway: Gateway, _: Connection, params: Params) -> Json:
-    return {"approvals": gateway.approvals.pending()}
+async def list_pending(gateway: Gateway, _: Connection, params: Params) -> ApprovalList:
+    return ApprovalList(approvals=gateway.approvals.pending())
 
 
 class GetParams(Params):
     id: Key
 
 
+class ApprovalResult(Payload):
+    approval: ApprovalInfo
+
+
 @method("approval.get", Scope.APPROVALS)
-async def get(gateway: Gateway, _: Connection, params: GetParams) -> Json:
-    return {"approval": gateway.approvals.get(params.id)}
+async def get(gateway: Gateway, _: Connection, params: GetParams) -> ApprovalResult:
+    return ApprovalResult(approval=gateway.approvals.get(params.id))
 
 
 class ResolveParams(GetParams):
     decision: Decision = Field(strict=False)
 
 
+class ResolveResult(ApprovalResult):
+    applied: bool
+
+
 @method("approval.resolve", Scope.APPROVALS)
-async def resolve(gateway: Gateway, _: Connection, params: ResolveParams) -> Json:
+async def resolve(gateway: Gateway, _: Connection, params: ResolveParams) -> ResolveResult:
     applied = gateway.approvals.resolve(params.id, params.decision)
-    return {"applied": applied, "approval": gateway.approvals.get(params.id)}
+    return ResolveResult(applied=applied, approval=gateway.approvals.get(params.id))

@@ -4,13 +4,22 @@ from pydantic import Field
 
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.chat.queue import QueueMode
+from deskhand.gateway.chat.queue import QueueMode, SendStatus
 from deskhand.gateway.chat.routing import no_target
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.protocol.commands import Command
+from deskhand.gateway.protocol.events import UiCommand
+from deskhand.gateway.protocol.frames import Fault, Key, Ok, Params, Payload, RpcError
+from deskhand.gateway.protocol.shapes import (
+    MessageInfo,
+    NoPicture,
+    PictureResult,
+    SessionInfo,
+    picture_of,
+)
 from deskhand.gateway.state import Gateway
-from deskhand.gateway.tools.screen import Command, scope_for
+from deskhand.gateway.tools.screen import scope_for
 from deskhand.ipc.messages import TakePreview
 from deskhand.tools.parameters import MAX_TEXT
 
@@ -29,24 +38,35 @@ class SendParams(SessionParams):
     """Refused, since ignoring them would lose them."""
 
 
+class SendResult(Payload):
+    run_id: str
+    status: SendStatus
+    message_id: int
+
+
 @method("chat.send", Scope.WRITE)
-async def send(gateway: Gateway, connection: Connection, params: SendParams) -> Json:
+async def send(gateway: Gateway, connection: Connection, params: SendParams) -> SendResult:
     if not params.message.strip():
         raise RpcError(Fault.INVALID_REQUEST, "message: It is empty.")
     status, message = gateway.turns.send(
         connection, params.session_key, params.message, params.idempotency_key, params.queue_mode
     )
-    return {"runId": message.run_id, "status": status, "messageId": message.id}
+    return SendResult(run_id=message.run_id, status=status, message_id=message.id)
 
 
 class AbortParams(SessionParams):
     run_id: Key | None = None
 
 
+class AbortResult(Ok):
+    aborted: bool
+    run_ids: list[str]
+
+
 @method("chat.abort", Scope.WRITE)
-async def abort(gateway: Gateway, _: Connection, params: AbortParams) -> Json:
+async def abort(gateway: Gateway, _: Connection, params: AbortParams) -> AbortResult:
     run_ids = gateway.turns.abort(params.session_key, params.run_id)
-    return {"ok": True, "aborted": bool(run_ids), "runIds": run_ids}
+    return AbortResult(aborted=bool(run_ids), run_ids=run_ids)
 
 
 class HistoryParams(SessionParams):
@@ -54,10 +74,23 @@ class HistoryParams(SessionParams):
     cursor: str | None = Field(default=None, pattern=r"^[0-9]{1,18}$")
 
 
+class LiveText(Payload):
+    run_id: str
+    text: str
+
+
+class HistoryPage(Payload):
+    session_key: str
+    session: SessionInfo | None
+    messages: list[MessageInfo]
+    next_cursor: str | None
+    live: LiveText | None
+
+
 @method("chat.history", Scope.READ)
-async def history(gateway: Gateway, _: Connection, params: HistoryParams) -> Json:
+async def history(gateway: Gateway, _: Connection, params: HistoryParams) -> HistoryPage:
     key, transcripts = params.session_key, gateway.transcripts
-    page: dict[int, Json] = {}
+    page: dict[int, MessageInfo] = {}
     next_cursor, size = None, 0
     for message in transcripts.newest_first(key, int(params.cursor or 2**62)):
         if len(page) == params.limit or size > _PAGE_CHARACTERS:
@@ -68,13 +101,13 @@ async def history(gateway: Gateway, _: Connection, params: HistoryParams) -> Jso
     if not params.cursor:
         page |= {each.position: each.describe() for each in transcripts.unfinished(key)}
     session, run = gateway.sessions.find(key), gateway.turns.running(key)
-    return {
-        "sessionKey": key,
-        "session": session and gateway.describe_session(session),
-        "messages": [page[position] for position in sorted(page)],
-        "nextCursor": next_cursor,
-        "live": run and {"runId": run.id, "text": run.live_text},
-    }
+    return HistoryPage(
+        session_key=key,
+        session=gateway.turns.describe_session(session) if session else None,
+        messages=[page[position] for position in sorted(page)],
+        next_cursor=next_cursor,
+        live=LiveText(run_id=run.id, text=run.live_text) if run else None,
+    )
 
 
 class PreviewParams(SessionParams):
@@ -82,15 +115,14 @@ class PreviewParams(SessionParams):
 
 
 @method("chat.preview", Scope.READ)
-async def preview(gateway: Gateway, _: Connection, params: PreviewParams) -> Json:
+async def preview(gateway: Gateway, _: Connection, params: PreviewParams) -> PictureResult:
     run = gateway.turns.running(params.session_key)
     if run and run.desktop and run.desktop.is_connected:
         try:
-            preview = await run.desktop.request(TakePreview("target", params.since))
-            return {key: value for key, value in preview._asdict().items() if value is not None}
+            return picture_of(await run.desktop.request(TakePreview("target", params.since)))
         except ToolError as error:
-            return {"state": "none", **({"reason": error.message} if run.desktop else {})}
-    return {"state": "none"}
+            return NoPicture(reason=error.message if run.desktop else None)
+    return NoPicture()
 
 
 class CommandParams(Params):
@@ -99,11 +131,11 @@ class CommandParams(Params):
 
 
 @method("ui.command", Scope.WRITE)
-async def ui_command(gateway: Gateway, connection: Connection, params: CommandParams) -> Json:
-    payload = params.model_dump(by_alias=True, exclude_none=True)
+async def ui_command(gateway: Gateway, connection: Connection, params: CommandParams) -> Ok:
     if not connection.takes_ui_commands:
         raise no_target()
-    if (scope := scope_for(payload["command"])) not in connection.scopes:
+    if (scope := scope_for(params.command.model_dump())) not in connection.scopes:
         raise RpcError.missing(scope)
-    gateway.connections.publish("ui.command", payload, to=[connection.id])
-    return {"ok": True}
+    event = UiCommand(command=params.command, session_key=params.session_key)
+    gateway.connections.publish(event, to=[connection.id])
+    return Ok()

@@ -10,12 +10,27 @@ from deskhand.config.paths import HOST
 from deskhand.environments.profiles import tables
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.database import now
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.environments.grants import TICKET_SECONDS, ScreenGrant
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.protocol.frames import (
+    Fault,
+    Key,
+    Ok,
+    Omittable,
+    Params,
+    Payload,
+    RpcError,
+)
+from deskhand.gateway.protocol.shapes import (
+    EnvironmentInfo,
+    EnvironmentStatus,
+    NoPicture,
+    PictureResult,
+    picture_of,
+)
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.messages import Paste, TakePreview
 from deskhand.tools.parameters import MAX_TEXT
@@ -34,27 +49,60 @@ class EnvironmentParams(Params):
     environment_id: Key
 
 
+class WorkerInfo(Payload):
+    provider_id: str
+    state: str
+    tunnel_status: str
+    age_ms: int
+    attached_session_ids: list[str]
+    error: Omittable[str] = None
+
+
+class EnvironmentSummary(Payload):
+    id: str
+    type: str
+    status: EnvironmentStatus
+    desktop: bool
+    worker: WorkerInfo
+
+
+class ProfileInfo(Payload):
+    id: str
+    provider_id: str
+
+
+class EnvironmentList(Payload):
+    environments: list[EnvironmentSummary]
+    profiles: list[ProfileInfo]
+
+
 @method("environments.list", Scope.READ)
-async def list_environments(gateway: Gateway, _: Connection, params: Params) -> Json:
+async def list_environments(gateway: Gateway, _: Connection, params: Params) -> EnvironmentList:
     await gateway.environments.find_again()
-    return {
-        "environments": [_summary(gateway, each) for each in gateway.environments],
-        "profiles": [{"id": name, "providerId": kind} for name, kind in _kinds(gateway).items()],
-    }
+    return EnvironmentList(
+        environments=[_summary(gateway, each) for each in gateway.environments],
+        profiles=[ProfileInfo(id=name, provider_id=kind) for name, kind in _kinds(gateway).items()],
+    )
+
+
+class EnvironmentDetails(Payload):
+    environments: list[EnvironmentInfo]
+    default_id: str
+    profiles: list[str]
 
 
 @method("environments.details", Scope.READ)
-async def details(gateway: Gateway, _: Connection, params: Params) -> Json:
+async def details(gateway: Gateway, _: Connection, params: Params) -> EnvironmentDetails:
     await gateway.environments.find_again()
-    return {
-        "environments": [each.describe() for each in gateway.environments],
-        "defaultId": gateway.environments.default_id,
-        "profiles": list(_kinds(gateway)),
-    }
+    return EnvironmentDetails(
+        environments=[each.describe() for each in gateway.environments],
+        default_id=gateway.environments.default_id,
+        profiles=list(_kinds(gateway)),
+    )
 
 
 @method("environments.status", Scope.READ)
-async def status(gateway: Gateway, _: Connection, params: EnvironmentParams) -> Json:
+async def status(gateway: Gateway, _: Connection, params: EnvironmentParams) -> EnvironmentSummary:
     await (environment := gateway.environments.get(params.environment_id)).find_again()
     return _summary(gateway, environment)
 
@@ -65,52 +113,62 @@ class CreateEnvironmentParams(Params):
 
 
 @method("environments.create", Scope.ADMIN)
-async def create(gateway: Gateway, connection: Connection, params: CreateEnvironmentParams) -> Json:
+async def create(
+    gateway: Gateway, connection: Connection, params: CreateEnvironmentParams
+) -> EnvironmentSummary:
     creator = connection.person.id
     created = gateway.environments.create(params.profile_id, creator, params.idempotency_key)
     return _summary(gateway, created)
 
 
 @method("environments.start", Scope.ADMIN)
-async def start(gateway: Gateway, _: Connection, params: EnvironmentParams) -> Json:
+async def start(gateway: Gateway, _: Connection, params: EnvironmentParams) -> EnvironmentSummary:
     gateway.environments.start(environment := gateway.environments.get(params.environment_id))
     return _summary(gateway, environment)
 
 
 @method("environments.destroy", Scope.ADMIN)
-async def destroy(gateway: Gateway, _: Connection, params: EnvironmentParams) -> Json:
+async def destroy(gateway: Gateway, _: Connection, params: EnvironmentParams) -> EnvironmentSummary:
     environment = gateway.environments.get(params.environment_id)
     await asyncio.shield(gateway.environments.destroy(environment))  # Even if the caller leaves.
     return _summary(gateway, environment)
 
 
-class _Source(Params):
+class ScreenSource(Params):
     kind: Literal["environment", "host"]
     environment_id: Key = HOST
 
 
 class ObserveParams(Params):
-    source: _Source
+    source: ScreenSource
     control: bool = False
 
 
+class ScreenTicket(Payload):
+    transport: Literal["rfb"]
+    ws_path: str
+    expires_at_ms: int
+    control: bool
+    auth: Literal["none"]
+
+
 @method("desktop.observe", Scope.ADMIN)
-async def observe(gateway: Gateway, connection: Connection, params: ObserveParams) -> Json:
+async def observe(gateway: Gateway, connection: Connection, params: ObserveParams) -> ScreenTicket:
     if params.source.kind == "host" or params.source.environment_id == HOST:
         raise RpcError(
             Fault.UNAVAILABLE, "The host's screen is never shown whole. Use chat.preview."
         )
     await (environment := gateway.environments.get(params.source.environment_id)).ready()
     if params.control and (controller := environment.controller):
-        raise RpcError(Fault.UNAVAILABLE, f"{controller['name']} has control already.")
+        raise RpcError(Fault.UNAVAILABLE, f"{controller.name} has control already.")
     ticket = gateway.screen_tickets.issue(ScreenGrant(connection, environment, params.control))
-    return {
-        "transport": "rfb",
-        "wsPath": f"/desktop/{ticket}",
-        "expiresAtMs": now() + TICKET_SECONDS * 1000,
-        "control": params.control,
-        "auth": "none",
-    }
+    return ScreenTicket(
+        transport="rfb",
+        ws_path=f"/desktop/{ticket}",
+        expires_at_ms=now() + TICKET_SECONDS * 1000,
+        control=params.control,
+        auth="none",
+    )
 
 
 class PasteParams(EnvironmentParams):
@@ -118,13 +176,13 @@ class PasteParams(EnvironmentParams):
 
 
 @method("desktop.paste", Scope.ADMIN)
-async def paste(gateway: Gateway, connection: Connection, params: PasteParams) -> Json:
+async def paste(gateway: Gateway, connection: Connection, params: PasteParams) -> Ok:
     environment = gateway.environments.get(params.environment_id)
     if environment.controlling_connection != connection.id:
         raise RpcError(Fault.FORBIDDEN, "Take over this desktop first.")
     async with aclosing(gateway.environments.client(environment.id, "")) as client:
         await client.request(Paste(params.text))
-    return {"ok": True}
+    return Ok()
 
 
 class BrowserParams(EnvironmentParams):
@@ -132,33 +190,32 @@ class BrowserParams(EnvironmentParams):
 
 
 @method("desktop.browser", Scope.WRITE)
-async def browser(gateway: Gateway, _: Connection, params: BrowserParams) -> Json:
+async def browser(gateway: Gateway, _: Connection, params: BrowserParams) -> PictureResult:
     async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
         try:
-            preview = await client.request(TakePreview("browser", params.since))
-            return {key: value for key, value in preview._asdict().items() if value is not None}
+            return picture_of(await client.request(TakePreview("browser", params.since)))
         except ToolError as error:
-            return {"state": "none", "reason": error.message}
+            return NoPicture(reason=error.message)
 
 
 def _kinds(gateway: Gateway) -> dict[str, str]:
     return {name: str(t.get("provider", "local")) for name, t in tables(gateway.settings()).items()}
 
 
-def _summary(gateway: Gateway, environment: Environment) -> Json:
+def _summary(gateway: Gateway, environment: Environment) -> EnvironmentSummary:
     state, tunnel = _STATES[environment.status]
     kind = _kinds(gateway).get(environment.profile_id, "unknown")
-    return {
-        "id": environment.id,
-        "type": kind,
-        "status": environment.status,
-        "desktop": environment.id != HOST,
-        "worker": {
-            "providerId": kind,
-            "state": state,
-            "tunnelStatus": tunnel,
-            "ageMs": max(0, now() - environment.created_at),
-            "attachedSessionIds": gateway.sessions.attached_to(environment.id),
-            **({"error": environment.error} if environment.error else {}),
-        },
-    }
+    return EnvironmentSummary(
+        id=environment.id,
+        type=kind,
+        status=environment.status,
+        desktop=environment.id != HOST,
+        worker=WorkerInfo(
+            provider_id=kind,
+            state=state,
+            tunnel_status=tunnel,
+            age_ms=max(0, now() - environment.created_at),
+            attached_session_ids=gateway.sessions.attached_to(environment.id),
+            error=environment.error or None,
+        ),
+    )

@@ -1,14 +1,15 @@
-"""A workspace's files. Their bytes go by `transfers`."""
+"""A workspace's files. Their bytes go by `http/files.py`."""
 
 from contextlib import aclosing
+from typing import Literal
 
 from pydantic import Field
 
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.protocol.frames import Key, Params, Payload
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.messages import Download, ListFiles
 
@@ -18,19 +19,32 @@ class PathParams(Params):
     path: str = Field(default="", max_length=4096)
 
 
+class FileInfo(Payload):
+    name: str
+    kind: Literal["file", "folder", "link", "other"]
+    size: int
+    modified_at: int
+
+
+class FolderInfo(Payload):
+    path: str
+    entries: list[FileInfo]
+    truncated: bool
+
+
 @method("files.list", Scope.WRITE)
-async def list_files(gateway: Gateway, _: Connection, params: PathParams) -> Json:
+async def list_files(gateway: Gateway, _: Connection, params: PathParams) -> FolderInfo:
     async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
         listed = await client.request(ListFiles(params.path))
-    entries = [
-        {"name": each.name, "kind": each.kind, "size": each.size, "modifiedAt": each.modified_at}
-        for each in listed.entries
-    ]
-    return {"path": listed.path, "entries": entries, "truncated": listed.truncated}
+    return FolderInfo.model_validate(listed, from_attributes=True)
+
+
+class FileTicket(Payload):
+    url: str
 
 
 @method("files.download", Scope.WRITE)
-async def download(gateway: Gateway, connection: Connection, params: PathParams) -> Json:
+async def download(gateway: Gateway, connection: Connection, params: PathParams) -> FileTicket:
     environment = gateway.environments.get(params.environment_id)
     # A browser would save the error in place of the file, so it must come now.
     async with environment.stream(Download(params.path)):
@@ -42,10 +56,10 @@ class UploadParams(PathParams):
 
 
 @method("files.upload", Scope.WRITE)
-async def upload(gateway: Gateway, connection: Connection, params: UploadParams) -> Json:
+async def upload(gateway: Gateway, connection: Connection, params: UploadParams) -> FileTicket:
     environment = gateway.environments.get(params.environment_id)
     return _url(gateway, FileGrant(connection, environment, "PUT", params.path, params.replace))
 
 
-def _url(gateway: Gateway, grant: FileGrant) -> Json:
-    return {"url": f"/files/{gateway.file_tickets.issue(grant)}"}
+def _url(gateway: Gateway, grant: FileGrant) -> FileTicket:
+    return FileTicket(url=f"/files/{gateway.file_tickets.issue(grant)}")

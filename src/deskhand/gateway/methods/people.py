@@ -5,26 +5,46 @@ from pydantic import Field
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.people import OWNER
 from deskhand.gateway.auth.scopes import Scope, parse_scopes, spelled_out
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.protocol.frames import Fault, Key, Ok, Params, Payload, RpcError
+from deskhand.gateway.protocol.shapes import PersonName
 from deskhand.gateway.state import Gateway
 from deskhand.text import brief
 
 
+class PersonInfo(PersonName):
+    scopes: list[str]
+
+
+class OwnProfile(Payload):
+    profile: PersonInfo
+    model: str | None
+
+
 @method("users.self", Scope.READ)
-async def own_profile(gateway: Gateway, connection: Connection, params: Params) -> Json:
-    profile = connection.person.describe() | {"scopes": spelled_out(connection.scopes)}
+async def own_profile(gateway: Gateway, connection: Connection, params: Params) -> OwnProfile:
+    person = connection.person
+    profile = PersonInfo(id=person.id, name=person.name, scopes=[*spelled_out(connection.scopes)])
     try:
         model = gateway.settings().model
     except ToolError:
         model = ""  # A broken settings file must not keep people from signing in to hear of it.
-    return {"profile": profile, "model": model or None}
+    return OwnProfile(profile=profile, model=model or None)
+
+
+class ListedPerson(PersonInfo):
+    is_owner: bool
+
+
+class PersonList(Payload):
+    users: list[ListedPerson]
 
 
 @method("users.list", Scope.ADMIN)
-async def list_people(gateway: Gateway, _: Connection, params: Params) -> Json:
-    return {"users": [p.describe() | {"isOwner": p.name == OWNER} for p in gateway.people]}
+async def list_people(gateway: Gateway, _: Connection, params: Params) -> PersonList:
+    users = [ListedPerson(**p.describe(), is_owner=p.name == OWNER) for p in gateway.people]
+    return PersonList(users=users)
 
 
 class PersonParams(Params):
@@ -35,10 +55,14 @@ class AddParams(PersonParams):
     scopes: list[Key] = Field(default=[Scope.WRITE])
 
 
+class AddedPerson(PersonInfo):
+    token: str
+
+
 @method("users.add", Scope.ADMIN)
-async def add(gateway: Gateway, _: Connection, params: AddParams) -> Json:
+async def add(gateway: Gateway, _: Connection, params: AddParams) -> AddedPerson:
     person = gateway.people.add(params.name, parse_scopes(params.scopes))
-    return person.describe() | {"token": gateway.people.issue_token(person)}
+    return AddedPerson(**person.describe(), token=gateway.people.issue_token(person))
 
 
 class ScopesParams(PersonParams):
@@ -46,15 +70,15 @@ class ScopesParams(PersonParams):
 
 
 @method("users.setScopes", Scope.ADMIN)
-async def set_scopes(gateway: Gateway, _: Connection, params: ScopesParams) -> Json:
+async def set_scopes(gateway: Gateway, _: Connection, params: ScopesParams) -> PersonInfo:
     name = _changeable(gateway, params.name)
-    return gateway.people.set_scopes(name, parse_scopes(params.scopes)).describe()
+    return PersonInfo(**gateway.people.set_scopes(name, parse_scopes(params.scopes)).describe())
 
 
 @method("users.remove", Scope.ADMIN)
-async def remove(gateway: Gateway, _: Connection, params: PersonParams) -> Json:
+async def remove(gateway: Gateway, _: Connection, params: PersonParams) -> Ok:
     gateway.people.remove(_changeable(gateway, params.name))
-    return {"ok": True}
+    return Ok()
 
 
 def _changeable(gateway: Gateway, name: str) -> str:

@@ -3,15 +3,20 @@
 from pydantic import Field
 
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.protocol.frames import Key, Params, Payload
+from deskhand.gateway.protocol.shapes import PortalInfo
 from deskhand.gateway.state import Gateway
 
 
+class PortalList(Payload):
+    portals: list[PortalInfo]
+
+
 @method("portal.list", Scope.READ)
-async def list_portals(gateway: Gateway, connection: Connection, params: Params) -> Json:
-    return gateway.portals.listing(connection)
+async def list_portals(gateway: Gateway, connection: Connection, params: Params) -> PortalList:
+    return PortalList(portals=gateway.portals.listing(connection))
 
 
 class OpenPortalParams(Params):
@@ -22,7 +27,9 @@ class OpenPortalParams(Params):
 
 
 @method("portal.open", Scope.WRITE)
-async def open_portal(gateway: Gateway, connection: Connection, params: OpenPortalParams) -> Json:
+async def open_portal(
+    gateway: Gateway, connection: Connection, params: OpenPortalParams
+) -> PortalInfo:
     environment = gateway.environments.get(params.environment_id or gateway.environments.default_id)
     portal = await gateway.portals.open(environment, params.port, params.title, params.path)
     return gateway.portals.describe(portal, connection)
@@ -32,6 +39,10 @@ class CloseParams(Params):
     id: Key
 
 
+class PortalClosed(Payload):
+    closed: bool
+
+
 @method("portal.close", Scope.WRITE)
-async def close(gateway: Gateway, _: Connection, params: CloseParams) -> Json:
-    return {"closed": gateway.portals.close(params.id)}
+async def close(gateway: Gateway, _: Connection, params: CloseParams) -> PortalClosed:
+    return PortalClosed(closed=gateway.portals.close(params.id))

@@ -7,10 +7,19 @@ from pydantic import Field
 
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.run import messages_topic
+from deskhand.gateway.connections import SESSION_LIST, Connection
 from deskhand.gateway.database import transaction
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import SESSION_LIST, Connection
-from deskhand.gateway.protocol.frames import Fault, Json, Key, Params, RpcError
+from deskhand.gateway.protocol.frames import (
+    Fault,
+    Key,
+    Ok,
+    Omittable,
+    Params,
+    Payload,
+    RpcError,
+)
+from deskhand.gateway.protocol.shapes import SessionInfo
 from deskhand.gateway.state import Gateway
 
 _MOST_SUBSCRIPTIONS = 1000
@@ -23,18 +32,30 @@ class ListParams(Params):
     search: str = Field(default="", max_length=512)
 
 
+class SessionList(Payload):
+    sessions: list[SessionInfo]
+    has_more: bool
+
+
 @method("sessions.list", Scope.READ)
-async def list_sessions(gateway: Gateway, _: Connection, params: ListParams) -> Json:
+async def list_sessions(gateway: Gateway, _: Connection, params: ListParams) -> SessionList:
     limit = min(params.limit, 1000)
     found = gateway.sessions.newest(limit + 1, params.offset, params.search)
-    sessions = [gateway.describe_session(session) for session in found[:limit]]
-    return {"sessions": sessions, "hasMore": len(found) > limit}
+    sessions = [gateway.turns.describe_session(session) for session in found[:limit]]
+    return SessionList(sessions=sessions, has_more=len(found) > limit)
+
+
+class Subscription(Payload):
+    subscribed: bool
+    key: Omittable[str] = None
 
 
 @method("sessions.subscribe", Scope.READ)
-async def subscribe_to_list(gateway: Gateway, connection: Connection, params: Params) -> Json:
+async def subscribe_to_list(
+    gateway: Gateway, connection: Connection, params: Params
+) -> Subscription:
     gateway.connections.subscribe(connection, SESSION_LIST)
-    return {"subscribed": True}
+    return Subscription(subscribed=True)
 
 
 class KeyParams(Params):
@@ -42,20 +63,20 @@ class KeyParams(Params):
 
 
 @method("sessions.messages.subscribe", Scope.READ)
-async def subscribe(gateway: Gateway, connection: Connection, params: KeyParams) -> Json:
+async def subscribe(gateway: Gateway, connection: Connection, params: KeyParams) -> Subscription:
     if len(connection.topics) >= _MOST_SUBSCRIPTIONS:
         raise RpcError(
             Fault.INVALID_REQUEST,
             f"A connection can follow {_MOST_SUBSCRIPTIONS} sessions at most.",
         )
     gateway.connections.subscribe(connection, messages_topic(params.key))
-    return {"subscribed": True, "key": params.key}
+    return Subscription(subscribed=True, key=params.key)
 
 
 @method("sessions.messages.unsubscribe", Scope.READ)
-async def unsubscribe(gateway: Gateway, connection: Connection, params: KeyParams) -> Json:
+async def unsubscribe(gateway: Gateway, connection: Connection, params: KeyParams) -> Subscription:
     gateway.connections.unsubscribe(connection, messages_topic(params.key))
-    return {"subscribed": False, "key": params.key}
+    return Subscription(subscribed=False, key=params.key)
 
 
 class CreateSessionParams(Params):
@@ -63,8 +84,13 @@ class CreateSessionParams(Params):
     label: Label = None
 
 
+class SessionResult(Ok):
+    key: str
+    entry: SessionInfo
+
+
 @method("sessions.create", Scope.WRITE)
-async def create(gateway: Gateway, _: Connection, params: CreateSessionParams) -> Json:
+async def create(gateway: Gateway, _: Connection, params: CreateSessionParams) -> SessionResult:
     key = params.key or f"chat-{secrets.token_hex(6)}"
     with transaction(gateway.database):
         gateway.sessions.ensure(key)
@@ -79,7 +105,7 @@ class PatchParams(KeyParams):
 
 
 @method("sessions.patch", Scope.WRITE)
-async def patch(gateway: Gateway, _: Connection, params: PatchParams) -> Json:
+async def patch(gateway: Gateway, _: Connection, params: PatchParams) -> SessionResult:
     key = gateway.sessions.get(params.key).key
     if params.environment_id:
         if gateway.turns.running(key):
@@ -90,15 +116,21 @@ async def patch(gateway: Gateway, _: Connection, params: PatchParams) -> Json:
     return _changed(gateway, key)
 
 
+class SessionDeletion(Ok):
+    key: str
+    deleted: bool
+    archived: list[str]
+
+
 @method("sessions.delete", Scope.WRITE)
-async def delete(gateway: Gateway, _: Connection, params: KeyParams) -> Json:
+async def delete(gateway: Gateway, _: Connection, params: KeyParams) -> SessionDeletion:
     await gateway.turns.clear(params.key)
     gateway.turns.store_held_up()  # Those writes need their session.
     deleted = gateway.sessions.delete(params.key)
-    gateway.announce_session(params.key)
-    return {"ok": True, "key": params.key, "deleted": deleted, "archived": []}
+    gateway.turns.announce_session(params.key)
+    return SessionDeletion(key=params.key, deleted=deleted, archived=[])
 
 
-def _changed(gateway: Gateway, key: str) -> Json:
-    gateway.announce_session(key)
-    return {"ok": True, "key": key, "entry": gateway.describe_session(gateway.sessions.get(key))}
+def _changed(gateway: Gateway, key: str) -> SessionResult:
+    gateway.turns.announce_session(key)
+    return SessionResult(key=key, entry=gateway.turns.describe_session(gateway.sessions.get(key)))

@@ -11,12 +11,13 @@ from deskhand.config.settings import VARIABLES, Settings, config_file, load_sett
 from deskhand.config.writer import change_settings
 from deskhand.desktop.policy.blocklist import BLOCKED_BY_DEFAULT
 from deskhand.errors import ToolError
+from deskhand.gateway.agent.turn import load_agent
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.chat.agent import load_agent
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.database import now
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.protocol.events import SettingsChanged
+from deskhand.gateway.protocol.frames import Key, Ok, Params, Payload
 from deskhand.gateway.state import Gateway
 
 Text = Annotated[str, Field(max_length=4096)]
@@ -24,30 +25,48 @@ Apps = Annotated[list[Key], Field(max_length=1000)]
 _LISTS = ("blocked_apps", "unblocked_apps", "allowed_apps")
 
 
+class Health(Ok):
+    ts: int
+
+
 @method("health", Scope.READ)
-async def health(gateway: Gateway, _: Connection, params: Params) -> Json:
-    return {"ok": True, "ts": now()}
+async def health(gateway: Gateway, _: Connection, params: Params) -> Health:
+    return Health(ts=now())
+
+
+class SettingsInfo(Payload):
+    model: str
+    model_url: str
+    has_model_key: bool
+    text_only: bool
+    blocked_apps: list[str]
+    unblocked_apps: list[str]
+    allowed_apps: list[str]
+    blocked_by_default: list[str]
+    overridden: list[str]
+    problem: str | None
+    file: str
 
 
 @method("settings.get", Scope.ADMIN)
-async def get(gateway: Gateway, connection: Connection, params: Params) -> Json:
+async def get(gateway: Gateway, connection: Connection, params: Params) -> SettingsInfo:
     settings, in_file = gateway.settings(), load_settings({})
     overridden = (
         name
         for name in SetParams.model_fields.keys() - _LISTS
         if gateway.flags.get(name) is not None or os.environ.get(VARIABLES[name], "").strip()
     )
-    return {
-        "model": settings.model,
-        "modelUrl": settings.model_url,
-        "hasModelKey": bool(settings.model_key),
-        "textOnly": settings.text_only,
-        **{to_camel(name): getattr(in_file, name) for name in _LISTS},
-        "blockedByDefault": BLOCKED_BY_DEFAULT,
-        "overridden": sorted(map(to_camel, overridden)),
-        "problem": await _problem_with_model(settings),
-        "file": str(config_file()),
-    }
+    return SettingsInfo(
+        model=settings.model,
+        model_url=settings.model_url,
+        has_model_key=bool(settings.model_key),
+        text_only=settings.text_only,
+        **{name: getattr(in_file, name) for name in _LISTS},
+        blocked_by_default=list(BLOCKED_BY_DEFAULT),
+        overridden=sorted(map(to_camel, overridden)),
+        problem=await _problem_with_model(settings),
+        file=str(config_file()),
+    )
 
 
 class SetParams(Params):
@@ -61,12 +80,12 @@ class SetParams(Params):
 
 
 @method("settings.set", Scope.ADMIN)
-async def set_settings(gateway: Gateway, connection: Connection, params: SetParams) -> Json:
+async def set_settings(gateway: Gateway, connection: Connection, params: SetParams) -> SettingsInfo:
     changes = params.model_dump(exclude_none=True)
     if params.model_url is not None and params.model_url.strip() != load_settings({}).model_url:
         changes.setdefault("model_key", "")  # One server's key must never go to another.
     change_settings(changes)
-    gateway.connections.publish("settings.changed", {"model": gateway.settings().model or None})
+    gateway.connections.publish(SettingsChanged(model=gateway.settings().model or None))
     return await get(gateway, connection, params)
 
 

@@ -1,15 +1,18 @@
-"""How a method is declared: its name, its scope, and a handler whose type names its parameters."""
+"""How a method is declared: its name, its scope, and a handler whose types name its parameters and
+its result. `scripts/protocol-types` tells the Control UI of a change.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from types import UnionType
 from typing import Any, TypeVar, get_type_hints
 
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Json, Params, RpcError, parse_params
+from deskhand.gateway.connections import Connection
+from deskhand.gateway.protocol.frames import Params, Payload, RpcError, parse_params
 from deskhand.gateway.state import Gateway
 
-Handler = Callable[[Gateway, Connection, Any], Awaitable[Json]]
+Handler = Callable[[Gateway, Connection, Any], Awaitable[Payload]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -17,9 +20,10 @@ H = TypeVar("H", bound=Handler)
 class Method:
     scope: Scope
     params: type[Params]
+    result: type[Payload] | UnionType
     handler: Handler
 
-    async def call(self, gateway: Gateway, connection: Connection, params: object) -> Json:
+    async def call(self, gateway: Gateway, connection: Connection, params: object) -> Payload:
         gateway.people.refresh()
         if self.scope not in connection.scopes:
             raise RpcError.missing(self.scope)
@@ -31,7 +35,8 @@ METHODS: dict[str, Method] = {}
 
 def method(name: str, scope: Scope) -> Callable[[H], H]:
     def register(handler: H) -> H:
-        METHODS[name] = Method(scope, get_type_hints(handler)["params"], handler)
+        types = get_type_hints(handler)
+        METHODS[name] = Method(scope, types["params"], types["return"], handler)
         return handler
 
     return register

@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.protocol.frames import Key, Ok, Params
+from deskhand.gateway.protocol.shapes import TerminalInfo
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.messages import OpenTerminal, TerminalInput
 
@@ -23,12 +24,11 @@ class OpenTerminalParams(Params):
 @method("terminal.open", Scope.ADMIN)
 async def open_terminal(
     gateway: Gateway, connection: Connection, params: OpenTerminalParams
-) -> Json:
+) -> TerminalInfo:
     environment = gateway.environments.get(gateway.sessions.environment_of(params.session_key))
-    opened = await gateway.terminals.join(
+    opened, _ = await gateway.terminals.join(
         connection, environment, OpenTerminal((params.cols, params.rows))
     )
-    del opened["buffer"]
     return opened
 
 
@@ -36,11 +36,20 @@ class TerminalParams(Params):
     session_id: Key
 
 
+class AttachedTerminal(TerminalInfo):
+    buffer: str
+
+
 @method("terminal.attach", Scope.ADMIN)
-async def attach(gateway: Gateway, connection: Connection, params: TerminalParams) -> Json:
+async def attach(
+    gateway: Gateway, connection: Connection, params: TerminalParams
+) -> AttachedTerminal:
     environment_id, _, terminal_id = params.session_id.partition(":")
     environment = gateway.environments.get(environment_id)
-    return await gateway.terminals.join(connection, environment, OpenTerminal(terminal_id))
+    joined, buffer = await gateway.terminals.join(
+        connection, environment, OpenTerminal(terminal_id)
+    )
+    return AttachedTerminal(**dict(joined), buffer=buffer)
 
 
 class InputParams(TerminalParams):
@@ -48,7 +57,7 @@ class InputParams(TerminalParams):
 
 
 @method("terminal.input", Scope.ADMIN)
-async def type_into(gateway: Gateway, connection: Connection, params: InputParams) -> Json:
+async def type_into(gateway: Gateway, connection: Connection, params: InputParams) -> Ok:
     return await gateway.terminals.send(
         connection, params.session_id, TerminalInput(data=params.data)
     )
@@ -60,13 +69,13 @@ class ResizeParams(TerminalParams):
 
 
 @method("terminal.resize", Scope.ADMIN)
-async def resize(gateway: Gateway, connection: Connection, params: ResizeParams) -> Json:
+async def resize(gateway: Gateway, connection: Connection, params: ResizeParams) -> Ok:
     size = params.cols, params.rows
     return await gateway.terminals.send(connection, params.session_id, TerminalInput(size=size))
 
 
 @method("terminal.close", Scope.ADMIN)
-async def close(gateway: Gateway, connection: Connection, params: TerminalParams) -> Json:
+async def close(gateway: Gateway, connection: Connection, params: TerminalParams) -> Ok:
     if not gateway.terminals.has(connection, params.session_id):
         await attach(gateway, connection, params)
     return await gateway.terminals.send(connection, params.session_id, TerminalInput(close=True))

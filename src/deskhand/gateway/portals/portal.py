@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from deskhand.gateway.database import now
 from deskhand.gateway.environments.environment import Environment
-from deskhand.gateway.protocol.frames import Json
+from deskhand.gateway.protocol.shapes import PortalInfo
 
 TOKEN_PARAMETER = "deskhand_portal"
 
@@ -44,18 +44,18 @@ class Portal:
         is_right = hmac.compare_digest(token.encode(), self.token_for(person_id).encode())
         return person_id if is_right else None
 
-    def describe(self, gateway_host: str, writer_id: str | None) -> Json:
+    def describe(self, gateway_host: str, writer_id: str | None) -> PortalInfo:
         public = self.origin(gateway_host) + quote(self.path, safe="/?#&=%:@+,;~!$'()*")
-        summary = {
-            "id": self.id,
-            "title": self.title,
-            "port": self.port,
-            "listenPort": self.listen_port,
-            "publicUrl": public,
-            "createdAtMs": self.created_at,
-        }
-        if not writer_id:
-            return summary
-        parts, token = urlsplit(public), f"{TOKEN_PARAMETER}={self.token_for(writer_id)}"
-        query = "&".join(filter(None, (parts.query, token)))
-        return summary | {"tokenQuery": token, "url": parts._replace(query=query).geturl()}
+        summary = PortalInfo(
+            id=self.id,
+            title=self.title,
+            port=self.port,
+            listen_port=self.listen_port,
+            public_url=public,
+            created_at_ms=self.created_at,
+        )
+        if writer_id:
+            parts, token = urlsplit(public), f"{TOKEN_PARAMETER}={self.token_for(writer_id)}"
+            query = "&".join(filter(None, (parts.query, token)))
+            summary.token_query, summary.url = token, parts._replace(query=query).geturl()
+        return summary

@@ -9,13 +9,14 @@ from functools import partial
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.connections import Connection, Connections
 from deskhand.gateway.environments.environment import Environment
-from deskhand.gateway.http.listener import listen
+from deskhand.gateway.listener import listen
 from deskhand.gateway.portals import proxy
 from deskhand.gateway.portals.heads import UNREADABLE, own_response, read_request
 from deskhand.gateway.portals.portal import Portal
-from deskhand.gateway.protocol.connections import Connection, Connections
-from deskhand.gateway.protocol.frames import Json
+from deskhand.gateway.protocol.events import PortalsChanged
+from deskhand.gateway.protocol.shapes import PortalInfo
 from deskhand.text import brief
 
 MOST_PORTALS = 64
@@ -86,12 +87,12 @@ class Portals:
             if portal.environment.id == environment_id:
                 self.close(portal.id)
 
-    def describe(self, portal: Portal, connection: Connection) -> Json:
+    def describe(self, portal: Portal, connection: Connection) -> PortalInfo:
         may_enter = Scope.WRITE in connection.scopes
         return portal.describe(connection.host, connection.person.id if may_enter else None)
 
-    def listing(self, connection: Connection) -> Json:
-        return {"portals": [self.describe(each, connection) for each in self.by_id.values()]}
+    def listing(self, connection: Connection) -> list[PortalInfo]:
+        return [self.describe(each, connection) for each in self.by_id.values()]
 
     def _check(self, port: int) -> None:
         if port in self._own_ports | {each.listen_port for each in self.by_id.values()}:
@@ -133,4 +134,6 @@ class Portals:
 
     def _announce(self) -> None:
         for connection in self._connections:
-            self._connections.publish("portal.changed", self.listing(connection), [connection.id])
+            self._connections.publish(
+                PortalsChanged(portals=self.listing(connection)), [connection.id]
+            )

@@ -1,1 +1,1 @@
-"""The WebSocket protocol: its frames, its handshake and its connections."""
+"""What goes over the wire: frames, events, and the shapes that they share."""

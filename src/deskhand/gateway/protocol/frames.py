@@ -4,14 +4,13 @@ import json
 import sqlite3
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from deskhand import logs
 from deskhand.errors import Code, NotThere, ToolError
-from deskhand.gateway.auth.scopes import Scope
 
 PROTOCOL = 4
 MAX_FRAME_BYTES = 25 * 2**20
@@ -21,6 +20,9 @@ NO_ID = "unknown"
 
 Json = dict[str, Any]
 Key = Annotated[str, Field(min_length=1, max_length=512)]
+_ENCODER = json.JSONEncoder(
+    separators=(",", ":"), default=lambda payload: payload.model_dump(by_alias=True)
+)
 
 
 class Fault(StrEnum):
@@ -47,7 +49,7 @@ class RpcError(Exception):
         return cls(faults.get(error.code, Fault.UNAVAILABLE), error.message)
 
     @classmethod
-    def missing(cls, scope: Scope) -> "RpcError":
+    def missing(cls, scope: str) -> "RpcError":
         details = {"code": "MISSING_SCOPE", "missingScope": scope, "requiredScopes": [scope]}
         return cls(Fault.FORBIDDEN, f"missing scope: {scope}", details=details)
 
@@ -59,7 +61,22 @@ class Params(BaseModel):
     )
 
 
+class Payload(BaseModel):
+    """A result, an event, or a part of one."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, extra="forbid", defer_build=True
+    )
+
+
+class Ok(Payload):
+    ok: Literal[True] = True
+
+
 P = TypeVar("P", bound=Params)
+T = TypeVar("T")
+Omittable = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+"""A field that is left out when it is None. Any other is sent as null."""
 
 
 @dataclass(frozen=True)
@@ -103,11 +120,12 @@ def parse_params(model: type[P], params: object) -> P:
         raise RpcError(Fault.INVALID_REQUEST, "; ".join(problems)) from None
 
 
-def encode(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+def encode(value: Json | Payload) -> str:
+    """Not by pydantic, which refuses the lone surrogates that a file's name can hold."""
+    return _ENCODER.encode(value)
 
 
-def response(request_id: str, outcome: Json | RpcError) -> str:
+def response(request_id: str, outcome: Payload | RpcError) -> str:
     if isinstance(outcome, RpcError):
         error = {"code": outcome.fault, "message": outcome.message, **outcome.fields}
         return encode({"type": "res", "id": request_id, "ok": False, "error": error})

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision
 from deskhand.agent.toolset import Toolset, open_toolset
 from deskhand.errors import Code, ToolError
+from deskhand.gateway.auth.people import Requester
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.chat.routing import Party, Requester, no_target
+from deskhand.gateway.chat.routing import Party, no_target
 from deskhand.gateway.state import Gateway
 
 
@@ -39,7 +40,7 @@ class Caller:
     def attach(self, environment_id: str) -> None:
         assert self.session_key
         self.gateway.sessions.attach(self.session_key, environment_id)
-        self.gateway.announce_session(self.session_key)
+        self.gateway.turns.announce_session(self.session_key)
 
     def require(self, scope: Scope = Scope.WRITE) -> None:
         """They must have held it when they asked, and hold it still."""

@@ -1,55 +1,23 @@
-"""The `screen` tool, and the UI commands that it sends. `routing` says who gets them."""
+"""The `screen` tool. `chat/routing.py` says who gets its commands."""
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.protocol.frames import Json, Key, Params
+from deskhand.gateway.protocol.commands import Dock
+from deskhand.gateway.protocol.events import UiCommand
+from deskhand.gateway.protocol.frames import Json
 from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
 from deskhand.tools.declaration import Arguments, Tool
 
-Dock = Literal["bottom", "right"]
 Action = Literal[
     "split_right", "split_down", "close_pane", "focus", "navigate",
     "sidebar_show", "sidebar_hide", "terminal_show", "terminal_hide",
     "browser_show", "browser_hide", "desktop_show", "desktop_hide", "portal_show", "portal_hide",
 ]  # fmt: skip
-
-
-class _Command(Params):
-    model_config = ConfigDict(extra="forbid")
-
-
-class _Split(_Command):
-    kind: Literal["split"]
-    direction: Literal["right", "down"]
-    session_key: Key
-
-
-class _Pane(_Command):
-    kind: Literal["close-pane", "focus", "navigate"]
-    session_key: Key
-
-
-class _Sidebar(_Command):
-    kind: Literal["sidebar"]
-    visible: bool
-
-
-class _Panel(_Command):
-    kind: Literal["panel"]
-    panel: Literal["terminal", "browser", "desktop", "portal"]
-    open: bool
-    dock: Dock | None = None
-    environment_id: Key | None = None
-    portal_id: Key | None = None
-    terminal_session_id: Key | None = None
-
-
-Command = Annotated[_Split | _Pane | _Sidebar | _Panel, Field(discriminator="kind")]
 
 
 def scope_for(command: Json) -> Scope:
@@ -107,8 +75,8 @@ async def _screen(caller: Caller, arguments: ScreenArguments) -> Reply:
         caller.gateway.environments.get(command["environmentId"])
     if command.get("open") and "portalId" in command:
         caller.gateway.portals.get(command["portalId"])
-    payload = {"command": command, "sessionKey": session_key}
-    caller.gateway.connections.publish("ui.command", payload, to=[target])
+    event = UiCommand.model_validate({"command": command, "sessionKey": session_key})
+    caller.gateway.connections.publish(event, to=[target])
     return Reply('{"ok": true}', summary=_summary(arguments.action))
 
 

@@ -8,7 +8,7 @@ from deskhand.agent.chat.events import Heard
 from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.toolset import Toolset
-from deskhand.gateway.chat.redaction import Redactor
+from deskhand.gateway.agent.redaction import Redactor
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.concurrency import first_of
 from deskhand.gateway.tools.caller import Caller

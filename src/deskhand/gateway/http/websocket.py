@@ -7,11 +7,19 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from deskhand.gateway.concurrency import first_of
+from deskhand.gateway.connections import Connection
+from deskhand.gateway.http import handshake, limits
 from deskhand.gateway.http.origins import host_name
 from deskhand.gateway.methods import METHODS
-from deskhand.gateway.protocol import frames, handshake, limits
-from deskhand.gateway.protocol.connections import Connection
-from deskhand.gateway.protocol.frames import BadFrame, Fault, Json, RpcError, RpcRequest, explain
+from deskhand.gateway.protocol import frames
+from deskhand.gateway.protocol.frames import (
+    BadFrame,
+    Fault,
+    Payload,
+    RpcError,
+    RpcRequest,
+    explain,
+)
 from deskhand.gateway.state import Gateway
 from deskhand.text import brief
 
@@ -81,7 +89,7 @@ async def _read(gateway: Gateway, connection: Connection, socket: WebSocket) -> 
 
 
 async def _answer(gateway: Gateway, connection: Connection, request: RpcRequest) -> None:
-    outcome: Json | RpcError
+    outcome: Payload | RpcError
     try:
         if request.method not in METHODS:
             raise RpcError(Fault.INVALID_REQUEST, f"unknown method: {brief(request.method)}")

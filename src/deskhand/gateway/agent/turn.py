@@ -10,10 +10,10 @@ from deskhand.agent import summaries
 from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
 from deskhand.agent.toolset import ROUTINE, Toolset
-from deskhand.errors import Code, ToolError
-from deskhand.gateway.chat.redaction import Redactor
+from deskhand.errors import ToolError, Unavailable
+from deskhand.gateway.agent.redaction import Redactor
+from deskhand.gateway.agent.task import ChatTask
 from deskhand.gateway.chat.run import Run
-from deskhand.gateway.chat.task import ChatTask
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.toolset import chat_tools
@@ -23,11 +23,6 @@ from deskhand.routines.model import Routine
 from deskhand.tools.declaration import AnyTool
 
 _Work = Callable[[Toolset], Awaitable[Reply]]
-
-_NO_MODEL = (
-    "No model is set. Choose one in Settings, or start `deskhand serve` with --model "
-    "provider:name, or with --model NAME --model-url URL."
-)
 
 
 async def load_agent() -> None:
@@ -39,14 +34,18 @@ async def chat(gateway: Gateway, run: Run) -> None:
     turn = _Turn(gateway, run)
     settings = gateway.settings()
     if not settings.model:
-        raise ToolError(Code.UNAVAILABLE, _NO_MODEL)
+        raise Unavailable(
+            "No model is set.",
+            "Choose one in Settings, or start `deskhand serve` with --model provider:name, or with "
+            "--model NAME --model-url URL.",
+        )
     await load_agent()
     from deskhand.agent.chat.loop import converse
 
     try:
         await converse(turn, settings)
     except Ended as ended:
-        raise ToolError(Code.UNAVAILABLE, await turn.redactor.clean(ended.summary)) from None
+        raise Unavailable(await turn.redactor.clean(ended.summary)) from None
 
 
 async def play_routine(
@@ -58,7 +57,7 @@ async def play_routine(
     )
     assert isinstance(reply, Outcome)
     if not reply.achieved:
-        raise ToolError(Code.UNAVAILABLE, reply.summary)
+        raise Unavailable(reply.summary)
     # Not as the assistant, whose words are Markdown: these hold screen text.
     run.add("notice", "done", reply.summary)
 

@@ -6,11 +6,10 @@ import secrets
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from deskhand.gateway.auth.people import People, Person
+from deskhand.gateway.auth.people import People, Person, Requester
 from deskhand.gateway.auth.scopes import Scope, Scopes, spelled_out
-from deskhand.gateway.chat.routing import Requester
 from deskhand.gateway.protocol import frames
-from deskhand.gateway.protocol.frames import Json
+from deskhand.gateway.protocol.events import AccessChanged, GatewayEvent
 
 MAX_BUFFERED_BYTES = 32 * 2**20
 UI_COMMANDS = "ui-commands"
@@ -112,14 +111,14 @@ class Connections:
         return self._by_topic.get(topic, set())
 
     def publish(
-        self, name: str, payload: Json, to: Iterable[str] | None = None, scope: Scope = Scope.READ
+        self, event: GatewayEvent, to: Iterable[str] | None = None, scope: Scope = Scope.READ
     ) -> None:
         """To these connections, or else to all. Each must hold the scope at this very moment."""
         self._people.refresh()
-        encoded = frames.encode(payload)
+        encoded = frames.encode(event)
         for connection_id in self._by_id if to is None else to:
             if (connection := self._by_id.get(connection_id)) and scope in connection.scopes:
-                connection.emit(name, encoded)
+                connection.emit(event.NAME, encoded)
 
     def _follow_access(self) -> None:
         for connection in self._by_id.values():
@@ -130,5 +129,5 @@ class Connections:
             connection.person = person
             if connection.scopes != before:
                 connection.access_changed.set()
-                payload = {"scopes": spelled_out(connection.scopes)}
-                connection.emit("access.changed", frames.encode(payload))
+                changed = AccessChanged(scopes=[*spelled_out(connection.scopes)])
+                connection.emit(changed.NAME, frames.encode(changed))

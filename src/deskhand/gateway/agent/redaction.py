@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from deskhand.errors import ToolError
 from deskhand.gateway.chat.run import Run
-from deskhand.gateway.chat.transcripts import Message
+from deskhand.gateway.chat.transcripts import ChatMessage
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.client import DesktopClient
 from deskhand.ipc.messages import Redact
@@ -76,18 +76,18 @@ class Redactor:
             transcripts.overwrite(key, changed)
             for message in changed:
                 self._run.announce(message)
-            self._gateway.announce_session(key)
+            self._gateway.turns.announce_session(key)
 
         if cleaned:
             self._gateway.turns.store(overwrite)
 
 
-def _free_text(message: Message) -> dict[str, Any]:
+def _free_text(message: ChatMessage) -> dict[str, Any]:
     details = {name: message.details[name] for name in message.details.keys() & _FREE_DETAILS}
     return {"text": message.text, "details": details}
 
 
-def _with_free_text(message: Message, free: dict[str, Any]) -> Message:
+def _with_free_text(message: ChatMessage, free: dict[str, Any]) -> ChatMessage:
     return replace(message, text=free["text"], details=message.details | free["details"])
 
 

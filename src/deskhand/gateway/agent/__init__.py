@@ -1,0 +1,1 @@
+"""The chat agent at work in a turn."""

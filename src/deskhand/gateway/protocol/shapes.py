@@ -1,0 +1,156 @@
+"""What several results and events hold. A shape that only one method has is beside that method."""
+
+from typing import Literal
+
+from deskhand.agent.approvals import Decision
+from deskhand.gateway.protocol.frames import Json, Omittable, Payload
+from deskhand.reply import Preview
+
+Role = Literal["user", "assistant", "tool", "question", "notice"]
+State = Literal[
+    "queued", "steering", "dropped", "running", "done", "failed", "stopped", "interrupted"
+]
+EnvironmentStatus = Literal["starting", "available", "unavailable", "stopping", "error"]
+
+
+class PersonName(Payload):
+    id: str
+    name: str
+
+
+class SessionInfo(Payload):
+    key: str
+    kind: Literal["direct"] = "direct"
+    label: Omittable[str] = None
+    display_name: str
+    environment_id: str
+    status: Literal["running", "done"]
+    active_run_id: str | None
+    created_at: int
+    updated_at: int
+    input_tokens: int
+    output_tokens: int
+
+
+class TextContent(Payload):
+    type: Literal["text"] = "text"
+    text: str
+
+
+class DraftInfo(Payload):
+    text: str | None
+    notes: list[str]
+
+
+class MessageInfo(Payload):
+    id: int
+    position: int
+    run_id: str
+    role: Role
+    state: State
+    timestamp: int
+    content: list[TextContent]
+    # A person's message has these.
+    sender: Omittable[PersonName] = None
+    idempotency_key: Omittable[str] = None
+    # A tool's has these.
+    name: Omittable[str] = None
+    args: Omittable[Json] = None
+    summary: Omittable[str] = None
+    parent_id: Omittable[int] = None
+    draft: Omittable[DraftInfo] = None
+
+
+class CommandPresentation(Payload):
+    kind: Literal["exec"] = "exec"
+    command_text: str
+    host: str
+    allowed_decisions: list[Decision]
+
+
+class AppPresentation(Payload):
+    kind: Literal["plugin"] = "plugin"
+    title: str
+    description: str
+    severity: Literal["warning"] = "warning"
+    allowed_decisions: list[Decision]
+
+
+class ApprovalSource(Payload):
+    session_key: str
+
+
+ApprovalStatus = Literal["pending", "allowed", "denied", "expired", "cancelled"]
+ApprovalReason = Literal["user", "timeout", "run-aborted"]
+
+
+class ApprovalInfo(Payload):
+    id: str
+    url_path: str = "/"
+    status: ApprovalStatus = "pending"
+    created_at_ms: int
+    expires_at_ms: int
+    source_session_key: Omittable[str] = None
+    """While it is pending. After that, `source` names the session."""
+
+    presentation: CommandPresentation | AppPresentation
+    decision: Omittable[Decision] = None
+    reason: Omittable[ApprovalReason] = None
+    resolved_at_ms: Omittable[int] = None
+    source: Omittable[ApprovalSource] = None
+
+
+class EnvironmentInfo(Payload):
+    id: str
+    profile_id: str
+    status: EnvironmentStatus
+    confined: bool
+    progress: list[str]
+    error: str | None
+    controller: PersonName | None
+
+
+class PortalInfo(Payload):
+    id: str
+    title: str
+    port: int
+    listen_port: int
+    public_url: str
+    created_at_ms: int
+    token_query: Omittable[str] = None
+    url: Omittable[str] = None
+
+
+class TerminalInfo(Payload):
+    session_id: str
+    agent_id: str = "main"
+    shell: str
+    cwd: str
+    confined: bool
+
+
+class NoPicture(Payload):
+    state: Literal["none"] = "none"
+    reason: Omittable[str] = None
+
+
+class SamePicture(Payload):
+    state: Literal["same"] = "same"
+
+
+class NewPicture(Payload):
+    state: Literal["new"] = "new"
+    version: str
+    image: str
+    app: str
+    title: str
+    address: Omittable[str] = None
+
+
+PictureResult = NoPicture | SamePicture | NewPicture
+
+
+def picture_of(preview: Preview) -> PictureResult:
+    if preview.state == "new":
+        return NewPicture.model_validate(preview, from_attributes=True)
+    return SamePicture() if preview.state == "same" else NoPicture(reason=preview.reason)
