@@ -67,6 +67,9 @@ def test_a_reader_that_left_causes_no_traceback():
 
 
 def test_the_quick_commands_import_nothing_heavy():
-    code = "import sys; from deskhand.cli import desktops, main, stop; print(*sys.modules)"
+    code = (
+        "import sys; from deskhand.cli import call, desktops, main, stop; "
+        "from deskhand.platforms import current_platform; current_platform(); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"asyncio", "pydantic", "psutil"} & set(loaded)
