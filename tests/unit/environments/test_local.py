@@ -10,8 +10,6 @@ from deskhand.environments import local
 from deskhand.errors import DesktopDown, Unavailable
 from deskhand.ipc import protocol
 
-GREETING = {"protocol": protocol.PROTOCOL, "why_unconfined": "", "share": [], "share_read_only": []}
-
 
 class FakePlatform:
     def __init__(self):
@@ -24,6 +22,7 @@ class FakePlatform:
     def spawn(self, name, options, report, seconds):
         report("Warming up")
         self.starts += 1
+        self.greeting = {"protocol": protocol.PROTOCOL, "why_unconfined": "", **options._asdict()}
         self.running = True
         return self.problem
 
@@ -34,7 +33,7 @@ class FakePlatform:
             raise ConnectionRefusedError
         ours, theirs = socket.socketpair()
         with theirs:
-            theirs.sendall(protocol.encode(GREETING))
+            theirs.sendall(protocol.encode(self.greeting))
         return ours
 
     def pid(self, paths):
