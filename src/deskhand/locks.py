@@ -1,4 +1,4 @@
-"""The lock that lets one command at a time start or stop a desktop."""
+"""The one lock between processes, and waiting with a deadline."""
 
 import fcntl
 import time
