@@ -88,7 +88,7 @@ async def _shows(context: Context, window: Window, text: str) -> bool:
             return True
         for scope in (ReadScope.VIEW, ReadScope.ALL):
             snapshot = await look(context, each, scope)
-            if each.number == window.number and not snapshot.tree and not is_new:
+            if each.number == window.number and not snapshot.tree:
                 snapshot.required_tree  # noqa: B018 - raises: without a tree no text can be told gone
             if any(search.matches(line.node) for line in snapshot.lines):
                 return True

@@ -34,6 +34,11 @@ def test_with_no_tree_no_text_can_be_told_gone(form, desktop):
     desktop.fails("NOT_ACTIONABLE", "wait", gone="Loading")
 
 
+def test_nor_in_a_window_that_opened_since_the_last_look(desktop, backend):
+    backend.start("drawing")
+    desktop.fails("NOT_ACTIONABLE", "wait", gone="Loading")
+
+
 def test_with_no_window_only_time_can_pass(desktop):
     assert "You have no target" in desktop.call("wait", milliseconds=1)
     desktop.fails("WINDOW_NOT_FOUND", "wait", until="Ready")
