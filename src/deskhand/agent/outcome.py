@@ -39,10 +39,12 @@ def verdict(stop: Stop, summary: str) -> str:
 class Ended(Exception):
     """Ends a task from wherever the reason shows. `summary` is not redacted yet."""
 
-    def __init__(self, stop: Stop, summary: str) -> None:
+    def __init__(self, stop: Stop, cause: str, advice: str = "") -> None:
         super().__init__(stop)
         self.stop = stop
-        self.summary = summary
+        self.cause = cause
+        self.advice = advice
+        self.summary = f"{cause} {advice}" if advice else cause
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,8 +12,20 @@ _MODIFIERS = {
 }
 _ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 NAMED_KEYS = (
-    *("enter", "tab", "escape", "backspace", "delete", "insert", "home", "end", "pageup"),
-    *("pagedown", "menu", "print", *_ARROWS, *(f"f{number}" for number in range(1, 25))),
+    "enter",
+    "tab",
+    "escape",
+    "backspace",
+    "delete",
+    "insert",
+    "home",
+    "end",
+    "pageup",
+    "pagedown",
+    "menu",
+    "print",
+    *_ARROWS,
+    *(f"f{number}" for number in range(1, 25)),
 )
 _KEYS = {
     **{name: name for name in NAMED_KEYS},

@@ -59,7 +59,7 @@ class Paste(Message[None]):
 @dataclass(frozen=True)
 class FileEntry:
     name: str
-    kind: Literal["file", "folder", "link", "other"]
+    kind: Literal["file", "folder", "other"]
     size: int
     modified_at: int
     """In milliseconds."""

@@ -26,19 +26,19 @@ _HEAD = struct.Struct("<4sIII4sI")
 _SMALL_BODIES = frozenset(("", "i", "u", "ii", "iu", "iiu", "ss"))
 
 
-class Call(NamedTuple):
+class BusCall(NamedTuple):
     interface: str
     member: str
     signature: str = ""
     body: Sequence[object] = ()
 
 
-Requests = tuple[tuple[str, Call], ...]
+Requests = tuple[tuple[str, BusCall], ...]
 """Each call after its object's path."""
 
 
-def get_property(interface: str, name: str) -> Call:
-    return Call("org.freedesktop.DBus.Properties", "Get", "ss", (interface, name))
+def get_property(interface: str, name: str) -> BusCall:
+    return BusCall("org.freedesktop.DBus.Properties", "Get", "ss", (interface, name))
 
 
 class Hung(Exception):
@@ -66,7 +66,7 @@ class BusConnection:
         self._loop = asyncio.get_running_loop()
         self._unmarshaller = Unmarshaller(sock=stream, negotiate_unix_fd=False)
         self._serial = 0
-        self._queued: deque[tuple[_Batch, int, str | None, str, Call]] = deque()
+        self._queued: deque[tuple[_Batch, int, str | None, str, BusCall]] = deque()
         self._sent: dict[int, tuple[_Batch, int]] = {}
         self._unwritten = bytearray()
         self._send_is_due = False
@@ -101,7 +101,7 @@ class BusConnection:
         return connection
 
     def ask_all(
-        self, destination: str | None, calls: Sequence[tuple[str, Call]]
+        self, destination: str | None, calls: Sequence[tuple[str, BusCall]]
     ) -> asyncio.Future[list[Any]]:
         """Each (path, call)'s answer, in order; None where the peer answered with an error."""
         batch = _Batch(len(calls), self._loop.create_future())
@@ -117,11 +117,11 @@ class BusConnection:
                 self._loop.call_soon(self._send)
         return batch.done
 
-    async def ask(self, destination: str | None, path: str, call: Call) -> Any:
+    async def ask(self, destination: str | None, path: str, call: BusCall) -> Any:
         return (await self.ask_all(destination, [(path, call)]))[0]
 
     async def ask_bus(self, member: str, *texts: str) -> Any:
-        call = Call("org.freedesktop.DBus", member, "s" * len(texts), texts)
+        call = BusCall("org.freedesktop.DBus", member, "s" * len(texts), texts)
         return await self.ask("org.freedesktop.DBus", "/org/freedesktop/DBus", call)
 
     def close(self) -> None:
@@ -192,7 +192,7 @@ class BusConnection:
         self._queued.clear()
 
 
-def _encode(serial: int, destination: str | None, path: str, call: Call) -> bytes:
+def _encode(serial: int, destination: str | None, path: str, call: BusCall) -> bytes:
     encode_rest = _remembered_rest if call.signature in _SMALL_BODIES else _rest
     fields_size, body_size, rest = encode_rest(destination, call)
     padded = path.encode() + bytes(8 - len(path) % 8)
@@ -200,7 +200,7 @@ def _encode(serial: int, destination: str | None, path: str, call: Call) -> byte
     return _HEAD.pack(b"l\1\0\1", body_size, serial, size, b"\1\1o\0", len(path)) + padded + rest
 
 
-def _rest(destination: str | None, call: Call) -> tuple[int, int, bytes]:
+def _rest(destination: str | None, call: BusCall) -> tuple[int, int, bytes]:
     """All that follows the path: the sizes of the other fields and of the body, and their bytes."""
     named = {2: call.interface, 3: call.member, 6: destination, 8: call.signature}
     listed = [[code, Variant("g" if code == 8 else "s", v)] for code, v in named.items() if v]

@@ -16,8 +16,19 @@ CONTROLS = (
 COLLECTIONS = frozenset({"list", "listbox", "table", "tree", "sheet"})
 
 SHOWN_STATES = (
-    *("focused", "checked", "mixed", "pressed", "selected", "expanded", "collapsed"),
-    *("filled", "readonly", "required", "invalid", "disabled", "busy"),
+    "focused",
+    "checked",
+    "mixed",
+    "pressed",
+    "selected",
+    "expanded",
+    "collapsed",
+    "filled",
+    "readonly",
+    "required",
+    "invalid",
+    "disabled",
+    "busy",
 )
 
 Side = Literal["above", "below", "left", "right"]

@@ -112,7 +112,8 @@ def _host(url: str) -> str:
     raise ToolError(
         Code.INVALID_ARGUMENT,
         "--model-url must be a whole http:// or https:// address, such as "
-        f"http://localhost:11434/v1. A key goes in {_SERVER_KEY}.",
+        "http://localhost:11434/v1.",
+        f"A key goes in {_SERVER_KEY}.",
     )
 
 

@@ -114,17 +114,17 @@ class ModelClient:
         is_absent = not self._has_answered and getattr(error, "phase", None) == "connect"
         if isinstance(error, failures.ModelContextWindowExceededError):
             advice = "Give the model a context of 32,000 tokens or more."
-            raise ContextFull(Stop.MODEL_FAILED, self._explain(error, advice))
+            raise ContextFull(Stop.MODEL_FAILED, self._explain(error), advice)
         if is_absent or not isinstance(error, _PASSING):
-            raise Ended(Stop.MODEL_FAILED, self._explain(error, self._advice(error)))
+            raise Ended(Stop.MODEL_FAILED, self._explain(error), self._advice(error))
         if attempt == ATTEMPTS:
             advice = f"It failed {ATTEMPTS} times in a row. Try again later."
-            raise Ended(Stop.MODEL_FAILED, self._explain(error, advice))
+            raise Ended(Stop.MODEL_FAILED, self._explain(error), advice)
         if error.retry_after is None:
             return 2.0 ** (attempt - 1) * random.uniform(1, 1.25)
         if error.retry_after > LONGEST_PAUSE_SECONDS:
             advice = f"Try again in {error.retry_after:.0f} s, as it asks."
-            raise Ended(Stop.MODEL_FAILED, self._explain(error, advice))
+            raise Ended(Stop.MODEL_FAILED, self._explain(error), advice)
         return error.retry_after
 
     def _cause(self, error: Exception) -> str:
@@ -151,7 +151,7 @@ class ModelClient:
             return "The model must support tool calls. If it takes no images, add --text-only."
         return "Check that the address is that of a model API: most end in /v1."
 
-    def _explain(self, error: Exception, advice: str) -> str:
+    def _explain(self, error: Exception) -> str:
         said = _message_in(getattr(error, "body", None))
         if not said and isinstance(error, failures.ModelConnectionError | failures.UserError):
             said = str(error.__cause__.__cause__ or error) if error.__cause__ else str(error)
@@ -160,7 +160,7 @@ class ModelClient:
         # Left out rather than cut: half of a password that it echoes would escape redaction.
         is_one_line = 0 < len(said) <= 500 and "\n" not in said
         detail = f" ({said.rstrip('.')})" if is_one_line else ""
-        return f"{self._cause(error)}{detail}. {advice}"
+        return f"{self._cause(error)}{detail}."
 
 
 def _message_in(body: object) -> str:

@@ -29,14 +29,8 @@ def tool_call(settings: Settings) -> str:
         raise CheckFailed("A model server is named, but no model.", "Add --model NAME.")
     try:
         called = asyncio.run(_tools_called(settings))
-    except ToolError as error:
+    except (ToolError, Ended) as error:
         raise CheckFailed(error.cause, error.advice or "Correct that setting.") from None
-    except Ended as ended:
-        # Its summary gives the cause, and ends with the next step.
-        problem, _, fix = ended.summary.rpartition(". ")
-        if not problem:
-            raise CheckFailed(ended.summary, "Correct that setting.") from None
-        raise CheckFailed(f"{problem}.", fix) from None
     if _TOOL.name not in called:
         raise CheckFailed(
             f"{settings.model} answered, but did not call the tool that it was told to.",

@@ -13,7 +13,7 @@ from deskhand.ipc.messages import FileEntry, FileList
 from deskhand.text import brief
 
 MOST_ENTRIES = 2000
-_KINDS: dict[int, Literal["file", "folder", "link"]] = {
+_KINDS: dict[int, Literal["file", "folder"]] = {
     stat.S_IFREG: "file",
     stat.S_IFDIR: "folder",
 }
@@ -110,7 +110,7 @@ def _check_room(old: os.stat_result | None, path: str, replace: bool) -> None:
 
 def _describe(entry: os.DirEntry[str]) -> FileEntry:
     facts = entry.stat(follow_symlinks=False)
-    kind: Literal["file", "folder", "link", "other"]
+    kind: Literal["file", "folder", "other"]
     kind = _KINDS.get(stat.S_IFMT(facts.st_mode), "other")
     return FileEntry(entry.name, kind, facts.st_size, facts.st_mtime_ns // 1_000_000)
 

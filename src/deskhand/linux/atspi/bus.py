@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from dbus_fast import Message
 
 from deskhand.errors import Unavailable
-from deskhand.linux.atspi import prefetch, switch
+from deskhand.linux.atspi import prefetch, status
 from deskhand.linux.atspi_protocol import calls
-from deskhand.linux.dbus import BusConnection, Call, Gone
+from deskhand.linux.dbus import BusCall, BusConnection, Gone
 from deskhand.linux.toolkits import registry
 from deskhand.linux.toolkits.base import AppIdentity, Toolkit
 
@@ -59,10 +59,10 @@ class Peer:
         if self.toolkit.announces_showing_early:
             self.mapped.add(path)
 
-    def ask_each(self, requests: Iterable[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
+    def ask_each(self, requests: Iterable[tuple[str, BusCall]]) -> asyncio.Future[list[Any]]:
         return prefetch.ask(self.connection, self.destination, tuple(requests))
 
-    async def ask_apart(self, requests: list[tuple[str, Call]]) -> list[Any]:
+    async def ask_apart(self, requests: list[tuple[str, BusCall]]) -> list[Any]:
         """On a line of its own, if the app has a socket: see `button_actions_can_hang`."""
         if self.destination:
             return await self.ask_each(requests)
@@ -91,13 +91,13 @@ class Ref(NamedTuple):
     def at(self, path: str) -> "Ref":
         return Ref(self.peer, path)
 
-    def ask_all(self, *requests: Call) -> asyncio.Future[list[Any]]:
+    def ask_all(self, *requests: BusCall) -> asyncio.Future[list[Any]]:
         return self.peer.ask_each([(self.path, call) for call in requests])
 
-    async def ask(self, call: Call) -> Any:
+    async def ask(self, call: BusCall) -> Any:
         return (await self.ask_all(call))[0]
 
-    async def follow(self, call: Call) -> "Ref | None":
+    async def follow(self, call: BusCall) -> "Ref | None":
         return await self.peer.resolve(await self.ask(call))
 
 
@@ -115,14 +115,14 @@ class AccessibilityBus:
 
     @classmethod
     async def open(cls, session_address: str, on_event: Callable[[], None]) -> "AccessibilityBus":
-        address = await switch.bus_address(session_address)
+        address = await status.bus_address(session_address)
         if not address:
             raise Unavailable("There is no accessibility bus.", "Install the at-spi2-core package.")
         connection = await BusConnection.open(address)
         for kind in _EVENTS:
             await connection.ask_bus("AddMatch", f"interface='org.a11y.atspi.Event.{kind}'")
             # Apps send no events until somebody says that they listen.
-            register = Call(_REGISTRY, "RegisterEvent", "sass", (f"{kind.lower()}:", [], ""))
+            register = BusCall(_REGISTRY, "RegisterEvent", "sass", (f"{kind.lower()}:", [], ""))
             await connection.ask(_REGISTRY, "/org/a11y/atspi/registry", register)
         return cls(address, connection, on_event)
 

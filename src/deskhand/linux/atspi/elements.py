@@ -16,7 +16,7 @@ from deskhand.linux.atspi.reader import Reader
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import Transform, rect_from
 from deskhand.linux.atspi_protocol.roles import Role
-from deskhand.linux.dbus import Call
+from deskhand.linux.dbus import BusCall
 from deskhand.linux.toolkits.routes import Routes
 from deskhand.linux.top_levels import Popup
 from deskhand.tree.cells import Block, Cell
@@ -205,11 +205,11 @@ class WindowElements:
         items = (each for each in window.walk() if each.role == "menuitem" and each.bounds)
         return not node.handle.in_page or any(not each.handle.in_page for each in items)
 
-    async def _act(self, node: Node, call: Call) -> bool:
+    async def _act(self, node: Node, call: BusCall) -> bool:
         self._expect_windows()
         return all(await self._change(node.handle.ref, call))
 
-    async def _change(self, ref: Ref, *changes: Call) -> list[Any]:
+    async def _change(self, ref: Ref, *changes: BusCall) -> list[Any]:
         """For calls that run the app's own handlers."""
         return await ref.ask_all(*changes)
 

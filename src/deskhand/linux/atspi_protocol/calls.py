@@ -2,7 +2,7 @@
 
 from dbus_fast import Variant
 
-from deskhand.linux.dbus import Call, get_property
+from deskhand.linux.dbus import BusCall, get_property
 from deskhand.tree.geometry import Point
 
 _ACCESSIBLE = "org.a11y.atspi.Accessible"
@@ -22,99 +22,99 @@ CACHE_PATH = "/org/a11y/atspi/cache"
 NULL_PATH = "/org/a11y/atspi/null"
 LABELLED_BY = 2
 
-STATE = Call(_ACCESSIBLE, "GetState")
-ROLE = Call(_ACCESSIBLE, "GetRole")
+STATE = BusCall(_ACCESSIBLE, "GetState")
+ROLE = BusCall(_ACCESSIBLE, "GetRole")
 NAME = get_property(_ACCESSIBLE, "Name")
 DESCRIPTION = get_property(_ACCESSIBLE, "Description")
 PARENT = get_property(_ACCESSIBLE, "Parent")
 CHILD_COUNT = get_property(_ACCESSIBLE, "ChildCount")
-CHILDREN = Call(_ACCESSIBLE, "GetChildren")
-INDEX = Call(_ACCESSIBLE, "GetIndexInParent")
-RELATIONS = Call(_ACCESSIBLE, "GetRelationSet")
-ATTRIBUTES = Call(_ACCESSIBLE, "GetAttributes")
+CHILDREN = BusCall(_ACCESSIBLE, "GetChildren")
+INDEX = BusCall(_ACCESSIBLE, "GetIndexInParent")
+RELATIONS = BusCall(_ACCESSIBLE, "GetRelationSet")
+ATTRIBUTES = BusCall(_ACCESSIBLE, "GetAttributes")
 
-ALL_ITEMS = Call("org.a11y.atspi.Cache", "GetItems")
+ALL_ITEMS = BusCall("org.a11y.atspi.Cache", "GetItems")
 TOOLKIT = get_property(_APPLICATION, "ToolkitName")
 VERSION = get_property(_APPLICATION, "Version")
-OWN_ADDRESS = Call(_APPLICATION, "GetApplicationBusAddress")
+OWN_ADDRESS = BusCall(_APPLICATION, "GetApplicationBusAddress")
 
-EXTENTS = Call(_COMPONENT, "GetExtents", "u", (_SCREEN,))
-WINDOW_EXTENTS = Call(_COMPONENT, "GetExtents", "u", (_WINDOW,))
-GRAB_FOCUS = Call(_COMPONENT, "GrabFocus")
+EXTENTS = BusCall(_COMPONENT, "GetExtents", "u", (_SCREEN,))
+WINDOW_EXTENTS = BusCall(_COMPONENT, "GetExtents", "u", (_WINDOW,))
+GRAB_FOCUS = BusCall(_COMPONENT, "GrabFocus")
 
-FIRST_ACTION = Call(_ACTION, "GetName", "i", (0,))
-DO_FIRST_ACTION = Call(_ACTION, "DoAction", "i", (0,))
+FIRST_ACTION = BusCall(_ACTION, "GetName", "i", (0,))
+DO_FIRST_ACTION = BusCall(_ACTION, "DoAction", "i", (0,))
 
 LENGTH = get_property(_TEXT, "CharacterCount")
 CARET = get_property(_TEXT, "CaretOffset")
-SELECTED_TEXT = Call(_TEXT, "GetSelection", "i", (0,))
-FIRST_LINE_AS_DRAWN = Call(_TEXT, "GetStringAtOffset", "iu", (0, _LINE))
+SELECTED_TEXT = BusCall(_TEXT, "GetSelection", "i", (0,))
+FIRST_LINE_AS_DRAWN = BusCall(_TEXT, "GetStringAtOffset", "iu", (0, _LINE))
 
 NUMBER = get_property(_VALUE, "CurrentValue")
 MINIMUM = get_property(_VALUE, "MinimumValue")
 MAXIMUM = get_property(_VALUE, "MaximumValue")
 
-SELECTED_CHILD = Call(_SELECTION, "GetSelectedChild", "i", (0,))
+SELECTED_CHILD = BusCall(_SELECTION, "GetSelectedChild", "i", (0,))
 
-PAGE_FACTS = Call("org.a11y.atspi.Document", "GetAttributes")
+PAGE_FACTS = BusCall("org.a11y.atspi.Document", "GetAttributes")
 
 CELL_POSITION = get_property("org.a11y.atspi.TableCell", "Position")
 ROW_COUNT = get_property(_TABLE, "NRows")
 COLUMN_COUNT = get_property(_TABLE, "NColumns")
 
 
-def child_at(index: int) -> Call:
-    return Call(_ACCESSIBLE, "GetChildAtIndex", "i", (index,))
+def child_at(index: int) -> BusCall:
+    return BusCall(_ACCESSIBLE, "GetChildAtIndex", "i", (index,))
 
 
-def at_point(point: Point) -> Call:
-    return Call(_COMPONENT, "GetAccessibleAtPoint", "iiu", (*point, _SCREEN))
+def at_point(point: Point) -> BusCall:
+    return BusCall(_COMPONENT, "GetAccessibleAtPoint", "iiu", (*point, _SCREEN))
 
 
-def scroll_to(edge: str | None) -> Call:
-    return Call(_COMPONENT, "ScrollTo", "u", ({"top": 2, "bottom": 3, None: 6}[edge],))
+def scroll_to(edge: str | None) -> BusCall:
+    return BusCall(_COMPONENT, "ScrollTo", "u", ({"top": 2, "bottom": 3, None: 6}[edge],))
 
 
-def text(start: int, end: int) -> Call:
-    return Call(_TEXT, "GetText", "ii", (start, end))
+def text(start: int, end: int) -> BusCall:
+    return BusCall(_TEXT, "GetText", "ii", (start, end))
 
 
-def offset_at(point: Point) -> Call:
-    return Call(_TEXT, "GetOffsetAtPoint", "iiu", (*point, _SCREEN))
+def offset_at(point: Point) -> BusCall:
+    return BusCall(_TEXT, "GetOffsetAtPoint", "iiu", (*point, _SCREEN))
 
 
-def set_caret(offset: int) -> Call:
-    return Call(_TEXT, "SetCaretOffset", "i", (offset,))
+def set_caret(offset: int) -> BusCall:
+    return BusCall(_TEXT, "SetCaretOffset", "i", (offset,))
 
 
-def set_text(content: str) -> Call:
-    return Call(_EDITABLE, "SetTextContents", "s", (content,))
+def set_text(content: str) -> BusCall:
+    return BusCall(_EDITABLE, "SetTextContents", "s", (content,))
 
 
-def delete_text(start: int, end: int) -> Call:
-    return Call(_EDITABLE, "DeleteText", "ii", (start, end))
+def delete_text(start: int, end: int) -> BusCall:
+    return BusCall(_EDITABLE, "DeleteText", "ii", (start, end))
 
 
-def insert_text(content: str, length: int, offset: int = 0) -> Call:
-    return Call(_EDITABLE, "InsertText", "isi", (offset, content, length))
+def insert_text(content: str, length: int, offset: int = 0) -> BusCall:
+    return BusCall(_EDITABLE, "InsertText", "isi", (offset, content, length))
 
 
-def select_child(index: int) -> Call:
-    return Call(_SELECTION, "SelectChild", "i", (index,))
+def select_child(index: int) -> BusCall:
+    return BusCall(_SELECTION, "SelectChild", "i", (index,))
 
 
-def set_number(number: float) -> Call:
+def set_number(number: float) -> BusCall:
     body = (_VALUE, "CurrentValue", Variant("d", number))
-    return Call("org.freedesktop.DBus.Properties", "Set", "ssv", body)
+    return BusCall("org.freedesktop.DBus.Properties", "Set", "ssv", body)
 
 
-def cell_at(row: int, column: int) -> Call:
-    return Call(_TABLE, "GetAccessibleAt", "ii", (row, column))
+def cell_at(row: int, column: int) -> BusCall:
+    return BusCall(_TABLE, "GetAccessibleAt", "ii", (row, column))
 
 
-def row_at(index: int) -> Call:
-    return Call(_TABLE, "GetRowAtIndex", "i", (index,))
+def row_at(index: int) -> BusCall:
+    return BusCall(_TABLE, "GetRowAtIndex", "i", (index,))
 
 
-def column_header(column: int) -> Call:
-    return Call(_TABLE, "GetColumnHeader", "i", (column,))
+def column_header(column: int) -> BusCall:
+    return BusCall(_TABLE, "GetColumnHeader", "i", (column,))

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from deskhand.errors import DesktopDown
-from deskhand.linux.atspi import switch
+from deskhand.linux.atspi import status
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.host import accessibility
@@ -52,7 +52,7 @@ async def repair_host(session: HostSession) -> None:
 async def _private(session: PrivateSession) -> X11Backend:
     address, pulse = session.environment["DBUS_SESSION_BUS_ADDRESS"], Pulse()
     try:
-        await switch.turn(address, True)
+        await status.turn(address, True)
         bus = await AccessibilityBus.open(address, pulse.beat)
         display = Display(session.environment["DISPLAY"], session.cookie)
         backend = X11Backend(session, display, ForegroundSeat(display, pulse), pulse, bus)

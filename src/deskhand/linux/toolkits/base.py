@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from deskhand.backend.keys import Chord
 from deskhand.linux.atspi_protocol.extents import Transform
 from deskhand.linux.atspi_protocol.roles import State
-from deskhand.linux.dbus import Call
+from deskhand.linux.dbus import BusCall
 from deskhand.linux.toolkits.routes import IN_BACKGROUND, Routes
 from deskhand.tree.node import PRESSABLE, Node
 
@@ -25,7 +25,7 @@ class AppIdentity(NamedTuple):
 class Accessible(Protocol):
     """An object in an app's tree."""
 
-    def ask(self, call: Call) -> Awaitable[Any]: ...
+    def ask(self, call: BusCall) -> Awaitable[Any]: ...
 
     def at(self, path: str) -> "Accessible":
         """Another object of the same app."""
@@ -112,7 +112,7 @@ class Toolkit:
     has_relative_extents: bool = False
     """They start inside the window's shadow, rather than at the screen's corner."""
 
-    placing_calls: tuple[Call, ...] = ()
+    placing_calls: tuple[BusCall, ...] = ()
     """Asked of each node along with its extents, for `transform_for`."""
 
     def may_change_transform(self, inherited: Transform) -> bool:

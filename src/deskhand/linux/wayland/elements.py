@@ -9,7 +9,7 @@ from deskhand.linux.atspi.elements import WindowElements
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
-from deskhand.linux.dbus import Call
+from deskhand.linux.dbus import BusCall
 from deskhand.linux.wayland import refusals
 from deskhand.tree.node import Node
 
@@ -74,7 +74,7 @@ class ActionElements(WindowElements):
     def _app_hears_of_text(self, node: Node) -> bool:
         return not self._toolkit.line_edits_need_keys or "multiline" in node.states
 
-    async def _change(self, ref: Ref, *changes: Call) -> list[Any]:
+    async def _change(self, ref: Ref, *changes: BusCall) -> list[Any]:
         return await ref.peer.ask_apart([(ref.path, call) for call in changes])
 
     async def _select(self, handle: Handle) -> bool:

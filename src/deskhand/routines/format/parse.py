@@ -109,8 +109,12 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
             raise Mistake(table[verb.text].line, str(error)) from None
     checks = table["expect"].items() if "expect" in table else []
     return RoutineStep(
-        *(name, texts[verb.text], element, _target(table, "to", "to-")),
-        *(texts["window"], texts["app"]),
+        name,
+        texts[verb.text],
+        element,
+        _target(table, "to", "to-"),
+        texts["window"],
+        texts["app"],
         pages=_number(table, "pages", 1, 60),
         expect=tuple(_check(each, name, element) for each in checks),
         timeout=_number(table, "timeout", model.TIMEOUT_SECONDS, model.MAX_SECONDS),

@@ -4,13 +4,13 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from deskhand.linux.dbus import BusConnection, Call, get_property
+from deskhand.linux.dbus import BusCall, BusConnection, get_property
 
 _STATUS = "org.a11y.Status"
 
 
 async def bus_address(session_address: str) -> str | None:
-    address: str | None = await _ask(session_address, Call("org.a11y.Bus", "GetAddress"))
+    address: str | None = await _ask(session_address, BusCall("org.a11y.Bus", "GetAddress"))
     return address
 
 
@@ -25,10 +25,10 @@ async def screen_reader_is_on(session_address: str) -> bool:
 
 async def turn(session_address: str, on: bool) -> None:
     body = (_STATUS, "IsEnabled", Variant("b", on))
-    await _ask(session_address, Call("org.freedesktop.DBus.Properties", "Set", "ssv", body))
+    await _ask(session_address, BusCall("org.freedesktop.DBus.Properties", "Set", "ssv", body))
 
 
-async def _ask(session_address: str, call: Call) -> Any:
+async def _ask(session_address: str, call: BusCall) -> Any:
     session = await BusConnection.open(session_address)
     try:
         return await session.ask("org.a11y.Bus", "/org/a11y/bus", call)
