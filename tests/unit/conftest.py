@@ -53,8 +53,8 @@ class DirectClient:
         return await self._methods.answer(message, self._state, desktop_rules(approved_apps))
 
     @asynccontextmanager
-    async def task(self):
-        await self.request(BeginTask())
+    async def task(self, name="another task", on_wait=None):
+        await self.request(BeginTask(name))
         try:
             yield
         finally:

@@ -1,12 +1,13 @@
 """What a task or a routine runs with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskhand.agent.approvals import ApprovalPolicy
 from deskhand.agent.outcome import Ask, OnProgress, Progress
 from deskhand.config.settings import Settings
 from deskhand.ipc.client import DesktopClient
+from deskhand.text import escape
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,9 @@ class RunContext:
     settings: Settings
     approvals: ApprovalPolicy
     watcher: Watcher
+    person: str = field(default="", kw_only=True)
+    """Whom it runs for, where several people share a desktop."""
+
+    def name_of(self, kind: str) -> str:
+        """What others who wait for this run are told."""
+        return f"{escape(self.person)}'s {kind}" if self.person else f"another {kind}"

@@ -24,6 +24,7 @@ class Stop(StrEnum):
     MODEL_FAILED = "model_failed"
     DESKTOP_STOPPED = "desktop_stopped"
     UNAVAILABLE = "unavailable"
+    BUSY = "busy"
     APP_CHANGED = "app_changed"
     TAKEN_OVER = "taken_over"
 

@@ -90,7 +90,7 @@ class Replay:
         start = time.monotonic()
         self.values = self.routine.values(given)
         self._check_values()
-        async with self.context.client.task():
+        async with self.context.client.task(self.context.name_of("routine"), self._show_wait):
             await self._send(BeginReplay([self.values[name] for name in self.routine.passwords]))
             stop, summary = await self._play()
         outcome = Outcome(
@@ -149,6 +149,8 @@ class Replay:
             return Stop.TAKEN_OVER, error.cause
         if not self.context.client.is_connected or isinstance(error, DesktopDown):
             return Stop.DESKTOP_STOPPED, error.sentences
+        if error.code is Code.BUSY:
+            return Stop.BUSY, error.sentences
         if isinstance(error, Unavailable):
             return Stop.UNAVAILABLE, error.sentences
         if error.code in FINAL:
@@ -160,6 +162,9 @@ class Replay:
             # Another call would start it again, against the wish of whoever stopped it.
             raise DesktopDown(f"Desktop {self.context.client.name} stopped.")
         return await self.context.approvals.request(self.context.client, message)
+
+    async def _show_wait(self, notice: str) -> None:
+        await self.context.watcher.report(Progress(len(self._done), notice))
 
     async def _mend(self, why: str, take_over: TakeOver) -> Outcome:
         routine, done = self.routine, self._done

@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from deskhand.agent.approvals import ApprovalPolicy
 from deskhand.agent.context import RunContext, Watcher
-from deskhand.agent.outcome import Outcome
+from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.routines import Naming, Replay
 from deskhand.config.settings import Settings
 from deskhand.errors import Unavailable
@@ -37,6 +37,7 @@ class Toolset(RunContext):
     async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
         if tool := JOBS.get(name):
             return await tool.run(self, tool.parse(arguments))
+        self.client.on_wait = lambda notice: self.watcher.report(Progress(0, notice))
         return await self.approvals.request(self.client, Call(name, arguments))
 
     async def task(self, goal: str, naming: Naming | None = None) -> Outcome:

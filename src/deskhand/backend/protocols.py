@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import Literal, Protocol
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import App, Direction, Handle, Picture, ReadScope, Window
+from deskhand.backend.types import App, Direction, Handle, Picture, ReadScope, Typing, Window
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
@@ -36,7 +36,8 @@ class Hands(Protocol):
     async def caret_to_end(self, multiline: bool) -> None:
         """Of the focused field, with nothing selected."""
 
-    async def type(self, text: str) -> None: ...
+    async def type(self, text: str, typing: Typing | None = None) -> None:
+        """With `typing`: from where that has got to, until the end or until it says to pause."""
 
     async def press(self, chord: Chord) -> None: ...
 
@@ -156,8 +157,11 @@ class Backend(Activity, Protocol):
 
     def browser(self, preference: str) -> App: ...
 
-    async def launch(self, app: App, urls: list[str]) -> Window:
-        """Returns once the app's real window is there, or a running browser has taken the URLs."""
+    async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
+        """Returns once the app's real window is there, or a running browser has taken the URLs.
+
+        That opens them in the window that last had the keyboard, unless `new_window` is set.
+        """
 
     async def elements(self, window: Window) -> Elements:
         """Raises NoTree."""

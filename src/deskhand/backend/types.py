@@ -1,9 +1,11 @@
 """The things that a backend speaks of. Every coordinate here is a screen pixel."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any
 
+from deskhand.errors import Code, ToolError
 from deskhand.tree.geometry import Rect
 
 Handle = Any
@@ -73,3 +75,18 @@ class Direction(StrEnum):
 
 class NoTree(Exception):
     """The window exposes no accessibility tree. The message says why."""
+
+
+@dataclass
+class Typing:
+    """How far a text has got, so that typing can pause and go on."""
+
+    sent: int = 0
+    should_pause: Callable[[], bool] = lambda: False
+
+
+class Displaced(ToolError):
+    """Another window took the keyboard, or came over the place. No input went astray."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(Code.NOT_DELIVERED, cause, advice)

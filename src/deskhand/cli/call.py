@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> int:
             from deskhand.cli.run import call_here
 
             return call_here(settings, arguments.tool, tool_arguments)
-        reply = local.call_once(settings.desktop, arguments.tool, tool_arguments, settings)
+        reply = local.call_once(settings.desktop, arguments.tool, tool_arguments, settings, _say)
     except ToolError as error:
         # A tool's error is its reply, and goes where a shell-driven agent looks for one.
         print(printable(str(error)))
@@ -39,6 +39,10 @@ def main(arguments: Namespace) -> int:
             raise ToolError(Code.INVALID_ARGUMENT, f"--image {path}: {error.strerror}.") from None
         print(f"image: {path}")
     return 0
+
+
+def _say(notice: str) -> None:
+    print(printable(notice), file=sys.stderr, flush=True)
 
 
 def _parse(text: str) -> dict[str, object]:

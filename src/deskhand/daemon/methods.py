@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast, get_type_hints
 
 from deskhand import logs
@@ -17,6 +17,8 @@ from deskhand.desktop.conversation import Conversation, DesktopState
 from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.read import screenshot
 from deskhand.desktop.response import Response, Unfinished, as_reply
+from deskhand.desktop.sharing.holds import Waiting
+from deskhand.desktop.sharing.party import Party
 from deskhand.desktop.target import frontmost
 from deskhand.errors import Code, TakenOver, ToolError, Unavailable
 from deskhand.ipc import messages
@@ -44,6 +46,9 @@ M = TypeVar("M", bound=Message[Any])
 
 _HANDBACK_SECONDS = 300
 _STEP_SECONDS = 600
+# For a window that another holds. Hosts give up on a tool call after about a minute.
+_CALL_WAIT_SECONDS = 30
+_RUN_WAIT_SECONDS = 300
 
 
 @dataclass
@@ -54,6 +59,24 @@ class ClientState:
     recording: Recording | None = None
     trail: Trail | None = None
     """During a replay."""
+
+    runner: object = None
+    """The connection whose task or routine is running."""
+
+    turn: Party = field(default_factory=Party)
+    """That run, as it holds the conversation."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sender:
+    """The connection that a message came by."""
+
+    connection: object = None
+    tell: Callable[[str], None] = lambda _: None
+    """Says whom the message waits for."""
+
+
+_NOBODY = Sender()
 
 
 @dataclass(frozen=True)
@@ -68,18 +91,33 @@ class Methods:
     def new_client(self) -> ClientState:
         return ClientState(Conversation(self.backend.windows()))
 
-    async def answer(self, message: Message[A], client: ClientState, rules: Rules) -> A:
+    def end_run(self, client: ClientState, connection: object) -> None:
+        """If it is that connection's."""
+        conversation = client.conversation
+        if client.runner is connection:
+            conversation.preview = conversation.takeovers_known = None
+            client.recording = client.trail = client.runner = None
+            self.desktop.holds.end_run(conversation.party)
+            self.desktop.holds.end_run(client.turn)
+
+    async def answer(
+        self, message: Message[A], client: ClientState, rules: Rules, sender: Sender = _NOBODY
+    ) -> A:
         """Every answer and every error leaves through here, and is scrubbed of passwords."""
         if self.desktop.is_confined:
             rules = rules._replace(approved_apps=None)
         guard = Guard(self.backend, rules, self.desktop.secrets)
-        context = Context(self.desktop, client.conversation, guard, self.backend)
+        seconds = _RUN_WAIT_SECONDS if client.conversation.party.run else _CALL_WAIT_SECONDS
+        waiting = Waiting(seconds, sender.tell)
+        context = Context(self.desktop, client.conversation, guard, self.backend, waiting=waiting)
         if client.recording:
             context = replace(context, observer=Recorder(client.recording, context))
         scrub = self.desktop.secrets.scrub
         try:
             with self.backend.failures_explained():
-                answer = await _HANDLERS[type(message)](_Request(self, client, context), message)
+                answer = await _HANDLERS[type(message)](
+                    _Request(self, client, context, sender), message
+                )
         except ToolError as error:
             error.cause, error.advice = scrub(error.cause), scrub(error.advice)
             if isinstance(error, Unfinished) and error.parts:
@@ -100,6 +138,7 @@ class _Request:
     methods: Methods
     client: ClientState
     context: Context
+    sender: Sender
 
 
 _Handler = Callable[[_Request, M], Awaitable[object]]
@@ -146,23 +185,30 @@ async def _call(request: _Request, message: Call) -> Response:
             f"There is no tool {brief(message.tool)}.",
             f"The tools are {', '.join(TOOLS)}.",
         )
+    waiting = request.context.waiting
+    waiting = replace(waiting, seconds=min(waiting.seconds, tool.deadline_seconds / 2))
+    context = replace(request.context, waiting=waiting)
     async with _working(request, tool.name, tool.deadline_seconds, not tool.read_only):
-        return await tool.run(request.context, tool.parse(message.arguments))
+        return await tool.run(context, tool.parse(message.arguments))
 
 
 @_handler
 async def _begin_task(request: _Request, message: messages.BeginTask) -> None:
-    context, conversation = request.context, request.context.conversation
-    conversation.preview = frontmost(context.guard.windows())
+    context, client, conversation = request.context, request.client, request.context.conversation
+    # Several commands may name one conversation, which has one target and one replay.
+    turn, waiting = Party(message.name), Waiting(_RUN_WAIT_SECONDS, request.sender.tell)
+    async with context.desktop.holds.turn(turn, conversation, "this conversation", waiting):
+        client.turn, client.runner = turn, request.sender.connection
+    conversation.party.run = message.name
+    conversation.focus.clear()
+    conversation.preview = frontmost(context.windows())
     conversation.guided.clear()  # Each task's model starts with an empty history.
     conversation.takeovers_known = context.desktop.takeover.count
 
 
 @_handler
 async def _end_task(request: _Request, message: messages.EndTask) -> None:
-    client = request.client
-    client.conversation.preview = client.conversation.takeovers_known = None
-    client.recording = client.trail = None
+    request.methods.end_run(request.client, request.sender.connection)
 
 
 @_handler

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from deskhand import logs
 from deskhand.config.settings import Rules
-from deskhand.daemon.methods import MESSAGES, ClientState
+from deskhand.daemon.methods import MESSAGES, ClientState, Sender
 from deskhand.daemon.state import Daemon
 from deskhand.daemon.streams import STREAM_MESSAGES, open_stream
 from deskhand.errors import Code, InternalError, ToolError
@@ -33,8 +33,11 @@ class Server:
         running: dict[int, asyncio.Task[None]] = {}
 
         async def answer(request: protocol.Envelope) -> None:
+            def tell(notice: str) -> None:
+                writer.write(protocol.encode({"id": request.id, "waiting": notice}))
+
             try:
-                outcome = await self._outcome(own, request)
+                outcome = await self._outcome(own, request, Sender(writer, tell))
             finally:
                 running.pop(request.id, None)
             writer.write(protocol.encode({"id": request.id} | outcome))
@@ -59,6 +62,10 @@ class Server:
         finally:
             for task in running.values():
                 task.cancel()
+            for client in (*own.values(), *self._named.values()):
+                self._daemon.methods.end_run(client, writer)
+            for client in own.values():
+                client.conversation.party.has_left = True
             writer.close()
             self.client_count -= 1
             self.last_client_left = time.monotonic()
@@ -78,7 +85,7 @@ class Server:
         await open_stream(self._daemon, message, accept)
 
     async def _outcome(
-        self, own: dict[str, ClientState], request: protocol.Envelope
+        self, own: dict[str, ClientState], request: protocol.Envelope, sender: Sender
     ) -> protocol.Frame:
         backend = self._daemon.backend
         try:
@@ -90,7 +97,7 @@ class Server:
             with backend.failures_explained():
                 await backend.refresh_windows()
                 client = self._client(own, request.conversation)
-            return {"answer": await self._daemon.methods.answer(message, client, rules)}
+            return {"answer": await self._daemon.methods.answer(message, client, rules, sender)}
         except ToolError as error:
             return protocol.error_frame(error)
         except Exception as error:
@@ -107,5 +114,7 @@ class Server:
         clients = self._named if name else own
         clients[name] = clients.pop(name) if name in clients else self._daemon.methods.new_client()
         if len(clients) > _MOST_NAMED:
-            del clients[next(iter(clients))]  # The one unused for longest.
+            unused_for_longest = clients.pop(next(iter(clients)))
+            self._daemon.methods.end_run(unused_for_longest, unused_for_longest.runner)
+            unused_for_longest.conversation.party.has_left = True
         return clients[name]

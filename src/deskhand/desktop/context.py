@@ -1,12 +1,15 @@
 """All that one call works with."""
 
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
 from deskhand.backend.protocols import Activity
 from deskhand.backend.types import Window
-from deskhand.desktop.conversation import Conversation, DesktopState
+from deskhand.desktop.conversation import Conversation, DesktopState, Focus
 from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.guard import Guard
+from deskhand.desktop.sharing.holds import Waiting
+from deskhand.desktop.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -18,20 +21,56 @@ class Context:
     guard: Guard
     apps: Activity
     observer: Observer = field(default_factory=Observer)
+    waiting: Waiting = field(default_factory=Waiting)
+
+    def windows(self) -> list[Window]:
+        """Front to back, without the browser windows in which others have their tabs."""
+        windows = self._noted_windows()
+        return [w for w in windows if not (w.app.is_agents_browser and self.is_others(w))]
+
+    def own_windows(self) -> list[Window]:
+        """Without any that another conversation's input brought up, which are no effect of ours."""
+        return [window for window in self._noted_windows() if not self.is_others(window)]
+
+    def is_others(self, window: Window) -> bool:
+        party = self.conversation.party
+        is_used = window.number in party.used
+        return not is_used and self.desktop.owners.opener(window) not in (None, party)
+
+    def turn_in(self, window: Window) -> AbstractAsyncContextManager[str]:
+        """A dialog goes with the window that owns it. See `Holds.turn`."""
+        main = self._with_owners(window)[-1]
+        name = f"window {main.stable_id}"
+        return self.desktop.holds.turn(self.conversation.party, main.number, name, self.waiting)
+
+    def note_focus(self, snapshot: Snapshot) -> None:
+        number, focused = snapshot.window.number, snapshot.focused
+        inputs = self.desktop.owners.inputs[number]
+        self.conversation.focus[number] = Focus(focused and focused.key, inputs)
 
     def track(self, window: Window) -> None:
         """Makes it the conversation's target."""
-        by_number = {each.number: each for each in self.guard.windows()}
-        tracked = [window]
-        while owner := by_number.pop(tracked[-1].owner or 0, None):
-            tracked.append(owner)
-        self.conversation.tracked = tracked
+        self.conversation.tracked = self._with_owners(window)
+        self.conversation.party.used.update(each.number for each in self.conversation.tracked)
 
     def note_windows(self) -> tuple[list[Window], list[Window]]:
         """Those that opened and those that closed since this was last called."""
         conversation = self.conversation
-        before, now = conversation.known_windows, {w.number: w for w in self.guard.windows()}
+        before, now = conversation.known_windows, {w.number: w for w in self._noted_windows()}
         conversation.known_windows = now
         conversation.seen = {n: lines for n, lines in conversation.seen.items() if n in now}
+        conversation.focus = {n: focus for n, focus in conversation.focus.items() if n in now}
+        conversation.party.used.intersection_update(now)
         opened = [window for number, window in now.items() if number not in before]
         return opened, [self.guard.shown(w) for number, w in before.items() if number not in now]
+
+    def _noted_windows(self) -> list[Window]:
+        self.desktop.owners.note(windows := self.guard.windows())
+        return windows
+
+    def _with_owners(self, window: Window) -> list[Window]:
+        chain = [window]
+        by_number = {each.number: each for each in self.guard.windows()} if window.owner else {}
+        while owner := by_number.pop(chain[-1].owner or 0, None):
+            chain.append(owner)
+        return chain

@@ -2,10 +2,17 @@
 
 import asyncio
 import itertools
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from deskhand.backend.types import Window
 from deskhand.desktop.policy.secrets import Secrets
+from deskhand.desktop.sharing.devices import InputLock
+from deskhand.desktop.sharing.holds import Holds
+from deskhand.desktop.sharing.owners import Owners
+from deskhand.desktop.sharing.party import Party
 from deskhand.desktop.takeover import Takeover
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
@@ -17,8 +24,13 @@ class DesktopState:
     is_confined: bool = False
     secrets: Secrets = field(default_factory=Secrets)
     takeover: Takeover = field(default_factory=Takeover)
-    input_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Held for all the input of one call."""
+    holds: Holds = field(default_factory=Holds)
+    owners: Owners = field(default_factory=Owners)
+    input_lock: InputLock = field(default_factory=InputLock)
+    launch_locks: defaultdict[str, asyncio.Lock] = field(
+        default_factory=lambda: defaultdict(asyncio.Lock)
+    )
+    """By app, so that calls which come together start it once."""
 
     recognition_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     typed_at: float = 0
@@ -42,8 +54,20 @@ class Listing:
     search: Search | None = None
 
 
+class Focus(NamedTuple):
+    """Where a conversation left a window's focus."""
+
+    key: Hashable | None
+    """None if the window did not tell."""
+
+    inputs: int
+    """How many calls had given the window input by then."""
+
+
 class Conversation:
     def __init__(self, windows: list[Window]) -> None:
+        self.party = Party()
+        self.focus: dict[int, Focus] = {}
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""
 

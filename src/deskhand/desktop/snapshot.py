@@ -30,6 +30,13 @@ class Snapshot:
             )
         return self.tree
 
+    @property
+    def focused(self) -> Node | None:
+        nodes = (line.node for line in self.lines if "focused" in line.node.states)
+        # Qt's tabs claim the focus along with whatever has it.
+        found = [node for node in nodes if node.role != "tab"]
+        return found[0] if len(found) == 1 else None
+
     def with_id(self, element_id: str) -> Node | None:
         return next((line.node for line in self.lines if line.element_id == element_id), None)
 

@@ -75,7 +75,11 @@ def _failures_explained(name: str) -> Iterator[None]:
 
 
 def call_once(
-    name: str, tool: str, arguments: Mapping[str, object], settings: Settings | None = None
+    name: str,
+    tool: str,
+    arguments: Mapping[str, object],
+    settings: Settings | None = None,
+    on_wait: Callable[[str], None] = lambda _: None,
 ) -> Reply:
     """One call in the conversation that all `deskhand call` commands on a desktop share."""
     request = protocol.request_line(protocol.Call(tool, arguments), 1, "call")
@@ -83,8 +87,10 @@ def call_once(
         connection.settimeout(protocol.ANSWER_SECONDS)
         with suppress(OSError):
             connection.sendall(request)
-            if (line := lines.readline()).endswith(b"\n"):
-                return protocol.reply_from(protocol.answer_in(protocol.decode(line)))
+            while (line := lines.readline()).endswith(b"\n"):
+                if "waiting" not in (frame := protocol.decode(line)):
+                    return protocol.reply_from(protocol.answer_in(frame))
+                on_wait(str(frame["waiting"]))
     raise protocol.connection_lost(name, why_stopped(name))
 
 

@@ -15,6 +15,8 @@ from deskhand.ipc.protocol import Call, Message
 from deskhand.reply import Reply
 
 A = TypeVar("A")
+OnWait = Callable[[str], Awaitable[None]]
+"""Is told whom a request waits for."""
 
 _ANSWER_SECONDS = 30
 
@@ -61,6 +63,7 @@ class DesktopClient:
         self._why_stopped = why_stopped
         self._conversation = conversation
         self._link: _Link | None = None
+        self.on_wait: OnWait | None = None
         self._connecting = asyncio.Lock()
         self._in_task = asyncio.Lock()
 
@@ -83,16 +86,17 @@ class DesktopClient:
             pass
 
     @asynccontextmanager
-    async def task(self) -> AsyncIterator[None]:
-        """While a task runs, calls with no target stay on the window that it began with.
-
-        Tasks take turns, because they share the conversation's target.
-        """
+    async def task(
+        self, name: str = "another task", on_wait: OnWait | None = None
+    ) -> AsyncIterator[None]:
+        """Around a task or a routine. Those of one conversation take turns."""
         async with self._in_task:
+            before, self.on_wait = self.on_wait, on_wait or self.on_wait
             try:
-                await self.request(BeginTask())
+                await self.request(BeginTask(name))
                 yield
             finally:
+                self.on_wait = before
                 # Not awaited, so that it also goes out from a task that was cancelled.
                 if self._link and self._link.is_open:
                     self._link.send(EndTask())
@@ -112,7 +116,7 @@ class DesktopClient:
             if not (self._link and self._link.is_open):
                 channel = await self._connect()
                 self._link = _Link(channel, self._conversation)
-        if (answer := await self._link.request(message, approved_apps)) is None:
+        if (answer := await self._link.request(message, approved_apps, self.on_wait)) is None:
             raise protocol.connection_lost(self.name, await self.why_lost())
         return answer_to(message, protocol.answer_in(answer))
 
@@ -125,7 +129,7 @@ class _Link:
         self._writer = channel.writer
         self._conversation = conversation
         self._ids = itertools.count(1)
-        self._waiting: dict[int, asyncio.Future[protocol.Frame | None]] = {}
+        self._waiting: dict[int, asyncio.Queue[protocol.Frame | None]] = {}
         self._receiver = asyncio.create_task(self._receive(channel.reader))
 
     @property
@@ -140,21 +144,26 @@ class _Link:
         return request_id
 
     async def request(
-        self, message: Message[object], approved_apps: Sequence[str] | None
+        self, message: Message[object], approved_apps: Sequence[str] | None, on_wait: OnWait | None
     ) -> protocol.Frame | None:
         """None if no answer came."""
         await asyncio.sleep(0)  # A cancellation that is already due must come before any input.
         if not self.is_open:
             return None
         request_id = self.send(message, approved_apps)
-        answer = self._waiting[request_id] = asyncio.get_running_loop().create_future()
+        frames = self._waiting[request_id] = asyncio.Queue()
         try:
-            await asyncio.wait([answer], timeout=protocol.ANSWER_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(protocol.ANSWER_SECONDS):
+                    while (frame := await frames.get()) and "waiting" in frame:
+                        if on_wait:
+                            await on_wait(str(frame["waiting"]))
+                del self._waiting[request_id]
+                return frame
+            return None
         finally:
-            del self._waiting[request_id]
-            if not answer.done() and self.is_open:
+            if self._waiting.pop(request_id, None) and self.is_open:
                 self._writer.write(protocol.encode({"id": request_id, "method": "cancel"}))
-        return answer.result() if answer.done() else None
 
     async def close(self) -> None:
         self.why_lost = self.why_lost or "The connection was closed."
@@ -167,11 +176,10 @@ class _Link:
                 while True:
                     match protocol.decode(await reader.readuntil()):
                         case {"id": int(request_id), **frame} if request_id in self._waiting:
-                            self._waiting[request_id].set_result(frame)
+                            self._waiting[request_id].put_nowait(frame)
         except ToolError as error:
             self.why_lost = error.message
         finally:
             self._writer.close()
             for answer in self._waiting.values():
-                if not answer.done():
-                    answer.set_result(None)
+                answer.put_nowait(None)

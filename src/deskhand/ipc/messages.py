@@ -15,7 +15,9 @@ A = TypeVar("A")
 
 @dataclass(frozen=True)
 class BeginTask(Message[None]):
-    """Pins the window that calls with no target go to."""
+    """Or a routine. It pins the window for calls with no target, and holds those it acts in."""
+
+    name: str = "another task"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
     desktop: a Greeting
     client:  {"id": 1, "method": "Call", "params": {...}, "conversation": "", "rules": {...}}
     client:  {"id": 1, "method": "cancel"}
+    desktop: {"id": 1, "waiting": "Waiting for …"}, any number of times
     desktop: {"id": 1, "answer": ...} or {"id": 1, "code", "cause", "advice", ...}
 
 The method is the name of a Message, and the parameters are its fields.

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, contextmanager
 from PIL import Image
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import App, Direction, NoTree, Picture, ReadScope, Window
+from deskhand.backend.types import App, Direction, NoTree, Picture, ReadScope, Typing, Window
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block, Cell, column_name
 from deskhand.tree.node import PRESSABLE, Extent, Node
@@ -94,11 +94,11 @@ class FakeBackend:
     def browser(self, preference):
         return self.find_app(preference or "browser")
 
-    async def launch(self, app, urls):
+    async def launch(self, app, urls, new_window=False):
         if self.actions_only:
             raise ToolError(Code.NOT_DELIVERED, f"{app.name} was not opened.", "Ask the person.")
         running = next((each for each in self.open_windows if urls and each.app == app), None)
-        window = running or self.start(app.bundle_id)
+        window = (not new_window and running) or self.start(app.bundle_id)
         for url in urls:
             apps.visit(window, url)
         return next(each for each in self.windows() if each.number == window.number)
@@ -217,9 +217,13 @@ class FakeHands:
     async def caret_to_end(self, multiline):
         self._window().is_all_selected = False
 
-    async def type(self, text):
-        for character in text:
+    async def type(self, text, typing=None):
+        typing = typing or Typing()
+        for character in text[typing.sent :]:
             self._window().press(Chord(_KEYS.get(character, character)))
+            typing.sent += 1
+            if typing.should_pause():
+                return
 
     async def press(self, chord):
         self._window().press(chord)

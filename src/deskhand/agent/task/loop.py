@@ -29,10 +29,11 @@ from deskhand.tools.reads import READ_SCREEN_AX
 async def pursue(goal: str, context: RunContext, naming: routines.Naming | None) -> Outcome:
     """Raises ToolError only if the task cannot begin. Cancelling it stops all input."""
     endpoint = await asyncio.to_thread(endpoint_for, context.settings)  # It imports an SDK.
-    async with endpoint.http, context.client.task():
+    task = _Task(goal, context, endpoint)
+    async with endpoint.http, context.client.task(context.name_of("task"), task.report_news):
         if naming:
             await routines.begin_recording(context.client)
-        outcome = await _Task(goal, context, endpoint).run()
+        outcome = await task.run()
         if not (naming and outcome.achieved):
             return outcome
         return replace(outcome, draft=await routines.end_recording(context.client, naming))
@@ -51,13 +52,14 @@ class _Task:
         self._approvals = context.approvals
         self._history = History(prompt.instructions(settings.max_steps, sees_images), goal)
         self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._watcher.report)
-        self._model = ModelClient(endpoint, tools.values(), self._report_on_model)
-        self._clock = asyncio.timeout(settings.max_seconds)
+        self._model = ModelClient(endpoint, tools.values(), self.report_news)
+        self._clock = asyncio.timeout(None)
 
     async def run(self) -> Outcome:
         start = time.monotonic()
         try:
             async with self._clock:
+                self._clock.reschedule(asyncio.get_running_loop().time() + self._max_seconds)
                 await self._loop()
         except Ended as ended:
             stop, summary = ended.stop, ended.summary
@@ -113,7 +115,7 @@ class _Task:
             raise
 
     async def _after_takeover(self, interruption: TakenOver) -> ToolError:
-        await self._report_on_model("A person has taken over. Waiting for them to hand back")
+        await self.report_news("A person has taken over. Waiting for them to hand back")
         with self._clock_paused(), suppress(ToolError):
             await self._client.await_handback()
         await self._check_desktop()
@@ -149,7 +151,7 @@ class _Task:
 
     async def _shrink(self) -> bool:
         if can_shrink := self._history.shrink():
-            await self._report_on_model("The model's context is full. Dropping older replies")
+            await self.report_news("The model's context is full. Dropping older replies")
         return can_shrink
 
     async def _read_afresh(self, turn: Turn) -> None:
@@ -170,5 +172,5 @@ class _Task:
         withheld = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
         return f"{withheld} {await self._client.why_lost()}"
 
-    async def _report_on_model(self, message: str) -> None:
+    async def report_news(self, message: str) -> None:
         await self._watcher.report(Progress(self._calls.steps, message))

@@ -56,11 +56,31 @@ async def shortcut(work: Work, step: Action) -> str:
         await _let_dialog_enable_its_button(work)
     for _ in range(step.presses):
         await work.hands.press(step.chord)
+        if step.presses > 1:
+            await work.give_way()
     if step.chord == Chord("enter"):
         await _let_dialog_answer(work)
     is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
     times = f" {step.presses} times" if step.presses > 1 else ""
     return f"Pressed {'a key' if is_character else step.chord}{times}{where}"
+
+
+async def restore_focus(work: Work) -> None:
+    """Keys with no element go where this conversation left the focus, or nowhere."""
+    if not (left := work.lost_focus):
+        return
+    node = None if left.key is None else work.snapshot.with_key(left.key)
+    if not node:
+        look = "Read the window again" if left.key is None else "Click the field again"
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"Another conversation has used window {work.window.stable_id} since, and your place "
+            "in it cannot be found, so no key was sent.",
+            f"{look}, or give an elementID.",
+        )
+    if await focus(work, node) and node.length:
+        await work.hands.caret_to_end("multiline" in node.states)
+    work.baseline = work.snapshot
 
 
 async def focus(work: Work, node: Node) -> bool:
@@ -100,13 +120,10 @@ async def _focus_place(work: Work, step: Action) -> str:
         await go_to(work, block)
         return f" at {block}"
     if not isinstance(step.place, str):
-        focused = [line.node for line in work.snapshot.lines if "focused" in line.node.states]
-        # Qt's tabs claim the focus along with whatever has it.
-        focused = [node for node in focused if node.role != "tab"]
-        if len(focused) != 1 or step.action != "type":
+        if not (focused := work.snapshot.focused) or step.action != "type":
             return ""
-        work.start_editing(focused[0])
-        return f" in {mention_as_object(focused[0])}"
+        work.start_editing(focused)
+        return f" in {mention_as_object(focused)}"
     node = await locate(work, step.place)
     if step.action == "type":
         work.start_editing(node)

@@ -1,9 +1,11 @@
 """Opening apps and pages."""
 
 import time
+from contextlib import AsyncExitStack
 
 from deskhand.backend.types import App, Window
 from deskhand.desktop import target
+from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
 from deskhand.desktop.read.read import present
@@ -21,12 +23,16 @@ _MOST_STAND_INS = 3
 async def open_app(context: Context, name: str) -> Response:
     app = context.guard.find_app(name)
     context.observer.opening()
-    if window := _running(context, app):
-        if window.minimised:
-            await _bring_up(context, window)
-        snapshot = await look_again(context, window)
+    async with context.desktop.launch_locks[app.bundle_id]:
+        running = _running(context, app)
+        window = running or await _launch(context, app, [])
+    if not running:
+        snapshot = await _first_look(context, app, window)
     else:
-        snapshot = await _launched(context, app, [])
+        if window.minimised:
+            async with context.turn_in(window), SharedHands(context, window):
+                pass
+        snapshot = await look_again(context, window)
     reply = await _reply(context, snapshot, f"Opened {brief(app.name)}")
     context.observer.opened("open", [app.bundle_id])
     return reply
@@ -35,11 +41,16 @@ async def open_app(context: Context, name: str) -> Response:
 async def open_urls(context: Context, urls: list[str]) -> Response:
     browser = context.guard.browser()
     context.observer.opening()
-    old_pages = set()
-    if (window := _running(context, browser)) and not window.blocked:
-        await context.apps.check_responding(window)
-        old_pages = _pages(await look(context, window))
-    snapshot = await _launched(context, browser, urls)
+    async with AsyncExitStack() as stack:
+        old_pages = set()
+        # A window that nobody is using becomes ours at once, before another call can take it.
+        if (own := _running(context, browser)) and not own.blocked:
+            await context.apps.check_responding(own)
+            await stack.enter_async_context(context.turn_in(own))
+            old_pages = _pages(await look(context, own))
+        async with context.desktop.launch_locks[browser.bundle_id]:
+            window = await _launch(context, browser, urls, own)
+    snapshot = await _first_look(context, browser, window)
     deadline = time.monotonic() + _NEW_PAGE_SECONDS
     remark = ""
     while True:
@@ -53,7 +64,7 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
             if time.monotonic() < deadline:
                 since = context.apps.activity(snapshot.window)
                 await context.apps.wait_for_activity(snapshot.window, since, POLL_SECONDS)
-                snapshot = await look_again(context, _running(context, browser) or snapshot.window)
+                snapshot = await look_again(context, snapshot.window)
                 continue
             remark = "No new page came up. The address may be a download."
         snapshot = await first_look(context, snapshot.window)
@@ -67,12 +78,51 @@ def _pages(snapshot: Snapshot) -> set[object]:
 
 
 def _running(context: Context, app: App) -> Window | None:
-    its_own = [each for each in context.guard.windows() if app.has(each)]
-    return min(its_own, key=lambda window: (window.dialog, window.minimised), default=None)
+    """Of the browser's windows, only one that is this conversation's or that it can take."""
+    owners, party = context.desktop.owners, context.conversation.party
+    owners.note(windows := context.guard.windows())
+    its_own = [each for each in windows if app.has(each)]
+    if tabbed := [each for each in its_own if each.app.is_agents_browser]:
+        ours = [each for each in tabbed if owners.opener(each) is party]
+        free = [each for each in tabbed if owners.is_unclaimed(each)]
+        its_own = [each for each in its_own if each not in tabbed or each in (ours or free)]
+    target = [each.number for each in context.conversation.tracked if each.app.is_agents_browser]
+    window = min(
+        its_own, key=lambda w: (w.dialog, w.number not in target, w.minimised), default=None
+    )
+    if window and window.app.is_agents_browser:
+        owners.claim(window, party)
+    return window
 
 
-async def _launched(context: Context, app: App, urls: list[str]) -> Snapshot:
-    window = await context.guard.launch(app, urls)
+async def _launch(context: Context, app: App, urls: list[str], own: Window | None = None) -> Window:
+    """Pages open in `own`, or else in a new window, so that no other conversation's tab moves."""
+    owners, party = context.desktop.owners, context.conversation.party
+    others = [w for w in context.guard.windows() if app.has(w) and w.app.is_agents_browser]
+    others = [each for each in others if not (own and own.number in (each.number, each.owner))]
+    async with AsyncExitStack() as stack:
+        if others and own and not own.blocked:
+            # A browser opens them in the window that last had the keyboard.
+            await stack.enter_async_context(SharedHands(context, own))
+        elif others:
+            own = None
+            await context.apps.check_responding(others[0])
+            # The new window takes the keyboard, and within one app nothing tells when.
+            await stack.enter_async_context(context.desktop.input_lock)
+        owners.note(context.guard.windows())
+        with owners.causing(party, app):
+            window = await context.guard.launch(app, urls, new_window=bool(others and not own))
+            owners.note(context.guard.windows())
+    if own and others:
+        window = context.guard.window(own.number) or window
+    owners.claim(window, party)
+    if own:
+        owners.inputs[own.number] += 1
+        context.conversation.focus.pop(own.number, None)
+    return window
+
+
+async def _first_look(context: Context, app: App, window: Window) -> Snapshot:
     for _ in range(_MOST_STAND_INS):
         try:
             return await first_look(context, window)
@@ -85,11 +135,6 @@ async def _launched(context: Context, app: App, urls: list[str]) -> Snapshot:
                 await context.apps.wait_for_activity(window, since, _NEW_PAGE_SECONDS)
             window = _running(context, app) or window
     return await first_look(context, window)
-
-
-async def _bring_up(context: Context, window: Window) -> None:
-    async with context.desktop.input_lock, context.guard.hands(window):
-        pass
 
 
 async def _reply(context: Context, snapshot: Snapshot, summary: str, remark: str = "") -> Response:

@@ -4,15 +4,17 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
+from deskhand.backend.types import Window
 from deskhand.desktop.action import Action, ActionKind
 from deskhand.desktop.actions import keyboard, mouse
 from deskhand.desktop.actions.fill import fill
+from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
-from deskhand.desktop.read.look import loaded, look_again
+from deskhand.desktop.read.look import is_loading, loaded, look_again
 from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
@@ -41,8 +43,28 @@ class SentButUnseen(ToolError):
 async def working_on(
     context: Context, window_id: str | None, element_id: str | None
 ) -> AsyncIterator[Work]:
-    """Holds the desktop's input, with the window ready for it."""
+    """Holds the window, with the desktop's input ready for it."""
     window = target(context, window_id, element_id)
+    # Before any wait, so that a frozen app keeps no other call waiting.
+    await context.apps.check_responding(window)
+    async with context.turn_in(window) as waited_for:
+        window = _free_for_input(context, window, element_id)
+        owners = context.desktop.owners
+        async with SharedHands(context, window) as hands:
+            work = Work(context, await look_again(context, window), hands)
+            work.remarks += [f"It first waited for {waited_for}."] if waited_for else []
+            if window.app.is_agents_browser and owners.is_unclaimed(window):
+                owners.claim(window, context.conversation.party)
+            owners.inputs[window.number] += 1
+            try:
+                yield work
+            finally:
+                if not work.lost_focus:
+                    context.note_focus(work.snapshot)
+
+
+def _free_for_input(context: Context, window: Window, element_id: str | None) -> Window:
+    """The window, or the dialog that holds it if the input is meant for that."""
     if dialog := modal_dialog(context, window):
         binding = context.conversation.ids.get(element_id or "")
         is_for_dialog = (
@@ -57,50 +79,48 @@ async def working_on(
                 f"({dialog.stable_id}), so nothing was sent.",
                 "Read it and answer it first.",
             )
-        window = dialog
-        context.track(window)
-    # Before the lock, so that a frozen app keeps no other call waiting.
-    await context.apps.check_responding(window)
-    async with context.desktop.input_lock, context.guard.hands(window) as hands:
-        yield Work(context, await look_again(context, window), hands)
+        context.track(dialog)
+    return dialog or window
 
 
 async def perform(
     context: Context, window_id: str | None, steps: list[Action], numbered: bool = False
 ) -> Response:
     element_ids = [element_id for step in steps for element_id in step.element_ids]
-    done: list[str] = []
-    unseen: list[int] = []
-    failure = None
     async with working_on(context, window_id, next(iter(element_ids), None)) as work:
         await _check_ids(work, steps, numbered)
-        for number, step in enumerate(steps, 1):
-            effect = _Effect(work, step)
-            try:
-                with work.apps.failures_explained():
-                    await context.observer.acting(work.snapshot, step)
-                    done.append(await _ACTIONS[step.action](work, step))
-                    if step.action in ("type", "fill"):
-                        context.desktop.typed_at = time.monotonic()
-                    if number < len(steps):
-                        unseen += [] if await effect.seen() else [number]
-                        _check_way_is_clear(work)
-            except ToolError as error:
-                await context.observer.failed(error, work.refresh)
-                failure = error
-                break
-    if failure:
-        raise await _explained(work, failure, len(done), len(steps) if numbered else None)
-    # The input is all sent, so other calls need not wait while this app settles.
+        return await _run(work, steps, numbered)
+
+
+async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
+    context = work.context
+    done: list[str] = []
+    unseen: list[int] = []
+    for number, step in enumerate(steps, 1):
+        effect = _Effect(work, step)
+        try:
+            with work.apps.failures_explained():
+                done.append(await _act(work, step))
+                if number < len(steps):
+                    unseen += [] if await effect.seen() else [number]
+                    _check_way_is_clear(work)
+                    await work.give_way()
+        except ToolError as error:
+            await context.observer.failed(error, work.refresh)
+            await work.hands.put_down()
+            raise await _explained(
+                work, error, len(done), len(steps) if numbered else None
+            ) from None
+    # The input is all sent, so calls on other windows need not wait while this app settles.
+    await work.hands.put_down()
     try:
         with work.apps.failures_explained():
             was_seen = await effect.seen()
             changes = await account(context, work.window, work.latest)
     except ToolError as error:
         context.observer.acted(work.latest)
-        raise SentButUnseen(
-            error.code, f"{done[-1]}, but then: {error.cause}", error.advice
-        ) from None
+        cause = f"{done[-1]}, but then: {error.cause}"
+        raise SentButUnseen(error.code, cause, error.advice) from None
     finally:
         context.conversation.ids.being_edited = set()
     if numbered:
@@ -112,6 +132,18 @@ async def perform(
     if work.is_busy:
         verdict.append("The app is still changing.")
     return Response([" ".join((f"{summary}.", *work.remarks, *verdict)), *changes], summary)
+
+
+async def _act(work: Work, step: Action) -> str:
+    if step.action in ("type", "shortcut") and step.place is None:
+        await keyboard.restore_focus(work)
+    await work.context.observer.acting(work.snapshot, step)
+    summary = await _ACTIONS[step.action](work, step)
+    if step.action in ("type", "fill"):
+        work.context.desktop.typed_at = time.monotonic()
+    if step.action != "hover":
+        work.lost_focus = None
+    return summary
 
 
 class _Effect:
@@ -142,8 +174,9 @@ class _Effect:
                 or (self._is_drawn and self._fingerprint() != self._pixels)
             )
         )
-        if work.is_open and not work.new_windows():
-            work.snapshot, has_loaded = await loaded(work.context, work.snapshot, _LOAD_SECONDS)
+        if work.is_open and not work.new_windows() and await is_loading(work.snapshot):
+            async with work.hands.aside():
+                work.snapshot, has_loaded = await loaded(work.context, work.snapshot, _LOAD_SECONDS)
             work.remarks += [] if has_loaded else ["The page is still loading."]
         work.context.observer.acted(work.latest)
         return work.has_changed(counting_focus=False) or self._has_other_signs()

@@ -40,6 +40,7 @@ async def scroll(
             before = work.snapshot.lines
             moved = await wheel.turn(direction, views - covered)
             covered += moved
+            await work.give_way()
             passed += _unseen(before, work.snapshot.lines)
     context.conversation.seen[work.window.number] = work.window.title, work.snapshot.lines
     summary = f"Scrolled {direction} {covered:.1f} views"

@@ -4,9 +4,10 @@ import math
 import time
 from collections.abc import Callable
 
-from deskhand.backend.protocols import Controls, Hands
+from deskhand.backend.protocols import Controls
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Place
+from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.context import Context
 from deskhand.desktop.policy.guard import GuardedTree
 from deskhand.desktop.read.look import POLL_SECONDS, look_again
@@ -19,7 +20,7 @@ from deskhand.tree.node import Node
 
 
 class Work:
-    def __init__(self, context: Context, snapshot: Snapshot, hands: Hands) -> None:
+    def __init__(self, context: Context, snapshot: Snapshot, hands: SharedHands) -> None:
         self.context = context
         self.conversation = context.conversation
         self.apps = context.apps
@@ -36,7 +37,14 @@ class Work:
         self.remarks: list[str] = []
         _, last_seen = context.conversation.seen.get(snapshot.window.number, ("", []))
         self._ticking = ticking(last_seen, snapshot.lines)
-        self._windows_at_start = self.context.guard.window_numbers()
+        self._windows_at_start = {each.number for each in context.guard.windows()}
+        self._own_at_start = {each.number for each in context.own_windows()}
+        number = snapshot.window.number
+        left = context.conversation.focus.get(number)
+        self.lost_focus = (
+            left if left and left.inputs != context.desktop.owners.inputs[number] else None
+        )
+        """Where we left it, if another conversation has given the window input since."""
 
     @property
     def window(self) -> Window:
@@ -66,7 +74,7 @@ class Work:
         self.conversation.ids.being_edited = {each.key for each in holders}
 
     def new_windows(self) -> list[Window]:
-        windows = self.context.guard.windows()
+        windows = self.context.own_windows()
         return [each for each in windows if each.number not in self._windows_at_start]
 
     async def refresh(self) -> Snapshot | None:
@@ -74,6 +82,13 @@ class Work:
         self.is_busy = not await self.apps.settle(self.window)
         await self._look()
         return self.latest
+
+    async def give_way(self) -> None:
+        """To a call on another window, unless that would close a menu here."""
+        tree = self.snapshot.tree
+        if self.hands.is_due() and not (tree and tree.controls.is_behind_menu(self.snapshot.root)):
+            await self.hands.give_way()
+            await self.refresh()
 
     async def glance_until(self, condition: Callable[[], object]) -> bool:
         """For a step on the way, which is over as soon as it shows: the app need not settle."""
@@ -122,5 +137,6 @@ class Work:
             (bool(difference) and (counting_focus or not difference.is_only_focus))
             or not self.is_open
             or before.window.title != self.window.title
-            or self.context.guard.window_numbers() != self._windows_at_start
+            or bool(self.new_windows())
+            or not self._own_at_start <= {each.number for each in self.context.guard.windows()}
         )

@@ -36,9 +36,6 @@ class Guard:
         found = (self.shown(each) for each in self._backend.windows() if each.number == number)
         return next(found, None)
 
-    def window_numbers(self) -> set[int]:
-        return {window.number for window in self._backend.windows()}
-
     def shown(self, window: Window) -> Window:
         """With only as much of its title as this call may know."""
         if self._is_blocked(window):
@@ -72,8 +69,8 @@ class Guard:
     def browser(self) -> App:
         return self._admitted(self._backend.browser(self._rules.browser))
 
-    async def launch(self, app: App, urls: list[str]) -> Window:
-        return self.shown(await self._backend.launch(self._admitted(app), urls))
+    async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
+        return self.shown(await self._backend.launch(self._admitted(app), urls, new_window))
 
     async def tree(self, window: Window) -> "GuardedTree":
         """Raises NoTree."""

@@ -49,7 +49,7 @@ def _successor(context: Context, window: Window, opened: list[Window]) -> Window
     now = context.conversation.known_windows
     for each in opened:
         is_related = each.pid == window.pid or each.owner == window.number
-        if is_related and not each.blocked:
+        if is_related and not each.blocked and not context.is_others(each):
             return each
     heir = next(
         (now[e.number] for e in (window, *context.conversation.tracked) if e.number in now), None

@@ -110,10 +110,14 @@ async def first_look(context: Context, window: Window) -> Snapshot:
         previous = snapshot
 
 
+async def is_loading(snapshot: Snapshot) -> bool:
+    return bool(snapshot.tree and await snapshot.tree.controls.is_loading(snapshot.root))
+
+
 async def loaded(context: Context, snapshot: Snapshot, seconds: float) -> tuple[Snapshot, bool]:
     """The window once its page has loaded, and False if the time ran out first."""
     deadline = time.monotonic() + seconds
-    while snapshot.tree and await snapshot.tree.controls.is_loading(snapshot.root):
+    while await is_loading(snapshot):
         if time.monotonic() > deadline:
             return snapshot, False
         if target.modal_dialog(context, snapshot.window):

@@ -60,6 +60,9 @@ async def next_page(context: Context, cursor: str) -> Response:
 async def present(context: Context, snapshot: Snapshot) -> list[Part]:
     """A whole read of what is in view. Later changes are told against it."""
     context.conversation.seen[snapshot.window.number] = snapshot.window.title, snapshot.lines
+    left = context.conversation.focus.get(snapshot.window.number)
+    if not left or left.key is None:
+        context.note_focus(snapshot)
     listing = Listing(snapshot.window, tuple(snapshot.lines))
     shown = await _page(context, listing, _remarks(snapshot))
     return [shown, *await guidance.for_first_read(context, snapshot)]

@@ -78,7 +78,7 @@ async def _watch(
 async def _shows(context: Context, window: Window, text: str) -> bool:
     """In the window, out of view included, or in a dialog or a new window of its app."""
     search = Search(text)
-    for each in context.guard.windows():
+    for each in context.windows():
         is_new = each.pid == window.pid and each.number not in context.conversation.known_windows
         if window.number not in (each.number, each.owner) and not is_new:
             continue

@@ -71,13 +71,15 @@ def runs_with_our_profile(pid: int, home: Path) -> bool:
         return False
 
 
-def command_for(entry: AppEntry, home: Path, urls: list[str]) -> list[str]:
+def command_for(entry: AppEntry, home: Path, urls: list[str], new_window: bool) -> list[str]:
     """For any app. Browsers get their profile, and Electron apps their switch for accessibility."""
     profile = home / _PROFILES / entry.program
     if entry.program in FIREFOXES:
         profile.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(SKELETON / "firefox.js", profile / "user.js")
         tabs = [word for url in urls for word in ("--new-tab", url)]
+        if new_window:
+            tabs = ["--new-window", *(tabs[1:] or ["about:blank"])]
         return [*entry.command, "--profile", str(profile), *tabs]
     if entry.program in CHROMIUMS:
         preferences = profile / "Default" / "Preferences"
@@ -87,7 +89,13 @@ def command_for(entry: AppEntry, home: Path, urls: list[str]) -> list[str]:
             # It saves what open forms hold there, revealed passwords too, and has no switch for it.
             preferences.with_name("Sessions").symlink_to(os.devnull)
         as_root = ("--no-sandbox",) if os.geteuid() == 0 else ()  # Or it refuses to start.
-        flags = (*_ACCESSIBLE, *QUIET_CHROMIUM, *as_root, f"--user-data-dir={profile}")
+        flags = (
+            *_ACCESSIBLE,
+            *QUIET_CHROMIUM,
+            *as_root,
+            f"--user-data-dir={profile}",
+            *["--new-window"] * new_window,
+        )
         return [*entry.command, *flags, _READABLE_FILE_DIALOG, *(urls or ["about:blank"])]
     folder = Path(shutil.which(entry.command[0]) or "").resolve().parent
     return [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]

@@ -59,15 +59,15 @@ class Launcher:
         best = min(found, key=lambda e: (e.app.bundle_id not in running, order.index(e.program)))
         return replace(best.app, is_agents_browser=True)
 
-    async def launch(self, app: App, urls: list[str]) -> Window:
+    async def launch(self, app: App, urls: list[str], new_window: bool) -> Window:
         entry = self._apps.entries()[app.bundle_id]
         if entry.needs_terminal:
             raise ToolError(
                 Code.APP_NOT_FOUND, f"{quote(app.name)} is a terminal program and has no window."
             )
         before = {window.number: window for window in self._windows()}
-        running = any(app.has(window) for window in before.values())
-        process = self._start(entry, urls)
+        running = not new_window and any(app.has(window) for window in before.values())
+        process = self._start(entry, urls, new_window)
 
         def its_window() -> Window | None:
             for window in self._windows():
@@ -87,9 +87,9 @@ class Launcher:
             await self._pulse.wait(0.1)
         return window
 
-    def _start(self, entry: AppEntry, urls: list[str]) -> subprocess.Popen[bytes]:
+    def _start(self, entry: AppEntry, urls: list[str], new_window: bool) -> subprocess.Popen[bytes]:
         home = self._session.home
-        command = browsers.command_for(entry, home, urls)
+        command = browsers.command_for(entry, home, urls, new_window)
         try:
             return self._session.start_app(command, browsers.VARIABLES)
         except OSError as error:

@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import Direction
+from deskhand.backend.types import Direction, Typing
 from deskhand.errors import Code, ToolError
 from deskhand.linux import forbidden_input
 from deskhand.linux.host.focus_guard import FocusGuard
@@ -76,9 +76,9 @@ class BackgroundHands(KeyHands):
         self._pointer = Pointer(seat.display)
         self._why_not = why_not
 
-    async def type(self, text: str) -> None:
+    async def type(self, text: str, typing: Typing | None = None) -> None:
         try:
-            await super().type(text)
+            await super().type(text, typing)
         finally:
             await self._give_back_keycodes()
 
@@ -143,7 +143,8 @@ class BackgroundHands(KeyHands):
                     self._pointer.release(WHEEL[direction])
             await self._target.taken()
 
-    def _before_keys(self, progress: str, may_open_window: bool) -> None:
+    @contextmanager
+    def _keyboard_checked(self, progress: str, may_open_window: bool) -> Iterator[None]:
         if reason := self._why_not():
             stopped = f"Typing stopped{progress}. " if progress else ""
             raise refusal(stopped + reason.cause, reason.advice)
@@ -154,6 +155,7 @@ class BackgroundHands(KeyHands):
             self._seat.focus(self._window.number)
         if may_open_window:
             self._guard.expect_window()
+        yield
 
     async def _let_keymap_spread(self) -> None:
         # Openbox is slow to load one, and the person's clicks would wait behind a queue of them.

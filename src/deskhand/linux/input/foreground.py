@@ -2,12 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import (
+    AbstractContextManager,
+    asynccontextmanager,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
+from functools import partial
 from typing import Literal
 
 from deskhand.backend.protocols import Hands
-from deskhand.backend.types import Direction, Window
+from deskhand.backend.types import Direction, Displaced, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.input.hands import (
     BUTTONS,
@@ -21,8 +28,9 @@ from deskhand.linux.input.hands import (
 from deskhand.linux.settle import Pulse
 from deskhand.linux.toolkits.base import Toolkit
 from deskhand.linux.toolkits.routes import IN_FRONT, Routes
+from deskhand.linux.top_levels import Popup
 from deskhand.linux.x11 import capture, windows
-from deskhand.linux.x11.display import Display
+from deskhand.linux.x11.display import Display, XError
 from deskhand.linux.x11.keyboard import Keyboard
 from deskhand.linux.x11.keymap import Keymap
 from deskhand.linux.x11.pointer import Pointer
@@ -30,6 +38,7 @@ from deskhand.linux.x11.seat import Target
 from deskhand.tree.geometry import Point
 
 _ACTIVATION_SECONDS = 3
+_DEEPEST_MENU = 4
 _NOTCHES_AT_ONCE = 200
 _DRAG_MOVES = 12
 
@@ -50,6 +59,7 @@ class ForegroundSeat:
             return windows.active_window(self._display) == window.number
 
         if not is_active():
+            await self._close_menus()
             windows.activate(self._display, window.number)
             if not await self._pulse.until(is_active, _ACTIVATION_SECONDS):
                 raise ToolError(
@@ -59,6 +69,24 @@ class ForegroundSeat:
                 )
             await target.settled()
         yield ForegroundHands(target, self._display, self._keyboard, self._last_click)
+
+    async def _close_menus(self) -> None:
+        """An open menu keeps the keyboard, whichever window has the focus."""
+        active = windows.active_window(self._display)
+
+        def menus() -> list[Popup]:
+            with suppress(XError):
+                return [each for each in windows.popups(self._display, active) if each.menu]
+            return []
+
+        for _ in range(_DEEPEST_MENU if active else 0):
+            if not (before := menus()):
+                return
+            with self._keyboard.ready():
+                self._keyboard.press("escape", ())
+            await self._pulse.until(
+                partial(lambda old: menus() != old, before), _ACTIVATION_SECONDS
+            )
 
     def routes(self, window: Window, toolkit: Toolkit) -> Routes:
         return IN_FRONT
@@ -140,11 +168,15 @@ class ForegroundHands(KeyHands):
                 self._pointer.click(WHEEL[direction])
             await self._target.taken()
 
-    def _before_keys(self, progress: str, may_open_window: bool) -> None:
-        active = windows.active_window(self._display)
-        ours = windows.focus_pid(self._display) == self._window.pid
-        if not ours or active not in (self._window.number, 0):
-            raise self._lost_keyboard(progress)
+    @contextmanager
+    def _keyboard_checked(self, progress: str, may_open_window: bool) -> Iterator[None]:
+        # Or a window that came up between the check and the keys would get them.
+        with self._display.alone():
+            active = windows.active_window(self._display)
+            ours = windows.focus_pid(self._display) == self._window.pid
+            if not ours or active not in (self._window.number, 0):
+                raise self._lost_keyboard(progress)
+            yield
 
     def _check_under(self, point: Point) -> None:
         number = self._window.number
@@ -154,8 +186,7 @@ class ForegroundHands(KeyHands):
                 return
             if any(hit == popup.number for popup in windows.popups(self._display, number)):
                 return
-        raise ToolError(
-            Code.NOT_DELIVERED,
+        raise Displaced(
             f"That place in window {self._window.stable_id} is off the screen or under another "
             "window, so the pointer was not used.",
             "Close what covers it, or use the keyboard.",

@@ -5,10 +5,11 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import Direction
-from deskhand.errors import Code, ToolError
+from deskhand.backend.types import Direction, Displaced, Typing
+from deskhand.errors import ToolError
 from deskhand.linux.x11.keyboard import Keyboard
 from deskhand.linux.x11.seat import Target
 from deskhand.tree.geometry import Point
@@ -47,20 +48,24 @@ class KeyHands(ABC):
     async def pause_after_click(self, point: Point) -> None:
         await self._last_click.pause(point)
 
-    async def type(self, text: str) -> None:
-        sent = 0
+    async def type(self, text: str, typing: Typing | None = None) -> None:
+        typing = typing or Typing()
         with self._keyboard.ready():
-            for burst in self._keyboard.bursts(text):
-                progress = f" after {sent} of {len(text)} characters" if sent else ""
-                await self._prepare(burst, progress, may_open_window="\n" in burst)
-                self._keyboard.type(burst)
-                sent += len(burst)
+            for burst in self._keyboard.bursts(text[typing.sent :]):
+                progress = f" after {typing.sent} of {len(text)} characters" if typing.sent else ""
+                await self._borrow(burst)
+                with self._keyboard_checked(progress, may_open_window="\n" in burst):
+                    self._keyboard.type(burst)
+                typing.sent += len(burst)
                 await self._target.taken()
+                if typing.should_pause():
+                    return
 
     async def press(self, chord: Chord) -> None:
         with self._keyboard.ready():
-            await self._prepare([chord.key], "", may_open_window=True)
-            self._keyboard.press(chord.key, chord.modifiers)
+            await self._borrow([chord.key])
+            with self._keyboard_checked("", may_open_window=True):
+                self._keyboard.press(chord.key, chord.modifiers)
         await self._target.taken()
 
     async def clear(self, length: int) -> None:
@@ -69,10 +74,9 @@ class KeyHands(ABC):
     async def caret_to_end(self, multiline: bool) -> None:
         await self.press(Chord("end", ("ctrl",) if multiline else ()))
 
-    async def _prepare(self, keys: Iterable[str], progress: str, may_open_window: bool) -> None:
+    async def _borrow(self, keys: Iterable[str]) -> None:
         if self._keyboard.borrow(keys):
             await self._let_keymap_spread()
-        self._before_keys(progress, may_open_window)
 
     async def _let_keymap_spread(self) -> None:
         # Chromium hears of a new keymap on another connection than the one its keys come by.
@@ -80,16 +84,17 @@ class KeyHands(ABC):
         await self._target.taken()
 
     def _lost_keyboard(self, progress: str) -> ToolError:
-        return ToolError(
-            Code.NOT_DELIVERED,
+        return Displaced(
             f"Window {self._window.stable_id} lost the keyboard{progress}, so no more keys "
             "were sent.",
             "Read it, or list the windows, to see what came up.",
         )
 
     @abstractmethod
-    def _before_keys(self, progress: str, may_open_window: bool) -> None:
-        """Raises NOT_DELIVERED unless keys would reach the window."""
+    def _keyboard_checked(
+        self, progress: str, may_open_window: bool
+    ) -> AbstractContextManager[None]:
+        """Raises NOT_DELIVERED unless the keys that are sent within will reach the window."""
 
 
 def path_between(start: Point, end: Point, moves: int) -> list[Point]:

@@ -52,7 +52,7 @@ class WaylandBackend(BusBackend):
     async def refresh_windows(self) -> None:
         await self._windows_on_bus.refresh()
 
-    async def launch(self, app: App, urls: list[str]) -> Window:
+    async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
         raise refusals.no_launch(app, urls)
 
     async def elements(self, window: Window) -> Elements:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import App, Direction, Window
+from deskhand.backend.types import App, Direction, Typing, Window
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.geometry import Point
@@ -78,7 +78,7 @@ class NoHands:
     async def caret_to_end(self, multiline: bool) -> None:
         raise self._refusal("keys")
 
-    async def type(self, text: str) -> None:
+    async def type(self, text: str, typing: Typing | None = None) -> None:
         raise self._refusal("keys")
 
     async def press(self, chord: Chord) -> None:

@@ -72,9 +72,9 @@ class X11Backend(BusBackend):
     def holds_work(self) -> bool:
         return self._seat.holds_work()
 
-    async def launch(self, app: App, urls: list[str]) -> Window:
+    async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
         with self._seat.launching([window for window in self.windows() if app.has(window)]):
-            return await self._launcher.launch(app, urls)
+            return await self._launcher.launch(app, urls, new_window)
 
     async def elements(self, window: Window) -> Elements:
         frame = await self._frame_of(window)

@@ -47,7 +47,7 @@ class _Compiler:
         self._secrets = context.desktop.secrets
         self._sightings = recording.sightings
         self._events = recording.events
-        self._at_end = context.guard.windows()
+        self._at_end = context.windows()
         self._wording = wording
         self._steps: list[RoutineStep] = []
         self._visited: list[Window] = []

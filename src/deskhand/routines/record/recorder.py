@@ -88,7 +88,7 @@ class Recorder(Observer):
         self._problem = ""
 
     def opening(self) -> None:
-        self._before_opening = self._context.guard.windows(), len(self._recording.sightings)
+        self._before_opening = self._context.windows(), len(self._recording.sightings)
 
     def opened(self, what: Literal["open", "visit"], names: list[str]) -> None:
         windows, seen = self._before_opening
@@ -151,7 +151,7 @@ class Recorder(Observer):
 
     def waited(self, seconds: float, until: str | None = None, gone: str | None = None) -> None:
         texts = {"wait-for": until, "wait-until-gone": gone} if until or gone else {"pause": ""}
-        windows, path = self._context.guard.windows(), list(self._context.conversation.tracked)
+        windows, path = self._context.windows(), list(self._context.conversation.tracked)
         for verb, text in texts.items():
             if text is not None and seconds:
                 self._add(Event(verb, windows, path, text, amount=seconds))
@@ -170,7 +170,7 @@ class Recorder(Observer):
 
     async def _event(self, before: Snapshot, verb: str, text: str, place: Place | None) -> Event:
         self._problem = ""
-        windows, aim = self._context.guard.windows(), await self._aim(before, place)
+        windows, aim = self._context.windows(), await self._aim(before, place)
         return Event(verb, windows, [before.window], text, aim, before=before)
 
     async def _aim(self, before: Snapshot, place: Place | None) -> Aim | str | None:

@@ -32,9 +32,8 @@ _TOGGLED = ("checked", "unchecked", "expanded", "collapsed")
 
 async def play(replay: ReplayState, step: RoutineStep) -> Played:
     """Does the step. Its checks are left to `verify`."""
-    replay.trail.titles_before = {
-        each.number: each.title for each in replay.context.guard.windows()
-    }
+    windows = replay.context.guard.windows()
+    replay.trail.titles_before = {each.number: each.title for each in windows}
     if step.verb == "read":
         return await replay.until(partial(_read, replay, step))
     return Played((await _act(replay, step)).summary, {})
@@ -51,9 +50,10 @@ async def _act(replay: ReplayState, step: RoutineStep) -> Response:
         case "open" | "visit":
             replay.trail.snapshot_before = None
             if step.verb == "open":
-                reply = await replay.until(partial(launch.open_app, context, text))
+                reply = await replay.until(partial(_open, replay, text))
             else:
                 reply = await launch.open_urls(context, [text.strip()])
+                await replay.hold(context.conversation.tracked[-1])
             for window in reversed(context.conversation.tracked):
                 replay.enter(window)
             return reply
@@ -67,19 +67,29 @@ async def _act(replay: ReplayState, step: RoutineStep) -> Response:
     return await replay.until(partial(_perform, replay, step, text))
 
 
+async def _open(replay: ReplayState, app: str) -> Response:
+    while True:
+        response = await launch.open_app(replay.context, app)
+        if not await replay.hold(replay.context.conversation.tracked[-1]):
+            return response
+
+
 async def _switch(replay: ReplayState, app: str, title: str) -> Response:
     context = replay.context
     its_own = [
         window
-        for window in context.guard.windows()
+        for window in context.windows()
         if app.casefold() in window.app.aliases | {window.app.bundle_id.casefold()}
     ]
     its_own = [window for window in its_own if not window.blocked] or its_own
-    found = [
-        each for each in replay.titled(title, its_own) if not target.modal_dialog(context, each)
-    ]
+    fitting = replay.titled(title, its_own)
+    found = [each for each in fitting if not target.modal_dialog(context, each)]
     visited = {window.number for window in replay.trail.visited}
     found = [window for window in found if window.number in visited] or found
+    # Another run may have changed the title of the app's window, or left a dialog over it.
+    meant = found or fitting or [each for each in its_own if not each.dialog]
+    if len(meant) == 1 and await replay.hold(meant[0]):
+        return await _switch(replay, app, title)
     if len(found) != 1:
         called = title and f' called "{find.spelled(replay, title)}"'
         raise NotYet(f"Expected one window of {app}{called}. It has: {titles(its_own)}.")

@@ -49,6 +49,18 @@ class ReplayState:
         visited = self.trail.visited
         visited[:] = [*(each for each in visited if each.number != window.number), window]
 
+    async def hold(self, window: Window) -> bool:
+        """Before anything in it is found or read, which another run could be changing.
+
+        True if it had to wait, so that what was seen of the desktop is out of date.
+        """
+        async with self.context.turn_in(window) as waited_for:
+            self.context.conversation.focus.pop(window.number, None)
+        if waited_for:
+            windows = self.context.guard.windows()
+            self.trail.titles_before = {each.number: each.title for each in windows}
+        return bool(waited_for)
+
     def window(self) -> Window:
         """Under the block list and approvals, as for any call. Raises NotYet."""
         if not self.trail.visited:

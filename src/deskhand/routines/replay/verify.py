@@ -66,7 +66,7 @@ async def _check_window(
         if not replay.titled(window.name, [current := replay.window()]):
             raise NotYet(f"Expected {wanted}, but it is called {brief(current.title)}.")
         return
-    windows = [each for each in replay.context.guard.windows() if _is_of_app(replay, step, each)]
+    windows = [each for each in replay.context.own_windows() if _is_of_app(replay, step, each)]
     if word == "no":
         if replay.titled(window.name, windows):
             raise NotYet(f"Expected no {wanted} afterwards.")

@@ -1,0 +1,1 @@
+"""Several conversations on one desktop: whose a window is, and whose turn it is."""

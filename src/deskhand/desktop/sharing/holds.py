@@ -1,0 +1,111 @@
+"""Whose turn it is in a window.
+
+A call holds its window until it replies, and a task or a routine until it ends. The others wait
+in the order that they came. A wait that could never end is refused at once.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from deskhand.desktop.sharing.party import Party
+from deskhand.errors import Code, ToolError
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """How one call waits."""
+
+    seconds: float = 30
+    tell: Callable[[str], None] = lambda _: None
+
+
+@dataclass(frozen=True, eq=False)
+class _Ticket:
+    party: Party
+    thing: Hashable
+
+
+class Holds:
+    def __init__(self) -> None:
+        self._in_call: dict[Hashable, Party] = {}
+        self._by_run: dict[Hashable, Party] = {}
+        self._queue: list[_Ticket] = []
+        self._changed = asyncio.Event()
+
+    def holder(self, thing: Hashable) -> Party | None:
+        return self._by_run.get(thing) or self._in_call.get(thing)
+
+    @asynccontextmanager
+    async def turn(
+        self, party: Party, thing: Hashable, name: str, waiting: Waiting
+    ) -> AsyncIterator[str]:
+        """Gives whom it had to wait for, if anybody. Raises BUSY."""
+        waited_for = await self._wait(_Ticket(party, thing), name, waiting)
+        self._in_call[thing] = party
+        if party.run:
+            self._by_run[thing] = party
+        try:
+            yield waited_for
+        finally:
+            del self._in_call[thing]
+            self._wake()
+
+    def end_run(self, party: Party) -> None:
+        party.run = ""
+        self._by_run = {thing: each for thing, each in self._by_run.items() if each is not party}
+        self._wake()
+
+    async def _wait(self, ticket: _Ticket, name: str, waiting: Waiting) -> str:
+        told = ""
+        self._queue.append(ticket)
+        try:
+            async with asyncio.timeout(waiting.seconds):
+                while ahead := self._ahead_of(ticket):
+                    whom = ahead.run or "another call"
+                    if self._waits_for(ticket.thing, ticket.party, set()):
+                        raise _busy(
+                            f"{name} is held by {whom}, which is itself waiting for a window "
+                            "that you hold",
+                            "Finish, so that it can go on, then try again.",
+                        )
+                    if ahead.run and whom != told:
+                        waiting.tell(f"Waiting for {whom}, which is using {name}")
+                        told = whom
+                    await self._changed.wait()
+        except TimeoutError:
+            cause = f"{name} is still held by {whom} after {waiting.seconds:g} s"
+            raise _busy(cause, "Try again later, or work in another window.") from None
+        finally:
+            self._queue.remove(ticket)
+            self._wake()
+        return told
+
+    def _ahead_of(self, ticket: _Ticket) -> Party | None:
+        holder = self._by_run.get(ticket.thing)
+        if holder and holder is not ticket.party:
+            return holder
+        earlier = (
+            each.party
+            for each in self._queue[: self._queue.index(ticket)]
+            # The holder's own calls go ahead of those that wait for it.
+            if each.thing == ticket.thing and holder in (None, each.party)
+        )
+        return self._in_call.get(ticket.thing) or next(earlier, None)
+
+    def _waits_for(self, thing: Hashable, party: Party, seen: set[Party]) -> bool:
+        """Whether the run that holds this cannot end before `party`'s does."""
+        holder = self._by_run.get(thing)
+        if not holder or holder is party or holder in seen:
+            return holder is party and bool(seen)
+        wanted = (each.thing for each in self._queue if each.party is holder)
+        return any(self._waits_for(each, party, seen | {holder}) for each in wanted)
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+
+def _busy(cause: str, advice: str) -> ToolError:
+    return ToolError(Code.BUSY, f"{cause[0].upper()}{cause[1:]}, so nothing was sent.", advice)

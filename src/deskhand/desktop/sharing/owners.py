@@ -1,0 +1,60 @@
+"""Who brought each window up, and who has given it input."""
+
+import time
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+from deskhand.backend.types import App, Window
+from deskhand.desktop.sharing.party import Party
+
+# A window that comes later than this after an input is nobody's.
+_CAUSED_SECONDS = 10
+
+
+class Owners:
+    def __init__(self) -> None:
+        self.inputs: Counter[int] = Counter()
+        """How many calls have given each window input."""
+
+        self._openers: dict[int, Party | None] = {}
+        self._causes: dict[Hashable, tuple[Party, float]] = {}
+        """By window number or app: who acted there last, and until when."""
+
+    def note(self, windows: list[Window]) -> None:
+        """No system says what caused a window, so a new one goes to whoever just worked its app."""
+        self._openers = {
+            each.number: self._openers[each.number]
+            if each.number in self._openers
+            else self._cause(each.owner) or self._cause(each.app.bundle_id)
+            for each in windows
+        }
+        for number in self.inputs.keys() - self._openers.keys():
+            del self.inputs[number]
+            self._causes.pop(number, None)
+
+    def opener(self, window: Window) -> Party | None:
+        return self._openers.get(window.number)
+
+    def is_unclaimed(self, window: Window) -> bool:
+        opener = self.opener(window)
+        return not opener or opener.has_left
+
+    def claim(self, window: Window, party: Party) -> None:
+        self._openers[window.number] = party
+
+    @contextmanager
+    def causing(self, party: Party, app: App, window: Window | None = None) -> Iterator[None]:
+        """The windows that come up meanwhile, or soon after, are this party's."""
+        keys = [app.bundle_id, window.number] if window else [app.bundle_id]
+        self._causes |= dict.fromkeys(keys, (party, float("inf")))
+        try:
+            yield
+        finally:
+            for key in keys:
+                if key in self._causes and self._causes[key][0] is party:
+                    self._causes[key] = party, time.monotonic() + _CAUSED_SECONDS
+
+    def _cause(self, key: Hashable) -> Party | None:
+        party, until = self._causes.get(key, (None, 0))
+        return party if time.monotonic() < until else None
