@@ -6,13 +6,16 @@ The process that a platform spawns builds a `backend.session.DesktopSession`, an
 
 import socket
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.errors import DesktopDown
+from deskhand.ipc.protocol import Message
 
 if TYPE_CHECKING:
     from deskhand.backend.doctor import Doctor
+
+A = TypeVar("A")
 
 LOOPBACK = ("127.0.0.1", "::1")
 """Where a local server may listen, on the machine or within a desktop."""
@@ -41,6 +44,12 @@ class Platform(Protocol):
 
     def connect(self, paths: DesktopPaths, seconds: float) -> socket.socket:
         """Raises FileNotFoundError or ConnectionError if nothing listens."""
+
+    def ask_keeper(self, paths: DesktopPaths, request: Message[A], seconds: float) -> A:
+        """Asks what holds a confined desktop in, by a way that the desktop cannot reach.
+
+        The request's fields and its answer travel as plain JSON. Raises its ToolError too.
+        """
 
     def pid(self, paths: DesktopPaths) -> int | None:
         """None once nothing of the desktop runs. Not positive if it runs out of our sight."""

@@ -62,6 +62,7 @@ class DesktopPaths:
         # under a desktop that still holds unsaved work.
         self.state = _folder("XDG_STATE_HOME", ".local/state") / "run" / name
         self.socket = self.state / "socket"
+        self.keeper_socket = self.state / "keeper"
         self.log = self.state / "log"
         self.earlier_log = self.state / "log.1"
         self.start_lock = self.state / "start.lock"

@@ -5,10 +5,12 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
-from deskhand.backend.platform import StartOptions
+from deskhand.backend.platform import A, StartOptions
 from deskhand.config.paths import DesktopPaths
+from deskhand.ipc import protocol
 from deskhand.linux.process import presence
 from deskhand.linux.process.addresses import socket_address
 from deskhand.linux.process.presence import ProcessRole
@@ -27,10 +29,14 @@ class LinuxPlatform:
         return spawn(name, options, report, seconds)
 
     def connect(self, paths: DesktopPaths, seconds: float) -> socket.socket:
-        with socket.socket(socket.AF_UNIX) as connection, socket_address(paths.socket) as address:
-            connection.settimeout(seconds)
-            connection.connect(address)
-            return connection.dup()
+        return _connect(paths.socket, seconds)
+
+    def ask_keeper(self, paths: DesktopPaths, request: protocol.Message[A], seconds: float) -> A:
+        with _connect(paths.keeper_socket, seconds) as keeper, keeper.makefile("rb") as lines:
+            keeper.sendall(protocol.request_line(request))
+            if not (line := lines.readline()):
+                raise ConnectionResetError("its keeper hung up")
+        return cast(A, protocol.answer_in(protocol.decode(line)))
 
     def pid(self, paths: DesktopPaths) -> int | None:
         pids = presence.holders(paths.life_lock)
@@ -65,3 +71,10 @@ class LinuxPlatform:
         from deskhand.linux.doctor.checks import LinuxDoctor
 
         return LinuxDoctor()
+
+
+def _connect(path: Path, seconds: float) -> socket.socket:
+    with socket.socket(socket.AF_UNIX) as connection, socket_address(path) as address:
+        connection.settimeout(seconds)
+        connection.connect(address)
+        return connection.dup()

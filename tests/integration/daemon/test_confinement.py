@@ -13,7 +13,10 @@ from support.commands import deskhand, path_of_only, path_with
 from deskhand.config.paths import DesktopPaths, database_file
 from deskhand.config.settings import config_file
 from deskhand.environments import local
+from deskhand.errors import DesktopDown
 from deskhand.gateway.database import open_database
+from deskhand.ipc.protocol import Message
+from deskhand.platforms import current_platform
 
 
 def succeeds(desktop, *command):
@@ -116,3 +119,11 @@ def test_where_it_cannot_be_had_it_is_marked_and_never_lost_quietly(monkeypatch,
     monkeypatch.setenv("PATH", usual)
     monkeypatch.setenv("PATH", path_of_only(tmp_path, "Xvnc", "dbus-daemon", "openbox", "xkbcomp"))
     assert "bubblewrap package" in greeting("bare")["why_unconfined"]
+
+
+def test_the_keeper_answers_its_owner_and_is_hidden_from_the_desktop(desktop):
+    paths = DesktopPaths("main")
+    assert not connects(desktop, "AF_UNIX", str(paths.keeper_socket))
+    assert paths.keeper_socket.stat().st_mode & 0o777 == 0o600
+    with pytest.raises(DesktopDown, match="a request that its keeper knows"):
+        current_platform().ask_keeper(paths, Message(), 5)

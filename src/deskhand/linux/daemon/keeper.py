@@ -9,7 +9,6 @@ import json
 import os
 import shutil
 import signal
-import socket
 import sys
 from contextlib import suppress
 
@@ -17,11 +16,11 @@ from deskhand import logs
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.errors import DesktopDown
-from deskhand.linux.daemon import reporting, sandbox
+from deskhand.linux.daemon import control, reporting, sandbox
 from deskhand.linux.daemon.handover import START_VARIABLE, Handover
 from deskhand.linux.private.home import prepare_folders
 from deskhand.linux.process import presence
-from deskhand.linux.process.addresses import socket_address
+from deskhand.linux.process.addresses import listener_at
 from deskhand.linux.process.children import (
     Children,
     adopt_orphans,
@@ -67,11 +66,7 @@ def main(name: str) -> None:
 
 def _handover(name: str, paths: DesktopPaths, lock: int) -> Handover:
     options = StartOptions(*json.loads(os.environ.pop(START_VARIABLE)))
-    paths.socket.unlink(missing_ok=True)
-    listener = socket.socket(socket.AF_UNIX)
-    with socket_address(paths.socket) as address:
-        listener.bind(address)
-    paths.socket.chmod(0o600)
+    listener = listener_at(paths.socket)
     socket_file = os.open(paths.socket, os.O_PATH)
     return Handover(
         name, options, lock, listener.detach(), socket_file, os.dup(sys.stdout.fileno())
@@ -85,13 +80,16 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
     elif not handover.options.confine:
         why = "the confine setting is off"
     else:
+        requests = control.listen(paths)
         try:
             bubblewrap, desktop = sandbox.start(paths, handover)
         except sandbox.CannotConfine as error:
+            requests.close()
             why = str(error)
             _refuse_if_it_was_confined(paths, why)
         else:
             paths.was_confined.touch()
+            control.serve(requests, {})
             return _keep(bubblewrap.pid, desktop, paths, handover)
     keeper = os.getpid()
     if desktop := os.fork():
@@ -143,6 +141,7 @@ def _clean_up(paths: DesktopPaths, lock_inode: int) -> None:
         # If our folder was deleted, what is there now belongs to another desktop.
         if paths.life_lock.stat().st_ino == lock_inode:
             paths.socket.unlink(missing_ok=True)
+            paths.keeper_socket.unlink(missing_ok=True)
             shutil.rmtree(paths.session, ignore_errors=True)
 
 
