@@ -185,3 +185,40 @@ def test_a_star_in_a_value_is_only_a_star():
     assert match("${a} = ${b}", "2*3 = 6", {"a": "2*3"}) == {"b": "6"}
     assert match("${a} = *", "2003 = 6", {"a": "2*3"}) is None
     assert match("*a" * 40 + "*b", "a" * 100_000, {}) is None
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "step",
+    [
+        "- fill: entry\n  with: Do not pay invoice #42 before May",
+        "- fill: entry\n  with: Ticket # 42 is late",
+        "- fill: entry\n  with: #ff0000",
+        "- into: entry\n  type: Köln 😀 see you in #general",
+        '- click: button "Pay"\n  row: Order  #7',
+        "- from: combobox\n  choose: Room #3",
+        '- into: entry\n  type: Say "hi" #1',
+        "parameters:\n  subject: Invoice #42",
+    ],
+)
+def test_a_text_is_never_cut_short_at_a_hash(step, line_end):
+    with pytest.raises(ToolError, match=r'line 5: "#.*" would be left out of'):
+        parse((START + step).replace("\n", line_end), "mine")
+
+
+@pytest.mark.parametrize(
+    ("step", "text"),
+    [
+        ("- type: Paid # as the bank wants it", "Paid"),
+        ("- type: Paid  # 2 words would not fit", "Paid"),
+        ("- type: Paid    #why", "Paid"),
+        ("- type: Paid #", "Paid"),
+        ("- type: Paid\n#42", "Paid"),
+        ('- type: "Invoice #42" #quoted', "Invoice #42"),
+        ("- type: C# and item#4", "C# and item#4"),
+        ("- press: enter #send\n  timeout: 5 #slow\n  expect: change #1", "enter"),
+        ('- fill: entry "No." #1\n  with: a', "a"),
+    ],
+)
+def test_a_real_comment_is_one(step, text):
+    assert parse(START + step, "mine").steps[1].text == text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import yaml
@@ -11,6 +11,8 @@ from deskhand.text import brief
 
 _DEEPEST = 6
 _MOST_VALUES = 20_000
+# Such as "#42", "#general" or "# 42". A comment is set off by more than that.
+_NO_COMMENT = re.compile(r"(?: ?#(?:[^\s#]| \d)| +#\d)[^\r\n]*")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -25,6 +27,19 @@ class Value:
     line: int
     content: "str | list[Value] | dict[str, Value] | None"
     """None where nothing was written."""
+
+    cut_off: str = ""
+    """What follows it on its line and is a comment to YAML, but looks like more of the text."""
+
+    def whole_text(self, what: str) -> str:
+        """For a text that is typed or searched for, and so may hold a #."""
+        if self.cut_off:
+            raise Mistake(
+                self.line,
+                f"{brief(self.cut_off)} would be left out of {what}, as a comment. Put the whole "
+                "text in quotes, or begin a comment with two spaces, # and a space",
+            )
+        return self.text(what)
 
     def text(self, what: str) -> str:
         if self.content is None:
@@ -57,7 +72,7 @@ def load(text: str) -> Value:
     """Raises Mistake."""
     try:
         events = _events(text)
-        values = [_value(event, events, 0) for event in events]
+        values = [_value(event, events, 0, text) for event in events]
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         # A quote or a key that is left open shows only further down.
@@ -90,19 +105,25 @@ def _events(text: str) -> Iterator[yaml.Event]:
         raise Mistake(line, "a \\U escape or a % directive is out of range") from None
 
 
-def _value(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Value:
+def _value(event: yaml.Event, events: Iterator[yaml.Event], depth: int, text: str) -> Value:
     line = _line(event)
     if getattr(event, "anchor", None) or getattr(event, "tag", None):
         raise Mistake(line, "a text that starts with *, & or ! must be in quotes")
     if isinstance(event, yaml.ScalarEvent):
         if _SURROGATE.search(event.value):
             raise Mistake(line, "write the character itself, not half of a \\u pair")
-        return Value(line, event.value if event.value or event.style else None)
+        rest = (
+            None
+            if event.style or not event.end_mark
+            else _NO_COMMENT.match(text, event.end_mark.index)
+        )
+        cut_off = rest[0].strip() if rest else ""
+        return Value(line, event.value if event.value or event.style else None, cut_off)
     if depth == _DEEPEST:
         raise Mistake(line, "this is nested too deeply")
     parts = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-        parts.append(_value(inner, events, depth + 1))
+        parts.append(_value(inner, events, depth + 1, text))
     if isinstance(event, yaml.SequenceStartEvent):
         return Value(line, parts)
     table: dict[str, Value] = {}
@@ -111,7 +132,7 @@ def _value(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Value
             raise Mistake(key.line, "a key must be a word. A parameter is written ${name}")
         if name in table:
             raise Mistake(key.line, f"{brief(name)} is already on line {table[name].line}")
-        table[name] = Value(key.line, value.content)
+        table[name] = replace(value, line=key.line)
     return Value(line, table)
 
 

@@ -52,7 +52,7 @@ def _routine(document: Value) -> Routine:
     about, listed = table.get("about", nothing), table.get("steps", nothing)
     known: dict[str, None] = {}
     parameters = {
-        _new_name(name, value.line, known): None if value.content is None else value.text(name)
+        _new_name(name, value.line, known): _default(name, value)
         for name, value in table.get("parameters", nothing).table("parameters").items()
     }
     passwords = tuple(
@@ -65,6 +65,10 @@ def _routine(document: Value) -> Routine:
     if steps[0].verb not in ("open", "visit", "switch"):
         raise Mistake(steps[0].line, "the first step names the app: open, visit or switch")
     return Routine(steps, about.text("about") if about.content else "", parameters, passwords)
+
+
+def _default(name: str, value: Value) -> str | None:
+    return None if value.content is None else value.whole_text(name)
 
 
 def _password_name(value: Value) -> str:
@@ -101,7 +105,7 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
     _check_names(table, known)
     if element and name == "read":
         known |= dict.fromkeys(_names_read(element, known, value.line))
-    texts = {k: table[k].text(k) if k in table else "" for k in (verb.text, "window", "app")}
+    texts = {key: _text(table, key) for key in (verb.text, "window", "app")}
     if verb.text and not names_in(texts[verb.text]):
         try:
             check_text(name, texts[verb.text], {})
@@ -120,6 +124,13 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
         timeout=_number(table, "timeout", model.TIMEOUT_SECONDS, model.MAX_SECONDS),
         line=value.line,
     )
+
+
+def _text(table: dict[str, Value], key: str) -> str:
+    if key not in table:
+        return ""
+    holds_no_hash = key in ("open", "switch", "app", "visit", "press", "scroll", "pause")
+    return table[key].text(key) if holds_no_hash else table[key].whole_text(key)
 
 
 def _names_read(element: Description, known: dict[str, None], line: int) -> list[str]:
@@ -161,7 +172,7 @@ def _target(
     if element.state or (element.value is not None and not is_read):
         raise Mistake(line, f"{key} takes a role and a name only")
     context = {
-        field: table[prefix + name].text(prefix + name)
+        field: _text(table, prefix + name)
         for name, field in CONTEXT_KEYS.items()
         if prefix + name in table
     }
