@@ -73,6 +73,7 @@ def test_the_requests_of_a_whole_task(model, desktop, monkeypatch):
     path, header, key = KINDS[model]
     for request in server.requests:
         assert request.path.partition("?")[0] == path
+        assert request.body.get("store") is (False if model.startswith("openai:") else None)
         assert request.headers[header].removeprefix("Bearer ") == key
         assert [each for each in KEYS.values() if each in repr(request)] == [key]
     first, last = server.requests[0].body, json.dumps(server.requests[-1].body)

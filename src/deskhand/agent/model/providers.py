@@ -58,11 +58,13 @@ def _anthropic(name: str, key: str, http: httpx2.AsyncClient) -> Model:
 
 def _openai(name: str, key: str, http: httpx2.AsyncClient) -> Model:
     # Its newer models cannot both reason and call tools over chat completions.
-    from pydantic_ai.models.openai import OpenAIResponsesModel
+    from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
     from pydantic_ai.providers.openai import OpenAIProvider
 
     provider = OpenAIProvider(api_key=key, http_client=http)
-    return OpenAIResponsesModel(name, provider=provider, settings={"cache": True})
+    # By default that API keeps every request, and so all that was on the screen.
+    settings = OpenAIResponsesModelSettings(cache=True, openai_store=False)
+    return OpenAIResponsesModel(name, provider=provider, settings=settings)
 
 
 def _google(name: str, key: str, http: httpx2.AsyncClient) -> Model:
