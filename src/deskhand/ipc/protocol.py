@@ -30,6 +30,7 @@ from deskhand.reply import Element, Reply, WindowInfo
 
 PROTOCOL = 2
 MAX_FRAME_BYTES = 32 * 2**20
+MAX_TEXT = 100_000
 
 # Past every tool's own deadline: only a desktop process that is itself stuck takes this long.
 ANSWER_SECONDS = 660
@@ -90,9 +91,16 @@ def request_line(
     approved_apps: Sequence[str] | None = None,
 ) -> bytes:
     rules = desktop_rules(approved_apps)._asdict() if isinstance(message, WindowMessage) else {}
-    return encode(
+    line = encode(
         Envelope(request_id, type(message).__name__, vars(message), conversation, rules)._asdict()
     )
+    if len(line) > MAX_FRAME_BYTES:  # The desktop could only hang up on it.
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"The arguments take {len(line) >> 20} MiB, so nothing was sent.",
+            f"A text can have {MAX_TEXT:,} characters at most.",
+        )
+    return line
 
 
 def decode(line: bytes) -> Frame:

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from deskhand.ipc import protocol
+
 MAX_STEPS = 100
-MAX_TEXT = 100_000
+MAX_TEXT = protocol.MAX_TEXT
 MAX_URLS = 20
 MAX_MILLISECONDS = 60_000
 

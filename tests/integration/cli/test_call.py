@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from support.commands import deskhand, running
 from support.driver import element
 from support.model_server import ModelServer, call, finish
 from support.tasks import command
@@ -66,3 +67,12 @@ def test_start_up_avoids_slow_imports(arguments, slow, monkeypatch):
     assert result.returncode == 0
     assert "deskhand" in imported
     assert not imported & slow
+
+
+def test_a_text_too_big_to_send_is_refused_with_the_limit(desktop):
+    arguments = {"action": "type", "text": "x" * 40_000_000}
+    said = deskhand("call", "perform", "-", input=json.dumps(arguments), status=1)
+    assert re.match(r"INVALID_ARGUMENT: .* 100,000 characters", said)
+    assert not running()
+    assert "100,000 characters" in desktop.fails("INVALID_ARGUMENT", "perform", **arguments)
+    assert desktop.client.is_connected
