@@ -27,7 +27,9 @@ def check_session(record, client, person):
     for number, shown in person.shown.items():
         record.check(by_id.get(number) == shown, f"shown, but not stored so: {shown}")
     ledger = DesktopPaths(person.environment).home / "ledger"
-    saved = Counter(ledger.read_text().split() if ledger.exists() else ())
+    lines = ledger.read_text().split() if ledger.exists() else []
+    record.check(all(map(RECORD.fullmatch, lines)), f"{ledger} holds what is no record")
+    saved = Counter(each for each in lines if each.startswith(f"{WORD}-{person.number}-"))
     record.check(set(saved.values()) <= {1}, f"saved twice: {saved.most_common(3)}")
     record.check(saved.keys() <= sent.keys(), f"saved unasked: {saved.keys() - sent.keys()}")
     runs = defaultdict(list)

@@ -19,6 +19,7 @@ _CAUSES = {
     r"Its process was ended by signal 9": {"desktop process"},
     r"It was killed, or the machine was restarted": {"keeper"},
     r"The model server at \S+ did not answer": {"unanswered request"},
+    r"is still held by|other work holds the window": {"unanswered request"},
     r"was ended by signal 9 and showed no window": {"app"},
     # A window also goes with its X server, and out of reach with its bus.
     r"has closed|[Ww]indow closed|closed during the call|Window \S+ not found": set(KILLS),

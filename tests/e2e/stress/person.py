@@ -16,9 +16,11 @@ _LOST = (ConnectionError, WebSocketException, EOFError)
 
 
 class Person:
-    def __init__(self, number, environment, gateway, model, record):
+    def __init__(self, number, places, gateway, model, record):
+        """`places` has each person's environment."""
         self.number = number
-        self.environment = environment
+        self.environment = places[number]
+        self._at_this_desktop = [n for n, each in enumerate(places) if each == self.environment]
         self.session = f"session-{number}"
         self.acknowledged = {}
         """The run of each message, by its text."""
@@ -84,7 +86,7 @@ class Person:
         return state["status"] == "available"
 
     def _await_end(self, client):
-        """A turn may be silent while the model is, for as long as Deskhand waits for a model."""
+        """A turn may be silent while the model is, to it or to a task that it waits for."""
         active_at, heard = time.monotonic(), 0
         while not client.is_closed:
             time.sleep(0.5)
@@ -93,8 +95,9 @@ class Person:
                 if endings[0]["state"] == "error":
                     self._told(endings[0]["errorMessage"])
                 return
-            now, asked_at = time.monotonic(), self._model.asked_at.get(self.number)
-            if len(events) > heard or (asked_at and now - asked_at < REQUEST_SECONDS):
+            now = time.monotonic()
+            asked = filter(None, map(self._model.asked_at.get, self._at_this_desktop))
+            if len(events) > heard or any(now - each < REQUEST_SECONDS for each in asked):
                 active_at, heard = now, len(events)
             if now - active_at > HANG_SECONDS:
                 self._record.check(False, f"a turn of {self.session} hung")

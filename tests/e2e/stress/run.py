@@ -24,6 +24,8 @@ from deskhand.config.paths import chosen_home
 from deskhand.environments import local
 
 DESKTOPS = 8
+_PEOPLE_AT = (*range(DESKTOPS), 0, 0, 1, 2)
+"""Each person's desktop. Those who share one work in the same window."""
 _LAST_TURNS_SECONDS = 420
 
 
@@ -37,7 +39,8 @@ def main():
     record, model, start = Record(), StallingModel(options.seed), time.monotonic()
     gateway = ServedGateway(model.flags, 0)
     desktops = _create_desktops(gateway)
-    people = [Person(n, each, gateway, model, record) for n, each in enumerate(desktops)]
+    places = [desktops[each] for each in _PEOPLE_AT]
+    people = [Person(number, places, gateway, model, record) for number in range(len(places))]
     faults = Faults(options.seed, desktops, gateway, model, record)
     secrets, log_lines = [gateway.person("admin")["token"]], set()
 
@@ -94,8 +97,9 @@ def _create_desktops(gateway):
             if number:
                 params = {"profileId": "local", "idempotencyKey": str(number)}
                 desktops.append(client.call("environments.create", **params)["id"])
+        for number, place in enumerate(_PEOPLE_AT):
             client.call("sessions.create", key=f"session-{number}")
-            client.call("sessions.patch", key=f"session-{number}", environmentId=desktops[-1])
+            client.call("sessions.patch", key=f"session-{number}", environmentId=desktops[place])
     return desktops
 
 
