@@ -14,6 +14,7 @@ from deskhand.ipc.protocol import Message
 
 if TYPE_CHECKING:
     from deskhand.backend.doctor import Doctor
+    from deskhand.backend.types import App
 
 A = TypeVar("A")
 
@@ -59,5 +60,7 @@ class Platform(Protocol):
 
     def why_stopped(self, paths: DesktopPaths, seconds: float) -> str:
         """The cause that it left, if any. One that is still leaving is waited for."""
+
+    def installed_apps(self) -> "list[App]": ...
 
     def doctor(self) -> "Doctor": ...

@@ -1,11 +1,13 @@
 """The things that a backend speaks of. Every coordinate here is a screen pixel."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any
 
 from deskhand.errors import Code, ToolError
+from deskhand.text import fold
 from deskhand.tree.geometry import Rect
 
 Handle = Any
@@ -21,6 +23,13 @@ class App:
 
     is_agents_browser: bool = False
     """As opposed to the same browser with the person's profile."""
+
+    other_names: frozenset[str] = frozenset()
+    """Folded: its name in every installed language, and what it is, such as "text editor"."""
+
+    def has_words(self, phrase: str) -> bool:
+        """Whether a folded phrase is made of words of its name, as "firefox" of "Firefox ESR"."""
+        return set(phrase.split()) <= set(fold(self.name).split())
 
     def has(self, window: "Window") -> bool:
         is_same = window.app.bundle_id == self.bundle_id
@@ -90,3 +99,8 @@ class Displaced(ToolError):
 
     def __init__(self, cause: str, advice: str) -> None:
         super().__init__(Code.NOT_DELIVERED, cause, advice)
+
+
+def last_part(app_id: str) -> str:
+    """Of an ID from any platform, such as com.apple.Calculator. Any other text stays whole."""
+    return app_id.rpartition(".")[2] if re.fullmatch(r"[\w-]+(\.[\w-]+)+", app_id) else app_id

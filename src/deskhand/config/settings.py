@@ -149,10 +149,11 @@ def _convert(name: str, value: object, source: str) -> Any:
             raise _invalid(source, "must be a whole number from 1 to 999999999")
         return int(text)
     if isinstance(default, tuple):
-        items = value.split(",") if isinstance(value, str) else value
+        items = [value] if isinstance(value, str) else value
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
             raise _invalid(source, "must be a list of app names")
-        return tuple(item.strip() for item in items if item.strip())
+        parts = (part.strip() for item in items for part in re.split(r"[,;\n]", item))
+        return tuple(filter(None, parts))
     if not isinstance(value, str):
         raise _invalid(source, "must be text in quotes")
     if name == "desktop":

@@ -18,6 +18,7 @@ from deskhand.locks import within
 
 if TYPE_CHECKING:
     from deskhand.backend.doctor import Doctor
+    from deskhand.backend.types import App
 
 
 class LinuxPlatform:
@@ -66,6 +67,11 @@ class LinuxPlatform:
         leaving = presence.holders(lock).get(ProcessRole.KEEPER)
         within(seconds, lambda: presence.holders(lock).get(ProcessRole.KEEPER, -1) != leaving)
         return lock.read_text(errors="replace").strip()
+
+    def installed_apps(self) -> "list[App]":
+        from deskhand.linux.apps.entries import InstalledApps
+
+        return [entry.app for entry in InstalledApps().entries().values()]
 
     def doctor(self) -> "Doctor":
         from deskhand.linux.doctor.checks import LinuxDoctor

@@ -1,4 +1,4 @@
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from support.driver import CALLS_ON_A_WINDOW, element, window_id
 from support.waiting import eventually
@@ -42,3 +42,14 @@ def test_the_control_ui_is_refused(desktop, site):
     desktop.fails("BLOCKED_APP", "computer_use_screenshot")
     desktop.fails("BLOCKED_APP", "get_active_app_context")
     assert "Chat" not in desktop.call("list_windows")
+
+
+def test_names_from_settings_match_as_in_open_app(serve, desktop):
+    with closing(serve().connect()) as admin:
+        saved = admin.call("settings.set", blockedApps=["Firefox", "mousepad, no such app"])
+    assert saved["blockedApps"] == ["Firefox", "mousepad", "no such app"]
+    assert saved["blockingNothing"] == ["no such app"]
+    for name in ("Firefox ESR", "org.xfce.mousepad"):
+        desktop.fails("BLOCKED_APP", "open_app", bundleId=name)
+    desktop.start("mousepad", title="blocked")
+    desktop.fails("BLOCKED_APP", "read_screen_ax")

@@ -755,6 +755,7 @@ export type SettingsInfo = {
   unblockedApps: string[];
   allowedApps: string[];
   blockedByDefault: string[];
+  blockingNothing: string[];
   overridden: string[];
   problem: string | null;
   file: string;

@@ -14,11 +14,16 @@ export function ComputerUse({ settings, save }: SettingsProps) {
     <Section title="Computer use" about="Which apps agents may touch, however they are asked.">
       <AppList
         title="Blocked apps"
-        about="No tool opens, reads or controls these. A name may hold * as a wildcard."
+        about="No tool opens, reads or controls these. Put commas between names. A name may hold * as a wildcard."
         adding="Block"
         removing="Unblock"
         {...list("blockedApps")}
       />
+      {settings.blockingNothing.map((app) => (
+        <p key={app} className="problem" role="status">
+          “{app}” matches no app that is installed on this machine, so it blocks nothing yet.
+        </p>
+      ))}
       <details>
         <summary>Password managers and system prompts are blocked by default</summary>
         <div className="stack">

@@ -8,16 +8,22 @@ from argparse import Namespace
 from deskhand.backend.doctor import CheckFailed
 from deskhand.config.paths import DesktopPaths, config_folder
 from deskhand.config.settings import VARIABLES, config_file, load_settings
+from deskhand.desktop.policy.blocklist import without_an_app
 from deskhand.desktop.read import guidance
 from deskhand.errors import ToolError
+from deskhand.platforms import current_platform
+from deskhand.text import quote
 
 
 def settings(arguments: Namespace) -> str:
     try:
-        load_settings(**vars(arguments))
+        blocked = load_settings(**vars(arguments)).blocked_apps
     except ToolError as error:
         raise CheckFailed(error.message, "Correct that, or remove it to get the default.") from None
-    return str(config_file()) if config_file().exists() else f"defaults; no {config_file()}"
+    lines = [str(config_file()) if config_file().exists() else f"defaults; no {config_file()}"]
+    idle = without_an_app(blocked, current_platform().installed_apps() if blocked else ())
+    lines += [f"{quote(each)} in blocked_apps matches no installed app." for each in idle]
+    return "\n".join(lines)
 
 
 def variables() -> str:

@@ -1,11 +1,12 @@
 """Which apps are blocked, and which have been approved. The guard enforces both."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from deskhand.backend.types import App
+from deskhand.backend.types import App, last_part
 from deskhand.config.settings import Rules, Settings
+from deskhand.text import fold
 
 BLOCKED_BY_DEFAULT = (
     # Password managers
@@ -49,7 +50,12 @@ AGENTS_BROWSER = "agent-browser"
 
 
 def is_blocked(app: App, rules: Rules | Settings) -> bool:
-    return _is_blocked(app.aliases, tuple(rules.blocked_apps), tuple(rules.unblocked_apps))
+    return _is_blocked(app, tuple(rules.blocked_apps), tuple(rules.unblocked_apps))
+
+
+def without_an_app(entries: Iterable[str], installed: Collection[App]) -> list[str]:
+    """The entries of a block list that block none of these."""
+    return [entry for entry in entries if not any(_is_called(app, entry) for app in installed)]
 
 
 def approval_id(app: App) -> str:
@@ -62,11 +68,18 @@ def is_approved(app: App, rules: Rules) -> bool:
 
 
 @lru_cache(maxsize=256)  # Every look at the windows asks this of each.
-def _is_blocked(
-    aliases: frozenset[str], blocked: tuple[str, ...], unblocked: tuple[str, ...]
-) -> bool:
-    is_by_default = _matches(aliases, BLOCKED_BY_DEFAULT) and not _matches(aliases, unblocked)
-    return is_by_default or _matches(aliases, blocked)
+def _is_blocked(app: App, blocked: tuple[str, ...], unblocked: tuple[str, ...]) -> bool:
+    by_default = _matches(app.aliases, BLOCKED_BY_DEFAULT) and not _matches(app.aliases, unblocked)
+    return by_default or any(_is_called(app, entry) for entry in blocked)
+
+
+def _is_called(app: App, entry: str) -> bool:
+    """By every name that `open_app` knows it by. Exemptions and approvals must be exact."""
+    wanted = fold(entry).removesuffix(".desktop")
+    return _matches(app.aliases, [entry]) or any(
+        phrase in app.aliases | app.other_names or app.has_words(phrase)
+        for phrase in {wanted, last_part(wanted)} - {""}
+    )
 
 
 def _matches(aliases: frozenset[str], patterns: Iterable[str]) -> bool:

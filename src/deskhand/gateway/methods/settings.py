@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from deskhand.config.settings import VARIABLES, Settings, config_file, load_settings
 from deskhand.config.writer import change_settings
-from deskhand.desktop.policy.blocklist import BLOCKED_BY_DEFAULT
+from deskhand.desktop.policy.blocklist import BLOCKED_BY_DEFAULT, without_an_app
 from deskhand.errors import ToolError
 from deskhand.gateway.agent.turn import load_agent
 from deskhand.gateway.auth.scopes import Scope
@@ -19,6 +19,7 @@ from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.events import SettingsChanged
 from deskhand.gateway.protocol.frames import Key, Ok, Params, Payload
 from deskhand.gateway.state import Gateway
+from deskhand.platforms import current_platform
 
 Text = Annotated[str, Field(max_length=4096)]
 Apps = Annotated[list[Key], Field(max_length=1000)]
@@ -43,6 +44,9 @@ class SettingsInfo(Payload):
     unblocked_apps: list[str]
     allowed_apps: list[str]
     blocked_by_default: list[str]
+    blocking_nothing: list[str]
+    """Those of `blocked_apps` that match no app on this machine."""
+
     overridden: list[str]
     problem: str | None
     file: str
@@ -56,6 +60,7 @@ async def get(gateway: Gateway, connection: Connection, params: Params) -> Setti
         for name in SetParams.model_fields.keys() - _LISTS
         if gateway.flags.get(name) is not None or os.environ.get(VARIABLES[name], "").strip()
     )
+    installed = await asyncio.to_thread(current_platform().installed_apps)
     return SettingsInfo(
         model=settings.model,
         model_url=settings.model_url,
@@ -63,6 +68,7 @@ async def get(gateway: Gateway, connection: Connection, params: Params) -> Setti
         text_only=settings.text_only,
         **{name: getattr(in_file, name) for name in _LISTS},
         blocked_by_default=list(BLOCKED_BY_DEFAULT),
+        blocking_nothing=without_an_app(in_file.blocked_apps, installed),
         overridden=sorted(map(to_camel, overridden)),
         problem=await _problem_with_model(settings),
         file=str(config_file()),

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -14,7 +14,7 @@ from xdg.BaseDirectory import xdg_data_dirs
 from xdg.DesktopEntry import DesktopEntry
 from xdg.Exceptions import Error as XdgError
 
-from deskhand.backend.types import App
+from deskhand.backend.types import App, last_part
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold
 
@@ -68,13 +68,11 @@ class InstalledApps:
         for entry in entries:
             if entry.app.bundle_id.casefold() == wanted:
                 return entry
-        last_part = (
-            wanted.rpartition(".")[2] if re.fullmatch(r"[\w-]+(\.[\w-]+)+", wanted) else wanted
-        )
-        for phrase in dict.fromkeys((wanted, last_part)):
+        short = last_part(wanted)
+        for phrase in dict.fromkeys((wanted, short)):
             if matches := _best_matches(phrase, listed):
                 return matches[0]
-        raise _not_found(name, last_part, listed)
+        raise _not_found(name, short, listed)
 
     def identify(self, pid: int, window_classes: tuple[str, ...]) -> App:
         classes = [name.casefold() for name in window_classes]
@@ -85,19 +83,16 @@ class InstalledApps:
         entry = next(by_class, None) or next(by_program, None)
         aliases = frozenset((*classes, *programs))
         if entry:
-            return App(entry.app.bundle_id, entry.app.name, entry.app.aliases | aliases)
+            return replace(entry.app, aliases=entry.app.aliases | aliases)
         name = next(iter((*window_classes, *programs)), "unknown")
         return App(name, name, aliases)
 
 
 def _best_matches(phrase: str, entries: list[AppEntry]) -> list[AppEntry]:
-    def has_words(entry: AppEntry) -> bool:
-        return set(phrase.split()) <= set(fold(entry.app.name).split())
-
     matches = (
         [entry for entry in entries if phrase in entry.names]
         or [entry for entry in entries if phrase in entry.window_classes | {entry.program}]
-        or [entry for entry in entries if has_words(entry)]
+        or [entry for entry in entries if entry.app.has_words(phrase)]
         or [entry for entry in entries if phrase in entry.descriptions]
     )
     return sorted(matches, key=lambda entry: (entry.needs_terminal, len(entry.app.name)))
@@ -140,11 +135,12 @@ def _parse(bundle_id: str, path: Path) -> AppEntry | None:
     classes = (bundle_id, bundle_id.rpartition(".")[2], entry.getStartupWMClass())
     window_classes = frozenset(name.casefold() for name in classes if name)
     aliases = window_classes | {program, fold(keys.get("Name", ""))} - {""}
+    names, descriptions = translations("Name"), translations("GenericName")
     return AppEntry(
-        app=App(bundle_id, entry.getName() or bundle_id, aliases),
+        app=App(bundle_id, entry.getName() or bundle_id, aliases, other_names=names | descriptions),
         command=command,
-        names=translations("Name"),
-        descriptions=translations("GenericName"),
+        names=names,
+        descriptions=descriptions,
         window_classes=window_classes,
         program=program,
         listed=not entry.getNoDisplay(),

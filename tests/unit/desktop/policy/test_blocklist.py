@@ -4,8 +4,8 @@ import pytest
 from support.driver import CALLS_ON_A_WINDOW, element
 
 from deskhand.backend.types import App
-from deskhand.config.settings import Rules, config_file
-from deskhand.desktop.policy.blocklist import CONTROL_UI_MARK, is_blocked
+from deskhand.config.settings import Rules, config_file, load_settings
+from deskhand.desktop.policy.blocklist import CONTROL_UI_MARK, is_blocked, without_an_app
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.ipc.protocol import Call
 
@@ -85,3 +85,28 @@ def test_default_blocks_can_be_lifted(alias):
     app = App(alias, alias, frozenset({alias}))
     assert is_blocked(app, Rules())
     assert not is_blocked(app, Rules(unblocked_apps=(alias.upper(),)))
+
+
+FIREFOX = App("firefox-esr", "Firefox ESR", frozenset({"firefox-esr", "firefox esr"}))
+CALC = App("libreoffice-calc", "LibreOffice Calc", frozenset({"libreoffice-calc"}))
+EDITOR = App("org.xfce.mousepad", "Mousepad", frozenset({"mousepad"}), False, frozenset({"editor"}))
+
+
+@pytest.mark.parametrize(
+    ("entry", "apps"),
+    [
+        ("Firefox", [FIREFOX]),
+        (" firefox  ESR ", [FIREFOX]),
+        ("org.mozilla.firefox", [FIREFOX]),
+        ("LibreOffice", [CALC]),
+        ("Editor", [EDITOR]),
+        ("mousepad, calc; Firefox", [FIREFOX, CALC, EDITOR]),
+        ("fire", []),
+        ("Firefox Nightly", []),
+    ],
+)
+def test_an_entry_blocks_every_app_that_opens_by_that_name(entry, apps):
+    config_file().write_text(f'blocked_apps = ["{entry}"]')
+    settings, installed = load_settings(), [FIREFOX, CALC, EDITOR]
+    assert [app for app in installed if is_blocked(app, settings)] == apps
+    assert without_an_app(settings.blocked_apps, installed) == ([] if apps else [entry])
