@@ -15,7 +15,7 @@ from deskhand.backend.session import DesktopSession
 from deskhand.daemon.server import Server
 from deskhand.daemon.state import Daemon, Setup
 from deskhand.errors import DesktopDown
-from deskhand.ipc import protocol, tcp_auth
+from deskhand.ipc import pod_link, protocol
 
 _CHECK_SECONDS = 1
 
@@ -57,12 +57,12 @@ async def _listen(
     session = daemon.session
     await session.refresh_ports()  # It returns once the network is up.
     server = Server(daemon)
-    digest = setup.credential_digest
-    listener = await asyncio.start_server(
-        tcp_auth.guarded(server.serve, digest) if digest else server.serve,
-        sock=socket.socket(fileno=setup.listener),
-        limit=protocol.MAX_FRAME_BYTES,
-    )
+    door = socket.socket(fileno=setup.listener)
+    if setup.link_keys:
+        listener = await pod_link.listen(server.serve, door, setup.link_keys)
+    else:
+        limit = protocol.MAX_FRAME_BYTES
+        listener = await asyncio.start_server(server.serve, sock=door, limit=limit)
     session.report_ready()
     logs.note("desktop.started", why_unconfined=setup.why_unconfined, network=setup.network)
     idle_seconds = setup.options.idle_seconds

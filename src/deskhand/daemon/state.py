@@ -13,6 +13,7 @@ from deskhand.daemon.workspace.shell import Shell
 from deskhand.daemon.workspace.terminals import Terminals
 from deskhand.desktop.conversation import DesktopState
 from deskhand.ipc import protocol
+from deskhand.ipc.pod_link import LinkKeys
 
 
 class Setup(NamedTuple):
@@ -23,7 +24,7 @@ class Setup(NamedTuple):
     listener: int
     """A socket's descriptor. It is bound, and need not be listening yet."""
 
-    credential_digest: str
+    link_keys: LinkKeys | None
     """Only where the listener is open to the network."""
 
     why_unconfined: str

@@ -172,7 +172,7 @@ class _Link:
 
     async def _receive(self, reader: asyncio.StreamReader) -> None:
         try:
-            with suppress(ConnectionError, asyncio.IncompleteReadError):
+            with suppress(OSError, asyncio.IncompleteReadError):
                 while True:
                     match protocol.decode(await reader.readuntil()):
                         case {"id": int(request_id), **frame} if request_id in self._waiting:

@@ -13,7 +13,10 @@ async def pour(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> No
         while data := await reader.read(CHUNK_BYTES):
             writer.write(data)
             await writer.drain()
-        writer.write_eof()
+        if writer.can_write_eof():
+            writer.write_eof()
+        else:
+            writer.close()  # A pod's link cannot be closed one way.
 
 
 async def splice(client: Stream, server: Stream) -> None:

@@ -1,7 +1,7 @@
 """Desktops in real pods. Only the model is scripted."""
 
+import asyncio
 import json
-import socket
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -19,8 +19,9 @@ from deskhand.config.paths import database_file
 from deskhand.config.settings import load_settings
 from deskhand.environments.kubernetes import manifests
 from deskhand.environments.kubernetes.identity import Identity
+from deskhand.environments.kubernetes.provider import open_channel
 from deskhand.environments.profiles import profile_named
-from deskhand.ipc import tcp_auth
+from deskhand.ipc import pod_link
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -74,10 +75,11 @@ def test_a_pod_is_confined_and_the_role_is_narrow(gateway, model):
     assert client.call("environments.details")["environments"][0]["confined"]
 
     pod = living()[pod_name("main")]
-    digest = pod["spec"]["containers"][0]["command"][-2]
-    with socket.create_connection((pod["status"]["podIP"], tcp_auth.PORT)) as connection:
-        connection.sendall(bytes.fromhex(digest))
-        assert connection.recv(1) == b""
+    gateway_end, pod_end = Identity.load().link(pod["metadata"]["annotations"][manifests.NONCE])
+    with_its_own_key = pod_link.Dialler(
+        pod["status"]["podIP"], gateway_end._replace(own=pod_end.own)
+    )
+    assert asyncio.run(open_channel("main", with_its_own_key)) is None
     account = "--as=system:serviceaccount:deskhand:gateway"
     for request in ("get secrets", "create pods --subresource=exec", "list pods -n default"):
         with pytest.raises(subprocess.CalledProcessError) as refusal:

@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+import socket
+import ssl
+from contextlib import closing, nullcontext, suppress
+from unittest.mock import AsyncMock
 
 import pytest
 
 from deskhand.config.paths import database_file
 from deskhand.config.settings import Settings
-from deskhand.environments.kubernetes import causes, manifests
+from deskhand.environments.kubernetes import causes, manifests, provider
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.profiles import profile_named
 from deskhand.errors import ToolError
-from deskhand.ipc import tcp_auth
+from deskhand.ipc import pod_link
 
 OURS, THEIRS = Identity(b"ours"), Identity(b"theirs")
 
@@ -21,7 +25,7 @@ def profile(**table):
     return profile_named("pods", Settings(profiles={"pods": table}))
 
 
-def test_a_pod_is_unprivileged_limited_and_holds_no_credential():
+def test_a_pod_is_unprivileged_limited_and_holds_only_its_own_key():
     pod, again = (manifests.pod("My_desk.", OURS, profile(cpu_limit=1.5), 60) for _ in range(2))
     spec, (container,) = pod["spec"], pod["spec"]["containers"]
     assert spec["automountServiceAccountToken"] is False
@@ -33,34 +37,56 @@ def test_a_pod_is_unprivileged_limited_and_holds_no_credential():
     }
     limits = {"cpu": "1.5", "memory": "2Gi", "ephemeral-storage": "4Gi"}
     assert container["resources"]["limits"] == limits
-    credential = OURS.credential(pod["metadata"]["annotations"][manifests.NONCE])
-    assert credential.hex() not in json.dumps(pod)
-    assert tcp_auth.digest_of(credential) in container["command"]
-    assert tcp_auth.digest_of(credential) not in json.dumps(again)
+    link = OURS.link(pod["metadata"]["annotations"][manifests.NONCE])
+    assert {"name": pod_link.KEYS_VARIABLE, "value": json.dumps(link.pod)} in container["env"]
+    its_key, our_key = (end.own.splitlines()[1] for end in (link.pod, link.gateway))
+    assert json.dumps(pod).count(its_key) == 1
+    assert our_key not in json.dumps(pod)
+    assert its_key not in json.dumps(again)
     assert pod["metadata"]["name"].startswith("deskhand-my-desk--")
     assert len({OURS.pod_name("a"), OURS.pod_name("A"), THEIRS.pod_name("a")}) == 3
     assert OURS.label != THEIRS.label
 
 
-def test_only_the_pods_own_credential_is_served():
-    credential = OURS.credential("nonce")
-    digest = tcp_auth.digest_of(credential)
-
+def test_each_end_of_a_link_takes_only_the_other(monkeypatch):
     async def greet(_, writer):
         writer.write(b"hello")
+        writer.close()
 
-    async def answer_to(offered):
-        async with await asyncio.start_server(tcp_auth.guarded(greet, digest), "127.0.0.1") as door:
-            reader, writer = await asyncio.open_connection(*door.sockets[0].getsockname())
-            writer.write(offered)
-            writer.write_eof()
-            answer = await reader.read()
-            writer.close()
-            return answer
+    async def answer(listening, dialling):
+        door = socket.create_server(("127.0.0.1", 0))
+        monkeypatch.setattr(pod_link, "PORT", door.getsockname()[1])
+        async with await pod_link.listen(greet, door, listening):
+            reader, writer = await pod_link.Dialler("127.0.0.1", dialling).connect()
+            with closing(writer), suppress(OSError):
+                return await reader.read()
+            return b""
 
-    assert asyncio.run(answer_to(credential)) == b"hello"
-    for wrong in (b"", credential[:-1], bytes.fromhex(digest), OURS.credential("another")):
-        assert asyncio.run(answer_to(wrong)) == b""
+    gateway, pod = OURS.link("nonce")
+    assert asyncio.run(answer(pod, OURS.link("nonce").gateway)) == b"hello"
+    others = (*OURS.link("another"), *THEIRS.link("nonce"))
+    for wrong in (pod, *others):
+        assert asyncio.run(answer(pod, gateway._replace(own=wrong.own))) == b""
+    for wrong in (gateway, *others):
+        with pytest.raises(ssl.SSLCertVerificationError):
+            asyncio.run(answer(pod._replace(own=wrong.own), gateway))
+
+
+def test_a_pod_of_the_first_release_is_refused_and_kept(monkeypatch):
+    key = database_file().with_name("pods.key")
+    key.parent.mkdir()
+    key.write_text(f"1 {'ab' * 32}\n")
+    assert (Identity.load().label, Identity.load().pod_name("main")) == (
+        "54f7840217808aee",
+        "deskhand-main-315d548efe",
+    )
+    pod = pod_with({"phase": "Running", "podIP": "127.0.0.1"}, annotations={"deskhand/nonce": "n"})
+    cluster = AsyncMock(**{"pod.return_value": pod})
+    monkeypatch.setattr(provider, "opened", lambda *_: nullcontext(cluster))
+
+    with pytest.raises(ToolError, match=r"another version.*loses its unsaved work"):
+        asyncio.run(provider.KubernetesProvider(profile(), 60).start("main", lambda _: None))
+    cluster.delete_pod.assert_not_called()
 
 
 def container(**state):

@@ -1,16 +1,18 @@
 """The pod and the volume claim of one environment."""
 
+import json
 import secrets
 from typing import Any
 
 from deskhand.environments.kubernetes.identity import Identity
 from deskhand.environments.kubernetes.options import PodOptions
-from deskhand.ipc import tcp_auth
+from deskhand.ipc import pod_link
 
 Json = dict[str, Any]
 
 GATEWAY_LABEL = "deskhand/gateway"
-NONCE = "deskhand/nonce"
+NONCE = "deskhand/link-1"
+"""The annotation from which its keys derive. Its name holds the version of the link."""
 
 _USER = 1000
 
@@ -28,7 +30,6 @@ def home_claim(name: str, identity: Identity, options: PodOptions) -> Json:
 
 def pod(name: str, identity: Identity, options: PodOptions, idle_seconds: int) -> Json:
     nonce = secrets.token_hex(16)
-    digest = tcp_auth.digest_of(identity.credential(nonce))
     claim: Json = {"persistentVolumeClaim": {"claimName": identity.pod_name(name)}}
     return {
         "metadata": _metadata(name, identity) | {"annotations": {NONCE: nonce}},
@@ -47,7 +48,9 @@ def pod(name: str, identity: Identity, options: PodOptions, idle_seconds: int) -
                 "fsGroupChangePolicy": "OnRootMismatch",
                 "seccompProfile": {"type": "RuntimeDefault"},
             },
-            "containers": [_container([name, digest, str(idle_seconds)], options)],
+            "containers": [
+                _container([name, str(idle_seconds)], identity.link(nonce).pod, options)
+            ],
             "volumes": [
                 {"name": "home", **(claim if options.persistent_home else {"emptyDir": {}})},
                 {"name": "tmp", "emptyDir": {}},
@@ -62,7 +65,7 @@ def _metadata(name: str, identity: Identity) -> Json:
     return {"name": identity.pod_name(name), "labels": labels}
 
 
-def _container(arguments: list[str], options: PodOptions) -> Json:
+def _container(arguments: list[str], keys: pod_link.LinkKeys, options: PodOptions) -> Json:
     return {
         "name": "desktop",
         "image": options.image,
@@ -71,8 +74,9 @@ def _container(arguments: list[str], options: PodOptions) -> Json:
             {"name": "XDG_DATA_HOME", "value": "/data"},
             {"name": "XDG_STATE_HOME", "value": "/tmp"},
             {"name": "POD_IP", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}},
+            {"name": pod_link.KEYS_VARIABLE, "value": json.dumps(keys)},
         ],
-        "ports": [{"containerPort": tcp_auth.PORT}],
+        "ports": [{"containerPort": pod_link.PORT}],
         "terminationMessagePolicy": "FallbackToLogsOnError",
         "resources": {
             # Left out, the request for scratch space would be its whole limit.

@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections.abc import Collection
 from contextlib import AbstractAsyncContextManager, ExitStack, suppress
-from typing import NamedTuple
 
 from deskhand.config.paths import HOST
 from deskhand.environments.kubernetes import causes, manifests
@@ -14,18 +13,14 @@ from deskhand.environments.kubernetes.manifests import Json
 from deskhand.environments.kubernetes.options import PodOptions
 from deskhand.environments.provider import Report
 from deskhand.errors import Code, DesktopDown, ToolError, Unavailable
-from deskhand.ipc import protocol, tcp_auth
+from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel
+from deskhand.ipc.pod_link import Dialler
 
 _POLL_SECONDS = 0.5
 _GREETING_SECONDS = 15
 _STATUS_SECONDS = 20
 _DELETE_SECONDS = 60
-
-
-class _PodAccess(NamedTuple):
-    address: str
-    credential: bytes
 
 
 class KubernetesProvider:
@@ -34,7 +29,7 @@ class KubernetesProvider:
         self._idle_seconds = idle_seconds
         self._identity = Identity.load()
         # Each request of a portal is a connection, and must not also be one to the API server.
-        self._accesses: dict[str, _PodAccess] = {}
+        self._diallers: dict[str, Dialler] = {}
 
     async def start(self, name: str, report: Report) -> None:
         if name == HOST:
@@ -51,20 +46,21 @@ class KubernetesProvider:
                     await cluster.delete_pod(pod_name)  # Or a late pull could still start it.
                     raise DesktopDown(why)
                 report(causes.step(pod) or ["Has a node", *await cluster.events(pod)][-1])
-                if (access := self._access(pod)) and (channel := await _connect(name, access)):
+                dialler = self._dialler(name, pod)
+                if dialler and (channel := await open_channel(name, dialler)):
                     return channel.close()
                 await asyncio.sleep(_POLL_SECONDS)
         raise DesktopDown(causes.DELETED)
 
     async def connect(self, name: str) -> Channel | None:
-        if name not in self._accesses:
+        if name not in self._diallers:
             async with self._cluster() as cluster:
                 pod = await cluster.pod(self._identity.pod_name(name))
-            if not (access := pod and self._access(pod)):
+            if not (dialler := pod and self._dialler(name, pod)):
                 return None
-            self._accesses[name] = access
-        if not (channel := await _connect(name, self._accesses[name])):
-            self._accesses.pop(name, None)
+            self._diallers[name] = dialler
+        if not (channel := await open_channel(name, self._diallers[name])):
+            self._diallers.pop(name, None)
         return channel
 
     async def why_stopped(self, name: str) -> str:
@@ -78,7 +74,7 @@ class KubernetesProvider:
         return "Its pod no longer answers. Its node or the network may be down."
 
     async def stop(self, name: str) -> None:
-        self._accesses.pop(name, None)
+        self._diallers.pop(name, None)
         async with self._cluster() as cluster:
             await _delete(cluster, self._identity.pod_name(name))
 
@@ -102,23 +98,24 @@ class KubernetesProvider:
     def _cluster(self) -> AbstractAsyncContextManager[Cluster]:
         return opened(self._options, self._identity.label)
 
-    def _access(self, pod: Json) -> _PodAccess | None:
+    def _dialler(self, name: str, pod: Json) -> Dialler | None:
         address = pod["status"].get("podIP")
         if not address or pod["status"]["phase"] != "Running" or causes.why_ended(pod):
             return None
-        nonce = pod["metadata"].get("annotations", {}).get(manifests.NONCE, "")
-        return _PodAccess(address, self._identity.credential(nonce))
+        # Else it would pass for one that never got ready, and be deleted with its windows.
+        if not (nonce := pod["metadata"].get("annotations", {}).get(manifests.NONCE)):
+            raise DesktopDown(
+                f"The pod of {name} runs another version of Deskhand.",
+                "Stop it in the Control UI, which loses its unsaved work, then start it again.",
+            )
+        return Dialler(address, self._identity.link(nonce).gateway)
 
 
-async def _connect(name: str, access: _PodAccess) -> Channel | None:
+async def open_channel(name: str, dialler: Dialler) -> Channel | None:
     with suppress(OSError, EOFError), ExitStack() as on_failure:
         async with asyncio.timeout(_GREETING_SECONDS):
-            reader, writer = await asyncio.open_connection(
-                access.address, tcp_auth.PORT, limit=protocol.MAX_FRAME_BYTES
-            )
+            reader, writer = await dialler.connect()
             on_failure.callback(writer.close)
-            tcp_auth.notice_silence(writer)
-            writer.write(access.credential)
             greeting = protocol.greeting_from(await reader.readuntil(), name)
         on_failure.pop_all()
         return Channel(reader, writer, greeting)

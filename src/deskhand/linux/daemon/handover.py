@@ -31,5 +31,5 @@ class Handover(NamedTuple):
 
     network: Network | None = None
     why_unconfined: str = ""
-    credential_digest: str = ""
+    link_keys: tuple[str, str] | None = None
     """In a pod, where the listener is open to the network."""

@@ -13,6 +13,7 @@ from deskhand.backend.protocols import Backend
 from deskhand.backend.session import VncServer
 from deskhand.daemon import lifetime
 from deskhand.daemon.state import Setup
+from deskhand.ipc.pod_link import LinkKeys
 from deskhand.linux.confinement.mirror import Mirror
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.backends import SessionBackend, backend_for
@@ -28,7 +29,7 @@ def serve(handover: Handover, session: PrivateSession | HostSession, children: C
         handover.name,
         handover.options,
         handover.listener,
-        handover.credential_digest,
+        LinkKeys(*handover.link_keys) if handover.link_keys else None,
         handover.why_unconfined,
         handover.network,
     )
