@@ -14,6 +14,12 @@ class VncServer(NamedTuple):
     password: bytes
 
 
+class RunningJob(NamedTuple):
+    pid: int
+    name: str
+    command: list[str]
+
+
 class DesktopSession(Protocol):
     environment: Mapping[str, str]
     """With which a program reaches the desktop's screen, and exposes its tree."""
@@ -45,6 +51,9 @@ class DesktopSession(Protocol):
 
     def holds_work(self) -> bool:
         """Whether ending now would lose something, such as an open window."""
+
+    def jobs(self) -> list[RunningJob]:
+        """All that `start_program` or a terminal app left running, however it detached."""
 
     def report_ready(self) -> None:
         """Lets `Platform.spawn` return."""

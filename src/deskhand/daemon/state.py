@@ -55,5 +55,13 @@ class Daemon:
         )
 
     def holds_work(self) -> bool:
-        is_busy = any(terminal.is_busy for terminal in self.terminals.by_id.values())
-        return bool(is_busy or self.commands.running or self.session.holds_work())
+        return self.session.holds_work() or bool(self.jobs())
+
+    def jobs(self) -> list[str]:
+        """The names of the programs that commands and terminals left running."""
+        terminals = self.terminals.by_id.values()
+        return [
+            job.name
+            for job in self.session.jobs()
+            if not any(terminal.is_its_shell(job) for terminal in terminals)
+        ]

@@ -12,10 +12,13 @@ from support.commands import (
     running,
     start,
 )
+from support.driver import Driver
 from support.waiting import eventually
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.environments import local
+from deskhand.ipc import protocol
+from deskhand.ipc.messages import OpenTerminal
 
 
 def outlast_an_idle_desktop():
@@ -44,6 +47,32 @@ def test_it_stays_for_a_window_or_a_client_and_leaves_without(deskhand_home, mon
         assert "no window and no client for 1 s" in paths.log.read_text()
         assert not paths.socket.exists()
         assert not paths.session.exists()
+
+
+def test_it_stays_for_a_job_however_it_detached_but_not_for_its_own_daemons(
+    deskhand_home, monkeypatch
+):
+    monkeypatch.setenv("DESKHAND_IDLE_SECONDS", "1")
+    job = "until [ -e done ]; do sleep 0.05; done"
+    install_app(
+        deskhand_home,
+        "console",
+        f"""exec xterm -e bash -c 'nohup sh -c "{job}" & {job.replace("-e done", "-e close")}'""",
+    )
+    start("app", app="console")
+    (DesktopPaths("app").workspace / "close").touch()
+    for name, line in (("nohup", "nohup {} &"), ("daemon", "env -i setsid -f {}")):
+        Driver(None, name).shell("cd workspace; " + line.format(f"sh -c '{job}' &>/dev/null"))
+    with local.attach("nohup").socket as connection:
+        connection.sendall(protocol.request_line(OpenTerminal((80, 24))))
+        assert connection.recv(1)  # A shell at its prompt is no job.
+
+    outlast_an_idle_desktop()
+
+    assert set(running()) == {"app", "nohup", "daemon"}
+    for name in running():
+        (DesktopPaths(name).workspace / "done").touch()
+    eventually(lambda: not running())
 
 
 def test_an_idle_desktop_with_a_window_does_next_to_no_work(deskhand_home, monkeypatch):

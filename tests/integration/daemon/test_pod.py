@@ -67,9 +67,7 @@ def test_the_link_carries_everything_and_shows_nothing(pod):
             return await client.request(RunCommand(line, 30))
 
         assert "made-up-password" in await shell("echo made-up-password")
-        readable = await shell(
-            "cat /proc/[0-9]*/{environ,cmdline} 2>/dev/null | grep -ac TE.KE[Y]"
-        )
+        readable = await shell("cat /proc/[0-9]*/{environ,cmdline} 2>/dev/null | grep -ac TE.KE[Y]")
         assert readable == "Exit status 1.\n0"
         assert await connect(keys.gateway._replace(own=keys.pod.own)) is None
 

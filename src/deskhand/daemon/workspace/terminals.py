@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import psutil
 
+from deskhand.backend.session import RunningJob
 from deskhand.daemon.workspace.scrollback import Scrollback
 from deskhand.daemon.workspace.shell import Shell
 from deskhand.errors import Code, NotThere, Unavailable
@@ -56,6 +57,10 @@ class Terminal:
         with suppress(psutil.Error):
             return bool(psutil.Process(self._process.pid).children())
         return False
+
+    def is_its_shell(self, job: RunningJob) -> bool:
+        """Not once `exec` has made another program of it."""
+        return (job.pid, job.command) == (self._process.pid, [self.program])
 
     def redraw(self) -> None:
         """A full-screen program may have drawn its frame before the scrollback begins."""

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from deskhand.backend.protocols import Backend
-from deskhand.backend.session import VncServer
+from deskhand.backend.session import RunningJob, VncServer
 from deskhand.daemon import lifetime
 from deskhand.daemon.state import Setup
 from deskhand.ipc.pod_link import LinkKeys
@@ -21,6 +21,7 @@ from deskhand.linux.daemon.handover import Handover
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES, PrivateSession
 from deskhand.linux.process.children import Children
+from deskhand.linux.process.jobs import mark_as_job, running_jobs
 
 
 def serve(handover: Handover, session: PrivateSession | HostSession, children: Children) -> None:
@@ -76,7 +77,9 @@ class LinuxSession:
         output: int,
         on_end: Callable[[], None],
     ) -> subprocess.Popen[bytes]:
-        process = self._children.start(command, environment, folder, output=output)
+        process = self._children.start(
+            command, environment, folder, output=output, in_child=mark_as_job
+        )
         self._children.when_ended(process, on_end)
         return process
 
@@ -93,6 +96,10 @@ class LinuxSession:
 
     def holds_work(self) -> bool:
         return self._backend.holds_work()
+
+    def jobs(self) -> list[RunningJob]:
+        # On the person's own desktop, apps outlive us.
+        return running_jobs(in_terminal_apps=isinstance(self._session, PrivateSession))
 
     def report_ready(self) -> None:
         reporting.finish()

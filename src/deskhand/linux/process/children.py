@@ -87,11 +87,13 @@ class Children:
         log: bool = False,
         outlives_us: bool = False,
         output: int = subprocess.DEVNULL,
+        in_child: Callable[[], None] = lambda: None,
     ) -> subprocess.Popen[bytes]:
         """Apps print what is on their screens, so only the desktop's own servers get to `log`."""
 
         def prepare() -> None:
             signal_when_parent_ends(signal.SIGTERM)
+            in_child()
             if os.isatty(1):
                 os.login_tty(1)
 
