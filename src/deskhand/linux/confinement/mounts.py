@@ -1,10 +1,12 @@
-"""Which files a confined desktop sees, as options for bubblewrap. All else is absent."""
+"""Which files a confined desktop sees, as mounts. All else is absent."""
 
 import os
 import stat
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import DesktopPaths, config_folder, guidance_folder, own_folders
@@ -17,39 +19,66 @@ _SYSTEM = """
 """
 
 
+class Mount(NamedTuple):
+    source: str | None
+    """None for an empty folder, which hides what is there."""
+
+    read_only: bool = False
+
+
 def mount_options(paths: DesktopPaths, options: StartOptions) -> list[str]:
-    guidance_folder().mkdir(parents=True, exist_ok=True)
+    words = ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"]
+    words += ["--bind", str(paths.session), str(RUNTIME)]
+    for path, (source, read_only) in planned_mounts(paths, options).items():
+        words += ["--ro-bind" if read_only else "--bind", source] if source else ["--tmpfs"]
+        words.append(str(path))
+    return words
+
+
+def planned_mounts(paths: DesktopPaths, options: StartOptions) -> dict[Path, Mount]:
+    """By where each goes. A folder comes before what lies within it."""
+    with suppress(OSError):  # The settings may be read-only.
+        guidance_folder().mkdir(parents=True, exist_ok=True)
     read_only = [*map(Path, _SYSTEM.split()), *_python(), *_app_entries(), guidance_folder()]
     binds = {
-        path: "--ro-bind"
+        path: True
         for path in read_only
-        if path.exists() and (_is_private(path) or not set(path.parents) & set(read_only))
+        if os.path.exists(path)  # noqa: PTH110 (Path's raises where access is denied)
+        and (_is_private(path) or not set(path.parents) & set(read_only))
     }
-    binds |= dict.fromkeys(map(Path, options.share_read_only), "--ro-bind")
-    binds |= dict.fromkeys((*map(Path, options.share), paths.home), "--bind")
+    binds |= dict.fromkeys(map(Path, options.share_read_only), True)
+    binds |= dict.fromkeys((*map(Path, options.share), paths.home), False)
     mounts = {
-        path: [kind, str(path), str(path)]
-        for path, kind in binds.items()
+        path: Mount(str(path), is_read_only)
+        for path, is_read_only in binds.items()
         # Such a link is there already, and nothing can be mounted on it.
         if not (path.is_symlink() and set(path.parents) & set(binds))
     }
+    # The settings may be a link to a file in a folder that is shared.
+    settings = config_folder() / "config.toml"
+    own = [*own_folders(), *([settings] if os.path.islink(settings) else [])]  # noqa: PTH114
     for path in binds:
         is_shared = str(path) in (*options.share, *options.share_read_only)
-        for hidden in (*own_folders(), *(() if is_shared else (Path.home(),))):
-            if hidden.exists() and hidden.resolve().is_relative_to(source := path.resolve()):
-                inside = path / hidden.resolve().relative_to(source)
-                mounts[inside] = ["--tmpfs", str(inside)]
-    # The settings may be a link to a file in a folder that is shared.
-    settings = (config_folder() / "config.toml").resolve()
-    linked = [settings] if settings.exists() and any(map(settings.is_relative_to, binds)) else []
-    for path in (*_secrets_in(Path("/etc"), depth=3), *linked):
-        mounts[path] = (
-            ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
-        )
-    words = ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"]
-    words += ["--bind", str(paths.session), str(RUNTIME)]
-    # A folder comes before what lies within it.
-    return words + [word for path in sorted(mounts) for word in mounts[path]]
+        for hidden in (*own, *(() if is_shared else (Path.home(),))):
+            mounts |= _hiding(hidden.resolve(), path, is_writable=not binds[path])
+    mounts |= {path: _cover(path) for path in _secrets_in(Path("/etc"), depth=3)}
+    return dict(sorted(mounts.items()))
+
+
+def _hiding(hidden: Path, folder: Path, is_writable: bool) -> dict[Path, Mount]:
+    """What keeps `hidden` out of reach, if `folder` holds it."""
+    there = next(filter(os.path.exists, (hidden, *hidden.parents)))
+    if not there.is_relative_to(source := folder.resolve()):
+        return {}
+    inside = folder / there.relative_to(source)
+    if there == hidden:
+        return {inside: _cover(hidden)}
+    # We could not make it, but an app might, after a chmod.
+    return {inside: Mount(str(inside), read_only=True)} if is_writable else {}
+
+
+def _cover(path: Path) -> Mount:
+    return Mount(None) if path.is_dir() else Mount(os.devnull, read_only=True)
 
 
 def _is_private(path: Path) -> bool:
