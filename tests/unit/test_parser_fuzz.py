@@ -76,7 +76,7 @@ def test_window_ids(window_id, titles):
     app, bounds = App("notes", "Notes", frozenset()), Rect(0, 0, 9, 9)
     windows = [Window(n, 7, title, app, bounds) for n, title in enumerate(["Notes", *titles], 1)]
     backend, desktop = SimpleNamespace(windows=lambda: windows), DesktopState()
-    guard = Guard(backend, Rules(), desktop.secrets)
+    guard = Guard(backend, Rules(), desktop.passwords)
     context = Context(desktop, Conversation(windows), guard, backend)
     by_title = (f"7/{escape(each.title)}" for each in windows)
     for asked in filter(None, (window_id, *by_title)):

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from deskhand.agent.context import RunContext
 from deskhand.agent.outcome import FINAL, Outcome, Progress, Stop, verdict
+from deskhand.desktop.policy.masking import Password, mask_written
 from deskhand.errors import Code, DesktopDown, TakenOver, ToolError, Unavailable
 from deskhand.ipc.client import DesktopClient
 from deskhand.ipc.protocol import Message
@@ -83,6 +84,8 @@ class Replay:
     context: RunContext
     values: dict[str, str] = field(default_factory=dict)
     _read: dict[str, str] = field(default_factory=dict)
+    """As they may be shown. `values` has the real text."""
+
     _done: list[RoutineStep] = field(default_factory=list)
 
     async def run(self, given: Mapping[str, str], take_over: TakeOver | None) -> Outcome:
@@ -126,7 +129,7 @@ class Replay:
         for number, step in enumerate(steps, 1):
             try:
                 played = await self._send(PlayStep(step, self.values))
-                self._read |= played.values
+                self._read |= played.shown
                 self.values |= played.values
                 self._done.append(replace(step, expect=(), app=""))
                 await self._send(VerifyStep(step, self.values))
@@ -168,7 +171,12 @@ class Replay:
 
     async def _mend(self, why: str, take_over: TakeOver) -> Outcome:
         routine, done = self.routine, self._done
-        shown = {name: v for name, v in self.values.items() if name not in routine.passwords}
+        passwords = [Password(self.values[name]) for name in routine.passwords]
+        shown = {
+            name: mask_written(value, passwords)
+            for name, value in (self.values | self._read).items()
+            if name not in routine.passwords
+        }
         goal = _BRIEFING.format(
             about=quote(routine.about),
             values=", ".join(f"{name} = {quote(value)}" for name, value in shown.items()) or "none",

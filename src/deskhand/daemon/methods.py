@@ -15,6 +15,7 @@ from deskhand.daemon.workspace.files import Files
 from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Conversation, DesktopState
 from deskhand.desktop.policy.guard import Guard
+from deskhand.desktop.policy.masking import Password, mask_said
 from deskhand.desktop.read import screenshot
 from deskhand.desktop.response import Response, Unfinished, as_reply
 from deskhand.desktop.sharing.holds import Waiting
@@ -89,7 +90,9 @@ class Methods:
     """Awaited before whatever may make an app or a command connect."""
 
     def new_client(self) -> ClientState:
-        return ClientState(Conversation(self.backend.windows()))
+        conversation = Conversation(self.backend.windows())
+        conversation.ids.shown = self.desktop.passwords.scrub
+        return ClientState(conversation)
 
     def end_run(self, client: ClientState, connection: object) -> None:
         """If it is that connection's."""
@@ -106,13 +109,19 @@ class Methods:
         """Every answer and every error leaves through here, and is scrubbed of passwords."""
         if self.desktop.is_confined:
             rules = rules._replace(approved_apps=None)
-        guard = Guard(self.backend, rules, self.desktop.secrets)
+        passwords = self.desktop.passwords
+        # A routine compares and carries the real text.
+        passed: set[Password] | None = set() if isinstance(message, PlayStep | VerifyStep) else None
+        guard = Guard(self.backend, rules, passwords, passed)
         seconds = _RUN_WAIT_SECONDS if client.conversation.party.run else _CALL_WAIT_SECONDS
         waiting = Waiting(seconds, sender.tell)
         context = Context(self.desktop, client.conversation, guard, self.backend, waiting=waiting)
         if client.recording:
             context = replace(context, observer=Recorder(client.recording, context))
-        scrub = self.desktop.secrets.scrub
+
+        def scrub(text: str) -> str:
+            return passwords.scrub(text, passed or ())
+
         try:
             with self.backend.failures_explained():
                 answer = await _HANDLERS[type(message)](
@@ -120,13 +129,16 @@ class Methods:
                 )
         except ToolError as error:
             error.cause, error.advice = scrub(error.cause), scrub(error.advice)
-            if isinstance(error, Unfinished) and error.parts:
+            if isinstance(error, Unfinished) and error.parts and not passed:
                 error.changes = as_reply(Response(error.parts), scrub)
             raise
+        finally:
+            if passed:
+                client.conversation.forget_reads()
         match answer:
             case Response():
                 answer = as_reply(answer, scrub)
-            case Played():
+            case Played() if not answer.values:
                 answer = replace(answer, summary=scrub(answer.summary))
             case str():
                 answer = scrub(answer)
@@ -240,7 +252,7 @@ async def _begin_replay(request: _Request, message: BeginReplay) -> None:
     async with request.context.desktop.takeover.giving_way():
         request.client.trail = Trail()
         for password in message.passwords:
-            request.context.desktop.secrets.remember(password)
+            request.context.desktop.passwords.remember(request.context.conversation.party, password)
 
 
 @_handler
@@ -262,9 +274,17 @@ def _replay(request: _Request, message: PlayStep | VerifyStep) -> ReplayState:
 
 
 @_handler
-async def _redact(request: _Request, message: messages.Redact) -> messages.Redacted:
-    secrets = request.context.desktop.secrets
-    return messages.Redacted([secrets.scrub(text) for text in message.texts], secrets.count)
+async def _redact(request: _Request, message: messages.Redact) -> str:
+    return mask_said(message.text, [Password(each) for each in _entered(request)])
+
+
+@_handler
+async def _list_passwords(request: _Request, message: messages.ListPasswords) -> list[str]:
+    return _entered(request)
+
+
+def _entered(request: _Request) -> list[str]:
+    return list(request.context.desktop.passwords.entered_by(request.context.conversation.party))
 
 
 @_handler

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deskhand.backend.types import Window
-from deskhand.desktop.policy.secrets import Secrets
+from deskhand.desktop.policy.passwords import Passwords
 from deskhand.desktop.sharing.devices import InputLock
 from deskhand.desktop.sharing.holds import Holds
 from deskhand.desktop.sharing.owners import Owners
@@ -22,7 +22,7 @@ from deskhand.tree.search import Search
 @dataclass
 class DesktopState:
     is_confined: bool = False
-    secrets: Secrets = field(default_factory=Secrets)
+    passwords: Passwords = field(default_factory=Passwords)
     takeover: Takeover = field(default_factory=Takeover)
     holds: Holds = field(default_factory=Holds)
     owners: Owners = field(default_factory=Owners)
@@ -83,3 +83,8 @@ class Conversation:
         self.guided: set[str] = set()
         self.cursors: dict[str, Listing] = {}
         self.cursor_numbers = itertools.count(1)
+
+    def forget_reads(self) -> None:
+        """After a routine's unmasked reads, of which no later reply may quote a line."""
+        self.seen = dict.fromkeys(self.seen, ("", []))
+        self.cursors.clear()

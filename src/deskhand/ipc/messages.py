@@ -31,17 +31,15 @@ class AwaitHandback(Message[bool]):
 
 
 @dataclass(frozen=True)
-class Redacted:
-    texts: list[str]
-    count: int
-    """It rises whenever there is more to remove."""
+class Redact(Message[str]):
+    """Takes the passwords out of a model's own words."""
+
+    text: str
 
 
 @dataclass(frozen=True)
-class Redact(Message[Redacted]):
-    """Takes out whatever was typed into a password field on this desktop."""
-
-    texts: list[str]
+class ListPasswords(Message[list[str]]):
+    """Those that this conversation has entered, and no other's."""
 
 
 @dataclass(frozen=True)

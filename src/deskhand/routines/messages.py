@@ -1,6 +1,6 @@
 """What a client asks of a desktop to record or replay a routine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskhand.ipc.protocol import Message, WindowMessage
 from deskhand.routines.model import Draft, RoutineStep
@@ -28,6 +28,9 @@ class Played:
     summary: str
     values: dict[str, str]
     """Those that the step read."""
+
+    shown: dict[str, str] = field(default_factory=dict)
+    """The same, with passwords masked."""
 
 
 @dataclass(frozen=True)

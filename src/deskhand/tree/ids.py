@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,6 +67,9 @@ class ElementIds:
         self._by_identity: dict[_Identity, list[Binding]] = {}
         self._stems: Counter[str] = Counter()
         self._issued = 0
+        self.shown: Callable[[str], str] = str
+        """What may be shown of a name. A routine reads names unmasked, and IDs outlast it."""
+
         self.being_edited: set[Hashable] = set()
         """Keys of the items whose field the reader itself is changing. They stay who they are."""
 
@@ -115,7 +118,7 @@ class ElementIds:
 
     def _new_id(self, node: Node) -> str:
         # Stems hold no underscore, so a numbered ID can never equal another stem.
-        stem = _stem(node.name) or node.role.capitalize()
+        stem = _stem(self.shown(node.name)) or node.role.capitalize()
         self._stems[stem] += 1
         self._issued += 1
         count = self._stems[stem]

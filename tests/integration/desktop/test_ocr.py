@@ -11,7 +11,7 @@ from pathlib import Path
 from support.driver import element
 from support.waiting import eventually
 
-from deskhand.desktop.policy.secrets import MASK
+from deskhand.desktop.policy.masking import MASK
 
 
 def recognised(reply):

@@ -99,3 +99,13 @@ def test_a_takeover_makes_no_routine(desktop, desktop_state, draft):
     recorded = draft()
     assert recorded.routine is None
     assert "took over" in recorded.notes[0]
+
+
+@pytest.mark.parametrize("word", ["2024", "password"])
+def test_an_ordinary_password_spoils_nothing_else_in_a_draft(desktop, draft, word):
+    form = desktop.open("form")
+    desktop.do("fill", element(form, "Password"), text=word)
+    desktop.do("fill", element(form, "Name"), text=f"1{word}.50 for {word}")
+    first, second = draft().routine.steps[1:]
+    assert (str(first.element), first.text) == ('password "Password"', "${password}")
+    assert second.text == f"1{word}.50 for {word}"

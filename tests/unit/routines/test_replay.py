@@ -142,3 +142,41 @@ def test_the_block_list_holds(orders, replay):
     config_file().write_text('blocked_apps = ["orders"]')
     assert replay(SENDING).stop is Stop.BLOCKED_APP
     assert orders.events == []
+
+
+@pytest.mark.parametrize(
+    ("pin", "text", "shown"),
+    [
+        ("2024", "12024.50", "12024.50"),
+        ("2024", "2024", "[password]"),
+        ("quince-71", "no quince-71", "no [password]"),
+    ],
+)
+def test_a_routine_carries_the_real_text(form, desktop, replay, pin, text, shown):
+    form["OK"].on_click = lambda: form.add(Widget("text", f"Total: {text}"))
+    steps = """
+  - switch: form
+  - fill: password "Password"
+    with: ${pin}
+  - click: button "OK"
+  - read: 'text "Total: ${total}"'
+  - fill: entry "Name"
+    with: ${total}
+"""
+    outcome = replay(steps, "passwords: [pin]", pin=pin)
+    assert (outcome.achieved, form["Name"].value) == (True, text)
+    assert outcome.values == {"total": shown}
+    form.remove(form[f"Total: {text}"])
+    assert "quince" not in repr(outcome) + desktop.call("wait", milliseconds=1)
+
+
+def test_a_routine_shows_no_part_of_a_password(form, replay):
+    form["OK"].on_click = lambda: form.add(Widget("text", f"Key {form['Password'].value}"))
+    steps = """
+  - switch: form
+  - fill: password "Password"
+    with: ${pin}
+  - click: button "OK"
+  - read: text "Key q${rest}"
+"""
+    assert replay(steps, "passwords: [pin]", pin="quince-71").values == {"rest": "[password]"}

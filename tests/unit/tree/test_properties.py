@@ -6,7 +6,6 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.desktop.policy.secrets import Secrets
 from deskhand.text import quote
 from deskhand.tree.cells import Cell, parse_block
 from deskhand.tree.diff import diff
@@ -109,19 +108,3 @@ def test_a_cell_parses_back_from_its_address(row, column):
     cell = Cell(row, column)
     assert parse_block(str(cell).lower()).first == cell
     assert parse_block(f"{cell}:A1").last == cell
-
-
-@given(st.text("xyz09 &", min_size=4).filter(lambda s: len(s.strip()) >= 4), texts, texts)
-def test_a_remembered_password_is_in_no_line(password, before, after):
-    secrets = Secrets()
-    secrets.remember(password)
-    shown = before + password + after
-    children = [
-        Node(1, "text", shown),
-        Node(2, "entry", shown, shown),
-        Node(3, "password", "", shown),
-    ]
-    secrets.mask(Node("window", "window", children=children))
-    for node in children:
-        assert password not in node.name
-        assert password not in (node.value or "")

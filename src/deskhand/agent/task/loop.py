@@ -168,7 +168,7 @@ class _Task:
         # Only the desktop knows the passwords, and one that is started again has forgotten them.
         if self._client.is_connected:
             with suppress(ToolError):
-                return (await self._client.request(Redact([text]))).texts[0]
+                return await self._client.request(Redact(text))
         withheld = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
         return f"{withheld} {await self._client.why_lost()}"
 

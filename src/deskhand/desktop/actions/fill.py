@@ -4,11 +4,14 @@ import math
 import re
 
 from deskhand.backend.keys import Chord
+from deskhand.backend.types import ReadScope
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import go_to, locate
+from deskhand.desktop.actions.passwords import check_not_the_mask, note_password, note_plain
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
+from deskhand.desktop.policy.masking import MASK
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold
 from deskhand.tree.cells import Block
@@ -17,6 +20,7 @@ from deskhand.tree.render import mention, mention_as_object
 
 # An element's value as far as it can be compared: a password only by its length.
 _Reading = str | int
+_MOST_COMPARED = 200_001
 _MOMENT = re.compile(
     r"((?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d))?[ T]?"
     r"((?P<hour>\d\d?):(?P<minute>\d\d)(:(?P<second>\d\d))?\s?(?P<half>[AP]M)?)?",
@@ -48,7 +52,10 @@ async def fill(work: Work, step: Action) -> str:
     work.start_editing(node)
     before = await _reading(work, node)
     if node.role == "password":
-        work.context.desktop.secrets.remember(step.text)
+        check_not_the_mask(step.text)
+        await note_password(work, node, step.text, work.snapshot)
+    else:
+        note_plain(work, step.text, node)
     if node.role == "spinbox" and work.controls.actions_only:
         await _set_number(work, node, step.text)
     elif "editable" in node.states and node.role != "document":
@@ -147,13 +154,20 @@ async def _set_number(work: Work, node: Node, text: str) -> None:
 async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> None:
     def shows_it() -> bool:
         now = work.snapshot.with_key(node.key)
-        if now and now.role == "password":
-            work.context.desktop.secrets.remember(text)
-        return not now or _agrees(
+        if not now or (MASK in (now.value or "") and now.value != before):
+            return True
+        return _agrees(
             now.length if now.role == "password" or now.extent else now.value or "", text
         )
 
-    await work.refresh_until(shows_it)
+    earlier = work.snapshot
+    if node.role == "entry":
+        await work.refresh()
+        # GTK 4 lets a password field be told from an entry only once it holds text.
+        if (now := work.snapshot.with_key(node.key)) and now.role == "password":
+            await note_password(work, now, text, earlier)
+    if node.role != "entry" or not shows_it() or (now and now.role == "password"):
+        await work.refresh_until(shows_it)
     now = work.snapshot.with_key(node.key) if work.is_open else None
     if not now:
         work.remarks.append(f"The {mention(node)} then went away, so it was not read back.")
@@ -161,7 +175,7 @@ async def _read_back(work: Work, node: Node, before: _Reading, text: str) -> Non
     after = await _reading(work, now)
     if now.role == "spinbox" and "invalid" in now.states and _number(text) is None:
         raise _did_not_take(f"{mention(node)} is marked invalid, and", after)
-    if _agrees(after, text) or after == work.context.desktop.secrets.scrub(text):
+    if _agrees(after, text) or (MASK in str(after) and _agrees(await _unmasked(work, now), text)):
         return
     if after == before or not after:
         raise _did_not_take(mention(node), after)
@@ -173,8 +187,16 @@ async def _reading(work: Work, node: Node) -> _Reading:
     if node.role == "password":
         return node.length
     if node.extent:
-        return await work.tree.read_text(node.handle, min(node.length, 200_001))
+        return await work.tree.read_text(node.handle, min(node.length, _MOST_COMPARED))
     return node.value or ""
+
+
+async def _unmasked(work: Work, node: Node) -> str:
+    tree = work.tree.unmasked()
+    if node.extent:
+        return await tree.read_text(node.handle, min(node.length, _MOST_COMPARED))
+    again = await tree.read(ReadScope.VIEW, node.handle)
+    return (again and again.value) or ""
 
 
 def _agrees(reading: _Reading, text: str) -> bool:
@@ -195,19 +217,21 @@ async def _fill_cell(work: Work, block: Block, text: str) -> str:
             "For a block, type at its first cell, with \\t between cells and \\n after each row.",
         )
     sheet = work.snapshot.sheet(str(block)).handle
-    before = await work.tree.read_cell(sheet, block.first)
+    note_plain(work, text)
+    before = await work.tree.unmasked().read_cell(sheet, block.first)
     await go_to(work, block)
     await (work.hands.type(text + "\n") if text else work.hands.press(Chord("delete")))
     await work.refresh_until(lambda: work.has_changed(counting_focus=True))
-    after = await work.tree.read_cell(sheet, block.first)
+    after = await work.tree.unmasked().read_cell(sheet, block.first)
     if not before or not after:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
     is_unchanged = (after.value, after.hint) == (before.value, before.hint)
-    was_right = _cell_holds(before, work.context.desktop.secrets.scrub(text))
-    if is_unchanged and not was_right:
-        raise _did_not_take(f"cell {block}", after.value or "")
-    if after.value != text:
-        work.remarks.append(f"{block} shows {brief(after.value or '', 200)}.")
+    has_failed = is_unchanged and not _cell_holds(before, text)
+    if has_failed or after.value != text:
+        shown = work.tree.masked(after.value or "", after.key)
+        if has_failed:
+            raise _did_not_take(f"cell {block}", shown)
+        work.remarks.append(f"{block} shows {brief(shown, 200)}.")
     return f"Filled cell {block}"
 
 

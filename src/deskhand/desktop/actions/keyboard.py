@@ -5,6 +5,12 @@ import re
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.locate import go_to, locate, point_on
+from deskhand.desktop.actions.passwords import (
+    check_not_the_mask,
+    note_key,
+    note_password,
+    note_plain,
+)
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
@@ -23,12 +29,16 @@ async def type_text(work: Work, step: Action) -> str:
     where = await _focus_place(work, step)
     text = step.text.removesuffix("\n")
     has_passwords = bool(_password_lengths(work.snapshot))
+    if not has_passwords:
+        note_plain(work, text)
+    elif (focused := work.snapshot.focused) and focused.role == "password":
+        check_not_the_mask(text)
     # Tab and Return lead from field to field, and any of those may take a password.
     for piece in _TEXT_OR_KEYS.findall(text) if has_passwords else [text]:
-        lengths = _password_lengths(work.snapshot)
+        before = work.snapshot
         await work.hands.type(piece)
         if has_passwords and piece.strip("\t\n"):
-            await _note_if_password(work, piece, lengths)
+            await _note_if_password(work, piece, before)
     if text != step.text:
         await _submit(work)
     return f"Typed{where}"
@@ -54,6 +64,7 @@ async def shortcut(work: Work, step: Action) -> str:
     where = await _focus_place(work, step)
     if step.chord == Chord("enter"):
         await _let_dialog_enable_its_button(work)
+    await note_key(work, step.chord, step.presses)
     for _ in range(step.presses):
         await work.hands.press(step.chord)
         if step.presses > 1:
@@ -153,12 +164,19 @@ async def _let_dialog_answer(work: Work) -> None:
         await work.refresh_until(work.new_windows, _FILE_SECONDS)
 
 
-async def _note_if_password(work: Work, text: str, lengths_before: dict[object, int]) -> None:
+async def _note_if_password(work: Work, text: str, before: Snapshot) -> None:
     await work.refresh()
+    lengths = _password_lengths(before)
     fields = [line.node for line in work.snapshot.lines if line.node.role == "password"]
     # By length too, since GTK 4 does not tell which entry has the focus.
-    if any("focused" in n.states or n.length != lengths_before.get(n.key, 0) for n in fields):
-        work.context.desktop.secrets.remember(text)
+    taking = [node for node in fields if node.length != lengths.get(node.key, 0)]
+    taking = taking or [node for node in fields if "focused" in node.states]
+    if not taking:
+        note_plain(work, text, work.snapshot.focused)
+        return
+    field = taking[0]
+    kept = 0 if field.length == len(text) else lengths.get(field.key, 0)
+    await note_password(work, field, text, before, kept)
 
 
 def _password_lengths(snapshot: Snapshot) -> dict[object, int]:
@@ -177,7 +195,10 @@ async def insert(work: Work, step: Action) -> str:
             "Leave them out and click a button, or use a private desktop.",
         )
     if node.role == "password":
-        work.context.desktop.secrets.remember(step.text)
+        check_not_the_mask(step.text)
+        await note_password(work, node, step.text, work.snapshot, node.length)
+    else:
+        note_plain(work, step.text, node)
     work.start_editing(node)
     if not await work.controls.insert_text(node, step.text):
         raise ToolError(

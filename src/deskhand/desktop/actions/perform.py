@@ -137,6 +137,7 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
 async def _act(work: Work, step: Action) -> str:
     if step.action in ("type", "shortcut") and step.place is None:
         await keyboard.restore_focus(work)
+    work.context.desktop.passwords.note_input(work.window, work.snapshot.root)
     await work.context.observer.acting(work.snapshot, step)
     summary = await _ACTIONS[step.action](work, step)
     if step.action in ("type", "fill"):

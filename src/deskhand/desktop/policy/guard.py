@@ -2,9 +2,10 @@
 
 It refuses what is blocked or not approved, and masks passwords in all the text that comes back.
 That is done here, and not only as a reply leaves, because element IDs, searches and cut texts
-would each give a password away.
+would each give a password away. Only what compares or carries text gets it unmasked.
 """
 
+from collections.abc import Hashable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
@@ -12,7 +13,8 @@ from deskhand.backend.protocols import Backend, Controls, Elements, Hands
 from deskhand.backend.types import App, Handle, Picture, ReadScope, Window
 from deskhand.config.settings import Rules
 from deskhand.desktop.policy.blocklist import CONTROL_UI_MARK, approval_id, is_approved, is_blocked
-from deskhand.desktop.policy.secrets import Secrets
+from deskhand.desktop.policy.masking import Password
+from deskhand.desktop.policy.passwords import Masker, Passwords
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.cells import Cell
@@ -23,10 +25,21 @@ _MARGIN = 1000
 
 
 class Guard:
-    def __init__(self, backend: Backend, rules: Rules, secrets: Secrets) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        rules: Rules,
+        passwords: Passwords,
+        passed: set[Password] | None = None,
+    ) -> None:
+        """With `passed`, text is left as it is, and the passwords in it are noted there."""
+        self.passed = passed
         self._backend = backend
         self._rules = rules
-        self._secrets = secrets
+        self._passwords = passwords
+
+    def masking(self) -> "Guard":
+        return Guard(self._backend, self._rules, self._passwords)
 
     def windows(self) -> list[Window]:
         """Front to back."""
@@ -40,7 +53,7 @@ class Guard:
         """With only as much of its title as this call may know."""
         if self._is_blocked(window):
             return replace(window, title="", blocked=True)
-        title = self._secrets.scrub(window.title)
+        title = self._passwords.in_window(window, self.passed).text(window.title)
         return window if title == window.title else replace(window, title=title)
 
     def check(self, window: Window) -> None:
@@ -70,12 +83,16 @@ class Guard:
         return self._admitted(self._backend.browser(self._rules.browser))
 
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
-        return self.shown(await self._backend.launch(self._admitted(app), urls, new_window))
+        window = await self._backend.launch(self._admitted(app), urls, new_window)
+        self._passwords.note_input(window, None)
+        return self.shown(window)
 
     async def tree(self, window: Window) -> "GuardedTree":
         """Raises NoTree."""
         self.check(window)
-        return GuardedTree(window, await self._backend.elements(window), self._secrets)
+        return GuardedTree(
+            window, await self._backend.elements(window), self._passwords, self.passed
+        )
 
     def hands(self, window: Window) -> AbstractAsyncContextManager[Hands]:
         self.check(window)
@@ -104,11 +121,29 @@ class Guard:
 class GuardedTree:
     """The reading half of `Elements`, with passwords masked."""
 
-    def __init__(self, window: Window, elements: Elements, secrets: Secrets) -> None:
+    def __init__(
+        self, window: Window, elements: Elements, passwords: Passwords, passed: set[Password] | None
+    ) -> None:
         self.controls: Controls = elements
         self._window = window
         self._elements = elements
-        self._secrets = secrets
+        self._passwords = passwords
+        self._passed = passed
+
+    def unmasked(self) -> "GuardedTree":
+        """For comparing, never for showing. Password fields stay empty."""
+        return GuardedTree(self._window, self._elements, self._passwords, set())
+
+    def masked(self, text: str, place: Hashable) -> str:
+        return self._masker.text(text, place)
+
+    @property
+    def _masker(self) -> Masker:
+        return self._passwords.in_window(self._window, self._passed)
+
+    def _mask(self, root: Node) -> None:
+        self._passwords.hide_fields(root)
+        self._masker.tree(root)
 
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         if not (node := await self._elements.read(scope, root)):
@@ -116,35 +151,35 @@ class GuardedTree:
         # A browser's title follows its page late, and not at all for a frame.
         if any(each.role == "document" and CONTROL_UI_MARK in each.name for each in node.walk()):
             raise _control_ui_refusal(self._window)
-        self._secrets.mask(node)
+        self._mask(node)
         return node
 
     async def read_text(self, handle: Handle, length: int) -> str:
         """From its start."""
-        return self._secrets.scrub(await self._elements.read_text(handle, 0, length))
+        return self._masker.text(await self._elements.read_text(handle, 0, length), "text")
 
     async def read_piece(self, handle: Handle, piece: range, total: int) -> str:
         """With some of what follows it. Every character keeps its offset."""
         start, end = max(piece.start - _MARGIN, 0), min(piece.stop + _MARGIN, total)
         text = await self._elements.read_text(handle, start, end)
-        return self._secrets.blank(text)[piece.start - start :]
+        return self._masker.blank(text, "text")[piece.start - start :]
 
     async def read_rows(self, table: Node, rows: range, columns: range | None) -> list[Node]:
         found = await self._elements.read_rows(table.handle, rows, columns)
-        self._secrets.mask(Node(table.key, "group", children=found))
+        self._mask(Node(table.key, "group", children=found))
         return found
 
     async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
         if node := await self._elements.read_cell(sheet, cell):
-            self._secrets.mask(node)
+            self._mask(node)
         return node
 
     async def page_address(self, root: Node) -> str | None:
         address = await self._elements.page_address(root)
-        return address and self._secrets.scrub(address)
+        return address and self._masker.text(address, "address")
 
     async def tooltip(self, node: Node) -> str:
-        return self._secrets.scrub(await self._elements.tooltip(node))
+        return self._masker.text(await self._elements.tooltip(node), node.key, is_label=True)
 
 
 def _control_ui_refusal(window: Window) -> ToolError:

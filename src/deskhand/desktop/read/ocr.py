@@ -59,8 +59,9 @@ async def _recognised(context: Context, before: Snapshot) -> tuple[Snapshot, Par
         found = await _recognise(picture.png, hidden)
     origin = before.window.bounds
     nodes = list(snapshot.root.walk())
+    masker = desktop.passwords.in_window(snapshot.window)
     lines = [
-        f"text {quote(desktop.secrets.scrub_recognised(text))} x={box.centre.x} y={box.centre.y}"
+        f"text {quote(masker.recognised(text))} x={box.centre.x} y={box.centre.y}"
         for text, box in found
         if not _is_told(text, box.moved(origin.x, origin.y), nodes)
     ]

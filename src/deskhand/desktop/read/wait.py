@@ -51,7 +51,7 @@ async def _watch(
     gone: str | None,
 ) -> str:
     start = time.monotonic()
-    scrub = context.desktop.secrets.scrub  # Before a long text is cut.
+    scrub = context.desktop.passwords.scrub  # Before a long text is cut.
     first_try = True
     while True:
         since = context.apps.activity(window)

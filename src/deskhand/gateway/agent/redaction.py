@@ -1,105 +1,98 @@
-"""Takes passwords out of a session, once the agent has typed them into a password field.
+"""Takes passwords out of a chat, once its agent has typed them into a password field.
 
 Only the desktop knows which they are. Until then they are words like any other, so they may
-already be in a person's message or in a task's goal.
+already be in a person's message or in a task's goal. It tells a chat only of that chat's own.
 """
 
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 from typing import Any, TypeVar
 
+from deskhand.desktop.policy.masking import MASK, Password, mask_said, mask_written
 from deskhand.errors import ToolError
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.chat.transcripts import ChatMessage
 from deskhand.gateway.state import Gateway
+from deskhand.gateway.tools.caller import Caller
 from deskhand.ipc.client import DesktopClient
-from deskhand.ipc.messages import Redact
+from deskhand.ipc.messages import ListPasswords
 
 T = TypeVar("T")
 
-_BATCH = 40
 _FREE_DETAILS = {"args", "summary", "draft"}
 _CATCH_UP_SECONDS = 5
-_WITHHELD = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
 
 
 class Redactor:
     def __init__(self, gateway: Gateway, run: Run) -> None:
+        self.is_needed = False
+        """The model has seen a password in this turn, and could repeat it."""
+
         self._gateway = gateway
         self._run = run
-        self._counts: dict[str, int] = {}
-        """How many passwords each environment knew when the session was last cleaned."""
 
     @property
-    def is_needed(self) -> bool:
-        return bool(self._counts)
+    def _known(self) -> list[Password]:
+        return self._gateway.transcripts.passwords.get(self._run.session_key, [])
+
+    async def recall(self, caller: Caller) -> None:
+        """A Gateway that was started again has forgotten what the desktop may still know."""
+        key, transcripts = self._run.session_key, self._gateway.transcripts
+        if key in transcripts.passwords or not transcripts.holds(key, MASK):
+            return
+        with suppress(ToolError):
+            environment = self._gateway.environments.get(caller.environment_id)
+            if environment.status == "available":
+                async with aclosing(environment.client(caller.conversation)) as client:
+                    await self._learn_from(client)
 
     async def catch_up(self, client: DesktopClient) -> None:
+        if client.is_connected:
+            await self._learn_from(client)
+
+    def said(self, text: str) -> str:
+        """For the words of a person or a model."""
+        return mask_said(text, self._known)
+
+    def written(self, value: T) -> T:
+        """For any other text, or JSON that holds texts. An ordinary word there is no password."""
+        return _with_texts(value, partial(mask_written, passwords=self._known))
+
+    async def _learn_from(self, client: DesktopClient) -> None:
+        entered: list[str] = []
         with suppress(ToolError, TimeoutError):
             async with asyncio.timeout(_CATCH_UP_SECONDS):
-                count = await _password_count(client) if client.is_connected else 0
-            if count > self._counts.get(client.name, 0):
-                await self._clean_session(client)
-                self._counts[client.name] = count
+                entered = await client.request(ListPasswords())
+        known = {each.text for each in self._known}
+        if new := [Password(text) for text in entered if text not in known]:
+            self.is_needed = True
+            self._gateway.transcripts.passwords[self._run.session_key] = [*self._known, *new]
+            self._gateway.turns.store(self._clean_chat)
 
-    async def clean(self, value: T) -> T:
-        """Any text, or any JSON that holds texts."""
-        for environment_id, count in self._counts.items():
-            try:
-                async with aclosing(
-                    self._gateway.environments.client(environment_id, "")
-                ) as client:
-                    # One that was started again has forgotten them.
-                    if await _password_count(client) >= count:
-                        value = await _redacted(client, value)
-                        continue
-            except ToolError:
-                pass
-            value = _with_texts(value, lambda _: _WITHHELD)
-        return value
-
-    async def _clean_session(self, client: DesktopClient) -> None:
+    def _clean_chat(self) -> None:
         key, transcripts = self._run.session_key, self._gateway.transcripts
-        messages, cleaned = transcripts.newest_first(key), {}
-        while batch := list(islice(messages, _BATCH)):
-            texts = [_free_text(message) for message in batch]
-            for message, old, new in zip(batch, texts, await _redacted(client, texts), strict=True):
-                if old != new:
-                    cleaned[message.id] = new
-
-        def overwrite() -> None:
-            # Read again, since a waiting message may have been dropped meanwhile.
-            changed = [_with_free_text(transcripts.get(id_), new) for id_, new in cleaned.items()]
+        pairs = ((each, self._cleaned(each)) for each in transcripts.newest_first(key))
+        if changed := [new for old, new in pairs if new != old]:
             transcripts.overwrite(key, changed)
             for message in changed:
                 self._run.announce(message)
             self._gateway.turns.announce_session(key)
 
-        if cleaned:
-            self._gateway.turns.store(overwrite)
-
-
-def _free_text(message: ChatMessage) -> dict[str, Any]:
-    details = {name: message.details[name] for name in message.details.keys() & _FREE_DETAILS}
-    return {"text": message.text, "details": details}
-
-
-def _with_free_text(message: ChatMessage, free: dict[str, Any]) -> ChatMessage:
-    return replace(message, text=free["text"], details=message.details | free["details"])
-
-
-async def _password_count(client: DesktopClient) -> int:
-    return (await client.request(Redact([]))).count
-
-
-async def _redacted(client: DesktopClient, value: T) -> T:
-    texts: list[str] = []
-    _with_texts(value, texts.append)
-    cleaned = iter((await client.request(Redact(texts))).texts)
-    return _with_texts(value, lambda _: next(cleaned))
+    def _cleaned(self, message: ChatMessage) -> ChatMessage:
+        # A password comes from the turn that types it, unless an earlier one speaks of it.
+        gave = message.run_id == self._run.id and message.role != "assistant"
+        said = partial(mask_said, passwords=self._known, gave_them=gave)
+        details = message.details
+        free = self.written({name: details[name] for name in details.keys() & _FREE_DETAILS})
+        if isinstance(goal := free.get("args", {}).get("goal"), str):
+            free["args"]["goal"], free["summary"] = said(goal), said(free["summary"])
+        is_said = message.role in ("user", "assistant", "question")
+        is_said = is_said or details.get("name") == "ask_person"
+        text = said(message.text) if is_said else self.written(message.text)
+        return replace(message, text=text, details=details | free)
 
 
 def _with_texts(value: T, change: Callable[[str], object]) -> T:

@@ -52,7 +52,7 @@ class ChatTask:
             progress.reply,
             name=progress.tool or "model",
             summary=progress.message,
-            args=await self.redactor.clean(dict(progress.arguments)),
+            args=self.redactor.written(dict(progress.arguments)),
             parentId=self.call_id,
         )
 

@@ -31,6 +31,7 @@ async def load_agent() -> None:
 
 
 async def chat(gateway: Gateway, run: Run) -> None:
+    await Redactor(gateway, run).recall(_caller(gateway, run))
     turn = _Turn(gateway, run)
     settings = gateway.settings()
     if not settings.model:
@@ -45,7 +46,7 @@ async def chat(gateway: Gateway, run: Run) -> None:
     try:
         await converse(turn, settings)
     except Ended as ended:
-        raise Unavailable(await turn.redactor.clean(ended.summary)) from None
+        raise Unavailable(turn.redactor.said(ended.summary)) from None
 
 
 async def play_routine(
@@ -62,11 +63,15 @@ async def play_routine(
     run.add("notice", "done", reply.summary)
 
 
+def _caller(gateway: Gateway, run: Run) -> Caller:
+    key = run.session_key
+    return Caller(gateway, run.party.owner, key, f"chat:{key}", run.party)
+
+
 class _Turn:
     def __init__(self, gateway: Gateway, run: Run) -> None:
-        key, party = run.session_key, run.party
-        self.tools = {tool.name: tool for tool in chat_tools(party.is_offered_screen)}
-        self._caller = Caller(gateway, party.owner, key, f"chat:{key}", party)
+        self.tools = {tool.name: tool for tool in chat_tools(run.party.is_offered_screen)}
+        self._caller = _caller(gateway, run)
         self._caller.require()
         self.redactor = Redactor(gateway, run)
         self._transcripts = gateway.transcripts
@@ -99,7 +104,7 @@ class _Turn:
         self._run.restart_stream()
 
     async def say(self, text: str) -> None:
-        self._run.say(await self.redactor.clean(text))
+        self._run.say(self.redactor.said(text))
 
     def count(self, input_tokens: int, output_tokens: int) -> None:
         self._run.count(input_tokens, output_tokens)
@@ -110,33 +115,35 @@ class _Turn:
             return await self.show_job(
                 tool, parsed.shown(arguments), title, lambda tools: tools.call(tool.name, arguments)
             )
-        run, clean = self._run, self.redactor.clean
+        run, clean = self._run, self.redactor.written
         summary = summaries.attempt(tool, parsed).capitalize()
-        shown = await clean(parsed.shown(arguments))
+        shown = clean(parsed.shown(arguments))
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
         try:
             with logs.tool_call(tool.name, run=run.id):
                 reply: Reply = await tool.run(self._caller, parsed)
         except ToolError as error:
             summary = summaries.failure(tool, parsed, error.code)
-            run.update(call.id, "failed", await clean(str(error)), summary=summary)
+            run.update(call.id, "failed", clean(str(error)), summary=summary)
             raise
-        run.update(call.id, "done", await clean(reply.text), summary=await clean(reply.summary))
+        run.update(call.id, "done", clean(reply.text), summary=clean(reply.summary))
         return reply
 
     async def show_job(
         self, tool: AnyTool, arguments: dict[str, Any], summary: str, work: _Work
     ) -> Reply:
         """A call with steps of its own."""
-        run, clean = self._run, self.redactor.clean
-        shown = await clean({"args": arguments, "summary": summary})
+        run, clean = self._run, self.redactor.written
+        shown: dict[str, Any] = clean({"args": arguments, "summary": self.redactor.said(summary)})
+        if "goal" in arguments:
+            shown["args"]["goal"] = self.redactor.said(arguments["goal"])
         call = run.add("tool", "running", "", name=tool.name, **shown)
         try:
             task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
             with logs.tool_call(tool.name, run=run.id):
                 outcome = await task.pursue(work)
         except ToolError as error:
-            run.update(call.id, "failed", await clean(str(error)))
+            run.update(call.id, "failed", clean(str(error)))
             raise
         assert isinstance(outcome, Outcome)
         offer = {}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
+from deskhand.desktop.policy.masking import Password, mask_said
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.frames import Json
 from deskhand.gateway.protocol.shapes import MessageInfo, Role, State, TextContent
@@ -66,10 +67,16 @@ class ChatMessage:
 class Transcripts:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.passwords: dict[str, list[Password]] = {}
+        """By chat, those that its agent has entered. They are held in memory only."""
 
     def add(
         self, key: str, run_id: str, role: Role, state: State, text: str, **details: Any
     ) -> ChatMessage:
+        if key in self.passwords and not self._select("session_key = ? LIMIT 1", key):
+            del self.passwords[key]  # Its chat was deleted or reset.
+        if role == "user":
+            text = mask_said(text, self.passwords.get(key, []))
         values = {
             "key": key,
             "run": run_id,
@@ -123,6 +130,9 @@ class Transcripts:
         while batch := self._select(condition, key, before):
             yield from batch
             before = batch[-1].position
+
+    def holds(self, key: str, text: str) -> bool:
+        return bool(self._select("session_key = ? AND instr(text, ?) LIMIT 1", key, text))
 
     def unfinished(self, key: str) -> list[ChatMessage]:
         return self._select(f"session_key = ? AND {_UNFINISHED}", key)

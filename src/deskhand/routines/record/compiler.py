@@ -44,7 +44,7 @@ class _Compiler:
     """Follows the windows just as a replay will, and names one only where that would go wrong."""
 
     def __init__(self, context: Context, recording: Recording, wording: Wording) -> None:
-        self._secrets = context.desktop.secrets
+        self._passwords = context.desktop.passwords
         self._sightings = recording.sightings
         self._events = recording.events
         self._at_end = context.windows()
@@ -89,7 +89,7 @@ class _Compiler:
         return Draft(routine, tuple(self._notes))
 
     def _find_passwords(self) -> None:
-        known = [p for p in self._secrets.entered if len(p) > 3]
+        known = list(self._passwords.distinctive)
         for event in self._events:
             in_address = urlsplit(event.text).password if event.verb == "visit" else None
             for password in (*event.passwords, *(p for p in known if p in event.text), in_address):
@@ -175,8 +175,8 @@ class _Compiler:
     def _add_opening(self, index: int, event: Event) -> None:
         window = event.path[0]
         text = literal(event.text) if event.verb == "open" else self._text(event)
-        fixed, secrets = GAP.sub(" ", text), self._secrets
-        if event.verb == "visit" and secrets.scrub(fixed) != fixed:
+        fixed = GAP.sub(" ", text)
+        if event.verb == "visit" and self._wording.masked(fixed) != fixed:
             raise Unrepeatable("an address holds an encoded password")
         was_used = any(each.app == window.app for each in self._visited)
         is_derived = names_in(text) or (

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Mapping
 
-from deskhand.desktop.policy.secrets import MASK
+from deskhand.desktop.policy.masking import MASK, Password, Span, distinctive_spans, masked
 from deskhand.tree.patterns import GAP, NAME, literal, plain
 
 _MOST_GUESSED = 12
@@ -44,6 +44,7 @@ class Wording:
         self.named = dict(named)
         self.values = {name: value for name, value in named.items() if name not in secret}
         self.passwords = {name: named[name] for name in secret}
+        self._known = {text: Password(text) for text in self.passwords.values()}
 
     def new_name(self, label: str, fallback: str) -> str:
         stem = "_".join(_WORD.findall(self.masked(label).lower())[:3])[:30]
@@ -53,6 +54,7 @@ class Wording:
 
     def note_password(self, password: str) -> None:
         if password and password not in self.passwords.values():
+            self._known[password] = Password(password)
             name = next((n for n, value in self.values.items() if value == password), None)
             self.values.pop(name or "", None)
             self.passwords[name or self.new_name("", "password")] = password
@@ -63,7 +65,7 @@ class Wording:
         for piece in dict.fromkeys((text.strip(), *pieces(text))):
             for value in (piece, *_QUOTED.findall(self.goal), *data):
                 is_free = value.strip() and holds(GAP.sub("\n", self.typed(text)), value)
-                is_free = is_free and value not in self.passwords.values()
+                is_free = is_free and not self._is_distinctive(value)
                 if is_free and holds(piece, value) and holds(self.goal, value):
                     if len(self.values) >= len(self.named) + _MOST_GUESSED:
                         return
@@ -72,9 +74,14 @@ class Wording:
                     self.values[self.new_name(label if value == piece else "", kind)] = value
 
     def typed(self, text: str, entered: list[str] | None = None) -> str:
-        """`entered` went into password fields, and is replaced however short it is."""
-        secret = {n: v for n, v in self.passwords.items() if len(v) > 3 or v in (entered or ())}
-        return _with_gaps(text, self.values, secret)
+        """`entered` went into password fields. Elsewhere an ordinary word or number is data."""
+        anywhere = {n: v for n, v in self.passwords.items() if self._is_distinctive(v)}
+        whole = {n: v for n, v in self.passwords.items() if v in (entered or ())}
+        values = {n: v for n, v in self.values.items() if v not in whole.values()}
+        return _with_gaps(text, whole | values, anywhere)
+
+    def _is_distinctive(self, text: str) -> bool:
+        return text in self._known and not self._known[text].is_ordinary
 
     def name(self, text: str, is_data: bool = True) -> str:
         """A button is not a parameter just because somebody also typed its name."""
@@ -87,9 +94,12 @@ class Wording:
         return _with_gaps(text, usable, {})
 
     def masked(self, text: str) -> str:
-        for password in sorted(self.passwords.values(), key=len, reverse=True):
-            text = text.replace(password, MASK) if len(password) > 3 else text
-        return text
+        def find(text: str) -> list[Span]:
+            known = self._known.values()
+            labelled = (span for each in known if each.is_ordinary for span in each.labelled(text))
+            return [*distinctive_spans(text, known), *labelled]
+
+        return masked(text, find)
 
     def loose(self, text: str) -> str:
         """With a star for each word that may be another next time."""

@@ -83,6 +83,7 @@ class Recorder(Observer):
     def __init__(self, recording: Recording, context: Context) -> None:
         self._recording = recording
         self._context = context
+        self._passwords = context.desktop.passwords.entered_by(context.conversation.party)
         self._entered: Counter[str] = Counter()
         self._before_opening: tuple[list[Window], int] = [], 0
         self._problem = ""
@@ -107,7 +108,7 @@ class Recorder(Observer):
         event = await self._event(before, verb, text, step.place)
         event.destination = await self._aim(before, step.destination)
         event.is_done = False
-        self._entered = self._context.desktop.secrets.entered.copy()
+        self._entered = self._passwords.copy()
         self._add(event)
 
     def acted(self, after: Snapshot | None) -> None:
@@ -116,7 +117,7 @@ class Recorder(Observer):
         event = self._recording.events[-1]
         assert event.before
         event.after, event.is_done = after, True
-        event.passwords = list(self._context.desktop.secrets.entered - self._entered)
+        event.passwords = list(self._passwords - self._entered)
         if event.verb == "type" and _may_be_password(event):
             event.passwords.append(event.text.strip("\n\t"))
         if event.verb == "press" and len(split_count(event.text)[0].removeprefix("shift+")) == 1:

@@ -1,6 +1,7 @@
 """One step of a routine, on the desktop. It acts through the same code as the tools."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -11,6 +12,7 @@ from deskhand.desktop.action import ActionKind, make_action
 from deskhand.desktop.actions import launch
 from deskhand.desktop.actions.perform import SentButUnseen, perform
 from deskhand.desktop.actions.scroll import scroll
+from deskhand.desktop.policy.masking import MASK, mask_said
 from deskhand.desktop.read.look import first_look
 from deskhand.desktop.response import Response
 from deskhand.desktop.snapshot import Snapshot
@@ -120,8 +122,29 @@ async def _read(replay: ReplayState, step: RoutineStep) -> Played:
     for name, value in taken.items():
         if Check("number") in step.expect and not find.NUMBER.fullmatch(value):
             raise NotYet(f"Expected {name} to be a number, but it reads {brief(value)}.")
-    shown = ", ".join(f"{name} = {brief(value)}" for name, value in taken.items())
-    return Played(f"Read {shown}", taken)
+    shown = await _as_shown(replay, step.element, taken)
+    summary = ", ".join(f"{name} = {brief(value)}" for name, value in shown.items())
+    return Played(f"Read {summary}", taken, shown)
+
+
+async def _as_shown(
+    replay: ReplayState, wanted: Description, taken: dict[str, str]
+) -> dict[str, str]:
+    """As a masked read gives them, since a value may be only a part of a password."""
+    guard = replay.context.guard
+    if not guard.passed:
+        return taken
+    masking = replace(replay, context=replace(replay.context, guard=guard.masking()))
+    with suppress(NotYet):
+        return await find.the_reading(masking, await masking.snapshot(), wanted)
+    # The description itself reaches into a password.
+    passwords = list(guard.passed)
+    return {
+        name: MASK
+        if any(each.overlaps(value) for each in passwords)
+        else mask_said(value, passwords, gave_them=True)
+        for name, value in taken.items()
+    }
 
 
 async def _perform(replay: ReplayState, step: RoutineStep, text: str) -> Response:
