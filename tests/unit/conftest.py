@@ -52,6 +52,9 @@ class DirectClient:
     async def request(self, message, approved_apps=None):
         return await self._methods.answer(message, self._state, desktop_rules(approved_apps))
 
+    async def greeting(self):
+        return {"why_unconfined": ""}
+
     @asynccontextmanager
     async def task(self, name="another task", on_wait=None):
         await self.request(BeginTask(name))

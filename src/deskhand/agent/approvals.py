@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 from deskhand.config.settings import load_settings
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.ipc.client import DesktopClient
-from deskhand.ipc.protocol import Message
+from deskhand.ipc.protocol import Message, require_confinement
 from deskhand.text import brief
 
 A = TypeVar("A")
@@ -60,6 +60,7 @@ class ApprovalPolicy:
         while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> A:
         if self.trusts_caller:
+            require_confinement(client.name, await client.greeting())
             return await client.request(message)
         while True:
             self.before_call()

@@ -92,6 +92,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     stop = add("stop", "Stop a desktop and its apps. Unsaved work in them is lost.")
     stop.add_argument("--all", action="store_true", help="stop every desktop")
+    stop.add_argument("--yes", action="store_true", help="do not ask about windows and jobs")
 
     _add_model(add("doctor", "Try every part, and say how to fix each that fails."))
     return parser

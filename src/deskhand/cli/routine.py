@@ -7,8 +7,8 @@ from argparse import Namespace
 from getpass import getpass
 
 from deskhand.agent.outcome import Outcome
-from deskhand.cli import run
-from deskhand.cli.terminal import printable
+from deskhand.cli import prompts, run
+from deskhand.cli.terminal import is_attended, printable
 from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.routines import store
@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> int:
     if arguments.action == "show":
         print(printable("\n".join(entry.text().splitlines())))
         entry.load()
-        run.say(str(entry.path))
+        prompts.say(str(entry.path))
         return 0
 
     def play() -> Outcome:
@@ -40,7 +40,7 @@ def main(arguments: Namespace) -> int:
     if outcome.draft and arguments.save_as:
         return run.save(outcome.draft, arguments.save_as, arguments.replace)
     if outcome.draft:
-        run.say("\n".join(outcome.draft.notes), end="\n" * bool(outcome.draft.notes))
+        prompts.say("\n".join(outcome.draft.notes), end="\n" * bool(outcome.draft.notes))
     if outcome.draft and outcome.draft.routine:
         _offer(entry.name, write(outcome.draft.routine))
     return 0 if outcome.achieved else 1
@@ -59,7 +59,7 @@ def _values(routine: Routine, given: dict[str, str]) -> dict[str, str]:
                 Code.INVALID_ARGUMENT,
                 f"{name} is a password, and other users can read a command line. {advice}",
             )
-        value = os.environ.get(variable) or (run.is_attended() and getpass(f"{name}: "))
+        value = os.environ.get(variable) or (is_attended() and getpass(f"{name}: "))
         if not value:
             raise ToolError(Code.INVALID_ARGUMENT, f"The routine needs {name}. {advice}")
         given[name] = value
@@ -67,8 +67,8 @@ def _values(routine: Routine, given: dict[str, str]) -> dict[str, str]:
 
 
 def _offer(name: str, text: str) -> None:
-    run.say(f"The mended routine, which is not saved:\n\n{text}")
-    if not run.is_attended():
-        run.say(f"To keep it, put it in the file, or run with --save-as {name} --replace.")
-    elif (asyncio.run(run.prompt(f"Replace {name} with it? [y/N] ")) or "").lower() in ("y", "yes"):
-        run.say(f"Saved {store.save(name, text, replace=True)}.")
+    prompts.say(f"The mended routine, which is not saved:\n\n{text}")
+    if not is_attended():
+        prompts.say(f"To keep it, put it in the file, or run with --save-as {name} --replace.")
+    elif asyncio.run(prompts.confirm(f"Replace {name} with it?")):
+        prompts.say(f"Saved {store.save(name, text, replace=True)}.")

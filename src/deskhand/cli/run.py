@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import sys
-import termios
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
@@ -14,7 +12,8 @@ from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
-from deskhand.cli.terminal import printable
+from deskhand.cli.prompts import prompt, say
+from deskhand.cli.terminal import is_attended, printable
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments.local_provider import local_client
 from deskhand.errors import Code, ToolError
@@ -94,10 +93,6 @@ def call_here(settings: Settings, tool: str, arguments: Mapping[str, object]) ->
     return 1 if isinstance(reply, Outcome) and not reply.achieved else 0
 
 
-def is_attended() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-
-
 async def with_toolset(
     settings: Settings, work: Callable[[Toolset], Awaitable[T]], conversation: str = ""
 ) -> T:
@@ -121,23 +116,6 @@ async def _approve(request: ApprovalRequest) -> Decision:
         "[y]es, this once; [a]lways; [n]o: "
     )
     return _DECISIONS.get((answer or "").casefold(), Decision.DENY)
-
-
-async def prompt(question: str) -> str | None:
-    termios.tcflush(sys.stdin, termios.TCIFLUSH)  # Keys pressed earlier are no answer.
-    say(question, end="")
-    # Not in a thread, which would keep the process alive after Ctrl-C.
-    loop, has_line = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(sys.stdin, has_line.set)
-    try:
-        await has_line.wait()
-    finally:
-        loop.remove_reader(sys.stdin)
-    return sys.stdin.buffer.readline().decode(errors="replace").strip() or None
-
-
-def say(text: str, end: str = "\n") -> None:
-    print(printable(text), end=end, file=sys.stderr, flush=True)
 
 
 def _print_json(stop: str, summary: str, outcome: Outcome | None = None) -> None:

@@ -13,9 +13,13 @@ from deskhand.errors import Code, InternalError, ToolError
 from deskhand.ipc import protocol
 from deskhand.ipc.messages import parse
 from deskhand.ipc.relay import Stream
+from deskhand.ipc.shares import AddShare
+from deskhand.ipc.work import ListWork
 from deskhand.text import brief
 
 _MOST_NAMED = 256
+# Those for the process as a whole belong to no conversation.
+_MESSAGES = MESSAGES | {kind.__name__: kind for kind in (AddShare, ListWork)}
 
 
 class Server:
@@ -89,13 +93,19 @@ class Server:
     ) -> protocol.Frame:
         backend = self._daemon.backend
         try:
-            if not (kind := MESSAGES.get(request.method)):
+            if not (kind := _MESSAGES.get(request.method)):
                 raise ToolError(
                     Code.INVALID_ARGUMENT, f"There is no method {brief(request.method)}."
                 )
             message, rules = parse(kind, request.params), Rules(**request.rules)
             with backend.failures_explained():
                 await backend.refresh_windows()
+                match message:
+                    case AddShare():
+                        self._daemon.note_share(message)
+                        return {"answer": None}
+                    case ListWork():
+                        return {"answer": self._daemon.open_work(message)}
                 client = self._client(own, request.conversation)
             return {"answer": await self._daemon.methods.answer(message, client, rules, sender)}
         except ToolError as error:

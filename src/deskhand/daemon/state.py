@@ -5,15 +5,19 @@ from typing import NamedTuple
 from deskhand.backend.platform import StartOptions
 from deskhand.backend.protocols import Backend
 from deskhand.backend.session import DesktopSession
-from deskhand.config.paths import DesktopPaths
+from deskhand.config.paths import HOST, DesktopPaths
+from deskhand.config.settings import Rules
 from deskhand.daemon.methods import Methods
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
 from deskhand.daemon.workspace.shell import Shell
 from deskhand.daemon.workspace.terminals import Terminals
 from deskhand.desktop.conversation import DesktopState
+from deskhand.desktop.policy.guard import Guard
 from deskhand.ipc import protocol
 from deskhand.ipc.pod_link import LinkKeys
+from deskhand.ipc.shares import AddShare
+from deskhand.ipc.work import ListWork, OpenWindow, OpenWork
 
 
 class Setup(NamedTuple):
@@ -36,6 +40,7 @@ class Daemon:
     def __init__(self, setup: Setup, session: DesktopSession, backend: Backend) -> None:
         folder, options = DesktopPaths(setup.name).workspace, setup.options
         shell = Shell(session, folder)
+        self._is_host = setup.name == HOST
         self.session = session
         self.backend = backend
         self.desktop = DesktopState(is_confined=not setup.why_unconfined)
@@ -48,11 +53,25 @@ class Daemon:
         self.greeting = protocol.Greeting(
             protocol=protocol.PROTOCOL,
             why_unconfined=setup.why_unconfined,
+            confine=options.confine,
             network=setup.network or "shared",
             workspace=str(folder),
             share=list(options.share),
             share_read_only=list(options.share_read_only),
         )
+
+    def note_share(self, added: AddShare) -> None:
+        known = self.greeting["share_read_only" if added.read_only else "share"]
+        if added.folder not in known:
+            known.append(added.folder)
+
+    def open_work(self, request: ListWork) -> OpenWork:
+        guard = Guard(self.backend, Rules(**request.rules or {}), self.desktop.passwords)
+        windows = [
+            OpenWindow(each.app.name, each.title if request.rules and not each.blocked else None)
+            for each in ([] if self._is_host else guard.windows())  # The person's apps stay open.
+        ]
+        return OpenWork(windows, self.jobs())
 
     def holds_work(self) -> bool:
         return self.session.holds_work() or bool(self.jobs())

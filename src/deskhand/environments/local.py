@@ -2,19 +2,24 @@
 
 import os
 import socket
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from deskhand.backend.platform import DidNotStart, StartOptions
 from deskhand.config.paths import DesktopPaths, desktops_folder
 from deskhand.config.settings import Settings, check_desktop_name, load_settings
 from deskhand.errors import Code, DesktopDown, ToolError, Unavailable
 from deskhand.ipc import protocol
+from deskhand.ipc.shares import AddShare
 from deskhand.locks import exclusive, within
 from deskhand.platforms import current_platform
 from deskhand.reply import Reply
+
+if TYPE_CHECKING:
+    from deskhand.ipc.work import OpenWork
 
 START_SECONDS = 30
 STOP_SECONDS = 10
@@ -42,23 +47,74 @@ def attach(
     options = StartOptions(*(getattr(settings, field) for field in StartOptions._fields))
     with _failures_explained(name):
         attachment = _connect(DesktopPaths(name)) or _start(name, options, report)
+    return _with_shares(name, attachment, settings)
+
+
+def find(name: str, settings: Settings | None = None) -> Attachment | None:
+    """Connects to a desktop if it is running. It gets the shares of `settings` that it lacks."""
+    with _failures_explained(name):
+        attachment = _connect(DesktopPaths(name))
+    return _with_shares(name, attachment, settings) if attachment and settings else attachment
+
+
+def _with_shares(name: str, attachment: Attachment, settings: Settings) -> Attachment:
     seen = attachment.greeting
-    missing = {*options.share} - {*seen["share"]}
-    missing |= {*options.share_read_only} - {*seen["share"], *seen["share_read_only"]}
-    if missing and not seen["why_unconfined"]:
-        attachment.socket.close()
-        raise Unavailable(
-            f"Desktop {name} is running without {min(missing)}, and folders are shared only at its "
-            "start.",
-            f"Save its work, run `deskhand stop --desktop {name}`, then try again.",
-        )
+    writable = {*settings.share} - {*seen["share"]}
+    readable = {*settings.share_read_only} - {*writable, *seen["share"], *seen["share_read_only"]}
+    if seen["why_unconfined"] or not (writable or readable):
+        return attachment
+    with ExitStack() as on_failure, _failures_explained(name):
+        on_failure.callback(attachment.socket.close)
+        _check_shares(name, (*writable, *readable))
+        # A read-only one first, or it would be writable for a moment within a wider one.
+        for folder in (*sorted(readable), *sorted(writable)):
+            added = AddShare(folder, folder in readable)
+            current_platform().ask_keeper(DesktopPaths(name), added, START_SECONDS)
+            _ask(attachment, added)
+            seen["share_read_only" if added.read_only else "share"].append(folder)
+        on_failure.pop_all()
     return attachment
 
 
-def find(name: str) -> Attachment | None:
-    """Connects to a desktop if it is running."""
-    with _failures_explained(name):
-        return _connect(DesktopPaths(name))
+def _check_shares(name: str, folders: Iterable[str]) -> None:
+    for folder in folders:
+        if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises where access is denied)
+            problem = "is not a folder"
+        elif (real := Path(folder).resolve()) == Path("/"):
+            problem = "would leave nothing confined"
+        elif real.is_relative_to(DesktopPaths(name).state.parent.resolve()):
+            problem = "holds the sockets that control desktops"
+        else:
+            continue
+        raise ToolError(Code.INVALID_ARGUMENT, f"{folder} cannot be shared: it {problem}.")
+
+
+def _ask(attachment: Attachment, message: protocol.Message[object]) -> object:
+    with attachment.socket.makefile("rb") as lines:
+        attachment.socket.sendall(protocol.request_line(message, 1))
+        if not (line := lines.readline()):
+            raise ConnectionResetError("it hung up")
+    return protocol.answer_in(protocol.decode(line))
+
+
+def open_work(name: str) -> "OpenWork":
+    """What `stop` would end."""
+    from deskhand.ipc.messages import answer_to
+    from deskhand.ipc.work import LISTING_SECONDS, NO_ANSWER, ListWork, OpenWork
+
+    check_desktop_name(name)
+    try:
+        if not (attachment := _connect(DesktopPaths(name), LISTING_SECONDS)):
+            return OpenWork()
+        with attachment.socket:
+            request = ListWork.under_the_settings()
+            return answer_to(request, _ask(attachment, request))
+    except ToolError as error:
+        return OpenWork(why_unknown=error.cause)
+    except TimeoutError:
+        return OpenWork(why_unknown=NO_ANSWER)
+    except OSError as error:
+        return OpenWork(why_unknown=f"It cannot be reached: {error}.")
 
 
 @contextmanager
@@ -68,7 +124,7 @@ def _failures_explained(name: str) -> Iterator[None]:
     except TimeoutError:
         raise DesktopDown(
             f"Desktop {name} has not answered for {START_SECONDS:g} s.",
-            f"Run `deskhand stop --desktop {name}`, which loses its unsaved work, then try again.",
+            protocol.stop_advice(name),
         ) from None
     except OSError as error:
         raise DesktopDown(f"Desktop {name} cannot be reached: {error}.") from None
@@ -80,10 +136,14 @@ def call_once(
     arguments: Mapping[str, object],
     settings: Settings | None = None,
     on_wait: Callable[[str], None] = lambda _: None,
+    even_unconfined: bool = False,
 ) -> Reply:
     """One call in the conversation that all `deskhand call` commands on a desktop share."""
     request = protocol.request_line(protocol.Call(tool, arguments), 1, "call")
-    with attach(name, settings).socket as connection, connection.makefile("rb") as lines:
+    attachment = attach(name, settings)
+    with attachment.socket as connection, connection.makefile("rb") as lines:
+        if not even_unconfined:
+            protocol.require_confinement(name, attachment.greeting)
         connection.settimeout(protocol.ANSWER_SECONDS)
         with suppress(OSError):
             connection.sendall(request)
@@ -160,10 +220,10 @@ def _running_pid(name: str) -> int | None:
         return current_platform().pid(DesktopPaths(name))
 
 
-def _connect(paths: DesktopPaths) -> Attachment | None:
+def _connect(paths: DesktopPaths, seconds: float | None = None) -> Attachment | None:
     with (
         suppress(FileNotFoundError, ConnectionError),
-        current_platform().connect(paths, START_SECONDS) as connection,
+        current_platform().connect(paths, seconds or START_SECONDS) as connection,
         connection.makefile("rb") as lines,
     ):
         # A desktop that is just leaving hangs up without a greeting.
@@ -174,10 +234,7 @@ def _connect(paths: DesktopPaths) -> Attachment | None:
 
 
 def _start(name: str, options: StartOptions, report: Callable[[str], None]) -> Attachment:
-    for folder in (*options.share, *options.share_read_only):
-        if not Path(folder).is_dir() or folder == "/":
-            problem = "would leave nothing confined" if folder == "/" else "is not a folder"
-            raise ToolError(Code.INVALID_ARGUMENT, f"{folder} cannot be shared: it {problem}.")
+    _check_shares(name, (*options.share, *options.share_read_only))
     paths = DesktopPaths(name)
     paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
     paths.state.chmod(0o700)

@@ -53,7 +53,7 @@ class LocalProvider:
             starting.exception()
 
     async def connect(self, name: str) -> Channel | None:
-        attachment = await asyncio.to_thread(local.find, name)
+        attachment = await asyncio.to_thread(local.find, name, self._settings)
         return await Channel.over(attachment.socket, attachment.greeting) if attachment else None
 
     async def why_stopped(self, name: str) -> str:

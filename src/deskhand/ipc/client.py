@@ -112,13 +112,19 @@ class DesktopClient:
 
         With `approved_apps`, any other app raises AppNotAllowed, unless the desktop is confined.
         """
-        async with self._connecting:
-            if not (self._link and self._link.is_open):
-                channel = await self._connect()
-                self._link = _Link(channel, self._conversation)
-        if (answer := await self._link.request(message, approved_apps, self.on_wait)) is None:
+        link = await self._connected()
+        if (answer := await link.request(message, approved_apps, self.on_wait)) is None:
             raise protocol.connection_lost(self.name, await self.why_lost())
         return answer_to(message, protocol.answer_in(answer))
+
+    async def greeting(self) -> protocol.Greeting:
+        return (await self._connected()).greeting
+
+    async def _connected(self) -> "_Link":
+        async with self._connecting:
+            if not (self._link and self._link.is_open):
+                self._link = _Link(await self._connect(), self._conversation)
+            return self._link
 
 
 class _Link:
@@ -126,6 +132,7 @@ class _Link:
 
     def __init__(self, channel: Channel, conversation: str) -> None:
         self.why_lost = ""
+        self.greeting = channel.greeting
         self._writer = channel.writer
         self._conversation = conversation
         self._ids = itertools.count(1)

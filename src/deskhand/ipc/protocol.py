@@ -16,7 +16,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypedDict, TypeVar, cast
 
-from deskhand.config.settings import desktop_rules
+from deskhand.config.paths import HOST
+from deskhand.config.settings import config_file, desktop_rules, load_settings
 from deskhand.errors import (
     AlreadyThere,
     AppNotAllowed,
@@ -44,6 +45,9 @@ _UNAVAILABLE = {kind.__name__: kind for kind in Unavailable.__subclasses__()}
 class Greeting(TypedDict):
     protocol: int
     why_unconfined: str
+    confine: bool
+    """The setting that it was started with."""
+
     network: str
     workspace: str
     share: list[str]
@@ -128,9 +132,27 @@ def greeting_from(line: bytes, name: str) -> Greeting:
     if greeting.get("protocol") != PROTOCOL:
         raise DesktopDown(
             f"Desktop {name} runs another version of Deskhand.",
-            f"Run `deskhand stop --desktop {name}`, then try again.",
+            stop_advice(name),
         )
     return cast(Greeting, greeting)
+
+
+def require_confinement(name: str, greeting: Greeting) -> None:
+    """For a caller that asks for no approvals. Only the person may choose to go without."""
+    why = greeting["why_unconfined"]
+    if why and greeting["confine"] and name != HOST and load_settings().confine:
+        raise ToolError(
+            Code.DENIED,
+            f"Desktop {name} cannot be confined, so its apps could open all your files: {why}.",
+            f"To accept that, the person can put `confine = false` in {config_file()}, or set "
+            "DESKHAND_CONFINE=false. Otherwise mend the cause, which counts from the desktop's "
+            "next start, or use `deskhand run` or the Control UI, which ask before each app.",
+        )
+
+
+def stop_advice(name: str) -> str:
+    loss = "leaves your apps open" if name == HOST else "loses its unsaved work"
+    return f"Run `deskhand stop --desktop {name}`, which {loss}, then try again."
 
 
 def error_frame(error: ToolError) -> Frame:

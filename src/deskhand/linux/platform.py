@@ -44,6 +44,14 @@ class LinuxPlatform:
         return pids.get(ProcessRole.DESKTOP, pids.get(ProcessRole.KEEPER))
 
     def end(self, paths: DesktopPaths, seconds: float) -> None:
+        from deskhand.linux.private.lock_files import open_files, remove_stale_locks
+
+        pid = self.pid(paths) or 0
+        documents = open_files(pid) if pid > 0 else []
+        self._end_processes(paths, seconds)
+        remove_stale_locks(paths.home, documents)
+
+    def _end_processes(self, paths: DesktopPaths, seconds: float) -> None:
         # The keeper is killed last, because it is what cleans up after a killed desktop process.
         for roles, signal_number in (
             (set(ProcessRole), signal.SIGTERM),

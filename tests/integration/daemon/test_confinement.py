@@ -1,21 +1,26 @@
 """What can and cannot be reached from inside a private desktop."""
 
+import asyncio
 import os
 import shlex
 import socket
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import aclosing, closing
 
 import pytest
 from support.commands import deskhand, path_of_only, path_with
+from support.mcp_driver import mcp_driver
 
+from deskhand import api as deskhand_api
+from deskhand.agent.approvals import ApprovalPolicy, Decision
 from deskhand.config.paths import DesktopPaths, database_file
 from deskhand.config.settings import config_file
 from deskhand.environments import local
-from deskhand.errors import DesktopDown
+from deskhand.environments.local_provider import local_client
+from deskhand.errors import DesktopDown, ToolError
 from deskhand.gateway.database import open_database
-from deskhand.ipc.protocol import Message
+from deskhand.ipc.protocol import Call, Message
 from deskhand.platforms import current_platform
 
 
@@ -103,7 +108,6 @@ def test_shared_folders(deskhand_home, monkeypatch, tmp_path_factory, desktop):
     assert (folder / "facts").read_text() == "read me"
     assert not succeeds(desktop, "touch", reference / "facts")
     assert not succeeds(desktop, "cat", config_file())
-    assert "deskhand stop" in deskhand("call", "list_windows", "--share", "/usr", status=1)
 
 
 def test_where_it_cannot_be_had_it_is_marked_and_never_lost_quietly(monkeypatch, tmp_path):
@@ -127,3 +131,35 @@ def test_the_keeper_answers_its_owner_and_is_hidden_from_the_desktop(desktop):
     assert paths.keeper_socket.stat().st_mode & 0o777 == 0o600
     with pytest.raises(DesktopDown, match="a request that its keeper knows"):
         current_platform().ask_keeper(paths, Message(), 5)
+
+
+def test_callers_without_approvals_refuse_a_desktop_that_could_not_be_confined(
+    monkeypatch, tmp_path, portal
+):
+    async def in_python():
+        async with deskhand_api.connect() as desktop:
+            return await desktop.list_windows()
+
+    monkeypatch.setenv("PATH", path_with(tmp_path, bwrap="echo 'bwrap: no rights' >&2; exit 1"))
+    said = deskhand("call", "open_app", '{"bundleId": "xterm"}', status=1)
+    for part in ("DENIED", "no rights", f"`confine = false` in {config_file()}"):
+        assert part in said
+    with mcp_driver(portal) as host:
+        assert host.fails("DENIED", "list_windows") in said
+    with pytest.raises(ToolError, match="confine = false"):
+        asyncio.run(in_python())
+
+    async def as_an_agent():
+        async def approve(request):
+            return Decision.ONCE
+
+        async with aclosing(local_client("main")) as client:
+            policy = ApprovalPolicy(approve=approve)
+            assert "0 total" in (await policy.request(client, Call("list_windows", {}))).text
+            await policy.request(client, Call("open_app", {"bundleId": "xterm"}))
+            return policy.allowed_once
+
+    assert len(asyncio.run(as_an_agent())) == 1
+    config_file().write_text("confine = false")
+    assert "1 total" in deskhand("call", "list_windows")
+    assert len(asyncio.run(in_python()).windows) == 1

@@ -118,7 +118,7 @@ def test_stop_ends_a_daemon_that_detached_and_ignores_it(deskhand_home):
     start(app="stubborn")
     assert "sleep" in map(psutil.Process.name, processes_in(deskhand_home))
 
-    assert deskhand("stop") == "Stopped main.\n"
+    assert deskhand("stop").startswith("Stopped main. That ended these")
     assert_nothing_is_left(deskhand_home)
 
 

@@ -3,9 +3,11 @@
 import subprocess
 
 import pytest
-from support.commands import PIPES
+from support.commands import PIPES, running
 from support.driver import DESKHAND, Driver
 
+from deskhand.config.paths import DesktopPaths
+from deskhand.config.settings import config_file
 from deskhand.environments import local
 
 # Root may write anywhere, and has every right over a sandbox. This user has neither.
@@ -43,3 +45,63 @@ def test_it_starts_with_read_only_settings_and_cannot_write_them(person, locked)
     assert succeeds(f"touch {person}/mine")
     succeeds(f"cd {person}; chmod u+w {locked}; mkdir -p .config/deskhand/routines")
     assert list((person / locked).iterdir()) == []
+
+
+@pytest.mark.parametrize("prefix", [[], AS_A_USER], ids=["as we are", "as a user"])
+def test_folders_are_added_with_the_same_protections_and_the_windows_stay(person, prefix):
+    facts, papers = person / "facts", person / "my papers"
+    for folder in (facts, papers / "kept", config_file().parent):
+        folder.mkdir(parents=True)
+    (facts / "fact").write_text("read me")
+    (papers / "settings").write_text('model_key = "made-up"')
+    config_file().symlink_to(papers / "settings")
+    call(prefix=prefix)
+    local.call_once("main", "open_app", {"bundleId": "xterm"})
+    before = running()
+    assert not succeeds(f"cat {facts}/fact")
+
+    call("--share-read-only", facts, "--share-read-only", papers / "kept", prefix=prefix)
+    assert succeeds(f"cat {facts}/fact")
+    assert not succeeds(f"cat '{papers}/settings'")
+    assert "1 total" in call("--share", person, prefix=prefix)
+
+    assert succeeds(f"cp {facts}/fact '{papers}' && touch ~/mine")
+    assert (papers / "fact").read_text() == "read me"
+    assert (DesktopPaths("main").home / "mine").exists()
+    for line in (
+        f"touch {facts}/new",
+        f"touch '{papers}/kept/new'",
+        f"unshare -Urm sh -c 'mount -o remount,bind,rw {facts}; touch {facts}/new'",
+        f"grep made-up '{papers}/settings'",
+        f"grep made-up {config_file()}",
+        f"test -e {DesktopPaths('main').keeper_socket}",
+        f"unshare -Urm umount -l {person}/.local/state/deskhand",
+    ):
+        assert not succeeds(line), line
+    call("--share", facts, prefix=prefix)
+    assert succeeds(f"touch {facts}/new")
+    assert running() == before
+    attachment = local.find("main")
+    attachment.socket.close()
+    assert attachment.greeting["share"] == [str(person), str(facts)]
+
+
+def test_no_link_that_the_desktop_makes_redirects_a_share(person):
+    shared, private, later = (person / name for name in ("shared", "private", "later"))
+    for folder in (shared, private / "inner", later):
+        folder.mkdir(parents=True)
+    (private / "inner" / "marker").touch()
+    (later / "marker").touch()
+    call("--share", shared)
+    assert succeeds(f"ln -s {private} {shared}/link && mkdir ~/trap && ln -s ~/trap {later}")
+
+    for folder in (shared / "link", shared / "link" / "inner", later):
+        assert "is a link" in call("--share", folder, status=1)
+    assert "its apps use /tmp" in call("--share", "/tmp", status=1)
+    assert "sockets" in call("--share", DesktopPaths("main").state, status=1)
+    assert "is not a folder" in call("--share", person / "missing", status=1)
+    assert Driver(None).shell(f"find {person} ~/trap -name marker") == ""
+
+    (person / "own link").symlink_to(private)
+    call("--share", person / "own link")
+    assert succeeds(f"test -e '{person}/own link/inner/marker'")

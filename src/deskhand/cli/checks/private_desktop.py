@@ -31,7 +31,7 @@ class PrivateTrial:
 
     def start(self) -> str:
         try:
-            local.call_once(self._name, "list_windows", {})
+            local.call_once(self._name, "list_windows", {}, even_unconfined=True)
         except ToolError as error:
             problem = error.cause if isinstance(error, DidNotStart) else error.message
             raise CheckFailed(self._with_log(problem), self._doctor.fix("start")) from None
@@ -93,7 +93,7 @@ class PrivateTrial:
 
     def _call(self, tool: str, fix: str, fix_if_absent: str = "", **arguments: object) -> Reply:
         try:
-            return local.call_once(self._name, tool, arguments)
+            return local.call_once(self._name, tool, arguments, even_unconfined=True)
         except ToolError as error:
             if error.code is Code.BLOCKED_APP:
                 raise CheckFailed(

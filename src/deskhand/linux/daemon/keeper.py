@@ -16,9 +16,12 @@ from deskhand import logs
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.errors import DesktopDown
+from deskhand.ipc.shares import AddShare
+from deskhand.linux.confinement.shares import Shares
 from deskhand.linux.daemon import control, reporting, sandbox
 from deskhand.linux.daemon.handover import START_VARIABLE, Handover
 from deskhand.linux.private.home import prepare_folders
+from deskhand.linux.private.lock_files import remove_stale_locks
 from deskhand.linux.process import presence
 from deskhand.linux.process.addresses import listener_at
 from deskhand.linux.process.children import (
@@ -89,7 +92,7 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
             _refuse_if_it_was_confined(paths, why)
         else:
             paths.was_confined.touch()
-            control.serve(requests, {})
+            control.serve(requests, {AddShare: Shares(paths, handover.options, desktop).add})
             return _keep(bubblewrap.pid, desktop, paths, handover)
     keeper = os.getpid()
     if desktop := os.fork():
@@ -143,6 +146,7 @@ def _clean_up(paths: DesktopPaths, lock_inode: int) -> None:
             paths.socket.unlink(missing_ok=True)
             paths.keeper_socket.unlink(missing_ok=True)
             shutil.rmtree(paths.session, ignore_errors=True)
+            remove_stale_locks(paths.home)
 
 
 if __name__ == "__main__":

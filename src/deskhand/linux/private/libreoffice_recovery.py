@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-_SETTINGS = ".config/libreoffice/4/user/registrymodifications.xcu"
+SETTINGS = ".config/libreoffice/4/user/registrymodifications.xcu"
 _WITHOUT_A_BACKUP = re.compile(
     rb'^<item oor:path="/org\.openoffice\.Office\.Recovery/RecoveryList">'
     rb'.*"TempURL" oor:op="fuse"><value></value>.*</item>\n',
@@ -13,7 +13,7 @@ _WITHOUT_A_BACKUP = re.compile(
 
 def forget_empty_recoveries(home: Path) -> None:
     """A document that it has a backup of is still offered, so no work is lost."""
-    settings = home / _SETTINGS
+    settings = home / SETTINGS
     if settings.is_file():
         kept, forgotten = _WITHOUT_A_BACKUP.subn(b"", settings.read_bytes())
         if forgotten:
