@@ -175,7 +175,7 @@ class ServedGateway:
         if name not in self._tokens:
             with closing(open_database(database_file())) as database:
                 people = People(database)
-                person = people.add(name, parse_scopes(scopes.split(",")))
+                person = people.named(name) or people.add(name, parse_scopes(scopes.split(",")))
                 self._tokens[name] = {"id": person.id, "token": people.issue_token(person)}
         return self._tokens[name]
 
@@ -183,8 +183,16 @@ class ServedGateway:
         self.clients.append(Client(self.ws, **options))
         return self.clients[-1]
 
-    def connect(self, name="admin", scopes="admin", ui=False):
-        client = self.stranger().sign_in(self.person(name, scopes)["token"], ui=ui)
+    def share(self, key="main", visibility="shared"):
+        """A chat of the owner's, which lends the desktop that `serve` was given."""
+        owner = self.connect()
+        owner.call("sessions.create", key=key)
+        owner.call("session.visibility.set", sessionKey=key, visibility=visibility)
+        owner.close()
+
+    def connect(self, name="owner", scopes="admin", ui=False):
+        asked = parse_scopes(scopes.split(",")) if name == "owner" else ["operator.admin"]
+        client = self.stranger().sign_in(self.person(name, scopes)["token"], asked, ui=ui)
         client.person_id = self.person(name)["id"]
         return client
 

@@ -36,6 +36,8 @@ def _shapes(frame, method):
         yield "ApprovalSnapshot", payload["approval"]
     elif method == "connect":
         yield "HelloOk", payload
+    elif method in ("session.members.add", "session.members.remove"):
+        yield "SessionMemberMutationResult", payload
     elif method:
         yield f"{method.title().replace('.', '')}Result", payload
         yield from (("SessionRow", row) for row in payload.get("sessions", ()))

@@ -34,6 +34,8 @@ class Toolset(RunContext):
     records_tasks: bool = False
     """An achieved task then has a draft of the routine that would do it again."""
 
+    hidden_routines: frozenset[str] = frozenset()
+
     async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
         if tool := JOBS.get(name):
             return await tool.run(self, tool.parse(arguments))
@@ -114,10 +116,11 @@ class RoutineArguments(Arguments):
 
 
 async def _run_routine(toolset: Toolset, arguments: RoutineArguments) -> Reply:
+    hidden = toolset.hidden_routines
     if not arguments.name:
-        lines = await asyncio.to_thread(lambda: [entry.summary() for entry in store.entries()])
+        lines = await asyncio.to_thread(lambda: [each.summary() for each in store.entries(hidden)])
         return Reply("\n".join(lines), summary="Listed the routines")
-    routine = await asyncio.to_thread(store.find(arguments.name).load)
+    routine = await asyncio.to_thread(store.find(arguments.name, hidden).load)
     outcome = await toolset.replay(routine, parse_settings(arguments.set))
     if not (outcome.draft and outcome.draft.routine):
         return outcome

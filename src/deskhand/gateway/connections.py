@@ -4,9 +4,9 @@ import asyncio
 import itertools
 import secrets
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from deskhand.gateway.auth.people import People, Person, Requester
+from deskhand.gateway.auth.people import Actor, People, Person, Requester
 from deskhand.gateway.auth.scopes import Scope, Scopes, spelled_out
 from deskhand.gateway.protocol import frames
 from deskhand.gateway.protocol.events import AccessChanged, GatewayEvent
@@ -37,6 +37,15 @@ class Connection:
     @property
     def scopes(self) -> Scopes:
         return frozenset() if self.closed.is_set() else self._asked & self.person.scopes
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.person.id, self.scopes)
+
+    def tell_access(self) -> None:
+        """What it may see or do has changed, so its lists are out of date."""
+        changed = AccessChanged(scopes=[*spelled_out(self.scopes)])
+        self.emit(changed.NAME, frames.encode(changed))
 
     async def loses(self, scope: Scope) -> None:
         """Returns when it does."""
@@ -76,7 +85,7 @@ class Connections:
         self._people = people
         self._by_id: dict[str, Connection] = {}
         self._by_topic: dict[Topic, set[str]] = {}
-        people.on_change = self._follow_access
+        people.on_change.append(self._follow_access)
 
     def __iter__(self) -> Iterator[Connection]:
         self._people.refresh()
@@ -111,13 +120,18 @@ class Connections:
         return self._by_topic.get(topic, set())
 
     def publish(
-        self, event: GatewayEvent, to: Iterable[str] | None = None, scope: Scope = Scope.READ
+        self,
+        event: GatewayEvent,
+        to: Iterable[str] | None = None,
+        scope: Scope = Scope.READ,
+        only: Callable[[Actor], object] = lambda _: True,
     ) -> None:
-        """To these connections, or else to all. Each must hold the scope at this very moment."""
+        """To these connections, or else to all. Each must hold the scope and pass `only` now."""
         self._people.refresh()
         encoded = frames.encode(event)
         for connection_id in self._by_id if to is None else to:
-            if (connection := self._by_id.get(connection_id)) and scope in connection.scopes:
+            connection = self._by_id.get(connection_id)
+            if connection and scope in connection.scopes and only(connection.actor):
                 connection.emit(event.NAME, encoded)
 
     def _follow_access(self) -> None:
@@ -129,5 +143,4 @@ class Connections:
             connection.person = person
             if connection.scopes != before:
                 connection.access_changed.set()
-                changed = AccessChanged(scopes=[*spelled_out(connection.scopes)])
-                connection.emit(changed.NAME, frames.encode(changed))
+                connection.tell_access()

@@ -64,6 +64,29 @@ MIGRATIONS = (
         session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE
     )
     """,
+    # Chats, environments and routines belong to people. An earlier chat was everyone's, and its
+    # maker is whoever wrote in it first.
+    """
+    ALTER TABLE sessions ADD COLUMN maker_id TEXT;
+    ALTER TABLE sessions ADD COLUMN visibility TEXT NOT NULL DEFAULT 'draft';
+    UPDATE sessions SET visibility = 'shared', maker_id = (
+        SELECT sender_id FROM messages
+        WHERE session_key = sessions.key AND sender_id IS NOT NULL ORDER BY id LIMIT 1
+    );
+    CREATE INDEX sessions_by_environment ON sessions (environment_id);
+    CREATE TABLE members (
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+        added_by TEXT NOT NULL,
+        added_at INTEGER NOT NULL,
+        PRIMARY KEY (session_key, person_id)
+    );
+    CREATE TABLE routines (
+        name TEXT PRIMARY KEY,
+        maker_id TEXT NOT NULL,
+        is_shared INTEGER NOT NULL
+    )
+    """,
 )
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")

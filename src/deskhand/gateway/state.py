@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from deskhand.config.settings import Settings, load_settings
+from deskhand.gateway.auth.access import Access
 from deskhand.gateway.auth.people import People
 from deskhand.gateway.auth.sign_in import SignIn
 from deskhand.gateway.auth.tickets import Tickets
@@ -13,6 +14,7 @@ from deskhand.gateway.chat.approvals import Approvals
 from deskhand.gateway.chat.queue import Turns
 from deskhand.gateway.chat.run import Chats, Run
 from deskhand.gateway.chat.sessions import Sessions
+from deskhand.gateway.chat.sharing import Sharing
 from deskhand.gateway.chat.transcripts import Transcripts
 from deskhand.gateway.connections import Connections
 from deskhand.gateway.environments.grants import TICKET_SECONDS, FileGrant, ScreenGrant
@@ -34,17 +36,23 @@ class Gateway:
         self.people = People(database)
         self.sign_in = SignIn(self.people)
         self.connections = Connections(self.people)
-        self.environments = Environments(database, self.connections, self.settings)
-        self.portals = Portals(self.settings(), self.connections, self.people.may_write)
+        self.access = Access(database, self.people, self.settings().desktop)
+        self.environments = Environments(
+            database, self.people, self.access, self.connections, self.settings
+        )
+        self.portals = Portals(self.settings(), self.people, self.access, self.connections)
         self.environments.on_destroyed = self.portals.close_all_of
         self.terminals = TerminalLinks(self.connections)
         self.screen_tickets: Tickets[ScreenGrant] = Tickets(TICKET_SECONDS)
         self.file_tickets: Tickets[FileGrant] = Tickets(TICKET_SECONDS)
-        self.sessions = Sessions(database, self.environments.default_id)
+        self.sessions = Sessions(database, self.access, self.environments.default_of)
         self.transcripts = Transcripts(database)
         self.approvals = Approvals(self.connections)
-        chats = Chats(database, self.sessions, self.transcripts, self.people, self.connections)
+        chats = Chats(
+            database, self.sessions, self.transcripts, self.people, self.access, self.connections
+        )
         self.turns = Turns(chats, partial(work, self))
+        self.sharing = Sharing(chats, self.turns)
 
     def settings(self) -> Settings:
         """As they stand now, so that a change needs no restart."""

@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,18 +55,18 @@ class StoredRoutine:
         return " ".join(f"{self.name}({', '.join(takes)}): {routine.about}".split()).rstrip(":")
 
 
-def entries() -> list[StoredRoutine]:
+def entries(hidden: Collection[str] = ()) -> list[StoredRoutine]:
     """A routine of the person's hides an example of the same name."""
     found: dict[str, StoredRoutine] = {}
     for folder in (routines_folder(), EXAMPLES):
         for path in sorted((*folder.glob("*.yaml"), *folder.glob("*.yml"))):
             if path.is_file() and not path.name.startswith("."):
                 found.setdefault(path.stem, StoredRoutine(path.stem, path))
-    return list(found.values())
+    return [entry for name, entry in found.items() if name not in hidden]
 
 
-def find(name: str) -> StoredRoutine:
-    by_name = {entry.name: entry for entry in entries()}
+def find(name: str, hidden: Collection[str] = ()) -> StoredRoutine:
+    by_name = {entry.name: entry for entry in entries(hidden)}
     if name not in by_name:
         advice = choices(name, by_name)
         raise NotThere(Code.INVALID_ARGUMENT, f"There is no routine {brief(name)}. {advice}")

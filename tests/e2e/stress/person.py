@@ -32,7 +32,7 @@ class Person:
         self._gateway = gateway
         self._model = model
         self._record = record
-        self._token = gateway.person("admin")["token"]
+        self._token = gateway.person("owner")["token"]
 
     def one_task(self):
         """Sees it to its end, on as many connections as that takes."""

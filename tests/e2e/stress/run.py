@@ -42,7 +42,7 @@ def main():
     places = [desktops[each] for each in _PEOPLE_AT]
     people = [Person(number, places, gateway, model, record) for number in range(len(places))]
     faults = Faults(options.seed, desktops, gateway, model, record)
-    secrets, log_lines = [gateway.person("admin")["token"]], set()
+    secrets, log_lines = [gateway.person("owner")["token"]], set()
 
     def at_rest():
         _finish(record, [_in_thread(record, _achieve_one, person) for person in people])

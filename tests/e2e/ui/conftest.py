@@ -29,7 +29,7 @@ def open_tab(browser, serve):
     """Tabs of one person share a browser profile. No page may throw, or break its policy."""
     profiles, tabs = {}, []
 
-    def open_tab(gateway, name="admin", scopes="admin", *, chat="main", origin=None):
+    def open_tab(gateway, name="owner", scopes="admin", *, chat="main", origin=None):
         """With None for a name, nobody is signed in and nothing is loaded."""
         origin = origin or gateway.origin
         if name not in profiles:

@@ -96,7 +96,7 @@ def test_a_reloaded_or_closed_tab_has_no_substitute(tabs, model):
 
 def test_two_participants_are_told_apart_and_queued_people_wait(tabs, gateway, model):
     first, second, colleague = tabs
-    admin_id, colleague_id = gateway.person("admin")["id"], gateway.person("colleague")["id"]
+    admin_id, colleague_id = gateway.person("owner")["id"], gateway.person("colleague")["id"]
     first.send("Begin")
     request = model.next()
     second.send("From my other tab")
@@ -138,7 +138,7 @@ def test_changed_access_is_refused_and_a_plain_client_gets_no_screen(gateway, op
     assert "has changed since they asked" in request.latest
     assert conclude(request, "Refused.", admin, colleague) == [UNTOUCHED] * 2
 
-    gateway.connect("admin").send("Hide the sidebar")
+    gateway.connect("owner").send("Hide the sidebar")
     request = model.next()
     assert "screen" not in request.tools
     request = model.reply_to(request, "screen", action="sidebar_hide")

@@ -27,6 +27,7 @@ def test_an_upload_is_edited_in_calc_and_downloaded(gateway, model, open_tab, de
     with zipfile.ZipFile(tmp_path / SHEET, "w") as sheet:
         for name, text in _SHEET_PARTS.items():
             sheet.writestr(name, text)
+    gateway.share()
     tab = open_tab(gateway, "writer", "write")
     tab.press("Files")
     expect(tab.pane("files")).to_contain_text("This folder is empty")

@@ -52,7 +52,7 @@ def test_the_user_command_takes_effect_on_a_running_gateway(serve):
 
 def test_each_method_needs_its_scope(serve):
     gateway = serve()
-    nobody = gateway.stranger().sign_in(gateway.person("admin")["token"], scopes=[])
+    nobody = gateway.stranger().sign_in(gateway.person("owner")["token"], scopes=[])
     missing = {name: nobody.fails("FORBIDDEN", name).error["details"] for name in METHODS}
     for scope, names in SCOPE_OF_EACH.items():
         for name in names.split():
@@ -75,7 +75,7 @@ def test_the_link_works_once_and_failures_are_rate_limited(serve):
 
 def test_routes_check_the_credential_origin_and_host(serve):
     gateway = serve()
-    bearer = {"Authorization": f"Bearer {gateway.person('admin')['token']}"}
+    bearer = {"Authorization": f"Bearer {gateway.person('owner')['token']}"}
     with httpx2.Client(base_url=gateway.origin) as http:
         assert http.get("/healthz").json() == {"ok": True}
         assert "default-src 'none'" in http.get("/").headers["Content-Security-Policy"]

@@ -154,7 +154,7 @@ def test_a_failing_model_ends_the_turn_with_the_cause(gateway, model):
 
 
 def test_sessions_without_a_model(serve):
-    client, watcher = (gateway := serve()).connect(), gateway.connect("reader", "read")
+    client, watcher = (gateway := serve()).connect(), gateway.connect(scopes="read")
     watcher.call("sessions.subscribe")
     assert client.call("users.self")["model"] is None
     assert "--model" in client.ending(client.send("Größe %_"))["errorMessage"]

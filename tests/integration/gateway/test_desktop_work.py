@@ -112,7 +112,7 @@ def test_a_typed_password_is_taken_out_of_the_session(gateway, model, desktop):
 
 
 def test_calls_by_hand_and_over_mcp_pass_scopes_and_the_block_list(gateway, desktop, portal):
-    client, reader = gateway.connect("writer", "write", ui=True), gateway.connect("reader", "read")
+    client, reader = gateway.connect(scopes="write", ui=True), gateway.connect("reader", "read")
     name = element(invoke(client, "open_app", bundleId="gtk3-form"), "Name")
     invoke(client, "perform", action="fill", elementID=name, text="by hand")
     assert desktop.state("gtk3-form") == {"name": "by hand"}
@@ -123,7 +123,7 @@ def test_calls_by_hand_and_over_mcp_pass_scopes_and_the_block_list(gateway, desk
     reader.fails("FORBIDDEN", "tools.invoke", name="list_windows")
 
     _, _, blocked, screen = over_mcp(
-        *(portal, gateway, gateway.person("writer")["token"]),
+        *(portal, gateway, gateway.person("owner")["token"]),
         ("open_app", {"bundleId": "gtk3-form"}),
         ("perform", {"action": "fill", "elementID": name, "text": "over MCP"}),
         ("open_app", {"bundleId": "keepassxc"}),
@@ -141,11 +141,11 @@ def test_calls_by_hand_and_over_mcp_pass_scopes_and_the_block_list(gateway, desk
 
 def test_with_nobody_to_answer_every_way_in_is_denied(unconfined, gateway, model, desktop, portal):
     desktop.open("gtk3-form")
-    writer, program = gateway.connect("writer", "write"), gateway.connect()
+    writer, program = gateway.connect(scopes="write"), gateway.connect()
     assert invoke(program, "perform", action="type", text="x") == "DENIED"
     program.close()
     typing = ("perform", {"action": "type", "text": "x"})
-    token = gateway.person("writer")["token"]
+    token = gateway.person("owner")["token"]
     assert over_mcp(portal, gateway, token, typing)[0].startswith("DENIED")
 
     writer.send("Type")
@@ -159,6 +159,7 @@ def test_with_nobody_to_answer_every_way_in_is_denied(unconfined, gateway, model
 
 
 def test_once_always_deny_and_revoking(unconfined, gateway, model, desktop):
+    gateway.share()
     writer, approver = gateway.connect("writer", "write"), gateway.connect(ui=True)
 
     def ask():

@@ -40,7 +40,7 @@ def test_creating_is_quick_idempotent_capped_and_for_admins(serve):
 
     created = admin.call("environments.create", profileId="local", idempotencyKey="key")
     assert (created["status"], create(admin)) == ("starting", created["id"])
-    ready = reaching(writer, created["id"], "available")
+    ready = reaching(admin, created["id"], "available")
     assert ready["confined"]
     assert "Starting the X server and the buses" in ready["progress"]
     full = admin.fails("UNAVAILABLE", "environments.create", profileId="local", idempotencyKey="2")
@@ -110,7 +110,8 @@ def test_the_agent_of_a_writer_creates_nothing(gateway, model):
     gateway.connect("writer", "write").send("Make one")
     turn = Turn(model)
     assert "operator.admin" in turn.use("environment", action="create")
-    assert "env-" not in turn.use("environment", action="list")
+    (own,) = re.findall("environmentId.*", turn.use("environment", action="list"))
+    assert "attached to this chat" in own
 
 
 def test_a_restart_finds_its_desktops_with_their_apps(gateway, connect):

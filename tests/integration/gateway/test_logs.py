@@ -63,7 +63,7 @@ def test_a_turn_is_logged_without_its_words(model, serve, monkeypatch):
     assert ("Xvnc",) in told(desktops, "output", "program")
     assert told(desktops, "desktop.stopped", "cause") == [("It was asked to stop.",)]
     everything = gateway.log() + desktops.read_text()
-    secrets = (gateway.person("admin")["token"], gateway.link.partition("=")[2])
+    secrets = (gateway.person("owner")["token"], gateway.link.partition("=")[2])
     assert not [each for each in (PRIVATE, "GTK3 Form", *secrets) if each in everything]
 
 

@@ -55,7 +55,7 @@ class Visitor:
 
 @pytest.mark.parametrize(("flags", "address"), [((), "::1"), (WILDCARD, "127.0.0.1")])
 def test_everything_passes_but_credentials(serve, desktop, flags, address):
-    client = serve(*flags).connect("writer", "write")
+    client = serve(*flags).connect(scopes="write")
     portal = client.call("portal.open", port=8000, title="App", path="/start?a=1")
     second = client.call("portal.open", port=8001)
     assert urlsplit(portal["url"]).netloc != urlsplit(second["url"]).netloc
@@ -98,8 +98,11 @@ def test_everything_passes_but_credentials(serve, desktop, flags, address):
 
 
 def test_who_is_kept_out(gateway, desktop):
+    gateway.share()
     writer, reader = gateway.connect("writer", "write"), gateway.connect("reader", "read")
-    portal, other = (writer.call("portal.open", port=port) for port in (8000, 8001))
+    portal, other = (
+        writer.call("portal.open", port=port, environmentId="main") for port in (8000, 8001)
+    )
     start_app(desktop)
     visitor, stranger = Visitor(portal).enter(portal), Visitor(portal)
     eventually(lambda: visitor.get("/").is_success)
@@ -110,7 +113,7 @@ def test_who_is_kept_out(gateway, desktop):
     for attempt in (stranger.talk, lambda: visitor.talk("http://127.0.0.1:1")):
         with pytest.raises(InvalidStatus), ExitStack() as stack:
             stack.enter_context(attempt())
-    reader.call("portal.list")
+    assert len(reader.call("portal.list")["portals"]) == 2
     assert "deskhand_portal" not in str(reader.frames)
     reader.fails("FORBIDDEN", "portal.open", port=8002)
     for own in (gateway.port, portal["listenPort"]):

@@ -57,6 +57,7 @@ def test_each_action_reaches_the_asking_tab_alone(gateway, model):
 
 
 def test_participants_and_those_who_wait(gateway, model):
+    gateway.share()
     first, second, first_again = (gateway.connect(name, "write", ui=True) for name in "aba")
     outsider = gateway.connect("outsider", "admin", ui=True)
     tabs = first, second, first_again, outsider

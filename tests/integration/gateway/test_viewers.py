@@ -33,7 +33,7 @@ def test_tickets_work_once_and_a_viewer_gives_no_input(gateway, desktop):
             with pytest.raises(InvalidStatus, match="403"):
                 Viewer(gateway.ws + path, origin=origin)
 
-        deskhand("user", "set-scopes", "admin", "write")
+        deskhand("user", "set-scopes", "owner", "write")
         with pytest.raises(ConnectionClosed):
             viewer.socket.recv(60)
     assert "DesktopObserveResult" in check_frames(admin)
@@ -60,7 +60,7 @@ def test_a_takeover_stops_the_task_and_blinds_it_until_the_end(gateway, model, d
         assert admin.call("chat.preview", sessionKey="main")["state"] == "none"
         other = gateway.connect("other")
         refusal = other.fails("UNAVAILABLE", "desktop.observe", source=MAIN, control=True)
-        assert "admin has control" in refusal.message
+        assert "owner has control" in refusal.message
         assert (keys().lstrip("a"), len(model.requests)) == ("mine", asked)
     turn.request = model.next()
     assert "took over" in turn.request.latest

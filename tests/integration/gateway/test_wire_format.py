@@ -100,7 +100,7 @@ def test_bad_clients_get_the_cause_and_disturb_nobody(gateway, model):
         assert words in refusal(stranger, first_frame)["message"]
         assert stranger.close_code() == 1008
     with pytest.raises(Refused, match="protocol 4 only"):
-        gateway.stranger().sign_in(gateway.person("admin")["token"], minProtocol=5, maxProtocol=5)
+        gateway.stranger().sign_in(gateway.person("owner")["token"], minProtocol=5, maxProtocol=5)
     (stranger := gateway.stranger()).socket.send("x" * 65 * 2**10)
     assert stranger.close_code() == 1009
 
@@ -157,7 +157,7 @@ def test_a_client_that_stops_reading_is_dropped_and_slows_nobody(serve):
 
         deaf.sendall(b"".join(protocol.data_to_send()))
         protocol.receive_data(deaf.recv(4096))
-        auth = {"token": gateway.person("admin")["token"]}
+        auth = {"token": gateway.person("owner")["token"]}
         send(
             "connect", minProtocol=4, maxProtocol=4, client={}, scopes=["operator.read"], auth=auth
         )

@@ -11,7 +11,7 @@ from support.waiting import eventually
 
 @pytest.fixture
 def turn(gateway, model):
-    gateway.connect("writer", "write").send("Work")
+    gateway.connect(scopes="write").send("Work")
     return Turn(model)
 
 
@@ -85,7 +85,7 @@ def test_unconfined_each_command_is_asked_for(unconfined, gateway, model, turn, 
 
 
 def test_uploads_and_downloads(gateway, desktop):
-    client, name = gateway.connect("writer", "write"), 'in/a "b"\n<é>.html'
+    client, name = gateway.connect(scopes="write"), 'in/a "b"\n<é>.html'
     content = bytes(range(256)) * 20_000
 
     def url(method, path=name, **params):

@@ -22,6 +22,7 @@ steps:
 
 
 def test_scopes_approvals_takeover_and_the_block_list_hold(unconfined, gateway, model, desktop):
+    gateway.share()
     writer, reader = gateway.connect("writer", "write"), gateway.connect("reader", "read")
     keys = iter("abcdef")
 

@@ -43,6 +43,9 @@ class World:
         self.gateway = Gateway(database, {}, lambda *_: asyncio.Event().wait())
         self.access = dict.fromkeys("xyz", ACCESS[0])
         self.ids = {name: self.gateway.people.add(name, ACCESS[0]).id for name in self.access}
+        for key in SESSIONS:
+            self.gateway.sessions.ensure(key, self.ids["x"], "main")
+            self.gateway.sessions.set_visibility(key, "shared")
         self.changes = Counter()
         self.tabs = []
         self.accepted = {}

@@ -1,8 +1,10 @@
+import { Lock } from "lucide-react";
 import { use, useEffect } from "react";
+import { Empty } from "../controls/Empty";
 import { InView } from "../layout/inView";
 import { KINDS, type PaneProps } from "../layout/kinds";
 import { claimApprovals, useApprovals } from "../state/approvals";
-import { useSession } from "../state/sessions";
+import { useChatRights, useSession } from "../state/sessions";
 import { useTranscript } from "../state/transcripts";
 import { ApprovalCard } from "./ApprovalCard";
 import { ChatBar } from "./ChatBar";
@@ -16,6 +18,7 @@ export function Chat({ api, params: { sessionKey } }: PaneProps) {
   const session = useSession(sessionKey);
   const transcript = useTranscript(sessionKey);
   const pending = useApprovals((state) => state.pending);
+  const { isClosed } = useChatRights(sessionKey);
   const inView = use(InView);
   const running = session?.status === "running";
   const asked = transcript.messages.some(
@@ -25,6 +28,14 @@ export function Chat({ api, params: { sessionKey } }: PaneProps) {
 
   useEffect(() => api.setTitle(title), [api, title]);
   useEffect(() => (inView ? claimApprovals(sessionKey) : undefined), [inView, sessionKey]);
+
+  if (isClosed) {
+    return (
+      <Empty icon={Lock} title="This chat is not shared with you">
+        <p>It opens here as soon as its maker shares it.</p>
+      </Empty>
+    );
+  }
 
   return (
     <>

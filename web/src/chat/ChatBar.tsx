@@ -2,9 +2,15 @@ import { useConnection, useMay } from "../gateway/connection";
 import { KINDS, PANELS, type Panel } from "../layout/kinds";
 import { enter, hidePanel, panelId, showPanel, usePanes } from "../layout/panes";
 import { useAppearance } from "../state/appearance";
-import { useAttachedId, useEnvironment, useEnvironments } from "../state/environments";
-import { attachEnvironment, useSession } from "../state/sessions";
+import {
+  useAttachedId,
+  useEnvironment,
+  useEnvironments,
+  useMayAttach,
+} from "../state/environments";
+import { attachEnvironment, useChatRights, useSession } from "../state/sessions";
 import { report } from "../state/toasts";
+import { Share } from "./Share";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -23,6 +29,7 @@ export function ChatBar({ sessionKey }: { sessionKey: string }) {
           </span>
         )}
       </span>
+      <Share sessionKey={sessionKey} />
       {PANELS.map((panel) => (
         <PanelToggle key={panel} panel={panel} sessionKey={sessionKey} />
       ))}
@@ -34,7 +41,8 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
   const environments = useEnvironments((state) => state.environments);
   const attached = useAttachedId(sessionKey);
   const status = useEnvironment(attached)?.status ?? "unavailable";
-  const mayWrite = useMay("write");
+  const { mayManage } = useChatRights(sessionKey);
+  const attachable = environments.filter(useMayAttach());
   if (!attached) return null;
   return (
     <span className="environment-choice" title={`This chat works in the environment ${attached}`}>
@@ -43,10 +51,10 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
         className="quiet"
         aria-label="Environment"
         value={attached}
-        disabled={!mayWrite}
+        disabled={!mayManage}
         onChange={(event) => attachEnvironment(sessionKey, event.target.value).catch(report)}
       >
-        {[...new Set([...environments.map(({ id }) => id), attached])].map((id) => (
+        {[...new Set([...attachable.map(({ id }) => id), attached])].map((id) => (
           <option key={id}>{id}</option>
         ))}
       </select>
@@ -57,7 +65,8 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
 function PanelToggle({ panel, sessionKey }: { panel: Panel; sessionKey: string }) {
   const { icon: Icon, title, scope } = KINDS[panel];
   const pane = usePanes(({ panes }) => panes.find(({ id }) => id === panelId(panel, sessionKey)));
-  if (!useMay(scope)) return null;
+  const { maySend } = useChatRights(sessionKey);
+  if (!useMay(scope) || !maySend) return null;
   function toggle() {
     const inFront = pane?.api.isVisible && !useAppearance.getState().narrow;
     if (inFront) hidePanel(panel, sessionKey);

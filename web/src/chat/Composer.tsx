@@ -5,6 +5,7 @@ import { request, useMay } from "../gateway/connection";
 import type { QueueMode } from "../gateway/protocol";
 import { useDraft, writeDraft } from "../state/drafts";
 import { post } from "../state/outbox";
+import { useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
 
 const LONGEST = 100_000;
@@ -26,10 +27,20 @@ export function Composer({ sessionKey, running, asked }: Props) {
   const sendable = draft.trim() !== "" && !tooLong;
   const idleHint = asked ? "Answer the agent…" : "Ask the agent to do something…";
 
+  const { maySend } = useChatRights(sessionKey);
+
   if (!useMay("write")) {
     return (
       <p className="read-only muted">
         You can read this chat. Sending needs the <code>operator.write</code> scope.
+      </p>
+    );
+  }
+
+  if (!maySend) {
+    return (
+      <p className="read-only muted">
+        This chat is read-only for you. Its maker can add you as a member.
       </p>
     );
   }

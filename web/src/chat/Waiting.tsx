@@ -1,9 +1,10 @@
 // Messages that the agent has not seen yet.
 import { Clock, CornerDownRight, RotateCw, TriangleAlert, X } from "lucide-react";
 import { IconButton } from "../controls/IconButton";
-import { request, useMay, useOnline } from "../gateway/connection";
+import { request, useOnline } from "../gateway/connection";
 import type { MessageInfo } from "../gateway/protocol";
 import { discard, type Outgoing, postAgain, useOutbox } from "../state/outbox";
+import { useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
 import { textOf } from "../state/transcripts";
 
@@ -31,7 +32,7 @@ export function Waiting({ sessionKey, messages }: { sessionKey: string; messages
 
 function Accepted({ sessionKey, message }: { sessionKey: string; message: MessageInfo }) {
   const queued = message.state === "queued";
-  const mayWrite = useMay("write");
+  const { maySend } = useChatRights(sessionKey);
   const cancel = () => request("chat.abort", { sessionKey, runId: message.runId }).catch(report);
   return (
     <li className="row">
@@ -42,7 +43,7 @@ function Accepted({ sessionKey, message }: { sessionKey: string; message: Messag
       <small>
         {message.sender?.name} · {queued ? "Queued" : "Steering"}
       </small>
-      {queued && mayWrite && <IconButton icon={X} label="Cancel this message" onClick={cancel} />}
+      {queued && maySend && <IconButton icon={X} label="Cancel this message" onClick={cancel} />}
     </li>
   );
 }

@@ -4,6 +4,7 @@ import { useMay } from "../gateway/connection";
 import { chatOf, enter } from "../layout/panes";
 import { writeDraft } from "../state/drafts";
 import { runRoutine } from "../state/routines";
+import { useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
 
 const EXAMPLES = [
@@ -14,7 +15,8 @@ const EXAMPLES = [
 
 export function Welcome({ sessionKey }: { sessionKey: string }) {
   const seesDesktop = useMay("admin");
-  if (!useMay("write")) return <Empty icon={MessageSquare} title="No messages yet" />;
+  if (!useChatRights(sessionKey).maySend)
+    return <Empty icon={MessageSquare} title="No messages yet" />;
 
   function choose(example: string) {
     writeDraft(sessionKey, example);

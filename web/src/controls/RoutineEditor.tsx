@@ -9,6 +9,7 @@ type Props = {
   name: string;
   text: string;
   notes?: string[];
+  shared?: boolean;
   close: () => void;
   onSaved?: (name: string) => void;
 };
@@ -25,6 +26,7 @@ export function RoutineEditor({ title, text, notes = [], close, onSaved, ...give
       name: name.trim(),
       text: String(fields.get("text")),
       replace,
+      shared: fields.has("shared"),
     });
     onSaved?.(name.trim());
   }
@@ -44,6 +46,12 @@ export function RoutineEditor({ title, text, notes = [], close, onSaved, ...give
         readOnly={!mayWrite}
         spellCheck={false}
       />
+      {mayWrite && (
+        <label className="row">
+          <input type="checkbox" name="shared" defaultChecked={given.shared} />
+          Everyone may read and run it, with the values that it holds
+        </label>
+      )}
       {notes.map((note) => (
         <small key={note}>{note}</small>
       ))}

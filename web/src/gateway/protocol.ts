@@ -44,6 +44,10 @@ export type Methods = {
   "health": { params: Params; result: Health };
   "settings.get": { params: Params; result: SettingsInfo };
   "settings.set": { params: SetParams; result: SettingsInfo };
+  "session.visibility.set": { params: VisibilityParams; result: VisibilityResult };
+  "session.members.list": { params: SessionParams; result: MemberList };
+  "session.members.add": { params: MemberParams; result: MemberResult };
+  "session.members.remove": { params: MemberParams; result: MemberResult };
   "terminal.open": { params: OpenTerminalParams; result: TerminalInfo };
   "terminal.attach": { params: TerminalParams; result: AttachedTerminal };
   "terminal.input": { params: InputParams; result: Ok };
@@ -283,7 +287,7 @@ export type EnvironmentChanged = {
 
 export type EnvironmentDetails = {
   environments: EnvironmentInfo[];
-  defaultId: string;
+  defaultId: string | null;
   profiles: string[];
 };
 
@@ -295,6 +299,8 @@ export type EnvironmentInfo = {
   progress: string[];
   error: string | null;
   controller: PersonName | null;
+  maker: PersonName | null;
+  startsAtUse: boolean;
 };
 
 export type EnvironmentList = {
@@ -433,6 +439,32 @@ export type ListedPerson = {
 export type LiveText = {
   runId: string;
   text: string;
+};
+
+export type MemberInfo = {
+  identityId: string;
+  addedBy: string;
+  addedAt: number;
+};
+
+export type MemberList = {
+  sessionKey: string;
+  owner?: SharingIdentity;
+  members: MemberInfo[];
+  identities: SharingIdentity[];
+  role: "owner" | "admin" | "member" | "viewer";
+  allowedVisibilities: ("draft" | "read-only" | "shared")[];
+};
+
+export type MemberParams = {
+  sessionKey: string;
+  identityId: string;
+};
+
+export type MemberResult = {
+  ok: true;
+  sessionKey: string;
+  identityId: string;
 };
 
 export type MessageChanged = {
@@ -632,6 +664,7 @@ export type RoutineSaved = {
 export type RoutineText = {
   name: string;
   text: string;
+  shared: boolean;
 };
 
 export type RunParams = {
@@ -649,6 +682,7 @@ export type SaveParams = {
   name: string;
   text: string;
   replace?: boolean;
+  shared?: boolean | null;
 };
 
 export type ScopesParams = {
@@ -719,11 +753,18 @@ export type SessionInfo = {
   updatedAt: number;
   inputTokens: number;
   outputTokens: number;
+  visibility: "draft" | "read-only" | "shared";
+  sharingRole: "owner" | "admin" | "member" | "viewer";
+  memberCount: number;
 };
 
 export type SessionList = {
   sessions: SessionInfo[];
   hasMore: boolean;
+};
+
+export type SessionParams = {
+  sessionKey: string;
 };
 
 export type SessionResult = {
@@ -759,6 +800,12 @@ export type SettingsInfo = {
   overridden: string[];
   problem: string | null;
   file: string;
+};
+
+export type SharingIdentity = {
+  type: "human";
+  id: string;
+  label: string;
 };
 
 export type ShuttingDown = {
@@ -872,6 +919,17 @@ export type UploadParams = {
   environmentId: string;
   path?: string;
   replace?: boolean;
+};
+
+export type VisibilityParams = {
+  sessionKey: string;
+  visibility: "draft" | "read-only" | "shared";
+};
+
+export type VisibilityResult = {
+  ok: true;
+  sessionKey: string;
+  visibility: "draft" | "read-only" | "shared";
 };
 
 export type WorkerInfo = {

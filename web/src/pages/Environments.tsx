@@ -5,13 +5,18 @@ import { Failed, Loading } from "../controls/Empty";
 import { Explanation } from "../controls/Explanation";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
-import { request, useMay } from "../gateway/connection";
+import { request, useConnection, useMay } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
 import type { EnvironmentInfo } from "../gateway/protocol";
 import { newSessionKey, showPanel, usePanes } from "../layout/panes";
 import { StartButton } from "../panels/WhenAvailable";
-import { listEnvironments, useAttachedId, useEnvironments } from "../state/environments";
-import { attachEnvironment } from "../state/sessions";
+import {
+  listEnvironments,
+  useAttachedId,
+  useEnvironments,
+  useMayAttach,
+} from "../state/environments";
+import { attachEnvironment, useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
 import { Section } from "./Section";
 
@@ -24,13 +29,13 @@ const STATUSES = {
 };
 
 export function Environments() {
-  const { environments, profiles, defaultId, error } = useEnvironments();
+  const { environments, profiles, defaultId, loaded, error } = useEnvironments();
   const isAdmin = useMay("admin");
   if (error)
     return (
       <Failed title="The environments could not be listed" cause={error} retry={listEnvironments} />
     );
-  if (!defaultId) return <Loading />;
+  if (!loaded) return <Loading />;
 
   const create = (fields: FormData) =>
     request("environments.create", {
@@ -65,9 +70,7 @@ export function Environments() {
             </button>
           </Form>
         ) : (
-          <p className="muted">
-            Creating, starting and destroying them needs the operator.admin scope.
-          </p>
+          <p className="muted">Creating and destroying them needs the operator.admin scope.</p>
         )}
       </Section>
     </div>
@@ -75,14 +78,17 @@ export function Environments() {
 }
 
 function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefault: boolean }) {
-  const { id, status, confined, progress, error, controller } = environment;
+  const { id, status, confined, progress, error, controller, maker, startsAtUse } = environment;
   const sessionKey = usePanes((state) => state.sessionKey);
   const attached = useAttachedId(sessionKey) === id;
   const isAdmin = useMay("admin");
-  const mayWrite = useMay("write");
+  const me = useConnection((state) => state.person?.id);
+  const { mayManage } = useChatRights(sessionKey);
+  const mayAttach = useMayAttach()(environment) && mayManage;
   const [destroying, setDestroying] = useState(false);
   const facts = [
-    STATUSES[status],
+    startsAtUse ? "Starts when first used" : STATUSES[status],
+    maker ? maker.id !== me && `${maker.name}’s` : "Its maker was removed",
     status === "starting" && progress.at(-1),
     status === "available" && (confined ? "Confined" : "Unconfined"),
     controller && `${controller.name} has control`,
@@ -103,7 +109,7 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
       </div>
       <div className="row">
         {(status === "unavailable" || status === "error") && <StartButton environmentId={id} />}
-        {mayWrite && sessionKey && !attached && (
+        {mayAttach && sessionKey && !attached && (
           <button type="button" onClick={() => attachEnvironment(sessionKey, id).catch(report)}>
             Attach to this chat
           </button>

@@ -4,7 +4,7 @@ import { Failed, Loading } from "../controls/Empty";
 import { Field, Form } from "../controls/Form";
 import { RoutineEditor } from "../controls/RoutineEditor";
 import { request, useMay } from "../gateway/connection";
-import type { RoutineInfo } from "../gateway/protocol";
+import type { RoutineInfo, RoutineText } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
 import { newSessionKey, usePanes } from "../layout/panes";
@@ -45,7 +45,7 @@ function Row({
   const sessionKey = usePanes((state) => state.sessionKey);
   const mayRun = useMay("write");
   const seesDesktop = useMay("admin");
-  const [text, setText] = useState<string>();
+  const [file, setFile] = useState<RoutineText>();
 
   async function run(fields: FormData, form: HTMLFormElement) {
     const values = Object.fromEntries([...fields].map(([key, value]) => [key, String(value)]));
@@ -53,7 +53,7 @@ function Row({
     for (const field of form.querySelectorAll<HTMLInputElement>("[type=password]"))
       field.value = "";
   }
-  const show = () => request("routines.get", { name }).then((file) => setText(file.text), report);
+  const show = () => request("routines.get", { name }).then(setFile, report);
 
   return (
     <li aria-label={name}>
@@ -79,9 +79,7 @@ function Row({
           </div>
         )}
       </Form>
-      {text !== undefined && (
-        <RoutineEditor title={name} name={name} text={text} close={() => setText(undefined)} />
-      )}
+      {file && <RoutineEditor title={name} {...file} close={() => setFile(undefined)} />}
     </li>
   );
 }

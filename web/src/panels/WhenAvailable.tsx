@@ -1,5 +1,5 @@
 import { Check, CircleHelp, LoaderCircle, Power, TriangleAlert } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type ReactNode, useEffect } from "react";
 import { Empty, Failed, Loading } from "../controls/Empty";
 import { Explanation } from "../controls/Explanation";
 import { request, useMay } from "../gateway/connection";
@@ -17,12 +17,18 @@ type Props = {
 /** Shows how exactly this environment is doing, until it can be used. */
 export function WhenAvailable({ environmentId: id, instead, children }: Props) {
   const environment = useEnvironment(id);
-  const { defaultId, error } = useEnvironments();
-  if (error && !defaultId)
+  const { loaded, error } = useEnvironments();
+  const unused = environment?.startsAtUse;
+  const mayWrite = useMay("write");
+  useEffect(() => {
+    if (id && unused && mayWrite)
+      request("environments.start", { environmentId: id }).catch(report);
+  }, [id, unused, mayWrite]);
+  if (error && !loaded)
     return (
       <Failed title="The environments could not be listed" cause={error} retry={listEnvironments} />
     );
-  if (!id || !defaultId) return <Loading />;
+  if (!id || !loaded) return <Loading />;
 
   const cause = environment?.error && (
     <p className="cause">
@@ -63,7 +69,10 @@ export function WhenAvailable({ environmentId: id, instead, children }: Props) {
     default:
       return (
         <Empty icon={CircleHelp} title={`There is no environment ${id}`}>
-          <p>It may have been destroyed. {!instead && "Choose another at the top of the chat."}</p>
+          <p>
+            It was destroyed, or is not shared with you.{" "}
+            {!instead && "Choose another at the top of the chat."}
+          </p>
           {instead}
         </Empty>
       );
@@ -71,7 +80,8 @@ export function WhenAvailable({ environmentId: id, instead, children }: Props) {
 }
 
 export function StartButton({ environmentId }: { environmentId: string }) {
-  if (!useMay("admin")) return <small>An admin can start it.</small>;
+  const isOwnDefault = useEnvironments(({ defaultId }) => defaultId === environmentId);
+  if (!useMay("admin") && !isOwnDefault) return <small>An admin can start it.</small>;
   return (
     <button
       type="button"

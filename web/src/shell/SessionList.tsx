@@ -1,15 +1,16 @@
 import { Columns2, LoaderCircle, Pencil, Trash2 } from "lucide-react";
 import { type MouseEvent, useState } from "react";
+import { sharingOf } from "../chat/Share";
 import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
-import { request, useMay } from "../gateway/connection";
+import { request } from "../gateway/connection";
 import type { SessionInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
 import { linkTo } from "../layout/address";
 import { closeConversation, enter, navigate, split, usePanes } from "../layout/panes";
 import { leaveSidebar } from "../state/appearance";
-import { listSessions, useSessions } from "../state/sessions";
+import { listSessions, useChatRights, useSessions } from "../state/sessions";
 import { report } from "../state/toasts";
 
 const DAY = 86_400_000;
@@ -60,7 +61,8 @@ export function SessionList({ search }: { search: string }) {
 function Row({ session }: { session: SessionInfo }) {
   const { key, displayName } = session;
   const current = usePanes((state) => state.sessionKey === key);
-  const mayWrite = useMay("write");
+  const { maySend, mayManage } = useChatRights(key);
+  const sharing = sharingOf(session);
   const [asking, setAsking] = useState<"rename" | "delete">();
   const close = () => setAsking(undefined);
 
@@ -79,6 +81,16 @@ function Row({ session }: { session: SessionInfo }) {
     <li className="session">
       <a href={linkTo(key)} aria-current={current} title={displayName} onClick={open}>
         <span className="clipped grow">{displayName}</span>
+        {sharing.isMarked && (
+          <span
+            className="sharing-mark"
+            role="img"
+            aria-label={sharing.label}
+            title={sharing.label}
+          >
+            <sharing.icon />
+          </span>
+        )}
         {session.status === "running" && <LoaderCircle role="img" aria-label="Running" />}
       </a>
       <span className="session-actions">
@@ -87,10 +99,8 @@ function Row({ session }: { session: SessionInfo }) {
           label="Open beside"
           onClick={() => enter(split("right", key))}
         />
-        {mayWrite && (
-          <IconButton icon={Pencil} label="Rename" onClick={() => setAsking("rename")} />
-        )}
-        {mayWrite && (
+        {maySend && <IconButton icon={Pencil} label="Rename" onClick={() => setAsking("rename")} />}
+        {mayManage && (
           <IconButton icon={Trash2} label="Delete" onClick={() => setAsking("delete")} />
         )}
       </span>

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { request, whenOnline } from "../gateway/connection";
+import { request, useConnection, useMay, whenOnline } from "../gateway/connection";
 import type { EnvironmentInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useSession, useSessions } from "./sessions";
@@ -7,12 +7,19 @@ import { useSession, useSessions } from "./sessions";
 export const useEnvironments = create(() => ({
   environments: [] as EnvironmentInfo[],
   profiles: [] as string[],
-  defaultId: undefined as string | undefined,
+  defaultId: null as string | null,
+  loaded: false,
   error: undefined as string | undefined,
 }));
 
 export const useEnvironment = (id?: string) =>
   useEnvironments(({ environments }) => environments.find((each) => each.id === id));
+
+export function useMayAttach() {
+  const me = useConnection((state) => state.person?.id);
+  const isAdmin = useMay("admin");
+  return ({ maker }: EnvironmentInfo) => isAdmin || maker?.id === me;
+}
 
 /** Undefined until it is known: a guess could show another environment. */
 export function useAttachedId(sessionKey: string) {
@@ -21,7 +28,7 @@ export function useAttachedId(sessionKey: string) {
     ({ byKey, loaded, hasMore }) => (loaded && !hasMore) || sessionKey in byKey,
   );
   const defaultId = useEnvironments((state) => state.defaultId);
-  return session?.environmentId ?? (known ? defaultId : undefined);
+  return session?.environmentId ?? ((known && defaultId) || undefined);
 }
 
 on("environments.changed", ({ environmentId, environment }) =>
@@ -37,7 +44,7 @@ on("environments.changed", ({ environmentId, environment }) =>
 
 export const listEnvironments = () =>
   request("environments.details").then(
-    (details) => useEnvironments.setState({ ...details, error: undefined }),
+    (details) => useEnvironments.setState({ ...details, loaded: true, error: undefined }),
     (error) => useEnvironments.setState({ error: error.message }),
   );
 whenOnline(listEnvironments);

@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { request, whenOnline } from "../gateway/connection";
 import type { Events, LiveText, MessageInfo } from "../gateway/protocol";
 import { hasCode, on } from "../gateway/socket";
-import { noteSession } from "./sessions";
+import { noteClosed, noteSession } from "./sessions";
 import { reportUnlessOffline } from "./toasts";
 
 export type Transcript = {
@@ -38,9 +38,13 @@ export async function catchUp(key: string) {
     await request("sessions.messages.subscribe", { key });
     const { session, ...history } = await request("chat.history", { sessionKey: key, limit: PAGE });
     noteSession(key, session);
+    noteClosed(key, false);
     change(key, () => ({ ...history, loaded: true, error: undefined }));
   } catch (error) {
-    if (!hasCode(error, "OFFLINE")) change(key, () => ({ error: (error as Error).message }));
+    if (hasCode(error, "FORBIDDEN")) {
+      noteClosed(key, true);
+      change(key, () => UNLOADED);
+    } else if (!hasCode(error, "OFFLINE")) change(key, () => ({ error: (error as Error).message }));
   }
 }
 

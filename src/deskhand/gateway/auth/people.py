@@ -34,6 +34,18 @@ class Person:
 
 
 @dataclass(frozen=True)
+class Actor:
+    """A person, with the scopes that they act with at this moment. A removed one has none."""
+
+    id: str
+    scopes: Scopes
+
+    @property
+    def is_admin(self) -> bool:
+        return Scope.ADMIN in self.scopes
+
+
+@dataclass(frozen=True)
 class Requester:
     """A sender, as they were when their message was accepted."""
 
@@ -47,7 +59,7 @@ class Requester:
 
 class People:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self.on_change: Callable[[], None] = lambda: None
+        self.on_change: list[Callable[[], None]] = []
         self._database = database
         self._data_version = None
         self._by_id: dict[str, Person] = {}
@@ -68,9 +80,9 @@ class People:
         self.refresh()
         return self._by_id.get(person_id)
 
-    def may_write(self, person_id: str) -> bool:
+    def actor(self, person_id: str, at_most: Scopes = frozenset(Scope)) -> Actor:
         person = self.get(person_id)
-        return person is not None and Scope.WRITE in person.scopes
+        return Actor(person_id, person.scopes & at_most if person else frozenset())
 
     def named(self, name: str) -> Person | None:
         return next((p for p in self if p.name.casefold() == name.strip().casefold()), None)
@@ -131,7 +143,8 @@ class People:
             person_id: Person(person_id, name, tuple(scopes.split(",")), version)
             for person_id, name, scopes, version in rows
         }
-        self.on_change()
+        for follow in self.on_change:
+            follow()
 
 
 def _hash(token: str) -> str:

@@ -1,12 +1,14 @@
-"""Approvals that wait for an answer from anyone with the approvals scope."""
+"""Approvals that wait for an answer from someone with the approvals scope."""
 
 import asyncio
 import secrets
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from deskhand.agent.approvals import ApprovalRequest, Decision
+from deskhand.gateway.auth.people import Actor
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connections
 from deskhand.gateway.database import now
@@ -30,13 +32,14 @@ _MOST_REMEMBERED = 200
 class _Approval:
     snapshot: ApprovalInfo
     answer: asyncio.Future[Decision]
+    may_answer: Callable[[Actor], bool]
 
 
 class Approvals:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._pending: dict[str, _Approval] = {}
-        self._resolved: deque[ApprovalInfo] = deque(maxlen=_MOST_REMEMBERED)
+        self._resolved: deque[_Approval] = deque(maxlen=_MOST_REMEMBERED)
         self._once: dict[str, tuple[float, set[str]]] = {}
 
     def allowed_once(self, conversation: str) -> set[str]:
@@ -47,20 +50,25 @@ class Approvals:
         self._once[conversation] = moment + EXPIRY_SECONDS, apps
         return apps
 
-    def pending(self) -> list[ApprovalInfo]:
-        return [approval.snapshot for approval in self._pending.values()]
+    def pending(self, actor: Actor) -> list[ApprovalInfo]:
+        return [each.snapshot for each in self._pending.values() if each.may_answer(actor)]
 
-    def get(self, approval_id: str) -> ApprovalInfo:
-        for snapshot in (*self.pending(), *self._resolved):
-            if snapshot.id == approval_id:
-                return snapshot
+    def get(self, actor: Actor, approval_id: str) -> ApprovalInfo:
+        for approval in (*self._pending.values(), *self._resolved):
+            if approval.snapshot.id == approval_id and approval.may_answer(actor):
+                return approval.snapshot
         raise RpcError(Fault.NOT_FOUND, f"There is no approval {brief(approval_id)}.")
 
     async def ask(
-        self, request: ApprovalRequest, session_key: str | None, program: str | None = None
+        self,
+        request: ApprovalRequest,
+        session_key: str | None,
+        may_answer: Callable[[Actor], bool],
+        program: str | None = None,
     ) -> Decision | None:
         """`program` is the connection that made the call, if no person is at it."""
-        if not any(Scope.APPROVALS in c.scopes and c.id != program for c in self._connections):
+        present = (each.actor for each in self._connections if each.id != program)
+        if not any(Scope.APPROVALS in actor.scopes and may_answer(actor) for actor in present):
             return None
         approval_id = f"approval_{secrets.token_hex(8)}"
         snapshot = ApprovalInfo(
@@ -71,8 +79,10 @@ class Approvals:
             presentation=_presentation(request),
         )
         answer: asyncio.Future[Decision] = asyncio.get_running_loop().create_future()
-        self._pending[approval_id] = _Approval(snapshot, answer)
-        self._connections.publish(ApprovalRequested(approval=snapshot), scope=Scope.APPROVALS)
+        self._pending[approval_id] = _Approval(snapshot, answer, may_answer)
+        self._connections.publish(
+            ApprovalRequested(approval=snapshot), scope=Scope.APPROVALS, only=may_answer
+        )
         try:
             await asyncio.wait([answer], timeout=EXPIRY_SECONDS)
             self._close(approval_id, status="expired", reason="timeout")
@@ -80,9 +90,9 @@ class Approvals:
             self._close(approval_id, status="cancelled", reason="run-aborted")
         return answer.result() if answer.done() else None
 
-    def resolve(self, approval_id: str, decision: Decision) -> bool:
+    def resolve(self, actor: Actor, approval_id: str, decision: Decision) -> bool:
         """False if it was settled already."""
-        if decision not in self.get(approval_id).presentation.allowed_decisions:
+        if decision not in self.get(actor, approval_id).presentation.allowed_decisions:
             raise RpcError(Fault.INVALID_REQUEST, f"This approval does not take {decision}.")
         if approval_id not in self._pending:
             return False
@@ -104,8 +114,11 @@ class Approvals:
             snapshot.resolved_at_ms = now()
             if key := snapshot.source_session_key:
                 snapshot.source_session_key, snapshot.source = None, ApprovalSource(session_key=key)
-            self._resolved.append(snapshot)
-            self._connections.publish(ApprovalResolved(approval=snapshot), scope=Scope.APPROVALS)
+            approval.snapshot = snapshot
+            self._resolved.append(approval)
+            self._connections.publish(
+                ApprovalResolved(approval=snapshot), scope=Scope.APPROVALS, only=approval.may_answer
+            )
 
 
 def _presentation(request: ApprovalRequest) -> CommandPresentation | AppPresentation:

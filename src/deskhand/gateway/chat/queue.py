@@ -10,7 +10,8 @@ from functools import partial
 from typing import Literal
 
 from deskhand import logs
-from deskhand.gateway.auth.people import Requester
+from deskhand.gateway.auth.access import Right
+from deskhand.gateway.auth.people import Actor, Requester
 from deskhand.gateway.chat.run import Chats, Run, Work
 from deskhand.gateway.chat.sessions import Session
 from deskhand.gateway.chat.transcripts import INTERRUPTED, ChatMessage
@@ -66,16 +67,20 @@ class Turns:
     def running(self, key: str) -> Run | None:
         return self._lanes[key].running if key in self._lanes else None
 
-    def describe_session(self, session: Session) -> SessionInfo:
+    def describe_session(self, actor: Actor, session: Session) -> SessionInfo:
         run = self.running(session.key)
-        return session.describe(run.id if run else None)
+        return self._chats.sessions.describe(actor, session, run.id if run else None)
 
     def announce_session(self, key: str) -> None:
-        connections = self._chats.connections
-        if audience := connections.subscribers(SESSION_LIST):
-            session = self._chats.sessions.find(key)
-            described = self.describe_session(session) if session else None
-            connections.publish(SessionChanged(session_key=key, session=described), to=audience)
+        chats = self._chats
+        listening = chats.connections.subscribers(SESSION_LIST)
+        if not (listening and (session := chats.sessions.find(key))):
+            return
+        for connection in chats.connections:
+            if connection.id in listening and chats.access.to_chat(connection.actor, key):
+                described = self.describe_session(connection.actor, session)
+                changed = SessionChanged(session_key=key, session=described)
+                chats.connections.publish(changed, to=[connection.id])
 
     def send(
         self,
@@ -88,6 +93,7 @@ class Turns:
     ) -> tuple[SendStatus, ChatMessage]:
         """Nothing changes unless the message has reached the disk."""
         chats, sender, lane = self._chats, connection.as_requester(), self._lanes.get(key)
+        chats.access.require_chat(connection.actor, key, Right.USE)
         if earlier := chats.transcripts.sent_before(key, sender.id, idempotency_key):
             for run in lane.runs if lane else ():
                 run.senders |= {connection.id} if run.id == earlier.run_id else set()
@@ -101,8 +107,9 @@ class Turns:
         status: SendStatus = (
             "started" if not lane else "steering" if run is lane.running else "queued"
         )
+        environment_id = chats.sessions.environment_of(key, sender.id)
         with transaction(chats.database):
-            chats.sessions.ensure(key)
+            chats.sessions.ensure(key, sender.id, environment_id)
             chats.transcripts.open_run(key, run.id)
             message = chats.transcripts.add(
                 key,
@@ -142,6 +149,15 @@ class Turns:
                 lane.waiting.remove(run)
                 self._end(run, "stopped", "")
         return [run.id for run in chosen]
+
+    def abort_refused(self) -> None:
+        """Ends each turn of someone who can no longer take part in its chat."""
+        people, access = self._chats.people, self._chats.access
+        for key, lane in list(self._lanes.items()):
+            for run in lane.runs:
+                owner = run.party.owner
+                if access.to_chat(people.actor(owner.id, owner.scopes), key) < Right.USE:
+                    self.abort(key, run.id)
 
     async def clear(self, key: str) -> None:
         """Returns at a moment when the session has no turn."""

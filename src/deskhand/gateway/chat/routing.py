@@ -29,6 +29,10 @@ class Party:
     def is_offered_screen(self) -> bool:  # Rule 1
         return self.owner.target is not None
 
+    @property
+    def participants(self) -> list[Requester]:
+        return list(self._participants.values())
+
     def admits(self, sender: Requester) -> bool:  # Rule 5
         known = self._participants.get(sender.id, sender)
         return sender.scopes == self.owner.scopes and sender.target == known.target
@@ -45,8 +49,8 @@ class Party:
         needs: Scope,
         person_now: Callable[[str], Person | None],
         is_open: Callable[[str], bool],
-    ) -> str:
-        """The one connection to send to (rule 3). Raises ToolError."""
+    ) -> Requester:
+        """Whose one connection to send to (rule 3). Raises ToolError."""
         asker = self._named(user)
         person = person_now(asker.id)
         if not person or person.access_version != asker.access_version:  # Rule 7
@@ -61,7 +65,7 @@ class Party:
             )
         if asker.target is None or not is_open(asker.target):  # Rule 4
             raise no_target()
-        return asker.target
+        return asker
 
     def _named(self, user: str | None) -> Requester:  # Rule 6
         if not user and len(self._participants) == 1:

@@ -6,9 +6,12 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from deskhand.gateway.auth.access import Access, Right
 from deskhand.gateway.auth.people import People, Requester
+from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.routing import Party
 from deskhand.gateway.chat.sessions import Sessions
 from deskhand.gateway.chat.transcripts import ChatMessage, Transcripts
@@ -39,6 +42,7 @@ class Chats:
     sessions: Sessions
     transcripts: Transcripts
     people: People
+    access: Access
     connections: Connections
 
 
@@ -71,10 +75,16 @@ class Run:
         self._transcripts = chats.transcripts
         self._seq = itertools.count()
 
+    def is_open_to(self, sender: Requester) -> bool:
+        actor = self._chats.people.actor(sender.id, sender.scopes)
+        right = self._chats.access.to_chat(actor, self.session_key)
+        return Scope.WRITE in actor.scopes and right >= Right.USE
+
     def take_messages(self) -> list[ChatMessage]:
         """The agent is about to see them. Those of people who have lost access are left out."""
         waiting, self.inbox = self.inbox, []
-        allowed = [m for m in waiting if self._chats.people.may_write(m.details["sender"]["id"])]
+        senders = {each.id for each in self.party.participants if self.is_open_to(each)}
+        allowed = [message for message in waiting if message.details["sender"]["id"] in senders]
         with transaction(self._chats.database):
             taken = [self._transcripts.take_up(message) for message in allowed]
         for message in taken:
@@ -156,4 +166,5 @@ class Run:
     def _publish(self, event: GatewayEvent) -> None:
         connections = self._chats.connections
         audience = self.senders | connections.subscribers(messages_topic(self.session_key))
-        connections.publish(event, to=audience)
+        may_see = partial(self._chats.access.to_chat, key=self.session_key)
+        connections.publish(event, to=audience, only=may_see)

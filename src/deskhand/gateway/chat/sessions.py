@@ -1,11 +1,14 @@
 """Chat sessions, as stored."""
 
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from deskhand.gateway.auth.access import CHAT_RIGHT, Access, Right, bindings
+from deskhand.gateway.auth.people import Actor
 from deskhand.gateway.database import now
 from deskhand.gateway.protocol.frames import Fault, RpcError
-from deskhand.gateway.protocol.shapes import SessionInfo
+from deskhand.gateway.protocol.shapes import SessionInfo, SharingRole, Visibility
 from deskhand.text import brief
 
 
@@ -21,55 +24,100 @@ class Session:
     updated_at: int
     input_tokens: int
     output_tokens: int
+    maker_id: str | None
+    visibility: Visibility
 
-    def describe(self, active_run: str | None) -> SessionInfo:
-        return SessionInfo(
-            key=self.key,
-            label=self.label,
-            display_name=self.label or self.title or "New chat",
-            environment_id=self.environment_id,
-            status="running" if active_run else "done",
-            active_run_id=active_run,
-            created_at=self.created_at,
-            updated_at=self.updated_at,
-            input_tokens=self.input_tokens,
-            output_tokens=self.output_tokens,
-        )
+    @property
+    def identity(self) -> tuple[str | None, int]:
+        """Tells it from an earlier or a later chat with the same key."""
+        return self.maker_id, self.created_at
 
 
 class Sessions:
-    def __init__(self, database: sqlite3.Connection, default_environment: str) -> None:
+    def __init__(
+        self, database: sqlite3.Connection, access: Access, default_of: Callable[[str], str]
+    ) -> None:
+        """`default_of` gives a person's default environment."""
         self._database = database
-        self._default_environment = default_environment
+        self._access = access
+        self._default_of = default_of
         database.create_function("casefold", 1, str.casefold, deterministic=True)
 
     def find(self, key: str) -> Session | None:
         row = self._database.execute("SELECT * FROM sessions WHERE key = ?", (key,)).fetchone()
         return Session(**row) if row else None
 
-    def get(self, key: str) -> Session:
+    def get(self, actor: Actor, key: str, needed: Right) -> Session:
+        self._access.require_chat(actor, key, needed)
         if not (session := self.find(key)):
             raise RpcError(Fault.NOT_FOUND, f"There is no session {brief(key)}.")
         return session
 
-    def environment_of(self, key: str | None) -> str:
-        session = self.find(key) if key else None
-        return session.environment_id if session else self._default_environment
+    def describe(self, actor: Actor, session: Session, active_run: str | None) -> SessionInfo:
+        return SessionInfo(
+            key=session.key,
+            label=session.label,
+            display_name=session.label or session.title or "New chat",
+            environment_id=session.environment_id,
+            status="running" if active_run else "done",
+            active_run_id=active_run,
+            created_at=session.created_at,
+            updated_at=session.updated_at,
+            input_tokens=session.input_tokens,
+            output_tokens=session.output_tokens,
+            visibility=session.visibility,
+            sharing_role=self.role(actor, session),
+            member_count=len(self.members(session.key)),
+        )
 
-    def newest(self, limit: int, offset: int, search: str) -> list[Session]:
+    def role(self, actor: Actor, session: Session) -> SharingRole:
+        if actor.id == session.maker_id:
+            return "owner"
+        if actor.is_admin:
+            return "admin"
+        is_member = any(row["identity_id"] == actor.id for row in self.members(session.key))
+        return "member" if is_member else "viewer"
+
+    def environment_of(self, key: str | None, person_id: str) -> str:
+        """With no such session, the person's default."""
+        session = self.find(key) if key else None
+        return session.environment_id if session else self._default_of(person_id)
+
+    def newest(self, actor: Actor, limit: int, offset: int, search: str) -> list[Session]:
         rows = self._database.execute(
-            "SELECT * FROM sessions WHERE instr(casefold(coalesce(label, title, '')), ?) "
-            "ORDER BY updated_at DESC, rowid DESC LIMIT ? OFFSET ?",
-            (search.strip().casefold(), limit, offset),
+            f"SELECT * FROM sessions WHERE {CHAT_RIGHT} "
+            "AND instr(casefold(coalesce(label, title, '')), :search) "
+            "ORDER BY updated_at DESC, rowid DESC LIMIT :limit OFFSET :offset",
+            bindings(actor)
+            | {"search": search.strip().casefold(), "limit": limit, "offset": offset},
         )
         return [Session(**row) for row in rows]
 
-    def ensure(self, key: str) -> None:
+    def ensure(self, key: str, maker_id: str, environment_id: str) -> None:
         self._database.execute(
-            "INSERT OR IGNORE INTO sessions (key, environment_id, created_at, updated_at) "
-            "VALUES (:key, :environment, :now, :now)",
-            {"key": key, "environment": self._default_environment, "now": now()},
+            "INSERT OR IGNORE INTO sessions (key, maker_id, environment_id, created_at, updated_at)"
+            " VALUES (:key, :maker, :environment, :now, :now)",
+            {"key": key, "maker": maker_id, "environment": environment_id, "now": now()},
         )
+
+    def set_visibility(self, key: str, visibility: Visibility) -> None:
+        query = "UPDATE sessions SET visibility = ? WHERE key = ?"
+        self._database.execute(query, (visibility, key))
+
+    def members(self, key: str) -> list[sqlite3.Row]:
+        query = (
+            "SELECT person_id AS identity_id, added_by, added_at FROM members "
+            "WHERE session_key = ? ORDER BY rowid"
+        )
+        return self._database.execute(query, (key,)).fetchall()
+
+    def add_member(self, key: str, person_id: str, added_by: str) -> None:
+        query = "INSERT OR IGNORE INTO members VALUES (?, ?, ?, ?)"
+        self._database.execute(query, (key, person_id, added_by, now()))
+
+    def remove_member(self, key: str, person_id: str) -> None:
+        query = "DELETE FROM members WHERE session_key = ? AND person_id = ?"
+        self._database.execute(query, (key, person_id))
 
     def relabel(self, key: str, label: str | None) -> None:
         label = " ".join((label or "").split()) or None
@@ -79,11 +127,13 @@ class Sessions:
         query = "UPDATE sessions SET environment_id = ? WHERE key = ?"
         self._database.execute(query, (environment_id, key))
 
-    def attached_to(self, environment_id: str) -> list[str]:
-        query = (
-            "SELECT key FROM sessions WHERE environment_id = ? ORDER BY updated_at DESC LIMIT 200"
+    def attached_to(self, actor: Actor, environment_id: str) -> list[str]:
+        rows = self._database.execute(
+            f"SELECT key FROM sessions WHERE environment_id = :id AND {CHAT_RIGHT} "
+            "ORDER BY updated_at DESC LIMIT 200",
+            bindings(actor) | {"id": environment_id},
         )
-        return [key for (key,) in self._database.execute(query, (environment_id,))]
+        return [key for (key,) in rows]
 
     def add_tokens(self, key: str, input_tokens: int, output_tokens: int) -> None:
         self._database.execute(

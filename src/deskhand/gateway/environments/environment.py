@@ -40,6 +40,9 @@ class Environment:
         self.greeting: protocol.Greeting | None = None
         self.controller: PersonName | None = None
         self.controlling_connection: str | None = None
+        self.start_at_use: Callable[[], None] | None = None
+        """Set for a person's default, until it has run under this Gateway."""
+
         self._settings = settings
         self._announce = announce
         self._changed = asyncio.Event()
@@ -56,7 +59,7 @@ class Environment:
     def is_stopped(self) -> bool:
         return self.status in ("unavailable", "error")
 
-    def describe(self) -> EnvironmentInfo:
+    def describe(self, maker: PersonName | None) -> EnvironmentInfo:
         return EnvironmentInfo(
             id=self.id,
             profile_id=self.profile_id,
@@ -65,6 +68,8 @@ class Environment:
             progress=self.progress,
             error=self.error,
             controller=self.controller,
+            maker=maker,
+            starts_at_use=self.start_at_use is not None,
         )
 
     def start(self) -> None:
@@ -112,8 +117,10 @@ class Environment:
             await asyncio.wait([self._life])
 
     async def ready(self) -> None:
-        """Waits out a start. One that has stopped is an error, and is never started from here."""
+        """Waits out a start. One that has stopped is an error, and is not started again here."""
         await self.find_again()
+        if self.start_at_use:
+            self.start_at_use()
         await self.until(lambda: self.status != "starting")
         if self.status != "available":
             raise self._not_running()
@@ -217,6 +224,8 @@ class Environment:
             self._stops += 1
             self._last_cause = error or "It was stopped."
         self.status, self.error = status, error
+        if not self.is_stopped:
+            self.start_at_use = None
         self._changed.set()
         self._changed.clear()
         self._announce(self)

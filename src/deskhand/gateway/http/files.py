@@ -11,7 +11,6 @@ from starlette.types import Receive, Send
 from starlette.types import Scope as AsgiScope
 
 from deskhand.errors import AlreadyThere, Code, ToolError
-from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.messages import Download, Upload
@@ -30,12 +29,27 @@ class FileRoute:
         request = Request(scope, receive)
         grant = self._gateway.file_tickets.redeem(request.path_params["ticket"])
         self._gateway.people.refresh()
-        try:
-            if not (
-                grant and grant.method == request.method and Scope.WRITE in grant.connection.scopes
+        access = self._gateway.access
+        if not (
+            grant
+            and grant.method == request.method
+            and access.may_work_in(grant.connection.actor, grant.environment.id)
+        ):
+            await _plain("The ticket is used or expired.", 403)(scope, receive, send)
+            return
+        # A transfer outlasts the tab that began it, but not its person's access.
+        people, began = self._gateway.people, grant.connection.actor
+        with suppress(ToolError):
+            async with access.as_long_as(
+                lambda: access.require_work_in(
+                    people.actor(began.id, began.scopes), grant.environment.id
+                )
             ):
-                response: Response = _plain("The ticket is used or expired.", 403)
-            elif grant.method == "PUT":
+                await self._transfer(grant, request, send)
+
+    async def _transfer(self, grant: FileGrant, request: Request, send: Send) -> None:
+        try:
+            if grant.method == "PUT":
                 response = await _upload(grant, request)
             else:
                 await _download(grant, request, send)
@@ -46,7 +60,7 @@ class FileRoute:
             response = _plain(error.message, status)
         except ClientDisconnect:
             return
-        await response(scope, receive, send)
+        await response(request.scope, request.receive, send)
 
 
 async def _download(grant: FileGrant, request: Request, send: Send) -> None:

@@ -10,6 +10,7 @@ from deskhand.gateway.methods import (  # noqa: F401
     routines,
     sessions,
     settings,
+    sharing,
     terminals,
     tools,
 )

@@ -16,8 +16,8 @@ class ApprovalList(Payload):
 
 
 @method("approval.list", Scope.APPROVALS)
-async def list_pending(gateway: Gateway, _: Connection, params: Params) -> ApprovalList:
-    return ApprovalList(approvals=gateway.approvals.pending())
+async def list_pending(gateway: Gateway, connection: Connection, params: Params) -> ApprovalList:
+    return ApprovalList(approvals=gateway.approvals.pending(connection.actor))
 
 
 class GetParams(Params):
@@ -29,8 +29,8 @@ class ApprovalResult(Payload):
 
 
 @method("approval.get", Scope.APPROVALS)
-async def get(gateway: Gateway, _: Connection, params: GetParams) -> ApprovalResult:
-    return ApprovalResult(approval=gateway.approvals.get(params.id))
+async def get(gateway: Gateway, connection: Connection, params: GetParams) -> ApprovalResult:
+    return ApprovalResult(approval=gateway.approvals.get(connection.actor, params.id))
 
 
 class ResolveParams(GetParams):
@@ -42,6 +42,8 @@ class ResolveResult(ApprovalResult):
 
 
 @method("approval.resolve", Scope.APPROVALS)
-async def resolve(gateway: Gateway, _: Connection, params: ResolveParams) -> ResolveResult:
-    applied = gateway.approvals.resolve(params.id, params.decision)
-    return ResolveResult(applied=applied, approval=gateway.approvals.get(params.id))
+async def resolve(gateway: Gateway, connection: Connection, params: ResolveParams) -> ResolveResult:
+    applied = gateway.approvals.resolve(connection.actor, params.id, params.decision)
+    return ResolveResult(
+        applied=applied, approval=gateway.approvals.get(connection.actor, params.id)
+    )

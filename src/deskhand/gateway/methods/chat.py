@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from deskhand.errors import ToolError
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.queue import QueueMode, SendStatus
 from deskhand.gateway.chat.routing import no_target
@@ -64,7 +65,8 @@ class AbortResult(Ok):
 
 
 @method("chat.abort", Scope.WRITE)
-async def abort(gateway: Gateway, _: Connection, params: AbortParams) -> AbortResult:
+async def abort(gateway: Gateway, connection: Connection, params: AbortParams) -> AbortResult:
+    gateway.access.require_chat(connection.actor, params.session_key, Right.USE)
     run_ids = gateway.turns.abort(params.session_key, params.run_id)
     return AbortResult(aborted=bool(run_ids), run_ids=run_ids)
 
@@ -88,8 +90,9 @@ class HistoryPage(Payload):
 
 
 @method("chat.history", Scope.READ)
-async def history(gateway: Gateway, _: Connection, params: HistoryParams) -> HistoryPage:
+async def history(gateway: Gateway, connection: Connection, params: HistoryParams) -> HistoryPage:
     key, transcripts = params.session_key, gateway.transcripts
+    gateway.access.require_chat(connection.actor, key, Right.SEE)
     page: dict[int, MessageInfo] = {}
     next_cursor, size = None, 0
     for message in transcripts.newest_first(key, int(params.cursor or 2**62)):
@@ -103,7 +106,7 @@ async def history(gateway: Gateway, _: Connection, params: HistoryParams) -> His
     session, run = gateway.sessions.find(key), gateway.turns.running(key)
     return HistoryPage(
         session_key=key,
-        session=gateway.turns.describe_session(session) if session else None,
+        session=gateway.turns.describe_session(connection.actor, session) if session else None,
         messages=[page[position] for position in sorted(page)],
         next_cursor=next_cursor,
         live=LiveText(run_id=run.id, text=run.live_text) if run else None,
@@ -115,7 +118,13 @@ class PreviewParams(SessionParams):
 
 
 @method("chat.preview", Scope.READ)
-async def preview(gateway: Gateway, _: Connection, params: PreviewParams) -> PictureResult:
+async def preview(gateway: Gateway, connection: Connection, params: PreviewParams) -> PictureResult:
+    access, key = gateway.access, params.session_key
+    async with access.as_long_as(lambda: access.require_chat(connection.actor, key, Right.SEE)):
+        return await _picture(gateway, params)
+
+
+async def _picture(gateway: Gateway, params: PreviewParams) -> PictureResult:
     run = gateway.turns.running(params.session_key)
     if run and run.desktop and run.desktop.is_connected:
         try:
@@ -136,6 +145,8 @@ async def ui_command(gateway: Gateway, connection: Connection, params: CommandPa
         raise no_target()
     if (scope := scope_for(params.command.model_dump())) not in connection.scopes:
         raise RpcError.missing(scope)
+    for key in (params.session_key, getattr(params.command, "session_key", None)):
+        gateway.access.require_chat(connection.actor, key, Right.SEE)
     event = UiCommand(command=params.command, session_key=params.session_key)
     gateway.connections.publish(event, to=[connection.id])
     return Ok()

@@ -9,6 +9,7 @@ from pydantic import Field
 from deskhand.config.paths import HOST
 from deskhand.environments.profiles import tables
 from deskhand.errors import ToolError
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.database import now
@@ -77,34 +78,51 @@ class EnvironmentList(Payload):
 
 
 @method("environments.list", Scope.READ)
-async def list_environments(gateway: Gateway, _: Connection, params: Params) -> EnvironmentList:
+async def list_environments(
+    gateway: Gateway, connection: Connection, params: Params
+) -> EnvironmentList:
     await gateway.environments.find_again()
     return EnvironmentList(
-        environments=[_summary(gateway, each) for each in gateway.environments],
+        environments=[
+            _summary(gateway, connection, each)
+            for each in gateway.environments.seen_by(connection.actor)
+        ],
         profiles=[ProfileInfo(id=name, provider_id=kind) for name, kind in _kinds(gateway).items()],
     )
 
 
 class EnvironmentDetails(Payload):
     environments: list[EnvironmentInfo]
-    default_id: str
+    default_id: str | None
+    """Someone who can only read has none."""
+
     profiles: list[str]
 
 
 @method("environments.details", Scope.READ)
-async def details(gateway: Gateway, _: Connection, params: Params) -> EnvironmentDetails:
+async def details(gateway: Gateway, connection: Connection, params: Params) -> EnvironmentDetails:
     await gateway.environments.find_again()
+    may_write = Scope.WRITE in connection.scopes
+    default_id = gateway.environments.default_of(connection.person.id) if may_write else None
     return EnvironmentDetails(
-        environments=[each.describe() for each in gateway.environments],
-        default_id=gateway.environments.default_id,
+        environments=[
+            gateway.environments.describe(each)
+            for each in gateway.environments.seen_by(connection.actor)
+        ],
+        default_id=default_id,
         profiles=list(_kinds(gateway)),
     )
 
 
 @method("environments.status", Scope.READ)
-async def status(gateway: Gateway, _: Connection, params: EnvironmentParams) -> EnvironmentSummary:
-    await (environment := gateway.environments.get(params.environment_id)).find_again()
-    return _summary(gateway, environment)
+async def status(
+    gateway: Gateway, connection: Connection, params: EnvironmentParams
+) -> EnvironmentSummary:
+    def reach() -> Environment:
+        return gateway.environments.reach(connection.actor, params.environment_id, Right.SEE)
+
+    await reach().find_again()
+    return _summary(gateway, connection, reach())
 
 
 class CreateEnvironmentParams(Params):
@@ -118,20 +136,27 @@ async def create(
 ) -> EnvironmentSummary:
     creator = connection.person.id
     created = gateway.environments.create(params.profile_id, creator, params.idempotency_key)
-    return _summary(gateway, created)
+    return _summary(gateway, connection, created)
 
 
-@method("environments.start", Scope.ADMIN)
-async def start(gateway: Gateway, _: Connection, params: EnvironmentParams) -> EnvironmentSummary:
-    gateway.environments.start(environment := gateway.environments.get(params.environment_id))
-    return _summary(gateway, environment)
+@method("environments.start", Scope.WRITE)
+async def start(
+    gateway: Gateway, connection: Connection, params: EnvironmentParams
+) -> EnvironmentSummary:
+    environment = gateway.environments.reach(connection.actor, params.environment_id, Right.USE)
+    if not (connection.actor.is_admin or gateway.environments.is_a_default(environment)):
+        raise RpcError.missing(Scope.ADMIN)
+    gateway.environments.start(environment)
+    return _summary(gateway, connection, environment)
 
 
 @method("environments.destroy", Scope.ADMIN)
-async def destroy(gateway: Gateway, _: Connection, params: EnvironmentParams) -> EnvironmentSummary:
+async def destroy(
+    gateway: Gateway, connection: Connection, params: EnvironmentParams
+) -> EnvironmentSummary:
     environment = gateway.environments.get(params.environment_id)
     await asyncio.shield(gateway.environments.destroy(environment))  # Even if the caller leaves.
-    return _summary(gateway, environment)
+    return _summary(gateway, connection, environment)
 
 
 class ScreenSource(Params):
@@ -190,8 +215,11 @@ class BrowserParams(EnvironmentParams):
 
 
 @method("desktop.browser", Scope.WRITE)
-async def browser(gateway: Gateway, _: Connection, params: BrowserParams) -> PictureResult:
-    async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
+async def browser(gateway: Gateway, connection: Connection, params: BrowserParams) -> PictureResult:
+    async with (
+        gateway.environments.working_in(connection, params.environment_id) as environment,
+        aclosing(environment.client("")) as client,
+    ):
         try:
             return picture_of(await client.request(TakePreview("browser", params.since)))
         except ToolError as error:
@@ -202,7 +230,9 @@ def _kinds(gateway: Gateway) -> dict[str, str]:
     return {name: str(t.get("provider", "local")) for name, t in tables(gateway.settings()).items()}
 
 
-def _summary(gateway: Gateway, environment: Environment) -> EnvironmentSummary:
+def _summary(
+    gateway: Gateway, connection: Connection, environment: Environment
+) -> EnvironmentSummary:
     state, tunnel = _STATES[environment.status]
     kind = _kinds(gateway).get(environment.profile_id, "unknown")
     return EnvironmentSummary(
@@ -215,7 +245,7 @@ def _summary(gateway: Gateway, environment: Environment) -> EnvironmentSummary:
             state=state,
             tunnel_status=tunnel,
             age_ms=max(0, now() - environment.created_at),
-            attached_session_ids=gateway.sessions.attached_to(environment.id),
+            attached_session_ids=gateway.sessions.attached_to(connection.actor, environment.id),
             error=environment.error or None,
         ),
     )

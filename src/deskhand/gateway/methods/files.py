@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.environments.grants import FileGrant
@@ -33,8 +34,11 @@ class FolderInfo(Payload):
 
 
 @method("files.list", Scope.WRITE)
-async def list_files(gateway: Gateway, _: Connection, params: PathParams) -> FolderInfo:
-    async with aclosing(gateway.environments.client(params.environment_id, "")) as client:
+async def list_files(gateway: Gateway, connection: Connection, params: PathParams) -> FolderInfo:
+    async with (
+        gateway.environments.working_in(connection, params.environment_id) as environment,
+        aclosing(environment.client("")) as client,
+    ):
         listed = await client.request(ListFiles(params.path))
     return FolderInfo.model_validate(listed, from_attributes=True)
 
@@ -45,9 +49,11 @@ class FileTicket(Payload):
 
 @method("files.download", Scope.WRITE)
 async def download(gateway: Gateway, connection: Connection, params: PathParams) -> FileTicket:
-    environment = gateway.environments.get(params.environment_id)
     # A browser would save the error in place of the file, so it must come now.
-    async with environment.stream(Download(params.path)):
+    async with (
+        gateway.environments.working_in(connection, params.environment_id) as environment,
+        environment.stream(Download(params.path)),
+    ):
         return _url(gateway, FileGrant(connection, environment, "GET", params.path))
 
 
@@ -57,7 +63,7 @@ class UploadParams(PathParams):
 
 @method("files.upload", Scope.WRITE)
 async def upload(gateway: Gateway, connection: Connection, params: UploadParams) -> FileTicket:
-    environment = gateway.environments.get(params.environment_id)
+    environment = gateway.environments.reach(connection.actor, params.environment_id, Right.USE)
     return _url(gateway, FileGrant(connection, environment, "PUT", params.path, params.replace))
 
 

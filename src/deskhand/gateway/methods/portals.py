@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
@@ -30,7 +31,8 @@ class OpenPortalParams(Params):
 async def open_portal(
     gateway: Gateway, connection: Connection, params: OpenPortalParams
 ) -> PortalInfo:
-    environment = gateway.environments.get(params.environment_id or gateway.environments.default_id)
+    environment_id = params.environment_id or gateway.environments.default_of(connection.person.id)
+    environment = gateway.environments.reach(connection.actor, environment_id, Right.USE)
     portal = await gateway.portals.open(environment, params.port, params.title, params.path)
     return gateway.portals.describe(portal, connection)
 
@@ -44,5 +46,8 @@ class PortalClosed(Payload):
 
 
 @method("portal.close", Scope.WRITE)
-async def close(gateway: Gateway, _: Connection, params: CloseParams) -> PortalClosed:
+async def close(gateway: Gateway, connection: Connection, params: CloseParams) -> PortalClosed:
+    if not (portal := gateway.portals.seen_by(connection.actor).get(params.id)):
+        return PortalClosed(closed=False)
+    gateway.access.require_work_in(connection.actor, portal.environment.id)
     return PortalClosed(closed=gateway.portals.close(params.id))

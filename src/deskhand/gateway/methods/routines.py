@@ -5,16 +5,20 @@ from functools import partial
 
 from pydantic import Field
 
-from deskhand.errors import ToolError
+from deskhand.errors import Code, ToolError
 from deskhand.gateway.agent.turn import play_routine
+from deskhand.gateway.auth.access import Right
+from deskhand.gateway.auth.people import Actor
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
+from deskhand.gateway.database import transaction
 from deskhand.gateway.methods.chat import SendResult
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.events import RoutineChanged
 from deskhand.gateway.protocol.frames import Key, Omittable, Params, Payload
 from deskhand.gateway.state import Gateway
 from deskhand.routines import store
+from deskhand.text import brief
 
 
 class ParameterInfo(Payload):
@@ -36,9 +40,10 @@ class RoutineList(Payload):
 
 
 @method("routines.list", Scope.READ)
-async def list_routines(gateway: Gateway, _: Connection, params: Params) -> RoutineList:
+async def list_routines(gateway: Gateway, connection: Connection, params: Params) -> RoutineList:
     routines = await asyncio.to_thread(lambda: [_describe(each) for each in store.entries()])
-    return RoutineList(routines=routines)
+    hidden = gateway.access.hidden_routines(connection.actor)
+    return RoutineList(routines=[each for each in routines if each.name not in hidden])
 
 
 class RoutineParams(Params):
@@ -48,16 +53,20 @@ class RoutineParams(Params):
 class RoutineText(Payload):
     name: str
     text: str
+    shared: bool
 
 
 @method("routines.get", Scope.READ)
-async def get(gateway: Gateway, _: Connection, params: RoutineParams) -> RoutineText:
-    return RoutineText(name=params.name, text=store.find(params.name).text())
+async def get(gateway: Gateway, connection: Connection, params: RoutineParams) -> RoutineText:
+    entry = store.find(params.name, gateway.access.hidden_routines(connection.actor))
+    return RoutineText(name=entry.name, text=entry.text(), shared=_is_shared(gateway, entry.name))
 
 
 class SaveParams(RoutineParams):
     text: str
     replace: bool = False
+    shared: bool | None = None
+    """By default a new one is private, and one that is replaced stays as it was."""
 
 
 class RoutineSaved(Payload):
@@ -65,9 +74,30 @@ class RoutineSaved(Payload):
 
 
 @method("routines.save", Scope.WRITE)
-async def save(gateway: Gateway, _: Connection, params: SaveParams) -> RoutineSaved:
-    await asyncio.to_thread(store.save, params.name, params.text, replace=params.replace)
-    gateway.connections.publish(RoutineChanged(name=params.name))
+async def save(gateway: Gateway, connection: Connection, params: SaveParams) -> RoutineSaved:
+    name, access = params.name, gateway.access
+    # Nothing here waits, so nobody sees the file before it has a maker.
+    is_taken = any(entry.name == name for entry in store.entries())
+    if is_taken and access.to_routine(connection.actor, name) < Right.MANAGE:
+        raise ToolError(
+            Code.DENIED, f"The routine {brief(name)} is someone else's.", "Choose another name."
+        )
+    was_shared = is_taken and _is_shared(gateway, name)
+    with transaction(gateway.database):
+        gateway.database.execute(
+            "INSERT INTO routines VALUES (:name, :maker, :shared) ON CONFLICT DO UPDATE "
+            "SET is_shared = :shared, maker_id = iif(:is_taken, maker_id, :maker)",
+            {
+                "name": name,
+                "maker": connection.person.id,
+                "shared": was_shared if params.shared is None else params.shared,
+                "is_taken": is_taken,
+            },
+        )
+        store.save(name, params.text, replace=params.replace)
+    gateway.connections.publish(
+        RoutineChanged(name=name), only=lambda actor: was_shared or access.to_routine(actor, name)
+    )
     return RoutineSaved(name=params.name)
 
 
@@ -80,7 +110,8 @@ class RunParams(RoutineParams):
 @method("routines.run", Scope.WRITE)
 async def run(gateway: Gateway, connection: Connection, params: RunParams) -> SendResult:
     """As a turn of its own, so that it is watched, approved and stopped like any other."""
-    routine = await asyncio.to_thread(store.find(params.name).load)
+    entry = store.find(params.name, gateway.access.hidden_routines(connection.actor))
+    routine = await asyncio.to_thread(entry.load)
     routine.values(params.values)
     status, message = gateway.turns.send(
         connection,
@@ -93,6 +124,10 @@ async def run(gateway: Gateway, connection: Connection, params: RunParams) -> Se
         ),
     )
     return SendResult(run_id=message.run_id, status=status, message_id=message.id)
+
+
+def _is_shared(gateway: Gateway, name: str) -> bool:
+    return bool(gateway.access.to_routine(Actor("", frozenset()), name))
 
 
 def _describe(entry: store.StoredRoutine) -> RoutineInfo:

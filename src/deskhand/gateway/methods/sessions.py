@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.run import messages_topic
 from deskhand.gateway.connections import SESSION_LIST, Connection
@@ -38,10 +39,14 @@ class SessionList(Payload):
 
 
 @method("sessions.list", Scope.READ)
-async def list_sessions(gateway: Gateway, _: Connection, params: ListParams) -> SessionList:
+async def list_sessions(
+    gateway: Gateway, connection: Connection, params: ListParams
+) -> SessionList:
     limit = min(params.limit, 1000)
-    found = gateway.sessions.newest(limit + 1, params.offset, params.search)
-    sessions = [gateway.turns.describe_session(session) for session in found[:limit]]
+    found = gateway.sessions.newest(connection.actor, limit + 1, params.offset, params.search)
+    sessions = [
+        gateway.turns.describe_session(connection.actor, session) for session in found[:limit]
+    ]
     return SessionList(sessions=sessions, has_more=len(found) > limit)
 
 
@@ -64,6 +69,7 @@ class KeyParams(Params):
 
 @method("sessions.messages.subscribe", Scope.READ)
 async def subscribe(gateway: Gateway, connection: Connection, params: KeyParams) -> Subscription:
+    gateway.access.require_chat(connection.actor, params.key, Right.SEE)
     if len(connection.topics) >= _MOST_SUBSCRIPTIONS:
         raise RpcError(
             Fault.INVALID_REQUEST,
@@ -90,13 +96,17 @@ class SessionResult(Ok):
 
 
 @method("sessions.create", Scope.WRITE)
-async def create(gateway: Gateway, _: Connection, params: CreateSessionParams) -> SessionResult:
+async def create(
+    gateway: Gateway, connection: Connection, params: CreateSessionParams
+) -> SessionResult:
     key = params.key or f"chat-{secrets.token_hex(6)}"
+    gateway.access.require_chat(connection.actor, key, Right.USE)
+    environment_id = gateway.sessions.environment_of(key, connection.person.id)
     with transaction(gateway.database):
-        gateway.sessions.ensure(key)
+        gateway.sessions.ensure(key, connection.person.id, environment_id)
         if params.label:
             gateway.sessions.relabel(key, params.label)
-    return _changed(gateway, key)
+    return _changed(gateway, connection, key)
 
 
 class PatchParams(KeyParams):
@@ -105,15 +115,17 @@ class PatchParams(KeyParams):
 
 
 @method("sessions.patch", Scope.WRITE)
-async def patch(gateway: Gateway, _: Connection, params: PatchParams) -> SessionResult:
-    key = gateway.sessions.get(params.key).key
+async def patch(gateway: Gateway, connection: Connection, params: PatchParams) -> SessionResult:
+    actor, needed = connection.actor, Right.MANAGE if params.environment_id else Right.USE
+    key = gateway.sessions.get(actor, params.key, needed).key
     if params.environment_id:
         if gateway.turns.running(key):
             raise RpcError(Fault.UNAVAILABLE, "A turn is running in this session. Stop it first.")
-        gateway.sessions.attach(key, gateway.environments.get(params.environment_id).id)
+        environment = gateway.environments.reach(actor, params.environment_id, Right.MANAGE)
+        gateway.sharing.attach(key, environment.id)
     if "label" in params.model_fields_set:
         gateway.sessions.relabel(key, params.label)
-    return _changed(gateway, key)
+    return _changed(gateway, connection, key)
 
 
 class SessionDeletion(Ok):
@@ -123,14 +135,18 @@ class SessionDeletion(Ok):
 
 
 @method("sessions.delete", Scope.WRITE)
-async def delete(gateway: Gateway, _: Connection, params: KeyParams) -> SessionDeletion:
+async def delete(gateway: Gateway, connection: Connection, params: KeyParams) -> SessionDeletion:
+    gateway.access.require_chat(connection.actor, params.key, Right.MANAGE)
     await gateway.turns.clear(params.key)
+    # Meanwhile, the key may have become another's.
+    gateway.access.require_chat(connection.actor, params.key, Right.MANAGE)
     gateway.turns.store_held_up()  # Those writes need their session.
-    deleted = gateway.sessions.delete(params.key)
-    gateway.turns.announce_session(params.key)
+    with gateway.sharing.changing(params.key):
+        deleted = gateway.sessions.delete(params.key)
     return SessionDeletion(key=params.key, deleted=deleted, archived=[])
 
 
-def _changed(gateway: Gateway, key: str) -> SessionResult:
+def _changed(gateway: Gateway, connection: Connection, key: str) -> SessionResult:
     gateway.turns.announce_session(key)
-    return SessionResult(key=key, entry=gateway.turns.describe_session(gateway.sessions.get(key)))
+    session = gateway.sessions.get(connection.actor, key, Right.SEE)
+    return SessionResult(key=key, entry=gateway.turns.describe_session(connection.actor, session))

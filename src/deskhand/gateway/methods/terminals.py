@@ -25,7 +25,8 @@ class OpenTerminalParams(Params):
 async def open_terminal(
     gateway: Gateway, connection: Connection, params: OpenTerminalParams
 ) -> TerminalInfo:
-    environment = gateway.environments.get(gateway.sessions.environment_of(params.session_key))
+    environment_id = gateway.sessions.environment_of(params.session_key, connection.person.id)
+    environment = gateway.environments.get(environment_id)
     opened, _ = await gateway.terminals.join(
         connection, environment, OpenTerminal((params.cols, params.rows))
     )

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from deskhand.agent.toolset import offered_tools
 from deskhand.errors import ToolError
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
@@ -134,6 +135,7 @@ class InvokeResult(Payload):
 async def invoke_tool(
     gateway: Gateway, connection: Connection, params: InvokeParams
 ) -> InvokeResult:
+    gateway.access.require_chat(connection.actor, params.session_key, Right.USE)
     caller = Caller(
         gateway,
         connection.as_requester(),

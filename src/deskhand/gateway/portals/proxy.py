@@ -1,11 +1,13 @@
 """One request to a portal."""
 
 import asyncio
-from collections.abc import Callable
+from contextlib import suppress
 from html import escape
 from urllib.parse import urlsplit
 
 from deskhand.errors import ToolError
+from deskhand.gateway.auth.access import Access
+from deskhand.gateway.auth.people import People
 from deskhand.gateway.portals import rewriting
 from deskhand.gateway.portals.heads import UNREADABLE, RequestHead, own_response, read_response
 from deskhand.gateway.portals.portal import Portal
@@ -21,7 +23,7 @@ text-align: center"><h1 style="font-size: 16px">Waiting for the app</h1><p>{}</p
 
 
 async def answer(
-    portal: Portal, request: RequestHead, client: Stream, may_write: Callable[[str], bool]
+    portal: Portal, request: RequestHead, client: Stream, people: People, access: Access
 ) -> None:
     request.target, token = rewriting.split_token(request.target)
     origin = portal.origin(urlsplit(f"//{request.get('host')}").netloc.rpartition(":")[0])
@@ -29,8 +31,9 @@ async def answer(
     passes = [
         each.removeprefix(name) for each in rewriting.cookies(request) if each.startswith(name)
     ]
-    holders = map(portal.holder_of, [token] if token else passes)
-    if not any(holder and may_write(holder) for holder in holders):
+    holders = filter(None, map(portal.holder_of, [token] if token else passes))
+    place = portal.environment.id
+    if not (holder := next((h for h in holders if access.may_work_in(people.actor(h), place)), "")):
         return client[1].write(own_response(401, _NO_PASS))
     # To a browser, another portal is the same site, so its pages could use this one's cookie.
     is_foreign = request.get("sec-fetch-site") in ("same-site", "cross-site")
@@ -44,6 +47,13 @@ async def answer(
         cookie = rewriting.pass_cookie(portal, token)
         return client[1].write(own_response(303, Location=request.target, Set_Cookie=cookie))
     rewriting.for_app(request, portal, origin)
+    with suppress(ToolError):
+        async with access.as_long_as(lambda: access.require_work_in(people.actor(holder), place)):
+            await _forward(portal, request, origin, client)
+    return None
+
+
+async def _forward(portal: Portal, request: RequestHead, origin: str, client: Stream) -> None:
     try:
         async with portal.environment.stream(OpenPort(portal.port)) as (channel, _):
             await _exchange(portal, request, origin, client, (channel.reader, channel.writer))

@@ -2,13 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
-from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.auth.access import Access
+from deskhand.gateway.auth.people import Actor, People
 from deskhand.gateway.connections import Connection, Connections
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.listener import listen
@@ -34,13 +34,14 @@ def wildcard_origin(settings: Settings) -> str | None:
 
 class Portals:
     def __init__(
-        self, settings: Settings, connections: Connections, may_write: Callable[[str], bool]
+        self, settings: Settings, people: People, access: Access, connections: Connections
     ) -> None:
         self.wildcard = wildcard_origin(settings)
         self.by_id: dict[str, Portal] = {}
         self._settings = settings
         self._connections = connections
-        self._may_write = may_write
+        self._people = people
+        self._access = access
         self._own_ports: set[int] = set()
         self._wildcard_port = 0
 
@@ -52,8 +53,12 @@ class Portals:
             self._own_ports.add(self._wildcard_port)
             await asyncio.start_server(partial(self._visit, None), sock=listener)
 
-    def get(self, portal_id: str) -> Portal:
-        if portal_id not in self.by_id:
+    def seen_by(self, actor: Actor) -> dict[str, Portal]:
+        may_see = partial(self._access.to_environment, actor)
+        return {each.id: each for each in self.by_id.values() if may_see(each.environment.id)}
+
+    def get(self, actor: Actor, portal_id: str) -> Portal:
+        if portal_id not in self.seen_by(actor):
             raise NotThere(Code.INVALID_ARGUMENT, f"There is no open portal {brief(portal_id)}.")
         return self.by_id[portal_id]
 
@@ -69,7 +74,7 @@ class Portals:
             portal = Portal(environment, port, title or f"Port {port}", path or "/", self.wildcard)
             portal.listen_port = self._wildcard_port
             await self._add(portal)
-        self._announce()
+        self._announce(portal)
         return portal
 
     def close(self, portal_id: str) -> bool:
@@ -79,7 +84,7 @@ class Portals:
             portal.listener.close()
         for visit in portal.visits:
             visit.cancel()
-        self._announce()
+        self._announce(portal)
         return True
 
     def close_all_of(self, environment_id: str) -> None:
@@ -88,11 +93,11 @@ class Portals:
                 self.close(portal.id)
 
     def describe(self, portal: Portal, connection: Connection) -> PortalInfo:
-        may_enter = Scope.WRITE in connection.scopes
+        may_enter = self._access.may_work_in(connection.actor, portal.environment.id)
         return portal.describe(connection.host, connection.person.id if may_enter else None)
 
     def listing(self, connection: Connection) -> list[PortalInfo]:
-        return [self.describe(each, connection) for each in self.by_id.values()]
+        return [self.describe(each, connection) for each in self.seen_by(connection.actor).values()]
 
     def _check(self, port: int) -> None:
         if port in self._own_ports | {each.listen_port for each in self.by_id.values()}:
@@ -126,14 +131,14 @@ class Portals:
                 writer.write(own_response(404, "This portal is closed."))
                 return
             visit = asyncio.create_task(
-                proxy.answer(portal, request, (reader, writer), self._may_write)
+                proxy.answer(portal, request, (reader, writer), self._people, self._access)
             )
             portal.visits.add(visit)
             visit.add_done_callback(portal.visits.discard)
             await visit
 
-    def _announce(self) -> None:
+    def _announce(self, changed: Portal) -> None:
         for connection in self._connections:
-            self._connections.publish(
-                PortalsChanged(portals=self.listing(connection)), [connection.id]
-            )
+            if self._access.to_environment(connection.actor, changed.environment.id):
+                listing = PortalsChanged(portals=self.listing(connection))
+                self._connections.publish(listing, [connection.id])

@@ -11,6 +11,8 @@ State = Literal[
     "queued", "steering", "dropped", "running", "done", "failed", "stopped", "interrupted"
 ]
 EnvironmentStatus = Literal["starting", "available", "unavailable", "stopping", "error"]
+Visibility = Literal["draft", "read-only", "shared"]
+SharingRole = Literal["owner", "admin", "member", "viewer"]
 
 
 class PersonName(Payload):
@@ -30,6 +32,11 @@ class SessionInfo(Payload):
     updated_at: int
     input_tokens: int
     output_tokens: int
+    visibility: Visibility
+    sharing_role: SharingRole
+    """Of the person who is told."""
+
+    member_count: int
 
 
 class TextContent(Payload):
@@ -108,6 +115,10 @@ class EnvironmentInfo(Payload):
     progress: list[str]
     error: str | None
     controller: PersonName | None
+    maker: PersonName | None
+    """None once they are removed."""
+
+    starts_at_use: bool
 
 
 class PortalInfo(Payload):

@@ -2,14 +2,16 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision
 from deskhand.agent.toolset import Toolset, open_toolset
 from deskhand.errors import Code, ToolError
-from deskhand.gateway.auth.people import Requester
+from deskhand.gateway.auth.access import Right
+from deskhand.gateway.auth.people import Actor, Requester
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.routing import Party, no_target
+from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.state import Gateway
 
 
@@ -35,22 +37,53 @@ class Caller:
 
     @property
     def environment_id(self) -> str:
-        return self.gateway.sessions.environment_of(self.session_key)
+        return self.gateway.sessions.environment_of(self.session_key, self.requester.id)
+
+    @property
+    def actor(self) -> Actor:
+        return self._now(self.requester)
+
+    @property
+    def actors(self) -> list[Actor]:
+        """Any of them may have asked, so what lies beyond this chat must be open to them all."""
+        return [self._now(each) for each in self.party.participants] if self.party else [self.actor]
+
+    def reach(self, environment_id: str | None, needed: Right = Right.USE) -> Environment:
+        """By default, the attached one."""
+        environments = self.gateway.environments
+        if not environment_id or environment_id == self.environment_id:
+            return environments.get(self.environment_id)
+        for actor in self.actors:
+            environments.reach(actor, environment_id, needed)
+        return environments.get(environment_id)
+
+    @property
+    def default_id(self) -> str:
+        """The default environment of the chat's maker, or else of whoever asked."""
+        session = self.gateway.sessions.find(self.session_key or "")
+        maker = self.gateway.people.get((session and session.maker_id) or "")
+        return self.gateway.environments.default_of((maker or self.requester).id)
+
+    def require_choice(self) -> None:
+        """Only those who manage a chat choose where it works."""
+        for actor in self.actors:
+            self.gateway.access.require_chat(actor, self.session_key, Right.MANAGE)
 
     def attach(self, environment_id: str) -> None:
         assert self.session_key
-        self.gateway.sessions.attach(self.session_key, environment_id)
-        self.gateway.turns.announce_session(self.session_key)
+        if environment_id != self.environment_id:
+            self.require_choice()
+            self.gateway.sharing.attach(self.session_key, environment_id)
 
     def require(self, scope: Scope = Scope.WRITE) -> None:
         """They must have held it when they asked, and hold it still."""
-        person = self.gateway.people.get(self.requester.id)
-        if not person or scope not in self.requester.scopes & person.scopes:
+        if scope not in (actor := self.actor).scopes:
             raise ToolError(
                 Code.DENIED, f"This needs the {scope} scope, which the person who asked lacks."
             )
+        self.gateway.access.require_chat(actor, self.session_key, Right.USE)
 
-    def screen_target(self, user: str | None, needs: Scope) -> str:
+    def screen_target(self, user: str | None, needs: Scope) -> Requester:
         if not self.party:
             raise no_target()
         people, connections = self.gateway.people, self.gateway.connections
@@ -60,8 +93,13 @@ class Caller:
     async def toolset(self) -> AsyncIterator[Toolset]:
         self.require()
         client = self.gateway.environments.client(self.environment_id, self.conversation)
+        hidden = self.gateway.access.hidden_routines(*self.actors)
         async with open_toolset(client, self.gateway.settings(), self.approval_policy) as toolset:
-            yield toolset
+            yield replace(toolset, person=self.requester.name, hidden_routines=hidden)
+
+    def _now(self, requester: Requester) -> Actor:
+        return self.gateway.people.actor(requester.id, requester.scopes)
 
     async def _approve(self, request: ApprovalRequest) -> Decision | None:
-        return await self.gateway.approvals.ask(request, self.session_key, self.program)
+        may_answer = self.gateway.sharing.answerers(self.session_key, self.requester.id)
+        return await self.gateway.approvals.ask(request, self.session_key, may_answer, self.program)

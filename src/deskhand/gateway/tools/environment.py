@@ -8,6 +8,7 @@ from pydantic import Field
 
 from deskhand.environments.profiles import BUILT_IN, tables
 from deskhand.errors import Code, ToolError
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.tools.caller import Caller
@@ -29,20 +30,34 @@ async def _environment(caller: Caller, arguments: EnvironmentArguments) -> Reply
     caller.require()
     await environments.find_again()
     if arguments.action == "list":
-        lines = [_line(each, each.id == caller.environment_id) for each in environments]
+        lines = [_line(each, each.id == caller.environment_id) for each in _on_offer(caller)]
         profiles = f"Profiles: {', '.join(tables(caller.gateway.settings()))}"
         return Reply("\n".join((*lines, profiles)), summary="Listed the environments")
     if arguments.action == "create":
         caller.require(Scope.ADMIN)
         key = secrets.token_hex(8)
         return _attach(caller, environments.create(arguments.profile_id, caller.requester.id, key))
-    environment = environments.get(arguments.environment_id or caller.environment_id)
+    environment = caller.reach(arguments.environment_id, Right.MANAGE)
     if arguments.action == "release":
         return await _release(caller, environment)
-    if environment.is_stopped and environment.id != environments.default_id:
+    if environment.is_stopped and not environments.is_a_default(environment):
         caller.require(Scope.ADMIN)
+    if environment.id != caller.environment_id:
+        caller.require_choice()
     environments.start(environment)
     return _attach(caller, environment)
+
+
+def _on_offer(caller: Caller) -> list[Environment]:
+    """The attached one, and those that everyone in this turn could attach."""
+    gateway, actors = caller.gateway, caller.actors
+    gateway.environments.default_of(caller.requester.id)
+    return [
+        each
+        for each in gateway.environments
+        if each.id == caller.environment_id
+        or all(gateway.access.to_environment(actor, each.id) is Right.MANAGE for actor in actors)
+    ]
 
 
 def _attach(caller: Caller, environment: Environment) -> Reply:
@@ -53,10 +68,12 @@ def _attach(caller: Caller, environment: Environment) -> Reply:
 
 async def _release(caller: Caller, environment: Environment) -> Reply:
     caller.require(Scope.ADMIN)
-    gateway, default_id = caller.gateway, caller.gateway.environments.default_id
-    if environment.id == default_id:
-        raise ToolError(Code.INVALID_ARGUMENT, f"{default_id} is the default, and always stays.")
-    if set(gateway.sessions.attached_to(environment.id)) - {caller.session_key}:
+    gateway, default_id = caller.gateway, caller.default_id
+    if environment.id in (default_id, gateway.environments.own_id):
+        raise ToolError(
+            Code.INVALID_ARGUMENT, f"{environment.id} is the default, and always stays."
+        )
+    if set(gateway.sessions.attached_to(caller.actor, environment.id)) - {caller.session_key}:
         text = f"{environment.id} keeps running, because other chats use it."
     else:
         await asyncio.shield(environment.stop(removing=False))
@@ -69,7 +86,8 @@ async def _release(caller: Caller, environment: Environment) -> Reply:
 
 
 def _line(environment: Environment, is_attached: bool) -> str:
-    facts = [environment.status, *(["attached to this chat"] if is_attached else [])]
+    status = "starts when first used" if environment.start_at_use else environment.status
+    facts = [status, *(["attached to this chat"] if is_attached else [])]
     if environment.status == "available" and (seen := environment.greeting):
         shared = ", ".join(map(quote, (*seen["share"], *seen["share_read_only"])))
         sight = f"confined to its home{shared and f' and {shared}'}"

@@ -25,19 +25,25 @@ class PortalArguments(Arguments):
 
 async def _portal(caller: Caller, arguments: PortalArguments) -> Reply:
     caller.require()
-    portals, environments = caller.gateway.portals, caller.gateway.environments
+    portals = caller.gateway.portals
     match arguments.action:
         case "list":
-            lines = "\n".join(map(_line, portals.by_id.values()))
+            environment = caller.reach(arguments.environment_id)
+            lines = "\n".join(
+                _line(p) for p in portals.by_id.values() if p.environment is environment
+            )
             return Reply(lines or "No portal is open.", summary="Listed the portals")
         case "open" if arguments.port:
-            environment = environments.get(arguments.environment_id or caller.environment_id)
+            environment = caller.reach(arguments.environment_id)
             portal = await portals.open(
                 environment, arguments.port, arguments.title, arguments.path
             )
             return Reply(_line(portal), summary=f"Opened a portal to port {portal.port}")
         case "close" if arguments.portal_id:
-            portals.close(portals.get(arguments.portal_id).id)
+            for actor in caller.actors:
+                portal = portals.get(actor, arguments.portal_id)
+                caller.reach(portal.environment.id)
+            portals.close(arguments.portal_id)
             return Reply("Closed. Its app keeps running.", summary="Closed a portal")
     needed = "port" if arguments.action == "open" else "portalId"
     raise ToolError(Code.INVALID_ARGUMENT, f"{arguments.action} needs {needed}.")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from deskhand.errors import Code, ToolError
+from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.protocol.commands import Dock
 from deskhand.gateway.protocol.events import UiCommand
@@ -70,13 +71,17 @@ def _panel_command(arguments: ScreenArguments, panel: str, is_shown: bool) -> Js
 async def _screen(caller: Caller, arguments: ScreenArguments) -> Reply:
     session_key = arguments.session_key or caller.session_key or ""
     command = command_for(arguments, session_key)
-    target = caller.screen_target(arguments.user, scope_for(command))
+    gateway, asker = caller.gateway, caller.screen_target(arguments.user, scope_for(command))
+    viewer = gateway.people.actor(asker.id, asker.scopes)
+    gateway.access.require_chat(viewer, caller.session_key, Right.USE)
+    gateway.access.require_chat(viewer, session_key, Right.SEE)
     if command.get("open") and "environmentId" in command:
-        caller.gateway.environments.get(command["environmentId"])
+        gateway.environments.reach(viewer, command["environmentId"], Right.SEE)
     if command.get("open") and "portalId" in command:
-        caller.gateway.portals.get(command["portalId"])
+        gateway.portals.get(viewer, command["portalId"])
     event = UiCommand.model_validate({"command": command, "sessionKey": session_key})
-    caller.gateway.connections.publish(event, to=[target])
+    assert asker.target
+    gateway.connections.publish(event, to=[asker.target])
     return Reply('{"ok": true}', summary=_summary(arguments.action))
 
 

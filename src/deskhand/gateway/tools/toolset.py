@@ -41,5 +41,11 @@ async def invoke(
     caller.require()
     if name == SCREEN.name:
         return await SCREEN.run(caller, SCREEN.parse(arguments))
-    async with caller.toolset() as toolset:
+    access, environment_id = caller.gateway.access, caller.reach(None).id
+
+    def check() -> None:
+        caller.require()
+        access.require_work_in(caller.actor, environment_id)
+
+    async with access.as_long_as(check), caller.toolset() as toolset:
         return await replace(toolset, watcher=Watcher(on_progress)).call(name, arguments)
