@@ -25,7 +25,7 @@ class Shares:
 
     def add(self, request: AddShare) -> None:
         folder, options = Path(request.folder), self._options
-        enough = options.share + (options.share_read_only if request.read_only else ())
+        enough = (*options.share, *(options.share_read_only if request.read_only else ()))
         if request.folder in enough:
             return
         if covered := [each for each in _IN_USE if each.is_relative_to(folder)]:
