@@ -56,7 +56,7 @@ class Sharing:
             now = sessions.find(asked_in.key) if asked_in else None
             if asked_in and now and now.identity == asked_in.identity:
                 return access.to_chat(actor, now.key) >= Right.USE
-            return actor.is_admin or (not asked_in and actor.id == asker_id)
+            return actor.is_admin or actor.id == (asked_in.maker_id if asked_in else asker_id)
 
         return may_answer
 

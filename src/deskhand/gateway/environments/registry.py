@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,12 +14,14 @@ from deskhand.environments.profiles import BUILT_IN, profile_named, tables
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.gateway.auth.access import Access, Right
 from deskhand.gateway.auth.people import OWNER, Actor, People
+from deskhand.gateway.auth.scopes import Scope, granted_by
 from deskhand.gateway.connections import Connection, Connections
 from deskhand.gateway.database import now
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.protocol.events import EnvironmentChanged
 from deskhand.gateway.protocol.shapes import EnvironmentInfo, PersonName
 from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.work import LISTING_SECONDS, ListWork
 from deskhand.text import brief
 
 _SWEEP_SECONDS = 300
@@ -45,6 +47,8 @@ class Environments:
         self._settings = settings
         self._by_id: dict[str, Environment] = {}
         self._personal: set[str] = set()
+        self._people_changed = asyncio.Event()
+        people.on_change.append(self._people_changed.set)
         self._add(self.own_id, BUILT_IN, now())
         query = (
             "SELECT id, profile_id, created_at, idempotency_key FROM environments ORDER BY rowid"
@@ -60,9 +64,30 @@ class Environments:
 
     async def keep_removing_orphans(self) -> None:
         while True:
+            self._people_changed.clear()
+            for environment in filter(self._is_abandoned, self):
+                with suppress(ToolError, TimeoutError):
+                    await self._stop_if_empty(environment)
             with suppress(ToolError):  # Settings that cannot be read are told to whoever acts.
                 await self._remove_orphans(self._settings())
-            await asyncio.sleep(_SWEEP_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._people_changed.wait(), _SWEEP_SECONDS)
+
+    def _is_abandoned(self, environment: Environment) -> bool:
+        """A removed person's default, which runs although no chat lends it to anyone."""
+        if environment.id not in self._personal or environment.status != "available":
+            return False
+        writers = (self._people.actor(each.id, granted_by([Scope.WRITE])) for each in self._people)
+        return not self.describe(environment).maker and not any(
+            self._access.may_work_in(actor, environment.id) for actor in writers
+        )
+
+    async def _stop_if_empty(self, environment: Environment) -> None:
+        """That frees its place under the cap. Open windows and jobs are an admin's to judge."""
+        async with asyncio.timeout(LISTING_SECONDS), aclosing(environment.client("")) as client:
+            work = await client.request(ListWork(None))
+        if not work.lines():
+            await environment.stop(removing=False)
 
     async def _remove_orphans(self, settings: Settings) -> None:
         for name in tables(settings):
@@ -155,7 +180,7 @@ class Environments:
         if sum(each.id == self.own_id or not each.is_stopped for each in self) >= most:
             raise Unavailable(
                 f"{most} environments are running, which is the cap.",
-                "Release or destroy one, or raise max_environments in the settings.",
+                "An admin can release or destroy one, or raise max_environments in the settings.",
             )
 
     def _made_before(self, creator_id: str, idempotency_key: str) -> Environment | None:
