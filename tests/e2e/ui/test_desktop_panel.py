@@ -81,6 +81,25 @@ def test_a_desktop_is_shown_before_it_is_ready(
     expect(tab.button("Destroy", rows)).to_have_count(0)
 
 
+def test_stopping_an_environment_asks_and_names_its_windows(serve, open_tab, desktop):
+    desktop.open("mousepad")
+    desktop.do("type", text="unsaved")
+    tab = open_tab(serve())
+    tab.press("Environments")
+    row = tab.page.get_by_role("listitem", name="main")
+
+    tab.press("Stop it", row)
+    expect(tab.dialog).to_contain_text("*Untitled 1 - Mousepad")
+    assert tab.serious_findings() == []
+    tab.press("Cancel", tab.dialog)
+    assert '"unsaved"' in desktop.read()
+
+    tab.press("Stop it", row)
+    tab.press("Stop", tab.dialog)
+    expect(row).to_contain_text("Stopped")
+    assert not running()
+
+
 @pytest.mark.slow
 def test_a_failed_start_shows_its_cause_and_can_be_tried_again(
     serve, open_tab, monkeypatch, tmp_path

@@ -106,6 +106,57 @@ def test_a_session_never_moves_to_another_environment_by_itself(gateway, model):
     assert f'There is no environment "{name}"' in turn.bash("true")
 
 
+def test_an_agent_releases_none_with_work_and_a_person_is_told_what_ends(gateway, model):
+    client = gateway.connect()
+    client.send("Work apart")
+    turn = Turn(model)
+    name = re.search(r"env-\w+", turn.use("environment", action="create"))[0]
+    turn.bash("nohup sleep 600 &>/dev/null & echo $! >job")
+    assert 'Job "sleep"' in turn.use("environment", action="release")
+    turn.bash("kill $(cat job)")
+    local.call_once(name, "open_app", {"bundleId": "mousepad"})
+    local.call_once(name, "perform", {"action": "type", "text": "unsaved"})
+
+    refusal = turn.use("environment", action="release")
+
+    assert refusal.startswith("DENIED")
+    assert '"*Untitled 1 - Mousepad"' in refusal
+    assert '"unsaved"' in local.call_once(name, "read_screen_ax", {}).text
+    config_file().write_text('blocked_apps = ["mousepad"]')
+    assert "Untitled" not in turn.use("environment", action="release")
+    hidden = {"lines": ['Window (title hidden) of "Mousepad"']}
+    assert client.call("environments.work", environmentId=name) == hidden
+    writer = gateway.connect("writer", "write")
+    for method in ("environments.work", "environments.stop"):
+        writer.fails("FORBIDDEN", method, environmentId=name)
+
+    stuck = psutil.Process(running()[name])
+    stuck.suspend()
+    assert "could not be listed" in turn.use("environment", action="release")
+    stuck.resume()
+    assert client.call("environments.stop", environmentId=name) == hidden
+    assert name not in running()
+    assert client.call("environments.work", environmentId=name) == {"lines": []}
+    turn.use("environment", action="attach")
+    turn.bash("test -e job")
+    assert "now uses main" in turn.use("environment", action="release")
+
+
+def test_a_share_in_the_settings_reaches_a_running_environment(gateway, model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("later")
+    (folder / "fact").write_text("read me")
+    gateway.connect().send("Read it")
+    turn = Turn(model)
+    assert "No such file" in turn.use("workspace_bash", command=f"cat {folder}/fact")
+    before = running()
+
+    config_file().write_text(f'share_read_only = ["{folder}"]')
+
+    assert "read me" in turn.use("workspace_bash", command=f"cat {folder}/fact")
+    assert str(folder) in turn.use("environment", action="list")
+    assert running() == before
+
+
 def test_the_agent_of_a_writer_creates_nothing(gateway, model):
     gateway.connect("writer", "write").send("Make one")
     turn = Turn(model)

@@ -15,6 +15,8 @@ export type Methods = {
   "environments.status": { params: EnvironmentParams; result: EnvironmentSummary };
   "environments.create": { params: CreateEnvironmentParams; result: EnvironmentSummary };
   "environments.start": { params: EnvironmentParams; result: EnvironmentSummary };
+  "environments.work": { params: EnvironmentParams; result: WorkList };
+  "environments.stop": { params: EnvironmentParams; result: WorkList };
   "environments.destroy": { params: EnvironmentParams; result: EnvironmentSummary };
   "desktop.observe": { params: ObserveParams; result: ScreenTicket };
   "desktop.paste": { params: PasteParams; result: Ok };
@@ -930,6 +932,10 @@ export type VisibilityResult = {
   ok: true;
   sessionKey: string;
   visibility: "draft" | "read-only" | "shared";
+};
+
+export type WorkList = {
+  lines: string[];
 };
 
 export type WorkerInfo = {

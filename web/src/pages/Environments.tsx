@@ -1,6 +1,5 @@
-import { Monitor, Plus, Trash2 } from "lucide-react";
+import { Monitor, Plus, Power, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { Dialog } from "../controls/Dialog";
 import { Failed, Loading } from "../controls/Empty";
 import { Explanation } from "../controls/Explanation";
 import { Form } from "../controls/Form";
@@ -18,6 +17,7 @@ import {
 } from "../state/environments";
 import { attachEnvironment, useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
+import { EndEnvironment } from "./EndEnvironment";
 import { Section } from "./Section";
 
 const STATUSES = {
@@ -85,7 +85,7 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
   const me = useConnection((state) => state.person?.id);
   const { mayManage } = useChatRights(sessionKey);
   const mayAttach = useMayAttach()(environment) && mayManage;
-  const [destroying, setDestroying] = useState(false);
+  const [ending, setEnding] = useState<"stop" | "destroy">();
   const facts = [
     startsAtUse ? "Starts when first used" : STATUSES[status],
     maker ? maker.id !== me && `${maker.name}’s` : "Its maker was removed",
@@ -123,24 +123,32 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
             }
           />
         )}
+        {isAdmin && status !== "unavailable" && status !== "stopping" && (
+          <IconButton icon={Power} label="Stop it" onClick={() => setEnding("stop")} />
+        )}
         {isAdmin && !isDefault && id !== "host" && (
-          <IconButton icon={Trash2} label="Destroy" onClick={() => setDestroying(true)} />
+          <IconButton icon={Trash2} label="Destroy" onClick={() => setEnding("destroy")} />
         )}
       </div>
-      {destroying && (
-        <Dialog
-          title={`Destroy ${id}?`}
-          close={() => setDestroying(false)}
-          action={{
-            label: "Destroy",
-            destroys: true,
-            run: () => request("environments.destroy", { environmentId: id }),
-          }}
+      {ending === "stop" && (
+        <EndEnvironment
+          id={id}
+          verb="Stop"
+          run={() => request("environments.stop", { environmentId: id })}
+          close={() => setEnding(undefined)}
         >
-          <p>
-            Its apps, terminals and portals end. Download the files that you want to keep first.
-          </p>
-        </Dialog>
+          Its apps, terminals and portals end. Its files are kept.
+        </EndEnvironment>
+      )}
+      {ending === "destroy" && (
+        <EndEnvironment
+          id={id}
+          verb="Destroy"
+          run={() => request("environments.destroy", { environmentId: id })}
+          close={() => setEnding(undefined)}
+        >
+          Its apps, terminals and portals end. Download the files that you want to keep first.
+        </EndEnvironment>
       )}
     </li>
   );

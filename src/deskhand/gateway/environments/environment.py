@@ -14,7 +14,8 @@ from deskhand.gateway.protocol.frames import explain
 from deskhand.gateway.protocol.shapes import EnvironmentInfo, EnvironmentStatus, PersonName
 from deskhand.ipc import protocol
 from deskhand.ipc.client import Channel, DesktopClient
-from deskhand.ipc.messages import StreamMessage
+from deskhand.ipc.messages import StreamMessage, answer_to
+from deskhand.ipc.work import LISTING_SECONDS, NO_ANSWER, ListWork, OpenWork
 
 _CAUSE_SECONDS = 30
 
@@ -47,6 +48,7 @@ class Environment:
         self._announce = announce
         self._changed = asyncio.Event()
         self._provider: Provider | None = None
+        self._built_from: Settings | None = None
         self._life: asyncio.Task[None] | None = None
         self._stops = 0
         self._last_cause = ""
@@ -100,6 +102,21 @@ class Environment:
         if self.status == "unavailable":
             self._set("unavailable", await self._why_stopped())
 
+    async def open_work(self) -> OpenWork:
+        """What `stop` would end. One that counts as failed may run all the same."""
+        try:
+            async with asyncio.timeout(LISTING_SECONDS):
+                if not (channel := await self._current_provider().connect(self.id)):
+                    return OpenWork(why_unknown=NO_ANSWER if self.status == "available" else "")
+                with closing(channel):
+                    request = ListWork.under_the_settings()
+                    channel.writer.write(protocol.request_line(request, 1))
+                    return answer_to(request, await channel.answer())
+        except ToolError as error:
+            return OpenWork(why_unknown=error.cause)
+        except TimeoutError:
+            return OpenWork(why_unknown=NO_ANSWER)
+
     async def stop(self, removing: bool) -> None:
         await self.until(lambda: self.status != "stopping")
         self._set("stopping")
@@ -128,9 +145,10 @@ class Environment:
     async def connect(self) -> Channel:
         await self.ready()
         stops_before = self._stops
-        if not (self._provider and (channel := await self._provider.connect(self.id))):
+        if not (channel := await self._current_provider().connect(self.id)):
             await self._cause(stops_before)
             raise self._not_running()
+        self.greeting = channel.greeting  # It may have gained a share.
         return channel
 
     def client(self, conversation: str) -> DesktopClient:
@@ -202,10 +220,18 @@ class Environment:
                 return self._last_cause
         return "The connection to it broke."
 
+    def _current_provider(self) -> Provider:
+        """A new one only after a change of settings, such as one more share."""
+        with suppress(ToolError):  # A mistake in them cuts nobody off from what runs.
+            if self._settings() != self._built_from:
+                return self._new_provider()
+        return self._provider or self._new_provider()
+
     def _new_provider(self) -> Provider:
         """From the settings as they stand, so that a folder which is no longer shared is not."""
         settings = self._settings()
         self._provider = profile_named(self.profile_id, settings).build(settings)
+        self._built_from = settings
         return self._provider
 
     def _become_available(self, channel: Channel) -> None:

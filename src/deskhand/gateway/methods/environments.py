@@ -150,6 +150,26 @@ async def start(
     return _summary(gateway, connection, environment)
 
 
+class WorkList(Payload):
+    lines: list[str]
+    """One for each window and job, or one that says why they are not known."""
+
+
+@method("environments.work", Scope.ADMIN)
+async def work(gateway: Gateway, _: Connection, params: EnvironmentParams) -> WorkList:
+    open_work = await gateway.environments.get(params.environment_id).open_work()
+    return WorkList(lines=open_work.lines())
+
+
+@method("environments.stop", Scope.ADMIN)
+async def stop(gateway: Gateway, connection: Connection, params: EnvironmentParams) -> WorkList:
+    ended: WorkList = await work(gateway, connection, params)
+    environment = gateway.environments.get(params.environment_id)
+    await asyncio.shield(environment.stop(removing=False))
+    gateway.portals.close_all_of(environment.id)
+    return ended
+
+
 @method("environments.destroy", Scope.ADMIN)
 async def destroy(
     gateway: Gateway, connection: Connection, params: EnvironmentParams

@@ -75,6 +75,14 @@ async def _release(caller: Caller, environment: Environment) -> Reply:
         )
     if set(gateway.sessions.attached_to(caller.actor, environment.id)) - {caller.session_key}:
         text = f"{environment.id} keeps running, because other chats use it."
+    elif lines := (await environment.open_work()).lines():
+        raise ToolError(
+            Code.DENIED,
+            f"{environment.id} keeps running, because these may hold unsaved work: "
+            f"{'; '.join(lines).removesuffix('.')}.",
+            "Save and close the windows and end the jobs that are yours, then release it again. "
+            "Otherwise tell the person, who can stop it in the Control UI and lose that work.",
+        )
     else:
         await asyncio.shield(environment.stop(removing=False))
         gateway.portals.close_all_of(environment.id)
@@ -99,8 +107,8 @@ ENVIRONMENT = Tool(
     "environment",
     "An environment is a desktop with a workspace folder, and all other tools work in the one "
     "attached to this chat. One is attached already: create another only for work that must be "
-    "kept apart. create and attach both attach it, and start it if need be. release stops it and "
-    "its apps, which loses their unsaved work.",
+    "kept apart. create and attach both attach it, and start it if need be. release stops it, "
+    "once it has no window or job left.",
     EnvironmentArguments,
     _environment,
 )

@@ -1,0 +1,43 @@
+import type { ReactNode } from "react";
+import { Dialog } from "../controls/Dialog";
+import { useAnswer } from "../gateway/useAnswer";
+
+type Props = {
+  id: string;
+  verb: "Stop" | "Destroy";
+  run: () => unknown;
+  close: () => void;
+  children: ReactNode;
+};
+
+/** Asks before an environment ends. It cannot be confirmed until what is open there shows. */
+export function EndEnvironment({ id, verb, run, close, children }: Props) {
+  const { answer, error } = useAnswer("environments.work", { environmentId: id });
+  const lines = error
+    ? [`Any windows that it has, which could not be listed. ${error}`]
+    : answer?.lines;
+  return (
+    <Dialog
+      title={`${verb} ${id}?`}
+      close={close}
+      action={lines && { label: verb, destroys: true, run }}
+    >
+      <p>{children}</p>
+      {!lines && <p role="status">Looking for open windows…</p>}
+      {lines?.length === 0 && <p className="muted">It has no open window and no job.</p>}
+      {!!lines?.length && (
+        <>
+          <p>Deskhand cannot tell whether these are saved. What is unsaved in them will be lost.</p>
+          <ul className="rows" aria-label="Open work">
+            {lines.map((line, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: two windows may have one title
+              <li key={index} className="row verbatim">
+                {line}
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+    </Dialog>
+  );
+}
