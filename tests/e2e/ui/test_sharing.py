@@ -11,7 +11,7 @@ def test_a_chat_is_shared_step_by_step_and_taken_back(gateway, model, open_tab):
     expect(ann.messages).to_contain_text("March is paid.")
     bob = open_tab(gateway, "bob")
     closed, box = (
-        bob.page.get_by_text("not shared with you"),
+        bob.pane("chat").get_by_text("not shared with you"),
         bob.page.get_by_role("textbox", name="Message"),
     )
     expect(closed).to_be_visible()
@@ -36,4 +36,4 @@ def test_a_chat_is_shared_step_by_step_and_taken_back(gateway, model, open_tab):
     ann.dialog.get_by_role("checkbox", name="bob").click()
     expect(closed).to_be_visible()
     expect(bob.page.locator("body")).not_to_contain_text("payslips")
-    expect(bob.page.get_by_text("This folder is empty")).to_have_count(0)
+    expect(bob.pane("files")).to_contain_text("not shared with you")

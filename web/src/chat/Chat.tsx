@@ -1,6 +1,5 @@
-import { Lock } from "lucide-react";
 import { use, useEffect } from "react";
-import { Empty } from "../controls/Empty";
+import { NotShared } from "../controls/Empty";
 import { InView } from "../layout/inView";
 import { KINDS, type PaneProps } from "../layout/kinds";
 import { claimApprovals, useApprovals } from "../state/approvals";
@@ -29,13 +28,7 @@ export function Chat({ api, params: { sessionKey } }: PaneProps) {
   useEffect(() => api.setTitle(title), [api, title]);
   useEffect(() => (inView ? claimApprovals(sessionKey) : undefined), [inView, sessionKey]);
 
-  if (isClosed) {
-    return (
-      <Empty icon={Lock} title="This chat is not shared with you">
-        <p>It opens here as soon as its maker shares it.</p>
-      </Empty>
-    );
-  }
+  if (isClosed) return <NotShared />;
 
   return (
     <>

@@ -59,3 +59,11 @@ export function NotAllowed({ what, scope }: { what: string; scope: Scope }) {
     </Empty>
   );
 }
+
+export function NotShared() {
+  return (
+    <Empty icon={Lock} title="This chat is not shared with you">
+      <p>It opens here as soon as its maker shares it.</p>
+    </Empty>
+  );
+}

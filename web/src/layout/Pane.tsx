@@ -10,7 +10,7 @@ import {
   useState,
 } from "react";
 import { Chat } from "../chat/Chat";
-import { Empty, Loading, NotAllowed } from "../controls/Empty";
+import { Empty, Loading, NotAllowed, NotShared } from "../controls/Empty";
 import { useMay } from "../gateway/connection";
 import { Environments } from "../pages/Environments";
 import { Routines } from "../pages/Routines";
@@ -20,8 +20,9 @@ import { Browser } from "../panels/Browser";
 import { Desktop } from "../panels/Desktop";
 import { Files } from "../panels/Files";
 import { Portal } from "../panels/Portal";
+import { useChatRights } from "../state/sessions";
 import { InView } from "./inView";
-import { KINDS, type Kind, type PaneProps } from "./kinds";
+import { KINDS, type Kind, PANELS, type PaneProps } from "./kinds";
 
 const CONTENTS: Record<Kind, ComponentType<PaneProps>> = {
   chat: Chat,
@@ -41,6 +42,8 @@ export function Pane(props: PaneProps) {
   const { title, scope } = KINDS[kind];
   const Contents = CONTENTS[kind];
   const allowed = useMay(scope);
+  const { isClosed } = useChatRights(sessionKey);
+  const isClosedPanel = isClosed && PANELS.some((panel) => panel === kind);
   const body = useRef<HTMLDivElement>(null);
   const [inView, setInView] = useState(false);
 
@@ -62,7 +65,13 @@ export function Pane(props: PaneProps) {
       <InView value={inView}>
         <Containment key={sessionKey}>
           <Suspense fallback={<Loading />}>
-            {allowed ? <Contents {...props} /> : <NotAllowed what={title} scope={scope} />}
+            {isClosedPanel ? (
+              <NotShared />
+            ) : allowed ? (
+              <Contents {...props} />
+            ) : (
+              <NotAllowed what={title} scope={scope} />
+            )}
           </Suspense>
         </Containment>
       </InView>

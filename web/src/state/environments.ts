@@ -25,7 +25,8 @@ export function useMayAttach() {
 export function useAttachedId(sessionKey: string) {
   const session = useSession(sessionKey);
   const known = useSessions(
-    ({ byKey, loaded, hasMore }) => (loaded && !hasMore) || sessionKey in byKey,
+    ({ byKey, loaded, hasMore, outOfReach }) =>
+      !outOfReach.has(sessionKey) && ((loaded && !hasMore) || sessionKey in byKey),
   );
   const defaultId = useEnvironments((state) => state.defaultId);
   return session?.environmentId ?? ((known && defaultId) || undefined);

@@ -8,8 +8,8 @@ const PAGE = 100;
 
 export const useSessions = create(() => ({
   byKey: {} as Record<string, SessionInfo | undefined>,
-  /** Keys of other people's chats, which the Gateway has refused to open. */
-  closed: [] as string[],
+  /** Chats that the Gateway refused to open, or that have just left the list. */
+  outOfReach: new Map<string, "closed" | "unsure">(),
   loaded: false,
   hasMore: false,
 }));
@@ -23,7 +23,7 @@ export function useSession(key: string) {
 export function useChatRights(key: string) {
   const { sharingRole = "owner", visibility } = useSession(key) ?? {};
   const writes = useMay("write");
-  const isClosed = useSessions(({ closed }) => closed.includes(key));
+  const isClosed = useSessions(({ outOfReach }) => outOfReach.get(key) === "closed");
   const may = writes && !isClosed;
   return {
     isClosed,
@@ -32,10 +32,11 @@ export function useChatRights(key: string) {
   };
 }
 
-export function noteClosed(key: string, isClosed: boolean) {
-  useSessions.setState(({ closed }) => ({
-    closed: [...closed.filter((each) => each !== key), ...(isClosed ? [key] : [])],
-  }));
+export function noteReach(key: string, reach: "open" | "closed" | "unsure") {
+  const outOfReach = new Map(useSessions.getState().outOfReach);
+  if (reach === "open") outOfReach.delete(key);
+  else outOfReach.set(key, reach);
+  useSessions.setState({ outOfReach });
 }
 
 export function noteSession(key: string, session: SessionInfo | null) {
@@ -63,7 +64,10 @@ export async function attachEnvironment(key: string, environmentId: string) {
   await request("sessions.patch", { key, environmentId });
 }
 
-on("sessions.changed", ({ sessionKey, session }) => noteSession(sessionKey, session));
+on("sessions.changed", ({ sessionKey, session }) => {
+  noteSession(sessionKey, session);
+  if (session && useSessions.getState().outOfReach.has(sessionKey)) noteReach(sessionKey, "open");
+});
 whenOnline(() =>
   Promise.all([request("sessions.subscribe"), listSessions(0)]).catch(reportUnlessOffline),
 );

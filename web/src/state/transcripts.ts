@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { request, whenOnline } from "../gateway/connection";
 import type { Events, LiveText, MessageInfo } from "../gateway/protocol";
 import { hasCode, on } from "../gateway/socket";
-import { noteClosed, noteSession } from "./sessions";
+import { noteReach, noteSession } from "./sessions";
 import { reportUnlessOffline } from "./toasts";
 
 export type Transcript = {
@@ -38,11 +38,11 @@ export async function catchUp(key: string) {
     await request("sessions.messages.subscribe", { key });
     const { session, ...history } = await request("chat.history", { sessionKey: key, limit: PAGE });
     noteSession(key, session);
-    noteClosed(key, false);
+    noteReach(key, "open");
     change(key, () => ({ ...history, loaded: true, error: undefined }));
   } catch (error) {
     if (hasCode(error, "FORBIDDEN")) {
-      noteClosed(key, true);
+      noteReach(key, "closed");
       change(key, () => UNLOADED);
     } else if (!hasCode(error, "OFFLINE")) change(key, () => ({ error: (error as Error).message }));
   }
@@ -99,5 +99,9 @@ on("chat", (event) =>
 );
 
 on("sessions.changed", ({ sessionKey, session }) => {
-  if (!session) change(sessionKey, () => ({ ...UNLOADED, loaded: true }));
+  if (session || !paneCounts.has(sessionKey)) return;
+  // It was deleted, or is no longer shared.
+  change(sessionKey, () => ({ ...UNLOADED, loaded: true }));
+  noteReach(sessionKey, "unsure");
+  catchUp(sessionKey);
 });
