@@ -104,6 +104,11 @@ def test_a_server_that_fails_is_quoted(deskhand_home, monkeypatch, tmp_path):
     assert_nothing_is_left(deskhand_home)
 
 
+def test_a_desktop_that_cannot_be_confined_is_tried_all_the_same(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_with(tmp_path, bwrap="exit 1"))
+    assert PrivateTrial("main", DOCTOR).start() == "started a scratch desktop"
+
+
 def test_missing_apps_are_named_with_their_packages(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_DIRS", str(tmp_path))
 

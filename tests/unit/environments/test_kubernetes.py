@@ -72,7 +72,11 @@ def test_each_end_of_a_link_takes_only_the_other(monkeypatch):
             asyncio.run(answer(pod._replace(own=wrong.own), gateway))
 
 
-def test_a_pod_of_the_first_release_is_refused_and_kept(monkeypatch):
+@pytest.mark.parametrize(
+    ("annotation", "cause"),
+    [("deskhand/nonce", "another version"), (manifests.NONCE, "not answer")],
+)
+def test_a_pod_of_the_first_release_or_a_silent_one_is_kept(annotation, cause, monkeypatch):
     key = database_file().with_name("pods.key")
     key.parent.mkdir()
     key.write_text(f"1 {'ab' * 32}\n")
@@ -80,11 +84,12 @@ def test_a_pod_of_the_first_release_is_refused_and_kept(monkeypatch):
         "54f7840217808aee",
         "deskhand-main-315d548efe",
     )
-    pod = pod_with({"phase": "Running", "podIP": "127.0.0.1"}, annotations={"deskhand/nonce": "n"})
+    pod = pod_with({"phase": "Running", "podIP": "127.0.0.1"}, annotations={annotation: "n"})
+    monkeypatch.setattr(provider, "open_channel", AsyncMock(return_value=None))
     cluster = AsyncMock(**{"pod.return_value": pod})
     monkeypatch.setattr(provider, "opened", lambda *_: nullcontext(cluster))
 
-    with pytest.raises(ToolError, match=r"another version.*loses its unsaved work"):
+    with pytest.raises(ToolError, match=f"{cause}.*loses its unsaved work"):
         asyncio.run(provider.KubernetesProvider(profile(), 60).start("main", lambda _: None))
     cluster.delete_pod.assert_not_called()
 

@@ -41,6 +41,14 @@ class KubernetesProvider:
                     report("Removing its last pod")
                     await _delete(cluster, pod_name)
                 await self._create(cluster, name)
+            elif dialler := self._dialler(name, pod):
+                # Not waited for: a start that runs out of time deletes the pod, with its windows.
+                if channel := await open_channel(name, dialler):
+                    return channel.close()
+                raise DesktopDown(
+                    "Its pod runs, but does not answer.",
+                    "Try again, or stop it in the Control UI, which loses its unsaved work.",
+                )
             while pod := await cluster.pod(pod_name):
                 if why := causes.why_ended(pod):
                     await cluster.delete_pod(pod_name)  # Or a late pull could still start it.

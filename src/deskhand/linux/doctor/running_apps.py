@@ -47,7 +47,7 @@ def trees(call: CallTool, settings: Settings) -> str:
     ]
     if curable:
         commands = dict.fromkeys(f"  {names[pid]}: {command}" for pid, command in curable.items())
-        fix = ("Quit each of these fully, then start it with its command.", *commands)
+        fix = ("Save your work in each of these, quit it fully, then run its command.", *commands)
         raise CheckFailed("\n".join((*lines, *notes)), "\n".join(fix))
     return "\n".join((*lines, *notes))
 
