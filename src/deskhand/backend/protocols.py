@@ -104,6 +104,9 @@ class Elements(Controls, Protocol):
     async def page_address(self, root: Node) -> str | None:
         """None if the window shows no web page."""
 
+    async def frame_address(self, handle: Handle) -> str | None:
+        """Of the innermost page or frame that holds it, as it is now. None outside pages."""
+
     async def tooltip(self, node: Node) -> str: ...
 
 

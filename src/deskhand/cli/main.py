@@ -78,6 +78,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_user_commands(add("user", "Manage who can sign in to the Gateway."))
 
+    _add_secret_commands(add("secret", "Store passwords that tasks enter by name, unseen."))
+
     _add_model(add("mcp", "Serve the tools over MCP on standard input and output."))
 
     call = add("call", "Call one tool. Element IDs last from call to call.")
@@ -132,6 +134,22 @@ def _add_user_commands(user: argparse.ArgumentParser) -> None:
     change = actions.add_parser("set-scopes", help="change what a person may do")
     change.add_argument("name", metavar="NAME")
     change.add_argument("scopes", metavar="SCOPES", help=scopes)
+
+
+def _add_secret_commands(secret: argparse.ArgumentParser) -> None:
+    actions = secret.add_subparsers(dest="action", metavar="ACTION", required=True)
+    store = actions.add_parser("set", help="store one, from a hidden prompt or standard input")
+    store.add_argument("name", metavar="NAME")
+    store.add_argument("value", nargs="*", help=argparse.SUPPRESS)  # Only to be refused.
+    store.add_argument(
+        "--for",
+        dest="place",
+        metavar="SITE_OR_APP",
+        required=True,
+        help="the only place it is entered: example.org, http://host:8080 or app:NAME",
+    )
+    actions.add_parser("list", help="list the names, and where each may go")
+    actions.add_parser("remove", help="delete one").add_argument("name", metavar="NAME")
 
 
 def _add_desktop(parser: argparse.ArgumentParser, default: str | None) -> None:

@@ -24,12 +24,12 @@ def change_settings(changes: Mapping[str, object]) -> None:
                 document.pop(name, None)
             else:
                 document[name] = value
-        _replace(path, document.as_string())
+        replace_file(path, document.as_string())
     except OSError as error:
         raise Unavailable(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
     """Whole or not at all, and for its owner only, since it may hold a key."""
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)

@@ -4,15 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from typing import Any, TypeVar, cast, get_type_hints
 
 from deskhand import logs
 from deskhand.backend.protocols import Backend
+from deskhand.config.secrets import REFERENCE
 from deskhand.config.settings import Rules
 from deskhand.daemon.workspace import read
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
-from deskhand.desktop.context import Context
+from deskhand.desktop.context import AskSecret, Context, no_secrets
 from deskhand.desktop.conversation import Conversation, DesktopState
 from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.policy.masking import Password, mask_said
@@ -76,6 +78,8 @@ class Sender:
     tell: Callable[[str], None] = lambda _: None
     """Says whom the message waits for."""
 
+    ask_secret: AskSecret = no_secrets
+
 
 _NOBODY = Sender()
 
@@ -115,7 +119,14 @@ class Methods:
         guard = Guard(self.backend, rules, passwords, passed)
         seconds = _RUN_WAIT_SECONDS if client.conversation.party.run else _CALL_WAIT_SECONDS
         waiting = Waiting(seconds, sender.tell)
-        context = Context(self.desktop, client.conversation, guard, self.backend, waiting=waiting)
+        context = Context(
+            self.desktop,
+            client.conversation,
+            guard,
+            self.backend,
+            waiting=waiting,
+            ask_secret=sender.ask_secret,
+        )
         if client.recording:
             context = replace(context, observer=Recorder(client.recording, context))
 
@@ -251,7 +262,7 @@ async def _end_recording(request: _Request, message: EndRecording) -> Draft:
 async def _begin_replay(request: _Request, message: BeginReplay) -> None:
     async with request.context.desktop.takeover.giving_way():
         request.client.trail = Trail()
-        for password in message.passwords:
+        for password in filterfalse(REFERENCE.fullmatch, message.passwords):
             request.context.desktop.passwords.remember(request.context.conversation.party, password)
 
 

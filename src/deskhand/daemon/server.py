@@ -10,7 +10,7 @@ from deskhand.daemon.methods import MESSAGES, ClientState, Sender
 from deskhand.daemon.state import Daemon
 from deskhand.daemon.streams import STREAM_MESSAGES, open_stream
 from deskhand.errors import Code, InternalError, ToolError
-from deskhand.ipc import protocol
+from deskhand.ipc import protocol, secrets
 from deskhand.ipc.messages import parse
 from deskhand.ipc.relay import Stream
 from deskhand.ipc.shares import AddShare
@@ -35,15 +35,22 @@ class Server:
         self.client_count += 1
         own: dict[str, ClientState] = {}
         running: dict[int, asyncio.Task[None]] = {}
+        asking: dict[int, asyncio.Queue[protocol.Frame]] = {}
 
         async def answer(request: protocol.Envelope) -> None:
             def tell(notice: str) -> None:
                 writer.write(protocol.encode({"id": request.id, "waiting": notice}))
 
+            async def ask_secret(wanted: secrets.SecretRequest) -> str:
+                answers = asking[request.id] = asyncio.Queue()
+                writer.write(protocol.encode({"id": request.id, "secret": wanted}))
+                return str(protocol.answer_in(await answers.get()))
+
             try:
-                outcome = await self._outcome(own, request, Sender(writer, tell))
+                outcome = await self._outcome(own, request, Sender(writer, tell, ask_secret))
             finally:
                 running.pop(request.id, None)
+                asking.pop(request.id, None)
             writer.write(protocol.encode({"id": request.id} | outcome))
 
         try:
@@ -55,7 +62,10 @@ class Server:
                     request = protocol.request_from(line)
                     if request.method in STREAM_MESSAGES:
                         return await self._stream(request, (reader, writer))
-                    if request.method != "cancel":
+                    if request.method == secrets.METHOD:
+                        if answers := asking.pop(request.id, None):
+                            answers.put_nowait(request.params)
+                    elif request.method != "cancel":
                         call = running[request.id] = asyncio.create_task(answer(request))
                         self._calls.add(call)
                         call.add_done_callback(self._calls.discard)

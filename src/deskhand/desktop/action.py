@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deskhand.backend.keys import Chord, parse_shortcut, split_count
+from deskhand.config.secrets import REFERENCE
 from deskhand.tree.geometry import Point
 
 ActionKind = Literal[
@@ -15,6 +16,7 @@ Place = str | Point
 """An element ID, or a pixel of the window's screenshot."""
 
 _POINTED = ("click", "double_click", "right_click", "hover", "drag")
+_LIKE_A_SECRET = re.compile(r"\{\{\s*secret\s*:", re.IGNORECASE)
 _UNTYPABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -28,6 +30,12 @@ class Action:
     presses: int = 1
     refuses_twins: bool = False
     """For select: of two options or menu items with the text, neither is chosen."""
+
+    @property
+    def secret(self) -> str | None:
+        """The name of the one that it enters."""
+        found = REFERENCE.fullmatch(self.text)
+        return found[1] if found else None
 
     @property
     def element_ids(self) -> list[str]:
@@ -70,6 +78,8 @@ def make_action(
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if untypable := _UNTYPABLE.search(text):
         raise ValueError(f"text holds U+{ord(untypable[0]):04X}, which cannot be typed")
+    if _LIKE_A_SECRET.search(text) and not (action == "fill" and REFERENCE.fullmatch(text)):
+        raise ValueError("a secret is entered only by fill, with {{secret:NAME}} as the whole text")
     return Action(action, place, text=text)
 
 

@@ -1,5 +1,6 @@
 """All that one call works with."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
@@ -10,6 +11,15 @@ from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.sharing.holds import Waiting
 from deskhand.desktop.snapshot import Snapshot
+from deskhand.errors import Code, ToolError
+from deskhand.ipc.secrets import SecretRequest
+
+AskSecret = Callable[[SecretRequest], Awaitable[str]]
+"""Gets a value from the caller, who refuses it for any other site or app."""
+
+
+async def no_secrets(request: SecretRequest) -> str:
+    raise ToolError(Code.DENIED, f"Nobody can be asked for the secret {request.name}.")
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,7 @@ class Context:
     apps: Activity
     observer: Observer = field(default_factory=Observer)
     waiting: Waiting = field(default_factory=Waiting)
+    ask_secret: AskSecret = no_secrets
 
     def windows(self) -> list[Window]:
         """Front to back, without the browser windows in which others have their tabs."""

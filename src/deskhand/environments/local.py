@@ -139,7 +139,8 @@ def call_once(
     even_unconfined: bool = False,
 ) -> Reply:
     """One call in the conversation that all `deskhand call` commands on a desktop share."""
-    request = protocol.request_line(protocol.Call(tool, arguments), 1, "call")
+    call = protocol.Call(tool, arguments)
+    request = protocol.request_line(call, 1, "call")
     attachment = attach(name, settings)
     with attachment.socket as connection, connection.makefile("rb") as lines:
         if not even_unconfined:
@@ -148,9 +149,14 @@ def call_once(
         with suppress(OSError):
             connection.sendall(request)
             while (line := lines.readline()).endswith(b"\n"):
-                if "waiting" not in (frame := protocol.decode(line)):
+                if "waiting" in (frame := protocol.decode(line)):
+                    on_wait(str(frame["waiting"]))
+                elif "secret" in frame:
+                    from deskhand.ipc.secrets import secret_line, the_owners
+
+                    connection.sendall(secret_line(1, frame, call, the_owners))
+                else:
                     return protocol.reply_from(protocol.answer_in(frame))
-                on_wait(str(frame["waiting"]))
     raise protocol.connection_lost(name, why_stopped(name))
 
 

@@ -9,6 +9,7 @@ from deskhand.environments import local
 from deskhand.environments.provider import Report
 from deskhand.errors import Unavailable
 from deskhand.ipc.client import Channel, DesktopClient
+from deskhand.ipc.secrets import the_owners
 
 _RETRY_SECONDS = 0.1
 
@@ -18,7 +19,9 @@ def local_client(
 ) -> DesktopClient:
     """For a desktop on this machine, which is started with `settings` if need be."""
     connect = partial(attach, name, settings)
-    return DesktopClient(name, connect, partial(why_stopped, name), conversation)
+    client = DesktopClient(name, connect, partial(why_stopped, name), conversation)
+    client.whose_secrets = the_owners
+    return client
 
 
 async def attach(name: str, settings: Settings | None) -> Channel:

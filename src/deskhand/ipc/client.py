@@ -12,6 +12,7 @@ from deskhand.errors import DesktopDown, ToolError
 from deskhand.ipc import protocol
 from deskhand.ipc.messages import AwaitHandback, BeginTask, EndTask, StreamMessage, answer_to
 from deskhand.ipc.protocol import Call, Message
+from deskhand.ipc.secrets import WhoseSecrets, nobodys, secret_line
 from deskhand.reply import Reply
 
 A = TypeVar("A")
@@ -19,6 +20,7 @@ OnWait = Callable[[str], Awaitable[None]]
 """Is told whom a request waits for."""
 
 _ANSWER_SECONDS = 30
+_INTERIM = {"waiting", "secret"}
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class DesktopClient:
         self._conversation = conversation
         self._link: _Link | None = None
         self.on_wait: OnWait | None = None
+        self.whose_secrets: WhoseSecrets = nobodys
         self._connecting = asyncio.Lock()
         self._in_task = asyncio.Lock()
 
@@ -113,7 +116,9 @@ class DesktopClient:
         With `approved_apps`, any other app raises AppNotAllowed, unless the desktop is confined.
         """
         link = await self._connected()
-        if (answer := await link.request(message, approved_apps, self.on_wait)) is None:
+        if (
+            answer := await link.request(message, approved_apps, self.on_wait, self.whose_secrets)
+        ) is None:
             raise protocol.connection_lost(self.name, await self.why_lost())
         return answer_to(message, protocol.answer_in(answer))
 
@@ -151,7 +156,11 @@ class _Link:
         return request_id
 
     async def request(
-        self, message: Message[object], approved_apps: Sequence[str] | None, on_wait: OnWait | None
+        self,
+        message: Message[object],
+        approved_apps: Sequence[str] | None,
+        on_wait: OnWait | None,
+        whose_secrets: WhoseSecrets,
     ) -> protocol.Frame | None:
         """None if no answer came."""
         await asyncio.sleep(0)  # A cancellation that is already due must come before any input.
@@ -162,8 +171,12 @@ class _Link:
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(protocol.ANSWER_SECONDS):
-                    while (frame := await frames.get()) and "waiting" in frame:
-                        if on_wait:
+                    while (frame := await frames.get()) and frame.keys() & _INTERIM:
+                        if "secret" in frame:
+                            self._writer.write(
+                                secret_line(request_id, frame, message, whose_secrets)
+                            )
+                        elif on_wait:
                             await on_wait(str(frame["waiting"]))
                 del self._waiting[request_id]
                 return frame

@@ -296,6 +296,10 @@ class FakeElements:
     async def page_address(self, root):
         return next((each.handle.address for each in root.walk() if each.role == "document"), None)
 
+    async def frame_address(self, handle):
+        holders = self._window.ancestors(handle)
+        return next((each.address for each in holders if each.role == "document"), None)
+
     async def tooltip(self, node):
         return node.handle.hint
 

@@ -9,12 +9,14 @@ import { setTheme, THEMES, useAppearance } from "../state/appearance";
 import { ComputerUse } from "./ComputerUse";
 import { ModelSettings } from "./ModelSettings";
 import { People } from "./People";
+import { Secrets } from "./Secrets";
 import { Section } from "./Section";
 
 export function Settings() {
   return (
     <div className="page">
       {useMay("admin") ? <GatewaySettings /> : <Access />}
+      {useMay("write") && <Secrets />}
       <Appearance />
       <Section title="Licences" about="This page is built with other people's code and fonts.">
         <p>

@@ -13,6 +13,7 @@ from deskhand.agent.model.providers import endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.model.turn import Result, answer_calls, next_turn, understand
 from deskhand.agent.outcome import Ended, Stop
+from deskhand.agent.secrets import FOR_CHAT, secrets_note
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.reply import Reply
@@ -45,6 +46,8 @@ class Chat(Protocol):
     def earlier(self) -> Iterable[Happening]:
         """Newest first."""
 
+    def whose_secrets(self) -> str: ...
+
     def take_messages(self) -> list[Heard]: ...
 
     def close_unless_addressed(self) -> bool:
@@ -65,7 +68,9 @@ async def converse(chat: Chat, settings: Settings) -> None:
     """Raises Ended or ToolError if the turn cannot be finished."""
     endpoint = await asyncio.to_thread(endpoint_for, settings)
     async with endpoint.http:
-        history = ChatHistory(_INSTRUCTIONS, chat.earlier())
+        history = ChatHistory(
+            _INSTRUCTIONS + secrets_note(FOR_CHAT, chat.whose_secrets), chat.earlier()
+        )
         model = ModelClient(endpoint, chat.tools.values(), chat.restart_stream, chat.stream)
         rounds = 0
         while rounds < settings.max_steps:

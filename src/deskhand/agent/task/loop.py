@@ -16,6 +16,7 @@ from deskhand.agent.model.providers import Endpoint, endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.model.turn import Turn, next_turn
 from deskhand.agent.outcome import Ended, Outcome, Progress, Stop, verdict
+from deskhand.agent.secrets import FOR_TASK, secrets_note
 from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
 from deskhand.agent.task.history import History
@@ -50,7 +51,9 @@ class _Task:
         self._max_seconds = settings.max_seconds
         self._watcher = context.watcher
         self._approvals = context.approvals
-        self._history = History(prompt.instructions(settings.max_steps, sees_images), goal)
+        instructions = prompt.instructions(settings.max_steps, sees_images)
+        instructions += secrets_note(FOR_TASK, context.client.whose_secrets)
+        self._history = History(instructions, goal)
         self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._watcher.report)
         self._model = ModelClient(endpoint, tools.values(), self.report_news)
         self._clock = asyncio.timeout(None)

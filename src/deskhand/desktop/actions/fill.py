@@ -9,6 +9,7 @@ from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import go_to, locate
 from deskhand.desktop.actions.passwords import check_not_the_mask, note_password, note_plain
+from deskhand.desktop.actions.secrets import enter_secret, not_a_password_field
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.policy.masking import MASK
@@ -40,8 +41,14 @@ _UNITS = {
 async def fill(work: Work, step: Action) -> str:
     assert isinstance(step.place, str)
     if block := work.block_named(step.place):
+        if step.secret:
+            raise not_a_password_field(f"cell {block}")
         return await _fill_cell(work, block, step.text)
     node = await locate(work, step.place)
+    if step.secret:
+        work.start_editing(node)
+        await _read_back(work, node, node.length, await enter_secret(work, node, step.secret))
+        return f"Filled {mention_as_object(node)} with the secret {step.secret}"
     if node.role == "combobox" and "editable" not in node.states:
         inner = next((each for each in node.children if "editable" in each.states), None)
         if not inner:

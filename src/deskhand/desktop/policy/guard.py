@@ -178,6 +178,10 @@ class GuardedTree:
         address = await self._elements.page_address(root)
         return address and self._masker.text(address, "address")
 
+    async def frame_address(self, node: Node) -> str | None:
+        """Unmasked, for judging its origin."""
+        return await self._elements.frame_address(node.handle)
+
     async def tooltip(self, node: Node) -> str:
         return self._masker.text(await self._elements.tooltip(node), node.key, is_label=True)
 

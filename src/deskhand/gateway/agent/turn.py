@@ -65,7 +65,9 @@ async def play_routine(
 
 def _caller(gateway: Gateway, run: Run) -> Caller:
     key = run.session_key
-    return Caller(gateway, run.party.owner, key, f"chat:{key}", run.party)
+    # A deleted chat's key can be taken again, and its passwords must not come with it.
+    made = (session := gateway.sessions.find(key)) and session.created_at
+    return Caller(gateway, run.party.owner, key, f"chat:{key}:{made}", run.party)
 
 
 class _Turn:
@@ -83,6 +85,9 @@ class _Turn:
     def earlier(self) -> Iterable[Happening]:
         messages = self._transcripts.newest_first(self._run.session_key, self._first_position)
         return filter(None, (message.happening() for message in messages))
+
+    def whose_secrets(self) -> str:
+        return self._caller.whose_secrets()
 
     def take_messages(self) -> list[Heard]:
         self._overhear()

@@ -9,8 +9,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from enum import IntEnum
 
+from deskhand.config.secrets import OWNER
 from deskhand.errors import Code, ToolError
-from deskhand.gateway.auth.people import OWNER, Actor, People
+from deskhand.gateway.auth.people import Actor, People
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.text import brief
 

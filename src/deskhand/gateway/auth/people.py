@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from deskhand.config.secrets import remove_all_secrets
 from deskhand.errors import Code, ToolError
 from deskhand.gateway.auth.scopes import Scope, Scopes, granted_by
 from deskhand.gateway.database import transaction
 from deskhand.text import brief
 
-OWNER = "owner"
 _LONGEST_NAME = 64
 
 
@@ -125,8 +125,10 @@ class People:
         return self._existing(name)
 
     def remove(self, name: str) -> None:
-        self._database.execute("DELETE FROM people WHERE id = ?", (self._existing(name).id,))
+        person_id = self._existing(name).id
+        self._database.execute("DELETE FROM people WHERE id = ?", (person_id,))
         self._load()
+        remove_all_secrets(person_id)
 
     def _existing(self, name: str) -> Person:
         if not (person := self.named(name)):

@@ -5,7 +5,8 @@ from collections import Counter
 from typing import NoReturn
 
 from deskhand import logs
-from deskhand.gateway.auth.people import OWNER, People, Person
+from deskhand.config.secrets import OWNER
+from deskhand.gateway.auth.people import People, Person
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.auth.tickets import Tickets
 from deskhand.gateway.protocol.frames import Fault, RpcError

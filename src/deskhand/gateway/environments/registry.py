@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import partial
 
 from deskhand import logs
+from deskhand.config.secrets import OWNER
 from deskhand.config.settings import Settings
 from deskhand.environments.profiles import BUILT_IN, profile_named, tables
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.gateway.auth.access import Access, Right
-from deskhand.gateway.auth.people import OWNER, Actor, People
+from deskhand.gateway.auth.people import Actor, People
 from deskhand.gateway.auth.scopes import Scope, granted_by
 from deskhand.gateway.connections import Connection, Connections
 from deskhand.gateway.database import now

@@ -8,6 +8,7 @@ from deskhand.gateway.methods import (  # noqa: F401
     people,
     portals,
     routines,
+    secrets,
     sessions,
     settings,
     sharing,

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
+from deskhand.config.secrets import OWNER
 from deskhand.errors import ToolError
-from deskhand.gateway.auth.people import OWNER
 from deskhand.gateway.auth.scopes import Scope, parse_scopes, spelled_out
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method

@@ -89,10 +89,20 @@ class Caller:
         people, connections = self.gateway.people, self.gateway.connections
         return self.party.target(user, needs, people.get, lambda each: bool(connections.get(each)))
 
+    def whose_secrets(self) -> str:
+        if self.party and len(self.party.participants) > 1:
+            raise ToolError(
+                Code.DENIED,
+                "Several people have written in this turn, so nobody's secrets are used.",
+                "The secret's owner can ask again in a turn of their own.",
+            )
+        return self.requester.id
+
     @asynccontextmanager
     async def toolset(self) -> AsyncIterator[Toolset]:
         self.require()
         client = self.gateway.environments.client(self.environment_id, self.conversation)
+        client.whose_secrets = self.whose_secrets
         hidden = self.gateway.access.hidden_routines(*self.actors)
         async with open_toolset(client, self.gateway.settings(), self.approval_policy) as toolset:
             yield replace(toolset, person=self.requester.name, hidden_routines=hidden)

@@ -97,8 +97,11 @@ class WindowElements:
 
     async def page_address(self, root: Node) -> str | None:
         page = next(_pages_in(root), None)
-        facts = (page and await page.ask(calls.PAGE_FACTS)) or {}
-        return page and str(facts.get("URI") or facts.get("DocURL") or "")
+        return page and await _address(page)
+
+    async def frame_address(self, handle: Handle) -> str | None:
+        frame = next((each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT), None)
+        return frame and await _address(frame.ref)
 
     async def tooltip(self, node: Node) -> str:
         return await node.handle.ref.ask(calls.DESCRIPTION) or ""
@@ -255,6 +258,11 @@ def _follows_the_pointer(node: Node) -> bool:
     """A page's menu may take any click to mean the entry that the pointer last came over."""
     holds_controls = any(each.actionable for each in node.walk() if each is not node)
     return node.role in ("item", "menuitem") and not holds_controls
+
+
+async def _address(page: Ref) -> str:
+    facts = await page.ask(calls.PAGE_FACTS) or {}
+    return str(facts.get("URI") or facts.get("DocURL") or "")
 
 
 def _pages_in(root: Node) -> Iterator[Ref]:

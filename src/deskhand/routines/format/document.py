@@ -129,7 +129,11 @@ def _value(event: yaml.Event, events: Iterator[yaml.Event], depth: int, text: st
     table: dict[str, Value] = {}
     for key, value in zip(parts[::2], parts[1::2], strict=True):
         if not isinstance(name := key.content, str):
-            raise Mistake(key.line, "a key must be a word. A parameter is written ${name}")
+            raise Mistake(
+                key.line,
+                "a key must be a word. A parameter is written ${name}, and a secret "
+                '"{{secret:NAME}}", in quotes',
+            )
         if name in table:
             raise Mistake(key.line, f"{brief(name)} is already on line {table[name].line}")
         table[name] = replace(value, line=key.line)

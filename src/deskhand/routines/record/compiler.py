@@ -9,6 +9,7 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 from deskhand.backend.types import Window
+from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.context import Context
 from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, RoutineStep
 from deskhand.routines.record.checks import effects, focus_check, title_check
@@ -62,7 +63,7 @@ class _Compiler:
         wording = self._wording
         self._find_passwords()
         for event in self._events:
-            if event.verb in (*_TYPED, "choose"):
+            if event.verb in (*_TYPED, "choose") and not REFERENCE.fullmatch(event.text):
                 label = event.aim.spot.node.name if isinstance(event.aim, Aim) else ""
                 wording.guess_parameters(event.text, label)
         parameters = dict(wording.values)
@@ -107,6 +108,9 @@ class _Compiler:
         wording, texts, given = self._wording, dict[int, str](), self._wording.goal
         for index, event in enumerate(self._events):
             if event.verb not in _TYPED:
+                continue
+            if REFERENCE.fullmatch(event.text):
+                texts[index] = event.text
                 continue
             seen = [each for each in self._sightings if each.position <= index]
             typed = {name for text in texts.values() for name in names_in(text)}

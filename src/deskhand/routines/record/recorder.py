@@ -10,6 +10,7 @@ from typing import Literal
 
 from deskhand.backend.keys import split_count
 from deskhand.backend.types import Direction, Window
+from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.action import Action, Place
 from deskhand.desktop.context import Context
 from deskhand.desktop.observer import Observer
@@ -118,6 +119,8 @@ class Recorder(Observer):
         assert event.before
         event.after, event.is_done = after, True
         event.passwords = list(self._passwords - self._entered)
+        if REFERENCE.fullmatch(event.text):
+            event.passwords = []
         if event.verb == "type" and _may_be_password(event):
             event.passwords.append(event.text.strip("\n\t"))
         if event.verb == "press" and len(split_count(event.text)[0].removeprefix("shift+")) == 1:
