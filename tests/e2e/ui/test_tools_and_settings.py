@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 from support.driver import element
 
+from deskhand.config.secrets import secrets_file
 from deskhand.config.settings import load_settings
 
 
@@ -77,3 +78,20 @@ def test_settings_lead_to_the_licences_of_what_is_bundled(serve, open_tab):
         tab.page.get_by_role("link", name="Read their licences").click()
     for words in ("Mozilla Public License Version 2.0", "SIL OPEN FONT LICENSE", "@xterm/xterm"):
         expect(opened.value.locator("body")).to_contain_text(words)
+
+
+@pytest.mark.slow
+def test_a_secret_is_stored_in_settings_and_never_shown_again(serve, open_tab):
+    tab = open_tab(serve())
+    tab.press("Settings")
+    tab.page.get_by_label("Secret's name").fill("bank")
+    tab.page.get_by_label("Site or app").fill("bank.example")
+    tab.page.get_by_label("Value", exact=True).fill("quince-71")
+    tab.press("Store secret")
+    expect(tab.page.get_by_text("https://bank.example")).to_be_visible()
+    expect(tab.page.get_by_label("Value", exact=True)).to_have_value("")
+    assert "quince-71" in secrets_file().read_text()
+    assert tab.serious_findings() == []
+    tab.press("Remove the secret bank")
+    tab.press("Remove")
+    tab.until(lambda: "quince-71" not in secrets_file().read_text())

@@ -1,8 +1,10 @@
 """`deskhand secret`, and what real pages and apps get of one."""
 
+import io
 import json
 
 import pytest
+from PIL import Image
 from support.commands import deskhand
 from support.driver import element
 from support.site import Site
@@ -73,6 +75,11 @@ def test_the_frame_that_holds_the_field_decides(desktop, site, foreign, monkeypa
     )
     eventually(lambda: site.state == {"password": VALUE})
     assert not foreign.reports
+    desktop.call("wait", until="Heard [password]", milliseconds=20_000)
+    shot = desktop.send("computer_use_screenshot", {}).image
+    picture = Image.open(io.BytesIO(shot)).convert("RGB")
+    greys = {colour: count for count, colour in picture.getcolors(2**24)}[128, 128, 128]
+    assert 1000 < greys < picture.width * picture.height / 10
 
     desktop.fails("NOT_DELIVERED", "perform", **filling(site.url("sign-in.html?restless")))
     eventually(lambda: site.state["password"] == VALUE[0])

@@ -54,6 +54,7 @@ def test_one_persons_task_never_uses_anothers(gateway, model):
     gateway.connect("bob", "write").send("Sign in", "bobs")
     turn = Turn(model)
     assert "gtk3-form" not in str(turn.request.body)
+    assert "No such file" in turn.bash(f"cat {secrets_file()}")
     turn.use("computer_use_task", goal="Sign in")
     field = element(turn.use("open_app", bundleId="gtk3-form"), "Password")
     assert "There is no secret" in turn.use("perform", action="fill", elementID=field, text=BANK)

@@ -36,6 +36,9 @@ export type Methods = {
   "routines.get": { params: RoutineParams; result: RoutineText };
   "routines.save": { params: SaveParams; result: RoutineSaved };
   "routines.run": { params: RunParams; result: SendResult };
+  "secrets.list": { params: Params; result: SecretList };
+  "secrets.set": { params: NewSecretParams; result: Ok };
+  "secrets.remove": { params: SecretParams; result: Ok };
   "sessions.list": { params: ListParams; result: SessionList };
   "sessions.subscribe": { params: Params; result: Subscription };
   "sessions.messages.subscribe": { params: KeyParams; result: Subscription };
@@ -500,6 +503,12 @@ export type NewPicture = {
   address?: string;
 };
 
+export type NewSecretParams = {
+  name: string;
+  siteOrApp: string;
+  value: string;
+};
+
 export type NoPicture = {
   state: "none";
   reason?: string;
@@ -703,6 +712,19 @@ export type ScreenTicket = {
   expiresAtMs: number;
   control: boolean;
   auth: "none";
+};
+
+export type SecretInfo = {
+  name: string;
+  siteOrApp: string;
+};
+
+export type SecretList = {
+  secrets: SecretInfo[];
+};
+
+export type SecretParams = {
+  name: string;
 };
 
 export type SendParams = {

@@ -26,6 +26,7 @@ async def enter_secret(work: Work, node: Node, name: str) -> str:
     origin, app = await _origin(work, node), work.window.app
     names = [app.bundle_id, app.name, *sorted(app.aliases)]
     value = await work.context.ask_secret(SecretRequest(name, origin, names))
+    work.context.desktop.passwords.pids_with_secrets.add(work.window.pid)
     await note_password(work, node, value, work.snapshot)
     if origin is None and await work.controls.set_text(node, value):
         return value

@@ -72,6 +72,9 @@ class Passwords:
 
     def __init__(self) -> None:
         self.distinctive: dict[str, Password] = {}
+        self.pids_with_secrets: set[int] = set()
+        """The apps that were given a password which no model has seen."""
+
         self._entered: WeakKeyDictionary[Party, Counter[str]] = WeakKeyDictionary()
         self._watches: deque[_Watch] = deque(maxlen=_MOST_WATCHED)
         self._fields: set[Hashable] = set()

@@ -7,11 +7,15 @@ from contextlib import suppress
 
 from deskhand.backend.types import NoTree, Picture, ReadScope, Window
 from deskhand.desktop.context import Context
+from deskhand.desktop.policy.masking import MASK
+from deskhand.desktop.read.look import look
 from deskhand.desktop.response import Part, Response, Screenshot
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Preview
 from deskhand.text import brief
+from deskhand.tree.geometry import Rect
+from deskhand.tree.node import Node
 
 _LARGEST = (1440, 1000)
 
@@ -19,12 +23,52 @@ _LARGEST = (1440, 1000)
 async def screenshot(context: Context, window_id: str | None) -> Response:
     asked_for = target(context, window_id)
     window = modal_dialog(context, asked_for) or asked_for
-    picture = await capture(context, window)
+    if window.pid in context.desktop.passwords.pids_with_secrets:
+        picture = await _without_passwords(context, window)
+    else:
+        picture = await capture(context, window)
     context.track(window)
     parts: list[Part] = [Screenshot(window, picture)]
     if window is not asked_for:
         parts.append(holding(asked_for))
     return Response(parts, f"Took a screenshot of {brief(window.title)}")
+
+
+async def _without_passwords(context: Context, window: Window) -> Picture:
+    # No other call may reveal or scroll between the picture and the looks around it.
+    await context.apps.check_responding(window)
+    async with context.desktop.input_lock:
+        before = await look(context, window)
+        picture = await capture(context, window)
+        after = await look(context, window)
+    showing = (node for each in (before, after) for node in each.root.walk() if _shows_one(node))
+    boxes = {box.moved(-window.bounds.x, -window.bounds.y) for n in showing if (box := _box(n))}
+    if not boxes:
+        return picture
+    png = await asyncio.to_thread(_painted_over, picture.png, boxes)
+    return Picture(png, picture.width, picture.height)
+
+
+def _shows_one(node: Node) -> bool:
+    if node.role in ("window", "document"):
+        return False  # Their names are titles, which they do not draw.
+    texts = node.name, node.value or "", *(node.cells or {}).values()
+    return "revealed" in node.states or any(MASK in text for text in texts)
+
+
+def _box(node: Node) -> Rect | None:
+    """A run of text may have no place of its own."""
+    return next((each.bounds for each in (node, *node.ancestors()) if each.bounds), None)
+
+
+def _painted_over(png: bytes, boxes: set[Rect]) -> bytes:
+    from PIL import Image
+
+    image, painted = Image.open(io.BytesIO(png)).convert("RGB"), io.BytesIO()
+    for box in boxes:
+        image.paste("gray", (box.x, box.y, box.right, box.bottom))
+    image.save(painted, "PNG")
+    return painted.getvalue()
 
 
 async def capture(context: Context, window: Window) -> Picture:

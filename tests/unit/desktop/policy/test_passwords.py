@@ -175,3 +175,12 @@ def test_the_mask_is_never_entered_as_a_password(form, desktop, ids):
         "INVALID_ARGUMENT", "perform", action="fill", elementID=ids("Password"), text=MASK
     )
     assert form["Password"].value == ""
+
+
+def test_no_secret_is_even_asked_for_where_it_would_show(form, desktop, ids):
+    desktop.read()
+    form["Password"].role = "entry"
+    for name in ("Name", "Password", "Volume"):
+        step = {"action": "fill", "elementID": ids(name), "text": "{{secret:bank}}"}
+        assert "only into a password field" in desktop.fails("INVALID_ARGUMENT", "perform", **step)
+    assert form["Name"].value == form["Password"].value == ""
