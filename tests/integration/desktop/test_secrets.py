@@ -74,3 +74,13 @@ def test_browser_fields(desktop, replies, site, monkeypatch, browser):
     assert "a@example.org" in desktop.read()
     desktop.do("click", element(page, "Submit"))
     assert site.forms[0]["password"] == SECRET
+
+
+def test_a_form_that_is_sent_by_get_shows_none_in_the_address(desktop, site):
+    for password, telling in (("Mäde*up!44", "up"), ("20240", "20240")):
+        page = desktop.call("open_urls", urls=[site.url("sign-in.html?get")])
+        reply = desktop.do("fill", element(page, "Password"), text=password)
+        assert telling not in reply
+        desktop.do("click", element(page, "Sign in", "button"))
+        desktop.call("wait", until="Sign up", milliseconds=20_000)
+        assert '?user=&password=[password]"' in desktop.read()
