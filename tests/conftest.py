@@ -54,6 +54,8 @@ def deskhand_home(request, monkeypatch):
     is_shared = "shared_home" in request.fixturenames
     if "tmp_path" in request.fixturenames and not is_shared:
         monkeypatch.setenv("DESKHAND_SHARE", str(request.getfixturevalue("tmp_path")))
+    if "site" in request.fixturenames:
+        monkeypatch.setenv("DESKHAND_REACH", "localhost")  # Before a Gateway or a desktop starts.
     with nullcontext(request.getfixturevalue("shared_home")) if is_shared else new_home() as home:
         monkeypatch.setenv("DESKHAND_HOME", str(home))
         monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))

@@ -5,6 +5,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
+from deskhand.config.addresses import address_of
+from deskhand.config.settings import Settings
+from deskhand.environments import local
 from evals.desktop.site import Site
 from evals.task import Case, Stage, Task, Unmet
 
@@ -17,6 +20,7 @@ GOODS = ("Printer paper", "Crème fraîche", "Light bulbs", "Oat milk", "Parcel 
 class Scene:
     def __init__(self, stage: Stage, seed: int, stack: ExitStack) -> None:
         self.folder = stage.home / "workspace"
+        self._desktop = stage.name
         self._seed = seed
         self._random = random.Random(seed)
         self._stack = stack
@@ -34,7 +38,10 @@ class Scene:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
 
     def serve(self, pages: dict[str, str]) -> Site:
-        return self._stack.enter_context(closing(Site(pages)))
+        site = self._stack.enter_context(closing(Site(pages)))
+        opened = Settings(reach=(str(address_of(site.address)),))
+        local.attach(self._desktop, opened).socket.close()
+        return site
 
     def file(self, name: str) -> Path:
         if not (self.folder / name).is_file():

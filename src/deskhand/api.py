@@ -97,7 +97,8 @@ class Desktop:
         """Has the model pursue `goal`.
 
         With no `ask`, a question for the person ends the task. With no `approve`, so does an app
-        that needs approval. With `record`, an achieved outcome has a `draft` for `save_routine`.
+        or an address that needs approval.
+        With `record`, an achieved outcome has a `draft` for `save_routine`.
         """
         goal = TASK.parse({"goal": goal}).goal
         toolset = self._watched(Watcher(on_progress, ask), approve)
@@ -151,6 +152,7 @@ async def connect(
     max_seconds: int | None = None,
     allow: list[str] | None = None,
     share: list[str] | None = None,
+    reach: list[str] | None = None,
 ) -> AsyncIterator[Desktop]:
     """What is left out comes from the DESKHAND_* variables, then from config.toml."""
     settings = load_settings(
@@ -163,6 +165,7 @@ async def connect(
         max_seconds=max_seconds,
         allow=allow,
         share=share,
+        reach=reach,
     )
     approvals = ApprovalPolicy(settings.allow, trusts_caller=True)
     async with open_toolset(

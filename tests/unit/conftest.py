@@ -55,6 +55,9 @@ class DirectClient:
     async def greeting(self):
         return {"why_unconfined": ""}
 
+    async def keeper(self):
+        return None
+
     @asynccontextmanager
     async def task(self, name="another task", on_wait=None):
         await self.request(BeginTask(name))

@@ -1,17 +1,23 @@
-"""Asking the person before an agent uses an app, or runs a command, outside confinement."""
+"""Asking the person before an agent reaches a closed address, or works outside confinement."""
 
+import asyncio
 import glob
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, TypeVar
 
+from deskhand.config.addresses import Address, address_of, addresses_in
 from deskhand.config.settings import load_settings
 from deskhand.errors import AppNotAllowed, Code, ToolError
+from deskhand.ipc import reach
 from deskhand.ipc.client import DesktopClient
-from deskhand.ipc.protocol import Message, require_confinement
+from deskhand.ipc.protocol import Call, Message, require_confinement
+from deskhand.routines.messages import PlayStep
+from deskhand.routines.model import Routine, RoutineStep
 from deskhand.text import brief
+from deskhand.tree.patterns import fill, names_in
 
 A = TypeVar("A")
 
@@ -24,11 +30,13 @@ class Decision(StrEnum):
 
 @dataclass(frozen=True)
 class ApprovalRequest:
-    kind: Literal["app", "command"]
+    kind: Literal["app", "command", "address"]
     subject: str
-    """The app's name, or the command."""
+    """The app's name, the command, or HOST:PORT."""
 
     desktop: str
+    leads_to: tuple[str, ...] = ()
+    """The IP addresses that would be opened, each with its port."""
 
 
 Approve = Callable[[ApprovalRequest], Awaitable[Decision | None]]
@@ -48,6 +56,9 @@ class ApprovalPolicy:
     trusts_caller: bool = False
     """The caller is the person's own program or MCP host. Then only a task needs approvals."""
 
+    trusts_routines: bool = False
+    """The person runs them from the command line, and so gives the addresses in them."""
+
     _denied: set[str] = field(default_factory=set)
 
     def for_task(self) -> "ApprovalPolicy":
@@ -59,6 +70,10 @@ class ApprovalPolicy:
         message: Message[A],
         while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> A:
+        if self.trusts_caller and isinstance(message, Call):
+            await open_given(client, _wanted_by(message))
+        else:
+            await self.for_addresses(client, _wanted_by(message), while_waiting)
         if self.trusts_caller:
             require_confinement(client.name, await client.greeting())
             return await client.request(message)
@@ -71,6 +86,60 @@ class ApprovalPolicy:
             except AppNotAllowed as refusal:
                 with while_waiting():
                     await self._ask_about(refusal, client.name)
+
+    async def for_routine(
+        self, client: DesktopClient, routine: Routine, values: Mapping[str, str]
+    ) -> None:
+        """Before it runs: a value that it reads from the screen is not the person's word."""
+        if self.trusts_routines:
+            given = {name: v for name, v in values.items() if name not in routine.passwords}
+            typed = (step for step in routine.steps if step.verb in ("visit", "fill", "type"))
+            text = "\n".join(_text_of(step, given) for step in typed)
+            await open_given(client, addresses_in(text), may_stay_closed=True)
+
+    async def for_addresses(
+        self,
+        client: DesktopClient,
+        addresses: Sequence[Address],
+        while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        """Raises ToolError unless each is open, or the person opens it now."""
+        if not addresses:
+            return
+        self.before_call()
+        if not (keeper := await client.keeper()):
+            return
+        for closed in await asyncio.to_thread(reach.closed_among, keeper, addresses):
+            if closed.access is reach.Reachability.CLOSED:
+                with while_waiting():
+                    await self._ask_to_open(closed, client.name)
+                self.before_call()
+                await asyncio.to_thread(keeper, reach.OpenAddresses(closed.behind))
+            elif closed.access is not reach.Reachability.UNUSED:
+                raise closed.refusal
+
+    async def _ask_to_open(self, closed: reach.ClosedAddress, desktop: str) -> None:
+        subject, leads_to = str(closed.address), tuple(map(str, closed.behind))
+        decision: Decision | None = Decision.DENY
+        if subject not in self._denied:
+            request = ApprovalRequest("address", subject, desktop, leads_to)
+            decision = await self.approve(request) if self.approve else None
+        if decision == Decision.ALWAYS:
+            from deskhand.config.writer import change_settings
+
+            # Not the name, whose owner could point it elsewhere.
+            change_settings({"reach": [*dict.fromkeys((*load_settings({}).reach, *leads_to))]})
+        elif decision is None:
+            raise ToolError(
+                Code.DENIED,
+                f"{closed.cause} It needs the person's approval, and nobody answered.",
+                f"They can open it ahead of time with {closed.flag}.",
+            )
+        elif decision != Decision.ONCE:
+            self._denied.add(subject)
+            raise ToolError(
+                Code.DENIED, f"{closed.cause} The person did not allow it.", "Do not use it."
+            )
 
     async def for_command(self, command: str, desktop: str) -> None:
         """Each command is asked about by itself. No answer ahead of time covers one."""
@@ -104,3 +173,23 @@ class ApprovalPolicy:
         else:
             self._denied.add(pattern)
             raise ToolError(Code.DENIED, f"The person did not allow {name}.", "Do not use it.")
+
+
+async def open_given(
+    client: DesktopClient, addresses: Sequence[Address], may_stay_closed: bool = False
+) -> None:
+    """Opens addresses that the person gave."""
+    if addresses and (keeper := await client.keeper()):
+        await asyncio.to_thread(reach.open_given, keeper, addresses, may_stay_closed)
+
+
+def _wanted_by(message: Message[object]) -> list[Address]:
+    if isinstance(message, PlayStep) and message.step.verb == "visit":
+        address = address_of(_text_of(message.step, message.values))
+        return [address] if address else []
+    return reach.addresses_opened_by(message) if isinstance(message, Call) else []
+
+
+def _text_of(step: RoutineStep, values: Mapping[str, str]) -> str:
+    """A value that is not known leaves a character that no address holds."""
+    return fill(step.text, dict.fromkeys(names_in(step.text), "@/") | dict(values))

@@ -93,6 +93,7 @@ class Replay:
         start = time.monotonic()
         self.values = self.routine.values(given)
         self._check_values()
+        await self.context.approvals.for_routine(self.context.client, self.routine, self.values)
         async with self.context.client.task(self.context.name_of("routine"), self._show_wait):
             await self._send(BeginReplay([self.values[name] for name in self.routine.passwords]))
             stop, summary = await self._play()

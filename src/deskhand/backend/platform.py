@@ -29,6 +29,7 @@ class StartOptions(NamedTuple):
     share: tuple[str, ...] = ()
     share_read_only: tuple[str, ...] = ()
     idle_seconds: int = 60
+    proxy: str = ""
 
 
 class DidNotStart(DesktopDown):

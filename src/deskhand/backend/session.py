@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from deskhand.backend.protocols import Backend
+from deskhand.ipc.reach import ClosedAddress
 
 
 class VncServer(NamedTuple):
@@ -44,7 +45,10 @@ class DesktopSession(Protocol):
         """It leads a process group, and ends with the desktop. `output` is a pipe or a terminal."""
 
     async def refresh_ports(self) -> None:
-        """Makes the machine's local servers reachable from within confinement."""
+        """Makes the machine's local servers that were opened reachable from within confinement."""
+
+    async def refused_addresses(self) -> list[ClosedAddress]:
+        """The closed ones that its programs have tried since this was last asked."""
 
     def check(self) -> str | None:
         """Called every second. Says why the desktop cannot go on, if it cannot."""

@@ -169,5 +169,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             flag, metavar="DIR", action="append", help=f"let the desktop {use} a folder; may repeat"
         )
     parser.add_argument(
+        "--reach",
+        metavar="HOST[:PORT]",
+        action="append",
+        help="open a private address, a range or localhost to the desktop; may repeat",
+    )
+    parser.add_argument(
         "--allow", metavar="APP", action="append", help="approve an app ahead of time; may repeat"
     )

@@ -7,13 +7,14 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision
+from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision, open_given
 from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.cli.prompts import prompt, say
 from deskhand.cli.terminal import is_attended, printable
+from deskhand.config.addresses import addresses_in
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments.local_provider import local_client
 from deskhand.errors import Code, ToolError
@@ -39,7 +40,13 @@ def main(arguments: Namespace) -> int:
             naming = Naming(task.goal, parse_settings(arguments.set))
         elif arguments.set:
             raise ToolError(Code.INVALID_ARGUMENT, "--set names a routine's values: add --save-as.")
-        return asyncio.run(with_toolset(settings, lambda toolset: toolset.task(task.goal, naming)))
+
+        async def work(toolset: Toolset) -> Outcome:
+            if settings.model:  # Else the task fails, and no desktop need start.
+                await open_given(toolset.client, addresses_in(task.goal), may_stay_closed=True)
+            return await toolset.task(task.goal, naming)
+
+        return asyncio.run(with_toolset(settings, work))
 
     outcome = report(pursue, arguments.json)
     if outcome.draft:
@@ -97,7 +104,9 @@ async def with_toolset(
     settings: Settings, work: Callable[[Toolset], Awaitable[T]], conversation: str = ""
 ) -> T:
     client = local_client(settings.desktop, settings, conversation)
-    approvals = ApprovalPolicy(settings.allow, _approve if is_attended() else None)
+    approvals = ApprovalPolicy(
+        settings.allow, _approve if is_attended() else None, trusts_routines=True
+    )
     async with open_toolset(client, settings, approvals) as toolset:
         return await work(replace(toolset, watcher=Watcher(_show, _ask if is_attended() else None)))
 
@@ -111,10 +120,12 @@ async def _ask(question: str) -> str | None:
 
 
 async def _approve(request: ApprovalRequest) -> Decision:
-    answer = await prompt(
-        f"Let the agent use {brief(request.subject)} on desktop {request.desktop}? "
-        "[y]es, this once; [a]lways; [n]o: "
-    )
+    if request.kind == "address":
+        question = f"Let desktop {request.desktop} reach {request.subject}? [y]es, until it stops"
+    else:
+        app = brief(request.subject)
+        question = f"Let the agent use {app} on desktop {request.desktop}? [y]es, this once"
+    answer = await prompt(f"{question}; [a]lways; [n]o: ")
     return _DECISIONS.get((answer or "").casefold(), Decision.DENY)
 
 

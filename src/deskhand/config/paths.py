@@ -35,6 +35,10 @@ def gateway_log() -> Path:
     return _folder("XDG_STATE_HOME", ".local/state") / "gateway" / "log"
 
 
+def ports_folder() -> Path:
+    return _folder("XDG_STATE_HOME", ".local/state") / "gateway" / "ports"
+
+
 def chosen_home() -> Path | None:
     home = os.environ.get("DESKHAND_HOME")
     # Unlike Path's, this leaves a `~name` that is no user's as it is, as a shell does.

@@ -39,6 +39,8 @@ class Settings:
     confine: bool = True
     share: tuple[str, ...] = ()
     share_read_only: tuple[str, ...] = ()
+    reach: tuple[str, ...] = ()
+    proxy: str = field(default="", repr=False)
     max_environments: int = 8
     profiles: Mapping[str, Any] = field(default_factory=dict)
     host: str = "127.0.0.1"
@@ -132,6 +134,10 @@ def _convert(name: str, value: object, source: str) -> Any:
     text = str(value).strip()
     if name in _FOLDERS:
         return folders(value, source)
+    if name == "reach":
+        return _addresses(value, source)
+    if name == "proxy" and text:
+        _check_proxy(text, source)
     if name == "profiles":
         if not isinstance(value, dict) or not all(isinstance(v, dict) for v in value.values()):
             raise _invalid(source, "must be tables, such as [profiles.NAME]")
@@ -159,6 +165,34 @@ def _convert(name: str, value: object, source: str) -> Any:
     if name == "desktop":
         check_desktop_name(text, source)
     return text
+
+
+def _addresses(value: object, source: str) -> tuple[str, ...]:
+    from deskhand.config.addresses import parse_address  # Few commands need it.
+
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise _invalid(source, "must be a list of addresses")
+    entries = tuple(filter(None, map(str.strip, ",".join(items).split(","))))
+    for entry in entries:
+        try:
+            parse_address(entry)
+        except ValueError:
+            raise _invalid(
+                source, f"has {entry!r}, which is no HOST, HOST:PORT or range such as 10.1.0.0/16"
+            ) from None
+    return entries
+
+
+def _check_proxy(url: str, source: str) -> None:
+    from deskhand.config.addresses import parse_proxy
+
+    try:
+        parse_proxy(url)
+    except ValueError:
+        raise _invalid(
+            source, "must be like http://HOST:PORT, or http://USER:PASSWORD@HOST:PORT"
+        ) from None
 
 
 def _invalid(source: str, problem: str) -> ToolError:

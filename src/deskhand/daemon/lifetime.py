@@ -64,7 +64,7 @@ async def _listen(
         limit = protocol.MAX_FRAME_BYTES
         listener = await asyncio.start_server(server.serve, sock=door, limit=limit)
     session.report_ready()
-    logs.note("desktop.started", why_unconfined=setup.why_unconfined, network=setup.network)
+    logs.note("desktop.started", why_unconfined=setup.why_unconfined)
     idle_seconds = setup.options.idle_seconds
     last_wanted = time.monotonic()
     while not (await asyncio.wait([reason], timeout=_CHECK_SECONDS))[0]:

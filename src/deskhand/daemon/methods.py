@@ -11,6 +11,7 @@ from deskhand import logs
 from deskhand.backend.protocols import Backend
 from deskhand.config.secrets import REFERENCE
 from deskhand.config.settings import Rules
+from deskhand.daemon.refusals import Refusals
 from deskhand.daemon.workspace import read
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
@@ -52,6 +53,7 @@ _STEP_SECONDS = 600
 # For a window that another holds. Hosts give up on a tool call after about a minute.
 _CALL_WAIT_SECONDS = 30
 _RUN_WAIT_SECONDS = 300
+_TELL_WHAT_WAS_CLOSED = (Call, PlayStep, VerifyStep, messages.RunCommand, messages.CheckCommand)
 
 
 @dataclass
@@ -93,6 +95,8 @@ class Methods:
     refresh_network: Callable[[], Awaitable[None]]
     """Awaited before whatever may make an app or a command connect."""
 
+    refusals: Refusals = field(default_factory=Refusals)
+
     def new_client(self) -> ClientState:
         conversation = Conversation(self.backend.windows())
         conversation.ids.shown = self.desktop.passwords.scrub
@@ -133,12 +137,14 @@ class Methods:
         def scrub(text: str) -> str:
             return passwords.scrub(text, passed or ())
 
+        closed = self.refusals.since_now(isinstance(message, _TELL_WHAT_WAS_CLOSED))
         try:
             with self.backend.failures_explained():
                 answer = await _HANDLERS[type(message)](
                     _Request(self, client, context, sender), message
                 )
         except ToolError as error:
+            error.advice = " ".join(filter(None, (error.advice, *await closed())))
             error.cause, error.advice = scrub(error.cause), scrub(error.advice)
             if isinstance(error, Unfinished) and error.parts and not passed:
                 error.changes = as_reply(Response(error.parts), scrub)
@@ -146,6 +152,10 @@ class Methods:
         finally:
             if passed:
                 client.conversation.forget_reads()
+        if isinstance(answer, Response) and (notes := await closed()):
+            answer = replace(answer, parts=[*answer.parts, *notes])
+        elif isinstance(answer, str):
+            answer = "\n".join((answer, *await closed()))
         match answer:
             case Response():
                 answer = as_reply(answer, scrub)

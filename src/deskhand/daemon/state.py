@@ -8,6 +8,7 @@ from deskhand.backend.session import DesktopSession
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.config.settings import Rules
 from deskhand.daemon.methods import Methods
+from deskhand.daemon.refusals import Refusals
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
 from deskhand.daemon.workspace.shell import Shell
@@ -32,8 +33,6 @@ class Setup(NamedTuple):
     """Only where the listener is open to the network."""
 
     why_unconfined: str
-    network: str | None
-    """Within confinement: "own" or "shared"."""
 
 
 class Daemon:
@@ -48,13 +47,17 @@ class Daemon:
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)
         self.methods = Methods(
-            backend, self.desktop, self.files, self.commands, session.refresh_ports
+            backend,
+            self.desktop,
+            self.files,
+            self.commands,
+            session.refresh_ports,
+            Refusals(session.refused_addresses),
         )
         self.greeting = protocol.Greeting(
             protocol=protocol.PROTOCOL,
             why_unconfined=setup.why_unconfined,
             confine=options.confine,
-            network=setup.network or "shared",
             workspace=str(folder),
             share=list(options.share),
             share_read_only=list(options.share_read_only),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.backend.platform import DidNotStart, StartOptions
+from deskhand.backend.platform import A, DidNotStart, StartOptions
 from deskhand.config.paths import DesktopPaths, desktops_folder
 from deskhand.config.settings import Settings, check_desktop_name, load_settings
 from deskhand.errors import Code, DesktopDown, ToolError, Unavailable
@@ -19,6 +19,7 @@ from deskhand.platforms import current_platform
 from deskhand.reply import Reply
 
 if TYPE_CHECKING:
+    from deskhand.ipc.reach import AskKeeper
     from deskhand.ipc.work import OpenWork
 
 START_SECONDS = 30
@@ -47,6 +48,7 @@ def attach(
     options = StartOptions(*(getattr(settings, field) for field in StartOptions._fields))
     with _failures_explained(name):
         attachment = _connect(DesktopPaths(name)) or _start(name, options, report)
+    set_network(name, attachment, settings)
     return _with_shares(name, attachment, settings)
 
 
@@ -55,6 +57,31 @@ def find(name: str, settings: Settings | None = None) -> Attachment | None:
     with _failures_explained(name):
         attachment = _connect(DesktopPaths(name))
     return _with_shares(name, attachment, settings) if attachment and settings else attachment
+
+
+def set_network(name: str, attachment: Attachment, settings: Settings) -> None:
+    """Opens what `reach` lists, and checks the proxy. A failure closes the attachment."""
+    if (settings.reach or settings.proxy) and (ask := keeper_of(name, attachment)):
+        from deskhand.ipc import reach
+
+        try:
+            if settings.proxy and not ask(reach.UsesProxy(settings.proxy)):
+                raise Unavailable(
+                    f"Desktop {name} was not started with the proxy that is set now.",
+                    f"Save its work, run `deskhand stop --desktop {name}`, then try again.",
+                )
+            reach.open_setting(ask, settings.reach)
+        except ToolError:
+            attachment.socket.close()
+            raise
+
+
+def keeper_of(name: str, attachment: Attachment) -> "AskKeeper | None":
+    def ask(request: protocol.Message[A]) -> A:
+        with _failures_explained(name):
+            return current_platform().ask_keeper(DesktopPaths(name), request, START_SECONDS)
+
+    return None if attachment.greeting["why_unconfined"] else ask
 
 
 def _with_shares(name: str, attachment: Attachment, settings: Settings) -> Attachment:
@@ -145,6 +172,10 @@ def call_once(
     with attachment.socket as connection, connection.makefile("rb") as lines:
         if not even_unconfined:
             protocol.require_confinement(name, attachment.greeting)
+        if tool == "open_urls" and (ask := keeper_of(name, attachment)):
+            from deskhand.ipc import reach
+
+            reach.open_given(ask, reach.addresses_opened_by(protocol.Call(tool, arguments)))
         connection.settimeout(protocol.ANSWER_SECONDS)
         with suppress(OSError):
             connection.sendall(request)

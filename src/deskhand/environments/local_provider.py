@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from deskhand.config.settings import Settings
@@ -25,8 +26,12 @@ def local_client(
 
 
 async def attach(name: str, settings: Settings | None) -> Channel:
-    attachment = await asyncio.to_thread(local.attach, name, settings)
-    return await Channel.over(attachment.socket, attachment.greeting)
+    return await _channel(name, await asyncio.to_thread(local.attach, name, settings))
+
+
+async def _channel(name: str, attachment: local.Attachment) -> Channel:
+    channel = await Channel.over(attachment.socket, attachment.greeting)
+    return replace(channel, keeper=local.keeper_of(name, attachment))
 
 
 async def why_stopped(name: str) -> str:
@@ -36,6 +41,7 @@ async def why_stopped(name: str) -> str:
 class LocalProvider:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._has_set_network = False
 
     async def start(self, name: str, report: Report) -> None:
         loop = asyncio.get_running_loop()
@@ -56,8 +62,12 @@ class LocalProvider:
             starting.exception()
 
     async def connect(self, name: str) -> Channel | None:
-        attachment = await asyncio.to_thread(local.find, name, self._settings)
-        return await Channel.over(attachment.socket, attachment.greeting) if attachment else None
+        if not (attachment := await asyncio.to_thread(local.find, name, self._settings)):
+            return None
+        if not self._has_set_network:  # A command may have started it, with other settings.
+            await asyncio.to_thread(local.set_network, name, attachment, self._settings)
+            self._has_set_network = True
+        return await _channel(name, attachment)
 
     async def why_stopped(self, name: str) -> str:
         return await why_stopped(name)

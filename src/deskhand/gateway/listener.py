@@ -2,6 +2,7 @@
 
 import socket
 
+from deskhand.config import own_ports
 from deskhand.errors import Unavailable
 
 
@@ -14,6 +15,7 @@ def listen(host: str, port: int, flags: str) -> socket.socket:
             f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}.",
             f"Choose another with {flags}.",
         ) from None
+    own_ports.note(listener)
     # asyncio leaves Nagle's algorithm on for this kind of socket, which holds frames for 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -12,6 +12,7 @@ from deskhand.errors import DesktopDown, ToolError
 from deskhand.ipc import protocol
 from deskhand.ipc.messages import AwaitHandback, BeginTask, EndTask, StreamMessage, answer_to
 from deskhand.ipc.protocol import Call, Message
+from deskhand.ipc.reach import AskKeeper
 from deskhand.ipc.secrets import WhoseSecrets, nobodys, secret_line
 from deskhand.reply import Reply
 
@@ -28,6 +29,8 @@ class Channel:
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     greeting: protocol.Greeting
+    keeper: AskKeeper | None = None
+    """Of a confined desktop on this machine."""
 
     @classmethod
     async def over(cls, connection: socket.socket, greeting: protocol.Greeting) -> "Channel":
@@ -125,6 +128,10 @@ class DesktopClient:
     async def greeting(self) -> protocol.Greeting:
         return (await self._connected()).greeting
 
+    async def keeper(self) -> AskKeeper | None:
+        """None if it has none that could open an address."""
+        return (await self._connected()).keeper
+
     async def _connected(self) -> "_Link":
         async with self._connecting:
             if not (self._link and self._link.is_open):
@@ -138,6 +145,7 @@ class _Link:
     def __init__(self, channel: Channel, conversation: str) -> None:
         self.why_lost = ""
         self.greeting = channel.greeting
+        self.keeper = channel.keeper
         self._writer = channel.writer
         self._conversation = conversation
         self._ids = itertools.count(1)

@@ -48,7 +48,6 @@ class Greeting(TypedDict):
     confine: bool
     """The setting that it was started with."""
 
-    network: str
     workspace: str
     share: list[str]
     share_read_only: list[str]

@@ -39,21 +39,18 @@ def greeting(name="main"):
     return attachment.greeting
 
 
-@pytest.mark.parametrize("network", ["own", "shared"])
 def test_the_person_and_other_desktops_are_out_of_reach(
-    network, deskhand_home, monkeypatch, tmp_path_factory, connect, open_display
+    deskhand_home, monkeypatch, tmp_path_factory, connect, open_display
 ):
-    home, shims = tmp_path_factory.mktemp("person"), tmp_path_factory.mktemp("shims")
+    home = tmp_path_factory.mktemp("person")
     (home / "marker").write_text("private")
     monkeypatch.setenv("HOME", str(home))
-    if network == "shared":
-        monkeypatch.setenv("PATH", path_with(shims, slirp4netns="exit 1"))
     config_file().write_text('model_key = "made-up"')
     open_database(database_file()).close()
     desktop, other = connect(), connect("other")
     other.shell("touch marker")
-    if greeting()["network"] != network or greeting()["why_unconfined"]:
-        pytest.skip(f"This machine cannot confine with the network {network}: {greeting()}")
+    if why := greeting()["why_unconfined"]:
+        pytest.skip(f"This machine cannot confine: {why}")
     others = DesktopPaths("other")
 
     assert succeeds(desktop, "touch", desktop.home / "mine")
@@ -74,9 +71,10 @@ def test_the_person_and_other_desktops_are_out_of_reach(
     assert not succeeds(desktop, "readlink", "/proc/1/fd/3")
 
 
-def test_local_servers_are_reached_but_no_screen_and_no_other_desktops(connect):
+def test_localhost_opens_local_servers_but_no_screen_and_no_other_desktops(connect, monkeypatch):
+    monkeypatch.setenv("DESKHAND_REACH", "localhost")
     desktop, other = connect(), connect("other")
-    if greeting()["network"] != "own":
+    if greeting()["why_unconfined"]:
         pytest.skip("This machine gives desktops no network of their own.")
     other.shell(f"{sys.executable} -m http.server 8123 &>/dev/null &")
     with socket.create_server(("::1", 0), family=socket.AF_INET6) as local_server:
@@ -88,9 +86,15 @@ def test_local_servers_are_reached_but_no_screen_and_no_other_desktops(connect):
     assert not connects(desktop, "AF_INET", ("127.0.0.1", 8123))
 
 
+@pytest.mark.parametrize("program", ["nft", "slirp4netns"])
+def test_with_no_network_of_its_own_it_is_not_confined(program, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_with(tmp_path, **{program: "exit 1"}))
+    assert f"{program} failed" in greeting()["why_unconfined"]
+
+
 def test_its_way_out_gains_no_late_ipv6_address(desktop):
     devices = desktop.shell("cat /proc/net/dev")
-    if greeting()["network"] != "own":
+    if greeting()["why_unconfined"]:
         pytest.skip("This machine gives desktops no network of their own.")
     assert "tap0" in devices
     assert "tap0" not in desktop.shell("cat /proc/net/if_inet6; true")

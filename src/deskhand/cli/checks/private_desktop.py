@@ -42,8 +42,7 @@ class PrivateTrial:
         attachment.socket.close()
         if why := attachment.greeting["why_unconfined"]:
             raise CheckSkipped(f"apps can open all your files, because {why}")
-        is_own = attachment.greeting["network"] == "own"
-        return f"apps see only their own files, on {'their own' if is_own else 'your'} network"
+        return "apps see only their own files, and your ports and network are closed to them"
 
     def read(self) -> str:
         fix = self._doctor.fix("read")

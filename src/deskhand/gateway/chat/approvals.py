@@ -128,6 +128,14 @@ def _presentation(request: ApprovalRequest) -> CommandPresentation | AppPresenta
             host=request.desktop,
             allowed_decisions=[Decision.ONCE, Decision.DENY],
         )
+    if request.kind == "address":
+        return AppPresentation(
+            title=f"Let the desktop reach {request.subject}?",
+            description=f"That is {', '.join(request.leads_to)}, on this machine or its private "
+            f"network. Every page and command on desktop {request.desktop} could use it until "
+            "that desktop stops. “Always” opens it to all desktops.",
+            allowed_decisions=list(Decision),
+        )
     return AppPresentation(
         title=f"Let the agent use {request.subject[:60]}?",
         description=f"It could read and work this app's windows on desktop {request.desktop}, "

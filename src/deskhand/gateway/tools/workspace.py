@@ -1,10 +1,11 @@
 """`workspace_read`, `workspace_write` and `workspace_bash`, for the chat agent alone."""
 
 from contextlib import aclosing
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from deskhand.config.addresses import address_of
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.gateway.tools.caller import Caller
 from deskhand.ipc.messages import CheckCommand, ReadFile, RunCommand, WriteFile
@@ -35,6 +36,9 @@ class BashArguments(Arguments):
         default=None, alias="processId", description="In place of command: its new output."
     )
     stop: bool = Field(default=False, description="With processId: end it.")
+    reach: list[Annotated[str, Field(max_length=300, pattern=r"^[^/@\s]+:[0-9]+$")]] = Field(
+        default=[], max_length=8, description="Closed HOST:PORTs to ask the person for first."
+    )
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
@@ -64,6 +68,9 @@ async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
     is_confined = environment.is_confined
     if not is_confined:
         await caller.approval_policy.for_command(command, environment.id)
+    if wanted := [found for each in arguments.reach if (found := address_of(f"http://{each}"))]:
+        async with caller.toolset() as toolset:
+            await caller.approval_policy.for_addresses(toolset.client, wanted)
     run = RunCommand(command, seconds or _DEFAULT_SECONDS, arguments.background, is_confined)
     return Reply(await _ask(caller, environment.id, run), summary=f"Ran {brief(command)}")
 

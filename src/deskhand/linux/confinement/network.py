@@ -1,83 +1,126 @@
-"""Two ways to keep a desktop from the person's abstract sockets, their X server's among them.
+"""A confined desktop's own network, which its keeper sets up from outside.
 
-A network of its own also keeps desktops from each other's ports, but needs slirp4netns and
-/dev/net/tun. Landlock needs Linux 6.12, and leaves the network shared.
+Nothing inside has the right to change the rules, and they are in place before there is a way out.
 """
 
 import ctypes
 import fcntl
 import os
 import shutil
-import struct
+import socket
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
-RESOLVER = "nameserver 10.0.2.3\n"
+from deskhand.config.addresses import Address
+from deskhand.linux.confinement import netlink
 
+LOG_GROUP = 1
+NAME_SERVER = "10.0.2.3"
+RESOLVER = f"nameserver {NAME_SERVER}\n"
+PROXY_ADDRESS = Address("127.0.0.1", 61080)
+"""Inside, and above the ports that the kernel hands out."""
+
+_PACKAGES = {"slirp4netns": "slirp4netns", "nft": "nftables", "nsenter": "util-linux"}
 _NS_GET_USERNS = 0xB701
 _CLONE_NEWNET = 0x40000000
-_CREATE_RULESET, _RESTRICT_SELF = 444, 446
-_ASK_VERSION, _VERSION_WITH_SCOPES, _SCOPE_ABSTRACT_SOCKETS = 1, 6, 1
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def may_have_own_network() -> bool:
-    return bool(shutil.which("slirp4netns")) and os.access("/dev/net/tun", os.R_OK | os.W_OK)
+def what_is_missing() -> str:
+    for program, package in _PACKAGES.items():
+        if not _path_of(program):
+            return f"{program} is missing: install the {package} package"
+    return "" if os.access("/dev/net/tun", os.R_OK | os.W_OK) else "/dev/net/tun cannot be opened"
 
 
-def connect_to_outside(pid: int) -> bool:
-    """Gives this process's network a way out, for as long as we live."""
-    network = os.open(f"/proc/{pid}/ns/net", os.O_RDONLY)
-    # bubblewrap may have moved on to a second user namespace, which has no say over the network.
-    owner = fcntl.ioctl(network, _NS_GET_USERNS)
-    _keep_ipv6_to_loopback(network, owner)
-    (ready, tell_ready), (until_closed, _) = os.pipe(), os.pipe()
-    given = (network, owner, tell_ready, until_closed)
-    subprocess.Popen(
-        [
-            "slirp4netns",
-            "--configure",
-            "--mtu=65520",
-            "--disable-host-loopback",
-            "--enable-seccomp",
-            f"--ready-fd={tell_ready}",
-            f"--exit-fd={until_closed}",
-            "--netns-type=path",
-            f"--userns-path=/proc/self/fd/{owner}",
-            f"/proc/self/fd/{network}",
-            "tap0",
-        ],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        pass_fds=given,
-    )
-    for descriptor in given:
-        os.close(descriptor)
-    with os.fdopen(ready, "rb") as answer:
-        return bool(answer.read(1))
+def _path_of(program: str) -> str:
+    # Debian keeps sbin off an ordinary user's PATH.
+    return shutil.which(program) or shutil.which(program, path="/usr/sbin:/sbin") or ""
 
 
-def _keep_ipv6_to_loopback(network: int, owner: int) -> None:
-    """Or tap0 gains an address a second after it is up, and Chromium drops its queued requests."""
-    if child := os.fork():
+class Network:
+    """Its methods raise OSError. It forks, so make it before any thread."""
+
+    def __init__(self, pid: int, with_proxy: bool) -> None:
+        self._network = os.open(f"/proc/{pid}/ns/net", os.O_RDONLY)
+        # bubblewrap may have moved on to a second user namespace, which has no say over this.
+        self._owner = fcntl.ioctl(self._network, _NS_GET_USERNS)
+        self._rules = ""
+        self.packet_log, self.listener_list, *proxy = self._sockets_within(with_proxy)
+        self.proxy_listener = proxy[0] if proxy else None
+
+    def set_rules(self, rules: str) -> None:
+        """All at once, or not at all."""
+        if rules == self._rules:
+            return
+        enter = [_path_of("nsenter"), "--preserve-credentials"]
+        enter += [f"--user=/proc/self/fd/{self._owner}", f"--net=/proc/self/fd/{self._network}"]
+        nft = subprocess.run(
+            [*enter, _path_of("nft"), "-f", "-"],
+            input=rules,
+            capture_output=True,
+            text=True,
+            pass_fds=(self._owner, self._network),
+            check=False,
+        )
+        if nft.returncode:
+            said = nft.stderr.strip().partition("\n")[0]
+            raise OSError(f"nft failed ({said or f'status {nft.returncode}'})")
+        self._rules = rules
+
+    def connect_to_outside(self) -> None:
+        """For as long as we live."""
+        assert self._rules
+        (ready, tell_ready), (until_closed, _) = os.pipe(), os.pipe()
+        subprocess.Popen(
+            [
+                _path_of("slirp4netns"),
+                "--configure",
+                "--mtu=65520",
+                "--disable-host-loopback",
+                "--enable-seccomp",
+                f"--ready-fd={tell_ready}",
+                f"--exit-fd={until_closed}",
+                "--netns-type=path",
+                f"--userns-path=/proc/self/fd/{self._owner}",
+                f"/proc/self/fd/{self._network}",
+                "tap0",
+            ],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            pass_fds=(self._network, self._owner, tell_ready, until_closed),
+        )
+        os.close(tell_ready)
+        os.close(until_closed)
+        with os.fdopen(ready, "rb") as answer:
+            if not answer.read(1):
+                raise OSError("slirp4netns failed")
+
+    def _sockets_within(self, with_proxy: bool) -> list[socket.socket]:
+        """A child makes them, since there is no way back from a user namespace."""
+        ours, theirs = socket.socketpair()
+        if not (child := os.fork()):
+            try:
+                made = self._prepare(with_proxy)
+                socket.send_fds(theirs, [b"!"], [each.fileno() for each in made])
+            except OSError as error:
+                theirs.send(str(error).encode())
+            finally:
+                os._exit(0)
+        theirs.close()
+        with ours:
+            problem, descriptors, *_ = socket.recv_fds(ours, 1000, 3)
         os.waitpid(child, 0)
-        return
-    try:
-        _libc.setns(owner, 0)  # Refused, and not needed, if we are in that user namespace.
-        if _libc.setns(network, _CLONE_NEWNET) == 0:
+        if not descriptors:
+            raise OSError(f"its network cannot be set up ({problem.decode()})")
+        return [socket.socket(fileno=each) for each in descriptors]
+
+    def _prepare(self, with_proxy: bool) -> list[socket.socket]:
+        if _libc.setns(self._owner, 0) or _libc.setns(self._network, _CLONE_NEWNET):
+            raise OSError(os.strerror(ctypes.get_errno()))
+        # Or tap0 gains an address a second after it is up, and Chromium drops its queued requests.
+        with suppress(OSError):
             Path("/proc/sys/net/ipv6/conf/default/disable_ipv6").write_text("1")
-    finally:
-        os._exit(0)
-
-
-def may_scope_sockets() -> bool:
-    return int(_libc.syscall(_CREATE_RULESET, None, 0, _ASK_VERSION)) >= _VERSION_WITH_SCOPES
-
-
-def scope_sockets() -> None:
-    """From now on we and our children reach only the abstract sockets that one of us made."""
-    rules = struct.pack("QQQ", 0, 0, _SCOPE_ABSTRACT_SOCKETS)
-    ruleset = _libc.syscall(_CREATE_RULESET, rules, len(rules), 0)
-    if ruleset < 0 or _libc.syscall(_RESTRICT_SELF, ruleset, 0):
-        raise OSError(ctypes.get_errno(), "Landlock refused")
-    os.close(ruleset)
+        proxy = [socket.create_server(PROXY_ADDRESS)] if with_proxy else []
+        return [netlink.packet_log(LOG_GROUP), netlink.listener_list(), *proxy]

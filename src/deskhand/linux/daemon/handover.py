@@ -1,6 +1,6 @@
 """What passes between a starting desktop's command, its keeper and its own process."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from deskhand.backend.platform import StartOptions
 
@@ -9,8 +9,6 @@ START_VARIABLE = "DESKHAND_START"
 
 PROGRESS = "> "
 """Marks a step among what a desktop prints as it starts."""
-
-Network = Literal["own", "shared"]
 
 
 class Handover(NamedTuple):
@@ -29,7 +27,10 @@ class Handover(NamedTuple):
     channel: int = -1
     """To the keeper, from within confinement."""
 
-    network: Network | None = None
     why_unconfined: str = ""
     link_keys: tuple[str, str] | None = None
     """In a pod, where the listener is open to the network."""
+
+    @property
+    def is_in_sandbox(self) -> bool:
+        return self.channel >= 0

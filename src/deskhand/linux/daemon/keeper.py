@@ -85,15 +85,22 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
     else:
         requests = control.listen(paths)
         try:
-            bubblewrap, desktop = sandbox.start(paths, handover)
+            bubblewrap, desktop, handlers = sandbox.start(paths, handover)
         except sandbox.CannotConfine as error:
             requests.close()
             why = str(error)
             _refuse_if_it_was_confined(paths, why)
         else:
             paths.was_confined.touch()
-            control.serve(requests, {AddShare: Shares(paths, handover.options, desktop).add})
+            control.serve(
+                requests, {**handlers, AddShare: Shares(paths, handover.options, desktop).add}
+            )
             return _keep(bubblewrap.pid, desktop, paths, handover)
+    if handover.name != HOST and "@" in handover.options.proxy:
+        raise DesktopDown(
+            f"Its apps could read the proxy's credential, since it is not confined: {why}.",
+            "Confine it, or use a proxy that needs no credential.",
+        )
     keeper = os.getpid()
     if desktop := os.fork():
         return _keep(desktop, desktop, paths, handover)

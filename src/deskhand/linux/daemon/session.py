@@ -14,6 +14,7 @@ from deskhand.backend.session import RunningJob, VncServer
 from deskhand.daemon import lifetime
 from deskhand.daemon.state import Setup
 from deskhand.ipc.pod_link import LinkKeys
+from deskhand.ipc.reach import ClosedAddress
 from deskhand.linux.confinement.mirror import Mirror
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.backends import SessionBackend, backend_for
@@ -32,7 +33,6 @@ def serve(handover: Handover, session: PrivateSession | HostSession, children: C
         handover.listener,
         LinkKeys(*handover.link_keys) if handover.link_keys else None,
         handover.why_unconfined,
-        handover.network,
     )
     lifetime.run(setup, LinuxSession(handover, session, children))
 
@@ -50,8 +50,9 @@ class LinuxSession:
         self._handover = handover
         self._session = session
         self._children = children
-        has_mirror = handover.network == "own"
-        self._mirror = Mirror(socket.socket(fileno=handover.channel) if has_mirror else None)
+        self._mirror = Mirror(
+            socket.socket(fileno=handover.channel) if handover.is_in_sandbox else None
+        )
 
     def watch(self, leave: Callable[[str], None]) -> None:
         def on_child_ended() -> None:
@@ -85,6 +86,9 @@ class LinuxSession:
 
     async def refresh_ports(self) -> None:
         await self._mirror.refresh()
+
+    async def refused_addresses(self) -> list[ClosedAddress]:
+        return await self._mirror.refused()
 
     def check(self) -> str | None:
         self._children.log_output()

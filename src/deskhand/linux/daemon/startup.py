@@ -10,7 +10,6 @@ import sys
 from deskhand import logs
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
-from deskhand.linux.confinement import network
 from deskhand.linux.confinement.mounts import RUNTIME
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.handover import Handover
@@ -32,8 +31,8 @@ def be_desktop(handover: Handover) -> None:
         session = HostSession(paths, children)
     else:
         reporting.progress("Starting the X server and the buses")
-        runtime = RUNTIME if handover.network else short_runtime_path(paths)
-        session = PrivateSession(paths, runtime, children)
+        runtime = RUNTIME if handover.is_in_sandbox else short_runtime_path(paths)
+        session = PrivateSession(paths, runtime, children, handover.options.proxy)
     # These are slow, so they come while the X server starts, and then the window manager.
     gc.disable()
     importlib.import_module("deskhand.tools")
@@ -51,8 +50,6 @@ def be_desktop(handover: Handover) -> None:
 def _confined(handover: Handover) -> None:
     hide_from_children()
     logs.write_to(sys.stderr.fileno())
-    if handover.network == "shared":
-        network.scope_sockets()
     os.write(handover.channel, b"!")
     reporting.begin(handover.report)
     with reporting.problems(handover.lock):

@@ -47,7 +47,9 @@ _APP_VARIABLES = {
 
 
 class PrivateSession:
-    def __init__(self, paths: DesktopPaths, runtime: Path, children: Children) -> None:
+    def __init__(
+        self, paths: DesktopPaths, runtime: Path, children: Children, proxy: str = ""
+    ) -> None:
         """Starts X and the bus, which come up while the caller gets on with its imports."""
         self.home = paths.home
         self._children = children
@@ -59,7 +61,7 @@ class PrivateSession:
         """In the obscured form of a password file, for which any eight bytes will do."""
 
         self.cookie = secrets.token_bytes(16)
-        self.environment = self._clean_environment()
+        self.environment = self._clean_environment() | _proxy_variables(proxy)
         self._x_server_report = self._start_x_server()
         address = self.environment["DBUS_SESSION_BUS_ADDRESS"]
         self._bus_report = self._start_reporting(
@@ -155,6 +157,12 @@ class PrivateSession:
         self._servers[program] = self._children.start(
             command, self.environment, self.home, keep_fds=keep_fds, log=log
         )
+
+
+def _proxy_variables(proxy: str) -> dict[str, str]:
+    """Both browsers heed these too."""
+    variables = {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "localhost,127.0.0.1,::1"}
+    return variables | {name.upper(): value for name, value in variables.items()} if proxy else {}
 
 
 def _wait_for_report(pipe: int, server: str) -> None:
