@@ -113,7 +113,7 @@ class World:
         return min(USE, max(through, default=NONE))
 
     def visible(self, person):
-        marks = set()
+        marks = {self.mark_of(person)}  # The name of their secret.
         for key, chat in (*self.chats.items(), *self.deleted):
             if self.chat_right(person, chat):
                 marks |= {key, chat.mark}
@@ -171,6 +171,12 @@ class World:
                 known |= {"name": pick(["list_windows", "routine"])}
             case "users":
                 known |= {"name": pick([*self.names.values()]), "scopes": [*map(str, pick(ACCESS))]}
+            case "secrets":
+                known |= {
+                    "name": self.mark_of(person),
+                    "siteOrApp": "app",
+                    "value": self.mark_of("never"),
+                }
             case "routines":
                 text = f"version: 1\nabout: {self.mark_of(routine)}\nsteps:\n  - open: app\n"
                 known |= {"name": routine, "text": text, "replace": True}
@@ -286,7 +292,7 @@ class World:
             return {}, error.message
 
     async def step(self):
-        before = {person: self.visible(person) for person in self.scopes}
+        before = {person: self.visible(person) for person in self.names}
         tab, dice = self.chance.choice(self.tabs), self.chance.random()
         person, run = tab.person.id, self.gateway.turns.running(self.chance.choice(KEYS))
         if run and dice < 0.25:
@@ -373,4 +379,5 @@ def test_nothing_reaches_someone_who_may_not_see_it(worlds):
     assert [name for name in OFTEN if tally["done", name] < 10] == []
     events = "chat agent session.message sessions.changed approval.requested portal.changed"
     assert [name for name in events.split() if tally["event", name] < 10] == []
+    assert tally["done", "secrets.set"]
     assert min(tally[each] for each in ("refused", "seen", "touched")) > 30, tally

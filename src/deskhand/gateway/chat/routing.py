@@ -18,7 +18,7 @@ from deskhand.gateway.auth.scopes import Scope
 from deskhand.text import brief, quote
 
 
-class Party:
+class TurnParty:
     """The people in one turn."""
 
     def __init__(self, owner: Requester) -> None:

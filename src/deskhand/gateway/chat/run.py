@@ -12,7 +12,7 @@ from typing import Any
 from deskhand.gateway.auth.access import Access, Right
 from deskhand.gateway.auth.people import People, Requester
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.chat.routing import Party
+from deskhand.gateway.chat.routing import TurnParty
 from deskhand.gateway.chat.sessions import Sessions
 from deskhand.gateway.chat.transcripts import ChatMessage, Transcripts
 from deskhand.gateway.connections import Connections, Topic
@@ -54,7 +54,7 @@ class Run:
     def __init__(self, chats: Chats, session_key: str, owner: Requester) -> None:
         self.id = f"run_{secrets.token_hex(8)}"
         self.session_key = session_key
-        self.party = Party(owner)
+        self.party = TurnParty(owner)
         self.senders: set[str] = set()
         """The connections that its messages came on."""
 

@@ -10,7 +10,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.people import Actor, Requester
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.chat.routing import Party, no_target
+from deskhand.gateway.chat.routing import TurnParty, no_target
 from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.state import Gateway
 
@@ -23,7 +23,7 @@ class Caller:
     conversation: str
     """Its name on the desktop, under which element IDs last from call to call."""
 
-    party: Party | None = None
+    party: TurnParty | None = None
     """Only a turn has one."""
 
     program: str | None = None
