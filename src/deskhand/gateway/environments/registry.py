@@ -181,7 +181,8 @@ class Environments:
         if sum(each.id == self.own_id or not each.is_stopped for each in self) >= most:
             raise Unavailable(
                 f"{most} environments are running, which is the cap.",
-                "An admin can release or destroy one, or raise max_environments in the settings.",
+                "An admin can stop one, which loses its unsaved work, or raise max_environments in "
+                "the settings.",
             )
 
     def _made_before(self, creator_id: str, idempotency_key: str) -> Environment | None:

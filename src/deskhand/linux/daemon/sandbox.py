@@ -31,6 +31,7 @@ _APART = [
     "/",
 ]
 _RESOLVER_FILE = Path("/etc/resolv.conf")
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
 class CannotConfine(Exception):
@@ -60,7 +61,7 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[byt
         said = paths.log.read_text(errors="replace").strip().splitlines()[-1:]
         why = f"bubblewrap failed ({''.join(said) or f'status {status}'})"
         # Only a machine that confines nothing at all excuses going without.
-        raise DesktopDown(f"{why}.") if _may_confine() else CannotConfine(why)
+        raise DesktopDown(f"{why}.") if _may_confine() else CannotConfine(why + _apparmor_fix())
     pid = json.loads(told)["child-pid"]
     try:
         gate = Gate(pid, proxy)
@@ -73,6 +74,13 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[byt
         raise CannotConfine(str(error)) from None
     gate.serve(ours)
     return bubblewrap, pid, gate.handlers
+
+
+def _apparmor_fix() -> str:
+    """Ubuntu's default since 24.04."""
+    if _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1":
+        return f": give an AppArmor profile to {shutil.which('bwrap')} that allows `userns`"
+    return ""
 
 
 def _may_confine() -> bool:
