@@ -22,7 +22,7 @@ from deskhand.desktop.policy.masking import Password, mask_said
 from deskhand.desktop.read import screenshot
 from deskhand.desktop.response import Response, Unfinished, as_reply
 from deskhand.desktop.sharing.holds import Waiting
-from deskhand.desktop.sharing.party import Party
+from deskhand.desktop.sharing.party import Occupant
 from deskhand.desktop.target import frontmost
 from deskhand.errors import Code, TakenOver, ToolError, Unavailable
 from deskhand.ipc import messages
@@ -68,7 +68,7 @@ class ClientState:
     runner: object = None
     """The connection whose task or routine is running."""
 
-    turn: Party = field(default_factory=Party)
+    turn: Occupant = field(default_factory=Occupant)
     """That run, as it holds the conversation."""
 
 
@@ -229,7 +229,7 @@ async def _call(request: _Request, message: Call) -> Response:
 async def _begin_task(request: _Request, message: messages.BeginTask) -> None:
     context, client, conversation = request.context, request.client, request.context.conversation
     # Several commands may name one conversation, which has one target and one replay.
-    turn, waiting = Party(message.name), Waiting(_RUN_WAIT_SECONDS, request.sender.tell)
+    turn, waiting = Occupant(message.name), Waiting(_RUN_WAIT_SECONDS, request.sender.tell)
     async with context.desktop.holds.turn(turn, conversation, "this conversation", waiting):
         client.turn, client.runner = turn, request.sender.connection
     conversation.party.run = message.name

@@ -16,7 +16,7 @@ from deskhand.desktop.policy.masking import (
     distinctive_spans,
     masked,
 )
-from deskhand.desktop.sharing.party import Party
+from deskhand.desktop.sharing.party import Occupant
 from deskhand.tree.node import PRESSABLE, Node
 
 _MOST_WATCHED = 200
@@ -75,7 +75,7 @@ class Passwords:
         self.pids_with_secrets: set[int] = set()
         """The apps that were given a password which no model has seen."""
 
-        self._entered: WeakKeyDictionary[Party, Counter[str]] = WeakKeyDictionary()
+        self._entered: WeakKeyDictionary[Occupant, Counter[str]] = WeakKeyDictionary()
         self._watches: deque[_Watch] = deque(maxlen=_MOST_WATCHED)
         self._fields: set[Hashable] = set()
         self._contents: dict[Hashable, str] = {}
@@ -84,11 +84,11 @@ class Passwords:
     def has_any(self) -> bool:
         return bool(self.distinctive or self._watches)
 
-    def entered_by(self, party: Party) -> Counter[str]:
+    def entered_by(self, party: Occupant) -> Counter[str]:
         """Each password, however short, and how often it was noted."""
         return self._entered.setdefault(party, Counter())
 
-    def remember(self, party: Party, text: str) -> Password:
+    def remember(self, party: Occupant, text: str) -> Password:
         password = self.distinctive.get(text) or Password(text)
         if text.strip():
             self.entered_by(party)[text] += 1
@@ -121,7 +121,7 @@ class Passwords:
         watch.is_familiar = is_short or any(map(password.spans, words))
         self._watches.append(watch)
 
-    def forget_prefix(self, party: Party, text: str) -> None:
+    def forget_prefix(self, party: Occupant, text: str) -> None:
         """Key by key, each start of a password would count as one."""
         self.entered_by(party).pop(text, None)
         if not any(text in entered for entered in self._entered.values()):

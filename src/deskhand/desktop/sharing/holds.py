@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from deskhand.desktop.sharing.party import Party
+from deskhand.desktop.sharing.party import Occupant
 from deskhand.errors import Code, ToolError
 
 
@@ -23,23 +23,23 @@ class Waiting:
 
 @dataclass(frozen=True, eq=False)
 class _Ticket:
-    party: Party
+    party: Occupant
     thing: Hashable
 
 
 class Holds:
     def __init__(self) -> None:
-        self._in_call: dict[Hashable, Party] = {}
-        self._by_run: dict[Hashable, Party] = {}
+        self._in_call: dict[Hashable, Occupant] = {}
+        self._by_run: dict[Hashable, Occupant] = {}
         self._queue: list[_Ticket] = []
         self._changed = asyncio.Event()
 
-    def holder(self, thing: Hashable) -> Party | None:
+    def holder(self, thing: Hashable) -> Occupant | None:
         return self._by_run.get(thing) or self._in_call.get(thing)
 
     @asynccontextmanager
     async def turn(
-        self, party: Party, thing: Hashable, name: str, waiting: Waiting
+        self, party: Occupant, thing: Hashable, name: str, waiting: Waiting
     ) -> AsyncIterator[str]:
         """Gives whom it had to wait for, if anybody. Raises BUSY."""
         waited_for = await self._wait(_Ticket(party, thing), name, waiting)
@@ -52,7 +52,7 @@ class Holds:
             del self._in_call[thing]
             self._wake()
 
-    def end_run(self, party: Party) -> None:
+    def end_run(self, party: Occupant) -> None:
         party.run = ""
         self._by_run = {thing: each for thing, each in self._by_run.items() if each is not party}
         self._wake()
@@ -82,7 +82,7 @@ class Holds:
             self._wake()
         return told
 
-    def _ahead_of(self, ticket: _Ticket) -> Party | None:
+    def _ahead_of(self, ticket: _Ticket) -> Occupant | None:
         holder = self._by_run.get(ticket.thing)
         if holder and holder is not ticket.party:
             return holder
@@ -94,7 +94,7 @@ class Holds:
         )
         return self._in_call.get(ticket.thing) or next(earlier, None)
 
-    def _waits_for(self, thing: Hashable, party: Party, seen: set[Party]) -> bool:
+    def _waits_for(self, thing: Hashable, party: Occupant, seen: set[Occupant]) -> bool:
         """Whether the run that holds this cannot end before `party`'s does."""
         holder = self._by_run.get(thing)
         if not holder or holder is party or holder in seen:

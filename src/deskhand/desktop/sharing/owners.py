@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 from deskhand.backend.types import App, Window
-from deskhand.desktop.sharing.party import Party
+from deskhand.desktop.sharing.party import Occupant
 
 # A window that comes later than this after an input is nobody's.
 _CAUSED_SECONDS = 10
@@ -17,8 +17,8 @@ class Owners:
         self.inputs: Counter[int] = Counter()
         """How many calls have given each window input."""
 
-        self._openers: dict[int, Party | None] = {}
-        self._causes: dict[Hashable, tuple[Party, float]] = {}
+        self._openers: dict[int, Occupant | None] = {}
+        self._causes: dict[Hashable, tuple[Occupant, float]] = {}
         """By window number or app: who acted there last, and until when."""
 
     def note(self, windows: list[Window]) -> None:
@@ -33,18 +33,18 @@ class Owners:
             del self.inputs[number]
             self._causes.pop(number, None)
 
-    def opener(self, window: Window) -> Party | None:
+    def opener(self, window: Window) -> Occupant | None:
         return self._openers.get(window.number)
 
     def is_unclaimed(self, window: Window) -> bool:
         opener = self.opener(window)
         return not opener or opener.has_left
 
-    def claim(self, window: Window, party: Party) -> None:
+    def claim(self, window: Window, party: Occupant) -> None:
         self._openers[window.number] = party
 
     @contextmanager
-    def causing(self, party: Party, app: App, window: Window | None = None) -> Iterator[None]:
+    def causing(self, party: Occupant, app: App, window: Window | None = None) -> Iterator[None]:
         """The windows that come up meanwhile, or soon after, are this party's."""
         keys = [app.bundle_id, window.number] if window else [app.bundle_id]
         self._causes |= dict.fromkeys(keys, (party, float("inf")))
@@ -55,6 +55,6 @@ class Owners:
                 if key in self._causes and self._causes[key][0] is party:
                     self._causes[key] = party, time.monotonic() + _CAUSED_SECONDS
 
-    def _cause(self, key: Hashable) -> Party | None:
+    def _cause(self, key: Hashable) -> Occupant | None:
         party, until = self._causes.get(key, (None, 0))
         return party if time.monotonic() < until else None

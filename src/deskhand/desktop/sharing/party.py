@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(eq=False)
-class Party:
+class Occupant:
     run: str = ""
     """While it runs a task or a routine: what to call that, such as "Ada's task"."""
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from deskhand.desktop.policy.masking import MASK, Password, mask_said, mask_written
 from deskhand.desktop.policy.passwords import Passwords
-from deskhand.desktop.sharing.party import Party
+from deskhand.desktop.sharing.party import Occupant
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 distinctive = st.text("aZ09äß€😀*!~&%+\"'\\/<> -", max_size=8).map(lambda middle: f"Zq{middle}7#x")
@@ -77,5 +77,5 @@ def test_in_a_chat_an_ordinary_one_is_masked_where_it_is_spoken_of(word, text, s
 
 def test_one_that_an_error_cuts_short_is_masked():
     passwords = Passwords()
-    passwords.remember(Party(), "mirthful-quince-71")
+    passwords.remember(Occupant(), "mirthful-quince-71")
     assert passwords.scrub('It reads "Key mirthful-qu…".') == f'It reads "Key {MASK}…".'

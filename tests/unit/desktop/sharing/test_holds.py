@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.desktop.sharing.holds import Holds, Waiting
-from deskhand.desktop.sharing.party import Party
+from deskhand.desktop.sharing.party import Occupant
 from deskhand.errors import Code, ToolError
 
 
@@ -16,17 +16,17 @@ async def use(holds, party, window, waiting=None):
 
 def test_waiters_go_in_the_order_that_they_came():
     async def run():
-        holds, holder, order, told = Holds(), Party("a routine"), [], []
+        holds, holder, order, told = Holds(), Occupant("a routine"), [], []
         await use(holds, holder, 1)
 
         async def wait(number):
-            await use(holds, Party(), 1, Waiting(tell=told.append))
+            await use(holds, Occupant(), 1, Waiting(tell=told.append))
             order.append(number)
 
         waiters = asyncio.gather(*map(wait, range(5)))
         await asyncio.sleep(0)
         await use(holds, holder, 1)
-        await use(holds, Party(), 2)
+        await use(holds, Occupant(), 2)
         assert order == []
         holds.end_run(holder)
         await waiters
@@ -39,8 +39,8 @@ def test_waiters_go_in_the_order_that_they_came():
 def test_a_wait_ends_as_busy_and_names_the_holder():
     async def run():
         holds = Holds()
-        await use(holds, Party("Ada's task"), 1)
-        await use(holds, Party(), 1, Waiting(seconds=0))
+        await use(holds, Occupant("Ada's task"), 1)
+        await use(holds, Occupant(), 1, Waiting(seconds=0))
 
     with pytest.raises(ToolError, match="BUSY: Window 1 is still held by Ada's task"):
         asyncio.run(run())
@@ -51,7 +51,7 @@ def test_runs_never_share_a_window_and_never_deadlock(plans):
     holds, users, finished = Holds(), {}, []
 
     async def run(plan):
-        party = Party("a task")
+        party = Occupant("a task")
         try:
             for window in plan:
                 async with holds.turn(party, window, "a window", Waiting(seconds=20)):
