@@ -40,7 +40,9 @@ class Scene:
     def serve(self, pages: dict[str, str]) -> Site:
         site = self._stack.enter_context(closing(Site(pages)))
         opened = Settings(reach=(str(address_of(site.address)),))
-        local.attach(self._desktop, opened).socket.close()
+        if attachment := local.find(self._desktop):
+            with attachment.socket:
+                local.set_network(self._desktop, attachment, opened)
         return site
 
     def file(self, name: str) -> Path:
