@@ -7,6 +7,7 @@ import importlib
 import io
 import os
 import sys
+from collections.abc import Callable, Sequence
 
 from deskhand.errors import ToolError
 
@@ -20,7 +21,7 @@ def main() -> int:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal is UTF-8.
-    parser = build_parser()
+    parser = build_parser(sys.argv[1:2])
     arguments = parser.parse_args()
     if arguments.version:
         from importlib.metadata import version
@@ -46,28 +47,30 @@ def main() -> int:
     return status
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(first_word: Sequence[str] = ()) -> argparse.ArgumentParser:
+    """If the first word is a command, the others are left out: they take 10 ms to declare."""
     parser = argparse.ArgumentParser(
         "deskhand", description="Let an AI agent work real desktop apps."
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     _add_desktop(parser, default=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-
-    def add(name: str, summary: str) -> argparse.ArgumentParser:
+    for name in _COMMANDS.keys() & first_word or _COMMANDS:
+        summary, add_arguments = _COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary)
         _add_desktop(command, default=argparse.SUPPRESS)
-        return command
+        add_arguments(command)
+    return parser
 
-    run = add("run", "Pursue a goal with a model. Exits 0 only if it was achieved.")
+
+def _add_run(run: argparse.ArgumentParser) -> None:
     run.add_argument("goal", metavar="GOAL")
     run.add_argument("--json", action="store_true", help="print the result as JSON")
     _add_saving(run, "if it is achieved, keep it as a routine", "name a value of that routine")
     _add_model(run)
 
-    _add_routine_commands(add("routine", "Replay saved work, with no model."))
 
-    serve = add("serve", "Serve the Control UI, the Gateway protocol and MCP on one port.")
+def _add_serve(serve: argparse.ArgumentParser) -> None:
     serve.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
     serve.add_argument("--port", help="default: 7878; 0 takes any free one")
     serve.add_argument("--public-url", metavar="URL", help="its address behind a proxy")
@@ -76,13 +79,8 @@ def build_parser() -> argparse.ArgumentParser:
     serve.add_argument("--no-open", action="store_true", help="do not open a browser")
     _add_model(serve)
 
-    _add_user_commands(add("user", "Manage who can sign in to the Gateway."))
 
-    _add_secret_commands(add("secret", "Store passwords that tasks enter by name, unseen."))
-
-    _add_model(add("mcp", "Serve the tools over MCP on standard input and output."))
-
-    call = add("call", "Call one tool. Element IDs last from call to call.")
+def _add_call(call: argparse.ArgumentParser) -> None:
     call.add_argument("tool", metavar="TOOL", nargs="?", help="leave it out to list the tools")
     call.add_argument(
         "json", metavar="JSON", nargs="?", default="{}", help="its arguments; - for standard input"
@@ -90,14 +88,10 @@ def build_parser() -> argparse.ArgumentParser:
     call.add_argument("--image", metavar="FILE", help="where to save a screenshot")
     _add_model(call)
 
-    add("desktops", "List the desktops and their home folders.")
 
-    stop = add("stop", "Stop a desktop and its apps. Unsaved work in them is lost.")
+def _add_stop(stop: argparse.ArgumentParser) -> None:
     stop.add_argument("--all", action="store_true", help="stop every desktop")
     stop.add_argument("--yes", action="store_true", help="do not ask about windows and jobs")
-
-    _add_model(add("doctor", "Try every part, and say how to fix each that fails."))
-    return parser
 
 
 def _add_routine_commands(routine: argparse.ArgumentParser) -> None:
@@ -177,3 +171,17 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow", metavar="APP", action="append", help="approve an app ahead of time; may repeat"
     )
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
+    "run": ("Pursue a goal with a model. Exits 0 only if it was achieved.", _add_run),
+    "routine": ("Replay saved work, with no model.", _add_routine_commands),
+    "serve": ("Serve the Control UI, the Gateway protocol and MCP on one port.", _add_serve),
+    "user": ("Manage who can sign in to the Gateway.", _add_user_commands),
+    "secret": ("Store passwords that tasks enter by name, unseen.", _add_secret_commands),
+    "mcp": ("Serve the tools over MCP on standard input and output.", _add_model),
+    "call": ("Call one tool. Element IDs last from call to call.", _add_call),
+    "desktops": ("List the desktops and their home folders.", lambda _: None),
+    "stop": ("Stop a desktop and its apps. Unsaved work in them is lost.", _add_stop),
+    "doctor": ("Try every part, and say how to fix each that fails.", _add_model),
+}

@@ -4,9 +4,8 @@ import os
 import socket
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from deskhand.backend.platform import A, DidNotStart, StartOptions
 from deskhand.config.paths import DesktopPaths, desktops_folder
@@ -26,14 +25,12 @@ START_SECONDS = 30
 STOP_SECONDS = 10
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(NamedTuple):
     socket: socket.socket
     greeting: protocol.Greeting
 
 
-@dataclass(frozen=True)
-class DesktopStatus:
+class DesktopStatus(NamedTuple):
     name: str
     home: Path
     pid: int | None
