@@ -9,13 +9,14 @@ from deskhand.config.secrets import origin_of
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.passwords import note_password
 from deskhand.desktop.actions.work import Work
+from deskhand.desktop.policy.masking import SHORTEST
 from deskhand.desktop.read.look import POLL_SECONDS
 from deskhand.errors import Code, ToolError
 from deskhand.ipc.secrets import SecretRequest
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention
 
-_KEY_SECONDS = 3
+_KEY_SECONDS = 10
 _SETTLE_SECONDS = 1
 
 
@@ -27,7 +28,7 @@ async def enter_secret(work: Work, node: Node, name: str) -> str:
     names = [app.bundle_id, app.name, *sorted(app.aliases)]
     value = await work.context.ask_secret(SecretRequest(name, origin, names))
     work.context.desktop.passwords.pids_with_secrets.add(work.window.pid)
-    await note_password(work, node, value, work.snapshot)
+    await note_password(work, node, value, work.snapshot, by_name=True)
     if origin is None and await work.controls.set_text(node, value):
         return value
     if not work.controls.actions_only:
@@ -40,9 +41,15 @@ async def enter_secret(work: Work, node: Node, name: str) -> str:
     # Keys go wherever the focus is, and a page can move it at any time, also into another frame.
     for count, character in enumerate(value, 1):
         await work.hands.type(character)
-        if count < len(value):
+        if count == len(value):
+            break
+        try:
             await _await_keys(work, node, value[:count])
             await _check_still_there(work, node, origin)
+        except ToolError:
+            if count >= SHORTEST:  # The page may repeat as much as it got.
+                await note_password(work, node, value[:count], work.snapshot, by_name=True)
+            raise
     return value
 
 

@@ -22,9 +22,11 @@ SHORTEST = 4
 Span = tuple[int, int]
 
 _MASK = re.escape(MASK)
-_WORDS = re.compile(r"[^\W\d_]{1,16}[.!?]?|(?=.{,12}\Z)[^\W\d_]+([ '-][^\W\d_]+)+[.!?]?")
+# Generated app passwords are 16 letters, and hardly a word is.
+_WORDS = re.compile(r"[^\W\d_]{1,14}[.!?]?|(?=.{,12}\Z)[^\W\d_]+([ '-][^\W\d_]+)+[.!?]?")
 _NUMBER = re.compile(r"[-+]?\d([.,:/ -]?\d){,7}")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|\\|&#?\w+;")
+_BACKSLASH = r"(?:\\|%5c)"
 _LONGEST_SPELLED = 200
 _LABEL = (
     r"(?<![a-z])(?:(?:pass(?:word|code|phrase|wd)?|pwd?|pin|secret|code|key|typed|entered)"
@@ -140,16 +142,18 @@ def _spellings(character: str) -> str:
     """In lower case and each once, or a failing search would try every combination of twins."""
     literals = {character, character.upper(), unicodedata.normalize("NFD", character)}
     forms = {re.escape(each.lower()) for each in literals}
+    if len(character.lower()) > 1:  # İ does not match its own lower case.
+        forms.add(character)
     for each in (e for e in {character, character.lower(), character.upper()} if len(e) == 1):
         code, units = ord(each), each.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
         # A page that names no encoding sends its forms in Windows-1252, and the rest as &#N;.
         for encoded in (each.encode(errors="surrogatepass"), each.encode("cp1252", "ignore")):
             forms.add("".join(f"%(?:25)*{byte:02x}" for byte in encoded))
-        forms.add("".join(rf"(?:\\{{1,2}}|%)u{unit}" for unit in units))
+        forms.add("".join(f"(?:{_BACKSLASH}{{1,2}}|%)u{unit}" for unit in units))
         forms |= {rf"\\x{code:02x}", f"&#0*{code};", f"&#x0*{code:x};", f"%26%23{code}%3b"}
         forms |= {f"&(?:amp;)?{name}" for name in _entities().get(each, ())}
     if character in "\"'/":
-        forms.add(rf"\\{{1,3}}{character}")
+        forms.add(f"{_BACKSLASH}{{1,3}}(?:{character}|%{ord(character):02x})")
     if character == " ":
         forms |= {r"\+", "%2b", "\xa0", "\n"}
     return f"(?:{'|'.join(sorted(filter(None, forms), key=lambda form: (-len(form), form)))})"

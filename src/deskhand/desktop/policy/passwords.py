@@ -79,6 +79,7 @@ class Passwords:
         self._watches: deque[_Watch] = deque(maxlen=_MOST_WATCHED)
         self._fields: set[Hashable] = set()
         self._contents: dict[Hashable, str] = {}
+        self._given_whole: set[str] = set()
 
     @property
     def has_any(self) -> bool:
@@ -88,9 +89,10 @@ class Passwords:
         """Each password, however short, and how often it was noted."""
         return self._entered.setdefault(party, Counter())
 
-    def remember(self, party: Occupant, text: str) -> Password:
+    def remember(self, party: Occupant, text: str, by_name: bool = False) -> Password:
         password = self.distinctive.get(text) or Password(text)
-        if text.strip():
+        # No chat gave a secret, so an ordinary one would be masked only where it is data.
+        if text.strip() and not (by_name and password.is_ordinary):
             self.entered_by(party)[text] += 1
         if not password.is_ordinary:
             self.distinctive[text] = password
@@ -121,8 +123,14 @@ class Passwords:
         watch.is_familiar = is_short or any(map(password.spans, words))
         self._watches.append(watch)
 
+    def keep(self, text: str) -> None:
+        """It did not come key by key, so the app may have repeated it before any further key."""
+        self._given_whole.add(text)
+
     def forget_prefix(self, party: Occupant, text: str) -> None:
         """Key by key, each start of a password would count as one."""
+        if text in self._given_whole:
+            return
         self.entered_by(party).pop(text, None)
         if not any(text in entered for entered in self._entered.values()):
             self.distinctive.pop(text, None)

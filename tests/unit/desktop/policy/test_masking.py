@@ -23,6 +23,7 @@ SPELLINGS = [
     lambda text: quote(text.upper(), safe=""),
     lambda text: quote_plus(text, safe="*").replace("~", "%7e"),
     lambda text: quote(quote_plus(text)),
+    lambda text: quote(json.dumps(text)[1:-1]),
     lambda text: quote_plus(text, encoding="cp1252", errors="xmlcharrefreplace"),
     lambda text: "".join(f"%{byte:02x}" for byte in text.encode()),
     lambda text: json.dumps(text, ensure_ascii=False).replace("/", "\\/"),
@@ -37,6 +38,12 @@ def test_a_distinctive_password_is_masked_in_every_spelling(text, around):
     for spell in SPELLINGS:
         shown = mask_written(around + spell(text) + around, [password])
         assert shown.replace('"', "") == around + MASK + around
+
+
+@pytest.mark.parametrize("text", ["İstanbul#1", 'Mä"d/e\\😀9', "xkqzvbnmaoeuwrtp"])
+def test_so_are_odd_letters_and_a_generated_row_of_letters(text):
+    for spell in SPELLINGS:
+        assert mask_written(spell(text), [Password(text)]).strip('"') == MASK
 
 
 @seeded

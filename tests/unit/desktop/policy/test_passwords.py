@@ -6,8 +6,11 @@ import pytest
 from support.fake.apps import LONG_TEXT
 from support.fake.toolkit import FakeWindow, Widget
 
+from deskhand.config.settings import desktop_rules
+from deskhand.daemon.methods import Sender
 from deskhand.desktop.policy.masking import MASK, Password
 from deskhand.ipc.messages import ListPasswords, Redact
+from deskhand.ipc.protocol import Call
 
 PASSWORD = "mirthful quince&71"
 
@@ -184,3 +187,33 @@ def test_no_secret_is_even_asked_for_where_it_would_show(form, desktop, ids):
         step = {"action": "fill", "elementID": ids(name), "text": "{{secret:bank}}"}
         assert "only into a password field" in desktop.fails("INVALID_ARGUMENT", "perform", **step)
     assert form["Name"].value == form["Password"].value == ""
+
+
+def enter_secret(desktop, field, value):
+    async def give(request):
+        return value
+
+    call = Call("perform", {"action": "fill", "elementID": field, "text": "{{secret:bank}}"})
+    client = desktop.client
+    sender = Sender(ask_secret=give)
+    return desktop.wait_for(client._methods.answer(call, client._state, desktop_rules(), sender))
+
+
+def test_an_ordinary_secret_is_not_given_away_by_masking_its_chat(form, desktop, ids):
+    enter_secret(desktop, ids("Password"), "2024")
+    form.add(Widget("text", "Hello 2024"))
+    assert f"Hello {MASK}" in desktop.read()
+    assert desktop.request(ListPasswords()) == []
+    assert desktop.request(Redact("Use the 2024 rates, or use 2024")).count("2024") == 2
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_one_more_key_in_the_field_unmasks_no_echo(form, desktop, connect, ids, by_name):
+    if by_name:
+        enter_secret(desktop, ids("Password"), PASSWORD)
+    else:
+        desktop.do("fill", ids("Password"), text=PASSWORD)
+    form.add(Widget("text", f"Heard {PASSWORD}"))
+    desktop.do("type", ids("Password"), text="x")
+    assert form["Password"].value == f"{PASSWORD}x"
+    assert f"Heard {MASK}" in connect().read()
