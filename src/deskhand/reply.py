@@ -19,6 +19,8 @@ class Element(NamedTuple):
 
     change: Change
     depth: int = 0
+    remarks: str = ""
+    """What its line adds in brackets, such as which part of a long text or a sheet is in view."""
 
 
 class WindowInfo(NamedTuple):

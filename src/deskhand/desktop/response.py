@@ -10,7 +10,7 @@ from deskhand.reply import Change, Element, Reply, WindowEvent, WindowInfo
 from deskhand.text import escape, quote
 from deskhand.tree.node import SHOWN_STATES
 from deskhand.tree.outline import LONGEST_LINE, Line
-from deskhand.tree.render import render
+from deskhand.tree.render import remarks_on, render
 
 _CHANGES: dict[str, Change] = {"": "", "+ ": "added", "~ ": "changed"}
 
@@ -27,7 +27,10 @@ class ElementLine(NamedTuple):
         value = node.value or "\t".join((node.cells or {}).values())
         states = tuple(state for state in SHOWN_STATES if state in node.states)
         name, change = node.name[:LONGEST_LINE], _CHANGES[line.mark]
-        element = Element(node.role, name, value, states, line.element_id, change, line.depth)
+        remarks = " ".join(remarks_on(node))
+        element = Element(
+            node.role, name, value, states, line.element_id, change, line.depth, remarks
+        )
         return cls(render(line), element)
 
 

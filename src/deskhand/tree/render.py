@@ -26,14 +26,16 @@ def describe(node: Node, *, with_focus: bool = True) -> str:
             parts.append(f"(cut from {len(node.name)} characters)")
     if node.value:
         parts.append(f"= {quote(node.value)}")
-    if node.note:
-        parts.append(f"({node.note})")
-    if node.extent:
-        parts.append(_describe_extent(node.extent))
+    parts += remarks_on(node)
     states = [s for s in SHOWN_STATES if s in node.states and (with_focus or s != "focused")]
     if states:
         parts.append(f"[{', '.join(states)}]")
     return " ".join(parts)
+
+
+def remarks_on(node: Node) -> list[str]:
+    note = [f"({node.note})"] if node.note else []
+    return [*note, _describe_extent(node.extent)] if node.extent else note
 
 
 def mention(node: Node) -> str:
