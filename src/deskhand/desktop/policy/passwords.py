@@ -81,10 +81,6 @@ class Passwords:
         self._contents: dict[Hashable, str] = {}
         self._given_whole: set[str] = set()
 
-    @property
-    def has_any(self) -> bool:
-        return bool(self.distinctive or self._watches)
-
     def entered_by(self, party: Occupant) -> Counter[str]:
         """Each password, however short, and how often it was noted."""
         return self._entered.setdefault(party, Counter())
