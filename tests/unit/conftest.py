@@ -89,6 +89,16 @@ def desktop_state():
 
 
 @pytest.fixture
+def until_a_call_waits(desktop_state):
+    async def wait():
+        async with asyncio.timeout(10):
+            while not desktop_state.holds._queue:
+                await asyncio.sleep(0)
+
+    return wait
+
+
+@pytest.fixture
 def connect(backend, desktop_state):
     """Opens one more conversation. The desktop has no workspace."""
     methods = Methods(backend, desktop_state, None, None, lambda: asyncio.sleep(0))

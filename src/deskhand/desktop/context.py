@@ -9,7 +9,7 @@ from deskhand.backend.types import Window
 from deskhand.desktop.conversation import Conversation, DesktopState, Focus
 from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.guard import Guard
-from deskhand.desktop.sharing.holds import Waiting
+from deskhand.desktop.sharing.holds import Waited, Waiting
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.ipc.secrets import SecretRequest
@@ -36,8 +36,7 @@ class Context:
 
     def windows(self) -> list[Window]:
         """Front to back, without the browser windows in which others have their tabs."""
-        windows = self._noted_windows()
-        return [w for w in windows if not (w.app.is_agents_browser and self.is_others(w))]
+        return [window for window in self._noted_windows() if not self._has_others_tabs(window)]
 
     def own_windows(self) -> list[Window]:
         """Without any that another conversation's input brought up, which are no effect of ours."""
@@ -48,7 +47,7 @@ class Context:
         is_used = window.number in party.used
         return not is_used and self.desktop.owners.opener(window) not in (None, party)
 
-    def turn_in(self, window: Window) -> AbstractAsyncContextManager[str]:
+    def turn_in(self, window: Window) -> AbstractAsyncContextManager[Waited | None]:
         """A dialog goes with the window that owns it. See `Holds.turn`."""
         main = self._with_owners(window)[-1]
         name = f"window {main.stable_id}"
@@ -74,6 +73,10 @@ class Context:
         conversation.party.used.intersection_update(now)
         opened = [window for number, window in now.items() if number not in before]
         return opened, [self.guard.shown(w) for number, w in before.items() if number not in now]
+
+    def _has_others_tabs(self, window: Window) -> bool:
+        is_free = self.desktop.owners.is_unclaimed(window)
+        return window.app.is_agents_browser and not is_free and self.is_others(window)
 
     def _noted_windows(self) -> list[Window]:
         self.desktop.owners.note(windows := self.guard.windows())

@@ -95,8 +95,14 @@ def _implied(context: Context, windows: list[Window]) -> Window:
             return by_id[window.stable_id]
     if remembered:
         raise not_found(remembered[0].stable_id, ": it was your target, and it has closed")
-    if in_front := frontmost(windows):
+    if in_front := frontmost(context.windows()):
         return in_front
+    if others := frontmost(windows):
+        raise ToolError(
+            Code.WINDOW_NOT_FOUND,
+            f"You have no window yet, and {others.stable_id} holds another conversation's tabs.",
+            "Call open_urls or open_app. Give that windowID only if you are to work on its page.",
+        )
     raise ToolError(
         Code.WINDOW_NOT_FOUND, "No window is open.", "Call open_app or open_urls first."
     )

@@ -4,7 +4,7 @@ import re
 from contextlib import ExitStack
 
 import pytest
-from support.driver import element
+from support.driver import element, window_id
 from support.homes import new_home
 from support.waiting import eventually
 
@@ -32,16 +32,17 @@ def visit(shared_home, browser, monkeypatch, connect, desktop, site):
         return 'Window: "Blank' in tidier.call("list_windows")
 
     def visit(page):
-        tabs.append(page)
-        return desktop.call("open_urls", urls=[site.url(page)])
+        reply = desktop.call("open_urls", urls=[site.url(page)])
+        tabs.append(window_id(reply))
+        return reply
 
     if not is_blank():
         tidier.call("open_urls", urls=[site.url("blank.html")])
     yield visit
     with ExitStack() as on_failure:
         on_failure.callback(local.stop, "main")
-        for _ in tabs:
-            tidier.do("shortcut", shortcut="ctrl+w")
+        for window in tabs:
+            tidier.do("shortcut", shortcut="ctrl+w", windowID=window)
         eventually(is_blank)
         on_failure.pop_all()
 

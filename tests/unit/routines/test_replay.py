@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from support.driver import element
 from support.fake.toolkit import Widget, button
@@ -7,9 +9,13 @@ from deskhand.agent.context import RunContext, Watcher
 from deskhand.agent.outcome import Stop
 from deskhand.agent.routines import Replay
 from deskhand.config.settings import Settings, config_file
+from deskhand.desktop.actions import launch
+from deskhand.desktop.sharing import holds
 from deskhand.errors import ToolError
+from deskhand.ipc.messages import BeginTask, EndTask
 from deskhand.routines.format.parse import parse
 from deskhand.routines.messages import BeginRecording, EndRecording
+from deskhand.routines.replay import state
 
 SENDING = """
   - switch: orders
@@ -180,3 +186,50 @@ def test_a_routine_shows_no_part_of_a_password(form, replay):
   - read: text "Key q${rest}"
 """
     assert replay(steps, "passwords: [pin]", pin="quince-71").values == {"rest": "[password]"}
+
+
+def test_a_wait_for_another_run_is_not_taken_from_a_steps_timeout(
+    orders, connect, monkeypatch, until_a_call_waits
+):
+    one, other, clock = connect(), connect(), SimpleNamespace(now=0)
+    for module in (state, holds):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    other.request(BeginTask("a task"))
+    other.do("click", element(other.read(), "Note"))
+    orders.title, looks = "Saving", []
+
+    async def refresh_windows():
+        looks.append(orders.title)
+        orders.title = "Orders" if len(looks) > 1 else "Saving"
+
+    async def end_after_a_minute():
+        await until_a_call_waits()
+        clock.now += 60
+        await other.client.request(EndTask())
+
+    orders.backend.refresh_windows = refresh_windows
+    routine = parse("version: 1\nsteps:\n  - switch: orders\n    window: Orders\n", "test")
+    ending = one.loop.create_task(end_after_a_minute())
+    assert play(one, routine).stop is Stop.ACHIEVED
+    assert ending.done()
+
+
+def test_another_runs_dialog_that_closes_as_the_app_is_opened(form, connect, monkeypatch):
+    form.activate(form["Ask"])
+    dialog, present = form.backend.open_windows[0], launch.present
+
+    async def present_then_close(context, snapshot):
+        parts = await present(context, snapshot)
+        if dialog in form.backend.open_windows:
+            dialog.close()
+        return parts
+
+    monkeypatch.setattr(launch, "present", present_then_close)
+    steps = '  - open: form\n    timeout: 0.01\n  - click: button "OK"\n'
+    assert play(connect(), parse(f"version: 1\nsteps:\n{steps}", "test")).stop is Stop.ACHIEVED
+
+
+def test_only_its_title_leads_to_a_page_that_another_conversation_opened(connect, replay):
+    connect().call("open_urls", urls=["https://shop.test/Basket"])
+    assert replay("\n  - switch: browser\n    timeout: 0.01").stop is Stop.APP_CHANGED
+    assert replay("\n  - switch: browser\n    window: Basket\n    timeout: 0.01").achieved

@@ -47,12 +47,14 @@ async def working_on(
     window = target(context, window_id, element_id)
     # Before any wait, so that a frozen app keeps no other call waiting.
     await context.apps.check_responding(window)
-    async with context.turn_in(window) as waited_for:
+    async with context.turn_in(window) as waited:
+        if waited:
+            await context.apps.check_responding(window)  # The input before ours may have hung it.
         window = _free_for_input(context, window, element_id)
         owners = context.desktop.owners
         async with SharedHands(context, window) as hands:
             work = Work(context, await look_again(context, window), hands)
-            work.remarks += [f"It first waited for {waited_for}."] if waited_for else []
+            work.remarks += [f"It first waited for {waited.run}."] if waited and waited.run else []
             if window.app.is_agents_browser and owners.is_unclaimed(window):
                 owners.claim(window, context.conversation.party)
             owners.inputs[window.number] += 1
@@ -139,12 +141,25 @@ async def _act(work: Work, step: Action) -> str:
         await keyboard.restore_focus(work)
     work.context.desktop.passwords.note_input(work.window, work.snapshot.root)
     await work.context.observer.acting(work.snapshot, step)
+    may_leave_focus = _may_leave_focus(work, step)
     summary = await _ACTIONS[step.action](work, step)
     if step.action in ("type", "fill"):
         work.context.desktop.typed_at = time.monotonic()
-    if step.action != "hover":
-        work.lost_focus = None
+    if not may_leave_focus:
+        work.take_focus()
     return summary
+
+
+def _may_leave_focus(work: Work, step: Action) -> bool:
+    """Menus and toolbars leave it where it is, which may be in another conversation's field."""
+    if step.action == "hover":
+        return True
+    node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
+    focused = work.snapshot.focused
+    is_command = step.action == "select" or (
+        step.action == "click" and node is not None and node.role == "button"
+    )
+    return is_command and focused is not None and focused is not node
 
 
 class _Effect:

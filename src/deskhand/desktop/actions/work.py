@@ -9,6 +9,7 @@ from deskhand.backend.types import Window
 from deskhand.desktop.action import Place
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.context import Context
+from deskhand.desktop.conversation import Focus
 from deskhand.desktop.policy.guard import GuardedTree
 from deskhand.desktop.read.look import POLL_SECONDS, look_again
 from deskhand.desktop.sheets import block_named
@@ -41,10 +42,20 @@ class Work:
         self._own_at_start = {each.number for each in context.own_windows()}
         number = snapshot.window.number
         left = context.conversation.focus.get(number)
-        self.lost_focus = (
+        self._lost_focus = (
             left if left and left.inputs != context.desktop.owners.inputs[number] else None
         )
-        """Where we left it, if another conversation has given the window input since."""
+        self._focused_at_start = snapshot.focused
+
+    @property
+    def lost_focus(self) -> Focus | None:
+        """Where we left it, if it is still where another conversation's input has since put it."""
+        before, now = self._focused_at_start, self.snapshot.focused
+        return None if before and now and before.key != now.key else self._lost_focus
+
+    def take_focus(self) -> None:
+        """Wherever it is from now on, we put it there."""
+        self._lost_focus = None
 
     @property
     def window(self) -> Window:

@@ -5,6 +5,7 @@ in the order that they came. A wait that could never end is refused at once.
 """
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -21,6 +22,13 @@ class Waiting:
     tell: Callable[[str], None] = lambda _: None
 
 
+@dataclass(frozen=True)
+class Waited:
+    seconds: float
+    run: str
+    """The last task or routine that it waited for, if it was for more than calls."""
+
+
 @dataclass(frozen=True, eq=False)
 class _Ticket:
     party: Occupant
@@ -34,20 +42,17 @@ class Holds:
         self._queue: list[_Ticket] = []
         self._changed = asyncio.Event()
 
-    def holder(self, thing: Hashable) -> Occupant | None:
-        return self._by_run.get(thing) or self._in_call.get(thing)
-
     @asynccontextmanager
     async def turn(
         self, party: Occupant, thing: Hashable, name: str, waiting: Waiting
-    ) -> AsyncIterator[str]:
-        """Gives whom it had to wait for, if anybody. Raises BUSY."""
-        waited_for = await self._wait(_Ticket(party, thing), name, waiting)
+    ) -> AsyncIterator[Waited | None]:
+        """Gives None if nobody was ahead. Raises BUSY."""
+        waited = await self._wait(_Ticket(party, thing), name, waiting)
         self._in_call[thing] = party
         if party.run:
             self._by_run[thing] = party
         try:
-            yield waited_for
+            yield waited
         finally:
             del self._in_call[thing]
             self._wake()
@@ -57,8 +62,8 @@ class Holds:
         self._by_run = {thing: each for thing, each in self._by_run.items() if each is not party}
         self._wake()
 
-    async def _wait(self, ticket: _Ticket, name: str, waiting: Waiting) -> str:
-        told = ""
+    async def _wait(self, ticket: _Ticket, name: str, waiting: Waiting) -> Waited | None:
+        whom, told, start = "", "", time.monotonic()
         self._queue.append(ticket)
         try:
             async with asyncio.timeout(waiting.seconds):
@@ -80,7 +85,7 @@ class Holds:
         finally:
             self._queue.remove(ticket)
             self._wake()
-        return told
+        return Waited(time.monotonic() - start, told) if whom else None
 
     def _ahead_of(self, ticket: _Ticket) -> Occupant | None:
         holder = self._by_run.get(ticket.thing)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from deskhand.backend.types import Direction
+from deskhand.backend.types import Direction, Window
 from deskhand.desktop import target
 from deskhand.desktop.action import ActionKind, make_action
 from deskhand.desktop.actions import launch
@@ -70,19 +70,21 @@ async def _act(replay: ReplayState, step: RoutineStep) -> Response:
 
 
 async def _open(replay: ReplayState, app: str) -> Response:
+    context = replay.context
     while True:
-        response = await launch.open_app(replay.context, app)
-        if not await replay.hold(replay.context.conversation.tracked[-1]):
+        response = await launch.open_app(context, app)
+        tracked = context.conversation.tracked
+        # A run that ended just before we asked has taken its dialog with it.
+        if not await replay.hold(tracked[-1]) and context.guard.window(tracked[0].number):
             return response
 
 
 async def _switch(replay: ReplayState, app: str, title: str) -> Response:
     context = replay.context
-    its_own = [
-        window
-        for window in context.windows()
-        if app.casefold() in window.app.aliases | {window.app.bundle_id.casefold()}
-    ]
+    its_own = _of_app(app, context.windows())
+    if title and not its_own:
+        # Such as the page that `deskhand call` opened for this routine.
+        its_own = _of_app(app, context.guard.windows())
     its_own = [window for window in its_own if not window.blocked] or its_own
     fitting = replay.titled(title, its_own)
     found = [each for each in fitting if not target.modal_dialog(context, each)]
@@ -98,6 +100,10 @@ async def _switch(replay: ReplayState, app: str, title: str) -> Response:
     replay.enter(found[0])
     replay.trail.snapshot_before = await first_look(context, replay.window())
     return Response((), f"Went to {brief(found[0].title)}")
+
+
+def _of_app(app: str, windows: list[Window]) -> list[Window]:
+    return [w for w in windows if app.casefold() in w.app.aliases | {w.app.bundle_id.casefold()}]
 
 
 async def _wait(replay: ReplayState, step: RoutineStep) -> Response:

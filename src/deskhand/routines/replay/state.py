@@ -44,6 +44,8 @@ class ReplayState:
     trail: Trail
     values: Values
     timeout: float
+    _seconds_in_line: float = 0
+    """Spent waiting for a turn in a window, which no timeout counts."""
 
     def enter(self, window: Window) -> None:
         visited = self.trail.visited
@@ -54,12 +56,13 @@ class ReplayState:
 
         True if it had to wait, so that what was seen of the desktop is out of date.
         """
-        async with self.context.turn_in(window) as waited_for:
+        async with self.context.turn_in(window) as waited:
             self.context.conversation.focus.pop(window.number, None)
-        if waited_for:
+        if waited:
+            self._seconds_in_line += waited.seconds
             windows = self.context.guard.windows()
             self.trail.titles_before = {each.number: each.title for each in windows}
-        return bool(waited_for)
+        return bool(waited)
 
     def window(self) -> Window:
         """Under the block list and approvals, as for any call. Raises NotYet."""
@@ -88,9 +91,9 @@ class ReplayState:
         return [w for w in windows if match(pattern or "*", w.title, self.values) is not None]
 
     async def until(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        deadline = time.monotonic() + self.timeout
+        deadline = self._clock() + self.timeout
         while True:
-            is_last = time.monotonic() > deadline
+            is_last = self._clock() > deadline
             try:
                 return await attempt()
             except NotYet as unmet:
@@ -101,6 +104,9 @@ class ReplayState:
                     raise
             await asyncio.sleep(POLL_SECONDS / 2)
             await self.context.apps.refresh_windows()
+
+    def _clock(self) -> float:
+        return time.monotonic() - self._seconds_in_line
 
 
 def titles(windows: list[Window]) -> str:
