@@ -1,6 +1,6 @@
 """Asking a desktop's keeper what is closed, and to open it. Blocking, and light to import.
 
-Names are looked up here, outside the desktop, and the keeper hears only of IP addresses.
+Names are looked up here, outside the desktop. The keeper hears a name only if it has no address.
 """
 
 import socket
@@ -63,7 +63,7 @@ class ClosedAddress(NamedTuple):
     address: Address
     access: Reachability
     behind: tuple[Address, ...] = ()
-    """The IP addresses that it stands for."""
+    """The IP addresses that it stands for, or itself if only a proxy may know them."""
 
     @property
     def cause(self) -> str:
@@ -91,13 +91,13 @@ class ClosedAddress(NamedTuple):
 
 
 def open_setting(ask: AskKeeper, reach: Iterable[str]) -> None:
-    """A name that has no address just now opens nothing, and is looked up at the next attach."""
+    """A name that has no address just now opens only by way of a proxy, until the next attach."""
     entries = [parse_address(each) for each in reach]
     hosts = _look_up(each.host for each in entries)
     ranges = [
         Address(host, each.port)
         for each in entries
-        for host in ([MACHINE] if each == Address(MACHINE) else hosts.get(each.host, ()))
+        for host in ([MACHINE] if each == Address(MACHINE) else hosts[each.host])
     ]
     ask(OpenAddresses(ranges))
 
@@ -116,10 +116,10 @@ def open_given(ask: AskKeeper, addresses: Sequence[Address], may_stay_closed: bo
 def closed_among(ask: AskKeeper, addresses: Sequence[Address]) -> list[ClosedAddress]:
     found, closed = _look_up(each.host for each in addresses), []
     for address in dict.fromkeys(addresses):
-        hosts = found.get(address.host, [])
+        hosts = found[address.host]
         hosts = [each for each in hosts if ":" not in each] or hosts  # It has IPv4 alone.
         judged = dict(zip(hosts, ask(JudgeAddresses(hosts, address.port)), strict=True))
-        if judged and not {Reachability.OPEN, Reachability.BY_PROXY} & {*judged.values()}:
+        if not {Reachability.OPEN, Reachability.BY_PROXY} & {*judged.values()}:
             access = next(each for each in Reachability if each in judged.values())
             behind = (Address(host, address.port) for host in hosts if judged[host] == access)
             closed.append(ClosedAddress(address, access, tuple(behind)))
@@ -133,6 +133,14 @@ def addresses_opened_by(call: Call) -> list[Address]:
     return [address for url in texts if isinstance(url, str) and (address := address_of(url))]
 
 
+def is_name(host: str) -> bool:
+    """As against an IP address or a range."""
+    with suppress(ValueError):
+        ip_network(host)
+        return False
+    return True
+
+
 def ip_addresses(name: str) -> list[str]:
     if f".{name}".rstrip(".").endswith(f".{MACHINE}"):
         return ["127.0.0.1"]  # As browsers have it, whatever the name server says.
@@ -143,20 +151,19 @@ def ip_addresses(name: str) -> list[str]:
 
 
 def _look_up(hosts: Iterable[str]) -> Mapping[str, list[str]]:
-    """Side by side, and not for long: behind a proxy, the name server may never answer."""
-    found: dict[str, list[str]] = {}
+    """Side by side, and not for long: behind a proxy, the name server may never answer.
+
+    A name with no address stands for itself.
+    """
+    found = {host: [host if is_name(host) else host.partition("%")[0]] for host in hosts}
 
     def look_up(name: str) -> None:
-        found[name] = ip_addresses(name)
+        found[name] = ip_addresses(name) or [name]
 
-    lookups = []
-    for host in dict.fromkeys(hosts):
-        try:
-            ip_network(host)
-            found[host] = [host.partition("%")[0]]
-        except ValueError:
-            lookups.append(threading.Thread(target=look_up, args=(host,), daemon=True))
-            lookups[-1].start()
+    names = filter(is_name, found)
+    lookups = [threading.Thread(target=look_up, args=(name,), daemon=True) for name in names]
+    for lookup in lookups:
+        lookup.start()
     deadline = time.monotonic() + _LOOKUP_SECONDS
     for lookup in lookups:
         lookup.join(deadline - time.monotonic())

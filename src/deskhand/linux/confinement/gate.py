@@ -102,6 +102,14 @@ class Gate:
         listening = {each.port for each in found if each.is_on_loopback}
         return replace(self._reach, own_ports=own), listening
 
+    def _now_or_no_ports(self) -> tuple[Reach, set[int]]:
+        """For the desktop's questions, which a passing failure must not leave unanswered."""
+        try:
+            return self._now()
+        except OSError as error:
+            logs.note("network.ports_unknown", cause=str(error))
+            return self._reach, set()
+
     def _access_now(self, host: str, port: int) -> Reachability:
         return self._now()[0].judge(host, port)
 
@@ -118,7 +126,9 @@ class Gate:
             time.sleep(_WATCH_SECONDS)
             try:
                 self._update()
-            except OSError as error:
+                self._network.connect_to_outside()
+            except Exception as error:
+                self._network.cut_off()  # The old rules may leave either open.
                 logs.note("network.not_updated", cause=str(error))
 
     def _answer(self, channel: socket.socket) -> None:
@@ -138,7 +148,7 @@ class Gate:
     def _open_ports(self) -> list[int]:
         if not self._reach.opened:
             return []
-        reach, listening = self._now()
+        reach, listening = self._now_or_no_ports()
         return [port for port in listening if reach.judge(LOOPBACK[0], port) is Reachability.OPEN]
 
     def _connect(self, port: int) -> socket.socket | None:
@@ -157,7 +167,7 @@ class Gate:
             os.eventfd_read(self._proxy_has_refused)
         refused = dict(self._refused_by_proxy.popleft() for _ in range(len(self._refused_by_proxy)))
         if tried := dict.fromkeys(netlink.refused(self._network.packet_log)):
-            reach, listening = self._now()
+            reach, listening = self._now_or_no_ports()
             for host, port in tried:
                 # Else it is the desktop's own server that is down, or an app that looks for peers.
                 is_wanted = port in listening if is_loopback(host) else _is_one_host(host)

@@ -28,9 +28,8 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def what_is_missing() -> str:
-    for program, package in _PACKAGES.items():
-        if not _path_of(program):
-            return f"{program} is missing: install the {package} package"
+    if missing := [program for program in _PACKAGES if not _path_of(program)]:
+        return "; ".join(f"{p} is missing: install the {_PACKAGES[p]} package" for p in missing)
     return "" if os.access("/dev/net/tun", os.R_OK | os.W_OK) else "/dev/net/tun cannot be opened"
 
 
@@ -49,6 +48,8 @@ class Network:
         self._rules = ""
         self.packet_log, self.listener_list, *proxy = self._sockets_within(with_proxy)
         self.proxy_listener = proxy[0] if proxy else None
+        self._while_we_live, _ = os.pipe()
+        self._way_out: subprocess.Popen[bytes] | None = None
 
     def set_rules(self, rules: str) -> None:
         """All at once, or not at all."""
@@ -70,10 +71,28 @@ class Network:
         self._rules = rules
 
     def connect_to_outside(self) -> None:
-        """For as long as we live."""
+        """Unless it is connected."""
         assert self._rules
-        (ready, tell_ready), (until_closed, _) = os.pipe(), os.pipe()
-        subprocess.Popen(
+        if self._way_out:
+            return
+        ready, tell_ready = os.pipe()
+        with os.fdopen(ready, "rb") as answer:
+            try:
+                self._way_out = self._start_slirp(tell_ready)
+            finally:
+                os.close(tell_ready)
+            if not answer.read(1):
+                self.cut_off()
+                raise OSError("slirp4netns failed")
+
+    def cut_off(self) -> None:
+        if self._way_out:
+            self._way_out.kill()
+            self._way_out.wait()
+            self._way_out = None
+
+    def _start_slirp(self, tell_ready: int) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
             [
                 _path_of("slirp4netns"),
                 "--configure",
@@ -81,7 +100,7 @@ class Network:
                 "--disable-host-loopback",
                 "--enable-seccomp",
                 f"--ready-fd={tell_ready}",
-                f"--exit-fd={until_closed}",
+                f"--exit-fd={self._while_we_live}",
                 "--netns-type=path",
                 f"--userns-path=/proc/self/fd/{self._owner}",
                 f"/proc/self/fd/{self._network}",
@@ -89,13 +108,8 @@ class Network:
             ],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            pass_fds=(self._network, self._owner, tell_ready, until_closed),
+            pass_fds=(self._network, self._owner, tell_ready, self._while_we_live),
         )
-        os.close(tell_ready)
-        os.close(until_closed)
-        with os.fdopen(ready, "rb") as answer:
-            if not answer.read(1):
-                raise OSError("slirp4netns failed")
 
     def _sockets_within(self, with_proxy: bool) -> list[socket.socket]:
         """A child makes them, since there is no way back from a user namespace."""

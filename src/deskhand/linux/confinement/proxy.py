@@ -15,12 +15,13 @@ import h11
 
 from deskhand.config.addresses import Address, address_of, parse_proxy
 from deskhand.ipc import relay
-from deskhand.ipc.reach import ClosedAddress, Reachability, ip_addresses
+from deskhand.ipc.reach import ClosedAddress, Reachability, ip_addresses, is_name
 
-# The proxy may know such a name, though we do not.
-_PRIVATE_NAME = re.compile(r"[^.]*|.*\.(local|localdomain|internal|lan|home|corp|arpa|\d+|0x\w*)")
+_LIKE_AN_IP_ADDRESS = re.compile(r".*:.*|(.*\.)?(\d+|0x[\da-f]*)\.*")
 _OF_ONE_HOP = (b"host", b"connection", b"proxy-connection", b"proxy-authorization")
 _CONNECT_SECONDS = 30
+# Each takes two of the keeper's 1,024 descriptors. With none left, it could judge nothing.
+_MOST_CONNECTIONS = 256
 
 
 class _Refusal(Exception):
@@ -42,24 +43,30 @@ class ProxyRelay:
             self._credential = [(b"proxy-authorization", b"Basic " + base64.b64encode(pair))]
         self._judge = judge
         self._tell_refused = tell_refused
+        self._connections = 0
 
     def serve(self, listener: socket.socket) -> None:
         async def forever() -> None:
-            await (await asyncio.start_server(self._visit, sock=listener)).serve_forever()
+            await (await asyncio.start_server(self.visit, sock=listener)).serve_forever()
 
         asyncio.run(forever())
 
-    async def _visit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def visit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with (
             closing(writer),
             suppress(OSError, EOFError, ValueError, h11.ProtocolError, asyncio.LimitOverrunError),
         ):
+            self._connections += 1
             try:
+                if self._connections > _MOST_CONNECTIONS:
+                    raise _Refusal(503, "The desktop has too many connections to its proxy.")
                 await self._pass_on((reader, writer))
             except _Refusal as refusal:
                 status, why = refusal.args
                 head = f"HTTP/1.1 {status} Refused\r\nContent-Type: text/plain\r\nConnection: close"
                 writer.write(f"{head}\r\n\r\n{why}\n".encode())
+            finally:
+                self._connections -= 1
 
     async def _pass_on(self, client: relay.Stream) -> None:
         incoming, outgoing = h11.Connection(h11.SERVER), h11.Connection(h11.CLIENT)
@@ -100,10 +107,8 @@ class ProxyRelay:
 
     async def _opened_host(self, address: Address) -> str | None:
         """What the person opened is reached directly. None sends it to the proxy."""
-        hosts = await asyncio.to_thread(ip_addresses, address.host)
+        hosts = await asyncio.to_thread(ip_addresses, address.host) or [address.host]
         judged = {self._judge(host, address.port): host for host in reversed(hosts)}
-        if not judged and _PRIVATE_NAME.fullmatch(address.host.rstrip(".")):
-            judged = {Reachability.CLOSED: ""}
         if Reachability.OPEN in judged:
             return judged[Reachability.OPEN]
         if access := next((each for each in judged if each is not Reachability.BY_PROXY), None):
@@ -122,7 +127,9 @@ class ProxyRelay:
 
 
 def _is_plain(host: str) -> bool:
-    """The proxy may read anything else, such as a percent sign, otherwise than we do."""
+    """The proxy may read anything else, such as a percent sign or 010.0.0.1, otherwise than we."""
+    if is_name(host) and _LIKE_AN_IP_ADDRESS.fullmatch(host):
+        return False
     return bool(re.fullmatch(r"[\w.:-]{1,254}", host, re.ASCII))
 
 

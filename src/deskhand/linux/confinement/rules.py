@@ -1,5 +1,6 @@
 """Which addresses a confined desktop reaches: as a pure function, and as rules for nftables."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from ipaddress import (
@@ -13,7 +14,7 @@ from ipaddress import (
 )
 
 from deskhand.config.addresses import MACHINE, Address
-from deskhand.ipc.reach import Reachability
+from deskhand.ipc.reach import Reachability, is_name
 from deskhand.linux.confinement.network import LOG_GROUP, NAME_SERVER
 
 IpAddress = IPv4Address | IPv6Address
@@ -39,12 +40,13 @@ NOT_PUBLIC = _ranges("""
     ::/3 2001::/23 2001:db8::/32 2002::/16 3fff::/20 4000::/2 8000::/1
 """)
 _HOLDS_IPV4 = _ranges("::ffff:0:0/96 64:ff9b::/96")
+_PRIVATE_NAME = re.compile(r"[^.]*|.*\.(local|localdomain|internal|lan|home|corp|arpa)")
 
 
 @dataclass(frozen=True)
 class Reach:
     opened: frozenset[Address] = frozenset()
-    """Ranges, or MACHINE."""
+    """Ranges, MACHINE, and names that had no address."""
 
     machine: frozenset[IpRange] = frozenset()
     """Its addresses, which may be public ones."""
@@ -53,6 +55,9 @@ class Reach:
     has_proxy: bool = False
 
     def judge(self, host: str, port: int) -> Reachability:
+        """A name stands for one that this machine cannot look up."""
+        if is_name(host):
+            return self._judge_name(host, port)
         address = _plain(host)
         is_machine = _within(address, (*_LOOPBACK, *self.machine))
         if is_machine and (port in _SCREENS or port in self.own_ports):
@@ -106,17 +111,24 @@ class Reach:
             }}
         """
 
+    def _judge_name(self, name: str, port: int) -> Reachability:
+        """Only a proxy may know it."""
+        is_opened = bool({Address(name), Address(name, port)} & self.opened)
+        if self.has_proxy and _PRIVATE_NAME.fullmatch(name.rstrip(".")) and not is_opened:
+            return Reachability.CLOSED
+        return Reachability.BY_PROXY
+
     def _openings(self) -> Iterator[tuple[IpRange, int]]:
         for host, port in sorted(self.opened):
             if host == MACHINE:
                 ranges = (_LOOPBACK[0], *sorted(self.machine, key=str))
                 yield from ((each, port) for each in ranges)
-            else:
+            elif not is_name(host):
                 yield ip_network(host if "/" in host else _plain(host)), port
 
 
 def is_loopback(host: str) -> bool:
-    return _within(_plain(host), _LOOPBACK)
+    return not is_name(host) and _within(_plain(host), _LOOPBACK)
 
 
 def _plain(host: str) -> IpAddress:

@@ -75,6 +75,21 @@ def test_a_link_local_address_that_the_person_gave_stays_closed():
     assert opened == [("10.0.0.1", 81)]
 
 
+@pytest.mark.parametrize("has_proxy", [True, False])
+def test_a_name_with_no_address_opens_only_by_way_of_a_proxy(has_proxy, monkeypatch):
+    monkeypatch.setattr(reach, "ip_addresses", lambda _: [])
+    opened = []
+
+    def keeper(request):
+        if isinstance(request, reach.OpenAddresses):
+            return opened.extend(request.ranges)
+        return [rule(has_proxy=has_proxy).judge(host, request.port) for host in request.hosts]
+
+    reach.open_given(keeper, [Address("wiki.corp", 80), Address("shop.example", 80)])
+    assert opened == ([("wiki.corp", 80)] if has_proxy else [])
+    assert rule("wiki.corp:80").ruleset() == rule().ruleset()
+
+
 def test_pods_are_kept_from_the_same_ranges():
     manifest = Path(__file__).parents[4] / "deploy/kubernetes/desktops.yaml"
     (policy,) = (
