@@ -38,6 +38,15 @@ class ApprovalRequest:
     leads_to: tuple[str, ...] = ()
     """The IP addresses that would be opened, each with its port."""
 
+    @property
+    def what_it_opens(self) -> str:
+        """A harmless name may lead to the person's own machine, so they are always told."""
+        return (
+            f"That is {', '.join(self.leads_to)}, on this machine or its private network. Every "
+            f"page and command on desktop {self.desktop} could use it until that desktop stops. "
+            "“Always” opens it to all desktops."
+        )
+
 
 Approve = Callable[[ApprovalRequest], Awaitable[Decision | None]]
 """None means that no answer will come."""
@@ -121,7 +130,7 @@ class ApprovalPolicy:
     async def _ask_to_open(self, closed: reach.ClosedAddress, desktop: str) -> None:
         subject, leads_to = str(closed.address), tuple(map(str, closed.behind))
         decision: Decision | None = Decision.DENY
-        if subject not in self._denied:
+        if self._denied.isdisjoint(leads_to):  # By whatever name it is asked for again.
             request = ApprovalRequest("address", subject, desktop, leads_to)
             decision = await self.approve(request) if self.approve else None
         if decision == Decision.ALWAYS:
@@ -136,7 +145,7 @@ class ApprovalPolicy:
                 f"They can open it ahead of time with {closed.flag}.",
             )
         elif decision != Decision.ONCE:
-            self._denied.add(subject)
+            self._denied.update(leads_to)
             raise ToolError(
                 Code.DENIED, f"{closed.cause} The person did not allow it.", "Do not use it."
             )

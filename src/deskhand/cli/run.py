@@ -121,7 +121,10 @@ async def _ask(question: str) -> str | None:
 
 async def _approve(request: ApprovalRequest) -> Decision:
     if request.kind == "address":
-        question = f"Let desktop {request.desktop} reach {request.subject}? [y]es, until it stops"
+        question = (
+            f"Let desktop {request.desktop} reach {request.subject}? {request.what_it_opens}\n"
+            "[y]es, until it stops"
+        )
     else:
         app = brief(request.subject)
         question = f"Let the agent use {app} on desktop {request.desktop}? [y]es, this once"

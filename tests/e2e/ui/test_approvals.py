@@ -1,3 +1,5 @@
+import socket
+
 from playwright.sync_api import expect
 
 from deskhand.config.settings import load_settings
@@ -24,3 +26,19 @@ def test_a_card_is_answered_in_or_outside_its_chat_and_revoked(monkeypatch, serv
     tab.press("Revoke gtk3-form")
     expect(tab.button("Revoke gtk3-form")).to_have_count(0)
     assert load_settings().allowed_apps == ()
+
+
+def test_the_card_for_an_address_says_how_long_it_opens(serve, model, open_tab):
+    tab = open_tab(serve(*model.flags))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        tab.send("Fetch it")
+        wanted = f"shop.localhost:{port}"
+        model.next().call("workspace_bash", command=f": </dev/tcp/127.0.0.1/{port}", reach=[wanted])
+        name = f"Approval: Let the desktop reach {wanted}?"
+        card = tab.chat("main").get_by_role("group", name=name)
+        expect(card).to_contain_text(f"That is 127.0.0.1:{port}")
+        expect(card).not_to_contain_text("once")
+        tab.press("Allow until it stops", card)
+        server.settimeout(30)
+        server.accept()[0].close()

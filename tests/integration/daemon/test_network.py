@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -10,15 +11,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from support.commands import deskhand
+from support.commands import deskhand, path_with
 from support.model_server import ModelServer, call, finish
-from support.tasks import command
+from support.tasks import attended, command
+from support.waiting import eventually
 
 from deskhand.agent.approvals import ApprovalPolicy, Decision
 from deskhand.config.addresses import Address
 from deskhand.config.paths import DesktopPaths
 from deskhand.config.settings import load_settings
 from deskhand.errors import ToolError
+from deskhand.gateway.listener import listen
 from deskhand.ipc.messages import RunCommand
 from deskhand.ipc.protocol import Call
 
@@ -160,6 +163,47 @@ def test_a_goal_opens_its_own_address_and_no_other(servers):
     assert first.seen
     assert not second.seen
     assert f"--reach {second.address}" in result.stdout
+
+
+def test_the_terminal_says_where_a_name_leads(servers):
+    first, second = servers
+
+    def model():
+        assert "Reached" in (yield call("open_urls", urls=[first.url]))
+        yield call("open_urls", urls=[f"http://shop.localhost:{second.port}/"])
+
+    with ModelServer(model()) as server, attended("run", "Look", *server.flags) as (run, terminal):
+        terminal.answer("[y]es, until it stops; [a]lways; [n]o: ", "y")
+        terminal.answer("[n]o: ", "n")
+        assert "did not allow" in run.communicate(timeout=60)[0]
+    assert f"shop.localhost:{second.port}? That is {second.address}," in terminal.shown.decode()
+    assert first.seen
+    assert not second.seen
+
+
+def test_a_no_holds_for_every_name_of_the_address(servers, portal, desktop):
+    asked = []
+
+    async def approve(request):
+        asked.append(request.subject)
+        return Decision.DENY
+
+    policy = ApprovalPolicy(approve=approve)
+    for name in ("shop.localhost", "other.localhost", "127.0.0.1"):
+        with pytest.raises(ToolError, match="did not allow"):
+            portal.call(policy.for_addresses, desktop.client, [Address(name, servers[0].port)])
+    assert len(asked) == 1
+
+
+def test_rules_that_cannot_be_kept_current_leave_no_way_out(monkeypatch, tmp_path, run):
+    broken, nft = tmp_path / "broken", shutil.which("nft", path=f"{os.defpath}:/usr/sbin")
+    monkeypatch.setenv("PATH", path_with(tmp_path, nft=f'[ ! -e {broken} ] && exec {nft} "$@"'))
+    assert "tap0" in run("cat /proc/net/route")
+    broken.touch()
+    with listen("127.0.0.1", 0, ""):  # As a Gateway does, whose port the rules must close.
+        eventually(lambda: "tap0" not in run("cat /proc/net/route"))
+        broken.unlink()
+        eventually(lambda: "tap0" in run("cat /proc/net/route"))
 
 
 def test_the_chat_agent_asks_by_a_card(servers, gateway, model):

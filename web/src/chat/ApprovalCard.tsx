@@ -21,6 +21,7 @@ export function ApprovalCard({
   const { id, presentation: asked, sourceSessionKey } = approval;
   const session = useSession(sourceSessionKey ?? "");
   const title = asked.kind === "exec" ? `Run this command on ${asked.host}?` : asked.title;
+  const onceLabel = asked.kind === "plugin" && asked.onceLabel;
   const decide = (decision: Decision) =>
     request("approval.resolve", { id, decision }).catch(report);
 
@@ -48,7 +49,7 @@ export function ApprovalCard({
               className={decision === "allow-once" ? "primary" : ""}
               onClick={() => decide(decision)}
             >
-              {label}
+              {(decision === "allow-once" && onceLabel) || label}
             </button>
           ),
         )}

@@ -129,6 +129,7 @@ export type AppPresentation = {
   kind: "plugin";
   title: string;
   description: string;
+  onceLabel: string | null;
   severity: "warning";
   allowedDecisions: Decision[];
 };

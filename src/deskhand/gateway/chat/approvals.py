@@ -131,9 +131,8 @@ def _presentation(request: ApprovalRequest) -> CommandPresentation | AppPresenta
     if request.kind == "address":
         return AppPresentation(
             title=f"Let the desktop reach {request.subject}?",
-            description=f"That is {', '.join(request.leads_to)}, on this machine or its private "
-            f"network. Every page and command on desktop {request.desktop} could use it until "
-            "that desktop stops. “Always” opens it to all desktops.",
+            description=request.what_it_opens,
+            once_label="Allow until it stops",
             allowed_decisions=list(Decision),
         )
     return AppPresentation(

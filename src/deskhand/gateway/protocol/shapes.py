@@ -79,6 +79,7 @@ class AppPresentation(Payload):
     kind: Literal["plugin"] = "plugin"
     title: str
     description: str
+    once_label: str | None = None
     severity: Literal["warning"] = "warning"
     allowed_decisions: list[Decision]
 
