@@ -17,6 +17,8 @@ _IN_TEXT = (
     r"|(?<![\w.@/:-])(?:(?:localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])(?::\d+)?"
     r"|(?:[\w-]+\.)+[a-z][\w-]*:\d+)(?![\w@-]|\.\w)"
 )
+# Whoever made a link chose its path and its query, so an address there is not the person's word.
+_BEFORE_THE_PATH = r'((?:[^\s/?#\\<>"]*https?://)?[^\s/?#\\<>"]*)[^\s<>"]*'
 
 
 class Address(NamedTuple):
@@ -54,13 +56,14 @@ def _range(text: str) -> str:
 def address_of(url: str) -> Address | None:
     """The one host and port of a web address."""
     with suppress(ValueError):
-        parts = urlsplit(url.strip())
+        parts = urlsplit(url.strip().replace("\\", "/"))  # As browsers read it.
         if parts.scheme in _PORTS and parts.hostname and parts.port != 0:
             return Address(parts.hostname, parts.port or _PORTS[parts.scheme])
     return None
 
 
 def addresses_in(text: str) -> list[Address]:
+    text = " ".join(re.findall(_BEFORE_THE_PATH, text, re.IGNORECASE))
     words = (each.rstrip(".,;:!)") for each in re.findall(_IN_TEXT, text, re.IGNORECASE))
     found = (address_of(each if "://" in each else f"http://{each}") for each in words)
     return list(dict.fromkeys(filter(None, found)))

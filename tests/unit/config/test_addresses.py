@@ -1,6 +1,6 @@
 import pytest
 
-from deskhand.config.addresses import Address, addresses_in, parse_address
+from deskhand.config.addresses import Address, address_of, addresses_in, parse_address
 from deskhand.config.settings import load_settings
 from deskhand.errors import ToolError
 
@@ -54,7 +54,16 @@ def test_a_bad_proxy_is_refused_without_its_credential(url):
         ("http://ada:made-up@10.0.0.5:81/", [("10.0.0.5", 81)]),
         ("Save report.txt at 10:30 as ada:1234, version 1.2.3.4.5, for ada@localhost", []),
         ("localhost.evil.example and localhost:99999", []),
+        ("https://a.example/?to=http://10.0.0.5/&b=localhost:22", [("a.example", 443)]),
+        ("https://a.example#10.0.0.5 or a.example/?to=10.0.0.5", [("a.example", 443)]),
+        ("https://a.example://x=10.0.0.5", [("a.example", 443)]),
+        ("http://a.example\\@10.0.0.5/", [("a.example", 80)]),
+        ('"http://a:1/x","http://b:2/y"', [("a", 1), ("b", 2)]),
     ],
 )
 def test_the_addresses_in_a_goal(goal, expected):
     assert addresses_in(goal) == [Address(*each) for each in expected]
+
+
+def test_a_url_leads_where_a_browser_would_go():
+    assert address_of("http://a.example\\@10.0.0.5/") == ("a.example", 80)
