@@ -65,9 +65,10 @@ MIGRATIONS = (
     )
     """,
     # Chats, environments and routines belong to people. An earlier chat was everyone's, and its
-    # maker is whoever wrote in it first.
+    # maker is whoever wrote in it first. Nobody attached its environment, which was everyone's too.
     """
     ALTER TABLE sessions ADD COLUMN maker_id TEXT;
+    ALTER TABLE sessions ADD COLUMN attached_by TEXT;
     ALTER TABLE sessions ADD COLUMN visibility TEXT NOT NULL DEFAULT 'draft';
     UPDATE sessions SET visibility = 'shared', maker_id = (
         SELECT sender_id FROM messages

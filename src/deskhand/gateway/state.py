@@ -41,7 +41,7 @@ class Gateway:
             database, self.people, self.access, self.connections, self.settings
         )
         self.portals = Portals(self.settings(), self.people, self.access, self.connections)
-        self.environments.on_destroyed = self.portals.close_all_of
+        self.environments.on_ended = self.portals.close_all_of
         self.terminals = TerminalLinks(self.connections)
         self.screen_tickets: Tickets[ScreenGrant] = Tickets(TICKET_SECONDS)
         self.file_tickets: Tickets[FileGrant] = Tickets(TICKET_SECONDS)

@@ -106,3 +106,21 @@ def test_everyone_else_gets_a_desktop_of_their_own(serve, model, tmp_path):
     namesake = gateway.stranger().sign_in(token)
     namesake.fails("NOT_FOUND", "files.list", environmentId=anns)
     assert namesake.call("sessions.list")["sessions"] == []
+
+
+def test_an_idle_desktop_of_ones_own_gives_up_its_place(serve):
+    config_file().write_text("max_environments = 2\nidle_seconds = 3")
+    gateway = serve()
+    ann, bob = gateway.connect("ann", "write"), gateway.connect("bob", "write")
+    anns, bobs = (each.call("environments.details")["defaultId"] for each in (ann, bob))
+    ticket = ann.call("files.upload", environmentId=anns, path="mine.txt")["url"]
+    assert httpx2.put(gateway.origin + ticket, content=b"Ann's", timeout=60).status_code == 204
+
+    def gets_a_place(client):
+        return client.call("tools.invoke", name="list_windows")["ok"]
+
+    eventually(lambda: gets_a_place(bob))
+    assert ann.call("environments.status", environmentId=anns)["status"] == "unavailable"
+    eventually(lambda: gets_a_place(ann))
+    assert bob.call("environments.status", environmentId=bobs)["status"] == "unavailable"
+    assert ann.call("files.list", environmentId=anns)["entries"][0]["name"] == "mine.txt"

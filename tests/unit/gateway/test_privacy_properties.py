@@ -49,6 +49,7 @@ class Chat:
     mark: str
     maker: str
     environment: str
+    lender: str = ""
     visibility: str = "draft"
     members: set = field(default_factory=set)
 
@@ -109,14 +110,18 @@ class World:
     def environment_right(self, person, name):
         if Scope.ADMIN in self.scopes[person] or self.makers.get(name) == person:
             return MANAGE
-        through = (self.chat_right(person, c) for c in self.chats.values() if c.environment == name)
-        return min(USE, max(through, default=NONE))
+        lending = (c for c in self.chats.values() if c.environment == name and self.lends(c))
+        return min(USE, max((self.chat_right(person, c) for c in lending), default=NONE))
+
+    def lends(self, chat):
+        is_own = self.makers.get(chat.environment) in (chat.maker, chat.lender)
+        return is_own or Scope.ADMIN in self.scopes[chat.lender]
 
     def visible(self, person):
         marks = {self.mark_of(person)}  # The name of their secret.
         for key, chat in (*self.chats.items(), *self.deleted):
             if self.chat_right(person, chat):
-                marks |= {key, chat.mark}
+                marks |= {key, chat.mark, chat.environment}
         for name in self.makers:
             right = self.environment_right(person, name)
             marks |= {name, self.mark_of(("portal", name))} if right else set()
@@ -213,7 +218,7 @@ class World:
             assert self.chat_right(person, chat) >= needs, name
         elif key and (made := self.gateway.sessions.find(key)):
             assert self.makers[made.environment_id] == person
-            self.chats[key] = Chat(mark, person, made.environment_id)
+            self.chats[key] = Chat(mark, person, made.environment_id, person)
         if place:
             needs = SEE if name == "environments.status" else USE
             assert self.environment_right(person, place) >= needs, name
@@ -250,9 +255,9 @@ class World:
         )
 
     def attach(self, people, chat, place):
-        for person in people if place != chat.environment else ():
+        for person in people:
             assert self.chat_right(person, chat) == self.environment_right(person, place) == MANAGE
-        chat.environment = place
+        chat.environment, chat.lender = place, people[0]
 
     async def use_tool(self, run):
         """The chat agent does what any of its people says."""
@@ -278,7 +283,7 @@ class World:
         except ToolError as error:
             return arguments, error.message
         self.tally["tool", name] += 1
-        if arguments.get("action") == "attach":
+        if arguments.get("action") == "attach" and place != chat.environment:
             self.attach([each.id for each in run.party.participants], chat, place)
         return arguments, reply.text
 

@@ -77,16 +77,26 @@ class Access:
         return row["creator_id"] if row else None
 
     def to_environment(self, actor: Actor, environment_id: str) -> Right:
-        """A chat lends its environment, but never the right to attach it to another chat."""
-        if actor.is_admin or (
-            actor.scopes and actor.id == self.maker_of_environment(environment_id)
-        ):
+        """A chat lends its environment, but never the right to attach it to another chat.
+
+        The loan of someone else's lasts only while whoever attached it is an admin.
+        """
+        if actor.is_admin:
             return Right.MANAGE
-        (lent,) = self._database.execute(
-            f"SELECT max({CHAT_RIGHT}) FROM sessions WHERE environment_id = :id",
-            bindings(actor) | {"id": environment_id},
-        ).fetchone()
-        return min(Right(lent or 0), Right.USE)
+        maker_id = self.maker_of_environment(environment_id)
+        if actor.scopes and actor.id == maker_id:
+            return Right.MANAGE
+        loans = self._database.execute(
+            f"SELECT iif(maker_id = :maker, maker_id, attached_by), max({CHAT_RIGHT}) "
+            "FROM sessions WHERE environment_id = :id GROUP BY 1",
+            bindings(actor) | {"id": environment_id, "maker": maker_id},
+        ).fetchall()
+        lent = (
+            right
+            for lender, right in loans
+            if lender in (None, maker_id) or self._people.actor(lender).is_admin
+        )
+        return min(Right(max(lent, default=0)), Right.USE)
 
     def may_work_in(self, actor: Actor, environment_id: str) -> bool:
         has_scope = Scope.WRITE in actor.scopes
@@ -97,7 +107,7 @@ class Access:
             raise ToolError(
                 Code.DENIED,
                 f"Environment {brief(environment_id)} is not open to you.",
-                "Ask its maker to add you to a chat that uses it.",
+                "Attach one of your own, or ask its maker or an admin to lend it through a chat.",
             )
 
     def to_routine(self, actor: Actor, name: str) -> Right:

@@ -25,6 +25,9 @@ class Session:
     input_tokens: int
     output_tokens: int
     maker_id: str | None
+    attached_by: str | None
+    """None for a chat from before environments had makers, for as long as it stays shared."""
+
     visibility: Visibility
 
     @property
@@ -95,14 +98,19 @@ class Sessions:
 
     def ensure(self, key: str, maker_id: str, environment_id: str) -> None:
         self._database.execute(
-            "INSERT OR IGNORE INTO sessions (key, maker_id, environment_id, created_at, updated_at)"
-            " VALUES (:key, :maker, :environment, :now, :now)",
+            "INSERT OR IGNORE INTO sessions "
+            "(key, maker_id, attached_by, environment_id, created_at, updated_at) "
+            "VALUES (:key, :maker, :maker, :environment, :now, :now)",
             {"key": key, "maker": maker_id, "environment": environment_id, "now": now()},
         )
 
     def set_visibility(self, key: str, visibility: Visibility) -> None:
-        query = "UPDATE sessions SET visibility = ? WHERE key = ?"
-        self._database.execute(query, (visibility, key))
+        self._database.execute(
+            "UPDATE sessions SET visibility = :visibility, attached_by = "
+            "iif(:visibility = 'shared', attached_by, coalesce(attached_by, maker_id, '')) "
+            "WHERE key = :key",
+            {"visibility": visibility, "key": key},
+        )
 
     def members(self, key: str) -> list[sqlite3.Row]:
         query = (
@@ -123,9 +131,9 @@ class Sessions:
         label = " ".join((label or "").split()) or None
         self._database.execute("UPDATE sessions SET label = ? WHERE key = ?", (label, key))
 
-    def attach(self, key: str, environment_id: str) -> None:
-        query = "UPDATE sessions SET environment_id = ? WHERE key = ?"
-        self._database.execute(query, (environment_id, key))
+    def attach(self, key: str, environment_id: str, person_id: str) -> None:
+        query = "UPDATE sessions SET environment_id = ?, attached_by = ? WHERE key = ?"
+        self._database.execute(query, (environment_id, person_id, key))
 
     def attached_to(self, actor: Actor, environment_id: str) -> list[str]:
         rows = self._database.execute(

@@ -43,9 +43,9 @@ class Sharing:
             if held[1:] != now[1:] or (held[0] != now[0] and not is_deleted):
                 connection.tell_access()
 
-    def attach(self, key: str, environment_id: str) -> None:
+    def attach(self, key: str, environment_id: str, person_id: str) -> None:
         with self.changing(key, environment_id):
-            self._chats.sessions.attach(key, environment_id)
+            self._chats.sessions.attach(key, environment_id, person_id)
 
     def answerers(self, key: str | None, asker_id: str) -> Callable[[Actor], bool]:
         """Who may see and answer an approval. A later chat under the same key is another chat."""

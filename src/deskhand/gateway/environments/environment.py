@@ -1,8 +1,9 @@
 """One environment, from its start to its end, as the Gateway follows it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing, suppress
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from typing import TypeVar
 
 from deskhand import logs
@@ -21,6 +22,7 @@ _CAUSE_SECONDS = 30
 
 
 A = TypeVar("A")
+Starter = Callable[[], Awaitable[None]]
 
 
 class Environment:
@@ -41,8 +43,10 @@ class Environment:
         self.greeting: protocol.Greeting | None = None
         self.controller: PersonName | None = None
         self.controlling_connection: str | None = None
-        self.start_at_use: Callable[[], None] | None = None
-        """Set for a person's default, until it has run under this Gateway."""
+        self.start_at_use: Starter | None = None
+        """Set for a person's default that has yet to run, or has given up its place."""
+
+        self.last_used = time.monotonic()
 
         self._settings = settings
         self._announce = announce
@@ -52,6 +56,8 @@ class Environment:
         self._life: asyncio.Task[None] | None = None
         self._stops = 0
         self._last_cause = ""
+        self._uses = 0
+        self._watchers: set[asyncio.Task[None]] = set()
 
     @property
     def is_confined(self) -> bool:
@@ -60,6 +66,10 @@ class Environment:
     @property
     def is_stopped(self) -> bool:
         return self.status in ("unavailable", "error")
+
+    @property
+    def starts_at_use(self) -> bool:
+        return self.is_stopped and self.start_at_use is not None
 
     def describe(self, maker: PersonName | None) -> EnvironmentInfo:
         return EnvironmentInfo(
@@ -71,7 +81,7 @@ class Environment:
             error=self.error,
             controller=self.controller,
             maker=maker,
-            starts_at_use=self.start_at_use is not None,
+            starts_at_use=self.starts_at_use,
         )
 
     def start(self) -> None:
@@ -117,8 +127,9 @@ class Environment:
         except TimeoutError:
             return OpenWork(why_unknown=NO_ANSWER)
 
-    async def stop(self, removing: bool) -> None:
+    async def stop(self, removing: bool, start_at_use: Starter | None = None) -> None:
         await self.until(lambda: self.status != "stopping")
+        self.start_at_use = start_at_use
         self._set("stopping")
         try:
             await self.let_go()
@@ -129,16 +140,28 @@ class Environment:
             raise
         self._set("unavailable")
 
+    async def give_way(self, idle_since: float, start_at_use: Starter) -> None:
+        """Stops it if nothing has used it since then, and that ends no window or job."""
+
+        def is_idle() -> bool:
+            return self.status == "available" and not self._uses and self.last_used <= idle_since
+
+        if is_idle() and not (await self.open_work()).lines() and is_idle():
+            with suppress(ToolError):  # Its status tells why, to those who may see it.
+                await self.stop(removing=False, start_at_use=start_at_use)
+
     async def let_go(self) -> None:
         if self._life and self._life.cancel():
             await asyncio.wait([self._life])
 
     async def ready(self) -> None:
-        """Waits out a start. One that has stopped is an error, and is not started again here."""
-        await self.find_again()
-        if self.start_at_use:
-            self.start_at_use()
-        await self.until(lambda: self.status != "starting")
+        """Waits out a start. One that has stopped is an error, unless it starts at use."""
+        with self._in_use():
+            await self.until(lambda: not (self.start_at_use and self.status == "stopping"))
+            await self.find_again()
+            if self.start_at_use:
+                await self.start_at_use()
+            await self.until(lambda: self.status != "starting")
         if self.status != "available":
             raise self._not_running()
 
@@ -149,6 +172,8 @@ class Environment:
             await self._cause(stops_before)
             raise self._not_running()
         self.greeting = channel.greeting  # It may have gained a share.
+        self._watchers.add(watcher := asyncio.create_task(self._in_use_while_open(channel)))
+        watcher.add_done_callback(self._watchers.remove)
         return channel
 
     def client(self, conversation: str) -> DesktopClient:
@@ -176,6 +201,19 @@ class Environment:
     ) -> None:
         self.controller, self.controlling_connection = controller, connection_id
         self._set(self.status, self.error)
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        self._uses += 1
+        try:
+            yield
+        finally:
+            self._uses -= 1
+            self.last_used = time.monotonic()
+
+    async def _in_use_while_open(self, channel: Channel) -> None:
+        with self._in_use(), suppress(OSError):
+            await channel.writer.wait_closed()
 
     async def _start_and_follow(self) -> None:
         try:
@@ -250,7 +288,7 @@ class Environment:
             self._stops += 1
             self._last_cause = error or "It was stopped."
         self.status, self.error = status, error
-        if not self.is_stopped:
+        if status in ("starting", "available"):
             self.start_at_use = None
         self._changed.set()
         self._changed.clear()

@@ -3,8 +3,9 @@
 import asyncio
 import secrets
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -22,7 +23,6 @@ from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.protocol.events import EnvironmentChanged
 from deskhand.gateway.protocol.shapes import EnvironmentInfo, PersonName
 from deskhand.ipc.client import DesktopClient
-from deskhand.ipc.work import LISTING_SECONDS, ListWork
 from deskhand.text import brief
 
 _SWEEP_SECONDS = 300
@@ -40,7 +40,7 @@ class Environments:
         settings: Callable[[], Settings],
     ) -> None:
         self.own_id = settings().desktop
-        self.on_destroyed: Callable[[str], None] = lambda _: None
+        self.on_ended: Callable[[str], None] = lambda _: None
         self._database = database
         self._people = people
         self._access = access
@@ -48,6 +48,7 @@ class Environments:
         self._settings = settings
         self._by_id: dict[str, Environment] = {}
         self._personal: set[str] = set()
+        self._making_room = asyncio.Lock()
         self._people_changed = asyncio.Event()
         people.on_change.append(self._people_changed.set)
         self._add(self.own_id, BUILT_IN, now())
@@ -67,8 +68,9 @@ class Environments:
         while True:
             self._people_changed.clear()
             for environment in filter(self._is_abandoned, self):
-                with suppress(ToolError, TimeoutError):
-                    await self._stop_if_empty(environment)
+                with suppress(ToolError):  # Open windows and jobs are an admin's to judge.
+                    if not (await environment.open_work()).lines():
+                        await self.stop(environment)
             with suppress(ToolError):  # Settings that cannot be read are told to whoever acts.
                 await self._remove_orphans(self._settings())
             with suppress(TimeoutError):
@@ -82,13 +84,6 @@ class Environments:
         return not self.describe(environment).maker and not any(
             self._access.may_work_in(actor, environment.id) for actor in writers
         )
-
-    async def _stop_if_empty(self, environment: Environment) -> None:
-        """That frees its place under the cap. Open windows and jobs are an admin's to judge."""
-        async with asyncio.timeout(LISTING_SECONDS), aclosing(environment.client("")) as client:
-            work = await client.request(ListWork(None))
-        if not work.lines():
-            await environment.stop(removing=False)
 
     async def _remove_orphans(self, settings: Settings) -> None:
         for name in tables(settings):
@@ -148,19 +143,25 @@ class Environments:
     def client(self, environment_id: str, conversation: str) -> DesktopClient:
         return self.get(environment_id).client(conversation)
 
-    def create(self, profile_id: str, creator_id: str, idempotency_key: str) -> Environment:
-        if earlier := self._made_before(creator_id, idempotency_key):
-            return earlier
-        profile_named(profile_id, self._settings())
-        self._check_room()
-        environment = self._make(profile_id, creator_id, idempotency_key)
-        environment.start()
+    async def create(self, profile_id: str, creator_id: str, idempotency_key: str) -> Environment:
+        async with self._making_room:
+            if earlier := self._made_before(creator_id, idempotency_key):
+                return earlier
+            profile_named(profile_id, self._settings())
+            await self._make_room()
+            environment = self._make(profile_id, creator_id, idempotency_key)
+            environment.start()
         return environment
 
-    def start(self, environment: Environment) -> None:
-        if environment.is_stopped and environment.id != self.own_id:
-            self._check_room()
-        environment.start()
+    async def start(self, environment: Environment) -> None:
+        async with self._making_room:
+            if environment.is_stopped and environment.id != self.own_id:
+                await self._make_room()
+            self.get(environment.id).start()  # It may have been destroyed meanwhile.
+
+    async def stop(self, environment: Environment) -> None:
+        await asyncio.shield(environment.stop(removing=False))  # Even if the caller leaves.
+        self.on_ended(environment.id)
 
     async def destroy(self, environment: Environment) -> None:
         if environment.id == self.own_id:
@@ -170,15 +171,26 @@ class Environments:
             )
         await environment.stop(removing=True)
         told = [c.id for c in self._connections if environment in self.seen_by(c.actor)]
-        self.on_destroyed(environment.id)
+        self.on_ended(environment.id)
         self._database.execute("DELETE FROM environments WHERE id = ?", (environment.id,))
         if self._by_id.pop(environment.id, None):
             gone = EnvironmentChanged(environment_id=environment.id, environment=None)
             self._connections.publish(gone, to=told)
 
-    def _check_room(self) -> None:
-        most = self._settings().max_environments
-        if sum(each.id == self.own_id or not each.is_stopped for each in self) >= most:
+    async def _make_room(self) -> None:
+        """Idle defaults give up their places, the longest unused first."""
+        settings = self._settings()
+        most, idle_since = settings.max_environments, time.monotonic() - settings.idle_seconds
+
+        def is_full() -> bool:
+            return sum(each.id == self.own_id or not each.is_stopped for each in self) >= most
+
+        for each in sorted(self, key=lambda each: each.last_used):
+            if not is_full():
+                return
+            if each.id in self._personal:
+                await asyncio.shield(each.give_way(idle_since, partial(self.start, each)))
+        if is_full():
             raise Unavailable(
                 f"{most} environments are running, which is the cap.",
                 "An admin can stop one, which loses its unsaved work, or raise max_environments in "

@@ -121,12 +121,16 @@ class PreviewParams(SessionParams):
 async def preview(gateway: Gateway, connection: Connection, params: PreviewParams) -> PictureResult:
     access, key = gateway.access, params.session_key
     async with access.as_long_as(lambda: access.require_chat(connection.actor, key, Right.SEE)):
-        return await _picture(gateway, params)
+        return await _picture(gateway, connection, params)
 
 
-async def _picture(gateway: Gateway, params: PreviewParams) -> PictureResult:
+async def _picture(
+    gateway: Gateway, connection: Connection, params: PreviewParams
+) -> PictureResult:
     run = gateway.turns.running(params.session_key)
     if run and run.desktop and run.desktop.is_connected:
+        if not gateway.access.to_environment(connection.actor, run.desktop.name):
+            return NoPicture()
         try:
             return picture_of(await run.desktop.request(TakePreview("target", params.since)))
         except ToolError as error:

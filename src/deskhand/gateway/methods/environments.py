@@ -135,7 +135,7 @@ async def create(
     gateway: Gateway, connection: Connection, params: CreateEnvironmentParams
 ) -> EnvironmentSummary:
     creator = connection.person.id
-    created = gateway.environments.create(params.profile_id, creator, params.idempotency_key)
+    created = await gateway.environments.create(params.profile_id, creator, params.idempotency_key)
     return _summary(gateway, connection, created)
 
 
@@ -146,7 +146,7 @@ async def start(
     environment = gateway.environments.reach(connection.actor, params.environment_id, Right.USE)
     if not (connection.actor.is_admin or gateway.environments.is_a_default(environment)):
         raise RpcError.missing(Scope.ADMIN)
-    gateway.environments.start(environment)
+    await gateway.environments.start(environment)
     return _summary(gateway, connection, environment)
 
 
@@ -164,9 +164,7 @@ async def work(gateway: Gateway, _: Connection, params: EnvironmentParams) -> Wo
 @method("environments.stop", Scope.ADMIN)
 async def stop(gateway: Gateway, connection: Connection, params: EnvironmentParams) -> WorkList:
     ended: WorkList = await work(gateway, connection, params)
-    environment = gateway.environments.get(params.environment_id)
-    await asyncio.shield(environment.stop(removing=False))
-    gateway.portals.close_all_of(environment.id)
+    await gateway.environments.stop(gateway.environments.get(params.environment_id))
     return ended
 
 

@@ -122,7 +122,7 @@ async def patch(gateway: Gateway, connection: Connection, params: PatchParams) -
         if gateway.turns.running(key):
             raise RpcError(Fault.UNAVAILABLE, "A turn is running in this session. Stop it first.")
         environment = gateway.environments.reach(actor, params.environment_id, Right.MANAGE)
-        gateway.sharing.attach(key, environment.id)
+        gateway.sharing.attach(key, environment.id, actor.id)
     if "label" in params.model_fields_set:
         gateway.sessions.relabel(key, params.label)
     return _changed(gateway, connection, key)

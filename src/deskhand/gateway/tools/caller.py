@@ -32,7 +32,7 @@ class Caller:
     def __post_init__(self) -> None:
         once = set() if self.party else self.gateway.approvals.allowed_once(self.conversation)
         self.approval_policy = ApprovalPolicy(
-            self.gateway.settings().allow, self._approve, self.require, once
+            self.gateway.settings().allow, self._approve, self.require_work, once
         )
 
     @property
@@ -52,7 +52,9 @@ class Caller:
         """By default, the attached one."""
         environments = self.gateway.environments
         if not environment_id or environment_id == self.environment_id:
-            return environments.get(self.environment_id)
+            attached = environments.get(self.environment_id)
+            self.require_work()
+            return attached
         for actor in self.actors:
             environments.reach(actor, environment_id, needed)
         return environments.get(environment_id)
@@ -73,7 +75,7 @@ class Caller:
         assert self.session_key
         if environment_id != self.environment_id:
             self.require_choice()
-            self.gateway.sharing.attach(self.session_key, environment_id)
+            self.gateway.sharing.attach(self.session_key, environment_id, self.requester.id)
 
     def require(self, scope: Scope = Scope.WRITE) -> None:
         """They must have held it when they asked, and hold it still."""
@@ -82,6 +84,15 @@ class Caller:
                 Code.DENIED, f"This needs the {scope} scope, which the person who asked lacks."
             )
         self.gateway.access.require_chat(actor, self.session_key, Right.USE)
+
+    def require_work(self) -> None:
+        """In the attached environment, which a chat may have ceased to lend."""
+        self.require()
+        access, key = self.gateway.access, self.session_key or ""
+        for actor in self.actors:
+            # The messages of someone who has left the chat are no longer heard.
+            if Scope.WRITE in actor.scopes and access.to_chat(actor, key) >= Right.USE:
+                access.require_work_in(actor, self.environment_id)
 
     def screen_target(self, user: str | None, needs: Scope) -> Requester:
         if not self.party:
@@ -101,7 +112,7 @@ class Caller:
     @asynccontextmanager
     async def toolset(self) -> AsyncIterator[Toolset]:
         self.require()
-        client = self.gateway.environments.client(self.environment_id, self.conversation)
+        client = self.reach(None).client(self.conversation)
         client.whose_secrets = self.whose_secrets
         hidden = self.gateway.access.hidden_routines(*self.actors)
         async with open_toolset(client, self.gateway.settings(), self.approval_policy) as toolset:

@@ -1,6 +1,5 @@
 """The `environment` tool."""
 
-import asyncio
 import secrets
 from typing import Literal
 
@@ -36,7 +35,8 @@ async def _environment(caller: Caller, arguments: EnvironmentArguments) -> Reply
     if arguments.action == "create":
         caller.require(Scope.ADMIN)
         key = secrets.token_hex(8)
-        return _attach(caller, environments.create(arguments.profile_id, caller.requester.id, key))
+        created = await environments.create(arguments.profile_id, caller.requester.id, key)
+        return _attach(caller, created)
     environment = caller.reach(arguments.environment_id, Right.MANAGE)
     if arguments.action == "release":
         return await _release(caller, environment)
@@ -44,7 +44,7 @@ async def _environment(caller: Caller, arguments: EnvironmentArguments) -> Reply
         caller.require(Scope.ADMIN)
     if environment.id != caller.environment_id:
         caller.require_choice()
-    environments.start(environment)
+    await environments.start(environment)
     return _attach(caller, environment)
 
 
@@ -55,8 +55,8 @@ def _on_offer(caller: Caller) -> list[Environment]:
     return [
         each
         for each in gateway.environments
-        if each.id == caller.environment_id
-        or all(gateway.access.to_environment(actor, each.id) is Right.MANAGE for actor in actors)
+        if min(gateway.access.to_environment(actor, each.id) for actor in actors) is Right.MANAGE
+        or (each.id == caller.environment_id and gateway.access.may_work_in(caller.actor, each.id))
     ]
 
 
@@ -84,8 +84,7 @@ async def _release(caller: Caller, environment: Environment) -> Reply:
             "Otherwise tell the person, who can stop it in the Control UI and lose that work.",
         )
     else:
-        await asyncio.shield(environment.stop(removing=False))
-        gateway.portals.close_all_of(environment.id)
+        await gateway.environments.stop(environment)
         text = f"Stopped {environment.id}. Its files are kept, and attach starts it again."
     if caller.environment_id == environment.id:
         caller.attach(default_id)
@@ -94,7 +93,7 @@ async def _release(caller: Caller, environment: Environment) -> Reply:
 
 
 def _line(environment: Environment, is_attached: bool) -> str:
-    status = "starts when first used" if environment.start_at_use else environment.status
+    status = "starts when first used" if environment.starts_at_use else environment.status
     facts = [status, *(["attached to this chat"] if is_attached else [])]
     if environment.status == "available" and (seen := environment.greeting):
         shared = ", ".join(map(quote, (*seen["share"], *seen["share_read_only"])))

@@ -58,7 +58,7 @@ async def _write(caller: Caller, arguments: WriteArguments) -> Reply:
 
 
 async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
-    environment = caller.gateway.environments.get(caller.environment_id)
+    environment = caller.reach(None)
     command, seconds = arguments.command, arguments.timeout_seconds
     await environment.ready()
     if not command:
@@ -77,7 +77,7 @@ async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
 
 async def _ask(caller: Caller, environment_id: str, message: Message[str]) -> str:
     caller.require()
-    async with aclosing(caller.gateway.environments.client(environment_id, "")) as client:
+    async with aclosing(caller.reach(environment_id).client("")) as client:
         try:
             return await client.request(message)
         except TakenOver as interruption:
