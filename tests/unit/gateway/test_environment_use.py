@@ -152,6 +152,18 @@ def test_an_earlier_chat_lends_anothers_desktop_only_until_it_is_made_private(pl
     play(story)
 
 
+def test_a_reader_of_a_chat_cannot_close_its_portals(play):
+    async def story(team):
+        await team.call("ann", "sessions.create", key="anns")
+        await team.call("ann", "session.visibility.set", sessionKey="anns", visibility="read-only")
+        portal = await team.call("ann", "portal.open", port=8000)
+        with pytest.raises(ToolError, match="not open to you"):
+            await team.call("bob", "portal.close", id=portal.id)
+        assert (await team.call("ann", "portal.close", id=portal.id)).closed
+
+    play(story, portal_url="http://*.apps.localhost")
+
+
 def test_ten_writers_take_turns_in_few_places_and_no_work_is_lost(play):
     async def story(team):
         busy, watched, *others = (team.desktop_of(f"writer {n}") for n in range(10))

@@ -82,7 +82,7 @@ class World:
         self.gateway.settings = lambda: settings
         self.scopes, self.names, self.tabs = {}, {}, []
         self.chats, self.marks, self.routines, self.touched = {}, {}, {}, set()
-        self.approvals, self.deleted = {}, []
+        self.approvals, self.portals, self.deleted = {}, {}, []
         self.makers = {"desk-own": self.add("owner", [Scope.ADMIN])}
         for name in ("ann", "bob", "cy"):
             self.add(name, WRITER)
@@ -200,6 +200,7 @@ class World:
         name, person = self.chance.choice([*METHODS, *OFTEN * 5]), tab.person.id
         params, mark = self.params(name, person)
         self.tally["called", name] += 1
+        self.portals |= {i: each.environment.id for i, each in self.gateway.portals.by_id.items()}
         try:
             answer = json.loads(encode(await METHODS[name].call(self.gateway, tab, params)))
         except (RpcError, ToolError) as error:
@@ -238,6 +239,10 @@ class World:
                 chat.members.discard(params["identityId"])
             case "approval.resolve":
                 assert self.chat_right(person, self.approvals[params["id"]]) >= USE
+            case "portal.close" if answer["closed"]:
+                assert self.environment_right(person, self.portals[params["id"]]) >= USE
+            case "environments.work" | "environments.stop" | "environments.destroy":
+                assert Scope.ADMIN in self.scopes[person]
             case "users.setScopes":
                 self.scopes[named] = granted_by(params["scopes"])
             case "users.remove":
