@@ -41,7 +41,9 @@ def test_the_user_command_takes_effect_on_a_running_gateway(serve):
     assert client.event("access.changed") == {"scopes": ["operator.read"]}
     assert f"{made['id']}  second  operator.read" in deskhand("user", "list")
 
-    stored = b"".join(path.read_bytes() for path in database_file().parent.iterdir())
+    stored = b"".join(
+        path.read_bytes() for path in database_file().parent.rglob("*") if path.is_file()
+    )
     assert made["token"].encode() not in stored
     deskhand("user", "remove", "second")
     assert client.close_code() == 1008

@@ -107,7 +107,9 @@ def test_a_typed_password_is_taken_out_of_the_session(gateway, model, desktop):
     assert client.history()[-1] == ("assistant", "done", "I typed [password]")
     client.call("sessions.list")
     assert PASSWORD[:5] not in str(client.frames[known_from:])
-    stored = b"".join(path.read_bytes() for path in database_file().parent.iterdir())
+    stored = b"".join(
+        path.read_bytes() for path in database_file().parent.rglob("*") if path.is_file()
+    )
     assert PASSWORD.encode() not in stored
 
 

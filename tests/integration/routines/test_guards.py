@@ -49,5 +49,7 @@ def test_scopes_approvals_takeover_and_the_block_list_hold(unconfined, gateway, 
     assert "BLOCKED_APP" in writer.ending(start())["errorMessage"]
     assert model.requests == []
     assert desktop.state("gtk3-form") == {"password": PASSWORD}
-    stored = b"".join(path.read_bytes() for path in database_file().parent.iterdir())
+    stored = b"".join(
+        path.read_bytes() for path in database_file().parent.rglob("*") if path.is_file()
+    )
     assert PASSWORD.encode() not in stored
