@@ -90,3 +90,4 @@ def test_a_pin_leaves_its_own_chat_for_good_and_no_other(gateway, model):
     gateway.start()
     client = gateway.connect()
     repeat()
+    assert "PIN is 2024" not in str(client.frames)

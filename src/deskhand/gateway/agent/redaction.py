@@ -16,7 +16,6 @@ from deskhand.errors import ToolError
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.chat.transcripts import ChatMessage
 from deskhand.gateway.state import Gateway
-from deskhand.gateway.tools.caller import Caller
 from deskhand.ipc.client import DesktopClient
 from deskhand.ipc.messages import ListPasswords
 
@@ -38,20 +37,13 @@ class Redactor:
     def _known(self) -> list[Password]:
         return self._gateway.transcripts.passwords.get(self._run.session_key, [])
 
-    async def recall(self, caller: Caller) -> None:
-        """A Gateway that was started again has forgotten what the desktop may still know."""
-        key, transcripts = self._run.session_key, self._gateway.transcripts
-        if key in transcripts.passwords or not transcripts.holds(key, MASK):
-            return
-        with suppress(ToolError):
-            environment = self._gateway.environments.get(caller.environment_id)
-            if environment.status == "available":
-                async with aclosing(environment.client(caller.conversation)) as client:
-                    await self._learn_from(client)
-
     async def catch_up(self, client: DesktopClient) -> None:
-        if client.is_connected:
-            await self._learn_from(client)
+        entered = await _entered(client) if client.is_connected else []
+        known = {each.text for each in self._known}
+        if new := [each for each in entered if each.text not in known]:
+            self.is_needed = True
+            self._gateway.transcripts.passwords[self._run.session_key] = [*self._known, *new]
+            self._gateway.turns.store(self._clean_chat)
 
     def said(self, text: str) -> str:
         """For the words of a person or a model."""
@@ -60,17 +52,6 @@ class Redactor:
     def written(self, value: T) -> T:
         """For any other text, or JSON that holds texts. An ordinary word there is no password."""
         return _with_texts(value, partial(mask_written, passwords=self._known))
-
-    async def _learn_from(self, client: DesktopClient) -> None:
-        entered: list[str] = []
-        with suppress(ToolError, TimeoutError):
-            async with asyncio.timeout(_CATCH_UP_SECONDS):
-                entered = await client.request(ListPasswords())
-        known = {each.text for each in self._known}
-        if new := [Password(text) for text in entered if text not in known]:
-            self.is_needed = True
-            self._gateway.transcripts.passwords[self._run.session_key] = [*self._known, *new]
-            self._gateway.turns.store(self._clean_chat)
 
     def _clean_chat(self) -> None:
         key, transcripts = self._run.session_key, self._gateway.transcripts
@@ -93,6 +74,35 @@ class Redactor:
         is_said = is_said or details.get("name") == "ask_person"
         text = said(message.text) if is_said else self.written(message.text)
         return replace(message, text=text, details=details | free)
+
+
+async def recall_passwords(gateway: Gateway, key: str) -> None:
+    """A Gateway that was started again has forgotten what the desktop may still know."""
+    transcripts = gateway.transcripts
+    # Messages wait here in the order in which they came.
+    async with transcripts.recalling.setdefault(key, asyncio.Lock()):
+        session = gateway.sessions.find(key)
+        if not session or key in transcripts.passwords or not transcripts.holds(key, MASK):
+            return
+        with suppress(ToolError):
+            environment = gateway.environments.get(session.environment_id)
+            if environment.status == "available":
+                async with aclosing(environment.client(conversation_of(gateway, key))) as client:
+                    if entered := await _entered(client):
+                        transcripts.passwords.setdefault(key, entered)
+
+
+def conversation_of(gateway: Gateway, key: str) -> str:
+    """A deleted chat's key can be taken again, and its passwords must not come with it."""
+    made = (session := gateway.sessions.find(key)) and session.created_at
+    return f"chat:{key}:{made}"
+
+
+async def _entered(client: DesktopClient) -> list[Password]:
+    with suppress(ToolError, TimeoutError):
+        async with asyncio.timeout(_CATCH_UP_SECONDS):
+            return [Password(text) for text in await client.request(ListPasswords())]
+    return []
 
 
 def _with_texts(value: T, change: Callable[[str], object]) -> T:

@@ -11,7 +11,7 @@ from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
 from deskhand.agent.toolset import ROUTINE, Toolset
 from deskhand.errors import ToolError, Unavailable
-from deskhand.gateway.agent.redaction import Redactor
+from deskhand.gateway.agent.redaction import Redactor, conversation_of
 from deskhand.gateway.agent.task import ChatTask
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.state import Gateway
@@ -31,7 +31,6 @@ async def load_agent() -> None:
 
 
 async def chat(gateway: Gateway, run: Run) -> None:
-    await Redactor(gateway, run).recall(_caller(gateway, run))
     turn = _Turn(gateway, run)
     settings = gateway.settings()
     if not settings.model:
@@ -63,17 +62,11 @@ async def play_routine(
     run.add("notice", "done", reply.summary)
 
 
-def _caller(gateway: Gateway, run: Run) -> Caller:
-    key = run.session_key
-    # A deleted chat's key can be taken again, and its passwords must not come with it.
-    made = (session := gateway.sessions.find(key)) and session.created_at
-    return Caller(gateway, run.party.owner, key, f"chat:{key}:{made}", run.party)
-
-
 class _Turn:
     def __init__(self, gateway: Gateway, run: Run) -> None:
         self.tools = {tool.name: tool for tool in chat_tools(run.party.is_offered_screen)}
-        self._caller = _caller(gateway, run)
+        key, party = run.session_key, run.party
+        self._caller = Caller(gateway, party.owner, key, conversation_of(gateway, key), party)
         self._caller.require()
         self.redactor = Redactor(gateway, run)
         self._transcripts = gateway.transcripts

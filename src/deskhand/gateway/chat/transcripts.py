@@ -1,10 +1,12 @@
 """The messages of each session, as stored. People and the chat agent both read from here."""
 
+import asyncio
 import json
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any
+from weakref import WeakValueDictionary
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
 from deskhand.desktop.policy.masking import Password, mask_said
@@ -69,6 +71,9 @@ class Transcripts:
         self._database = database
         self.passwords: dict[str, list[Password]] = {}
         """By chat, those that its agent has entered. They are held in memory only."""
+
+        self.recalling: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """By chat, held while its desktop is asked for them."""
 
     def add(
         self, key: str, run_id: str, role: Role, state: State, text: str, **details: Any

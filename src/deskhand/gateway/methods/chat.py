@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from deskhand.errors import ToolError
+from deskhand.gateway.agent.redaction import recall_passwords
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.queue import QueueMode, SendStatus
@@ -49,6 +50,8 @@ class SendResult(Payload):
 async def send(gateway: Gateway, connection: Connection, params: SendParams) -> SendResult:
     if not params.message.strip():
         raise RpcError(Fault.INVALID_REQUEST, "message: It is empty.")
+    gateway.access.require_chat(connection.actor, params.session_key, Right.USE)
+    await recall_passwords(gateway, params.session_key)
     status, message = gateway.turns.send(
         connection, params.session_key, params.message, params.idempotency_key, params.queue_mode
     )
