@@ -172,7 +172,7 @@ def call_once(
         if tool == "open_urls" and (ask := keeper_of(name, attachment)):
             from deskhand.ipc import reach
 
-            reach.open_given(ask, reach.addresses_opened_by(protocol.Call(tool, arguments)))
+            reach.open_given(ask, reach.addresses_opened_by(call))
         connection.settimeout(protocol.ANSWER_SECONDS)
         with suppress(OSError):
             connection.sendall(request)

@@ -8,7 +8,7 @@ from functools import partial
 from deskhand.config.settings import Settings
 from deskhand.environments import local
 from deskhand.environments.provider import Report
-from deskhand.errors import Unavailable
+from deskhand.errors import DesktopDown, ToolError, Unavailable
 from deskhand.ipc.client import Channel, DesktopClient
 from deskhand.ipc.secrets import the_owners
 
@@ -62,12 +62,20 @@ class LocalProvider:
             starting.exception()
 
     async def connect(self, name: str) -> Channel | None:
-        if not (attachment := await asyncio.to_thread(local.find, name, self._settings)):
+        why_unshared = None
+        try:
+            attachment = await asyncio.to_thread(local.find, name, self._settings)
+        except DesktopDown:
+            raise
+        except ToolError as error:  # A bad share cuts nobody off from what runs.
+            attachment = await asyncio.to_thread(local.find, name)
+            why_unshared = error.message
+        if not attachment:
             return None
         if not self._has_set_network:  # A command may have started it, with other settings.
             await asyncio.to_thread(local.set_network, name, attachment, self._settings)
             self._has_set_network = True
-        return await _channel(name, attachment)
+        return replace(await _channel(name, attachment), why_unshared=why_unshared)
 
     async def why_stopped(self, name: str) -> str:
         return await why_stopped(name)

@@ -32,6 +32,9 @@ class Channel:
     keeper: AskKeeper | None = None
     """Of a confined desktop on this machine."""
 
+    why_unshared: str | None = None
+    """If it runs without a folder that the settings share."""
+
     @classmethod
     async def over(cls, connection: socket.socket, greeting: protocol.Greeting) -> "Channel":
         streams = await asyncio.open_connection(sock=connection, limit=protocol.MAX_FRAME_BYTES)

@@ -142,6 +142,15 @@ def test_an_agent_releases_none_with_work_and_a_person_is_told_what_ends(gateway
     assert "now uses main" in turn.use("environment", action="release")
 
 
+def test_a_script_is_told_what_its_destroy_ended(gateway):
+    client = gateway.connect()
+    reaching(client, name := create(client), "available")
+    local.call_once(name, "open_app", {"bundleId": "gtk3-form"})
+    destroyed = client.call("environments.destroy", environmentId=name)
+    assert 'Window "GTK3 Form"' in destroyed["worker"]["error"]
+    assert "EnvironmentsDestroyResult" in check_frames(client)
+
+
 def test_a_share_in_the_settings_reaches_a_running_environment(gateway, model, tmp_path_factory):
     folder = tmp_path_factory.mktemp("later")
     (folder / "fact").write_text("read me")
@@ -154,6 +163,14 @@ def test_a_share_in_the_settings_reaches_a_running_environment(gateway, model, t
 
     assert "read me" in turn.use("workspace_bash", command=f"cat {folder}/fact")
     assert str(folder) in turn.use("environment", action="list")
+
+    config_file().write_text(f'share = ["{folder}/later"]')
+    assert "read me" in turn.use("workspace_bash", command=f"cat {folder}/fact")
+    assert "later cannot be shared: it is not a folder" in turn.use("environment", action="list")
+    (folder / "later").mkdir()
+    turn.bash(f"touch {folder}/later/made")
+    assert (folder / "later" / "made").exists()
+    assert "cannot be shared" not in turn.use("environment", action="list")
     assert running() == before
 
 

@@ -172,6 +172,8 @@ class Environment:
             await self._cause(stops_before)
             raise self._not_running()
         self.greeting = channel.greeting  # It may have gained a share.
+        if self.status == "available" and self.error != channel.why_unshared:
+            self._set("available", channel.why_unshared)
         self._watchers.add(watcher := asyncio.create_task(self._in_use_while_open(channel)))
         watcher.add_done_callback(self._watchers.remove)
         return channel
@@ -274,7 +276,7 @@ class Environment:
 
     def _become_available(self, channel: Channel) -> None:
         self.greeting = channel.greeting
-        self._set("available")
+        self._set("available", channel.why_unshared)
 
     def _report(self, step: str) -> None:
         if self.status == "starting" and step != self.progress[-1]:

@@ -173,8 +173,18 @@ async def destroy(
     gateway: Gateway, connection: Connection, params: EnvironmentParams
 ) -> EnvironmentSummary:
     environment = gateway.environments.get(params.environment_id)
-    await asyncio.shield(gateway.environments.destroy(environment))  # Even if the caller leaves.
-    return _summary(gateway, connection, environment)
+
+    async def list_and_destroy() -> list[str]:
+        lines = [] if environment.status == "starting" else (await environment.open_work()).lines()
+        await gateway.environments.destroy(environment)
+        return lines
+
+    ended = await asyncio.shield(list_and_destroy())  # Even if the caller leaves.
+    summary = _summary(gateway, connection, environment)
+    if ended:  # The published shape has no room for a field of our own.
+        loss = "That ended these, with whatever was unsaved in them:"
+        summary.worker.error = "\n".join((f"It was destroyed. {loss}", *ended))
+    return summary
 
 
 class ScreenSource(Params):
