@@ -45,6 +45,8 @@ class _Watch:
 
     echoes: set[tuple[Hashable, str]] = field(default_factory=set)
     parameters: set[str] = field(default_factory=set)
+    labels: set[str] = field(default_factory=set)
+    """Controls' names that hold it. A mask in a text that repeats one would give it away."""
 
     def covers(self, window: Window) -> bool:
         if window.number == self.window.number or window.owner == self.window.number:
@@ -53,12 +55,22 @@ class _Watch:
         is_new = window.pid == self.window.pid and window.number not in self.others
         return is_new and not window.app.is_agents_browser
 
+    def note_labels(self, labels: list[str]) -> None:
+        password = self.password
+        self.labels |= {
+            each
+            for each in labels
+            if password.may_be_in(each) and password.spans(each) and not password.labelled(each)
+            if each.strip().casefold() != password.text.strip().casefold()
+        }
+
     def spans(self, text: str, place: Hashable, is_label: bool) -> list[Span]:
         password = self.password
         if text in self.old_texts or not password.may_be_in(text):
             return []
         labelled, parameters = password.labelled(text), password.parameters(text)
-        if self.is_fresh and not is_label and not self.is_familiar and password.spans(text):
+        is_plain = is_label or self.is_familiar or any(each in text for each in self.labels)
+        if self.is_fresh and not is_plain and password.spans(text):
             self.echoes.add((place, text))
         if self.is_fresh and not (self.is_familiar and labelled):
             self.parameters.update(parameters.values())
@@ -213,6 +225,9 @@ class Masker:
         return MASK if is_like else self.text(text, "pixels")
 
     def tree(self, root: Node) -> None:
+        labels = [node.name for node in root.walk() if _is_label(node)] if self._watches else []
+        for watch in self._watches:
+            watch.note_labels(labels)
         for node in root.walk() if self._distinctive or self._watches else ():
             if node.cells is not None:
                 node.cells = {c: self.text(text, (node.key, c)) for c, text in node.cells.items()}

@@ -217,3 +217,12 @@ def test_one_more_key_in_the_field_unmasks_no_echo(form, desktop, connect, ids, 
     desktop.do("type", ids("Password"), text="x")
     assert form["Password"].value == f"{PASSWORD}x"
     assert f"Heard {MASK}" in connect().read()
+
+
+def test_a_number_that_a_link_shows_is_not_masked_in_the_text_beside_it(form, desktop, ids):
+    desktop.do("fill", ids("Password"), text="20481234")
+    form.add(Widget("text", "Invoice 20481234 is due"))
+    form.add(Widget("link", "Invoice 20481234"))
+    read = desktop.read(query="Invoice")
+    assert read.count("Invoice 20481234") == 2
+    assert MASK not in read
