@@ -89,8 +89,11 @@ async def restore_focus(work: Work) -> None:
             "in it cannot be found, so no key was sent.",
             f"{look}, or give an elementID.",
         )
-    if await focus(work, node) and node.length:
+    await focus(work, node)
+    if node.length and "editable" in node.states:
+        # The other may have moved the caret, or selected what our keys would now replace.
         await work.hands.caret_to_end("multiline" in node.states)
+        work.remarks.append("Another conversation had used the window, so that was at the end.")
     work.baseline = work.snapshot
 
 
@@ -140,7 +143,7 @@ async def _focus_place(work: Work, step: Action) -> str:
         work.start_editing(node)
     moved = await focus(work, node)
     # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
-    if moved and node.length and step.action == "type":
+    if (moved or work.lost_focus) and node.length and step.action == "type":
         await work.hands.caret_to_end("multiline" in node.states)
     return f" in {mention_as_object(node)}"
 
