@@ -53,9 +53,6 @@ def paying(url, payee, amount):
     """A model that takes one step a turn, and so leaves room for others between them."""
     opening = call("open_urls", urls=[url]) if url else call("open_app", bundleId="gtk3-payments")
     form = yield opening
-    while '"Payee"' not in form:  # Another run's dialog is in front.
-        yield call("wait", milliseconds=500)
-        form = yield call("read_screen_ax")
     for name, text in (("Payee", payee), ("Amount", amount)):
         yield call("perform", action="fill", elementID=element(form, name), text=text)
     sent = yield call("perform", elementID=element(form, "Send"))
@@ -89,10 +86,11 @@ def test_eight_runs_at_once_leave_exactly_their_own_records(desktop, site, round
     async def one_round(first):
         url = site.url("payment.html")
         runs = (pay(n, url, payments[n]) for n in range(first, first + 8))
-        return [each.text for each in await asyncio.gather(*runs) if not each.achieved]
+        ends = await asyncio.gather(*runs, return_exceptions=True)
+        return "".join(str(each) for each in ends if not getattr(each, "achieved", False))
 
     for first in range(0, len(payments), 8):
-        assert asyncio.run(one_round(first)) == []
+        assert asyncio.run(one_round(first)) == ""
     assert in_order(site.forms) == in_order(payments[::2])
     booked = [entry["paid"] for entry in desktop.journal("gtk3-payments")]
     assert in_order(booked) == in_order(payments[1::2])

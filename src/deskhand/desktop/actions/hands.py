@@ -3,6 +3,7 @@
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import takewhile
 from typing import Literal, Self
 
 from deskhand.backend.keys import Chord
@@ -94,11 +95,20 @@ class SharedHands:
                 await give(self._hands)
                 break
             except Displaced:
-                ours = {each.number for each in self._context.own_windows()}
-                theirs = {each.number for each in self._context.guard.windows()} - ours
-                if not (tries_left and theirs - self._known):
+                if not (tries_left and self._is_by_another()):
                     raise
             await self.give_way()
+
+    def _is_by_another(self) -> bool:
+        """Dialogs and browser windows can take the focus some time after they are listed."""
+        windows = self._context.guard.windows()
+        ours = {each.number for each in self._context.own_windows()}
+        in_front = takewhile(lambda each: each.number != self._window.number, windows)
+        return ours <= self._known and any(
+            each.number not in self._known or each.dialog or each.app.is_agents_browser
+            for each in (*in_front, *(each for each in windows if each.active))
+            if each.number not in ours
+        )
 
     async def _take(self) -> None:
         context, window = self._context, self._window

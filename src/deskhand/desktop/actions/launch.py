@@ -112,6 +112,9 @@ async def _launch(context: Context, app: App, urls: list[str], own: Window | Non
         owners.note(context.guard.windows())
         with owners.causing(party, app):
             window = await context.guard.launch(app, urls, new_window=bool(others and not own))
+            if others:
+                # It activates the window late, and would undo the next call's choice of one.
+                await context.apps.check_responding(window)
             owners.note(context.guard.windows())
     if own and others:
         window = context.guard.window(own.number) or window
@@ -139,7 +142,11 @@ async def _first_look(context: Context, app: App, window: Window) -> Snapshot:
 
 async def _reply(context: Context, snapshot: Snapshot, summary: str, remark: str = "") -> Response:
     remarks = [remark] if remark else []
-    if dialog := target.modal_dialog(context, snapshot.window):
+    holder = context.desktop.holds.run_in(snapshot.window.number)
+    if holder and holder is not context.conversation.party:
+        # Any dialog over it is that run's, and gone by our turn.
+        remarks.append(f"This window is held by {holder.run}, so your input will wait its turn.")
+    elif dialog := target.modal_dialog(context, snapshot.window):
         remarks.append(
             f"This dialog holds window {snapshot.window.stable_id} until it is answered."
         )

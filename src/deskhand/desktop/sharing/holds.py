@@ -42,6 +42,9 @@ class Holds:
         self._queue: list[_Ticket] = []
         self._changed = asyncio.Event()
 
+    def run_in(self, thing: Hashable) -> Occupant | None:
+        return self._by_run.get(thing)
+
     @asynccontextmanager
     async def turn(
         self, party: Occupant, thing: Hashable, name: str, waiting: Waiting

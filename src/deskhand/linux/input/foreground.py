@@ -38,6 +38,7 @@ from deskhand.linux.x11.seat import Target
 from deskhand.tree.geometry import Point
 
 _ACTIVATION_SECONDS = 3
+_ACTIVATIONS = 10
 _DEEPEST_MENU = 4
 _NOTCHES_AT_ONCE = 200
 _DRAG_MOVES = 12
@@ -53,22 +54,27 @@ class ForegroundSeat:
 
     @asynccontextmanager
     async def hands(self, target: Target) -> AsyncIterator[Hands]:
-        window = target.window
+        if windows.active_window(self._display) != target.window.number:
+            await self._activate(target.window)
+            await target.settled()
+        yield ForegroundHands(target, self._display, self._keyboard, self._last_click)
+
+    async def _activate(self, window: Window) -> None:
+        """More than once, since a window that comes up meanwhile takes the focus for itself."""
 
         def is_active() -> bool:
             return windows.active_window(self._display) == window.number
 
-        if not is_active():
-            await self._close_menus()
+        await self._close_menus()
+        for _ in range(_ACTIVATIONS):
             windows.activate(self._display, window.number)
-            if not await self._pulse.until(is_active, _ACTIVATION_SECONDS):
-                raise ToolError(
-                    Code.NOT_DELIVERED,
-                    f"Window {window.stable_id} would not take the focus, so nothing was sent.",
-                    "List the windows to see what holds it.",
-                )
-            await target.settled()
-        yield ForegroundHands(target, self._display, self._keyboard, self._last_click)
+            if await self._pulse.until(is_active, _ACTIVATION_SECONDS / _ACTIVATIONS):
+                return
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"Window {window.stable_id} would not take the focus, so nothing was sent.",
+            "List the windows to see what holds it.",
+        )
 
     async def _close_menus(self) -> None:
         """An open menu keeps the keyboard, whichever window has the focus."""

@@ -89,3 +89,25 @@ def test_an_app_that_froze_during_a_wait_does_not_get_the_keyboard(
 
     with pytest.raises(ToolError, match="NOT_RESPONDING"):
         one.wait_for(wait_behind_it())
+
+
+@pytest.mark.parametrize("names_the_field", [False, True])
+def test_they_never_replace_what_another_has_selected(form, backend, connect, names_the_field):
+    one, other = connect(), connect()
+    name = element(one.read(), "Name")
+    one.do("type", name, text="Ada")
+    other.read()
+    other.call("perform", shortcut="ctrl+a")
+    form.is_all_selected = True
+    one.do("type", name if names_the_field else None, text=" Lovelace")
+    assert form["Name"].value == "Ada Lovelace"
+
+
+def test_opening_an_app_that_a_run_holds_gives_its_window_and_not_that_runs_dialog(form, connect):
+    one, other = connect(), connect()
+    one.request(BeginTask("Ada's task"))
+    assert "Sure?" in one.do("click", element(one.read(), "Ask"))
+    opened = other.open("form")
+    assert "held by Ada's task" in opened
+    assert '"Name"' in opened
+    assert "Sure?" not in opened
