@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from deskhand import logs
 from deskhand.config.settings import Rules
-from deskhand.daemon.methods import MESSAGES, ClientState, Sender
+from deskhand.daemon.handlers import MESSAGES, ClientState, Sender
 from deskhand.daemon.state import Daemon
 from deskhand.daemon.streams import STREAM_MESSAGES, open_stream
 from deskhand.errors import Code, InternalError, ToolError
@@ -79,7 +79,7 @@ class Server:
             for client in (*own.values(), *self._named.values()):
                 self._daemon.methods.end_run(client, writer)
             for client in own.values():
-                client.conversation.party.has_left = True
+                client.conversation.occupant.has_left = True
             writer.close()
             self.client_count -= 1
             self.last_client_left = time.monotonic()
@@ -136,5 +136,5 @@ class Server:
         if len(clients) > _MOST_NAMED:
             unused_for_longest = clients.pop(next(iter(clients)))
             self._daemon.methods.end_run(unused_for_longest, unused_for_longest.runner)
-            unused_for_longest.conversation.party.has_left = True
+            unused_for_longest.conversation.occupant.has_left = True
         return clients[name]

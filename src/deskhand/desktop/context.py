@@ -43,15 +43,15 @@ class Context:
         return [window for window in self._noted_windows() if not self.is_others(window)]
 
     def is_others(self, window: Window) -> bool:
-        party = self.conversation.party
-        is_used = window.number in party.used
-        return not is_used and self.desktop.owners.opener(window) not in (None, party)
+        occupant = self.conversation.occupant
+        is_used = window.number in occupant.used
+        return not is_used and self.desktop.owners.opener(window) not in (None, occupant)
 
     def turn_in(self, window: Window) -> AbstractAsyncContextManager[Waited | None]:
         """A dialog goes with the window that owns it. See `Holds.turn`."""
         main = self._with_owners(window)[-1]
         name = f"window {main.stable_id}"
-        return self.desktop.holds.turn(self.conversation.party, main.number, name, self.waiting)
+        return self.desktop.holds.turn(self.conversation.occupant, main.number, name, self.waiting)
 
     def note_focus(self, snapshot: Snapshot) -> None:
         number, focused = snapshot.window.number, snapshot.focused
@@ -61,7 +61,7 @@ class Context:
     def track(self, window: Window) -> None:
         """Makes it the conversation's target."""
         self.conversation.tracked = self._with_owners(window)
-        self.conversation.party.used.update(each.number for each in self.conversation.tracked)
+        self.conversation.occupant.used.update(each.number for each in self.conversation.tracked)
 
     def note_windows(self) -> tuple[list[Window], list[Window]]:
         """Those that opened and those that closed since this was last called."""
@@ -70,7 +70,7 @@ class Context:
         conversation.known_windows = now
         conversation.seen = {n: lines for n, lines in conversation.seen.items() if n in now}
         conversation.focus = {n: focus for n, focus in conversation.focus.items() if n in now}
-        conversation.party.used.intersection_update(now)
+        conversation.occupant.used.intersection_update(now)
         opened = [window for number, window in now.items() if number not in before]
         return opened, [self.guard.shown(w) for number, w in before.items() if number not in now]
 

@@ -11,8 +11,8 @@ from deskhand.backend.types import Window
 from deskhand.desktop.policy.passwords import Passwords
 from deskhand.desktop.sharing.devices import InputLock
 from deskhand.desktop.sharing.holds import Holds
+from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.desktop.sharing.owners import Owners
-from deskhand.desktop.sharing.party import Occupant
 from deskhand.desktop.takeover import Takeover
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
@@ -66,7 +66,7 @@ class Focus(NamedTuple):
 
 class Conversation:
     def __init__(self, windows: list[Window]) -> None:
-        self.party = Occupant()
+        self.occupant = Occupant()
         self.focus: dict[int, Focus] = {}
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""

@@ -118,8 +118,8 @@ class SharedHands:
             self._known = {each.number for each in windows}
             if window.number not in self._known:
                 raise not_found(window.stable_id, ": it has closed")
-            party = context.conversation.party
-            self._stack.enter_context(context.desktop.owners.causing(party, window.app, window))
+            occupant = context.conversation.occupant
+            self._stack.enter_context(context.desktop.owners.causing(occupant, window.app, window))
             self._hands = await self._stack.enter_async_context(context.guard.hands(window))
         except BaseException:
             await self.put_down()

@@ -79,11 +79,11 @@ def _pages(snapshot: Snapshot) -> set[object]:
 
 def _running(context: Context, app: App) -> Window | None:
     """Of the browser's windows, only one that is this conversation's or that it can take."""
-    owners, party = context.desktop.owners, context.conversation.party
+    owners, occupant = context.desktop.owners, context.conversation.occupant
     owners.note(windows := context.guard.windows())
     its_own = [each for each in windows if app.has(each)]
     if tabbed := [each for each in its_own if each.app.is_agents_browser]:
-        ours = [each for each in tabbed if owners.opener(each) is party]
+        ours = [each for each in tabbed if owners.opener(each) is occupant]
         free = [each for each in tabbed if owners.is_unclaimed(each)]
         its_own = [each for each in its_own if each not in tabbed or each in (ours or free)]
     target = [each.number for each in context.conversation.tracked if each.app.is_agents_browser]
@@ -91,13 +91,13 @@ def _running(context: Context, app: App) -> Window | None:
         its_own, key=lambda w: (w.dialog, w.number not in target, w.minimised), default=None
     )
     if window and window.app.is_agents_browser:
-        owners.claim(window, party)
+        owners.claim(window, occupant)
     return window
 
 
 async def _launch(context: Context, app: App, urls: list[str], own: Window | None = None) -> Window:
     """Pages open in `own`, or else in a new window, so that no other conversation's tab moves."""
-    owners, party = context.desktop.owners, context.conversation.party
+    owners, occupant = context.desktop.owners, context.conversation.occupant
     others = [w for w in context.guard.windows() if app.has(w) and w.app.is_agents_browser]
     others = [each for each in others if not (own and own.number in (each.number, each.owner))]
     async with AsyncExitStack() as stack:
@@ -110,7 +110,7 @@ async def _launch(context: Context, app: App, urls: list[str], own: Window | Non
             # The new window takes the keyboard, and within one app nothing tells when.
             await stack.enter_async_context(context.desktop.input_lock)
         owners.note(context.guard.windows())
-        with owners.causing(party, app):
+        with owners.causing(occupant, app):
             window = await context.guard.launch(app, urls, new_window=bool(others and not own))
             if others:
                 # It activates the window late, and would undo the next call's choice of one.
@@ -118,7 +118,7 @@ async def _launch(context: Context, app: App, urls: list[str], own: Window | Non
             owners.note(context.guard.windows())
     if own and others:
         window = context.guard.window(own.number) or window
-    owners.claim(window, party)
+    owners.claim(window, occupant)
     if own:
         owners.inputs[own.number] += 1
         context.conversation.focus.pop(own.number, None)
@@ -143,7 +143,7 @@ async def _first_look(context: Context, app: App, window: Window) -> Snapshot:
 async def _reply(context: Context, snapshot: Snapshot, summary: str, remark: str = "") -> Response:
     remarks = [remark] if remark else []
     holder = context.desktop.holds.run_in(snapshot.window.number)
-    if holder and holder is not context.conversation.party:
+    if holder and holder is not context.conversation.occupant:
         # Any dialog over it is that run's, and gone by our turn.
         remarks.append(f"This window is held by {holder.run}, so your input will wait its turn.")
     elif dialog := target.modal_dialog(context, snapshot.window):

@@ -26,14 +26,14 @@ async def note_password(
     work: Work, field: Node, text: str, before: Snapshot, kept: int = 0, by_name: bool = False
 ) -> None:
     """`text` follows the first `kept` characters that the field held."""
-    passwords, party = work.context.desktop.passwords, work.conversation.party
+    passwords, occupant = work.context.desktop.passwords, work.conversation.occupant
     start = passwords.content_of(field.key)[:kept]
     if start and len(text) == 1:
-        passwords.forget_prefix(party, start)
+        passwords.forget_prefix(occupant, start)
     if len(text) > 1:
         passwords.keep(start + text)
-    piece = passwords.remember(party, text, by_name)
-    whole = passwords.remember(party, start + text, by_name)
+    piece = passwords.remember(occupant, text, by_name)
+    whole = passwords.remember(occupant, start + text, by_name)
     watched = [piece, whole] if start and len(text) >= SHORTEST else [whole]
     nodes, windows = list(before.root.walk()), work.context.guard.windows()
     # Text that is out of view would pass for an echo when it is first read.

@@ -56,7 +56,7 @@ async def working_on(
             work = Work(context, await look_again(context, window), hands)
             work.remarks += [f"It first waited for {waited.run}."] if waited and waited.run else []
             if window.app.is_agents_browser and owners.is_unclaimed(window):
-                owners.claim(window, context.conversation.party)
+                owners.claim(window, context.conversation.occupant)
             owners.inputs[window.number] += 1
             try:
                 yield work

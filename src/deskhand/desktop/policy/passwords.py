@@ -16,7 +16,7 @@ from deskhand.desktop.policy.masking import (
     distinctive_spans,
     masked,
 )
-from deskhand.desktop.sharing.party import Occupant
+from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.tree.node import PRESSABLE, Node
 
 _MOST_WATCHED = 200
@@ -93,15 +93,15 @@ class Passwords:
         self._contents: dict[Hashable, str] = {}
         self._given_whole: set[str] = set()
 
-    def entered_by(self, party: Occupant) -> Counter[str]:
+    def entered_by(self, occupant: Occupant) -> Counter[str]:
         """Each password, however short, and how often it was noted."""
-        return self._entered.setdefault(party, Counter())
+        return self._entered.setdefault(occupant, Counter())
 
-    def remember(self, party: Occupant, text: str, by_name: bool = False) -> Password:
+    def remember(self, occupant: Occupant, text: str, by_name: bool = False) -> Password:
         password = self.distinctive.get(text) or Password(text)
         # No chat gave a secret, so an ordinary one would be masked only where it is data.
         if text.strip() and not (by_name and password.is_ordinary):
-            self.entered_by(party)[text] += 1
+            self.entered_by(occupant)[text] += 1
         if not password.is_ordinary:
             self.distinctive[text] = password
         return password
@@ -135,11 +135,11 @@ class Passwords:
         """It did not come key by key, so the app may have repeated it before any further key."""
         self._given_whole.add(text)
 
-    def forget_prefix(self, party: Occupant, text: str) -> None:
+    def forget_prefix(self, occupant: Occupant, text: str) -> None:
         """Key by key, each start of a password would count as one."""
         if text in self._given_whole:
             return
-        self.entered_by(party).pop(text, None)
+        self.entered_by(occupant).pop(text, None)
         if not any(text in entered for entered in self._entered.values()):
             self.distinctive.pop(text, None)
             for watch in [each for each in self._watches if each.password.text == text]:

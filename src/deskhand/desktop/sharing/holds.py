@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from deskhand.desktop.sharing.party import Occupant
+from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.errors import Code, ToolError
 
 
@@ -31,7 +31,7 @@ class Waited:
 
 @dataclass(frozen=True, eq=False)
 class _Ticket:
-    party: Occupant
+    occupant: Occupant
     thing: Hashable
 
 
@@ -47,22 +47,22 @@ class Holds:
 
     @asynccontextmanager
     async def turn(
-        self, party: Occupant, thing: Hashable, name: str, waiting: Waiting
+        self, occupant: Occupant, thing: Hashable, name: str, waiting: Waiting
     ) -> AsyncIterator[Waited | None]:
         """Gives None if nobody was ahead. Raises BUSY."""
-        waited = await self._wait(_Ticket(party, thing), name, waiting)
-        self._in_call[thing] = party
-        if party.run:
-            self._by_run[thing] = party
+        waited = await self._wait(_Ticket(occupant, thing), name, waiting)
+        self._in_call[thing] = occupant
+        if occupant.run:
+            self._by_run[thing] = occupant
         try:
             yield waited
         finally:
             del self._in_call[thing]
             self._wake()
 
-    def end_run(self, party: Occupant) -> None:
-        party.run = ""
-        self._by_run = {thing: each for thing, each in self._by_run.items() if each is not party}
+    def end_run(self, occupant: Occupant) -> None:
+        occupant.run = ""
+        self._by_run = {thing: each for thing, each in self._by_run.items() if each is not occupant}
         self._wake()
 
     async def _wait(self, ticket: _Ticket, name: str, waiting: Waiting) -> Waited | None:
@@ -72,7 +72,7 @@ class Holds:
             async with asyncio.timeout(waiting.seconds):
                 while ahead := self._ahead_of(ticket):
                     whom = ahead.run or "another call"
-                    if self._waits_for(ticket.thing, ticket.party, set()):
+                    if self._waits_for(ticket.thing, ticket.occupant, set()):
                         raise _busy(
                             f"{name} is held by {whom}, which is itself waiting for a window "
                             "that you hold",
@@ -92,23 +92,23 @@ class Holds:
 
     def _ahead_of(self, ticket: _Ticket) -> Occupant | None:
         holder = self._by_run.get(ticket.thing)
-        if holder and holder is not ticket.party:
+        if holder and holder is not ticket.occupant:
             return holder
         earlier = (
-            each.party
+            each.occupant
             for each in self._queue[: self._queue.index(ticket)]
             # The holder's own calls go ahead of those that wait for it.
-            if each.thing == ticket.thing and holder in (None, each.party)
+            if each.thing == ticket.thing and holder in (None, each.occupant)
         )
         return self._in_call.get(ticket.thing) or next(earlier, None)
 
-    def _waits_for(self, thing: Hashable, party: Occupant, seen: set[Occupant]) -> bool:
-        """Whether the run that holds this cannot end before `party`'s does."""
+    def _waits_for(self, thing: Hashable, occupant: Occupant, seen: set[Occupant]) -> bool:
+        """Whether the run that holds this cannot end before `occupant`'s does."""
         holder = self._by_run.get(thing)
-        if not holder or holder is party or holder in seen:
-            return holder is party and bool(seen)
-        wanted = (each.thing for each in self._queue if each.party is holder)
-        return any(self._waits_for(each, party, seen | {holder}) for each in wanted)
+        if not holder or holder is occupant or holder in seen:
+            return holder is occupant and bool(seen)
+        wanted = (each.thing for each in self._queue if each.occupant is holder)
+        return any(self._waits_for(each, occupant, seen | {holder}) for each in wanted)
 
     def _wake(self) -> None:
         self._changed.set()

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 from deskhand.backend.types import App, Window
-from deskhand.desktop.sharing.party import Occupant
+from deskhand.desktop.sharing.occupant import Occupant
 
 # A window that comes later than this after an input is nobody's.
 _CAUSED_SECONDS = 10
@@ -40,21 +40,21 @@ class Owners:
         opener = self.opener(window)
         return not opener or opener.has_left
 
-    def claim(self, window: Window, party: Occupant) -> None:
-        self._openers[window.number] = party
+    def claim(self, window: Window, occupant: Occupant) -> None:
+        self._openers[window.number] = occupant
 
     @contextmanager
-    def causing(self, party: Occupant, app: App, window: Window | None = None) -> Iterator[None]:
-        """The windows that come up meanwhile, or soon after, are this party's."""
+    def causing(self, occupant: Occupant, app: App, window: Window | None = None) -> Iterator[None]:
+        """The windows that come up meanwhile, or soon after, are this occupant's."""
         keys = [app.bundle_id, window.number] if window else [app.bundle_id]
-        self._causes |= dict.fromkeys(keys, (party, float("inf")))
+        self._causes |= dict.fromkeys(keys, (occupant, float("inf")))
         try:
             yield
         finally:
             for key in keys:
-                if key in self._causes and self._causes[key][0] is party:
-                    self._causes[key] = party, time.monotonic() + _CAUSED_SECONDS
+                if key in self._causes and self._causes[key][0] is occupant:
+                    self._causes[key] = occupant, time.monotonic() + _CAUSED_SECONDS
 
     def _cause(self, key: Hashable) -> Occupant | None:
-        party, until = self._causes.get(key, (None, 0))
-        return party if time.monotonic() < until else None
+        occupant, until = self._causes.get(key, (None, 0))
+        return occupant if time.monotonic() < until else None

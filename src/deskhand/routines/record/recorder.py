@@ -84,7 +84,7 @@ class Recorder(Observer):
     def __init__(self, recording: Recording, context: Context) -> None:
         self._recording = recording
         self._context = context
-        self._passwords = context.desktop.passwords.entered_by(context.conversation.party)
+        self._passwords = context.desktop.passwords.entered_by(context.conversation.occupant)
         self._entered: Counter[str] = Counter()
         self._before_opening: tuple[list[Window], int] = [], 0
         self._problem = ""

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from deskhand.desktop.policy.masking import MASK, Password, mask_said, mask_written
 from deskhand.desktop.policy.passwords import Passwords
-from deskhand.desktop.sharing.party import Occupant
+from deskhand.desktop.sharing.occupant import Occupant
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 distinctive = st.text("aZ09äß€😀*!~&%+\"'\\/<> -", max_size=8).map(lambda middle: f"Zq{middle}7#x")

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.desktop.sharing.holds import Holds, Waiting
-from deskhand.desktop.sharing.party import Occupant
+from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.errors import Code, ToolError
 
 
-async def use(holds, party, window, waiting=None):
-    async with holds.turn(party, window, f"window {window}", waiting or Waiting()):
+async def use(holds, occupant, window, waiting=None):
+    async with holds.turn(occupant, window, f"window {window}", waiting or Waiting()):
         await asyncio.sleep(0)
 
 
@@ -51,19 +51,19 @@ def test_runs_never_share_a_window_and_never_deadlock(plans):
     holds, users, finished = Holds(), {}, []
 
     async def run(plan):
-        party = Occupant("a task")
+        occupant = Occupant("a task")
         try:
             for window in plan:
-                async with holds.turn(party, window, "a window", Waiting(seconds=20)):
-                    assert users.setdefault(window, party) is party
+                async with holds.turn(occupant, window, "a window", Waiting(seconds=20)):
+                    assert users.setdefault(window, occupant) is occupant
                     await asyncio.sleep(0)
             finished.append(plan)
         except ToolError as error:
             return error
         finally:
-            for window in [each for each in users if users[each] is party]:
+            for window in [each for each in users if users[each] is occupant]:
                 del users[window]
-            holds.end_run(party)
+            holds.end_run(occupant)
 
     async def run_all():
         return await asyncio.gather(*map(run, plans))

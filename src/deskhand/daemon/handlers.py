@@ -1,0 +1,303 @@
+"""What a desktop does for each kind of message."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
+from typing import Any, TypeVar, get_type_hints
+
+from deskhand import logs
+from deskhand.backend.protocols import Backend
+from deskhand.config.secrets import REFERENCE
+from deskhand.daemon.refusals import Refusals
+from deskhand.daemon.workspace import read
+from deskhand.daemon.workspace.commands import Commands
+from deskhand.daemon.workspace.files import Files
+from deskhand.desktop.context import AskSecret, Context, no_secrets
+from deskhand.desktop.conversation import Conversation, DesktopState
+from deskhand.desktop.policy.masking import Password, mask_said
+from deskhand.desktop.read import screenshot
+from deskhand.desktop.response import Response
+from deskhand.desktop.sharing.holds import Waiting
+from deskhand.desktop.sharing.occupant import Occupant
+from deskhand.desktop.target import frontmost
+from deskhand.errors import Code, TakenOver, ToolError, Unavailable
+from deskhand.ipc import messages
+from deskhand.ipc.protocol import Call, Message
+from deskhand.reply import Preview
+from deskhand.routines.messages import (
+    BeginRecording,
+    BeginReplay,
+    EndRecording,
+    Played,
+    PlayStep,
+    VerifyStep,
+)
+from deskhand.routines.model import Draft
+from deskhand.routines.record.compiler import compile_routine
+from deskhand.routines.record.recorder import Recording
+from deskhand.routines.replay.player import play
+from deskhand.routines.replay.state import ReplayState, Trail
+from deskhand.routines.replay.verify import verify
+from deskhand.text import brief
+from deskhand.tools import TOOLS
+
+M = TypeVar("M", bound=Message[Any])
+
+RUN_WAIT_SECONDS = 300
+"""For a window that another holds."""
+
+_HANDBACK_SECONDS = 300
+_STEP_SECONDS = 600
+
+
+@dataclass
+class ClientState:
+    """All that is kept for one conversation."""
+
+    conversation: Conversation
+    recording: Recording | None = None
+    trail: Trail | None = None
+    """During a replay."""
+
+    runner: object = None
+    """The connection whose task or routine is running."""
+
+    turn: Occupant = field(default_factory=Occupant)
+    """That run, as it holds the conversation."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sender:
+    """The connection that a message came by."""
+
+    connection: object = None
+    tell: Callable[[str], None] = lambda _: None
+    """Says whom the message waits for."""
+
+    ask_secret: AskSecret = no_secrets
+
+
+@dataclass(frozen=True)
+class Services:
+    backend: Backend
+    desktop: DesktopState
+    files: Files
+    commands: Commands
+    refresh_network: Callable[[], Awaitable[None]]
+    """Awaited before whatever may make an app or a command connect."""
+
+    refusals: Refusals = field(default_factory=Refusals)
+
+    def end_run(self, client: ClientState, connection: object) -> None:
+        """If it is that connection's."""
+        conversation = client.conversation
+        if client.runner is connection:
+            conversation.preview = conversation.takeovers_known = None
+            client.recording = client.trail = client.runner = None
+            self.desktop.holds.end_run(conversation.occupant)
+            self.desktop.holds.end_run(client.turn)
+
+
+@dataclass(frozen=True)
+class Incoming:
+    services: Services
+    client: ClientState
+    context: Context
+    sender: Sender
+
+
+_Handler = Callable[[Incoming, M], Awaitable[object]]
+HANDLERS: dict[type, _Handler[Any]] = {}
+MESSAGES: dict[str, type[Message[Any]]] = {}
+
+
+def _handler(handler: _Handler[M]) -> _Handler[M]:
+    """Its second parameter's type says which message it answers."""
+    kind = get_type_hints(handler)["message"]
+    HANDLERS[kind], MESSAGES[kind.__name__] = handler, kind
+    return handler
+
+
+@asynccontextmanager
+async def _working(
+    request: Incoming, name: str, seconds: float, sends_input: bool = True
+) -> AsyncIterator[None]:
+    """Gives way to a person who takes over, and ends at the deadline."""
+    takeover = request.context.desktop.takeover
+    with logs.tool_call(name):
+        async with takeover.giving_way():
+            if sends_input:
+                if request.context.conversation.takeovers_known not in (None, takeover.count):
+                    raise TakenOver("A person had control meanwhile, so nothing ran.")
+                await request.services.refresh_network()
+            try:
+                async with asyncio.timeout(seconds):
+                    with request.context.apps.failures_explained():
+                        yield
+            except TimeoutError:
+                raise ToolError(
+                    Code.NOT_RESPONDING,
+                    f"{name} was stopped after {seconds:g} s and may have run in part.",
+                    "Read the window to see how far it got.",
+                ) from None
+
+
+@_handler
+async def _call(request: Incoming, message: Call) -> Response:
+    if not (tool := TOOLS.get(message.tool)):
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"There is no tool {brief(message.tool)}.",
+            f"The tools are {', '.join(TOOLS)}.",
+        )
+    waiting = request.context.waiting
+    waiting = replace(waiting, seconds=min(waiting.seconds, tool.deadline_seconds / 2))
+    context = replace(request.context, waiting=waiting)
+    async with _working(request, tool.name, tool.deadline_seconds, not tool.read_only):
+        return await tool.run(context, tool.parse(message.arguments))
+
+
+@_handler
+async def _begin_task(request: Incoming, message: messages.BeginTask) -> None:
+    context, client, conversation = request.context, request.client, request.context.conversation
+    # Several commands may name one conversation, which has one target and one replay.
+    turn, waiting = Occupant(message.name), Waiting(RUN_WAIT_SECONDS, request.sender.tell)
+    async with context.desktop.holds.turn(turn, conversation, "this conversation", waiting):
+        client.turn, client.runner = turn, request.sender.connection
+    conversation.occupant.run = message.name
+    conversation.focus.clear()
+    conversation.preview = frontmost(context.windows())
+    conversation.guided.clear()  # Each task's model starts with an empty history.
+    conversation.takeovers_known = context.desktop.takeover.count
+
+
+@_handler
+async def _end_task(request: Incoming, message: messages.EndTask) -> None:
+    request.services.end_run(request.client, request.sender.connection)
+
+
+@_handler
+async def _await_handback(request: Incoming, message: messages.AwaitHandback) -> bool:
+    conversation, takeover = request.context.conversation, request.context.desktop.takeover
+    with suppress(TimeoutError):
+        await asyncio.wait_for(takeover.handed_back.wait(), _HANDBACK_SECONDS)
+    if conversation.takeovers_known is not None:
+        conversation.takeovers_known = takeover.count
+    return takeover.handed_back.is_set()
+
+
+@_handler
+async def _begin_recording(request: Incoming, message: BeginRecording) -> None:
+    request.client.recording = Recording(request.context.desktop.takeover.count)
+
+
+@_handler
+async def _end_recording(request: Incoming, message: EndRecording) -> Draft:
+    recording, request.client.recording = request.client.recording, None
+    if not recording:
+        raise Unavailable("The recording was ended by a task or a restart.")
+    passwords = list(message.passwords)
+    return compile_routine(request.context, recording, message.goal, message.values, passwords)
+
+
+@_handler
+async def _begin_replay(request: Incoming, message: BeginReplay) -> None:
+    async with request.context.desktop.takeover.giving_way():
+        request.client.trail = Trail()
+        for password in filterfalse(REFERENCE.fullmatch, message.passwords):
+            request.context.desktop.passwords.remember(
+                request.context.conversation.occupant, password
+            )
+
+
+@_handler
+async def _play_step(request: Incoming, message: PlayStep) -> Played:
+    async with _working(request, "routine_step", _STEP_SECONDS):
+        return await play(_replay(request, message), message.step)
+
+
+@_handler
+async def _verify_step(request: Incoming, message: VerifyStep) -> None:
+    async with _working(request, "routine_step", _STEP_SECONDS):
+        await verify(_replay(request, message), message.step)
+
+
+def _replay(request: Incoming, message: PlayStep | VerifyStep) -> ReplayState:
+    if not request.client.trail:
+        raise Unavailable("The replay was ended by a task or a restart.")
+    return ReplayState(request.context, request.client.trail, message.values, message.step.timeout)
+
+
+@_handler
+async def _redact(request: Incoming, message: messages.Redact) -> str:
+    return mask_said(message.text, [Password(each) for each in _entered(request)])
+
+
+@_handler
+async def _list_passwords(request: Incoming, message: messages.ListPasswords) -> list[str]:
+    return _entered(request)
+
+
+def _entered(request: Incoming) -> list[str]:
+    return list(request.context.desktop.passwords.entered_by(request.context.conversation.occupant))
+
+
+@_handler
+async def _take_preview(request: Incoming, message: messages.TakePreview) -> Preview:
+    take = screenshot.preview_browser if message.of == "browser" else screenshot.preview_target
+    async with request.context.desktop.takeover.giving_way():
+        return await take(request.context, message.since)
+
+
+@_handler
+async def _paste(request: Incoming, message: messages.Paste) -> None:
+    backend = request.services.backend
+    if not (window := next((each for each in backend.windows() if each.active), None)):
+        raise ToolError(
+            Code.NOT_DELIVERED, "No window has the keyboard.", "Click where the text goes."
+        )
+    async with request.context.desktop.input_lock, backend.hands(window) as hands:
+        await hands.type(message.text.replace("\r\n", "\n"))
+
+
+@_handler
+async def _list_files(request: Incoming, message: messages.ListFiles) -> messages.FileList:
+    return request.services.files.listing(message.path)
+
+
+@_handler
+async def _read_file(request: Incoming, message: messages.ReadFile) -> str:
+    async with request.context.desktop.takeover.giving_way():
+        return read.read(request.services.files, message.path, message.offset)
+
+
+@_handler
+async def _write_file(request: Incoming, message: messages.WriteFile) -> str:
+    async with request.context.desktop.takeover.giving_way():
+        with request.services.files.create(message.path, replace=True) as file:
+            return f"Wrote {file.write(message.content.encode())} bytes."
+
+
+@_handler
+async def _run_command(request: Incoming, message: messages.RunCommand) -> str:
+    commands, desktop = request.services.commands, request.context.desktop
+    async with desktop.takeover.giving_way():
+        if message.only_if_confined and not desktop.is_confined:
+            raise ToolError(
+                Code.DENIED, "The desktop is no longer confined, so this needs approval."
+            )
+        await request.services.refresh_network()
+        if message.background:
+            return await commands.start(message.command)
+        return await commands.run(message.command, message.seconds)
+
+
+@_handler
+async def _check_command(request: Incoming, message: messages.CheckCommand) -> str:
+    commands = request.services.commands
+    async with request.context.desktop.takeover.giving_way():
+        if message.stop:
+            return await commands.stop(message.process)
+        return await commands.check(message.process, message.seconds)
