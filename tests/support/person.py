@@ -114,7 +114,13 @@ class PersonsSession:
         before = set(self.stacking())
         process = self.start(*command)
         eventually(lambda: set(self.stacking()) - before)
-        self.come_back()
+
+        def gets_back():
+            # More than once: just after its own input, the agent may undo the editor's raising.
+            self.run("xdotool", "windowactivate", str(self.editor))
+            return self._is_in_editor()
+
+        eventually(gets_back)
         return process
 
     def run(self, *command):

@@ -29,8 +29,6 @@ class Stacking:
         self.window = windows.active_window(display)
         self._focus = display.core.GetInputFocus().reply().focus
         self.accept_stacking()
-        # A window manager gives the focus first and raises afterwards.
-        self._may_still_rise = True
         self.frame = self._pid = 0
         with suppress(XError):
             if self.window:
@@ -71,7 +69,6 @@ class Stacking:
         return active in (0, self.window) or self.is_agents(active)
 
     def refocus(self) -> None:
-        self._may_still_rise = False
         display = self._display
         active = windows.active_window(display)
         if active == self.window:
@@ -100,9 +97,6 @@ class Stacking:
         for window in now:
             if window not in wanted:
                 wanted.insert(self._place_for(window, wanted), window)
-        if self._may_still_rise and self.window in now:
-            place = max(map(wanted.index, now[: now.index(self.window) + 1]))
-            wanted.insert(place, wanted.pop(wanted.index(self.window)))
         in_order = iter(now)
         kept = next((i for i, window in enumerate(wanted) if window not in in_order), len(wanted))
         if kept == len(wanted):
