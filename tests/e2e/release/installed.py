@@ -32,6 +32,9 @@ def home():
 def deskhand(home):
     """The command's first words."""
     user = ["setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
+    # Distributions open this device to every user, but containers often do not.
+    tun = 'mount -t tmpfs none /dev/net && mknod -m 666 /dev/net/tun c 10 200 && exec "$@"'
+    user[:0] = ["unshare", "--mount", "sh", "-c", tun, "sh"]
     variables = [f"HOME={home}", "PATH=/usr/bin:/bin"]
     program = f"{os.environ['INSTALLED_IN']}/bin/deskhand"
     command = [*([] if os.geteuid() else user), "env", "-i", "-C", str(home), *variables, program]

@@ -21,7 +21,7 @@ export function ApprovalCard({
   const { id, presentation: asked, sourceSessionKey } = approval;
   const session = useSession(sourceSessionKey ?? "");
   const title = asked.kind === "exec" ? `Run this command on ${asked.host}?` : asked.title;
-  const onceLabel = asked.kind === "plugin" && asked.onceLabel;
+  const onceLabel = asked.kind === "plugin" && asked.toolName === "reach" && "Allow until it stops";
   const decide = (decision: Decision) =>
     request("approval.resolve", { id, decision }).catch(report);
 

@@ -129,7 +129,7 @@ export type AppPresentation = {
   kind: "plugin";
   title: string;
   description: string;
-  onceLabel: string | null;
+  toolName?: "reach";
   severity: "warning";
   allowedDecisions: Decision[];
 };

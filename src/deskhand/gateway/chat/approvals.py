@@ -132,7 +132,7 @@ def _presentation(request: ApprovalRequest) -> CommandPresentation | AppPresenta
         return AppPresentation(
             title=f"Let the desktop reach {request.subject}?",
             description=request.what_it_opens,
-            once_label="Allow until it stops",
+            tool_name="reach",
             allowed_decisions=list(Decision),
         )
     return AppPresentation(

@@ -79,7 +79,9 @@ class AppPresentation(Payload):
     kind: Literal["plugin"] = "plugin"
     title: str
     description: str
-    once_label: str | None = None
+    tool_name: Omittable[Literal["reach"]] = None
+    """Set for an address, where `allow-once` lasts until the desktop stops."""
+
     severity: Literal["warning"] = "warning"
     allowed_decisions: list[Decision]
 
