@@ -22,6 +22,16 @@ def target(context: Context, window_id: str | None, element_id: str | None = Non
     return window
 
 
+def to_read(context: Context, window_id: str | None, element_id: str | None) -> Window:
+    """As `target`. If only others' tabs are open, the front one is read and becomes no target."""
+    conversation = context.conversation
+    has_choice = window_id or element_id or conversation.tracked or conversation.preview
+    if has_choice or context.windows() or not (window := frontmost(context.guard.windows())):
+        return target(context, window_id, element_id)
+    context.guard.admit(window)
+    return window
+
+
 def modal_dialog(context: Context, window: Window) -> Window | None:
     """The dialog that must be answered before this window takes input."""
     others = [

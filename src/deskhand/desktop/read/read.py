@@ -10,7 +10,7 @@ from deskhand.desktop.read.look import binding_in, look, look_into
 from deskhand.desktop.response import MissingTree, Part, Read, Response
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
-from deskhand.desktop.target import modal_dialog, target
+from deskhand.desktop.target import modal_dialog, to_read
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, quote
 from deskhand.tree.cells import Block
@@ -34,7 +34,7 @@ async def read(
             return await _read_beyond_view(context, window, query, element_id)
         return await present(context, await look(context, window))
 
-    window = target(context, window_id, element_id)
+    window = to_read(context, window_id, element_id)
     parts: list[Part] = []
     if dialog := None if element_id else modal_dialog(context, window):
         parts += await read_one(dialog)

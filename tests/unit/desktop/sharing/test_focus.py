@@ -53,7 +53,8 @@ def test_a_call_with_no_target_stays_out_of_anothers_tabs(connect, backend):
     page = other.call("open_urls", urls=["https://other.test/"])
     other.do("click", element(page, "Search"))
     assert window_id(page) in one.fails("WINDOW_NOT_FOUND", "perform", action="type", text="Ada")
-    one.fails("WINDOW_NOT_FOUND", "read_screen_ax")
+    assert "Welcome" in one.read()
+    one.fails("WINDOW_NOT_FOUND", "perform", action="type", text="Ada")
     assert not backend.open_windows[0]["Search"].value
 
     backend.start("editor")
