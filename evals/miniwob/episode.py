@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import distribution
 from pathlib import Path
 
-from deskhand import Desktop, ToolError
+from deskhand import ToolError, connect
 from evals.task import Case, Stage, Task, Unmet
 
 Solver = Callable[..., Awaitable[None]]
@@ -73,7 +73,7 @@ def episodes(name: str, wording: str, solver: Solver) -> Task:
 
     @asynccontextmanager
     async def prepare(stage: Stage, seed: int) -> AsyncIterator[Case]:
-        async with _open(stage.desktop, f"/miniwob/{name}.html?seed={seed}") as site:
+        async with _open(stage, f"/miniwob/{name}.html?seed={seed}") as site:
             if not (found := re.search(wording, site.goal)):
                 raise ValueError(f"The goal is not worded as expected: {site.goal}")
             values = {key: value for key, value in found.groupdict().items() if value is not None}
@@ -88,17 +88,20 @@ def episodes(name: str, wording: str, solver: Solver) -> Task:
 
 
 @asynccontextmanager
-async def _open(desktop: Desktop, path: str) -> AsyncIterator[_Site]:
+async def _open(stage: Stage, path: str) -> AsyncIterator[_Site]:
     with _Site() as site:
         threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            if not (await desktop.list_windows()).windows:
-                await desktop.open_urls(urls=[site.origin])  # This tab keeps the browser open.
-            await desktop.open_urls(urls=[site.origin + path])
+            # By a conversation that ends, so that the page is left for whoever comes next.
+            async with connect(stage.name) as opener:
+                if not (await opener.list_windows()).windows:
+                    await opener.open_urls(urls=[site.origin])  # This tab keeps the browser open.
+                (window,) = (await opener.open_urls(urls=[site.origin + path])).windows
             if not await asyncio.to_thread(site.has_begun.wait, _START_SECONDS):
                 raise TimeoutError("The page did not start its episode.")
             yield site
             with suppress(ToolError):  # A model may have closed the window.
-                await desktop.perform(action="shortcut", shortcut="ctrl+w")
+                async with connect(stage.name) as closer:
+                    await closer.perform(shortcut="ctrl+w", window_id=window.id)
         finally:
             site.shutdown()
