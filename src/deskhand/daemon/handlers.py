@@ -1,4 +1,7 @@
-"""What a desktop does for each kind of message."""
+"""What a desktop does for each kind of message.
+
+Routines are imported at their first use, so that a desktop starts sooner.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -35,11 +38,8 @@ from deskhand.routines.messages import (
     VerifyStep,
 )
 from deskhand.routines.model import Draft
-from deskhand.routines.record.compiler import compile_routine
 from deskhand.routines.record.recorder import Recording
-from deskhand.routines.replay.player import play
 from deskhand.routines.replay.state import ReplayState, Trail
-from deskhand.routines.replay.verify import verify
 from deskhand.text import brief
 from deskhand.tools import TOOLS
 
@@ -195,6 +195,8 @@ async def _begin_recording(request: Incoming, message: BeginRecording) -> None:
 
 @_handler
 async def _end_recording(request: Incoming, message: EndRecording) -> Draft:
+    from deskhand.routines.record.compiler import compile_routine
+
     recording, request.client.recording = request.client.recording, None
     if not recording:
         raise Unavailable("The recording was ended by a task or a restart.")
@@ -214,12 +216,16 @@ async def _begin_replay(request: Incoming, message: BeginReplay) -> None:
 
 @_handler
 async def _play_step(request: Incoming, message: PlayStep) -> Played:
+    from deskhand.routines.replay.player import play
+
     async with _working(request, "routine_step", _STEP_SECONDS):
         return await play(_replay(request, message), message.step)
 
 
 @_handler
 async def _verify_step(request: Incoming, message: VerifyStep) -> None:
+    from deskhand.routines.replay.verify import verify
+
     async with _working(request, "routine_step", _STEP_SECONDS):
         await verify(_replay(request, message), message.step)
 
