@@ -73,6 +73,9 @@ class Node:
     hidden: set[Side] | None = None
     """On which sides it has content that this read left out."""
 
+    unread: str = ""
+    """Our own words on content that no read reaches, such as rows that an app has not drawn."""
+
     cells: dict[str, str] | None = None
     """A spreadsheet row's values, by column."""
 

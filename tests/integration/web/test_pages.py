@@ -1,50 +1,10 @@
-"""Web pages, in both browsers."""
+"""Web pages, by every route."""
 
 import re
-from contextlib import ExitStack
 
 import pytest
-from support.driver import element, window_id
-from support.homes import new_home
+from support.driver import element
 from support.waiting import eventually
-
-from deskhand.environments import local
-
-
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request):
-    return request.param
-
-
-@pytest.fixture(scope="module")
-def shared_home(browser):
-    with new_home() as home:
-        yield home
-
-
-@pytest.fixture
-def visit(shared_home, browser, monkeypatch, connect, desktop, site):
-    """Opens a tab in a browser that the tests share. Each test's site is an origin of its own."""
-    monkeypatch.setenv("DESKHAND_BROWSER", browser)
-    tidier, tabs = connect(), []
-
-    def is_blank():
-        return 'Window: "Blank' in tidier.call("list_windows")
-
-    def visit(page):
-        reply = desktop.call("open_urls", urls=[site.url(page)])
-        tabs.append(window_id(reply))
-        return reply
-
-    if not is_blank():
-        tidier.call("open_urls", urls=[site.url("blank.html")])
-    yield visit
-    with ExitStack() as on_failure:
-        on_failure.callback(local.stop, "main")
-        for window in tabs:
-            tidier.do("shortcut", shortcut="ctrl+w", windowID=window)
-        eventually(is_blank)
-        on_failure.pop_all()
 
 
 def test_fill_is_read_back(visit, desktop, site):
@@ -145,6 +105,7 @@ def test_a_slow_page_is_waited_for(visit, desktop, site, portal):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 def test_urls_open_in_the_running_browser(visit, desktop, site):
     first = visit("form.html")
     second = visit("widgets.html")
@@ -207,7 +168,7 @@ def test_homemade_controls_get_names_and_take_input(visit, desktop, site, browse
     picker = re.search(r"^entry \[readonly\]@(\w+)", page, re.MULTILINE)[1]
     clicked = (element(page, name) for name in ("icon-trash", "fa-star", "Billing", "7"))
     filled = {"City": "Bern", "Alarm": "20:04"}
-    if browser == "chromium":  # Firefox sets no number by an action.
+    if browser != "firefox":  # Firefox sets no number by an action.
         filled["Guests"] = "4"
     steps = [
         {"shortcut": "right*12", "elementID": element(page, "knob", "icon")},
