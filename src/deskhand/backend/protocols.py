@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import Literal, Protocol
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import App, Direction, Handle, Picture, ReadScope, Typing, Window
+from deskhand.backend.types import Alert, App, Direction, Handle, Picture, ReadScope, Typing, Window
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
@@ -108,6 +108,12 @@ class Elements(Controls, Protocol):
         """Of the innermost page or frame that holds it, as it is now. None outside pages."""
 
     async def tooltip(self, node: Node) -> str: ...
+
+    async def alerts(self) -> list[Alert]:
+        """Those that its pages showed lately, oldest first, even if they have gone again.
+
+        It is asked after every call, so it must be quick. Watching may start at the first time.
+        """
 
 
 class Activity(Protocol):

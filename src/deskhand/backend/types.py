@@ -1,10 +1,10 @@
 """The things that a backend speaks of. Every coordinate here is a screen pixel."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from deskhand.errors import Code, ToolError
 from deskhand.text import fold
@@ -64,6 +64,17 @@ class Picture:
     png: bytes
     width: int
     height: int
+
+
+class Alert(NamedTuple):
+    """An alert or a status message that a page showed."""
+
+    key: Hashable
+    text: str
+    time: float
+    """When it appeared, by `time.monotonic`. The same each time that it is reported."""
+
+    page_title: str = ""
 
 
 class ReadScope(Enum):

@@ -256,6 +256,7 @@ class FakeElements:
             box,
             box and box[:2],
         )
+        node.unread = widget.unread
         node.states |= {"focused"} if widget is window.focused else set()
         node.states |= {"expanded"} if widget in window.popups else set()
         node.states |= {"unopened"} if unopened else set()
@@ -302,6 +303,9 @@ class FakeElements:
 
     async def tooltip(self, node):
         return node.handle.hint
+
+    async def alerts(self):
+        return list(self._window.alerts)
 
     def why_empty(self):
         return "its app draws everything itself"

@@ -1,9 +1,11 @@
 """What the fake backend's apps are made of: widgets, one to a line, that take clicks and keys."""
 
 import itertools
+import time
 from dataclasses import dataclass, field
 
 from deskhand.backend.keys import Chord
+from deskhand.backend.types import Alert
 from deskhand.tree.cells import Cell
 from deskhand.tree.geometry import Rect
 
@@ -31,6 +33,7 @@ class Widget:
     first_row: int = 0
     cells: dict = field(default_factory=dict)
     address: str | None = None
+    unread: str = ""
     key: int = field(default_factory=lambda: next(_numbers))
 
     def walk(self):
@@ -62,6 +65,7 @@ class FakeWindow:
         self.cursor, self.cell_edit = Cell(0, 0), None
         self.shortcuts = {}
         self.events = []
+        self.alerts = []
 
     def __getitem__(self, name):
         (found,) = (each for each in self.root.walk() if each.name == name)
@@ -72,6 +76,11 @@ class FakeWindow:
 
     def add(self, widget, at=None):
         self.root.children.insert(len(self.root.children) if at is None else at, widget)
+        return widget
+
+    def flash(self, widget):
+        """Announces an alert, which need not stay in the window."""
+        self.alerts.append(Alert(widget.key, widget.name, time.monotonic(), self.title))
         return widget
 
     def remove(self, widget):

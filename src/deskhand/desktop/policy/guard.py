@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
 from deskhand.backend.protocols import Backend, Controls, Elements, Hands
-from deskhand.backend.types import App, Handle, Picture, ReadScope, Window
+from deskhand.backend.types import Alert, App, Handle, Picture, ReadScope, Window
 from deskhand.config.settings import Rules
 from deskhand.desktop.policy.blocklist import CONTROL_UI_MARK, approval_id, is_approved, is_blocked
 from deskhand.desktop.policy.masking import Password
@@ -181,6 +181,13 @@ class GuardedTree:
     async def frame_address(self, node: Node) -> str | None:
         """Unmasked, for judging its origin."""
         return await self._elements.frame_address(node.handle)
+
+    async def alerts(self) -> list[Alert]:
+        return [
+            each._replace(text=self._masker.text(each.text, each.key), page_title="")
+            for each in await self._elements.alerts()
+            if CONTROL_UI_MARK not in each.page_title
+        ]
 
     async def tooltip(self, node: Node) -> str:
         return self._masker.text(await self._elements.tooltip(node), node.key, is_label=True)

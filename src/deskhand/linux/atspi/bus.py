@@ -38,6 +38,9 @@ class Peer:
     mapped: set[str] = field(default_factory=set)
     """What has been announced as showing, if the toolkit does that before its state says so."""
 
+    on_new_content: Callable[[str], None] | None = None
+    """Is given the path of whatever was added or shown, or got new text."""
+
     bulk_cache_size: int = 0
     last_read: tuple[str, prefetch.Questions] | None = None
     """A window's path, and what it was asked."""
@@ -56,8 +59,13 @@ class Peer:
             self.mapped.discard(path)
             return
         self.newly_shown.append(path)
+        self.note_content(path)
         if self.toolkit.announces_showing_early:
             self.mapped.add(path)
+
+    def note_content(self, path: str) -> None:
+        if self.on_new_content:
+            self.on_new_content(path)
 
     def ask_each(self, requests: Iterable[tuple[str, BusCall]]) -> asyncio.Future[list[Any]]:
         return prefetch.ask(self.connection, self.destination, tuple(requests))
@@ -193,6 +201,7 @@ class AccessibilityBus:
         child = signal.body[3].value
         if (peer := self._peers.get(signal.sender or "")) and isinstance(child, list | tuple):
             peer.additions.append((signal.path or "", child[1]))
+            peer.note_content(child[1])
 
     def _count(self, signal: Message) -> None:
         if signal.sender in self._pids:
@@ -201,4 +210,7 @@ class AccessibilityBus:
                 self._note_addition(signal)
             elif signal.body[:1] == ["showing"] and (peer := self._peers.get(signal.sender)):
                 peer.note_showing(signal.path or "", bool(signal.body[1]))
+            elif signal.member == "TextChanged" and (peer := self._peers.get(signal.sender)):
+                if signal.body[0].startswith("insert"):
+                    peer.note_content(signal.path or "")
         self._on_event()

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
-from deskhand.backend.types import ReadScope, Window
+from deskhand.backend.types import Alert, ReadScope, Window
 from deskhand.linux import forbidden_input
-from deskhand.linux.atspi import frames, prefetch, sheets, tables, values
+from deskhand.linux.atspi import alerts, frames, prefetch, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
@@ -105,6 +105,9 @@ class WindowElements:
 
     async def tooltip(self, node: Node) -> str:
         return await node.handle.ref.ask(calls.DESCRIPTION) or ""
+
+    async def alerts(self) -> list[Alert]:
+        return alerts.recent(self._frame)
 
     async def focus(self, node: Node) -> bool:
         can = self._toolkit.grabs_focus and self._routes().focus_by_action
