@@ -210,7 +210,10 @@ class AccessibilityBus:
                 self._note_addition(signal)
             elif signal.body[:1] == ["showing"] and (peer := self._peers.get(signal.sender)):
                 peer.note_showing(signal.path or "", bool(signal.body[1]))
-            elif signal.member == "TextChanged" and (peer := self._peers.get(signal.sender)):
-                if signal.body[0].startswith("insert"):
-                    peer.note_content(signal.path or "")
+            elif _is_insertion(signal) and (peer := self._peers.get(signal.sender)):
+                peer.note_content(signal.path or "")
         self._on_event()
+
+
+def _is_insertion(signal: Message) -> bool:
+    return signal.member == "TextChanged" and bool(signal.body[0].startswith("insert"))
