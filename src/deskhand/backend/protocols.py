@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from pathlib import Path
 from typing import Literal, Protocol
 
 from deskhand.backend.keys import Chord
@@ -77,6 +78,9 @@ class Controls(Protocol):
 
     async def choose(self, option: Node) -> bool:
         """Picks an option without opening its popup."""
+
+    async def upload(self, node: Node, paths: list[Path]) -> bool:
+        """Gives the files to a file input, or to the chooser that the node opens, unseen."""
 
     async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool: ...
 

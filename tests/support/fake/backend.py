@@ -359,6 +359,9 @@ class FakeElements:
             self._window.activate(option.handle)
         return self.actions_only
 
+    async def upload(self, node, paths):
+        return False
+
     async def scroll_into_view(self, handle, edge=None):
         return False
 

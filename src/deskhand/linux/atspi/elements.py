@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Awaitable, Callable, Hashable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
@@ -192,6 +193,9 @@ class WindowElements:
         handle: Handle = option.handle
         is_trusted = self._toolkit.chooses_by_action(handle.role, handle.in_page)
         return is_trusted and await self._act(option, calls.DO_FIRST_ACTION)
+
+    async def upload(self, node: Node, paths: list[Path]) -> bool:
+        return False
 
     async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool:
         return handle.in_page and bool(await handle.ref.ask(calls.scroll_to(edge)))
