@@ -10,6 +10,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
+from deskhand.tree.sentences import taken_apart
 
 # Items that have no row role are found by shape, this many levels above the control at most.
 _DEEPEST_CONTROL = 5
@@ -107,7 +108,7 @@ def _text_within(holder: Node) -> list[str]:
     # A name that is made of the texts below would change as they scroll out of view.
     has_own_name = holder.role == "clickable" and holder.name not in ("", " ".join(holder.texts()))
     texts = [holder.name] if has_own_name else []
-    for child in holder.children:
+    for child in taken_apart(holder.children):
         if child.role in ("text", "heading", "link", "image") and child.name:
             texts.append(child.name)
         elif child.role in ("entry", "combobox", "spinbox") and child.value:
@@ -119,7 +120,7 @@ def _text_within(holder: Node) -> list[str]:
 
 def _text_before(control: Node) -> list[str]:
     """For flat layouts: Alice [Delete] Bob [Delete]."""
-    siblings = control.parent.children if control.parent else [control]
+    siblings = taken_apart(control.parent.children) if control.parent else [control]
     index = siblings.index(control)
     for sibling in reversed(siblings[max(index - 4, 0) : index]):
         if sibling.role == "text" and sibling.name:

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from deskhand.text import fold_label
 from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, ROWS, Node
+from deskhand.tree.sentences import taken_apart
 
 # A clickable with more in it than this is a container that happens to listen for clicks.
 _MOST_CONTROLS_IN_A_CLICKABLE = 6
@@ -128,7 +129,7 @@ def _text_beside(node: Node) -> str:
     outermost = node
     while outermost.parent and len(outermost.parent.children) == 1:
         outermost = outermost.parent
-    siblings = outermost.parent.children if outermost.parent else [outermost]
+    siblings = taken_apart(outermost.parent.children) if outermost.parent else [outermost]
     index = siblings.index(outermost)
     nearby = siblings[max(index - 30, 0) : index + 30]
     if box := node.bounds:

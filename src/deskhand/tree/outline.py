@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from deskhand.text import fold_label
 from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
+from deskhand.tree.sentences import is_sentence
 
 LONGEST_LINE = 2000
 
@@ -40,7 +41,9 @@ def _entries(node: Node) -> list[_Entry]:
         return _text_entries(node)
     children = [entry for child in node.children for entry in _entries(child)]
     children = _without_repeated_labels(children)
-    if node.role in _SPEAKS_FOR_ITS_TEXT and node.name:
+    if node.name and (
+        node.role in _SPEAKS_FOR_ITS_TEXT or (node.role == "cell" and node.actionable)
+    ):
         children = _without_text_of(node, children)
     if link_of_tab(node):
         children = []
@@ -58,12 +61,15 @@ def link_of_tab(node: Node) -> Node | None:
 
 def _text_entries(node: Node) -> list[_Entry]:
     text = node.name
+    links = [entry for child in node.children if child.actionable for entry in _entries(child)]
     if len(text) <= LONGEST_LINE:
-        return [_Entry(node)] if text or node.value else []
-    return [
+        return [_Entry(node, links)] if text or node.value else []
+    pieces = [
         _Entry(replace(node, key=(node.key, start), name=text[start : start + LONGEST_LINE]))
         for start in range(0, len(text), LONGEST_LINE)
     ]
+    pieces[-1].children = links
+    return pieces
 
 
 def _without_repeated_labels(entries: list[_Entry]) -> list[_Entry]:
@@ -83,19 +89,22 @@ def _without_repeated_labels(entries: list[_Entry]) -> list[_Entry]:
             or any(e.node.actionable and fold_label(e.node.name) == label for e in neighbours)
         )
 
-    return [entry for i, entry in enumerate(entries) if entry.node.actionable or not repeats(i)]
+    return [
+        kept
+        for index, entry in enumerate(entries)
+        for kept in ([entry] if entry.node.actionable or not repeats(index) else entry.children)
+    ]
 
 
 def _without_text_of(node: Node, entries: list[_Entry]) -> list[_Entry]:
-    return [
-        entry
-        for entry in entries
-        if entry.node.actionable
-        or entry.children
-        or entry.node.value
+    def stays(entry: _Entry) -> bool:
+        inner = entry.node
+        if inner.actionable or inner.value or (entry.children and not is_sentence(inner)):
+            return True
         # What else a menu item says is its shortcut.
-        or (_adds_to(node.name, entry.node.name) and node.role != "menuitem")
-    ]
+        return _adds_to(node.name, inner.name) and node.role != "menuitem"
+
+    return [kept for entry in entries for kept in ([entry] if stays(entry) else entry.children)]
 
 
 def _adds_to(name: str, text: str) -> bool:

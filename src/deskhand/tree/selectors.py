@@ -1,5 +1,6 @@
 """An element as people would point it out: by role, name and context, never by ID or position."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from deskhand.tree.items import Items
 from deskhand.tree.node import ROWS, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.patterns import GAP, Values, fill, match, plain
+from deskhand.tree.sentences import is_sentence, runs_in
 
 CELL = "cell"
 """The role of a spreadsheet's cells. The name is an address, or with `row` a column."""
@@ -54,7 +56,12 @@ class Spot:
     @property
     def names(self) -> list[str]:
         """A row also goes by each of its cells, since the others hold sizes and dates."""
-        return [self.node.name, *(self.node.texts() if self.node.role in ROWS else ())]
+        node = self.node
+        names = [node.name, *(node.texts() if node.role in ROWS else ())]
+        if node.role in (*ROWS, "clickable") and (runs := runs_in(node)) != node.texts():
+            # A routine may name it by its words without their links.
+            names += [" ".join(runs), *(runs if node.role in ROWS else ())]
+        return names
 
     @property
     def row_names(self) -> list[str]:
@@ -64,20 +71,28 @@ class Spot:
     @property
     def holders(self) -> list[Node]:
         """Nearest first. A page's name is its title, which the window's checks are for."""
-        ancestors = self.node.ancestors()
-        return [a for a in ancestors if a.name and a.role not in {"window", "document", *ROWS}]
+        others = {"window", "document", "text", *ROWS}
+        return [each for each in self.node.ancestors() if each.name and each.role not in others]
 
 
 def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
     items, spots = Items(root), []
     text = heading = name = ""
+    run_after: dict[Node, Node] = {}
     for line in lines:
         node = line.node
         spots.append(Spot(node, line.element_id, (text, heading, name), items))
-        if node.name:
-            name = node.name
-            text = name if node.role in ("text", "heading") else text
-            heading = name if node.role == "heading" else heading
+        # A sentence's links are told apart by the words just before each.
+        passed = [node, run_after[node]] if node in run_after else [node]
+        if is_sentence(node):
+            pairs = itertools.pairwise([node, *node.children])
+            run_after = {before: run for before, run in pairs if run.role == "text"}
+            passed = [run_after[node]] if node in run_after else []
+        for each in passed:
+            if each.name:
+                name = each.name
+                text = name if each.role in ("text", "heading") else text
+                heading = name if each.role == "heading" else heading
     return spots
 
 
@@ -99,7 +114,9 @@ def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> li
         node = spot.node
         if node.role != wanted.role or (wanted.state and wanted.state not in node.states):
             continue
-        in_names = take(wanted.name, node.name, values)
+        runs = runs_in(node) if is_sentence(node) else []
+        in_names = [taken for run in runs for taken in take(wanted.name, run, values)]
+        in_names = in_names or take(wanted.name, node.name, values)
         if not in_names and any(match(wanted.name, each, values) == {} for each in spot.names):
             in_names = [{}]
         if in_names and _is_in_context(wanted, spot, values):
@@ -124,8 +141,9 @@ def _is_in_context(wanted: Description, spot: Spot, values: Values) -> bool:
         return plain(fill(pattern, values)) in map(plain, texts)
 
     holders = (holder.name for holder in spot.holders) if wanted.within else ()
+    own_parts = [part.name for part in spot.node.children[:-1]] if is_sentence(spot.node) else []
     return (
         (not wanted.row or is_among(wanted.row, spot.row_names))
-        and (not wanted.after or is_among(wanted.after, spot.landmarks))
+        and (not wanted.after or is_among(wanted.after, (*spot.landmarks, *own_parts)))
         and (not wanted.within or any(match(wanted.within, h, values) == {} for h in holders))
     )
