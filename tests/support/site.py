@@ -16,6 +16,9 @@ class Site:
         self.gate = threading.Event()
         """Requests for /slow are answered once this is set."""
 
+        self.pages = {}
+        """More pages by path, each a text or a function that makes one."""
+
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -39,6 +42,12 @@ class Site:
                 super().__init__(*arguments, directory=PAGES)
 
             def do_GET(self):
+                if page := site.pages.get(self.path):
+                    return self._answer(page() if callable(page) else page)
+                if self.path == "/private":
+                    self.send_response(401)
+                    self.send_header("WWW-Authenticate", 'Basic realm="Staff"')
+                    return self.end_headers()
                 if self.path != "/slow":
                     return super().do_GET()
                 site.gate.wait()
@@ -54,7 +63,8 @@ class Site:
 
             def _answer(self, page):
                 self.send_response(200)
-                self.send_header("Content-Type", "text/html")
+                kind = "plain" if self.path.endswith(".txt") else "html"
+                self.send_header("Content-Type", f"text/{kind}")
                 self.end_headers()
                 self.wfile.write(page.encode())
 
