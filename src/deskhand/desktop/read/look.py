@@ -47,7 +47,7 @@ async def _read_at_rest(
         root = await tree.read(scope)
         now = context.guard.window(window.number)
         if not now or now.bounds[:2] == window.bounds[:2]:
-            return window, tree, root
+            return now or window, tree, root
         window, deadline = now, min(deadline, time.monotonic() + _MOVING_SECONDS)
     raise ToolError(
         Code.NOT_ACTIONABLE,

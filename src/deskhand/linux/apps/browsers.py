@@ -18,7 +18,17 @@ VARIABLES = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "MOZ_CRASHREPORTER_DISABLE": "
 
 _PROFILES = ".browsers"
 _NOWHERE = "http://127.0.0.1:9/"
-_ACCESSIBLE = ("--force-renderer-accessibility", "--disable-backgrounding-occluded-windows")
+_AWAKE = "--disable-backgrounding-occluded-windows"
+_ACCESSIBLE = ("--force-renderer-accessibility", _AWAKE)
+_PIPED = (
+    "--remote-debugging-pipe",
+    # Or pages see `navigator.webdriver`, and some then let no person sign in.
+    "--disable-blink-features=AutomationControlled",
+    # Or reading its own controls turns on the tree of every page too.
+    "--disable-platform-accessibility-integration",
+    _AWAKE,
+)
+_ON_DESCRIPTORS_3_AND_4 = ("sh", "-c", 'exec "$@" 3<&1 4>&1 >/dev/null 2>&1', "sh")
 _READABLE_FILE_DIALOG = "--gtk-version=4"
 QUIET_CHROMIUM = (
     "--no-first-run",
@@ -41,7 +51,8 @@ QUIET_CHROMIUM = (
     "--disable-input-event-activation-protection",
     (
         "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"
-        "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled"
+        "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled,"
+        "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
     ),
     # These services have no switch, only an address.
     *(f"--{name}={_NOWHERE}" for name in ("gaia-url", "gcm-checkin-url")),
@@ -71,8 +82,13 @@ def runs_with_our_profile(pid: int, home: Path) -> bool:
         return False
 
 
-def command_for(entry: AppEntry, home: Path, urls: list[str], new_window: bool) -> list[str]:
-    """For any app. Browsers get their profile, and Electron apps their switch for accessibility."""
+def command_for(
+    entry: AppEntry, home: Path, urls: list[str], new_window: bool, is_piped: bool = False
+) -> list[str]:
+    """For any app. Browsers get their profile, and Electron apps their switch for accessibility.
+
+    A piped Chromium speaks the DevTools protocol on the command's output, which must be a socket.
+    """
     profile = home / _PROFILES / entry.program
     if entry.program in FIREFOXES:
         profile.mkdir(parents=True, exist_ok=True)
@@ -90,12 +106,13 @@ def command_for(entry: AppEntry, home: Path, urls: list[str], new_window: bool) 
             preferences.with_name("Sessions").symlink_to(os.devnull)
         as_root = ("--no-sandbox",) if os.geteuid() == 0 else ()  # Or it refuses to start.
         flags = (
-            *_ACCESSIBLE,
+            *(_PIPED if is_piped else _ACCESSIBLE),
             *QUIET_CHROMIUM,
             *as_root,
             f"--user-data-dir={profile}",
             *["--new-window"] * new_window,
         )
-        return [*entry.command, *flags, _READABLE_FILE_DIALOG, *(urls or ["about:blank"])]
+        start = (*_ON_DESCRIPTORS_3_AND_4 * is_piped, *entry.command)
+        return [*start, *flags, _READABLE_FILE_DIALOG, *(urls or ["about:blank"])]
     folder = Path(shutil.which(entry.command[0]) or "").resolve().parent
     return [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]

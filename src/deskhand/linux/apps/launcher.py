@@ -28,7 +28,7 @@ class AppStarter(Protocol):
         """Where the agent's browser profiles are kept."""
 
     def start_app(
-        self, command: Sequence[str], variables: Mapping[str, str]
+        self, command: Sequence[str], variables: Mapping[str, str], output: int = ...
     ) -> subprocess.Popen[bytes]: ...
 
 
@@ -59,7 +59,10 @@ class Launcher:
         best = min(found, key=lambda e: (e.app.bundle_id not in running, order.index(e.program)))
         return replace(best.app, is_agents_browser=True)
 
-    async def launch(self, app: App, urls: list[str], new_window: bool) -> Window:
+    async def launch(
+        self, app: App, urls: list[str], new_window: bool, pipe: int | None = None
+    ) -> Window:
+        """`pipe` is a socket on which Chromium is to speak the DevTools protocol."""
         entry = self._apps.entries()[app.bundle_id]
         if entry.needs_terminal:
             raise ToolError(
@@ -67,7 +70,7 @@ class Launcher:
             )
         before = {window.number: window for window in self._windows()}
         running = not new_window and any(app.has(window) for window in before.values())
-        process = self._start(entry, urls, new_window)
+        process = self._start(entry, urls, new_window, pipe)
 
         def its_window() -> Window | None:
             for window in self._windows():
@@ -87,11 +90,13 @@ class Launcher:
             await self._pulse.wait(0.1)
         return window
 
-    def _start(self, entry: AppEntry, urls: list[str], new_window: bool) -> subprocess.Popen[bytes]:
+    def _start(
+        self, entry: AppEntry, urls: list[str], new_window: bool, pipe: int | None
+    ) -> subprocess.Popen[bytes]:
         home = self._session.home
-        command = browsers.command_for(entry, home, urls, new_window)
+        command = browsers.command_for(entry, home, urls, new_window, is_piped=pipe is not None)
         try:
-            return self._session.start_app(command, browsers.VARIABLES)
+            return self._session.start_app(command, browsers.VARIABLES, pipe or subprocess.DEVNULL)
         except OSError as error:
             raise LaunchFailed(f"{quote(entry.app.name)} cannot start: {error}.") from None
 

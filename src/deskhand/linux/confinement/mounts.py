@@ -93,7 +93,9 @@ def _python() -> Iterator[Path]:
     while program.is_symlink():
         program = Path(os.path.normpath(program.parent / program.readlink()))
         yield from (program.parent, program.parent.with_name("lib"))
-    yield from (Path(os.path.normpath(each)) for each in sys.path if os.path.isabs(each))  # noqa: PTH117
+    folders = (Path(os.path.normpath(each)) for each in sys.path if os.path.isabs(each))  # noqa: PTH117
+    # With one of these in PYTHONPATH, the desktop would lose its own.
+    yield from (each for each in folders if str(each) not in ("/", "/tmp", "/var/tmp"))
 
 
 def _app_entries() -> Iterator[Path]:

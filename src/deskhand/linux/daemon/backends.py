@@ -8,6 +8,7 @@ from deskhand.errors import DesktopDown
 from deskhand.linux.atspi import status
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.devtools.backend import PipedBackend
 from deskhand.linux.host import accessibility
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.input.foreground import ForegroundSeat
@@ -55,7 +56,7 @@ async def _private(session: PrivateSession) -> X11Backend:
         await status.turn(address, True)
         bus = await AccessibilityBus.open(address, pulse.beat)
         display = Display(session.environment["DISPLAY"], session.cookie)
-        backend = X11Backend(session, display, ForegroundSeat(display, pulse), pulse, bus)
+        backend = PipedBackend(session, display, ForegroundSeat(display, pulse), pulse, bus)
         if await manager.comes_up(display, _WINDOW_MANAGER_SECONDS):
             return backend
         problem = "The window manager did not come up."

@@ -24,11 +24,13 @@ class HostSession:
         self._children = children
 
     def start_app(
-        self, command: Sequence[str], variables: Mapping[str, str]
+        self, command: Sequence[str], variables: Mapping[str, str], output: int = subprocess.DEVNULL
     ) -> subprocess.Popen[bytes]:
         """It is the person's from then on, and outlives us."""
         environment = {**self.environment, **ACCESSIBILITY_VARIABLES, **variables}
-        return self._children.start(command, environment, Path.home(), outlives_us=True)
+        return self._children.start(
+            command, environment, Path.home(), outlives_us=True, output=output
+        )
 
     def finish_starting(self) -> None:
         """It runs already."""

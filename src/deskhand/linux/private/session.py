@@ -71,10 +71,12 @@ class PrivateSession:
         )
 
     def start_app(
-        self, command: Sequence[str], variables: Mapping[str, str]
+        self, command: Sequence[str], variables: Mapping[str, str], output: int = subprocess.DEVNULL
     ) -> subprocess.Popen[bytes]:
         self._workspace.mkdir(exist_ok=True)
-        return self._children.start(command, {**self.environment, **variables}, self._workspace)
+        return self._children.start(
+            command, {**self.environment, **variables}, self._workspace, output=output
+        )
 
     def finish_starting(self) -> None:
         forget_empty_recoveries(self.home)

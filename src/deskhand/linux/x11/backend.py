@@ -15,6 +15,7 @@ from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.backend import BusBackend, capture_failed
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 from deskhand.linux.settle import Pulse, wait_for_quiet
+from deskhand.linux.toolkits.base import Toolkit
 from deskhand.linux.top_levels import Popup
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
@@ -81,13 +82,7 @@ class X11Backend(BusBackend):
         toolkit = frame.peer.toolkit
         if toolkit.stalls_when_covered:
             await self._keep_current(window)
-        surroundings = Surroundings(
-            lambda: self._popups(window),
-            lambda: self.settle(window),
-            lambda: self._seat.routes(window, toolkit),
-            self._seat.expect_windows,
-        )
-        return WindowElements(window, frame, surroundings)
+        return WindowElements(window, frame, self._surroundings(window, toolkit))
 
     async def check_responding(self, window: Window) -> None:
         """Returns once the app has taken all input so far, or its window has closed."""
@@ -110,7 +105,8 @@ class X11Backend(BusBackend):
     @asynccontextmanager
     async def hands(self, window: Window) -> AsyncIterator[Hands]:
         try:
-            await self.elements(window)  # To learn its toolkit.
+            if (await self._frame_of(window)).peer.toolkit.stalls_when_covered:
+                await self._keep_current(window)
         except NoTree:
             await self._keep_current(window)  # Only its pixels will tell what changed.
         frame = self._frames.get(window.number)
@@ -147,6 +143,14 @@ class X11Backend(BusBackend):
             self._seat.keep_current(window)
             return capture.checksum(capture.grab(self._display, window.number))
         return None
+
+    def _surroundings(self, window: Window, toolkit: Toolkit) -> Surroundings:
+        return Surroundings(
+            lambda: self._popups(window),
+            lambda: self.settle(window),
+            lambda: self._seat.routes(window, toolkit),
+            self._seat.expect_windows,
+        )
 
     async def _keep_current(self, window: Window) -> None:
         if self._seat.keep_current(window):

@@ -1,0 +1,1 @@
+"""The agent's own Chromium, read and worked over its DevTools pipe."""

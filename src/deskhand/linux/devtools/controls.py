@@ -1,0 +1,195 @@
+"""Working a page's elements. Clicks and text arrive as a person's would."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from deskhand.backend.types import Direction
+from deskhand.errors import Code, ToolError
+from deskhand.linux.devtools.frame import PageHandle
+from deskhand.linux.devtools.pipe import Message, Refused
+from deskhand.linux.devtools.reader import Placement, placement_of
+from deskhand.linux.devtools.tab import Silent, Tab
+from deskhand.tree.node import Node
+from deskhand.tree.render import mention
+
+_BLOCKS = {None: "nearest", "top": "start", "bottom": "end"}
+_CHOOSER_SECONDS = 2
+_MOST_STEPS = 1000
+_KEY_CODES = {"Delete": 46, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40, "Process": 229}
+
+_Input = tuple[str, Message]
+
+
+def unanswered(silence: Silent) -> ToolError:
+    code = Code.NOT_RESPONDING if silence.is_hung else Code.NOT_ACTIONABLE
+    return ToolError(code, f"The page cannot be worked, because {silence}.")
+
+
+class PageControls:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+
+    async def ask(self, handle: PageHandle, name: str, *values: object) -> Any:
+        try:
+            return await self._tab.answer(handle.ask(name, *values))
+        except Silent as silence:
+            raise unanswered(silence) from None
+
+    async def focus(self, node: Node) -> bool:
+        await self._take_keyboard()
+        return await self._act(node.handle, "focus")
+
+    async def press(self, node: Node) -> bool:
+        handle: PageHandle = node.handle
+        if node.role == "option" and not node.bounds and await self.choose(node):
+            return True
+        if not node.bounds and not await self.ask(handle, "hasFace"):
+            return await self._act(handle, "click")
+        point = await self._point_on(handle)
+        if not point and await self.scroll_into_view(handle, "centre"):
+            point = await self._point_on(handle)
+        if not point:
+            if await self.ask(handle, "hasFace") is False:
+                return await self._act(handle, "click")
+            raise ToolError(
+                Code.NOT_ACTIONABLE,
+                f"The {mention(node)} is covered or has gone, so it was not clicked.",
+                "Close what lies over it, or read the window again.",
+            )
+        await self._take_keyboard()
+        place = {"x": point[0], "y": point[1]}
+        button = {**place, "button": "left", "clickCount": 1}
+        await self._send(
+            ("Input.dispatchMouseEvent", {"type": "mouseMoved", **place}),
+            ("Input.dispatchMouseEvent", {"type": "mousePressed", "buttons": 1, **button}),
+            ("Input.dispatchMouseEvent", {"type": "mouseReleased", **button}),
+        )
+        return True
+
+    async def is_at(self, handle: PageHandle, x: float, y: float) -> bool:
+        """In the page's own pixels, also for what lies in a frame."""
+        if not (place := await placement_of(handle.frame, Placement())):
+            return False
+        if not await self.ask(handle, "reachAt", *place[0].inwards(x, y)):
+            return False
+        return not handle.frame.owner or await self.is_at(handle.frame.owner, x, y)
+
+    async def set_text(self, node: Node, text: str) -> bool:
+        await self._take_keyboard()
+        if await self._act(node.handle, "setValue", text):
+            return True
+        if node.role == "password":
+            # In one step with the focus, which a page could move between two.
+            return await self._act(node.handle, "replaceContent", text)
+        if node.role == "date" or not await self.ask(node.handle, "selectContent"):
+            return False
+        # As an input method does it, for handlers that wait for a key.
+        down, up = _key("Process" if text else "Delete")
+        await self._send(down, *[("Input.insertText", {"text": text})] * bool(text), up)
+        return True
+
+    async def set_number(self, node: Node, number: float) -> bool:
+        """A slider of the page's own making goes there by its arrow keys."""
+        if await self._act(node.handle, "setValue", f"{number:.15g}", True):
+            return True
+        await self.focus(node)
+        seen: list[float] = []
+        while (now := await self.ask(node.handle, "number")) not in (None, number, *seen):
+            if len(seen) > _MOST_STEPS:
+                break
+            seen.append(now)
+            await self._send(*_key("ArrowUp" if now < number else "ArrowDown"))
+            if await self.ask(node.handle, "number") == now:
+                await self._tab.settle()
+        return bool(seen)
+
+    async def choose(self, option: Node) -> bool:
+        if await self.ask(option.handle, "isInOpenList"):
+            await self._send(*_key("Escape"))
+        return await self._act(option.handle, "choose")
+
+    async def upload(self, node: Node, paths: list[Path]) -> bool:
+        tab, handle, files = self._tab, node.handle, list(map(str, paths))
+        session = handle.frame.session
+        if (takes_many := await self.ask(handle, "takesManyFiles")) is not None:
+            place = {"objectId": await handle.frame.object_of(handle.number)}
+        else:
+            tab.chooser = None
+            await tab.pipe.ask(session, "Page.setInterceptFileChooserDialog", enabled=True)
+            try:
+                await self.press(node)
+                await tab.until(lambda: tab.chooser, _CHOOSER_SECONDS)
+            finally:
+                tab.pipe.tell(session, "Page.setInterceptFileChooserDialog", enabled=False)
+            if not (opened := tab.take_chooser()):
+                raise ToolError(
+                    Code.NOT_DELIVERED,
+                    f"The {mention(node)} was clicked, but it asked for no file.",
+                    "Give upload the file input, or the button that opens the chooser.",
+                )
+            if "backendNodeId" not in opened:
+                return False  # A picker that a script opened takes files only from its dialog.
+            takes_many = opened["mode"] == "selectMultiple"
+            place = {"backendNodeId": opened["backendNodeId"]}
+        if len(files) > 1 and not takes_many:
+            raise ToolError(Code.INVALID_ARGUMENT, f"The {mention(node)} takes one file only.")
+        await self._send(("DOM.setFileInputFiles", {"files": files, **place}), session=session)
+        return True
+
+    async def scroll(self, area: Node, direction: Direction, views: float) -> float | None:
+        is_vertical = direction in (Direction.UP, Direction.DOWN)
+        sign = -1 if direction in (Direction.UP, Direction.LEFT) else 1
+        handle = area.handle
+        if area.role == "document" and (inner := handle.frame.child(handle.number)):
+            handle = PageHandle(inner, "", 0)
+        while (moved := await self.ask(handle, "scrollBy", is_vertical, sign * views)) is None:
+            if not (handle := handle.frame.owner):
+                return None
+        return float(moved)
+
+    async def scroll_into_view(self, handle: PageHandle, edge: str | None) -> bool:
+        if handle.frame.top is not self._tab.frame:
+            return False
+        await self.ask(handle, "reveal", _BLOCKS.get(edge, "center") if edge else "center")
+        if handle.frame.owner:
+            # Other processes learn of it, and the browser of where to send clicks, frames later.
+            await self._tab.settle()
+        return True
+
+    async def _point_on(self, handle: PageHandle) -> tuple[float, float] | None:
+        if not handle.frame.owner:
+            point: tuple[float, float] | None = await self.ask(handle, "pointOn")
+            return point
+        place = await placement_of(handle.frame, Placement())
+        if not (place and (inner := await self.ask(handle, "pointOn", place[1]))):
+            return None
+        point = place[0].outwards(*inner)
+        return point if await self.is_at(handle.frame.owner, *point) else None
+
+    async def _take_keyboard(self) -> None:
+        """From the address bar."""
+        if not self._tab.has_keyboard:
+            await self._send(("Page.bringToFront", {}))
+
+    async def _act(self, handle: PageHandle, name: str, *values: object) -> bool:
+        """For what runs the page's own handlers, which may open a dialog or leave the page."""
+        if not self._tab.may_answer:
+            raise unanswered(self._tab.silence())
+        with suppress(Silent):
+            return bool(await self._tab.answer(handle.ask(name, *values)))
+        return True
+
+    async def _send(self, *inputs: _Input, session: str = "") -> None:
+        """All at once, so that no cancelled call leaves a key or a button down."""
+        session = session or self._tab.frame.session
+        answers = [self._tab.pipe.ask(session, method, **values) for method, values in inputs]
+        with suppress(Silent, Refused):
+            await self._tab.answer(asyncio.gather(*answers))
+
+
+def _key(name: str) -> tuple[_Input, _Input]:
+    key = {"key": name, "code": name, "windowsVirtualKeyCode": _KEY_CODES[name]}
+    method = "Input.dispatchKeyEvent"
+    return (method, {"type": "rawKeyDown", **key}), (method, {"type": "keyUp", **key})

@@ -1,0 +1,157 @@
+// Getting an element ready for real input, and the few changes that no input makes exactly.
+
+import {
+  area,
+  elementAt,
+  focusedElement,
+  holds,
+  isEmpty,
+  lineage,
+  overlap,
+  parentOf,
+  rectOf,
+} from "./dom.js";
+import { CONTROL, Labels, roleOf } from "./roles.js";
+import { clips } from "./sight.js";
+import { faceOf } from "./walk.js";
+
+const DRAWN_OVER = /^(entry|password|combobox|spinbox|date|checkbox|radio|slider)$/;
+const SHARES = [0.5, 0.15, 0.85, 0.02, 0.98];
+
+function face(element) {
+  const isFarAway = sideBeyondPage(rectOf(element));
+  return faceOf(element, new Labels().of(element), isFarAway ? 2 : 0);
+}
+
+function sideBeyondPage(rect) {
+  return rect.right + scrollX < 0 || rect.bottom + scrollY < 0;
+}
+
+// 2 if a click here is the element's, 1 if it is a control's within it, 0 if something else's.
+export function reachAt(element, x, y) {
+  const hit = elementAt(x, y);
+  if (!hit) return 0;
+  const owners = [element, face(element), new Labels().of(element)];
+  let isInner = false;
+  for (const each of lineage(hit)) {
+    if (owners.includes(each)) return isInner ? 1 : 2;
+    isInner ||= CONTROL.test(roleOf(each));
+  }
+  // Text that is put into a slot is hit as its host.
+  if (hit.shadowRoot && holds(hit, element) && element.querySelector("slot")) return 2;
+  if (isInner || !DRAWN_OVER.test(roleOf(element))) return 0;
+  // A drawn checkbox, or a field's placeholder or choice, lies over it from within a small wrapper.
+  const wrapper = lineage(element)
+    .take(4)
+    .find((each) => holds(each, hit));
+  const isSmall =
+    wrapper && wrapper !== document.body && rectOf(wrapper).height < rectOf(element).height + 40;
+  return isSmall ? 2 : 0;
+}
+
+// The best point for a click as the page now stands.
+export function pointOn(element, shows = [0, 0, innerWidth, innerHeight]) {
+  const screen = area(...shows);
+  let best;
+  for (const rect of face(element).getClientRects()) {
+    const part = overlap(rect, screen);
+    for (const down of isEmpty(part) ? [] : SHARES.slice(0, 3)) {
+      for (const across of SHARES) {
+        const x = part.left + (part.right - part.left) * across;
+        const y = part.top + (part.bottom - part.top) * down;
+        const reach = reachAt(element, x, y);
+        if (reach === 2) return [x, y];
+        if (reach) best ??= [x, y];
+      }
+    }
+  }
+  return best;
+}
+
+export function hasFace(element) {
+  const rect = rectOf(face(element));
+  const isClipped = lineage(face(element)).some((each) => {
+    const box = rectOf(each);
+    return Math.max(box.width, box.height) <= 2 && clips(each, getComputedStyle(each));
+  });
+  return Math.min(rect.width, rect.height) > 2 && !sideBeyondPage(rect) && !isClipped;
+}
+
+export function reveal(element, block) {
+  face(element).scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+}
+
+export function focus(element) {
+  element.focus({ preventScroll: false });
+  return holds(element, focusedElement());
+}
+
+// True if what is inserted next replaces the field's text.
+export function selectContent(input) {
+  if (input.localName !== "input" || input.readOnly || !focus(input)) return false;
+  input.select();
+  return true;
+}
+
+export function replaceContent(input, text) {
+  return selectContent(input) && document.execCommand(text ? "insertText" : "delete", false, text);
+}
+
+function announce(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+// For pickers, which take no text. The browser drops a value that it cannot read.
+export function setValue(input, value, isNumber) {
+  const isPicker = /^(date|time|datetime-local|month|week|range|color)$/.test(input.type);
+  if (input.localName !== "input" || !(isPicker || isNumber)) return false;
+  const trial = Object.assign(document.createElement("input"), { type: input.type, value });
+  if ((value && !trial.value) || input.readOnly) return false;
+  focus(input);
+  input.value = value;
+  announce(input);
+  return true;
+}
+
+export function choose(option) {
+  const select = option.closest("select");
+  if (!select || select.multiple || select.size > 1) return false;
+  focus(select);
+  if (!option.selected) {
+    option.selected = true;
+    announce(select);
+  }
+  return true;
+}
+
+function scrollerOf(element, vertical) {
+  const overflows = (each) =>
+    (vertical ? each.scrollHeight - each.clientHeight : each.scrollWidth - each.clientWidth) > 1;
+  for (let each = element; each; each = parentOf(each)) {
+    const style = getComputedStyle(each);
+    if (clips(each, style) && overflows(each)) {
+      // What hides its overflow moves it by a script, if at all, and that takes the wheel.
+      return /auto|scroll/.test(vertical ? style.overflowY : style.overflowX) ? each : undefined;
+    }
+  }
+  const root = document.scrollingElement;
+  const isLocked = [root, document.body].some(
+    (each) => each && getComputedStyle(each).overflow === "hidden",
+  );
+  return root && overflows(root) && !isLocked ? root : undefined;
+}
+
+// How many views it moved, or null where only the wheel can tell.
+export function scrollBy(element, vertical, views) {
+  const scroller = scrollerOf(element, vertical);
+  if (!scroller) return null;
+  const isPage = scroller === document.scrollingElement;
+  const screen = area(0, 0, innerWidth, innerHeight);
+  const view = isPage ? screen : overlap(rectOf(scroller), screen);
+  const size = Math.max(vertical ? view.bottom - view.top : view.right - view.left, 1);
+  const position = () => (vertical ? scroller.scrollTop : scroller.scrollLeft);
+  const before = position();
+  scroller.scrollBy({ [vertical ? "top" : "left"]: views * size, behavior: "instant" });
+  return Math.abs(position() - before) / size;
+}

@@ -1,0 +1,231 @@
+// What an element is, what it is called and what state it is in: ARIA's rules, in Deskhand's words.
+
+import { childrenOf, lineage } from "./dom.js";
+import { CODE_INPUT, generatedText, shown } from "./text.js";
+
+function table(words) {
+  const pairs = Object.entries(words).flatMap(([word, names]) =>
+    names.split(" ").map((name) => [name, word]),
+  );
+  return new Map(pairs);
+}
+
+const BY_ROLE = table({
+  alert: "alert",
+  button: "button",
+  cell: "cell gridcell columnheader rowheader",
+  checkbox: "checkbox switch",
+  combobox: "combobox",
+  deleted: "deletion",
+  dialog: "dialog alertdialog",
+  entry: "textbox searchbox",
+  group:
+    "group region navigation main form search complementary banner contentinfo menu radiogroup tabpanel status log article feed figure application document rowgroup",
+  heading: "heading",
+  image: "img image",
+  item: "listitem",
+  link: "link",
+  list: "list",
+  listbox: "listbox",
+  menubar: "menubar",
+  menuitem: "menuitem menuitemcheckbox menuitemradio",
+  option: "option",
+  progress: "progressbar meter",
+  radio: "radio",
+  row: "row",
+  slider: "slider",
+  spinbox: "spinbutton",
+  tab: "tab",
+  table: "table grid",
+  tabs: "tablist",
+  toolbar: "toolbar",
+  tooltip: "tooltip",
+  tree: "tree treegrid",
+  treeitem: "treeitem",
+});
+const BY_TAG = table({
+  button: "button summary",
+  canvas: "canvas video audio",
+  deleted: "del s strike",
+  dialog: "dialog",
+  document: "iframe frame object embed",
+  entry: "textarea",
+  group: "label fieldset nav form",
+  heading: "h1 h2 h3 h4 h5 h6",
+  image: "img",
+  item: "li",
+  list: "ul ol menu",
+  option: "option",
+  progress: "progress meter",
+});
+const BY_TYPE = table({
+  button: "button submit reset image file",
+  checkbox: "checkbox",
+  date: "date time datetime-local month week",
+  password: "password",
+  radio: "radio",
+  slider: "range",
+  spinbox: "number",
+});
+const NAMED_BY_CONTENT =
+  /^(button|toggle|link|checkbox|radio|tab|menuitem|option|treeitem|heading)$/;
+const APART = "[role=group], [role=menu], [role=listbox], input, select, textarea";
+const DEFAULT_LABELS = { submit: "Submit", reset: "Reset", image: "Submit" };
+
+export const CONTROL =
+  /^(button|toggle|link|checkbox|radio|tab|menuitem|option|treeitem|entry|password|combobox|spinbox|slider|listbox|date)$/;
+
+export function roleOf(element) {
+  const tag = element.localName;
+  const given = element.getAttribute("role")?.trim().split(/\s+/)[0];
+  let role = BY_ROLE.get(given);
+  if (tag === "input") {
+    const byType = isConcealed(element) ? "password" : BY_TYPE.get(element.type);
+    if (byType === "password" || byType === "date") return byType;
+    role ??= byType ?? (element.list ? "combobox" : "entry");
+  } else if (tag === "select") {
+    return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  } else if (isEditor(element)) {
+    return role === "combobox" || role === "spinbox" ? role : "entry";
+  } else if (tag === "a" || tag === "area") {
+    role ??= element.hasAttribute("href") ? "link" : undefined;
+  } else if (!role && !(/^(none|presentation)$/.test(given) && element.tabIndex < 0)) {
+    role = BY_TAG.get(tag) ?? tableRole(element, tag);
+  }
+  return role === "button" && element.hasAttribute("aria-pressed") ? "toggle" : role;
+}
+
+function isConcealed(input) {
+  return !BY_TYPE.has(input.type) && getComputedStyle(input).webkitTextSecurity !== "none";
+}
+
+export function isEditor(element) {
+  if (element.editContext) return true;
+  if (!element.isContentEditable) return false;
+  return element === document.body || !(element.parentElement?.isContentEditable ?? true);
+}
+
+const dataTables = new WeakMap();
+
+// Old pages are laid out with tables, whose rows mean nothing.
+function tableRole(element, tag) {
+  const role = { table: "table", tr: "row", td: "cell", th: "cell" }[tag];
+  const grid = typeof role === "string" ? element.closest("table") : undefined;
+  if (!grid) return undefined;
+  if (!dataTables.get(grid)) {
+    const isLayout = /^(none|presentation)$/.test(grid.getAttribute("role"));
+    const hasHeads = grid.tHead || grid.caption || grid.rows[0]?.cells[0]?.localName === "th";
+    const isPlain = () => grid.rows[0]?.cells.length > 1 && !grid.querySelector("table");
+    dataTables.set(grid, !isLayout && Boolean(hasHeads || isPlain()));
+  }
+  return dataTables.get(grid) ? role : undefined;
+}
+
+export function tidy(text) {
+  return (text ?? "").replace(/\s+/g, " ").trim();
+}
+
+// One read's labels. `element.labels` searches the whole page for each field.
+export class Labels {
+  #byRoot = new Map();
+
+  of(element) {
+    if (!("labels" in element)) return undefined;
+    const root = element.getRootNode();
+    if (!this.#byRoot.has(root)) {
+      const labels = [...root.querySelectorAll("label[for]")].reverse();
+      this.#byRoot.set(root, new Map(labels.map((label) => [label.htmlFor, label])));
+    }
+    const [around, named] = [element.closest("label"), this.#byRoot.get(root).get(element.id)];
+    return [named, around].find((label) => label?.control === element);
+  }
+}
+
+// `source` is the element that gave the name, which is then not read a second time.
+export function nameOf(element, role, label) {
+  const sources = element.hasAttribute("aria-labelledby") ? element.ariaLabelledByElements : [];
+  const named = tidy(
+    sources?.map((each) => each.getAttribute("aria-label") ?? contentOf(each)).join(" "),
+  );
+  if (named) return { name: named, source: sources[0] };
+  const given = tidy(element.getAttribute("aria-label"));
+  if (given) return { name: given };
+  const tag = element.localName;
+  const caption = { fieldset: "legend", table: "caption" }[tag];
+  const source = typeof caption === "string" ? element.querySelector(`:scope > ${caption}`) : label;
+  const labelled = source && tidy(contentOf(source));
+  if (labelled) return { name: labelled, source };
+  if (tag === "input" && role === "button" && element.type !== "file") {
+    return { name: tidy(element.alt || element.value) || DEFAULT_LABELS[element.type] };
+  }
+  if (tag === "img" || tag === "area") return { name: tidy(element.alt || element.title) };
+  if (tag === "option") return { name: tidy(element.label) };
+  if (tag === "svg") return { name: tidy(element.querySelector(":scope > title")?.textContent) };
+  return NAMED_BY_CONTENT.test(role) ? { name: tidy(contentOf(element)), source: element } : {};
+}
+
+// Text that only screen readers get counts too, and what is hidden from them only as a last resort.
+export function contentOf(element) {
+  const text = gather(element, true);
+  return text.trim() ? text : gather(element, false);
+}
+
+function gather(element, heedsAria) {
+  const style = getComputedStyle(element);
+  let text = generatedText(element, "::before");
+  for (const child of childrenOf(element)) {
+    if (child.nodeType === Node.TEXT_NODE) {
+      if (style.visibility === "visible") text += shown(child.data, style);
+    } else if (child.nodeType === Node.ELEMENT_NODE) {
+      const display = getComputedStyle(child).display;
+      const isSilent = heedsAria && child.getAttribute("aria-hidden") === "true";
+      if (display === "none" || isSilent || child.matches(APART)) continue;
+      const isPicture = child.localName === "img" || child.localName === "svg";
+      const own = isPicture ? (nameOf(child).name ?? "") : child.getAttribute("aria-label");
+      const inner = own ?? gather(child, heedsAria);
+      const flows = own === null && /^(inline|contents)$/.test(display) && child.localName !== "br";
+      text += flows ? inner : ` ${inner} `;
+    }
+  }
+  return text + generatedText(element, "::after");
+}
+
+export function statesOf(element, role) {
+  const aria = (name) => element.getAttribute(`aria-${name}`);
+  const isInput = element.localName === "input";
+  const isSwitch = isInput && /^(checkbox|radio)$/.test(element.type);
+  const opens =
+    element.localName === "summary" ? `${element.parentElement?.open}` : aria("expanded");
+  const disabled =
+    element.matches(":disabled") ||
+    lineage(element).some((each) => each.getAttribute("aria-disabled") === "true");
+  const takesText = isInput
+    ? !/^(button|toggle|checkbox|radio|slider|date)$/.test(role)
+    : isTyped(element);
+  const isLocked = element.readOnly === true || aria("readonly") === "true";
+  const states = {
+    checked: isSwitch ? element.checked : aria("checked") === "true",
+    mixed: (isSwitch && element.indeterminate) || aria("checked") === "mixed",
+    pressed: aria("pressed") === "true",
+    selected: element.localName === "option" ? element.selected : aria("selected") === "true",
+    selectable: role === "option" || role === "treeitem" || aria("selected") !== null,
+    expanded: opens === "true" || (element.localName === "select" && isOpen(element)),
+    collapsed: opens === "false" && role !== "combobox",
+    required: element.required === true || aria("required") === "true",
+    invalid: aria("invalid") === "true" || (element.value && element.validity?.valid === false),
+    disabled,
+    editable: takesText && !isLocked && !disabled,
+    readonly:
+      (role === "entry" || role === "date") && (isLocked || !(isInput || takesText)) && !disabled,
+    multiline: !isInput && takesText,
+  };
+  return Object.keys(states).filter((state) => states[state]);
+}
+
+function isTyped(element) {
+  return element.localName === "textarea" || isEditor(element) || element.matches(CODE_INPUT);
+}
+
+export function isOpen(select) {
+  return CSS.supports("selector(:open)") && select.matches(":open");
+}

@@ -1,0 +1,134 @@
+// What a control holds.
+
+import { lineage, numberOf } from "./dom.js";
+import { contentOf, isEditor, tidy } from "./roles.js";
+import { CODE_EDITOR, CODE_INPUT, characters, drawnCode, partOf, wholeText } from "./text.js";
+
+const UNDRAWN_LINES = "the lines that its editor has not drawn";
+
+// Undefined if the element's children tell instead. `view` is absent where all is being read.
+export function heldBy(element, role, view) {
+  const tag = element.localName;
+  if (role === "password") return { length: characters(element.value).length };
+  if (tag === "select")
+    return role === "combobox" ? { value: tidy(element.selectedOptions[0]?.label) } : undefined;
+  if (element.type === "file" && tag === "input") {
+    return { value: [...element.files].map((file) => file.name).join(", "), note: "takes upload" };
+  }
+  if (role === "slider" || role === "progress") return numberIn(element, role);
+  const editor = codeEditorOf(element);
+  if (editor) {
+    const { text, isWhole } = drawnCode(editor);
+    return {
+      value: text,
+      length: characters(text).length,
+      unread: isWhole ? undefined : UNDRAWN_LINES,
+    };
+  }
+  const isTyped = tag === "input" || tag === "textarea" || isEditor(element);
+  if (isTyped && /^(entry|combobox|spinbox|date)$/.test(role)) {
+    const unread = element.querySelector(".cm-gap") ? UNDRAWN_LINES : undefined;
+    return { ...partOf(element, wholeText(element), view), unread };
+  }
+  if (tag === "input") return {};
+  if (role === "spinbox") return numberIn(element, role);
+  const holdsParts = element.querySelector(
+    "input, textarea, [contenteditable], [role=listbox], [role=option]",
+  );
+  if ((role === "combobox" || role === "entry") && !holdsParts)
+    return { value: tidy(contentOf(element)) };
+  return undefined;
+}
+
+export function codeEditorOf(element) {
+  return element.matches(CODE_INPUT) ? element.closest(CODE_EDITOR) : null;
+}
+
+export function numberIn(element, role) {
+  const isNative = /^(input|progress|meter)$/.test(element.localName);
+  const aria = (name) => element.getAttribute(`aria-value${name}`);
+  const low = isNative ? element.min || 0 : aria("min");
+  const high = isNative ? element.max || 100 : aria("max");
+  const isUnknown = element.matches("progress:indeterminate");
+  const number = isNative ? `${element.value}` : aria("now");
+  const value = isUnknown
+    ? ""
+    : (((role === "spinbox" ? tidy(element.textContent) : "") || number) ?? aria("text") ?? "");
+  const hasRange = value && low !== null && high !== null && Number(low) < Number(high);
+  return { value, note: hasRange ? `${Number(low)} to ${Number(high)}` : undefined };
+}
+
+// Of a drop-down list or a field's suggestions, which the browser draws outside the page.
+export function optionsOf(element) {
+  const options = element.localName === "select" ? element.options : element.list?.options;
+  return [...(options ?? [])]
+    .filter((option) => !option.hidden)
+    .map((option) => ({
+      id: numberOf(option),
+      role: "option",
+      name: tidy(element.list ? option.value : option.label),
+      states: [
+        "selectable",
+        option.selected && "selected",
+        option.matches(":disabled") && "disabled",
+      ].filter(Boolean),
+    }));
+}
+
+// What an app says that it has beyond what it has drawn.
+export function undrawnIn(element, role) {
+  const [rows, columns] = ["row", "col"].map((name) =>
+    Number(element.getAttribute(`aria-${name}count`)),
+  );
+  const count = (selector) => element.querySelectorAll(selector).length;
+  if (rows) {
+    const indexes = new Set(
+      [...element.querySelectorAll("[aria-rowindex]")].map((each) => each.ariaRowIndex),
+    );
+    const drawn = indexes.size || count("tr, [role=row]");
+    if (rows < 0 || rows > drawn)
+      return `${rows < 0 ? "more" : `${rows - drawn} of its ${rows}`} rows, which it has not drawn`;
+  }
+  if (columns) {
+    const drawn = new Set(
+      [...element.querySelectorAll("[aria-colindex]")].map((each) => each.ariaColIndex),
+    ).size;
+    if (drawn && columns > drawn)
+      return `${columns - drawn} of its ${columns} columns, which it has not drawn`;
+  }
+  const size =
+    /^(list|listbox|tree)$/.test(role) &&
+    Number(element.querySelector("[aria-setsize]")?.ariaSetSize);
+  if (size && (size < 0 || size > count("[aria-setsize]"))) return "items that it has not drawn";
+  return undefined;
+}
+
+// The column of each cell of a table in which some span several.
+export function columnsOf(table) {
+  const columns = new Map();
+  const busyUntil = [];
+  for (const [index, row] of [...table.rows].entries()) {
+    let column = 0;
+    for (const cell of row.cells) {
+      while (busyUntil[column] > index) column++;
+      columns.set(cell, column);
+      for (let span = 0; span < Math.min(cell.colSpan, 50); span++)
+        busyUntil[column++] = index + cell.rowSpan;
+    }
+  }
+  return columns;
+}
+
+export function ordinalOf(item) {
+  const list = item.parentElement;
+  if (item.hasAttribute("value") || list?.localName !== "ol")
+    return item.value > 0 ? item.value : undefined;
+  const items = [...list.children].filter((each) => each.localName === "li");
+  const index = items.indexOf(item);
+  if (!list.reversed) return list.start + index;
+  return (list.hasAttribute("start") ? list.start : items.length) - index;
+}
+
+export function isInGrid(cell) {
+  return lineage(cell).some((each) => /^(tree)?grid$/.test(each.getAttribute("role")));
+}

@@ -1,0 +1,485 @@
+// One read of a document. It gives records, which `records.py` turns into nodes.
+
+import {
+  childrenOf,
+  focusedElement,
+  isEmpty,
+  lineage,
+  numberOf,
+  overlap,
+  rectOf,
+  shadowOf,
+  sideOf,
+  takesClicks,
+} from "./dom.js";
+import { Drawn, Flow, inDrawnOrder, placeOf } from "./flow.js";
+import { CONTROL, isOpen, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
+import {
+  clips,
+  FADED,
+  fadingOf,
+  GONE,
+  PINHOLE,
+  runInView,
+  SEEN,
+  spaceOf,
+  spread,
+  wholePage,
+  within,
+} from "./sight.js";
+import { CODE_DRAWING, CODE_EDITOR, generatedText, LONG_TEXT, partOf, shown } from "./text.js";
+import {
+  codeEditorOf,
+  columnsOf,
+  heldBy,
+  isInGrid,
+  optionsOf,
+  ordinalOf,
+  undrawnIn,
+} from "./values.js";
+import { holdersOfFloaters, watch } from "./watch.js";
+
+// Below this depth, plain wrappers add their content to the one around them.
+const DEEPEST = 60;
+const WIDEST_ROW = 40;
+const LARGEST_ICON = 48;
+const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav)$/;
+const NESTED_CONTROL =
+  "a[href], button, input, select, textarea, [role], [tabindex], [onclick], [contenteditable]";
+const COLLECTION = /^(list|listbox|table|tree)$/;
+
+// Elements that DevTools has been asked about: for a closed shadow root, or for their frame.
+export const inspected = new WeakSet();
+
+export class Walk {
+  unknown = [];
+  #labels = new Labels();
+  #focused = focusedElement();
+  #columns = new Map();
+  #floaterHolders;
+  #found;
+
+  // With a `root`, only that element is read, in view or not.
+  constructor({ scope, view, root }) {
+    this.inViewOnly = scope === "view";
+    this.withMenus = scope === "menus";
+    this.view = view;
+    this.root = root;
+    this.path = new Map();
+    const chain = root ? [...lineage(root)] : [];
+    for (let index = 1; index < chain.length; index++)
+      this.path.set(chain[index], chain[index - 1]);
+  }
+
+  read() {
+    const flow = new Flow();
+    const state = {
+      around: wholePage(this.view),
+      depth: 0,
+      drawn: new Drawn(),
+      style: getComputedStyle(document.documentElement),
+    };
+    this.#element(document.documentElement, flow, state);
+    flow.endLine();
+    if (this.root) return this.#found;
+    const unread = this.inViewOnly
+      ? undefined
+      : state.drawn.leftBlankIn(state.around.flow.reach, 3 * innerHeight);
+    return {
+      id: 0,
+      role: "document",
+      unread,
+      name: tidy(document.title),
+      ...placeOf(this.view, this.view),
+      children: flow.items,
+      hidden: [...flow.hidden],
+    };
+  }
+
+  #holdsFloater(element) {
+    this.#floaterHolders ??= holdersOfFloaters((each) => {
+      const rect = rectOf(each);
+      return !isEmpty(rect) && !sideOf(rect, this.view);
+    });
+    return this.#floaterHolders.has(element);
+  }
+
+  #element(element, flow, state) {
+    const style = getComputedStyle(element);
+    const hasNoBox = style.display === "contents";
+    if (style.display === "none" || !(hasNoBox || element.checkVisibility())) return;
+    if (element.localName === "br")
+      return flow.addText(numberOf(element), "\n", undefined, this.#place(state));
+    if (state.isInCode && element.matches(CODE_DRAWING)) return;
+    const rect = rectOf(element);
+    const isInline =
+      hasNoBox ||
+      (/^(inline|ruby)/.test(style.display) &&
+        !(element.ownerSVGElement && element.localName !== "tspan"));
+    const space = spaceOf(style, state.around);
+    const isWanted = element === this.root || this.path.has(element);
+    let fading = hasNoBox ? state.around.fading : fadingOf(element, style, rect, state.around);
+    if (!isEmpty(rect) && sideOf(rect, space.view)) {
+      const whole = spread(element, style, rect);
+      const side = sideOf(whole, space.view);
+      if (side && sideOf(whole, space.reach)) {
+        const isTucked =
+          element.matches("[type=checkbox], [type=radio], [type=file], [role=combobox], :focus") ||
+          codeEditorOf(element);
+        if (isTucked) fading = Math.max(fading, PINHOLE);
+        else if (!this.#holdsFloater(element)) return;
+      } else if (
+        side &&
+        this.#leavesOut(side, style, state) &&
+        !isWanted &&
+        !this.#holdsFloater(element)
+      ) {
+        if (
+          Math.max(fading, space.sight) === SEEN &&
+          style.visibility === "visible" &&
+          hasContent(element)
+        )
+          flow.hidden.add(side);
+        return isInline ? undefined : flow.endLine();
+      }
+    }
+    if (fading === GONE) return;
+    const sight = style.visibility === "visible" ? Math.max(fading, space.sight) : GONE;
+    const around = hasNoBox ? state.around : within(element, style, rect, state.around, fading);
+    const inner = {
+      ...state,
+      around,
+      style,
+      isInCode: state.isInCode || element.matches(`${CODE_EDITOR}, .cm-editor`),
+    };
+    if (!isInline) inner.isShort = rect.height < innerHeight;
+    this.#noteHost(element, rect);
+    const record = this.#record(element, style, rect, sight, space, state);
+    if (!record && element !== this.root && (isInline || state.depth > DEEPEST)) {
+      if (!isInline) flow.endLine();
+      this.#content(element, flow, inner);
+      return isInline ? undefined : flow.endLine();
+    }
+    const item = this.#finished(element, record ?? { role: "group" }, rect, space, inner);
+    if (element === this.root) this.#found = item;
+    if (item && isInline) this.#addInline(element, item, rect, flow, inner);
+    else if (item) flow.addBlock(item);
+    else if (!isInline && /^(static|relative)$/.test(style.position)) flow.endLine();
+  }
+
+  // A sentence or a row that is partly in view is read whole.
+  #leavesOut(side, style, state) {
+    if (!this.inViewOnly || (state.isShort && style.display === "inline")) return false;
+    return !(state.isInRow && (side === "left" || side === "right"));
+  }
+
+  #addInline(element, record, rect, flow, state) {
+    const text = CONTROL.test(record.role) && record.role !== "link" ? "" : element.textContent;
+    if (/^\s/.test(text)) flow.addText(`${record.id}<`, " ", undefined, this.#place(state));
+    flow.addInline(record, rect);
+    if (/\s$/.test(text)) flow.addText(`${record.id}>`, " ", undefined, this.#place(state));
+  }
+
+  #noteHost(element, rect) {
+    const root = shadowOf(element);
+    if (root) return watch(root);
+    const isBare = !element.firstChild && !isEmpty(rect);
+    const mayHost = MAY_HOST.test(element.localName) && (isBare || element.localName.includes("-"));
+    if (mayHost && !inspected.has(element)) this.unknown.push(element);
+  }
+
+  // What the element is by itself. Undefined if it only wraps its content.
+  #record(element, style, rect, sight, space, state) {
+    let role = roleOf(element);
+    const isField = /^(input|select|textarea)$/.test(element.localName) || role === "entry";
+    const isHovered = sight === FADED && CONTROL.test(role) && style.pointerEvents !== "none";
+    if (sight !== SEEN && !(isField && sight <= PINHOLE) && !isHovered && !codeEditorOf(element))
+      return undefined;
+    if (element.localName === "svg" && !role && nameOf(element).name) role = "image";
+    const isClickable =
+      !CONTROL.test(role) &&
+      role !== "document" &&
+      this.#isClickable(element, role, style, rect, state);
+    if (
+      !role &&
+      !isClickable &&
+      !(
+        element.hasAttribute("aria-label") &&
+        /^(section|aside|main|header|footer)$/.test(element.localName)
+      )
+    ) {
+      return undefined;
+    }
+    role ??= "group";
+    const label = this.#labels.of(element);
+    const { name, source } = nameOf(element, role, label);
+    const record = {
+      role,
+      name,
+      states: CONTROL.test(role) || role === "row" ? statesOf(element, role) : [],
+    };
+    if (source && source !== element) record.label = numberOf(source);
+    if (source === element) record.isNamedByContent = true;
+    if (isClickable) record.states.push("clickable");
+    if (element.localName === "label") record.states.push("label");
+    if (element === this.#focused && (isClickable || CONTROL.test(role)))
+      record.states.push("focused");
+    if (CONTROL.test(role) || isClickable) {
+      const hints = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
+      record.hint = tidy(hints.map((each) => element.getAttribute(each)).find(Boolean));
+    }
+    if (isField || CONTROL.test(role) || role === "progress") {
+      const held = heldBy(element, role, this.inViewOnly ? overlap(rect, space.view) : undefined);
+      Object.assign(record, held, { isLeaf: Boolean(held) });
+      Object.assign(record, placeOf(rectOf(faceOf(element, label, sight)), space.view));
+    }
+    if (role === "document" && !inspected.has(element)) this.unknown.push(element);
+    return record;
+  }
+
+  #isClickable(element, role, style, rect, state) {
+    if (element === document.body || element === document.documentElement || element.control)
+      return false;
+    if (isEmpty(rect) && !element.firstChild) return false;
+    if (
+      style.pointerEvents === "none" ||
+      /^(dialog|table|tree|tabs|toolbar|menubar|alert)$/.test(role)
+    )
+      return false;
+    if (role === "cell" && isInGrid(element) && !element.querySelector(NESTED_CONTROL)) return true;
+    if (
+      style.cursor === "pointer" &&
+      state.style.cursor !== "pointer" &&
+      element.localName !== "label"
+    )
+      return true;
+    const isHandle =
+      element.hasAttribute("tabindex") && element.tabIndex >= 0 && !element.firstElementChild;
+    return isHandle || element.getAttribute("draggable") === "true" || takesClicks(element);
+  }
+
+  #finished(element, record, rect, space, state) {
+    const { isLeaf, isNamedByContent, ...item } = {
+      id: numberOf(element),
+      ...placeOf(rect, space.view),
+      ...record,
+    };
+    const role = item.role;
+    const flow = new Flow();
+    const scrolls =
+      !isLeaf &&
+      /auto|scroll/.test(state.style.overflowY) &&
+      clips(element, state.style) &&
+      element.scrollHeight > 1.5 * element.clientHeight;
+    const drawn = scrolls ? new Drawn() : state.drawn;
+    if (scrolls && this.inViewOnly && state.around.fading === SEEN) {
+      const { view, reach } = state.around.flow;
+      if (!isEmpty(view) && rect.top - reach.top > rect.height / 2) flow.hidden.add("above");
+      if (!isEmpty(view) && reach.bottom - rect.bottom > rect.height / 2) flow.hidden.add("below");
+    }
+    if (role === "document") item.view = contentBox(element, state.style, rect, space.view);
+    else if (role === "combobox" && isLeaf) flow.items = this.#options(element);
+    else if (isLongText(element) && state.around.fading === SEEN) {
+      const view = this.inViewOnly ? overlap(rect, state.around.flow.view) : undefined;
+      state.drawn.add(rect);
+      if (!isLeaf)
+        return {
+          ...item,
+          role: role === "group" ? "text" : role,
+          ...partOf(element, element.textContent, view),
+        };
+    } else if (!isLeaf && !(isNamedByContent && !element.querySelector(NESTED_CONTROL))) {
+      const isInRow = state.isInRow || (role === "row" && element.childElementCount <= WIDEST_ROW);
+      this.#content(element, flow, { ...state, depth: state.depth + 1, isInRow, drawn });
+      flow.endLine();
+    }
+    item.children =
+      role === "row" ? this.#aligned(element, flow.items) : inDrawnOrder(element, flow.items);
+    item.hidden = [...flow.hidden];
+    item.unread ??= COLLECTION.test(role) ? undrawnIn(element, role) : undefined;
+    if (scrolls && !this.inViewOnly)
+      item.unread ??= drawn.leftBlankIn(state.around.flow.reach, element.clientHeight);
+    if (scrolls || (!item.children.length && role !== "group")) state.drawn.add(rect);
+    if (
+      !item.name &&
+      (role === "button" || role === "link" || item.states?.includes("clickable"))
+    ) {
+      item.markup = [element.firstElementChild, element].filter(Boolean).map(markupOf);
+    }
+    const isPlain =
+      role === "group" &&
+      !item.name &&
+      !item.states?.length &&
+      !item.unread &&
+      element !== this.root;
+    if (!isPlain || item.hidden.length || item.children.length > 1 || item.children[0]?.length > 1)
+      return item;
+    return item.children[0];
+  }
+
+  #options(element) {
+    const isShown = element.localName === "select" && isOpen(element);
+    const options = isShown || this.withMenus ? optionsOf(element) : [];
+    for (const option of isShown ? [] : options) option.states.push("unopened");
+    return options;
+  }
+
+  // Blank cells where others span, so that values stay under their headings.
+  #aligned(row, items) {
+    const table = row.localName === "tr" && row.closest("table");
+    if (!table || row.cells.length !== items.length) return items;
+    if (
+      row.cells.length === table.rows[0].cells.length &&
+      [...row.cells].every((cell) => cell.colSpan === 1)
+    ) {
+      if ([...table.rows[0].cells].every((cell) => cell.colSpan === 1)) return items;
+    }
+    if (!this.#columns.has(table)) this.#columns.set(table, columnsOf(table));
+    const aligned = [];
+    for (const [index, item] of items.entries()) {
+      const column = this.#columns.get(table).get(row.cells[index]);
+      while (aligned.length < column)
+        aligned.push({ id: `${numberOf(row)}:${aligned.length}`, role: "cell" });
+      aligned.push(item);
+    }
+    return aligned;
+  }
+
+  #content(element, flow, state) {
+    if (this.path.has(element)) return this.#element(this.path.get(element), flow, state);
+    const { style, around } = state;
+    const isIcon =
+      element.localName === "svg" &&
+      rectOf(element).height <= LARGEST_ICON &&
+      !element.querySelector("text");
+    if (
+      isIcon ||
+      style.contentVisibility === "hidden" ||
+      /^(img|canvas|video|audio)$/.test(element.localName)
+    )
+      return;
+    const place = this.#place(state);
+    const shows = Math.max(around.fading, around.flow.sight) === SEEN && isLegible(style);
+    const add = (part, text) =>
+      shows && text && flow.addText(`${numberOf(element)}${part}`, text, undefined, place);
+    if (
+      style.display === "list-item" &&
+      style.listStyleType === "decimal" &&
+      element.parentElement.childElementCount < 3000
+    ) {
+      add("#", ordinalOf(element) === undefined ? "" : `${ordinalOf(element)}. `);
+    }
+    add("<", generatedText(element, "::before"));
+    const children = childrenOf(element);
+    const [start, end] = this.inViewOnly
+      ? runInView(children, around.flow.view)
+      : [0, children.length];
+    const outside =
+      start > 0 || end < children.length ? this.#strays(element, children, start, end) : [[], []];
+    if (start > 0) flow.hidden.add("above");
+    if (end < children.length) flow.hidden.add("below");
+    const isFolded = element.localName === "details" && !element.open;
+    const visit = (child) => {
+      if (child.nodeType === Node.ELEMENT_NODE) this.#element(child, flow, state);
+      else if (child.nodeType === Node.TEXT_NODE && shows && !isFolded)
+        this.#text(child, flow, state, place);
+    };
+    outside[0].forEach(visit);
+    for (let index = start; index < end; index++) visit(children[index]);
+    outside[1].forEach(visit);
+    add(">", generatedText(element, "::after"));
+  }
+
+  // Children before and after the run in view that stick to the view, or hold what floats into it.
+  #strays(element, children, start, end) {
+    const holders = this.#holdsFloater(element) ? [...this.#floaterHolders] : [];
+    const strays = new Set([
+      element.firstElementChild,
+      ...holders.filter((each) => each.parentNode === element),
+      element.lastElementChild,
+    ]);
+    strays.delete(null);
+    const follows = (a, b) => b.compareDocumentPosition(a) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const [first, last] = [
+      children[Math.min(start, children.length - 1)],
+      children[Math.max(end - 1, 0)],
+    ];
+    const own = shadowOf(element) ? [] : [...strays];
+    return [own.filter((each) => follows(first, each)), own.filter((each) => follows(each, last))];
+  }
+
+  #text(node, flow, state, place) {
+    const text = shown(node.data, state.style);
+    const rect = text.trim() ? rectOf(node) : undefined;
+    const space = state.around.flow;
+    if (rect && (isEmpty(rect) || (sideOf(rect, space.view) && sideOf(rect, space.reach)))) return;
+    const side = rect && sideOf(rect, space.view);
+    if (side && this.#leavesOut(side, { display: "inline" }, state)) return flow.hidden.add(side);
+    if (rect) state.drawn.add(rect);
+    // By its parent where it can be, because pages replace text nodes to change their words.
+    flow.addText(
+      node.previousSibling ? numberOf(node) : `${numberOf(node.parentNode)}'`,
+      text,
+      rect,
+      place,
+    );
+  }
+
+  #place({ around, style }) {
+    return {
+      of: (rect) => placeOf(rect, around.flow.view),
+      keepsSpaces: style.whiteSpaceCollapse !== "collapse",
+    };
+  }
+}
+
+function isLegible(style) {
+  const isClear = /^rgba\(.*, 0\)$/.test(style.color) && !style.backgroundClip.includes("text");
+  return style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1 && !isClear;
+}
+
+function isLongText(element) {
+  if (element.firstElementChild || shadowOf(element)) return false;
+  let length = 0;
+  for (const child of element.childNodes)
+    length += child.nodeType === Node.TEXT_NODE ? child.length : 0;
+  return length > LONG_TEXT;
+}
+
+function hasContent(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  for (let node = element; node; node = walker.nextNode()) {
+    if (
+      node.nodeType === Node.TEXT_NODE
+        ? /\S/.test(node.data)
+        : node.matches("input, textarea, select, button, iframe, canvas, slot, [alt], [role]") ||
+          shadowOf(node) ||
+          node.localName.includes("-")
+    )
+      return true;
+  }
+  return false;
+}
+
+// What people see and click in a control's stead.
+export function faceOf(element, label, sight) {
+  const rect = rectOf(element);
+  const isHidden = sight >= PINHOLE || Math.min(rect.width, rect.height) <= 2;
+  return codeEditorOf(element) ?? (isHidden && label?.checkVisibility() ? label : element);
+}
+
+// Where a frame's own document lies, its scale, and how much of it shows, in its own pixels.
+export function contentBox(frame, style, rect, view) {
+  const scale = frame.offsetWidth ? rect.width / frame.offsetWidth : 1;
+  const left = rect.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale;
+  const top = rect.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale;
+  const part = overlap(rect, view);
+  const shows = [part.left - left, part.top - top, part.right - left, part.bottom - top];
+  return { left, top, scale, shows: shows.map((each) => each / (scale || 1)) };
+}
+
+function markupOf(element) {
+  return Object.fromEntries(
+    ["id", "class", "src"].map((name) => [name, element.getAttribute(name)?.slice(0, 300) ?? ""]),
+  );
+}

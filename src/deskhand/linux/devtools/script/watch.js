@@ -1,0 +1,200 @@
+// What changes in the page: when it has settled, which alerts came, and what floats over it.
+
+import { lineage, numberOf, parentOf, shadowOf } from "./dom.js";
+import { tidy } from "./roles.js";
+
+const LIVE = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]";
+const INPUT = [
+  "keydown",
+  "keyup",
+  "input",
+  "pointerdown",
+  "pointerup",
+  "wheel",
+  "focusin",
+  "scroll",
+];
+const ALERTS_KEPT = 20;
+// An animation this short leads from one state to the next, and is skipped to its end.
+const TRANSITION_MS = 700;
+// What only restyles or rewrites for longer than this is a spinner or a clock.
+const RESTYLING_MS = 250;
+// A frame that is hidden, or out of view, gets no animation frames.
+const FRAME_MS = 60;
+
+const roots = new Set();
+const floaters = new Set();
+const unsearched = new Set([document]);
+const liveRegions = new Map();
+const alerts = [];
+let rebuiltAt = 0;
+let restyledAt = 0;
+let hasNews = false;
+let waiters = [];
+
+const observer = new MutationObserver((records) => {
+  for (const record of records) {
+    const target = record.target;
+    const added = [...record.addedNodes].filter((node) => node.nodeType === Node.ELEMENT_NODE);
+    for (const element of added)
+      unsearched.add(element.matches("style, link") ? document : element);
+    if (record.attributeName === "class") unsearched.add(target);
+    if (record.attributeName === "style" && isFloating(target.style)) floaters.add(target);
+    noteChange(added.length > 0 || (record.attributeName ?? "style") !== "style");
+    noteLiveRegions(target.nodeType === Node.TEXT_NODE ? target.parentElement : target, added);
+  }
+});
+
+function noteChange(isRebuilt) {
+  restyledAt = performance.now();
+  if (isRebuilt) rebuiltAt = restyledAt;
+  hasNews = true;
+  for (const wake of waiters) wake(true);
+  waiters = [];
+}
+
+export function watch(root) {
+  if (roots.has(root)) return;
+  roots.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  root.addEventListener("scroll", () => noteChange(false), { capture: true, passive: true });
+  for (const region of root.querySelectorAll(LIVE)) liveRegions.set(region, spoken(region));
+}
+
+export function startWatching() {
+  watch(document);
+  for (const kind of INPUT) {
+    addEventListener(kind, () => noteChange(kind !== "scroll"), { capture: true, passive: true });
+  }
+}
+
+export function noteRead() {
+  hasNews = false;
+}
+
+export function changed(ms) {
+  if (hasNews) return true;
+  return new Promise((resolve) => {
+    waiters.push(resolve);
+    setTimeout(() => {
+      waiters = waiters.filter((each) => each !== resolve);
+      resolve(false);
+    }, ms);
+  });
+}
+
+// False if it is still changing after `limitMs`.
+export async function settle(quietMs, limitMs) {
+  const start = performance.now();
+  for (;;) {
+    await nextFrame();
+    const now = performance.now();
+    const changedAt = now - start < RESTYLING_MS ? restyledAt : rebuiltAt;
+    if (!skipTransitions() && now - Math.max(changedAt, start) >= quietMs) return true;
+    if (now - start > limitMs) return false;
+  }
+}
+
+export function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, FRAME_MS);
+  });
+}
+
+function skipTransitions() {
+  let skipped = false;
+  for (const root of roots) {
+    if (!root.isConnected) roots.delete(root);
+    for (const animation of root.getAnimations()) {
+      const isShort = animation.effect?.getComputedTiming().endTime <= TRANSITION_MS;
+      if (isShort && animation.playState === "running" && animation.playbackRate) {
+        animation.finish();
+        skipped ||= !/color|shadow/.test(animation.transitionProperty ?? "");
+      }
+    }
+  }
+  return skipped;
+}
+
+function isFloating(style) {
+  return style?.position === "fixed" || style?.position === "absolute";
+}
+
+// Those that hold something which floats into view, though they may lie far outside it themselves.
+export function holdersOfFloaters(isInView) {
+  const searched = new Set(unsearched);
+  const search = (holder) => {
+    for (const element of [holder, ...holder.querySelectorAll("*")]) {
+      if (element.nodeType !== Node.ELEMENT_NODE) continue;
+      if (isFloating(getComputedStyle(element))) floaters.add(element);
+      if (shadowOf(element)) search(shadowOf(element));
+    }
+  };
+  unsearched.clear();
+  for (const holder of searched.has(document) ? [document] : searched) {
+    const above = holder.isConnected && holder !== document && parentOf(holder);
+    if (holder.isConnected && !(above && lineage(above).some((each) => searched.has(each))))
+      search(holder);
+  }
+  const holders = new Set();
+  for (const element of floaters) {
+    if (!element.isConnected) floaters.delete(element);
+    else if (isInView(element)) for (const each of lineage(element)) holders.add(each);
+  }
+  for (const element of document.querySelectorAll("dialog[open]")) {
+    for (const each of lineage(element)) holders.add(each);
+  }
+  return holders;
+}
+
+const stirred = new Set();
+
+function noteLiveRegions(target, added) {
+  const within = added.flatMap((each) => [...each.querySelectorAll(LIVE)]);
+  const around = [target, ...added].map((each) => each?.closest?.(LIVE));
+  if (target?.nodeType === Node.ELEMENT_NODE && target.childElementCount < 4 && !added.length) {
+    within.push(...[...target.children].filter((each) => each.matches(LIVE)));
+  }
+  const wasStill = !stirred.size;
+  for (const region of [...within, ...around]) if (region) stirred.add(region);
+  if (wasStill && stirred.size) nextFrame().then(noteAlerts);
+}
+
+function noteAlerts() {
+  for (const region of stirred) {
+    const text = spoken(region);
+    const isInner = [...stirred].some((each) => each !== region && region.contains(each));
+    if (text && text !== liveRegions.get(region) && !isInner)
+      alerts.push({ at: performance.now(), region, text });
+    liveRegions.set(region, text);
+  }
+  stirred.clear();
+  alerts.splice(0, alerts.length - ALERTS_KEPT);
+  for (const region of liveRegions.keys()) if (!region.isConnected) liveRegions.delete(region);
+}
+
+// Not what is announced to screen readers alone.
+function spoken(region) {
+  const shows = region.checkVisibility({ visibilityProperty: true }) && !isPinhole(region);
+  // biome-ignore lint/performance/useDomNodeTextContent: only what shows is wanted.
+  return shows && region.textContent.length < 2000 ? tidy(region.innerText) : "";
+}
+
+function isPinhole(region) {
+  return lineage(region)
+    .take(3)
+    .some((each) => {
+      const { width, height, right } = each.getBoundingClientRect();
+      return (
+        right < 0 || (Math.min(width, height) <= 1 && getComputedStyle(each).overflow !== "visible")
+      );
+    });
+}
+
+// Each once, with its age in milliseconds.
+export function takeAlerts() {
+  return alerts
+    .splice(0)
+    .map(({ at, region, text }) => [performance.now() - at, numberOf(region), text]);
+}
