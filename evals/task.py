@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand import Desktop
+from deskhand.config.addresses import address_of
 from deskhand.config.paths import DesktopPaths
+from deskhand.config.settings import Settings
+from deskhand.environments import local
 
 
 class Unmet(Exception):
@@ -24,6 +27,13 @@ class Stage:
     @property
     def home(self) -> Path:
         return DesktopPaths(self.name).home
+
+    def let_reach(self, url: str) -> None:
+        """A model could open the address only with an approval."""
+        opened = Settings(reach=(str(address_of(url)),))
+        if attachment := local.find(self.name):
+            with attachment.socket:
+                local.set_network(self.name, attachment, opened)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
-from deskhand.config.addresses import address_of
-from deskhand.config.settings import Settings
-from deskhand.environments import local
 from evals.desktop.site import Site
 from evals.task import Case, Stage, Task, Unmet
 
@@ -20,7 +17,7 @@ GOODS = ("Printer paper", "Crème fraîche", "Light bulbs", "Oat milk", "Parcel 
 class Scene:
     def __init__(self, stage: Stage, seed: int, stack: ExitStack) -> None:
         self.folder = stage.home / "workspace"
-        self._desktop = stage.name
+        self._stage = stage
         self._seed = seed
         self._random = random.Random(seed)
         self._stack = stack
@@ -39,10 +36,7 @@ class Scene:
 
     def serve(self, pages: dict[str, str]) -> Site:
         site = self._stack.enter_context(closing(Site(pages)))
-        opened = Settings(reach=(str(address_of(site.address)),))
-        if attachment := local.find(self._desktop):
-            with attachment.socket:
-                local.set_network(self._desktop, attachment, opened)
+        self._stage.let_reach(site.address)
         return site
 
     def file(self, name: str) -> Path:

@@ -1,5 +1,6 @@
 """Work in real third-party web software, which is installed at its first use."""
 
-from evals.task import Task
+from evals.web import admin, editors, notebooks, widgets
 
-TASKS: list[Task] = []
+JOBS = [*admin.JOBS, *notebooks.JOBS, *editors.JOBS, *widgets.JOBS]
+TASKS = [job.task for job in JOBS]

@@ -3,3 +3,5 @@ async function report(state) {
   const answer = await fetch("/", { method: "POST", body: JSON.stringify(state) });
   document.querySelector("#status").textContent = await answer.text();
 }
+
+const onceDrawn = (then) => requestAnimationFrame(() => setTimeout(then));
