@@ -26,7 +26,12 @@ def measure(stage: Stage, workload: Workload, runs: int) -> Iterator[Row]:
 
         def compare(name: str, trial: Callable[[Mode | None, Samples], None], *ways: str) -> Row:
             modes = [Mode(each, way) for each in _DELIVERIES for way in ways or [""]]
-            trials = {str(mode or OURS): partial(trial, mode) for mode in (None, *modes)}
+
+            def run(mode: Mode | None, samples: Samples) -> None:
+                bench.turn_to(is_peer=bool(mode))
+                trial(mode, samples)
+
+            trials = {str(mode or OURS): partial(run, mode) for mode in (None, *modes)}
             return against_best(name, workload.name, interleave(trials, runs))
 
         if workload is workloads.CALCULATOR:
@@ -44,7 +49,10 @@ class _Bench:
 
     def __init__(self, stage: Stage, window: Window) -> None:
         self._stage = stage
-        self._window = window
+        self._ours = self._window = window
+
+    def turn_to(self, is_peer: bool) -> None:
+        self._window = self._stage.turn_to(self._ours, is_peer)
 
     def click_a_digit(self, mode: Mode | None, samples: Samples) -> None:
         self._stage.ours.call("perform", action="shortcut", shortcut="escape")
@@ -77,11 +85,13 @@ class _Bench:
 
     def ten_steps(self) -> Iterator[Row]:
         """From the first read to the last reply, one step to a call."""
-        stage, window = self._stage, self._window
+        stage = self._stage
         fields = ("Name", "Street", "City", "Postcode", "Phone", "Notes")
         clicks = [Act("click", name) for name in ("Gift", "Express", "Add", "Add")]
         totals = {}
         for way in (OURS, "whole reads", "its diff reads"):
+            self.turn_to(is_peer=way != OURS)
+            window = self._window
             self._clear(*fields)
             values = {name: f"{name} {next(_NUMBERS)}" for name in fields}
             wanted: dict[str, object] = {

@@ -1,12 +1,13 @@
-"""Both products, each behind MCP on standard input and output, through the same thin client."""
+"""The products, each behind MCP on standard input and output, through the same thin client."""
 
 import itertools
 import json
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,10 +37,15 @@ class Answer(NamedTuple):
 class McpServer:
     """Not the official client, which would validate the peer's larger answers in its time."""
 
-    def __init__(self, command: list[str], environment: Mapping[str, str] | None = None) -> None:
-        pipe = subprocess.PIPE
+    def __init__(
+        self,
+        command: list[str],
+        environment: Mapping[str, str] | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
         self.process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+            command, stdin=pipe, stdout=pipe, stderr=quiet, env=environment, cwd=folder
         )
         self._numbers = itertools.count(1)
         client = {"name": "benchmark", "version": "1"}
@@ -70,6 +76,31 @@ class McpServer:
         assert self.process.stdin
         self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **frame}).encode() + b"\n")
         self.process.stdin.flush()
+
+
+@dataclass
+class Spent:
+    """What a job has cost so far."""
+
+    milliseconds: float = 0
+    calls: int = 0
+    characters: int = 0
+    transcript: list[str] = field(default_factory=list)
+
+    def call(self, server: McpServer, tool: str, arguments: Mapping[str, object]) -> str:
+        self.transcript.append(f"> {tool} {json.dumps(arguments, ensure_ascii=False)}")
+        start = time.perf_counter()
+        text = server.call(tool, **arguments).text
+        took = 1000 * (time.perf_counter() - start)
+        self.transcript.append(f"> {took:.0f} ms")
+        self.milliseconds += took
+        self.calls += 1
+        return self.read(text)
+
+    def read(self, text: str) -> str:
+        self.transcript.append(text)
+        self.characters += len(text)
+        return text
 
 
 @dataclass(frozen=True)

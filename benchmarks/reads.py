@@ -22,7 +22,10 @@ def measure(stage: Stage, workload: Workload, runs: int) -> Iterator[Row]:
     def compare(
         name: str, trial: Callable[[Deskhand | Peer, Window, Samples], None], runs: int
     ) -> Row:
-        trials = {OURS: partial(trial, stage.ours, window), "": partial(trial, stage.peer, window)}
+        def by(contender: Deskhand | Peer, samples: Samples) -> None:
+            trial(contender, stage.turn_to(window, contender is stage.peer), samples)
+
+        trials = {OURS: partial(by, stage.ours), "": partial(by, stage.peer)}
         return against_best(name, workload.name, interleave(trials, runs))
 
     with workload.open(stage) as window:
@@ -37,8 +40,9 @@ def _default_read(stage: Stage, workload: Workload, window: Window, runs: int) -
     texts: dict[str, str] = {}
 
     def read(name: str, contender: Deskhand | Peer, samples: Samples) -> None:
+        own = stage.turn_to(window, contender is stage.peer)
         with samples.timing():
-            texts[name] = contender.read(window)
+            texts[name] = contender.read(own)
         if name == OURS:
             controls = (
                 f'"{each}' for each in (*workload.controls, *stage.state.get("in_view", ()))
@@ -52,6 +56,8 @@ def _default_read(stage: Stage, workload: Workload, window: Window, runs: int) -
     yield Row(READ, workload.name, results[OURS], results["peer"], remark=remark)
     ours, theirs = (Samples([len(texts[name])]) for name in contenders)
     yield Row(CHARACTERS, workload.name, ours, theirs, "chars", remark)
+    if stage.has_twin(window):  # The floor is that of a read by AT-SPI.
+        return
     least, calls = floor.measure(stage, window, runs)
     yield Row(
         FLOOR, workload.name, results[OURS], least, remark=f"{calls:,} calls", is_baseline=True

@@ -4,10 +4,11 @@ import statistics
 from collections.abc import Iterator
 from html import escape
 
-from benchmarks import workloads
+from benchmarks import jobs, playwright_mcp, workloads
 from benchmarks.reads import CHARACTERS, FLOOR, READ
-from benchmarks.timing import Row
+from benchmarks.timing import CUA_DRIVER, Row
 
+_OTHERS = (CUA_DRIVER, playwright_mcp.NAME, "Baseline")
 _BAR_PIXELS, _LABEL_PIXELS, _ROW_PIXELS = 430, 300, 30
 _OURS, _THEIRS, _TEXT = "#2f6fed", "#a3abb8", "#7b8494"
 
@@ -24,11 +25,44 @@ def line(row: Row) -> str:
 
 def tables(rows: list[Row]) -> Iterator[str]:
     measures = list(dict.fromkeys(row.measure for row in rows))
-    for other, is_baseline in (("cua-driver", False), ("Baseline", True)):
+    for other in sorted({_other(row) for row in rows}, key=_OTHERS.index):
         yield f"| Measure | On | Deskhand | {other} | Deskhand is | |\n|---|---|--:|--:|--:|---|"
-        chosen = (row for row in rows if row.is_baseline == is_baseline)
+        chosen = (row for row in rows if _other(row) == other)
         yield from map(line, sorted(chosen, key=lambda row: measures.index(row.measure)))
         yield ""
+    yield from _on_reads(rows)
+    yield from _on_jobs(rows)
+
+
+def _other(row: Row) -> str:
+    return "Baseline" if row.is_baseline else row.peer
+
+
+def _on_jobs(rows: list[Row]) -> Iterator[str]:
+    times, calls, sizes = (
+        [row for row in rows if row.measure == measure]
+        for measure in (jobs.TIME, jobs.CALLS, jobs.CHARACTERS)
+    )
+    if not times:
+        return
+    mean, worst = _mean_and_worst(times)
+    yield (
+        f"- Over {len(times)} whole jobs, tool time is {mean:.1f}× faster as a geometric mean, and "
+        f"{worst.ratio:.1f}× at worst ({worst.workload})."
+    )
+    for name, chosen in (("calls", calls), ("characters", sizes)):
+        mean, worst = _mean_and_worst(chosen)
+        yield (
+            f"- Their {name} are {1 / mean:.0%} of the peer's, likewise, and {1 / worst.ratio:.0%} "
+            f"at worst ({worst.workload})."
+        )
+
+
+def _mean_and_worst(rows: list[Row]) -> tuple[float, Row]:
+    return statistics.geometric_mean(row.ratio for row in rows), min(rows, key=lambda r: r.ratio)
+
+
+def _on_reads(rows: list[Row]) -> Iterator[str]:
     reads = {row.workload: row for row in rows if row.measure == READ}
     if len(reads) < len(workloads.READ):
         return
@@ -51,7 +85,7 @@ def tables(rows: list[Row]) -> Iterator[str]:
 
 def chart(rows: list[Row]) -> str:
     """Each pair of bars has a scale of its own."""
-    timed = [row for row in rows if row.unit == "ms" and not row.is_baseline]
+    timed = [row for row in rows if row.unit == "ms" and _other(row) == CUA_DRIVER]
     timed.sort(key=lambda row: (row.measure != READ, row.measure))
     parts = [
         _text(_LABEL_PIXELS, 14, "■ Deskhand", _OURS),

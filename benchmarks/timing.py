@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from benchmarks.contenders import WrongResult
 
-OURS = "Deskhand"
+OURS, CUA_DRIVER = "Deskhand", "cua-driver"
 _REST_SECONDS = 0.1
 _FAR_BEHIND = 1.3
 
@@ -45,7 +45,9 @@ class Row:
     unit: str = "ms"
     remark: str = ""
     is_baseline: bool = False
-    """`theirs` is not the peer's figure, but the least that ours could be."""
+    """`theirs` is not a peer's figure, but the least that ours could be."""
+
+    peer: str = CUA_DRIVER
 
     @property
     def ratio(self) -> float:

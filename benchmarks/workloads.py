@@ -47,7 +47,7 @@ def _page(body: str, browser: str, stage: Stage) -> Window:
     return stage.browse(body + (APPS / "reporting.html").read_text(), browser)
 
 
-def _catalogue(nodes: int) -> str:
+def catalogue(nodes: int) -> str:
     """A row is a paragraph, its text, a link, the link's text and a button."""
     row = '<p>Entry {0} of the catalogue <a href="#{0}">Details {0}</a><button>Buy {0}</button></p>'
     rows = "".join(row.format(number) for number in range(1, nodes // NODES_A_ROW + 1))
@@ -55,7 +55,7 @@ def _catalogue(nodes: int) -> str:
 
 
 def _catalogue_in(browser: str, name: str, nodes: int) -> Workload:
-    return Workload(f"{name}, {nodes:,} nodes", partial(_page, _catalogue(nodes), browser), "Buy 3")
+    return Workload(f"{name}, {nodes:,} nodes", partial(_page, catalogue(nodes), browser), "Buy 3")
 
 
 CALCULATOR = Workload(
