@@ -18,6 +18,10 @@ LookUntil = Callable[[Callable[[Node], bool], float], Awaitable[bool]]
 class Hands(Protocol):
     """Input to one window. No method leaves a key or a button down, even when cancelled."""
 
+    @property
+    def has_clipboard(self) -> bool:
+        """Of the desktop's own, not the person's. Without one, `paste` and `copy` do nothing."""
+
     async def click(
         self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
     ) -> None: ...
@@ -41,6 +45,18 @@ class Hands(Protocol):
         """With `typing`: from where that has got to, until the end or until it says to pause."""
 
     async def press(self, chord: Chord) -> None: ...
+
+    async def paste(self, text: str) -> bool:
+        """False if the app did not ask for the text."""
+
+    async def copy(self) -> str | None:
+        """The selected text. None if the app copied none."""
+
+    def restore_clipboard(self) -> None:
+        """To what it held before `paste` or `copy`, as also happens when the hands are put down.
+
+        An app may ask for a text more than once, so call it only when the paste has shown.
+        """
 
 
 class Controls(Protocol):

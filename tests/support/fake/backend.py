@@ -38,6 +38,7 @@ class FakeBackend:
 
     def __init__(self, actions_only=False):
         self.actions_only = actions_only
+        self.has_clipboard = True
         self.installed = dict(apps.APPS)
         self.open_windows = []
         """Front to back."""
@@ -176,6 +177,7 @@ def _looks(window):
 
 class FakeHands:
     def __init__(self, backend, window):
+        self.has_clipboard = backend.has_clipboard and not backend.actions_only
         self._backend = backend
         self._target = window
 
@@ -227,6 +229,15 @@ class FakeHands:
 
     async def press(self, chord):
         self._window().press(chord)
+
+    async def paste(self, text):
+        return self.has_clipboard and self._window().paste(text)
+
+    async def copy(self):
+        return self._window().selected_text() if self.has_clipboard else None
+
+    def restore_clipboard(self):
+        """It holds nothing here."""
 
 
 class FakeElements:

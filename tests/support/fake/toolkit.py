@@ -53,6 +53,7 @@ class FakeWindow:
         self.root = Widget("window", children=list(widgets))
         self.has_tree = has_tree
         self.takes_whole_texts = takes_whole_texts
+        self.takes_pastes = True
         self.number = next(_numbers)
         self.bounds = Rect(100, 50, 600, 800)
         self.backend = self.app = self.pid = self.owner = None
@@ -187,12 +188,26 @@ class FakeWindow:
         elif widget and "editable" in widget.states:
             self._press_in_field(widget, chord)
 
+    def paste(self, text):
+        widget = self.focused
+        if can := bool(self.takes_pastes and widget and "editable" in widget.states):
+            self.events.append(("pasted", text))
+            widget.set_text(("" if self.is_all_selected else widget.value) + text)
+            self.is_all_selected = False
+        return can
+
+    def selected_text(self):
+        return self.focused.value if self.focused and self.is_all_selected else None
+
     def _press_in_field(self, widget, chord):
         kept = "" if self.is_all_selected else widget.value
         if chord.key == "backspace":
             widget.set_text(kept[:-1])
         elif chord.key == "enter" and "multiline" in widget.states:
             widget.set_text(kept + "\n")
+        elif chord == Chord("home", ("shift",)):
+            self.is_all_selected = True
+            return
         elif len(chord.key) == 1 and not chord.modifiers:
             widget.set_text(kept + chord.key)
         else:

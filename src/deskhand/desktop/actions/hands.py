@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import takewhile
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from deskhand.backend.keys import Chord
 from deskhand.backend.protocols import Hands
@@ -12,6 +12,8 @@ from deskhand.backend.types import Direction, Displaced, Typing, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.target import not_found
 from deskhand.tree.geometry import Point
+
+T = TypeVar("T")
 
 _TURN_SECONDS = 0.4
 _MOST_DISPLACEMENTS = 10
@@ -21,6 +23,9 @@ class SharedHands:
     """The call keeps its window meanwhile, so no other input comes between there."""
 
     def __init__(self, context: Context, window: Window) -> None:
+        self.has_sent = False
+        """Whether the step at hand has given the app a key, a click, or the like by an action."""
+
         self._context = context
         self._window = window
         self._stack = AsyncExitStack()
@@ -59,16 +64,16 @@ class SharedHands:
         await self._send(lambda hands: hands.click(point, button, count))
 
     async def pause_after_click(self, point: Point) -> None:
-        await self._send(lambda hands: hands.pause_after_click(point))
+        await self._send(lambda hands: hands.pause_after_click(point), acts=False)
 
     async def hover(self, point: Point) -> None:
-        await self._send(lambda hands: hands.hover(point))
+        await self._send(lambda hands: hands.hover(point), acts=False)
 
     async def drag(self, start: Point, end: Point) -> None:
         await self._send(lambda hands: hands.drag(start, end))
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        await self._send(lambda hands: hands.wheel(point, direction, notches))
+        await self._send(lambda hands: hands.wheel(point, direction, notches), acts=False)
 
     async def clear(self, length: int) -> None:
         await self._send(lambda hands: hands.clear(length))
@@ -79,25 +84,46 @@ class SharedHands:
     async def press(self, chord: Chord) -> None:
         await self._send(lambda hands: hands.press(chord))
 
+    @property
+    def has_clipboard(self) -> bool:
+        return bool(self._hands and self._hands.has_clipboard)
+
+    async def paste(self, text: str) -> bool:
+        return await self._send(lambda hands: hands.paste(text))
+
+    async def copy(self) -> str | None:
+        return await self._send(lambda hands: hands.copy())
+
+    def restore_clipboard(self) -> None:
+        if self._hands:
+            self._hands.restore_clipboard()
+
     async def type(self, text: str, typing: Typing | None = None) -> None:
         start = time.monotonic()
         progress = typing or Typing(should_pause=lambda: self.is_due(start))
-        await self._send(lambda hands: hands.type(text, progress))
-        while progress.sent < len(text):
-            await self.give_way()
-            await self._send(lambda hands: hands.type(text, progress))
+        try:
+            await self._send(lambda hands: hands.type(text, progress), acts=False)
+            while progress.sent < len(text):
+                await self.give_way()
+                await self._send(lambda hands: hands.type(text, progress), acts=False)
+        finally:
+            self.has_sent |= progress.sent > 0
 
-    async def _send(self, give: Callable[[Hands], Awaitable[None]]) -> None:
+    async def _send(self, give: Callable[[Hands], Awaitable[T]], acts: bool = True) -> T:
         """A window that another conversation brings up meanwhile is no reason to stop."""
-        for tries_left in reversed(range(_MOST_DISPLACEMENTS)):
+        tries_left = _MOST_DISPLACEMENTS
+        while True:
             assert self._hands
             try:
-                await give(self._hands)
-                break
+                answer = await give(self._hands)
             except Displaced:
+                tries_left -= 1
                 if not (tries_left and self._is_by_another()):
                     raise
-            await self.give_way()
+                await self.give_way()
+            else:
+                self.has_sent |= acts
+                return answer
 
     def _is_by_another(self) -> bool:
         """Dialogs and browser windows can take the focus some time after they are listed."""

@@ -1,6 +1,9 @@
 """Typing and shortcuts."""
 
 import re
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
@@ -11,16 +14,19 @@ from deskhand.desktop.actions.passwords import (
     note_password,
     note_plain,
 )
+from deskhand.desktop.actions.read_back import hides_its_text, quoted, reading
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
-from deskhand.tree.node import Node
+from deskhand.tree.node import PRESSABLE, Node
 from deskhand.tree.render import mention, mention_as_object
 
 _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 _PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
 _FILE_SECONDS = 3
+_FEWEST_BOXES = 4
+_DEEPEST_BOX = 3
 
 
 async def type_text(work: Work, step: Action) -> str:
@@ -33,21 +39,81 @@ async def type_text(work: Work, step: Action) -> str:
         note_plain(work, text)
     elif (focused := work.snapshot.focused) and focused.role == "password":
         check_not_the_mask(text)
+    work.typed_in = focused = work.snapshot.focused
+    boxes = boxes_from(focused) if focused and text.isprintable() else []
     # Tab and Return lead from field to field, and any of those may take a password.
-    for piece in _TEXT_OR_KEYS.findall(text) if has_passwords else [text]:
+    pieces = _TEXT_OR_KEYS.findall(text) if has_passwords else [text]
+    if 1 < len(text) <= len(boxes):
+        pieces, work.typed_in = list(text), None
+    for number, piece in enumerate(pieces, 1):
         before = work.snapshot
         await work.hands.type(piece)
+        if boxes and number < len(pieces):
+            await work.refresh_until(partial(_has_left, work, before.focused))
         if has_passwords and piece.strip("\t\n"):
             await _note_if_password(work, piece, before)
     if text != step.text:
+        await work.refresh()
+        await check_typed(work, replace(step, text=text))
         await _submit(work)
+    if focused and focused.role in PRESSABLE and "editable" not in focused.states:
+        return f"Pressed those keys on {mention_as_object(focused)}, which takes no text"
     return f"Typed{where}"
+
+
+async def check_typed(work: Work, step: Action) -> None:
+    """Remarks on it if the field does not hold the text as it was typed."""
+    field, work.typed_in, text = work.typed_in, None, step.text
+    if not field or "editable" not in field.states or field.role in ("password", "document"):
+        return
+    if "\t" in text or ("\n" in text and "multiline" not in field.states):
+        return  # Those keys leave the field.
+    if hides_its_text(field):
+        work.remarks.append(
+            "This editor may have indented or completed it, which cannot be seen. fill is exact."
+        )
+        return
+
+    async def holds_it() -> bool:
+        now = work.snapshot.with_key(field.key)
+        held = await reading(work, now) if now and now.role != "password" else text
+        return text.replace("\xa0", " ") in str(held).replace("\xa0", " ")
+
+    if await holds_it():
+        return
+    await work.refresh_until(
+        lambda: text in ((work.snapshot.with_key(field.key) or field).value or "")
+    )
+    if not await holds_it() and (now := work.snapshot.with_key(field.key)):
+        held = quoted(work, now, await reading(work, now))
+        work.remarks.append(f"The app changed what was typed: {mention(now)} now holds {held}.")
+
+
+def boxes_from(field: Node) -> list[Node]:
+    """It and those after it, if it is one of a page's row of boxes that each take a character."""
+
+    def is_box(node: Node) -> bool:
+        box, own = node.bounds, field.bounds
+        if not (box and own and node.role == field.role and "editable" in node.states):
+            return False
+        return box.width <= 2 * box.height and abs(box.y - own.y) < own.height / 2
+
+    if not (field.in_document and is_box(field)):
+        return []
+    for holder in islice(field.ancestors(), _DEEPEST_BOX):
+        if len(boxes := [each for each in holder.walk() if is_box(each)]) >= _FEWEST_BOXES:
+            return boxes[boxes.index(field) :]
+    return []
+
+
+def _has_left(work: Work, field: Node | None) -> bool:
+    now = work.snapshot.focused
+    return not (field and now and now.key == field.key)
 
 
 async def _submit(work: Work) -> None:
     """A last Return is waited for by itself, or the text before it would pass for its effect."""
     before_typing = work.baseline
-    await work.refresh()
     await _let_dialog_enable_its_button(work)
     work.baseline = work.snapshot
     work.conversation.ids.being_edited = set()

@@ -22,6 +22,13 @@ def note_plain(work: Work, text: str, field: Node | None = None) -> None:
     work.context.desktop.passwords.note_plain(work.window, text, field and field.key)
 
 
+def holds_password(work: Work, text: str) -> bool:
+    """One that was entered on this desktop."""
+    passwords = work.context.desktop.passwords
+    is_whole = text in passwords.entered_by(work.conversation.occupant)
+    return is_whole or passwords.scrub(text) != text
+
+
 async def note_password(
     work: Work, field: Node, text: str, before: Snapshot, kept: int = 0, by_name: bool = False
 ) -> None:

@@ -35,6 +35,9 @@ class Work:
         """The app was still at work when it was last looked at."""
 
         self.refuses_twins = False
+        self.typed_in: Node | None = None
+        """The field as it was before a text that has yet to be read back."""
+
         self.remarks: list[str] = []
         _, last_seen = context.conversation.seen.get(snapshot.window.number, ("", []))
         self._ticking = ticking(last_seen, snapshot.lines)

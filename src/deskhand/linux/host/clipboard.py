@@ -5,7 +5,6 @@ back to its owner, so we keep a copy while the agent works, and serve that.
 """
 
 import asyncio
-import struct
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -14,16 +13,13 @@ import xcffib.xfixes
 from xcffib import xproto
 
 from deskhand.linux.settle import Pulse
-from deskhand.linux.x11 import windows
+from deskhand.linux.x11 import selections, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
 
 _NAMES = ("CLIPBOARD", "PRIMARY")
 _PASSWORD_HINT = "x-kde-passwordManagerHint"
 _COPY_SECONDS = 0.3
-# What one request of the core protocol can carry.
-_MOST_WORDS = 65_000
 _ANY_CHANGE = 0b111
-_SELECTION_NOTIFY = 31
 
 
 class Selections:
@@ -120,7 +116,8 @@ class Selections:
 
     def _handle(self, event: Any) -> None:
         if isinstance(event, xproto.SelectionRequestEvent):
-            self._serve(event)
+            text = self._texts.get(event.selection) or b""
+            selections.serve(self._display, event, selections.text_offer(self._display, text))
         elif isinstance(event, xproto.SelectionNotifyEvent):
             self._keep(event.selection, event.target, event.property)
         elif isinstance(event, xcffib.xfixes.SelectionNotifyEvent) and self._is_agents:
@@ -151,26 +148,8 @@ class Selections:
             self._secret.discard(atom)
 
     def _read(self, place: int) -> bytes | None:
-        reply = self._display.core.GetProperty(
-            False, self._window, place, 0, 0, _MOST_WORDS
-        ).reply()
-        if reply.type == self._display.atom("INCR"):
-            return None  # Deleting the property would ask for the first of its pieces.
+        content = selections.read(self._display, self._window, place)
+        if content.type == self._display.atom("INCR"):
+            return None
         self._display.core.DeleteProperty(self._window, place)
-        is_whole = reply.format == 8 and not reply.bytes_after
-        return bytes(reply.value.buf()) if is_whole else None
-
-    def _serve(self, request: Any) -> None:
-        display, text = self._display, self._texts.get(request.selection) or b""
-        kinds = [display.atom(name) for name in ("UTF8_STRING", "text/plain;charset=utf-8")]
-        place = request.property or request.target
-        if request.target == display.atom("TARGETS"):
-            answer = (xproto.Atom.ATOM, 32, len(kinds), struct.pack("=2I", *kinds))
-        elif request.target in kinds:
-            answer = (request.target, 8, len(text), text)
-        else:
-            place = 0
-        if place:
-            display.core.ChangeProperty(xproto.PropMode.Replace, request.requestor, place, *answer)
-        fields = (request.time, request.requestor, request.selection, request.target, place)
-        display.send(request.requestor, struct.pack("=B3x5I", _SELECTION_NOTIFY, *fields))
+        return content.data if content.bits == 8 else None

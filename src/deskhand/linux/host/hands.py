@@ -53,6 +53,8 @@ def refusal(cause: str, advice: str) -> ToolError:
 
 
 class BackgroundHands(KeyHands):
+    has_clipboard = False
+
     def __init__(
         self,
         target: Target,
@@ -96,6 +98,15 @@ class BackgroundHands(KeyHands):
         elif length:
             await self.press(Chord("end", ("ctrl",)))
             await self.type("\b" * length)
+
+    async def paste(self, text: str) -> bool:
+        return False
+
+    async def copy(self) -> str | None:
+        return None
+
+    def restore_clipboard(self) -> None:
+        """The person's is never borrowed."""
 
     async def click(
         self, point: Point, button: Literal["left", "right"] = "left", count: int = 1

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import (
     AbstractContextManager,
     asynccontextmanager,
@@ -10,12 +10,15 @@ from contextlib import (
     nullcontext,
     suppress,
 )
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
+from deskhand.backend.keys import Chord
 from deskhand.backend.protocols import Hands
 from deskhand.backend.types import Direction, Displaced, Window
 from deskhand.errors import Code, ToolError
+from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.input.clipboard import Clipboard
 from deskhand.linux.input.hands import (
     BUTTONS,
     CLICK_GAP_SECONDS,
@@ -42,6 +45,8 @@ _ACTIVATIONS = 10
 _DEEPEST_MENU = 4
 _NOTCHES_AT_ONCE = 200
 _DRAG_MOVES = 12
+_CLIPBOARD_SECONDS = 0.3
+_CLIPBOARD_WAITS = 10
 
 
 class ForegroundSeat:
@@ -57,7 +62,23 @@ class ForegroundSeat:
         if windows.active_window(self._display) != target.window.number:
             await self._activate(target.window)
             await target.settled()
-        yield ForegroundHands(target, self._display, self._keyboard, self._last_click)
+        clipboard = self._clipboard
+        try:
+            yield ForegroundHands(
+                target, self._display, self._keyboard, self._last_click, clipboard
+            )
+        finally:
+            try:
+                if clipboard.is_borrowed:
+                    # A paste that is still on its way would get what is put back.
+                    with suppress(Gone, Hung):
+                        await target.settled()
+            finally:
+                clipboard.put_back()
+
+    @cached_property
+    def _clipboard(self) -> Clipboard:
+        return Clipboard(self._display.another())
 
     async def _activate(self, window: Window) -> None:
         """More than once, since a window that comes up meanwhile takes the focus for itself."""
@@ -123,12 +144,43 @@ class ForegroundSeat:
 
 
 class ForegroundHands(KeyHands):
+    has_clipboard = True
+
     def __init__(
-        self, target: Target, display: Display, keyboard: Keyboard, last_click: LastClick
+        self,
+        target: Target,
+        display: Display,
+        keyboard: Keyboard,
+        last_click: LastClick,
+        clipboard: Clipboard,
     ) -> None:
         super().__init__(target, keyboard, last_click)
         self._display = display
         self._pointer = Pointer(display)
+        self._clipboard = clipboard
+
+    async def paste(self, text: str) -> bool:
+        await self._clipboard.hold(text)
+        await self.press(Chord("v", ("ctrl",)))
+        return await self._app_gets_to(self._clipboard.is_fetched)
+
+    async def copy(self) -> str | None:
+        await self._clipboard.hold(None)
+        await self.press(Chord("c", ("ctrl",)))
+        has_copied = await self._app_gets_to(self._clipboard.is_taken)
+        return await self._clipboard.text() if has_copied else None
+
+    def restore_clipboard(self) -> None:
+        self._clipboard.put_back()
+
+    async def _app_gets_to(self, wait: Callable[[float], Awaitable[bool]]) -> bool:
+        """A page takes a key some time after its browser has, and later still while it is busy."""
+        for _ in range(_CLIPBOARD_WAITS):
+            if await wait(_CLIPBOARD_SECONDS):
+                return True
+            if await self._target.settled():
+                break
+        return await wait(_CLIPBOARD_SECONDS)
 
     async def click(
         self, point: Point, button: Literal["left", "right"] = "left", count: int = 1

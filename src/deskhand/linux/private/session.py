@@ -143,6 +143,8 @@ class PrivateSession:
         command += ["-rfbport", "-1", "-rfbunixpath", str(self.vnc_socket)]
         command += ["-SecurityTypes", "VncAuth", "-PasswordFile", str(self._runtime / "vncpasswd")]
         command += ["-AlwaysShared", "-AcceptSetDesktopSize=0"]
+        # Filled text passes through the clipboard, and would replace a viewer's own.
+        command += ["-SendCutText=0"]
         return self._start_reporting([*command, "-displayfd"])
 
     def _start_reporting(self, command: list[str], log: bool = True) -> int:

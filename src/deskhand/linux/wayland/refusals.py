@@ -51,6 +51,8 @@ def no_capture(window: Window) -> ToolError:
 class NoHands:
     """Wayland gives keys and the pointer only to the window that the person is in."""
 
+    has_clipboard = False
+
     def __init__(self, window: Window) -> None:
         self._window = window
 
@@ -83,6 +85,15 @@ class NoHands:
 
     async def press(self, chord: Chord) -> None:
         raise self._refusal("keys", "a button or a menu path may do the same")
+
+    async def paste(self, text: str) -> bool:
+        return False
+
+    async def copy(self) -> str | None:
+        return None
+
+    def restore_clipboard(self) -> None:
+        """The person's is never borrowed."""
 
     def _refusal(self, device: str, remark: str = "") -> ToolError:
         return ToolError(

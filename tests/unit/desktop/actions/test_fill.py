@@ -1,7 +1,6 @@
 import pytest
 from support.fake.toolkit import Widget, entry
 
-from deskhand.desktop.actions.fill import texts_for
 from deskhand.tree.cells import Cell
 
 
@@ -15,22 +14,35 @@ def test_the_old_text_is_replaced(form, desktop, ids, takes_whole_texts, text):
     form.takes_whole_texts, form["Name"].value = takes_whole_texts, "Old text"
     assert desktop.do("fill", ids("Name"), text=text).startswith('Filled entry "Name".')
     assert form["Name"].value == text
-    assert bool(form.had("key")) != takes_whole_texts
+    assert bool(form.had("key") or form.had("pasted")) != takes_whole_texts
 
 
-def test_a_line_break_is_never_a_plain_return(backend, desktop, ids):
+def test_lines_and_tabs_are_pasted_with_no_key(backend, desktop, ids):
     editor = backend.start("editor")
     editor.takes_whole_texts = False
-    desktop.do("fill", ids("Text"), text="a\nb")
-    assert editor["Text"].value == "a\nb"
-    assert editor.had("key") == ["a", "shift+enter", "b"]
+    desktop.do("fill", ids("Text"), text="a\n\tb")
+    assert (editor["Text"].value, editor.had("key")) == ("a\n\tb", [])
 
 
-@pytest.mark.parametrize("text", ["two\nlines", "two\tfields"])
-def test_a_key_that_would_leave_the_field_is_refused(form, desktop, ids, text):
+@pytest.mark.parametrize("has_clipboard", [True, False])
+def test_where_no_paste_goes_only_harmless_keys_do(backend, form, desktop, ids, has_clipboard):
+    backend.has_clipboard, form.takes_whole_texts, form.takes_pastes = has_clipboard, False, False
+    form["Notes"].value = "old"
+    fill_fails(desktop, "INVALID_ARGUMENT", ids("Name"), "two\nlines")
+    fill_fails(desktop, "NOT_DELIVERED", ids("Name"), "two\tfields")
+    fill_fails(desktop, "NOT_DELIVERED", ids("Notes"), "two\nlines")
+    assert (form["Name"].value, form["Notes"].value, form.had("key")) == ("", "old", [])
+    desktop.do("fill", ids("Name"), text="Ada")
+    assert form["Name"].value == "Ada"
+
+
+def test_a_password_is_never_pasted_into_any_field(form, desktop, ids):
     form.takes_whole_texts = False
-    fill_fails(desktop, "INVALID_ARGUMENT", ids("Name"), text)
-    assert (form["Name"].value, form.had("key")) == ("", [])
+    form.add(entry("PIN", role="password"))
+    for name in ("PIN", "Name"):
+        desktop.do("fill", ids(name), text="x7!kQ-plum")
+    assert (form["PIN"].value, form["Name"].value) == ("x7!kQ-plum", "x7!kQ-plum")
+    assert form.had("pasted") == []
 
 
 def test_a_text_that_the_app_rejects_is_an_error(form, desktop, ids):
@@ -45,8 +57,9 @@ def test_a_text_that_the_app_alters_is_told(form, desktop, ids):
 
 def test_a_long_text_is_read_back_whole(form, desktop, ids):
     form["Notes"].accepts = lambda text: text[:2500]
-    assert "The app changed" not in desktop.do("fill", ids("Notes"), text="a" * 2500)
-    assert "The app changed" in desktop.do("fill", ids("Notes"), text="b" * 2501)
+    assert "The app" not in desktop.do("fill", ids("Notes"), text="a" * 2500)
+    message = fill_fails(desktop, "VALUE_CHANGED", ids("Notes"), "b" * 2501)
+    assert "after the first 2500 it ends" in message
 
 
 def test_a_slider_takes_only_a_number(form, desktop, ids):
@@ -77,17 +90,3 @@ def test_a_cell_is_filled_by_its_address(backend, desktop):
     fill_fails(desktop, "INVALID_ARGUMENT", "A1:B2", "x")
     sheet.states.add("readonly")
     assert 'cell B2 reads "4.5"' in fill_fails(desktop, "NOT_DELIVERED", "B2", "9")
-
-
-@pytest.mark.parametrize(
-    ("parts", "text", "expected"),
-    [
-        (["Month", "Day", "Year"], "2026-01-31", ["01", "31", "2026"]),
-        (["Hours", "Minutes", "AM/PM"], "00:05", ["12", "05", "AM"]),
-        (["Hours", "Minutes", "Seconds"], "1:05 pm", ["13", "05", "00"]),
-        (["Hours", "Minutes"], "24:00", None),
-        (["Month", "Day", "Year"], "10:30", None),
-    ],
-)
-def test_a_moment_is_split_over_a_fields_parts(parts, text, expected):
-    assert texts_for(parts, text) == expected

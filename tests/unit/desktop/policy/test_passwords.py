@@ -168,9 +168,9 @@ def test_a_conversation_is_told_only_of_its_own(form, desktop, connect, ids):
 
 def test_fill_reads_back_the_real_text(form, desktop, ids):
     desktop.do("fill", ids("Password"), text=PASSWORD)
-    assert "changed what" not in desktop.do("fill", ids("Name"), text=PASSWORD)
+    assert "reformatted" not in desktop.do("fill", ids("Name"), text=PASSWORD)
     form["Name"].accepts = str.upper
-    assert "changed what" in desktop.do("fill", ids("Name"), text=f"1 {PASSWORD}")
+    assert "reformatted" in desktop.do("fill", ids("Name"), text=f"1 {PASSWORD}")
 
 
 def test_the_mask_is_never_entered_as_a_password(form, desktop, ids):
