@@ -66,10 +66,12 @@ export function elementAt(x, y) {
 
 const range = new Range();
 
+// A plain object, because each look at the browser's own is a slow call.
 export function rectOf(node) {
-  if (node.nodeType === Node.ELEMENT_NODE) return node.getBoundingClientRect();
-  range.selectNodeContents(node);
-  return range.getBoundingClientRect();
+  const isElement = node instanceof Element;
+  if (!isElement) range.selectNodeContents(node);
+  const { left, top, width, height } = (isElement ? node : range).getBoundingClientRect();
+  return { left, top, right: left + width, bottom: top + height, width, height };
 }
 
 export function area(left, top, right, bottom) {
