@@ -1,6 +1,7 @@
 """Working a page's elements. Clicks and text arrive as a person's would."""
 
 import asyncio
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -177,6 +178,7 @@ class PageControls:
         """For what runs the page's own handlers, which may open a dialog or leave the page."""
         if not self._tab.may_answer:
             raise unanswered(self._tab.silence())
+        self._tab.touched_at = time.monotonic()
         with suppress(Silent):
             return bool(await self._tab.answer(handle.ask(name, *values)))
         return True
@@ -184,6 +186,7 @@ class PageControls:
     async def _send(self, *inputs: _Input, session: str = "") -> None:
         """All at once, so that no cancelled call leaves a key or a button down."""
         session = session or self._tab.frame.session
+        self._tab.touched_at = time.monotonic()
         answers = [self._tab.pipe.ask(session, method, **values) for method, values in inputs]
         with suppress(Silent, Refused):
             await self._tab.answer(asyncio.gather(*answers))

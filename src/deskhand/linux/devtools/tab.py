@@ -33,7 +33,6 @@ EVENTS = (
 )
 
 _SETTLE_SECONDS = 2
-_QUIET_MS = 12
 # From a request for another page until its first bytes, the browser holds back all questions.
 _NAVIGATION_SECONDS = 0.4
 _FRAME_SECONDS = 0.5
@@ -239,12 +238,14 @@ class Tab:
         self._pulse.beat()
 
     async def _goes_quiet(self, seconds: float) -> bool:
+        age = (time.monotonic() - self.touched_at) * 1000
+
         async def settle_frame(frame: PageFrame) -> None:
             with suppress(Refused, TimeoutError):
-                await asyncio.wait_for(frame.ask("settle", _QUIET_MS, 200), _FRAME_SECONDS)
+                await asyncio.wait_for(frame.ask("settle", age, 200), _FRAME_SECONDS)
 
         is_quiet, *_ = await asyncio.gather(
-            self.frame.ask("settle", _QUIET_MS, seconds * 1000),
+            self.frame.ask("settle", age, seconds * 1000),
             *map(settle_frame, self.frames_in_view),
         )
         return bool(is_quiet)

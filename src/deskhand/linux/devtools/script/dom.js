@@ -93,8 +93,3 @@ export function sideOf(rect, view) {
   if (rect.right <= view.left) return "left";
   return rect.left >= view.right ? "right" : undefined;
 }
-
-// Listeners show only in the page's own world, where `listeners.js` answers this event.
-export function takesClicks(element) {
-  return !element.dispatchEvent(new Event(LISTENER_QUESTION, { cancelable: true, composed: true }));
-}

@@ -1,6 +1,6 @@
 // What a control holds.
 
-import { lineage, numberOf } from "./dom.js";
+import { numberOf } from "./dom.js";
 import { contentOf, isEditor, tidy } from "./roles.js";
 import { CODE_EDITOR, CODE_INPUT, characters, drawnCode, partOf, wholeText } from "./text.js";
 
@@ -127,8 +127,4 @@ export function ordinalOf(item) {
   const index = items.indexOf(item);
   if (!list.reversed) return list.start + index;
   return (list.hasAttribute("start") ? list.start : items.length) - index;
-}
-
-export function isInGrid(cell) {
-  return lineage(cell).some((each) => /^(tree)?grid$/.test(each.getAttribute("role")));
 }

@@ -1,5 +1,6 @@
 // One read of a document. It gives records, which `records.py` turns into nodes.
 
+import { isClickable, NESTED_CONTROL, onlyHoldsOthers } from "./clickable.js";
 import {
   childrenOf,
   focusedElement,
@@ -10,7 +11,6 @@ import {
   rectOf,
   shadowOf,
   sideOf,
-  takesClicks,
 } from "./dom.js";
 import { Drawn, Flow, inDrawnOrder, placeOf } from "./flow.js";
 import { CONTROL, isOpen, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
@@ -28,15 +28,7 @@ import {
   within,
 } from "./sight.js";
 import { CODE_DRAWING, CODE_EDITOR, generatedText, LONG_TEXT, partOf, shown } from "./text.js";
-import {
-  codeEditorOf,
-  columnsOf,
-  heldBy,
-  isInGrid,
-  optionsOf,
-  ordinalOf,
-  undrawnIn,
-} from "./values.js";
+import { codeEditorOf, columnsOf, heldBy, optionsOf, ordinalOf, undrawnIn } from "./values.js";
 import { holdersOfFloaters, watch } from "./watch.js";
 
 // Below this depth, plain wrappers add their content to the one around them.
@@ -44,8 +36,6 @@ const DEEPEST = 60;
 const WIDEST_ROW = 40;
 const LARGEST_ICON = 48;
 const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav)$/;
-const NESTED_CONTROL =
-  "a[href], button, input, select, textarea, [role], [tabindex], [onclick], [contenteditable]";
 const COLLECTION = /^(list|listbox|table|tree)$/;
 
 // Elements that DevTools has been asked about: for a closed shadow root, or for their frame.
@@ -195,14 +185,14 @@ export class Walk {
     const isHovered = sight === FADED && CONTROL.test(role) && style.pointerEvents !== "none";
     if (sight !== SEEN && !(isField && sight <= PINHOLE) && !isHovered && !codeEditorOf(element))
       return undefined;
+    const isUnmeant = element.ariaHidden === "true" && element.tabIndex < 0;
+    if (isUnmeant && sight !== SEEN && element.type !== "file") return undefined;
     if (element.localName === "svg" && !role && nameOf(element).name) role = "image";
-    const isClickable =
-      !CONTROL.test(role) &&
-      role !== "document" &&
-      this.#isClickable(element, role, style, rect, state);
+    const takesClicks =
+      !CONTROL.test(role) && role !== "document" && isClickable(element, role, style, rect, state);
     if (
       !role &&
-      !isClickable &&
+      !takesClicks &&
       !(
         element.hasAttribute("aria-label") &&
         /^(section|aside|main|header|footer)$/.test(element.localName)
@@ -220,11 +210,11 @@ export class Walk {
     };
     if (source && source !== element) record.label = numberOf(source);
     if (source === element) record.isNamedByContent = true;
-    if (isClickable) record.states.push("clickable");
-    if (element.localName === "label") record.states.push("label");
-    if (element === this.#focused && (isClickable || CONTROL.test(role)))
+    if (takesClicks) record.states.push("clickable");
+    if (element.control) record.states.push("label");
+    if (element === this.#focused && (takesClicks || CONTROL.test(role)))
       record.states.push("focused");
-    if (CONTROL.test(role) || isClickable) {
+    if (CONTROL.test(role) || takesClicks) {
       const hints = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
       record.hint = tidy(hints.map((each) => element.getAttribute(each)).find(Boolean));
     }
@@ -235,27 +225,6 @@ export class Walk {
     }
     if (role === "document" && !inspected.has(element)) this.unknown.push(element);
     return record;
-  }
-
-  #isClickable(element, role, style, rect, state) {
-    if (element === document.body || element === document.documentElement || element.control)
-      return false;
-    if (isEmpty(rect) && !element.firstChild) return false;
-    if (
-      style.pointerEvents === "none" ||
-      /^(dialog|table|tree|tabs|toolbar|menubar|alert)$/.test(role)
-    )
-      return false;
-    if (role === "cell" && isInGrid(element) && !element.querySelector(NESTED_CONTROL)) return true;
-    if (
-      style.cursor === "pointer" &&
-      state.style.cursor !== "pointer" &&
-      element.localName !== "label"
-    )
-      return true;
-    const isHandle =
-      element.hasAttribute("tabindex") && element.tabIndex >= 0 && !element.firstElementChild;
-    return isHandle || element.getAttribute("draggable") === "true" || takesClicks(element);
   }
 
   #finished(element, record, rect, space, state) {
@@ -290,7 +259,13 @@ export class Walk {
         };
     } else if (!isLeaf && !(isNamedByContent && !element.querySelector(NESTED_CONTROL))) {
       const isInRow = state.isInRow || (role === "row" && element.childElementCount <= WIDEST_ROW);
-      this.#content(element, flow, { ...state, depth: state.depth + 1, isInRow, drawn });
+      this.#content(element, flow, {
+        ...state,
+        depth: state.depth + 1,
+        isInRow,
+        drawn,
+        isInControl: state.isInControl || (isNamedByContent && role !== "heading"),
+      });
       flow.endLine();
     }
     item.children =
@@ -305,6 +280,10 @@ export class Walk {
       (role === "button" || role === "link" || item.states?.includes("clickable"))
     ) {
       item.markup = [element.firstElementChild, element].filter(Boolean).map(markupOf);
+    }
+    if (role === "group" && item.states?.[0] === "clickable" && onlyHoldsOthers(item, rect)) {
+      item.states = [];
+      if (item.children.flat()[0]?.name === item.name) item.name = "";
     }
     const isPlain =
       role === "group" &&

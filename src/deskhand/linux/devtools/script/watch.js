@@ -15,6 +15,10 @@ const INPUT = [
   "scroll",
 ];
 const ALERTS_KEPT = 20;
+const QUIET_MS = 12;
+const PAUSE_SHARE = 0.12;
+const LONGEST_PAUSE_MS = 400;
+const LONGEST_WORK_MS = 30_000;
 // An animation this short leads from one state to the next, and is skipped to its end.
 const TRANSITION_MS = 700;
 // What only restyles or rewrites for longer than this is a spinner or a clock.
@@ -83,14 +87,18 @@ export function changed(ms) {
   });
 }
 
-// False if it is still changing after `limitMs`.
-export async function settle(quietMs, limitMs) {
+// False if it is still changing after `limitMs`. The longer it has been at work since the input
+// of `ageMs` ago, the longer its pauses are: an app that starts up waits on timers and sockets.
+export async function settle(ageMs, limitMs) {
   const start = performance.now();
   for (;;) {
     await nextFrame();
     const now = performance.now();
     const changedAt = now - start < RESTYLING_MS ? restyledAt : rebuiltAt;
-    if (!skipTransitions() && now - Math.max(changedAt, start) >= quietMs) return true;
+    const worked = rebuiltAt - (start - ageMs);
+    const pause = worked < LONGEST_WORK_MS ? Math.min(worked * PAUSE_SHARE, LONGEST_PAUSE_MS) : 0;
+    const isQuiet = now - Math.max(changedAt, start) >= QUIET_MS && now - rebuiltAt >= pause;
+    if (!skipTransitions() && isQuiet) return true;
     if (now - start > limitMs) return false;
   }
 }
