@@ -166,11 +166,11 @@ export function nameOf(element, role, label) {
 
 // Text that only screen readers get counts too, and what is hidden from them only as a last resort.
 export function contentOf(element) {
-  const text = gather(element, true);
-  return text.trim() ? text : gather(element, false);
+  const text = gather(element, element, true);
+  return text.trim() ? text : gather(element, element, false);
 }
 
-function gather(element, heedsAria) {
+function gather(whole, element, heedsAria) {
   const style = getComputedStyle(element);
   let text = generatedText(element, "::before");
   for (const child of childrenOf(element)) {
@@ -182,7 +182,8 @@ function gather(element, heedsAria) {
       if (display === "none" || isSilent || child.matches(APART)) continue;
       const isPicture = child.localName === "img" || child.localName === "svg";
       const own = isPicture ? (nameOf(child).name ?? "") : child.getAttribute("aria-label");
-      const inner = own ?? gather(child, heedsAria);
+      if (isPicture && own && whole.textContent.includes(own)) continue;
+      const inner = own ?? gather(whole, child, heedsAria);
       const flows = own === null && /^(inline|contents)$/.test(display) && child.localName !== "br";
       text += flows ? inner : ` ${inner} `;
     }

@@ -37,6 +37,7 @@ const WIDEST_ROW = 40;
 const LARGEST_ICON = 48;
 const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav)$/;
 const COLLECTION = /^(list|listbox|table|tree)$/;
+const PRESSABLE = /^(button|toggle|link|checkbox|radio|tab|menuitem|option)$/;
 
 // Elements that DevTools has been asked about: for a closed shadow root, or for their frame.
 export const inspected = new WeakSet();
@@ -264,7 +265,7 @@ export class Walk {
         depth: state.depth + 1,
         isInRow,
         drawn,
-        isInControl: state.isInControl || (isNamedByContent && role !== "heading"),
+        isInControl: state.isInControl || PRESSABLE.test(role),
       });
       flow.endLine();
     }
