@@ -33,7 +33,7 @@ def open_page(desktop, route, url):
 
     def is_steady():
         reads.append(desktop.read(windowID=window))
-        return re.search(r'^\s*document "', reads[-1], re.MULTILINE) and reads[-1] == reads[-2]
+        return re.search(r'^\s*document ["=]', reads[-1], re.MULTILINE) and reads[-1] == reads[-2]
 
     eventually(is_steady)
     return reads[-1]

@@ -129,6 +129,9 @@ class Elements(Controls, Protocol):
 
     async def tooltip(self, node: Node) -> str: ...
 
+    async def link_addresses(self, links: list[Node]) -> list[str]:
+        """Where each of these links leads, as a whole address. Empty where that is not known."""
+
     async def alerts(self) -> list[Alert]:
         """Those that its pages showed lately, oldest first, even if they have gone again.
 

@@ -14,8 +14,10 @@ from deskhand.daemon.handlers import (
 )
 from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Conversation
+from deskhand.desktop.downloads import Downloads
 from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.policy.masking import Password
+from deskhand.desktop.read.news import news
 from deskhand.desktop.response import Response, Unfinished, as_reply
 from deskhand.desktop.sharing.holds import Waiting
 from deskhand.errors import ToolError
@@ -41,7 +43,8 @@ _NOBODY = Sender()
 @dataclass(frozen=True)
 class Methods(Services):
     def new_client(self) -> ClientState:
-        conversation = Conversation(self.backend.windows())
+        downloads = Downloads(self.files.root) if self.files else None
+        conversation = Conversation(self.backend.windows(), downloads)
         conversation.ids.shown = self.desktop.passwords.scrub
         return ClientState(conversation)
 
@@ -80,12 +83,16 @@ class Methods(Services):
         except ToolError as error:
             error.advice = " ".join(filter(None, (error.advice, *await closed())))
             error.cause, error.advice = scrub(error.cause), scrub(error.advice)
+            if isinstance(error, Unfinished) and isinstance(message, Call):
+                error.parts = [*error.parts, *await news(context, error.parts)]
             if isinstance(error, Unfinished) and error.parts and not passed:
                 error.changes = as_reply(Response(error.parts), scrub)
             raise
         finally:
             if passed:
                 client.conversation.forget_reads()
+        if isinstance(answer, Response) and isinstance(message, Call):
+            answer = replace(answer, parts=[*answer.parts, *await news(context, answer.parts)])
         if isinstance(answer, Response) and (notes := await closed()):
             answer = replace(answer, parts=[*answer.parts, *notes])
         elif isinstance(answer, str):

@@ -63,6 +63,13 @@ class Context:
         self.conversation.tracked = self._with_owners(window)
         self.conversation.occupant.used.update(each.number for each in self.conversation.tracked)
 
+    def heirs(self) -> list[Window]:
+        """The target, then each window that takes its place if those before have closed."""
+        chain, openers = list(self.conversation.tracked), dict(self.conversation.openers)
+        while chain and (opener := openers.pop(chain[-1].number, None)):
+            chain.append(opener)
+        return chain
+
     def note_windows(self) -> tuple[list[Window], list[Window]]:
         """Those that opened and those that closed since this was last called."""
         conversation = self.conversation
@@ -70,6 +77,10 @@ class Context:
         conversation.known_windows = now
         conversation.seen = {n: lines for n, lines in conversation.seen.items() if n in now}
         conversation.focus = {n: focus for n, focus in conversation.focus.items() if n in now}
+        for number in conversation.pages.keys() - now.keys():
+            del conversation.pages[number]
+            conversation.told_alerts.pop(number, None)
+        conversation.openers = {n: w for n, w in conversation.openers.items() if w.number in now}
         conversation.occupant.used.intersection_update(now)
         opened = [window for number, window in now.items() if number not in before]
         return opened, [self.guard.shown(w) for number, w in before.items() if number not in now]

@@ -2,18 +2,21 @@
 
 import asyncio
 import itertools
-from collections import defaultdict
+import time
+from collections import defaultdict, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deskhand.backend.types import Window
+from deskhand.desktop.downloads import Downloads
 from deskhand.desktop.policy.passwords import Passwords
 from deskhand.desktop.sharing.devices import InputLock
 from deskhand.desktop.sharing.holds import Holds
 from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.desktop.sharing.owners import Owners
 from deskhand.desktop.takeover import Takeover
+from deskhand.tree.condense import Passage
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
 from deskhand.tree.search import Search
@@ -50,8 +53,24 @@ class Listing:
     """What is still to be shown of a read. A cursor stands for one."""
 
     window: Window
-    pending: tuple[Line | Rest | str, ...]
+    pending: tuple[Line | Passage | Rest | str, ...]
     search: Search | None = None
+    unread: tuple[str, ...] = ()
+    """The parts that it could not take in."""
+
+
+@dataclass
+class PageView:
+    """The web page in a window."""
+
+    key: Hashable
+    address: str
+    is_in_browser: bool
+    tabs: str = ""
+    """How many, if there are several."""
+
+    links: dict[str, str] | None = None
+    """Where its links lead, by their IDs. None unless a reply showed the page whole."""
 
 
 class Focus(NamedTuple):
@@ -65,7 +84,7 @@ class Focus(NamedTuple):
 
 
 class Conversation:
-    def __init__(self, windows: list[Window]) -> None:
+    def __init__(self, windows: list[Window], downloads: Downloads | None = None) -> None:
         self.occupant = Occupant()
         self.focus: dict[int, Focus] = {}
         self.takeovers_known: int | None = None
@@ -79,6 +98,17 @@ class Conversation:
         self.seen: dict[int, tuple[str, list[Line]]] = {}
         """Each window's title and lines as last reported. Changes are told against these."""
 
+        self.pages: dict[int, PageView] = {}
+        self.openers: dict[int, Window] = {}
+        """For a page's popup, the window that opened it."""
+
+        self.replies: deque[tuple[float, tuple[str, ...]]] = deque([(time.monotonic(), ())], 4)
+        """When each of the last few left, and the names on its lines."""
+
+        self.told_alerts: dict[int, set[float]] = {}
+        """By window, the times of those that are no news."""
+
+        self.downloads = downloads
         self.known_windows = {window.number: window for window in windows}
         self.guided: set[str] = set()
         self.cursors: dict[str, Listing] = {}

@@ -8,6 +8,7 @@ from deskhand.backend.types import Picture, Window
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Change, Element, Reply, WindowEvent, WindowInfo
 from deskhand.text import escape, quote
+from deskhand.tree.condense import Passage
 from deskhand.tree.node import SHOWN_STATES
 from deskhand.tree.outline import LONGEST_LINE, Line
 from deskhand.tree.render import remarks_on, render
@@ -19,24 +20,28 @@ class ElementLine(NamedTuple):
     """Rendered early, because a page is filled by the length of its lines."""
 
     text: str
-    element: Element
+    elements: tuple[Element, ...]
 
     @classmethod
-    def of(cls, line: Line) -> "ElementLine":
-        node = line.node
-        value = node.value or "\t".join((node.cells or {}).values())
-        states = tuple(state for state in SHOWN_STATES if state in node.states)
-        name, change = node.name[:LONGEST_LINE], _CHANGES[line.mark]
-        remarks = " ".join(remarks_on(node))
-        element = Element(
-            node.role, name, value, states, line.element_id, change, line.depth, remarks
-        )
-        return cls(render(line), element)
+    def of(cls, line: Line | Passage) -> "ElementLine":
+        if isinstance(line, Passage):
+            return cls(line.text, tuple(map(_element, line.lines)))
+        return cls(render(line), (_element(line),))
+
+
+def _element(line: Line) -> Element:
+    node = line.node
+    value = node.value or "\t".join((node.cells or {}).values())
+    states = tuple(state for state in SHOWN_STATES if state in node.states)
+    name, change = node.name[:LONGEST_LINE], _CHANGES[line.mark]
+    remarks = " ".join(remarks_on(node))
+    return Element(node.role, name, value, states, line.element_id, change, line.depth, remarks)
 
 
 class Read(NamedTuple):
     window: Window
     parts: Sequence["Part"]
+    is_page: bool = False
 
 
 class MissingTree(NamedTuple):
@@ -131,18 +136,22 @@ class _Writer:
         self.image: bytes | None = None
         self.lacks_tree = False
         self._scrub = scrub
+        self._new_target: Window | None = None
 
     def lines(self, parts: Sequence[Part]) -> Iterator[str]:
         for part in parts:
             match part:
-                case ElementLine(text, element):
-                    self.elements.append(element)
+                case ElementLine(text, elements):
+                    self.elements += elements
                     yield text
                 case str():
                     self.notes.append(self._scrub(part))
                     yield self.notes[-1]
-                case Read(window, inner):
-                    yield from ("<activeAppContext>", self._header(window))
+                case Read(window, inner, is_page):
+                    header = self._header(window)
+                    yield "<activeAppContext>"
+                    # Pages have long titles, and the lines on a new target gave it twice.
+                    yield from () if is_page and window == self._new_target else (header,)
                     yield from self.lines(inner)
                     yield "</activeAppContext>"
                 case MissingTree(reason, advice):
@@ -158,6 +167,7 @@ class _Writer:
                 case WindowNews(window, event):
                     yield f"Window {event}: {self._header(window, event)}"
                 case NewTarget(window):
+                    self._new_target = window
                     yield f"Target window: {escape(window.app.name)} - {escape(window.title)}"
                     yield from _window_ids(window)
                 case BackIn(window):

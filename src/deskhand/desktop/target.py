@@ -96,7 +96,7 @@ def _holding(binding: Binding, windows: list[Window]) -> Window:
 
 
 def _implied(context: Context, windows: list[Window]) -> Window:
-    remembered = context.conversation.tracked or (
+    remembered = context.heirs() or (
         [context.conversation.preview] if context.conversation.preview else []
     )
     by_id = {window.stable_id: window for window in windows}

@@ -1,11 +1,12 @@
 """What changed between two reads of a window."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from deskhand.tree.node import Extent
+from deskhand.tree.moves import find_moved, list_around, name_of_list, whereabouts
+from deskhand.tree.node import Extent, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe, mention, render_flat
 
@@ -14,6 +15,8 @@ _LONG_VALUE = 240
 _DIGITS = re.compile(r"\d+")
 _CONTEXT = 60
 _MOST_REMOVED_SHOWN = 6
+# More than these, as after sorting, are easier to read in their new order.
+_MOST_MOVES_TOLD = 3
 
 
 @dataclass(frozen=True)
@@ -22,56 +25,97 @@ class Diff:
     """Each added or changed line in reading order, after what it was (None if added)."""
 
     removed: list[Line]
-    size: int
+    after: list[Line]
+    moved: list[range] = field(default_factory=list)
+    """Runs of `after` that stood elsewhere."""
 
     def __bool__(self) -> bool:
-        return bool(self.fresh or self.removed)
+        return bool(self.fresh or self.removed or self.moved)
 
     @property
     def is_only_focus(self) -> bool:
-        return not self.removed and all(
+        return not (self.removed or self.moved) and all(
             old and _without_focus(old) == _without_focus(new) for old, new in self.fresh
         )
 
     @property
     def is_most_of_the_window(self) -> bool:
-        return len(self.fresh) > 8 and len(self.fresh) * 2 > self.size
+        is_mostly_fresh = len(self.fresh) > 8 and len(self.fresh) * 2 > len(self.after)
+        return is_mostly_fresh or len(self.moved) > _MOST_MOVES_TOLD
 
     def account(self) -> list[Line | str]:
         lines: list[Line | str] = []
         depths: list[int] = []
+        indexes = {id(line): index for index, line in enumerate(self.after)}
+        added = {new.node for old, new in self.fresh if not old}
+        last_list: Node | None = None
         for old, new in self.fresh:
             # Added lines keep their nesting among themselves.
             depths = [] if old else [depth for depth in depths if depth < new.depth]
             if old:
                 lines.append(replace(_around_change(old, new), depth=0, mark="~ "))
             else:
-                lines.append(replace(new, depth=len(depths), mark="+ "))
+                line = replace(new, depth=len(depths), mark="+ ")
+                if not depths and (holder := list_around(new.node)) is not last_list:
+                    last_list = holder
+                    name = "" if holder in added else name_of_list(self.after, indexes[id(new)])
+                    line = _noted(line, name and f"in {name}")
+                lines.append(line)
                 depths.append(new.depth)
+        lines += map(self._move, self.moved)
         if len(self.removed) <= _MOST_REMOVED_SHOWN:
             return [*lines, *(f"- {_gone(line)}" for line in self.removed)]
         first, last = _gone(self.removed[0]), _gone(self.removed[-1])
         return [*lines, f"- {len(self.removed)} lines, from {first} to {last}"]
 
+    def _move(self, run: range) -> Line:
+        first, *others = self.after[run.start : run.stop]
+        beside = [line for line in others if line.depth <= first.depth]
+        company = f", with what follows it up to {mention(beside[-1].node)}," if beside else ""
+        note = f"moved{company} {whereabouts(self.after, run.start)}"
+        return _noted(replace(first, depth=0, mark="~ "), note)
+
 
 def diff(before: list[Line], after: list[Line]) -> Diff:
-    unmatched = {_key(line): line for line in before}
-    pairs = [(unmatched.pop(_key(line), None), line) for line in after]
+    unmatched = {_key(line): place for place, line in enumerate(before)}
+    places = [unmatched.pop(_key(line), None) for line in after]
     # Pages replace text nodes with equal ones all the time. That is no change.
-    vanished = Counter(render_flat(line) for line in unmatched.values())
-    fresh = []
-    for old, new in pairs:
+    vanished: defaultdict[str, list[int]] = defaultdict(list)
+    for gone in unmatched.values():
+        vanished[render_flat(before[gone])].append(gone)
+    fresh: list[tuple[Line | None, Line]] = []
+    pairs: list[tuple[int, Line, Line]] = []
+    for place, new in zip(places, after, strict=True):
         text = render_flat(new)
-        if old is None and vanished[text]:
-            vanished[text] -= 1
-        elif old is None or not (text == render_flat(old) or _only_lost_focus(old, new)):
+        if place is None and (equals := vanished.get(text)):
+            last = pairs[-1][0] if pairs else -1
+            equals.remove(place := next((each for each in equals if each > last), equals[0]))
+        if place is None:
+            fresh.append((None, new))
+            continue
+        pairs.append((place, old := before[place], new))
+        if not (text == render_flat(old) or _only_lost_focus(old, new)):
             fresh.append((old, new))
-    removed = []
-    for line in unmatched.values():
-        if vanished[text := render_flat(line)]:
-            vanished[text] -= 1
-            removed.append(line)
-    return Diff(fresh, removed, len(after))
+    removed = [before[each] for each in sorted(e for left in vanished.values() for e in left)]
+    return Diff(fresh, removed, after, _runs(after, find_moved(pairs)))
+
+
+def _runs(lines: list[Line], chosen: list[Line]) -> list[range]:
+    """With all that is nested under each."""
+    wanted, runs = set(map(id, chosen)), []
+    start = None
+    for index, line in enumerate(lines if chosen else ()):
+        if start is not None and line.depth <= lines[start].depth and id(line) not in wanted:
+            runs.append(range(start, index))
+            start = None
+        elif start is None and id(line) in wanted:
+            start = index
+    return runs if start is None else [*runs, range(start, len(lines))]
+
+
+def _noted(line: Line, note: str) -> Line:
+    notes = "; ".join(filter(None, (line.node.note, note)))
+    return replace(line, node=replace(line.node, note=notes)) if note else line
 
 
 def ticking(before: list[Line], after: list[Line]) -> set[Hashable]:

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,6 +73,9 @@ class ElementIds:
         self.being_edited: set[Hashable] = set()
         """Keys of the items whose field the reader itself is changing. They stay who they are."""
 
+        # The step before counts too: leaving a field is what commits it.
+        self._worked_in: deque[set[Hashable]] = deque(maxlen=2)
+
     def get(self, element_id: str) -> Binding | None:
         binding = self._bindings.get(element_id)
         return binding if binding and binding.was_shown else None
@@ -80,6 +83,18 @@ class ElementIds:
     def note_shown(self, element_id: str) -> None:
         if binding := self._bindings.get(element_id):
             binding.was_shown = True
+
+    def note_step(self, element_ids: Iterable[str]) -> None:
+        """The rows of these elements may change by it, and stay the same rows."""
+        bindings = filter(None, map(self._bindings.get, element_ids))
+        if keys := {each.item.key if each.item else each.key for each in bindings}:
+            self._worked_in.append(keys)
+
+    def hand_over(self, element_id: str, successor_id: str) -> None:
+        """To the same control on the next page, whose own ID no reply has held."""
+        self._forget(self._bindings[element_id])
+        successor = self._bindings[element_id] = self._bindings.pop(successor_id)
+        successor.element_id, successor.was_shown = element_id, True
 
     def assign(self, window: int, root: Node, lines: list[Line]) -> None:
         items = Items(root)
@@ -104,12 +119,19 @@ class ElementIds:
             if binding.item is None:
                 return binding
             now = items.with_key(node, binding.item.key)
-            if now and now.key in self.being_edited:
+            if now and self._is_same_item(binding.item, now):
                 binding.item = now
             # A read of one subtree cannot see the item around it. Acting checks the whole window.
             if now.matches(binding.item) if now else not whole_window:
                 return binding
         return None
+
+    def _is_same_item(self, earlier: Item, now: Item) -> bool:
+        if now.texts == earlier.texts:
+            return True
+        if now.key in self.being_edited:
+            return not now.took_anothers_place(earlier)
+        return any(now.key in keys for keys in self._worked_in) and now.is_altered(earlier)
 
     def _bind(self, window: int, node: Node) -> Binding:
         binding = Binding(self._new_id(node), window, node.key, node.role, node.name, None, None)

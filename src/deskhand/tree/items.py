@@ -6,7 +6,7 @@ beside "Bob" a moment later. So a control is known by the text of its item too.
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
@@ -24,6 +24,8 @@ class Item(NamedTuple):
     key: Hashable
     texts: tuple[str, ...]
     partly_hidden: bool
+    counts: Mapping[str, int]
+    """How many items of its list have each text."""
 
     def matches(self, other: "Item") -> bool:
         if self.texts == other.texts:
@@ -37,12 +39,28 @@ class Item(NamedTuple):
             and any(whole.texts[start : start + size] == part.texts for start in starts)
         )
 
+    def took_anothers_place(self, earlier: "Item") -> bool:
+        """It gained a text that its list has no more of than before, as after sorting."""
+        gained = (text for text in self.texts if text not in earlier.texts)
+        return any(self.counts.get(text, 1) <= earlier.counts.get(text, 0) for text in gained)
+
+    def is_altered(self, earlier: "Item") -> bool:
+        """Whether it is that item still, by what set that one apart, though some texts changed."""
+        own = [text for text in earlier.texts if earlier.counts.get(text) == 1]
+        # A number may be only its place in the list.
+        own = [text for text in own if any(map(str.isalpha, text))] or own
+        kept = [text for text in own if text in self.texts and self.counts.get(text) == 1]
+        is_known = bool(kept) and (kept[0] == own[0] or len(kept) * 2 > len(own))
+        return is_known and not self.took_anothers_place(earlier)
+
 
 class Items:
     """The items of one read."""
 
     def __init__(self, root: Node) -> None:
         self._described: dict[Node, Item] = {}
+        self._all_texts: dict[Node, tuple[str, ...]] = {}
+        self._counts: dict[Node | None, Counter[str]] = {}
         self._steady: dict[Node | None, Counter[tuple[str, ...]]] = {}
         self._repeats: Counter[tuple[Node, _Shape]] = Counter()
         seen = set()
@@ -76,8 +94,15 @@ class Items:
             if steady != texts and self._steady_counts(holder.parent)[steady] == 1:
                 texts = steady
             hidden = any(node.hidden for node in holder.walk())
-            self._described[holder] = Item(holder.key, texts, hidden)
+            self._described[holder] = Item(holder.key, texts, hidden, self._text_counts(holder))
         return self._described[holder]
+
+    def _text_counts(self, holder: Node) -> Counter[str]:
+        if holder.parent not in self._counts:
+            siblings = holder.parent.children if holder.parent else ()
+            texts = (text for each in siblings for text in set(self._texts(each)))
+            self._counts[holder.parent] = Counter(texts)
+        return self._counts[holder.parent]
 
     def _steady_counts(self, parent: Node | None) -> Counter[tuple[str, ...]]:
         if parent not in self._steady:
@@ -86,8 +111,11 @@ class Items:
         return self._steady[parent]
 
     def _texts(self, holder: Node) -> tuple[str, ...]:
-        flat = holder.actionable and holder.role not in ROWS and holder.role != "clickable"
-        return tuple((_text_before(holder) if flat else _text_within(holder))[:_MOST_TEXTS])
+        if holder not in self._all_texts:
+            flat = holder.actionable and holder.role not in ROWS and holder.role != "clickable"
+            texts = _text_before(holder) if flat else _text_within(holder)
+            self._all_texts[holder] = tuple(texts[:_MOST_TEXTS])
+        return self._all_texts[holder]
 
 
 def _without_clocks(texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -113,7 +141,9 @@ def _text_within(holder: Node) -> list[str]:
             texts.append(child.name)
         elif child.role in ("entry", "combobox", "spinbox") and child.value:
             texts.append(child.value)
-        elif child.role not in ROWS and child.role not in COLLECTIONS and not child.actionable:
+        elif child.role == "cell" or not (
+            child.role in ROWS or child.role in COLLECTIONS or child.actionable
+        ):
             texts.extend(_text_within(child))
     return texts or ([holder.name] if holder.name else [])
 

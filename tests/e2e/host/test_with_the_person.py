@@ -216,7 +216,7 @@ def test_urls_never_open_in_their_own_browser(person, host, site):
     )
     eventually(lambda: "Long - Chromium" in host.call("list_windows"))
     page = host.call("open_urls", urls=[site.url("form.html")])
-    assert 'document "Sign up"' in page
+    assert 'entry "First name"' in page
     assert not window_id(page).startswith(f"{theirs.pid}/")
     assert "Long - Chromium" in host.call("list_windows")
 

@@ -110,7 +110,7 @@ def test_urls_open_in_the_running_browser(visit, desktop, site):
     first = visit("form.html")
     second = visit("widgets.html")
     assert first.splitlines()[2] == second.splitlines()[2]
-    assert 'document "Widgets"' in second
+    assert f'document = "{site.url("widgets.html")}" (' in second
     assert "<appGuidance>" in first
     assert "<appGuidance>" not in second
     desktop.fails("NOT_ACTIONABLE", "perform", elementID=element(first, "Plain div"))

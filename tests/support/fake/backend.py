@@ -315,6 +315,9 @@ class FakeElements:
     async def tooltip(self, node):
         return node.handle.hint
 
+    async def link_addresses(self, links):
+        return [each.handle.address or "" for each in links]
+
     async def alerts(self):
         return list(self._window.alerts)
 

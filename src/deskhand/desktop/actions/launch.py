@@ -17,6 +17,7 @@ from deskhand.text import brief
 _LOAD_SECONDS = 30
 # A download, or a page that sends no content, leaves the browser as it was.
 _NEW_PAGE_SECONDS = 8
+_AFTER_DOWNLOAD_SECONDS = 0.7
 _MOST_STAND_INS = 3
 
 
@@ -40,6 +41,7 @@ async def open_app(context: Context, name: str) -> Response:
 
 async def open_urls(context: Context, urls: list[str]) -> Response:
     browser = context.guard.browser()
+    downloads = context.conversation.downloads and context.conversation.downloads.from_now()
     context.observer.opening()
     async with AsyncExitStack() as stack:
         old_pages = set()
@@ -61,6 +63,8 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
         elif not (
             _pages(snapshot) - old_pages and address and not address.startswith("about:blank")
         ):
+            if len(urls) == 1 and downloads and downloads.has_news:
+                deadline = min(deadline, time.monotonic() + _AFTER_DOWNLOAD_SECONDS)
             if time.monotonic() < deadline:
                 since = context.apps.activity(snapshot.window)
                 await context.apps.wait_for_activity(snapshot.window, since, POLL_SECONDS)

@@ -141,6 +141,7 @@ async def _act(work: Work, step: Action) -> str:
         await keyboard.restore_focus(work)
     work.context.desktop.passwords.note_input(work.window, work.snapshot.root)
     await work.context.observer.acting(work.snapshot, step)
+    work.conversation.ids.note_step(step.element_ids)
     may_leave_focus = _may_leave_focus(work, step)
     summary = await _ACTIONS[step.action](work, step)
     if step.action in ("type", "fill"):

@@ -182,6 +182,10 @@ class GuardedTree:
         """Unmasked, for judging its origin."""
         return await self._elements.frame_address(node.handle)
 
+    async def link_addresses(self, links: list[Node]) -> list[str]:
+        """Unmasked, for comparing."""
+        return await self._elements.link_addresses(links)
+
     async def alerts(self) -> list[Alert]:
         return [
             each._replace(text=self._masker.text(each.text, each.key), page_title="")

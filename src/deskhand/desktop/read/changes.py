@@ -1,16 +1,24 @@
 """Telling what changed, so that one step costs one call."""
 
+import time
+
 from deskhand.backend.types import Window
 from deskhand.desktop import target
 from deskhand.desktop.context import Context
-from deskhand.desktop.conversation import Listing
-from deskhand.desktop.read import guidance, paging
-from deskhand.desktop.read.look import first_look, look
+from deskhand.desktop.conversation import Listing, PageView
+from deskhand.desktop.read import guidance, pages, paging
+from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
 from deskhand.desktop.read.read import present
 from deskhand.desktop.response import BackIn, Part, WindowNews
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
+from deskhand.tree.condense import Passage
 from deskhand.tree.diff import diff
+from deskhand.tree.frame import page_line
+
+_LOAD_SECONDS = 10
+_NO_PAGE_SECONDS = 3
+_STILL_LOADING = "The page is still loading."
 
 
 async def account(context: Context, window: Window, snapshot: Snapshot | None) -> list[Part]:
@@ -33,6 +41,8 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     context.track(successor)
     if successor in opened and successor.number != window.number:
         kind = "dialog" if successor.dialog else "window"
+        if window.number in context.conversation.pages and not successor.owner:
+            context.conversation.openers[successor.number] = window
         snapshot = await first_look(context, successor)
         return [
             *lines,
@@ -42,7 +52,30 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     if not snapshot or snapshot.window.number != successor.number:
         await context.apps.settle(successor)
         snapshot = await look(context, context.guard.window(successor.number) or successor)
+        # A popup that saves often has its opener load anew.
+        if successor.number != window.number and successor.number in context.conversation.pages:
+            snapshot, has_loaded = await loaded(context, snapshot, _LOAD_SECONDS)
+            lines += [] if has_loaded else [_STILL_LOADING]
+    page = context.conversation.pages.get(successor.number)
+    is_covered = any(line.node.role == "dialog" for line in snapshot.lines)
+    if page and page.is_in_browser and not (page_line(snapshot.lines) or is_covered):
+        snapshot, has_loaded = await _next_page(context, snapshot)
+        lines += [] if has_loaded else [_STILL_LOADING]
     return lines + await _changes(context, snapshot, named=successor.number != window.number)
+
+
+async def _next_page(context: Context, snapshot: Snapshot) -> tuple[Snapshot, bool]:
+    """Between two pages, and in a new tab, a browser has none for a moment."""
+    deadline = time.monotonic() + _NO_PAGE_SECONDS
+    while not page_line(snapshot.lines) and not target.modal_dialog(context, snapshot.window):
+        if time.monotonic() > deadline:
+            del context.conversation.pages[snapshot.window.number]
+            return snapshot, True
+        since = context.apps.activity(snapshot.window)
+        await context.apps.wait_for_activity(snapshot.window, since, POLL_SECONDS)
+        await context.apps.settle(snapshot.window)
+        snapshot = await look_again(context, snapshot.window)
+    return await loaded(context, snapshot, _LOAD_SECONDS)
 
 
 def _successor(context: Context, window: Window, opened: list[Window]) -> Window | None:
@@ -51,9 +84,7 @@ def _successor(context: Context, window: Window, opened: list[Window]) -> Window
         is_related = each.pid == window.pid or each.owner == window.number
         if is_related and not each.blocked and not context.is_others(each):
             return each
-    heir = next(
-        (now[e.number] for e in (window, *context.conversation.tracked) if e.number in now), None
-    )
+    heir = next((now[e.number] for e in (window, *context.heirs()) if e.number in now), None)
     if not heir or heir.blocked:
         return heir
     return target.modal_dialog(context, heir) or heir
@@ -64,13 +95,30 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
     if window.number not in context.conversation.seen:
         return await present(context, snapshot)
     title, lines = context.conversation.seen[window.number]
-    difference = diff(lines, snapshot.lines)
-    if difference.is_most_of_the_window or (lines and not snapshot.tree):
-        return await present(context, snapshot)
+    earlier, view = context.conversation.pages.get(window.number), await pages.view_of(snapshot)
+    is_new_page = view and not (earlier and earlier.key == view.key)
+    if is_new_page or (lines and not snapshot.tree):
+        return await present(context, snapshot, is_change=True)
+    difference = diff(*pages.comparable(lines, snapshot.lines, view))
+    if difference.is_most_of_the_window:
+        return await present(context, snapshot, is_change=True)
+    changes = (*_new_address(snapshot, earlier, view), *difference.account())
+    if earlier and view:
+        earlier.address, earlier.tabs = view.address, view.tabs
     context.conversation.seen[window.number] = window.title, snapshot.lines
     heading: list[Part] = [BackIn(window)] if named else []
     if title != window.title and not named:
         heading = [f"Title now {brief(window.title, 200)}"]
-    shown, rest = await paging.page(context, Listing(window, tuple(difference.account())))
+    shown, rest = await paging.page(context, Listing(window, changes))
     advice = await guidance.for_first_read(context, snapshot) if title != window.title else []
     return [*heading, *shown, *rest, *advice]
+
+
+def _new_address(
+    snapshot: Snapshot, earlier: PageView | None, view: PageView | None
+) -> list[Passage]:
+    document = page_line(snapshot.lines)
+    if not (earlier and view and view.is_in_browser and document):
+        return []
+    is_same = (earlier.address, earlier.tabs) == (view.address, view.tabs)
+    return [] if is_same else [pages.heading(snapshot, view, document, "~ ")]

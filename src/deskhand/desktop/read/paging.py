@@ -13,6 +13,7 @@ from deskhand.desktop.conversation import Listing, Rest
 from deskhand.desktop.read.look import make_lines
 from deskhand.desktop.response import ElementLine, Part
 from deskhand.tree.cells import Block
+from deskhand.tree.condense import Passage, condense
 from deskhand.tree.node import Extent, Node
 from deskhand.tree.outline import Line
 
@@ -45,7 +46,7 @@ def with_rests(lines: list[Line], sheet_block: Block | None = None) -> tuple[Lin
 
 async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str]]:
     """The lines that fit, and what to say of the rest if there is any."""
-    pending = deque(listing.pending)
+    pending = deque(condense(listing.pending))
     lines: list[Part] = []
     room = BUDGET
     deadline = time.monotonic() + _SECONDS_A_PAGE
@@ -55,16 +56,17 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
             if time.monotonic() > deadline:
                 break
             pending.popleft()
-            pending.extendleft(reversed(await _fetch(context, listing, item)))
+            pending.extendleft(reversed(condense(await _fetch(context, listing, item))))
             continue
         line = item if isinstance(item, str) else ElementLine.of(item)
         room -= len(line if isinstance(line, str) else line.text) + 1
         if room < 0 and lines:
             break
         lines.append(line)
-        if isinstance(item, Line):
-            context.conversation.ids.note_shown(item.element_id)
-            context.observer.shown(listing.window, item.node)
+        if not isinstance(item, str):
+            for each in item.lines if isinstance(item, Passage) else (item,):
+                context.conversation.ids.note_shown(each.element_id)
+                context.observer.shown(listing.window, each.node)
         pending.popleft()
     if not pending:
         return lines, []
@@ -104,7 +106,7 @@ def _excerpt(whole: Extent, offset: int, text: str, span: tuple[int, int], depth
     return Line(Node(extent, "text", text[start:end], extent=extent), depth)
 
 
-def _describe_rest(pending: deque[Line | Rest | str]) -> str:
+def _describe_rest(pending: deque[Line | Passage | Rest | str]) -> str:
     count = sum(not isinstance(item, Rest) for item in pending)
     parts = [f"{count} more lines"] if count else []
     for rest in [item for item in pending if isinstance(item, Rest)][:3]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing
-from deskhand.desktop.read import guidance, paging
+from deskhand.desktop.read import guidance, pages, paging
 from deskhand.desktop.read.look import binding_in, look, look_into
 from deskhand.desktop.response import MissingTree, Part, Read, Response
 from deskhand.desktop.sheets import block_named
@@ -16,9 +16,13 @@ from deskhand.text import brief, quote
 from deskhand.tree.cells import Block
 from deskhand.tree.node import Node
 from deskhand.tree.outline import Line
+from deskhand.tree.render import mention
 from deskhand.tree.search import Search
 
+REACHING_UNREAD = "Scroll there, use the app's own search, or take a screenshot."
+
 _SIDES = ("above", "below", "left", "right")
+_MOST_UNREAD_NAMED = 3
 
 
 async def read(
@@ -57,15 +61,35 @@ async def next_page(context: Context, cursor: str) -> Response:
     return Response([await _page(context, listing)], f"Read on in {brief(listing.window.title)}")
 
 
-async def present(context: Context, snapshot: Snapshot) -> list[Part]:
-    """A whole read of what is in view. Later changes are told against it."""
+async def present(context: Context, snapshot: Snapshot, *, is_change: bool = False) -> list[Part]:
+    """A whole read of what is in view. Later changes are told against it.
+
+    As a change, it leaves out what a page repeats of the one before.
+    """
+    view = await pages.view_of(snapshot)
+    lines = await pages.whole(context, snapshot, view, with_repeats=not is_change)
     context.conversation.seen[snapshot.window.number] = snapshot.window.title, snapshot.lines
     left = context.conversation.focus.get(snapshot.window.number)
     if not left or left.key is None:
         context.note_focus(snapshot)
-    listing = Listing(snapshot.window, tuple(snapshot.lines))
+    listing = Listing(snapshot.window, tuple(lines), unread=unread_parts(snapshot.root))
     shown = await _page(context, listing, _remarks(snapshot))
-    return [shown, *await guidance.for_first_read(context, snapshot)]
+    return [shown._replace(is_page=bool(view)), *await guidance.for_first_read(context, snapshot)]
+
+
+def unread_parts(root: Node) -> tuple[str, ...]:
+    """What no read reaches, each with where it is."""
+    parts = []
+    for node in root.walk():
+        if node.unread:
+            holders = (each for each in (node, *node.ancestors()) if each.role != "document")
+            named = next((each for each in holders if each.name or each.role != "group"), node)
+            is_known = named.role not in ("group", "window")
+            place = f" (in {mention(named)})" if named.name or is_known else ""
+            parts.append(f"{node.unread}{place}")
+    parts = list(dict.fromkeys(parts))
+    more = len(parts) - _MOST_UNREAD_NAMED
+    return (*parts[:_MOST_UNREAD_NAMED], f"{more} more such parts") if more > 0 else tuple(parts)
 
 
 async def _read_beyond_view(
@@ -93,7 +117,7 @@ async def _read_beyond_view(
     remarks = []
     if any("unopened" in line.node.states for line in lines):
         remarks.append("Items with no ID are in closed menus: choose them with the select action.")
-    listing = Listing(window, paging.with_rests(lines, block), search)
+    listing = Listing(window, paging.with_rests(lines, block), search, unread_parts(snapshot.root))
     shown = await _page(context, listing, remarks)
     return [shown, *await guidance.for_first_read(context, snapshot)]
 
@@ -112,7 +136,11 @@ async def _cell_line(context: Context, snapshot: Snapshot, sheet: Node, block: B
 async def _page(context: Context, listing: Listing, remarks: Sequence[Part] = ()) -> Read:
     lines, rest = await paging.page(context, listing)
     if listing.search and not listing.search.found:
-        lines.append("No match so far." if rest else "No match.")
+        whole = "No match in what could be searched." if listing.unread else "No match."
+        lines.append("No match so far." if rest else whole)
+    if listing.unread:
+        verb = "Not searched" if listing.search else "Left out"
+        lines.append(f"{verb}: {'; '.join(listing.unread)}. {REACHING_UNREAD}")
     return Read(listing.window, [*lines, *remarks, *rest])
 
 

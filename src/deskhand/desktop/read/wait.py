@@ -7,6 +7,8 @@ from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import POLL_SECONDS, look
+from deskhand.desktop.read.news import untold_alerts
+from deskhand.desktop.read.read import REACHING_UNREAD, unread_parts
 from deskhand.desktop.response import Response
 from deskhand.desktop.target import target
 from deskhand.errors import Code, ToolError
@@ -53,30 +55,47 @@ async def _watch(
     start = time.monotonic()
     scrub = context.desktop.passwords.scrub  # Before a long text is cut.
     first_try = True
+    heirs = context.heirs()
     while True:
+        # A popup that closes hands over to its opener.
+        window = next(filter(None, (context.guard.window(e.number) for e in heirs)), window)
         since = context.apps.activity(window)
-        if until and not await _shows(context, window, until):
+        unread: list[str] = []
+        is_there = not until or await _shows(context, window, until, unread)
+        if until and not (is_there or await _alerted(context, window, until)):
             unmet = f"{brief(scrub(until))} has not appeared"
-        elif gone and await _shows(context, window, gone):
-            unmet = f"{brief(scrub(gone))} is still there"
+        elif gone and await _shows(context, window, gone, unread := []):
+            unmet, unread = f"{brief(scrub(gone))} is still there", []
         else:
-            met = (
-                f"{brief(scrub(until))} is there"
-                if until
-                else f"{brief(scrub(gone or ''))} is gone"
-            )
+            unread = unread if gone else []
+            if not until:
+                met = "is not in what could be searched" if unread else "is gone"
+            else:
+                met = "is there" if is_there else "was in an alert"
             context.observer.waited(milliseconds / 1000, until, gone)
             elapsed = round((time.monotonic() - start) * 1000)
-            return f"{met} already." if first_try else f"{met} after {elapsed} ms."
+            when = f" after {elapsed} ms" if not first_try else "" if unread else " already"
+            return f"{brief(scrub(until or gone or ''))} {met}{when}.{_caveat(unread)}"
         remaining = start + milliseconds / 1000 - time.monotonic()
         if remaining <= 0:
-            return f"The deadline came first: {unmet} after {milliseconds} ms."
+            return f"The deadline came first: {unmet} after {milliseconds} ms.{_caveat(unread)}"
         first_try = False
         await context.apps.wait_for_activity(window, since, min(remaining, POLL_SECONDS))
 
 
-async def _shows(context: Context, window: Window, text: str) -> bool:
-    """In the window, out of view included, or in a dialog or a new window of its app."""
+def _caveat(unread: list[str]) -> str:
+    return f" Not searched: {'; '.join(unread)}. {REACHING_UNREAD}" if unread else ""
+
+
+async def _alerted(context: Context, window: Window, text: str) -> bool:
+    return any(fold(text) in fold(each.text) for each in await untold_alerts(context, window))
+
+
+async def _shows(context: Context, window: Window, text: str, unread: list[str]) -> bool:
+    """In the window, out of view included, or in a dialog or a new window of its app.
+
+    If not, it has added to `unread` the parts that it could not search.
+    """
     search = Search(text)
     for each in context.windows():
         is_new = each.pid == window.pid and each.number not in context.conversation.known_windows
@@ -94,4 +113,5 @@ async def _shows(context: Context, window: Window, text: str) -> bool:
                 return True
             if not any(node.hidden for node in snapshot.root.walk()):
                 break
+        unread += unread_parts(snapshot.root)
     return False

@@ -1,5 +1,6 @@
 """One window's elements: reading them, and acting on them where the toolkit can be trusted to."""
 
+import asyncio
 import itertools
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from pathlib import Path
@@ -106,6 +107,10 @@ class WindowElements:
 
     async def tooltip(self, node: Node) -> str:
         return await node.handle.ref.ask(calls.DESCRIPTION) or ""
+
+    async def link_addresses(self, links: list[Node]) -> list[str]:
+        answers = await asyncio.gather(*(e.handle.ref.ask(calls.LINK_ADDRESS) for e in links))
+        return [answer or "" for answer in answers]
 
     async def alerts(self) -> list[Alert]:
         return alerts.recent(self._frame)

@@ -56,6 +56,7 @@ MAXIMUM = get_property(_VALUE, "MaximumValue")
 
 SELECTED_CHILD = BusCall(_SELECTION, "GetSelectedChild", "i", (0,))
 
+LINK_ADDRESS = BusCall("org.a11y.atspi.Hyperlink", "GetURI", "i", (0,))
 PAGE_FACTS = BusCall("org.a11y.atspi.Document", "GetAttributes")
 
 CELL_POSITION = get_property("org.a11y.atspi.TableCell", "Position")

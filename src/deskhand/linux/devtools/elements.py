@@ -81,6 +81,18 @@ class PageElements(WindowElements):
             return await self._controls.ask(node.handle, "tooltip") or ""
         return await super().tooltip(node)
 
+    async def link_addresses(self, links: list[Node]) -> list[str]:
+        """Only of the page's own links, and none of its frames'."""
+        tab = self._tab
+        own = [e.handle for e in links if _is_in_page(e) and e.handle.frame is tab.frame]
+        found = None
+        if own and tab.may_answer:
+            with suppress(Silent):
+                asking = own[0].ask("linkAddresses", [handle.number for handle in own])
+                found = await tab.answer(asking, _SECONDS[ReadScope.VIEW])
+        addresses = dict(zip(own, found or (), strict=False))
+        return [addresses.get(link.handle, "") for link in links]
+
     async def alerts(self) -> list[Alert]:
         return list(self._tab.alerts)
 

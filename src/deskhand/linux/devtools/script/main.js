@@ -70,6 +70,8 @@ const onElements = {
   tooltip: (element) => tidy(element.closest("[title]")?.getAttribute("title")),
   number: (element) => Number.parseFloat(element.getAttribute("aria-valuenow")),
   address: () => (origin === "null" || location.origin !== "null" ? location.href : origin),
+  // Of other elements of its document, so that one call does for all.
+  linkAddresses: (_, numbers) => numbers.map((number) => `${nodeOf(number)?.href ?? ""}`),
   takesManyFiles: (element) => (element.matches("input[type=file]") ? element.multiple : null),
   isInOpenList: (option) => Boolean(option.closest("select")) && isOpen(option.closest("select")),
   frameBox: (frame) =>

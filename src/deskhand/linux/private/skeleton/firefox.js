@@ -12,6 +12,7 @@ user_pref("browser.shell.checkDefaultBrowser", false);
 user_pref("browser.sessionstore.resume_from_crash", false);
 user_pref("browser.translations.enable", false);
 user_pref("browser.download.alwaysOpenPanel", false);
+user_pref("browser.download.panel.shown", true);
 user_pref("browser.ml.enable", false);
 user_pref("browser.toolbars.bookmarks.visibility", "never");
 user_pref("security.sandbox.warn_unprivileged_namespaces", false);
