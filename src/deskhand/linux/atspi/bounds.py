@@ -14,6 +14,7 @@ _NOWHERE = Rect(0, 0, 0, 0)
 _CLIPS = (Role.SCROLL_PANE, Role.WEB_DOCUMENT)
 _OPENS_POPUP = (Role.MENU, Role.POPUP_MENU, Role.COMBO_BOX)
 _POPUP_GAP = 20
+_SPECK = 2
 
 
 class Place(NamedTuple):
@@ -30,6 +31,8 @@ class Place(NamedTuple):
 
     parent_in_view: bool = True
     depth: int = 0
+    clipped: bool = False
+    """In a box of a pixel or two, where a page keeps what is only for screen readers."""
 
     def side_of(self, rect: Rect | None) -> Side | None:
         """None unless it lies wholly out of view."""
@@ -72,6 +75,10 @@ class Place(NamedTuple):
         return self._replace(
             clip=real, transform=self.transform.moved(dx, dy), in_popup=True, closed=False
         )
+
+
+def is_speck(rect: Rect | None) -> bool:
+    return bool(rect and 0 < rect.width <= _SPECK and 0 < rect.height <= _SPECK)
 
 
 def _touches(rect: Rect | None, popup: Rect) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi_protocol.extents import AS_REPORTED, Transform
+from deskhand.tree.geometry import Rect
 
 
 class Handle(NamedTuple):
@@ -16,6 +17,9 @@ class Handle(NamedTuple):
     transform: Transform = AS_REPORTED
     row: int | None = None
     """For a table's rows, which are no objects of their own: `ref` is then the table."""
+
+    rect: Rect | None = None
+    """Where all of it lay when it was read, in view or not."""
 
     def lineage(self) -> Iterator["Handle"]:
         handle: Handle | None = self

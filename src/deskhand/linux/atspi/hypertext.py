@@ -9,15 +9,24 @@ from deskhand.linux.atspi.values import EMBEDDED
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.tree.node import Node
+from deskhand.tree.sentences import sentence_of
 
 _BULLETS = "•◦▪■ "
 _FEW_RUNS = 8
 _LONG_TEXT = 8000
+_MARKUP = (Role.STATIC, Role.SUBSCRIPT, Role.SUPERSCRIPT, Role.INSERTION, Role.MARK)
+# Boxes are rounded outwards, so those of one word's halves can be this far from meeting.
+_SLACK = 2
+
+_Flow = list[Node | None]
+"""Runs of text with their spaces, and what stands among them. None ends a line."""
 
 
 async def own_text(node: Node, length: int, child_count: int, in_view_only: bool) -> str:
     """A very long plain text goes into the node instead, as a value with an extent."""
-    if length > _LONG_TEXT and child_count <= 1:
+    # Chromium cuts a text file into leaves of 64 KB.
+    leaves = child_count if node.handle.ref.peer.toolkit.has_text_leaves else 1
+    if length > _LONG_TEXT * max(leaves, 1) and child_count <= max(leaves, 1):
         await values.load_text(node, in_view_only)
         node.role = "text" if node.role == "group" else node.role
         return ""
@@ -26,52 +35,136 @@ async def own_text(node: Node, length: int, child_count: int, in_view_only: bool
     return await values.read_text(node.handle.ref, 0, length)
 
 
-def weave(node: Node, text: str, children: dict[int, Node]) -> list[Node]:
-    """The children that were read, with the text between them as nodes too."""
-    if node.role == "item":
-        node.name = "" if node.name.startswith(tuple(_BULLETS)) else node.name
-    if not text or (EMBEDDED in text and node.handle.ref.peer.toolkit.has_text_leaves):
-        return _joined(list(children.values()))
-    woven = []
+def needs_children(node: Node, text: str, child_count: int) -> bool:
+    """Where leaves are run together in the text, only their places tell where words end."""
+    has_few_leaves = node.handle.ref.peer.toolkit.has_text_leaves and 1 < child_count <= _FEW_RUNS
+    return bool(child_count) and (not text or EMBEDDED in text or has_few_leaves)
+
+
+class Weaver:
+    """Makes the sentences of one read."""
+
+    def __init__(self) -> None:
+        self._flows: dict[Node, _Flow] = {}
+
+    async def weave(self, node: Node, text: str, children: dict[int, Node]) -> list[Node]:
+        """The children that were read, with the text between them as nodes too."""
+        if node.role == "item" and _starts_with_marker(node.name, text):
+            node.name = ""
+        has_leaves = node.handle.ref.peer.toolkit.has_text_leaves and (children or node.hidden)
+        flow = _of_leaves(children) if has_leaves or not text else _of_runs(node, text, children)
+        self._flows[node] = flow = await self._with_markup_dissolved(node, flow)
+        if node.role == "item" and flow and (first := flow[0]) and first.role == "text":
+            first.name = first.name.lstrip(_BULLETS)
+        lines = (filter(None, line) for _, line in itertools.groupby(flow, bool))
+        return [each for line in lines for each in sentence_of(list(line))]
+
+    async def _with_markup_dissolved(self, node: Node, flow: _Flow) -> _Flow:
+        parts = [each for each in flow if each and each.role != "text"]
+        has_text = any(e and (e.role == "text" or e.handle.role in _MARKUP) for e in flow)
+        unsure = [each for each in parts if has_text and each.role in ("group", "link", "icon")]
+        inline = set(await _inline_among(unsure)) if unsure else set()
+        found: _Flow = []
+        for part in flow:
+            if not part or part.role == "text" or part.role == "image":
+                found.append(part)
+            elif part not in inline:
+                found += [None, part, None]
+            elif part.role != "group" or part.states or part.unread or _has_own_name(part):
+                found.append(part)
+            else:
+                found += self._flows.get(part, ())
+                node.hidden = (node.hidden or set()) | part.hidden if part.hidden else node.hidden
+        return found
+
+
+async def flatten(ref: Ref) -> str:
+    """All the text of a rich editor, a paragraph to a line."""
+    return (await _flatten(ref))[0].removesuffix("\n")
+
+
+async def _flatten(ref: Ref) -> tuple[str, bool]:
+    """Also whether it stands within a line."""
+    length, children, role, attributes = await ref.ask_all(
+        calls.LENGTH, calls.CHILDREN, calls.ROLE, calls.ATTRIBUTES
+    )
+    is_inline = _is_inline(role, attributes)
+    text = await values.read_text(ref, 0, length) if length else ""
+    if EMBEDDED not in text:
+        return text, is_inline
+    refs = [ref.at(path) for _, path in children or ()]
+    if ref.peer.toolkit.has_text_leaves:
+        facts = await asyncio.gather(*(e.ask_all(calls.ROLE, calls.CHILD_COUNT) for e in refs))
+        refs = [e for e, fact in zip(refs, facts, strict=True) if fact != [Role.STATIC, 0]]
+    parts = await asyncio.gather(*map(_flatten, refs))
+    whole, *runs = text.split(EMBEDDED)
+    for (part, is_in_line), run in zip(parts, runs, strict=False):
+        if not is_in_line:
+            whole += "\n" if whole and not whole.endswith("\n") else ""
+            part = part.removesuffix("\n") + "\n"
+        whole += part + run
+    return whole + "".join(runs[len(parts) :]), is_inline
+
+
+def _is_inline(role: int, attributes: dict[str, str] | None) -> bool:
+    if display := (attributes or {}).get("display"):
+        return display.startswith(("inline", "contents"))
+    return role in (*_MARKUP, Role.LINK, Role.IMAGE)
+
+
+async def _inline_among(nodes: list[Node]) -> list[Node]:
+    peer = nodes[0].handle.ref.peer
+    answers = await peer.ask_each([(node.handle.ref.path, calls.ATTRIBUTES) for node in nodes])
+    pairs = zip(nodes, answers, strict=True)
+    return [node for node, attributes in pairs if _is_inline(node.handle.role, attributes)]
+
+
+def _has_own_name(node: Node) -> bool:
+    return bool(node.name) and node.handle.role not in _MARKUP
+
+
+def _starts_with_marker(name: str, text: str) -> bool:
+    """Firefox names an item by all that it holds, after its bullet or number."""
+    marker = text.partition(" ")[0]
+    return name.startswith(tuple(_BULLETS)) or (marker.endswith(".") and name.startswith(marker))
+
+
+def _of_runs(node: Node, text: str, children: dict[int, Node]) -> _Flow:
+    flow: _Flow = []
     runs = text.split(EMBEDDED)
     for index, run in enumerate(runs):
-        if len(runs) <= _FEW_RUNS or not node.hidden or index in children or index - 1 in children:
-            woven.append(Node((node.key, index), "text", run, handle=node.handle))
-        if index in children:
-            woven.append(children[index])
-    woven.extend(child for index, child in children.items() if index >= len(runs))
-    if len(woven) == 1 and woven[0].role == "text":
-        woven[0].bounds = woven[0].bounds or node.bounds
-    return _joined(woven)
+        is_near_view = index in children or index - 1 in children
+        if run and (len(runs) <= _FEW_RUNS or not node.hidden or is_near_view):
+            flow.append(Node((node.key, index), "text", run, handle=node.handle))
+        if index in children or index < len(runs) - 1:
+            # The words on both sides of a part that was left out are no sentence.
+            flow.append(children.get(index))
+    flow.extend(child for index, child in children.items() if index >= len(runs))
+    if len(flow) == 1 and flow[0] and flow[0].role == "text":
+        flow[0].bounds = flow[0].bounds or node.bounds
+    return flow
 
 
-async def flatten(ref: Ref, nested: bool = False) -> str:
-    """All the text of a rich editor, a paragraph to a line."""
-    length, children, role = await ref.ask_all(calls.LENGTH, calls.CHILDREN, calls.ROLE)
-    text = await values.read_text(ref, 0, length) if length else ""
-    if EMBEDDED in text:
-        refs = [ref.at(path) for _, path in children or ()]
-        roles = await ref.peer.ask_each([(each.path, calls.ROLE) for each in refs])
-        has_text_leaves = ref.peer.toolkit.has_text_leaves
-        embedded = [
-            r
-            for r, kind in zip(refs, roles, strict=True)
-            if kind != Role.STATIC or not has_text_leaves
-        ]
-        parts = await asyncio.gather(*(flatten(each, nested=True) for each in embedded))
-        pairs = itertools.zip_longest(text.split(EMBEDDED), parts, fillvalue="")
-        text = "".join(run + part for run, part in pairs)
-    if not nested:
-        return text.removesuffix("\n")
-    return text if role in (Role.LINK, Role.STATIC, Role.IMAGE) else text.removesuffix("\n") + "\n"
+def _of_leaves(children: dict[int, Node]) -> _Flow:
+    flow: _Flow = []
+    for index, child in children.items():
+        before = children.get(index - 1)
+        if flow and not before:
+            flow.append(None)
+        elif before and before.role == child.role == "text":
+            flow += _between(before, child)
+        flow.append(child)
+    return flow
 
 
-def _joined(nodes: list[Node]) -> list[Node]:
-    """Bold and plain words of one sentence become one text."""
-    joined: list[Node] = []
-    for is_text, group in itertools.groupby(nodes, lambda n: n.role == "text" and not n.extent):
-        run = list(group)
-        if is_text:
-            run[0].name = "".join(node.name for node in run).strip().lstrip(_BULLETS)
-        joined.extend(run[:1] if is_text and run[0].name else [] if is_text else run)
-    return joined
+def _between(one: Node, other: Node) -> _Flow:
+    """Chromium leaves plain boxes out of its tree, and with them the breaks between their texts."""
+    a, b, joint = one.handle.rect, other.handle.rect, one.name[-1:] + other.name[:1]
+    if not (a and b) or any(map(str.isspace, joint)):
+        return []
+    if b.y >= a.bottom - _SLACK or b.bottom <= a.y + _SLACK:
+        return [None]
+    is_on_one_line = b.height < a.height * 1.5 and b.y < a.y + b.height // 2
+    is_apart = min(abs(a.right - b.x), abs(b.right - a.x)) > _SLACK
+    space = Node((one.key, "space"), "text", " ", handle=one.handle)
+    return [space] if is_on_one_line and is_apart and joint.isalnum() else []

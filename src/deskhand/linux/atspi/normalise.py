@@ -47,8 +47,13 @@ def finish(node: Node, bits: int) -> None:
         node.name = "" if handle.role in (Role.LABEL, Role.STATIC) and node.children else node.name
         node.states.update(["label"] if handle.role == Role.LABEL else [])
         toolkit.finish_page_node(node)
-        # Such as the handle of a home-made slider.
-        if node.role == "group" and bits & State.FOCUSABLE and not (node.children or node.hidden):
+        if bits & State.READ_ONLY and bits & State.FOCUSABLE:
+            # Chromium calls it disabled too. A combo box that takes no typing still opens.
+            node.states.discard("disabled")
+            node.states.update(
+                ["readonly"] if node.role in CONTROLS - {"combobox", "listbox"} else []
+            )
+        if bits & State.FOCUSABLE and _is_worked_as_a_whole(node):
             node.states.update(["clickable", "focused"] if bits & State.FOCUSED else ["clickable"])
         # An editable part of a page need not say that it is a text box, nor that it has lines.
         if node.role == "entry" and (handle.role != Role.ENTRY or "\n" in (node.value or "")):
@@ -83,7 +88,24 @@ def says_nothing(node: Node, in_view: bool) -> bool:
     if node.role == "entry" and not handle.in_page:
         return "readonly" in node.states and not (node.name or node.length)
     has_no_size = in_view and not node.bounds and not node.children
-    return has_no_size and handle.in_page and node.role in ("text", "document")
+    # A space at the end of a line has no width, and still parts two words.
+    is_space = node.name.isspace()
+    return has_no_size and handle.in_page and node.role in ("text", "document") and not is_space
+
+
+def _is_worked_as_a_whole(node: Node) -> bool:
+    """For what takes the focus: a grid's cell, a card, or the handle of a home-made slider."""
+    if node.role not in ("group", "cell"):
+        return False
+    inside = [each for each in node.walk() if each is not node]
+    if node.hidden or any(each.actionable or each.hidden for each in inside):
+        return False
+    if node.role == "cell" or not inside:
+        return True
+    # Scrollers and the panels of tabs take the focus too.
+    box, parts = node.handle.rect, (each.handle.rect for each in inside if each.handle)
+    overflows = box and any(part and part.height and not box.holds(part.centre) for part in parts)
+    return not overflows and node.handle.role in (Role.SECTION, Role.PANEL, Role.ARTICLE)
 
 
 def _is_drawn_by_hand(node: Node, bits: int) -> bool:

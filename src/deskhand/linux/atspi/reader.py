@@ -14,9 +14,10 @@ from deskhand.linux.atspi import (
     prefetch,
     sheets,
     tables,
+    undrawn,
     values,
 )
-from deskhand.linux.atspi.bounds import Place
+from deskhand.linux.atspi.bounds import Place, is_speck
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
@@ -32,6 +33,10 @@ _MAY_BE_CLICKABLE = ("group", "image", "heading", "cell", "row", "item", "list")
 _MOST_PROBED = 80
 _FAR_LEFT = 900
 _DEEPEST = 150
+# Below this depth a page's plain wrappers give way to what they hold, and add no depth.
+_DEEPEST_WRAPPER = 60
+_TOO_DEEP = "what is nested more deeply than can be read"
+_DRAWN_BY_THE_PAGE = (Role.CHECK_BOX, Role.RADIO, Role.SWITCH, Role.SLIDER)
 _MOST_LISTED = 200
 _MOST_CHILDREN = 200_000
 
@@ -50,6 +55,7 @@ class Reader:
         self._probes_left = _MOST_PROBED
         self._visited: set[Ref] = set()
         self._cached: dict[str, bulk_cache.Facts] = {}
+        self._weaver = hypertext.Weaver()
 
     async def read(self, ref: Ref, place: Place) -> Node | None:
         self._cached = {} if place.parent else await bulk_cache.load(ref.peer)
@@ -58,7 +64,7 @@ class Reader:
 
     async def _visit(self, ref: Ref, place: Place, is_root: bool = False) -> Node | _LeftOut | None:
         """None for what is hidden or gone, as opposed to out of view."""
-        if ref in self._visited or place.depth > _DEEPEST:
+        if ref in self._visited:
             return None
         self._visited.add(ref)
         toolkit = ref.peer.toolkit
@@ -86,7 +92,11 @@ class Reader:
         if self._layout_lags and ref.path in ref.peer.mapped and tuple(extents or ())[2:] == (1, 1):
             shown, side, rect = True, None, None
         in_view = shown and not side and not place.closed
-        if place.in_page and not in_view and await self._is_hidden_by_design(ref, rect, place):
+        # Firefox says that a speck does not show, and neither browser that what it cuts off does.
+        clipped = place.in_page and (is_speck(rect) or (place.clipped and not shown))
+        if clipped and place.parent_in_view and (place.clipped or not side):
+            in_view = True
+        elif place.in_page and not in_view and await self._is_hidden_by_design(ref, rect, place):
             in_view, rect = True, None
         if not (in_view or wanted_anyway):
             if not (place.in_page or (shown if side else place.scrolls)):
@@ -115,26 +125,52 @@ class Reader:
         node = Node(
             ref.key, word, toolkit.clean_name(role, raw_name), states=state_words(word, bits)
         )
-        node.handle = Handle(ref, role, place.parent, in_page, place.in_popup, transform)
+        clipped |= place.clipped and word == "text"
+        if clipped and word not in CONTROLS:
+            node.name, node.hint = "", node.name
+        node.handle = Handle(ref, role, place.parent, in_page, place.in_popup, transform, rect=rect)
         if place.closed:
             node.states.add("unopened")
         if rect:
             node.top_left, node.bounds = rect[:2], rect.overlap(place.clip) if in_view else None
-        inner = place.within(node, rect, self._popups)
+        inner = place.within(node, rect, self._popups)._replace(clipped=clipped)
+        if clipped and place.clipped and word in CONTROLS:
+            node.bounds = None  # No pointer reaches it.
+        if self._is_passed_through(node, count, place):
+            inner = inner._replace(depth=place.depth)
+        elif count and place.depth >= _DEEPEST:
+            node.unread, count = _TOO_DEEP, 0
         if self._in_view_only and not (in_view or wanted_anyway):
             return await self._floating_from(node, bits, count, inner) or side or "somewhere"
         await self._fill_in(node, bits, count, inner)
         normalise.finish(node, bits)
         if in_page and not node.name:
             await icons.name_if_bare(node)
+        if in_page:
+            await undrawn.note_undrawn(node)
+        if (
+            inner.depth == place.depth
+            and len(node.children) == 1
+            and not (node.states or node.hidden)
+        ):
+            return node.children[0] if node.children[0].role == "group" else node
         return None if normalise.says_nothing(node, in_view) else node
+
+    def _is_passed_through(self, node: Node, count: int, place: Place) -> bool:
+        is_wrapper = place.in_page and node.role == "group" and count == 1 and not node.name
+        return is_wrapper and place.depth >= _DEEPEST_WRAPPER
 
     async def _is_hidden_by_design(self, ref: Ref, rect: Rect | None, place: Place) -> bool:
         """Pages shrink a checkbox, or put it far to the left, and draw their own beside it."""
         is_tucked_away = not rect or rect.area <= 4 or rect.right < place.clip.x - _FAR_LEFT
+        # Chromium gives one of no size the place of its label, and says only that it does not show.
+        around = place.parent and place.parent.rect
+        is_tucked_away |= bool(
+            rect and around and around.holds(rect.centre) and not place.side_of(rect)
+        )
         if not (is_tucked_away and place.parent_in_view) or place.closed:
             return False
-        return await ref.ask(calls.ROLE) in (Role.CHECK_BOX, Role.RADIO, Role.SWITCH)
+        return await ref.ask(calls.ROLE) in _DRAWN_BY_THE_PAGE
 
     def _may_probe(self, ref: Ref, place: Place) -> bool:
         self._probes_left -= 1
@@ -216,9 +252,11 @@ class Reader:
             return  # Its name is its text.
         text = await hypertext.own_text(node, length or 0, count, self._in_view_only)
         if not node.extent:
-            needs_children = count and (not text or values.EMBEDDED in text)
+            needs_children = hypertext.needs_children(node, text, count)
             children = await self._children(node, count, inner) if needs_children else {}
-            node.children = hypertext.weave(node, text, children)
+            if inner.clipped and node.role not in CONTROLS:
+                node.hint, text = node.hint or text.replace(values.EMBEDDED, "").strip(), ""
+            node.children = await self._weaver.weave(node, text, children)
 
     async def _children(self, node: Node, count: int, inner: Place) -> dict[int, Node]:
         """By index. Also notes on the node what was left out."""
@@ -229,7 +267,9 @@ class Reader:
             inner = inner._replace(closed=False)
         refs = await self._child_refs(node.handle.ref, count, inner)
         visits = [self._visit(ref, inner) for ref in refs.values()]
-        results = [await visits[0]] if len(visits) == 1 else await asyncio.gather(*visits)
+        # A task costs time, but a long chain of plain awaits would overflow the stack.
+        is_direct = len(visits) == 1 and inner.depth < _DEEPEST_WRAPPER
+        results = [await visits[0]] if is_direct else await asyncio.gather(*visits)
         found = dict(zip(refs, results, strict=True))
         children = {i: child for i, child in found.items() if isinstance(child, Node)}
         left_out = {i: child for i, child in found.items() if isinstance(child, str)}

@@ -86,7 +86,14 @@ async def _hides_its_text(node: Node) -> bool:
 async def _span_in_view(node: Node) -> tuple[int, int]:
     handle: Handle = node.handle
     first = last = None
-    if box := node.bounds:
+    box, toolkit = node.bounds, handle.ref.peer.toolkit
+    is_too_long = node.length > toolkit.longest_text_hit_tested
+    if box and handle.in_page and handle.rect and node.role == "group":
+        # A page's text is as tall as its lines, so the share in view is near enough.
+        a_pixel = node.length / handle.rect.height
+        first = int((box.y - handle.rect.y) * a_pixel)
+        return first, min(int((box.bottom - handle.rect.y) * a_pixel), first + 2 * _MOST_IN_VIEW)
+    if box and not is_too_long:
         corners = Point(box.x + 2, box.y + 2), Point(box.right - 3, box.bottom - 3)
         first, last = await handle.ref.ask_all(
             *map(calls.offset_at, map(handle.transform.back, corners))

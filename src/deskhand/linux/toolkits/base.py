@@ -1,5 +1,6 @@
 """What can differ between toolkits. The defaults are what most of them do."""
 
+import math
 from collections.abc import Awaitable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Protocol
@@ -150,6 +151,9 @@ class Toolkit:
 
     has_text_leaves: bool = False
     """A page's node has a child for each run of its text, beside the embedded ones."""
+
+    longest_text_hit_tested: float = math.inf
+    """Of a longer one, it is not asked which character lies at a point."""
 
     toggling_cells_are_checkboxes: bool = True
     """A table cell whose action is "toggle" is drawn as a checkbox."""

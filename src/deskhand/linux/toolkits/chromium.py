@@ -20,6 +20,9 @@ class Chromium(BrowserToolkit):
     why_empty = "it was started without --force-renderer-accessibility, which open_app adds"
     has_text_leaves = True
 
+    # The time grows with the square of the length: 35 s for 100,000 characters.
+    longest_text_hit_tested = 12_000
+
     # It has no EditableText.
     sets_text = "never"
 

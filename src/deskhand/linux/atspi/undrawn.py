@@ -1,0 +1,61 @@
+"""Signs that a part of a page holds more than the page has drawn, and so more than its tree."""
+
+from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi_protocol import calls
+from deskhand.tree.geometry import Rect
+from deskhand.tree.node import COLLECTIONS, ROWS, Node
+
+_FEWEST_ROWS = 3
+# Monaco and Ace draw their text elsewhere, and keep only the lines near the caret in these fields.
+_STAND_INS = frozenset({"inputarea", "native-edit-context", "ace_text-input"})
+_TALLEST_LINE = 60
+_SHORTEST_LINE = 40
+_TALL = 1500
+
+
+async def note_undrawn(node: Node) -> None:
+    """For a node of a page whose content has been read."""
+    if node.role == "entry":
+        if "multiline" in node.states and await _is_part_of_a_text(node):
+            node.unread = "the lines that this editor has not drawn"
+    elif node.role in COLLECTIONS and (missing := await _missing_rows(node)):
+        node.unread = missing
+    elif _is_mostly_empty(node):
+        node.unread = "what this list draws only when it is scrolled to"
+
+
+async def _missing_rows(collection: Node) -> str:
+    inside = list(collection.walk())
+    if any(each.hidden for each in inside):
+        return ""  # Rows that this read left out cannot be counted.
+    drawn = sum(each.role in ROWS for each in inside)
+    facts = await collection.handle.ref.ask(calls.ATTRIBUTES) or {}
+    if facts.get("rowcount") == "-1":
+        return "the rows that are not drawn until they are scrolled to"
+    # Chromium gives a list its items' set size. A list's own is its place among others in Firefox.
+    claims = [facts.get("rowcount"), facts.get("child-item-count", facts.get("setsize"))]
+    total = max((int(claim) for claim in claims if claim and claim.isdecimal()), default=0)
+    return f"{total - drawn} of {total} rows, which are not drawn" if 0 < drawn < total else ""
+
+
+def _is_mostly_empty(node: Node) -> bool:
+    """A virtual list keeps room in its scroller for all the rows that it has not drawn."""
+    handle: Handle = node.handle
+    box, scroller = handle.rect, handle.parent and handle.parent.rect
+    if not (box and scroller and box.height > max(_TALL, 3 * scroller.height)) or node.hidden:
+        return False
+    rows: list[Rect] = [
+        rect for child in node.children if (rect := child.handle and child.handle.rect)
+    ]
+    if len(rows) < _FEWEST_ROWS or box in rows:
+        return False
+    return max(row.bottom for row in rows) - min(row.y for row in rows) < box.height / 2
+
+
+async def _is_part_of_a_text(editor: Node) -> bool:
+    box, text = editor.handle.rect, editor.value or ""
+    most_lines = text.count("\n") + len(text) // _SHORTEST_LINE
+    if box and not editor.extent and box.height > _TALL + most_lines * _TALLEST_LINE:
+        return True
+    facts = await editor.handle.ref.ask(calls.ATTRIBUTES) or {}
+    return not _STAND_INS.isdisjoint(facts.get("class", "").split())

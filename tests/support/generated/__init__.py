@@ -1,0 +1,1 @@
+"""Pages made from a seed, and the check of the tools against what their DOM holds."""
