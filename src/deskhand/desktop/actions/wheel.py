@@ -21,6 +21,14 @@ _SIDES = {
 }
 
 
+def view_of(area: Node) -> Rect | None:
+    """A page's list can be far taller than the box that it scrolls in."""
+    view = area.bounds
+    for holder in area.ancestors() if area.in_document else ():
+        view = (view and holder.bounds and view.overlap(holder.bounds)) or view
+    return view
+
+
 class Wheel:
     def __init__(self, work: Work, area: Node) -> None:
         self.area = area
@@ -28,7 +36,7 @@ class Wheel:
         """A turn left nothing in view of what had been."""
 
         self._work = work
-        self._view = area.bounds or work.window.bounds
+        self._view = view_of(area) or work.window.bounds
         self._pixels_a_notch = _PIXELS_A_NOTCH
         self._is_measured = False
 
@@ -95,7 +103,7 @@ class Wheel:
 
     def _safe_point(self) -> Point:
         """The wheel changes a slider's or a combo box's value, and inner lists swallow it."""
-        box: Rect = self.area.bounds or self._view
+        box = view_of(self.area) or self._view
         around = {self.area, *self.area.ancestors()}
         hazards = [
             node.bounds

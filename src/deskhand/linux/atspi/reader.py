@@ -182,7 +182,8 @@ class Reader:
         if not count or count > long_lists.FEW or bits & State.MANAGES_DESCENDANTS or inner.closed:
             return None
         holder = Node(node.key, "group", handle=node.handle)
-        holder.children = list((await self._children(holder, count, inner)).values())
+        found = (await self._children(holder, count, inner)).values()
+        holder.children = [each for each in found if not each.name.isspace()]
         return holder if holder.children else None
 
     async def _fill_in(self, node: Node, bits: int, count: int, inner: Place) -> None:
