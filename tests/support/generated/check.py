@@ -15,7 +15,7 @@ from support.waiting import eventually
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 _WORD = re.compile(r"[^\W\d_]{6,}")
 # The tab moves on by itself, so no call has waited for the browser to describe the new page.
-_ARRIVAL_SECONDS = 10
+_ARRIVAL_SECONDS = 5
 _UNTOLD = {"firefox": {"transparent"}, "unpiped": {"transparent", "clipped"}}
 """The kinds of invisible text that a route has no means to tell from visible text."""
 
@@ -155,16 +155,19 @@ def _check_controls(page, whole, desktop, site):
         ids = re.findall(rf'^ *(?!row|item)\w+ "{control.name}".*@(\w+)$', whole, re.MULTILINE)
         _require(len(ids) == 1, f"{control.name} has {len(ids)} IDs", whole)
         steps.append({"action": control.action, "elementID": ids[0], "text": control.text})
-    reply = desktop.call("perform_sequence", steps=steps)
-    expected = {control.name: control.text or True for control in page.controls}
-
-    def check_reports():
-        done = {name: value for name, value in site.state.items() if name not in page.documents}
-        _require(done == expected, f"the page reports {done}, not {expected}", reply)
-
-    _patiently(check_reports)
+    # The last on its own, so that it cannot be answered by the late news of a frame.
+    reply = desktop.call("perform_sequence", steps=steps[:-1]) if steps[1:] else ""
+    _patiently(lambda: _check_reports(page, page.controls[:-1], site, reply))
+    reply += desktop.call("perform", **steps[-1])
+    _patiently(lambda: _check_reports(page, page.controls, site, reply))
     untold = [control.news for control in page.controls if control.news not in reply]
     _require(not untold, f"changes are not told: {untold}", reply)
+
+
+def _check_reports(page, controls, site, reply):
+    expected = {control.name: control.text or True for control in controls}
+    done = {name: value for name, value in site.state.items() if name not in page.documents}
+    _require(done == expected, f"the page reports {done}, not {expected}", reply)
 
 
 def _require(condition, fault, reply):
