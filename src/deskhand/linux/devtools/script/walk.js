@@ -110,7 +110,8 @@ export class Walk {
     const space = spaceOf(style, state.around);
     const isWanted = element === this.root || this.path.has(element);
     let fading = hasNoBox ? state.around.fading : fadingOf(element, style, rect, state.around);
-    if (!isEmpty(rect) && sideOf(rect, space.view)) {
+    if (space.sight === GONE && !this.#holdsFloater(element) && !isWanted && !state.isInCode) return;
+    if (space.sight === SEEN && !isEmpty(rect) && sideOf(rect, space.view)) {
       const whole = spread(element, style, rect);
       const side = sideOf(whole, space.view);
       if (side && sideOf(whole, space.reach)) {
