@@ -1,6 +1,7 @@
 """Serves the fixture pages on loopback, and keeps what they send."""
 
 import json
+import mimetypes
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -63,8 +64,9 @@ class Site:
 
             def _answer(self, page):
                 self.send_response(200)
-                kind = "plain" if self.path.endswith(".txt") else "html"
-                self.send_header("Content-Type", f"text/{kind}")
+                self.send_header("Content-Type", mimetypes.guess_type(self.path)[0] or "text/html")
+                if "sandboxed" in self.path:
+                    self.send_header("Content-Security-Policy", "sandbox")
                 self.end_headers()
                 self.wfile.write(page.encode())
 

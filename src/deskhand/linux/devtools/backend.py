@@ -14,12 +14,14 @@ from deskhand.linux.apps import browsers
 from deskhand.linux.devtools.browser import Browser
 from deskhand.linux.devtools.elements import PageElements
 from deskhand.linux.devtools.tab import Tab
+from deskhand.linux.top_levels import Popup
 from deskhand.linux.x11.backend import X11Backend
 
 # A window's title follows its page's after 200 ms, or later on a busy machine.
 _TITLE_LAG_SECONDS = 2
 _BROWSERS_NAME = re.compile(r" [-–—] [^-–—]+$")
 _WINDOW_SECONDS = 20
+_STATUS_HEIGHT = 45
 
 
 class PipedBackend(X11Backend):
@@ -111,6 +113,14 @@ class PipedBackend(X11Backend):
 
         await self._pulse.until(found, _WINDOW_SECONDS)
         return found()
+
+    def _popups(self, window: Window) -> list[Popup]:
+        """Without what only follows the pointer: tooltips, and a link's address at the bottom."""
+        found = super()._popups(window)
+        if not self._is_piped(window):
+            return found
+        edge = window.bounds.bottom - _STATUS_HEIGHT
+        return [each for each in found if not (each.tooltip or each.bounds.y > edge)]
 
     def _is_piped(self, window: Window) -> bool:
         browser = self._browser

@@ -14,7 +14,19 @@ from deskhand.linux.devtools.pipe import Message, Pipe, Refused
 
 _FOLDER = Path(__file__).with_name("script")
 # Each after those whose constants it needs as it loads.
-_MODULES = ("dom", "text", "roles", "watch", "sight", "values", "flow", "clickable", "walk", "act", "main")
+_MODULES = (
+    "dom",
+    "text",
+    "roles",
+    "watch",
+    "sight",
+    "values",
+    "flow",
+    "clickable",
+    "walk",
+    "act",
+    "main",
+)
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;$|^export ", re.MULTILINE)
 _LISTENER_QUESTION = secrets.token_hex(8)
 _WITH_SHADOW_ROOTS = {

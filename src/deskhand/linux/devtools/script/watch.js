@@ -26,6 +26,9 @@ const RESTYLING_MS = 250;
 // A frame that is hidden, or out of view, gets no animation frames.
 const FRAME_MS = 60;
 
+// No timer ever fires in such a document.
+const IS_SANDBOXED = matchMedia("(scripting: none)").matches;
+
 const roots = new Set();
 const floaters = new Set();
 const unsearched = new Set([document]);
@@ -77,7 +80,7 @@ export function noteRead() {
 }
 
 export function changed(ms) {
-  if (hasNews) return true;
+  if (hasNews || IS_SANDBOXED) return hasNews;
   return new Promise((resolve) => {
     waiters.push(resolve);
     setTimeout(() => {
@@ -90,6 +93,7 @@ export function changed(ms) {
 // False if it is still changing after `limitMs`. The longer it has been at work since the input
 // of `ageMs` ago, the longer its pauses are: an app that starts up waits on timers and sockets.
 export async function settle(ageMs, limitMs) {
+  if (IS_SANDBOXED) return true;
   const start = performance.now();
   for (;;) {
     await nextFrame();

@@ -1,0 +1,77 @@
+// Whether an element with no control's role is there to be clicked.
+
+import { isEmpty, lineage } from "./dom.js";
+import { CONTROL } from "./roles.js";
+
+export const NESTED_CONTROL =
+  "a[href], button, input, select, textarea, [role], [tabindex], [onclick], [contenteditable]";
+const TEXT_FIELD =
+  "input:not([type=checkbox], [type=radio], [type=hidden], [type=file]), select, textarea";
+const HOLDER = /^(dialog|table|tree|tabs|toolbar|menubar|alert)$/;
+const TALLEST_FIELD = 64;
+
+// How far above an item a listener may be that takes the clicks of all the items.
+const FARTHEST_DELEGATE = 3;
+
+// `outer` is the style of its parent, and whether it lies in a control.
+export function isClickable(element, role, style, rect, outer) {
+  if (element === document.body || element === document.documentElement) return false;
+  if (style.pointerEvents === "none" || HOLDER.test(role) || element.control) return false;
+  if (isEmpty(rect) && (outer.isInControl || !element.firstChild || style.display === "contents"))
+    return false;
+  const isBare = () =>
+    !element.querySelector("a[href], button, select, input:not([type=checkbox])");
+  if (role === "cell" && isInGrid(element)) return isBare() && !element.querySelector("input");
+  if (outer.isInControl && element.querySelector("slot")) return false;
+  if (outer.isInControl)
+    return element.matches("[title], [aria-label]") && rect.width < 40 ? !role : listens(element);
+  const hasHand = style.cursor === "pointer" && outer.style.cursor !== "pointer";
+  const isDecoration =
+    element.localName === "label" ||
+    element.ariaHidden === "true" ||
+    element.role === "presentation";
+  if (
+    !hasHand &&
+    (isDecoration || !(invites(element) || (role === "item" && isBare() && hasDelegate(element))))
+  )
+    return false;
+  // A field's frame only hands the click on to it.
+  return Boolean(role) || rect.height > TALLEST_FIELD || !element.querySelector(TEXT_FIELD);
+}
+
+function invites(element) {
+  const isHandle =
+    element.tabIndex >= 0 && element.hasAttribute("tabindex") && !element.firstElementChild;
+  return isHandle || element.getAttribute("draggable") === "true" || listens(element);
+}
+
+function hasDelegate(item) {
+  const holders = lineage(item).drop(1).take(FARTHEST_DELEGATE);
+  // Frameworks listen at the top of the page for every click.
+  return (
+    item.hasAttribute("tabindex") ||
+    holders.some((each) => each.parentElement && !each.matches("body, body > *") && listens(each))
+  );
+}
+
+// A wrapper that listens on behalf of the controls in it, or a whole panel, is none itself.
+export function onlyHoldsOthers(record, rect) {
+  const isControls = (parts = []) =>
+    parts.length > 0 &&
+    parts.flat().every((part) => CONTROL.test(part.role) || isControls(part.children));
+  const isPanel = rect.width * rect.height > (innerWidth * innerHeight) / 4;
+  return isControls(record.children) || (isPanel && Boolean(record.name));
+}
+
+function isInGrid(cell) {
+  return lineage(cell).some((each) => /^(tree)?grid$/.test(each.getAttribute("role")));
+}
+
+// Listeners show only in the page's own world, where `listeners.js` answers this event.
+function listens(element) {
+  // From within a closed shadow root, the question would seem to be about its host.
+  for (let root = element.getRootNode(); root.host; root = root.host.getRootNode()) {
+    if (root.mode === "closed") return element.hasAttribute("onclick");
+  }
+  return !element.dispatchEvent(new Event(LISTENER_QUESTION, { cancelable: true, composed: true }));
+}

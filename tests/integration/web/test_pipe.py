@@ -1,0 +1,144 @@
+"""What only the agent's own Chromium has: the DevTools pipe."""
+
+import re
+
+import pytest
+from support.driver import element, window_id
+from support.waiting import eventually
+
+pytestmark = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+
+_PDF = """%PDF-1.1
+1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
+2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
+3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 144]/Contents 4 0 R
+/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
+4 0 obj<</Length 48>>stream
+BT /F1 18 Tf 20 100 Td (Hello invoice 42) Tj ET
+endstream endobj
+trailer<</Root 1 0 R>>
+%%EOF"""
+
+
+@pytest.fixture
+def show(visit, site):
+    def show(body, name="page.html"):
+        head = '<!doctype html><meta charset=utf-8><script src="/report.js"></script>'
+        site.pages[f"/{name}"] = head + body
+        return visit(name)
+
+    return show
+
+
+def test_no_port_is_opened_and_a_page_sees_no_sign_of_us(show, desktop, site):
+    page = show("""<iframe id=clean></iframe><button onclick="
+      const usual = new Set(Object.getOwnPropertyNames(clean.contentWindow));
+      const error = new Error();
+      let isInspected = false;
+      Object.defineProperty(error, 'stack', {get() { isInspected = true }});
+      console.debug(error);
+      report({
+        webdriver: navigator.webdriver, isInspected, isTrusted: event.isTrusted,
+        extra: Object.getOwnPropertyNames(window).filter(name => !usual.has(name)).sort(),
+      })">Check</button>""")
+    desktop.do("click", element(page, "Check"))
+    assert eventually(lambda: site.state) == {
+        "webdriver": False,
+        "isInspected": False,
+        "isTrusted": True,
+        "extra": ["0", "report"],
+    }
+    tables = desktop.shell("cat /proc/net/tcp /proc/net/tcp6 2>/dev/null; true")
+    listening = {row.split()[9] for row in tables.splitlines() if row.split()[3:4] == ["0A"]}
+    held = desktop.shell(f"ls -l /proc/{window_id(page).partition('/')[0]}/fd")
+    assert "socket:" in held
+    assert listening.isdisjoint(re.findall(r"socket:\[(\d+)\]", held))
+
+
+def test_a_page_that_rewrites_the_built_ins_is_read_as_it_shows(show, desktop, site):
+    page = show("""<p>Pay 10</p><form><input name=id aria-label=Code><input name=title>
+      <input name=children></form><button onclick="paid()">Pay</button><script>
+      const send = JSON.stringify;
+      paid = () => fetch('/report', {method: 'POST', body: send({paid: true, at: 1})});
+      JSON.stringify = Array.from = getComputedStyle = () => 'Pay 99';
+      Element.prototype.getBoundingClientRect = Document.prototype.elementFromPoint = null;
+      window.deskhand = {ask: () => '{}'};
+      </script>""")
+    assert 'text "Pay 10"' in page
+    assert 'entry "Code"' in page
+    desktop.do("click", element(page, "Pay"))
+    eventually(lambda: site.state == {"paid": True})
+
+
+def test_a_click_waits_for_the_request_that_it_made(show, desktop, site):
+    page = show("""<button onclick="fetch('/slow').then(() => out.textContent = 'Saved')"
+      onmouseup="out.textContent = 'Saving'">Save</button><p id=out></p>""")
+    reply = desktop.do("click", element(page, "Save"))
+    assert '"Saving"' in reply
+    assert "still changing" in reply
+    site.gate.set()
+    assert '"Saved"' in desktop.call("wait", until="Saved")
+
+
+@pytest.mark.slow
+def test_a_frozen_page_is_named_and_can_be_closed(show, desktop, site):
+    first = show("<title>First</title><p>Still here</p>", "first.html")
+    site.pages["/frozen.html"] = '<button onclick="for (;;);">Freeze</button><button>Other</button>'
+    # Another site, and so another process.
+    page = desktop.call(
+        "open_urls", urls=[site.url("frozen.html").replace("127.0.0.1", "localhost")]
+    )
+    assert "does not respond" in desktop.do("click", element(page, "Freeze")) + desktop.read()
+    desktop.fails("NOT_RESPONDING", "perform", elementID=element(page, "Other"))
+    desktop.do("shortcut", shortcut="ctrl+w")
+    eventually(lambda: "Still here" in desktop.read(windowID=window_id(first)))
+
+
+def test_points_are_right_in_a_zoomed_page_and_a_scaled_frame(show, desktop, site):
+    site.pages["/inner.html"] = """<script src="/report.js"></script><p style="height:90px"></p>
+      <button style="margin-left:150px" ondblclick="report({inner: true})">Inner</button>"""
+    inner = site.url("inner.html").replace("127.0.0.1", "localhost")
+    page = show(f"""<p style="height:200px"></p>
+      <button style="margin-left:400px" ondblclick="report({{outer: true}})">Outer</button>
+      <iframe src="{inner}" style="scale:0.7;border:9px solid;padding:7px"></iframe>""")
+    desktop.do("shortcut", shortcut="ctrl+plus*3")
+    try:
+        for name in ("Outer", "Inner"):
+            desktop.do("double_click", element(page, name))
+        eventually(lambda: site.state == {"outer": True, "inner": True})
+    finally:
+        desktop.do("shortcut", shortcut="ctrl+0")
+
+
+def test_the_browsers_own_controls_are_found_and_worked(show, desktop, site):
+    show("<script>report({[performance.getEntriesByType('navigation')[0].type]: true})</script>Hi")
+    desktop.do("click", element(desktop.read(query="Reload"), "Reload"))
+    eventually(lambda: site.state == {"navigate": True, "reload": True})
+
+
+def test_a_pdf_is_read_and_so_is_the_page_after_it(show, visit, desktop, site):
+    site.pages["/invoice.pdf"] = _PDF
+    visit("invoice.pdf")
+    assert "is there" in desktop.call("wait", until="Hello invoice 42", milliseconds=30_000)
+    assert 'text "After it"' in show("<p>After it</p>")
+
+
+def test_a_page_and_a_frame_that_may_run_no_script_are_read(show, visit, desktop, site):
+    site.pages["/inner.html"] = "<a href=/form.html target=_self>Inside</a>"
+    page = show('<iframe sandbox src="/inner.html"></iframe>')
+    reply = desktop.do("click", element(page, "Inside"))
+    assert 'heading "Sign up"' in reply
+    assert "form.html" not in reply
+    site.pages["/sandboxed.html"] = "<a href=/form.html>Onwards</a>"
+    reply = desktop.do("click", element(visit("sandboxed.html"), "Onwards"))
+    assert '"Email"' in reply
+    assert "still" not in reply
+
+
+def test_a_drop_down_list_that_is_open_offers_its_options(show, desktop, site):
+    page = show("""<select aria-label=Size onchange="report({size: value})">
+      <option>Small<option>Large</select>""")
+    reply = desktop.do("click", element(desktop.do("click", element(page, "Size")), "Large"))
+    assert 'combobox "Size" = "Large"' in reply
+    eventually(lambda: site.state == {"size": "Large"})
+    assert "option" not in desktop.read()
