@@ -27,6 +27,7 @@ _CAUSES = {
     Code.WINDOW_NOT_FOUND: "there is no such window",
     Code.AMBIGUOUS_WINDOW: "several windows match",
     Code.STALE_ELEMENT: "the control has changed or gone",
+    Code.VALUE_CHANGED: "the app changed the value",
     Code.BUSY: "other work holds the window",
     Code.NOT_ACTIONABLE: "the control does not allow it",
     Code.NOT_DELIVERED: "it did not go through",

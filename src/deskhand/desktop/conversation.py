@@ -83,10 +83,19 @@ class Focus(NamedTuple):
     """How many calls had given the window input by then."""
 
 
+class Filled(NamedTuple):
+    text: str
+    shown: str
+    """The field's value once it had taken the text."""
+
+
 class Conversation:
     def __init__(self, windows: list[Window], downloads: Downloads | None = None) -> None:
         self.occupant = Occupant()
         self.focus: dict[int, Focus] = {}
+        self.filled: dict[int, dict[str, Filled]] = {}
+        """By window and element ID, the fields filled since a step last could have sent them."""
+
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""
 

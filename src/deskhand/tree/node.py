@@ -53,7 +53,8 @@ class Node:
     value: str | None = None
     states: set[str] = field(default_factory=set)
     """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, status for a
-    status bar, and unopened for what lies in a closed menu."""
+    status bar, unopened for what lies in a closed menu, and rich for a field that a page made
+    itself."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""

@@ -63,7 +63,7 @@ def test_pointer_actions(visit, desktop, site):
 def test_rich_editor_and_confirm_dialog(visit, desktop, site):
     page = visit("widgets.html")
     assert 'entry "Message" = "Draft one\\ntwo"' in page
-    assert "changed what" not in desktop.do("fill", element(page, "Message"), text="Hi there\nBye")
+    assert "The app" not in desktop.do("fill", element(page, "Message"), text="Hi there\nBye")
     eventually(lambda: site.state.get("message", "").split("\n")[:2] == ["Hi there", "Bye"])
 
     dialog = desktop.do("click", element(page, "Confirm"))

@@ -9,6 +9,7 @@ from deskhand.desktop.actions.keyboard import boxes_from, focus
 from deskhand.desktop.actions.locate import go_to, locate
 from deskhand.desktop.actions.passwords import check_not_the_mask, note_password, note_plain
 from deskhand.desktop.actions.read_back import Reading, did_not_take, judge, read_back, reading
+from deskhand.desktop.actions.recheck import note_filled
 from deskhand.desktop.actions.secrets import enter_secret, not_a_password_field
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.text_entry import replace_text
@@ -46,6 +47,7 @@ async def fill(work: Work, step: Action) -> str:
         return f"Filled {len(boxes)} boxes, from {mention_as_object(node)}"
     else:
         await _fill_field(work, node, step.text)
+        note_filled(work, step.place, step.text)
     return f"Filled {mention_as_object(node)}"
 
 
@@ -72,7 +74,9 @@ async def _fill_field(work: Work, node: Node, text: str) -> None:
 async def _enter(work: Work, node: Node, text: str, before: Reading) -> Reading | None:
     if node.role == "spinbox" and work.controls.actions_only:
         return await _set_number(work, node, text)
-    if "editable" in node.states and node.role != "document":
+    # Chromium calls an editor that is built on EditContext read-only.
+    may_take_paste = "rich" in node.states and work.hands.has_clipboard
+    if may_take_paste or ("editable" in node.states and node.role != "document"):
         return await replace_text(work, node, text, before)
     if node.role == "spinbox" and node.in_document:
         if not text.isprintable():

@@ -10,6 +10,7 @@ from deskhand.desktop.actions import keyboard, mouse
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.locate import check_current
+from deskhand.desktop.actions.recheck import recheck
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
@@ -103,6 +104,7 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
         try:
             with work.apps.failures_explained():
                 done.append(await _act(work, step))
+                work.hands.has_sent = False
                 if number < len(steps):
                     unseen += [] if await effect.seen() else [number]
                     _check_way_is_clear(work)
@@ -137,6 +139,7 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
 
 
 async def _act(work: Work, step: Action) -> str:
+    await recheck(work, step)
     if step.action in ("type", "shortcut") and step.place is None:
         await keyboard.restore_focus(work)
     work.context.desktop.passwords.note_input(work.window, work.snapshot.root)
@@ -195,6 +198,8 @@ class _Effect:
             async with work.hands.aside():
                 work.snapshot, has_loaded = await loaded(work.context, work.snapshot, _LOAD_SECONDS)
             work.remarks += [] if has_loaded else ["The page is still loading."]
+        if self._step.action == "type":
+            await keyboard.check_typed(work, self._step)
         work.context.observer.acted(work.latest)
         return work.has_changed(counting_focus=False) or self._has_other_signs()
 
@@ -253,6 +258,9 @@ async def _explained(work: Work, error: ToolError, ran: int, total: int | None) 
     work.conversation.ids.being_edited = set()
     if total:
         which = {0: "No step ran", 1: "Step 1 ran"}.get(ran, f"Steps 1-{ran} ran")
+        if work.hands.has_sent:
+            landed = f"{ran + 1}'s input landed"
+            which = f"{which}, and step {landed}" if ran else f"Step {landed}"
         cause = f"Stopped at step {ran + 1} of {total}: {error.sentences}"
         advice = " ".join((f"{which}.", *work.remarks))
     changes: list[Part] = []

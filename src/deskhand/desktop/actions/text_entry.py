@@ -136,7 +136,9 @@ def _length(work: Work, node: Node) -> int:
 
 
 def _check_keys_will_do(work: Work, node: Node, text: str) -> None:
-    if hides_its_text(node):
+    # One that is empty and takes no paste may be one that never shows the tree its text.
+    may_hide_it = "rich" in node.states and work.hands.has_clipboard and not node.value
+    if hides_its_text(node) or may_hide_it:
         danger = "this editor could change it, and cannot be read back"
     elif "\n" in text:
         danger = "the key for a line break could send or run something"

@@ -71,6 +71,8 @@ async def load_label(node: Node) -> None:
         if kind == calls.LABELLED_BY and targets:
             node.label_key = tuple(targets[0])
     attributes = attributes or {}
+    if node.role == "entry" and attributes.get("tag") not in (None, "input", "textarea"):
+        node.states.update(("rich", "multiline") if node.handle.in_page else ())
     placeholder = attributes.get("placeholder-text") or attributes.get("placeholder")
     node.hint = " ".join((placeholder or description or "").split())
 

@@ -85,7 +85,9 @@ _TEXT_FIELDS = ("entry", "password", "spinbox", "combobox")
 
 def state_words(word: str, bits: int) -> set[str]:
     states = {name for bit, name in _STATE_WORDS if bits & bit}
-    is_read_only = bits & State.READ_ONLY and bits & State.FOCUSABLE and word == "entry"
+    is_read_only = (
+        bits & State.READ_ONLY and bits & State.FOCUSABLE and word in ("entry", "combobox")
+    )
     if not (bits & (State.ENABLED | State.SENSITIVE) or is_read_only):
         states.add("disabled")
     if bits & State.PRESSED and word in ("toggle", "button"):

@@ -62,6 +62,30 @@ def test_a_long_text_is_read_back_whole(form, desktop, ids):
     assert "after the first 2500 it ends" in message
 
 
+def test_a_changed_value_stops_a_sequence_which_says_that_the_input_landed(form, desktop, ids):
+    form["Name"].accepts = lambda text: text[:2]
+    steps = [{"action": "fill", "elementID": ids("Name"), "text": "Ada"}, {"elementID": ids("OK")}]
+    message = desktop.fails("VALUE_CHANGED", "perform_sequence", steps=steps)
+    assert "Step 1's input landed." in message
+    assert form.had("pressed") == []
+
+
+def test_a_value_that_changes_later_stops_the_next_click_once(form, desktop, ids):
+    desktop.do("fill", ids("Name"), text="Ada")
+    form["Name"].value = "Bob"
+    assert 'now holds "Bob"' in desktop.fails("VALUE_CHANGED", "perform", elementID=ids("OK"))
+    assert form.had("pressed") == []
+    desktop.do("click", ids("OK"))
+    assert form.had("pressed") == ["OK"]
+
+
+def test_what_a_later_key_does_to_a_filled_field_is_meant(form, desktop, ids):
+    desktop.do("fill", ids("Name"), text="Ada")
+    desktop.do("type", ids("Name"), text=" L")
+    desktop.do("click", ids("OK"))
+    assert (form["Name"].value, form.had("pressed")) == ("Ada L", ["OK"])
+
+
 def test_a_slider_takes_only_a_number(form, desktop, ids):
     desktop.do("fill", ids("Volume"), text="40")
     for text in ("loud", "nan"):

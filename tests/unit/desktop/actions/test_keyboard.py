@@ -52,3 +52,14 @@ def test_without_hands_text_is_inserted_and_keys_are_refused(backend, form, desk
     desktop.fails("NOT_DELIVERED", "perform", action="type", text="x")
     desktop.fails("NOT_DELIVERED", "perform", shortcut="enter")
     assert (form["Name"].value, form.events) == ("Ada L", [])
+
+
+def test_a_text_that_the_app_changes_is_told(form, desktop, ids):
+    form["Name"].accepts = lambda text: text.replace("teh", "the")
+    assert "The app changed" not in desktop.do("type", ids("Name"), text="in ")
+    assert 'typed: entry "Name" now holds "in the"' in desktop.do("type", ids("Name"), text="teh")
+
+
+def test_keys_on_a_button_are_not_called_text(form, desktop):
+    form.focus(form["OK"])
+    assert desktop.do("type", text="Ada").startswith('Pressed those keys on button "OK", which')

@@ -1,0 +1,80 @@
+"""Before a step that may send a form: do the fields still hold what was filled?"""
+
+from contextlib import suppress
+
+from deskhand.backend.types import ReadScope
+from deskhand.desktop.action import Action
+from deskhand.desktop.actions.locate import locate
+from deskhand.desktop.actions.read_back import agrees, difference, reading
+from deskhand.desktop.actions.work import Work
+from deskhand.desktop.conversation import Filled
+from deskhand.desktop.read.look import binding_in, look_into
+from deskhand.errors import Code, ToolError
+from deskhand.tree.node import Node
+from deskhand.tree.render import mention
+
+
+def note_filled(work: Work, element_id: str, text: str) -> None:
+    node = work.snapshot.with_id(element_id)
+    if node and node.role != "password" and node.value and not node.extent:
+        filled = work.conversation.filled.setdefault(work.window.number, {})
+        filled[element_id] = Filled(text, node.value)
+
+
+async def recheck(work: Work, step: Action) -> None:
+    """Raises VALUE_CHANGED, once. What the step itself then does to the fields is meant."""
+    by_window, number = work.conversation.filled, work.window.number
+    if isinstance(step.place, str):
+        is_entry = step.action in ("fill", "select", "upload")
+        if is_entry or step.action == "click":
+            by_window.get(number, {}).pop(step.place, None)
+        if is_entry:
+            return
+    if step.action == "hover" or not (filled := by_window.pop(number, None)):
+        return
+    # An app that has taken the last entry by itself, as from a scanner, empties its field.
+    last = next(reversed(filled))
+    if (field := work.snapshot.with_id(last)) and "focused" in field.states:
+        if not field.value:
+            del filled[last]
+        elif step.action == "click" and isinstance(step.place, str):
+            await _leave(work, field, step.place)
+    for element_id, (text, shown) in list(filled.items()):
+        node = await _as_it_is(work, element_id)
+        if node and node.value != shown and not agrees(text, held := await reading(work, node)):
+            del filled[element_id]
+            by_window[number] = filled
+            raise ToolError(
+                Code.VALUE_CHANGED,
+                f"The app has changed what was filled earlier: {mention(node)} "
+                f"{difference(work, node, text, held)}, so this step was not run.",
+                "Fill it again, or repeat this step if that value will do.",
+            )
+
+
+async def _leave(work: Work, field: Node, target_id: str) -> None:
+    """Pages correct a value as the focus leaves it, which would be in the click that sends it."""
+    if not field.in_document or "multiline" in field.states:
+        return
+    button = await locate(work, target_id, enabled=False)
+    if button.role != "button" or not button.in_document or "disabled" in button.states:
+        return
+
+    def has_left() -> bool:
+        now = work.snapshot.with_key(field.key)
+        return not now or "focused" not in now.states
+
+    if await work.controls.focus(button):
+        await work.glance_until(has_left)
+        # Such as a button that clears the field, and shows only while that has the focus.
+        if not work.snapshot.with_id(target_id) and await work.controls.focus(field):
+            await work.glance_until(lambda: work.snapshot.with_id(target_id))
+
+
+async def _as_it_is(work: Work, element_id: str) -> Node | None:
+    if node := work.snapshot.with_id(element_id):
+        return node
+    with suppress(ToolError):
+        binding = binding_in(work.context, work.window, element_id)
+        return (await look_into(work.context, work.snapshot, binding, ReadScope.ALL)).root
+    return None

@@ -1,0 +1,82 @@
+"""Entering values in pages, by every route."""
+
+import pytest
+from support.driver import element
+from support.waiting import eventually
+
+CODE = "if a:\n\tone('ü😀')\n\n    two()"
+
+
+def filling(page, **texts):
+    return [
+        {"action": "fill", "elementID": element(page, name), "text": text}
+        for name, text in texts.items()
+    ]
+
+
+def test_a_form_is_sent_with_the_right_values_or_not_at_all(visit, desktop, site):
+    page = visit("values.html")
+    order = {"elementID": element(page, "Order")}
+    steps = filling(page, Price="25", Town="Bath", Voucher="NEW222", Phone="5551234567", Seats="12")
+    stopped = desktop.fails("VALUE_CHANGED", "perform_sequence", steps=[*steps, order])
+    assert 'step 6 of 6: The app has changed what was filled earlier: entry "Seats"' in stopped
+    assert site.reports == []
+
+    desktop.call("perform_sequence", steps=[order])
+    sent = eventually(lambda: site.state.get("sent"))
+    expected = {"price": "25.00", "town": "Bath", "voucher": "NEW222", "phone": "(555) 123-4567"}
+    assert sent.items() >= {**expected, "seats": "8"}.items()
+
+    desktop.do("type", element(page, "Digit 1"), text="4711")
+    eventually(lambda: site.state.get("code") == "4711")
+
+
+@pytest.mark.slow
+def test_what_a_page_does_to_an_entry_is_told(visit, desktop, site):
+    page = visit("values.html")
+    order = {"elementID": element(page, "Order")}
+    cut = desktop.fails("VALUE_CHANGED", "perform_sequence", steps=filling(page, Initials="ABCD"))
+    assert 'now holds "ABC"' in cut
+    assert "No step ran" not in cut
+    steps = [*filling(page, Repeat="new", Street="Elm Row", Postcode="BA1"), order]
+    assert '"High Street"' in desktop.fails("VALUE_CHANGED", "perform_sequence", steps=steps)
+    assert 'now holds "the"' in desktop.do("type", element(page, "Word"), text="teh")
+    desktop.do("fill", element(page, "Digit 1"), text="0815")
+    desktop.call("perform", **order)
+    eventually(lambda: site.state.get("sent", {}).get("repeat") == "new")
+    assert site.state["code"] == "0815"
+
+
+def test_editors_get_their_text_exactly_and_the_clipboard_is_put_back(
+    visit, desktop, site, browser
+):
+    page = visit("editors.html")
+    desktop.shell("printf before | xclip -selection clipboard &>/dev/null")
+    long = "".join(f"    line {number} {'é' * 33}\n" for number in range(2000))
+    texts = {"Cell": CODE, "Letter": CODE, "Note": "a\tb", "Source": long}
+    texts |= {"Sketch": CODE} if browser != "firefox" else {}  # It has no EditContext.
+    steps = filling(page, **texts)
+    reply = desktop.call("perform_sequence", steps=[*steps, {"elementID": element(page, "Save")}])
+    assert "reformatted" not in reply
+    expected = {name.lower(): text for name, text in texts.items()}
+    eventually(lambda: site.state.items() >= expected.items())
+    assert "ran" not in site.state
+    assert desktop.run("xclip", "-out", "-selection", "clipboard") == "before"
+
+
+@pytest.mark.slow
+def test_editors_that_block_a_paste_or_select_all_are_filled_or_left_alone(visit, desktop, site):
+    page = visit("editors.html")
+    desktop.fails("NOT_DELIVERED", "perform", **filling(page, Exam=CODE)[0])
+    steps = [*filling(page, Kiosk=CODE, Source=""), {"elementID": element(page, "Save")}]
+    desktop.call("perform_sequence", steps=steps)
+    eventually(lambda: site.state.items() >= {"exam": "old", "kiosk": CODE, "source": ""}.items())
+    desktop.call("perform_sequence", steps=[*filling(page, Exam="one line"), steps[-1]])
+    eventually(lambda: site.state["exam"] == "one line")
+
+
+def test_dates_and_times_are_filled_from_iso(visit, desktop, site):
+    page = visit("dates.html")
+    texts = {"Arrival": "2026-02-03", "Dinner": "20:04"}
+    desktop.call("perform_sequence", steps=filling(page, **texts))
+    eventually(lambda: (site.state["arrival"], site.state["dinner"]) == tuple(texts.values()))
