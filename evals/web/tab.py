@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from deskhand import Element, Reply
 from deskhand.text import fold, fold_label
@@ -35,12 +36,11 @@ class Wanted:
 
 
 def _rows(lines: tuple[Element, ...], text: str) -> Iterator[Element]:
-    is_inside = False
-    for line in lines:
-        if line.role == "row":
-            is_inside = text in line.name
-        if is_inside:
-            yield line
+    """The lines of the rows that hold the text, in their own name or in an element's."""
+    starts = [number for number, line in enumerate(lines) if line.role == "row"]
+    for start, end in pairwise([*starts, len(lines)]):
+        if any(text in line.name for line in lines[start:end]):
+            yield from lines[start:end]
 
 
 def click(name: str, roles: str = "button", row: str = "", action: str = "click") -> Move:
