@@ -56,7 +56,7 @@ def write_cell(app: JupyterLab, seed: int) -> Errand:
 
     async def solve(tab: Tab) -> None:
         await tab.until("Cell 1/1")
-        await tab.do(fill("", code), press("ctrl+s"))
+        await tab.do(fill("*", code), press("ctrl+s"))
 
     return Errand(
         address=address,

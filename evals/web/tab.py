@@ -12,7 +12,7 @@ Call = Callable[[str, Mapping[str, object]], Awaitable[Reply]]
 Move = Mapping[str, object]
 """A step of `perform`, with a `Wanted` in place of its element's ID."""
 
-_FIELDS = "entry password spinbox date combobox cell"
+_FIELDS = "entry password spinbox date"
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ def click(name: str, roles: str = "button", row: str = "", action: str = "click"
     return {"action": action, "elementID": Wanted(name, roles, row)}
 
 
-def fill(name: str, text: str, row: str = "") -> Move:
-    return {"action": "fill", "elementID": Wanted(name, _FIELDS, row), "text": text}
+def fill(name: str, text: str) -> Move:
+    return {"action": "fill", "elementID": Wanted(name, _FIELDS), "text": text}
 
 
 def select(name: str, option: str) -> Move:
