@@ -166,7 +166,7 @@ class _Document:
             handle=handle,
         )
         if at := get("at"):
-            node.top_left = self._placement.point(*at)
+            node.top_left = self._placement.point(*at[:2])
         if box := get("box"):
             node.bounds = self._placement.rect(box)
         if extent := get("extent"):

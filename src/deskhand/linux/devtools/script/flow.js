@@ -2,6 +2,8 @@
 
 import { isEmpty, overlap } from "./dom.js";
 
+const SLACK = 10;
+
 // The children of one record. A run of inline ones is an array.
 export class Flow {
   items = [];
@@ -20,6 +22,7 @@ export class Flow {
     if (previous?.role !== "text") this.#push({ id, role: "text", name, ...place.of(rect) });
     else {
       previous.name += name;
+      if (rect) previous.at = [...(previous.at ?? [rect.left, rect.top]).slice(0, 2), rect.bottom];
       previous.box = joined(previous.box, place.of(rect).box);
     }
     if (name.trim()) this.#lastRect = rect;
@@ -39,6 +42,15 @@ export class Flow {
   endLine() {
     if (this.#run?.every((each) => each.role === "text" && !each.name.trim())) this.items.pop();
     this.#run = this.#lastRect = undefined;
+  }
+
+  // Whether its records account for the height of the element that they came from.
+  fills(rect) {
+    const [first, last] = [
+      this.items.flat().find((each) => each.at),
+      this.items.flat().findLast((each) => each.at),
+    ];
+    return Boolean(first) && first.at[1] - rect.top < SLACK && rect.bottom - last.at[2] < SLACK;
   }
 
   // A margin parts two words as a space does.
@@ -73,7 +85,7 @@ export function placeOf(rect, view) {
   if (!rect) return {};
   const part = overlap(rect, view);
   return {
-    at: [rect.left, rect.top],
+    at: [rect.left, rect.top, rect.bottom],
     box: isEmpty(part) ? undefined : [part.left, part.top, part.right, part.bottom],
   };
 }

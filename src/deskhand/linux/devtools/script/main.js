@@ -16,7 +16,7 @@ import { area, closedRoots, nodeOf, numberOf, rectOf } from "./dom.js";
 import { isOpen, tidy } from "./roles.js";
 import { characters, piece, wholeText } from "./text.js";
 import { contentBox, inspected, Walk } from "./walk.js";
-import { changed, noteRead, settle, startWatching, takeAlerts } from "./watch.js";
+import { changed, noteRead, searchAgain, settle, startWatching, takeAlerts } from "./watch.js";
 
 const token = `${Math.random()}`;
 let unknown = [];
@@ -105,5 +105,6 @@ export const api = {
   },
   adopt(root) {
     closedRoots.set(root.host, root);
+    searchAgain(root.host);
   },
 };

@@ -35,7 +35,7 @@ import { holdersOfFloaters, watch } from "./watch.js";
 const DEEPEST = 60;
 const WIDEST_ROW = 40;
 const LARGEST_ICON = 48;
-const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav)$/;
+const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote)$/;
 const COLLECTION = /^(list|listbox|table|tree)$/;
 const PRESSABLE = /^(button|toggle|link|checkbox|radio|tab|menuitem|option)$/;
 
@@ -110,7 +110,8 @@ export class Walk {
     const space = spaceOf(style, state.around);
     const isWanted = element === this.root || this.path.has(element);
     let fading = hasNoBox ? state.around.fading : fadingOf(element, style, rect, state.around);
-    if (space.sight === GONE && !this.#holdsFloater(element) && !isWanted && !state.isInCode) return;
+    if (space.sight === GONE && !this.#holdsFloater(element) && !isWanted && !state.isInCode)
+      return;
     if (space.sight === SEEN && !isEmpty(rect) && sideOf(rect, space.view)) {
       const whole = spread(element, style, rect);
       const side = sideOf(whole, space.view);
@@ -145,10 +146,11 @@ export class Walk {
       isInCode: state.isInCode || element.matches(`${CODE_EDITOR}, .cm-editor`),
     };
     if (!isInline) inner.isShort = rect.height < innerHeight;
-    this.#noteHost(element, rect);
+    if (shadowOf(element)) watch(shadowOf(element));
     const record = this.#record(element, style, rect, sight, space, state);
     if (!record && element !== this.root && (isInline || state.depth > DEEPEST)) {
       if (!isInline) flow.endLine();
+      this.#suspect(element, rect);
       this.#content(element, flow, inner);
       return isInline ? undefined : flow.endLine();
     }
@@ -172,12 +174,12 @@ export class Walk {
     if (/\s$/.test(text)) flow.addText(`${record.id}>`, " ", undefined, this.#place(state));
   }
 
-  #noteHost(element, rect) {
-    const root = shadowOf(element);
-    if (root) return watch(root);
-    const isBare = !element.firstChild && !isEmpty(rect);
-    const mayHost = MAY_HOST.test(element.localName) && (isBare || element.localName.includes("-"));
-    if (mayHost && !inspected.has(element)) this.unknown.push(element);
+  // Asking about every element would double the time of a read, so only the likely ones.
+  #suspect(element, rect, flow) {
+    if (shadowOf(element) || inspected.has(element) || !MAY_HOST.test(element.localName)) return;
+    const isUnexplained = flow ? !flow.hidden.size && !flow.fills(rect) : !element.firstChild;
+    if (element.localName.includes("-") || (isUnexplained && !isEmpty(rect)))
+      this.unknown.push(element);
   }
 
   // What the element is by itself. Undefined if it only wraps its content.
@@ -270,6 +272,7 @@ export class Walk {
       });
       flow.endLine();
     }
+    this.#suspect(element, rect, flow);
     item.children =
       role === "row" ? this.#aligned(element, flow.items) : inDrawnOrder(element, flow.items);
     item.hidden = [...flow.hidden];

@@ -133,6 +133,10 @@ function isFloating(style) {
   return style?.position === "fixed" || style?.position === "absolute";
 }
 
+export function searchAgain(element) {
+  unsearched.add(element);
+}
+
 // Those that hold something which floats into view, though they may lie far outside it themselves.
 export function holdersOfFloaters(isInView) {
   const searched = new Set(unsearched);
