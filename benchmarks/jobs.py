@@ -32,8 +32,6 @@ _LINE = re.compile(
     r"(?: [(\[].*?)?(?:@(?P<id>\w+))?$",
     re.MULTILINE,
 )
-_ROW = re.compile(rf'^([+~ ]*row)((?:{_QUOTED}|[^":\n])*): (.*)$', re.MULTILINE)
-_IN_ROW = re.compile(rf"([a-z]+ ?)?({_QUOTED})?( = {_QUOTED})?(?: ?[(\[].*?[)\]])*(@\w+)?")
 
 
 def measure(
@@ -135,15 +133,6 @@ def _judge(errand: Errand) -> None:
     errand.check()
 
 
-def _spread_row(row: re.Match[str]) -> str:
-    """With a line for each control, after one that is named by all the row's texts."""
-    parts = [part for part in _IN_ROW.finditer(row[3]) if part[2] or part[4]]
-    name = " | ".join(json.loads(part[2]) for part in parts if part[2])
-    controls = [part[0] if part[1] else f"cell {part[0]}" for part in parts if part[4]]
-    own_id = re.search(r"@\w+$", row[2])
-    return "\n".join((f"{row[1]} {json.dumps(name)}{own_id[0] if own_id else ''}", *controls))
-
-
 def _as_reply(text: str) -> Reply:
     """MCP carries only the text, so the elements come from its lines, as for a model."""
     elements = (
@@ -155,6 +144,6 @@ def _as_reply(text: str) -> Reply:
             id=line["id"] or "",
             change="",
         )
-        for line in _LINE.finditer(_ROW.sub(_spread_row, text))
+        for line in _LINE.finditer(text)
     )
     return Reply(text, elements=tuple(elements))

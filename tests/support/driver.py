@@ -31,22 +31,11 @@ CALLS_ON_A_WINDOW = [
 
 
 def element(text, name, role=r"\w+", nth=0):
-    """The ID of the element with this name, on a line of its own or in a row's."""
+    """The ID on the line with this name."""
     named = " " + re.escape(json.dumps(name, ensure_ascii=False)) if name else r'\b(?! ")'
-    lines = "\n".join(part for line in text.split("\n") for part in _parts(line))
-    found = re.findall(rf"^[+~ ]*{role}{named}.*@(\w+)$", lines, re.MULTILINE)
+    found = re.findall(rf"^[+~ ]*{role}{named}.*@(\w+)$", text, re.MULTILINE)
     assert len(found) > nth, f"no {role} {name!r} in:\n{text}"
     return found[nth]
-
-
-def _parts(line):
-    """A row's line, cut into its elements. A cell's text has no role before it."""
-    quoted = r'"(?:[^"\\]|\\.)*"'
-    if not (row := re.match(rf'([+~ ]*row(?:{quoted}|[^":])*): (.*)', line)):
-        return [line]
-    one = rf"(?:\w+ ?)?(?:{quoted})?(?: = {quoted})?(?: \([^)]*\))?(?: ?\[[^]]*\])?@\w+"
-    parts = [each for each in re.findall(rf"({one})|{quoted}", row[2]) if each]
-    return [row[1], *(f"cell {part}" if part[0] == '"' else part for part in parts)]
 
 
 def window_id(text):

@@ -41,7 +41,6 @@ def _element(line: Line) -> Element:
 class Read(NamedTuple):
     window: Window
     parts: Sequence["Part"]
-    is_page: bool = False
 
 
 class MissingTree(NamedTuple):
@@ -136,7 +135,6 @@ class _Writer:
         self.image: bytes | None = None
         self.lacks_tree = False
         self._scrub = scrub
-        self._new_target: Window | None = None
 
     def lines(self, parts: Sequence[Part]) -> Iterator[str]:
         for part in parts:
@@ -147,11 +145,8 @@ class _Writer:
                 case str():
                     self.notes.append(self._scrub(part))
                     yield self.notes[-1]
-                case Read(window, inner, is_page):
-                    header = self._header(window)
-                    yield "<activeAppContext>"
-                    # Pages have long titles, and the lines on a new target gave it twice.
-                    yield from () if is_page and window == self._new_target else (header,)
+                case Read(window, inner):
+                    yield from ("<activeAppContext>", self._header(window))
                     yield from self.lines(inner)
                     yield "</activeAppContext>"
                 case MissingTree(reason, advice):
@@ -167,7 +162,6 @@ class _Writer:
                 case WindowNews(window, event):
                     yield f"Window {event}: {self._header(window, event)}"
                 case NewTarget(window):
-                    self._new_target = window
                     yield f"Target window: {escape(window.app.name)} - {escape(window.title)}"
                     yield from _window_ids(window)
                 case BackIn(window):

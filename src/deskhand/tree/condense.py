@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from deskhand.text import fold, quote
-from deskhand.tree.node import COLLECTIONS, Node
-from deskhand.tree.outline import LONGEST_LINE, Line
+from deskhand.text import fold
+from deskhand.tree.node import SHOWN_STATES, Node
+from deskhand.tree.outline import Line
 from deskhand.tree.render import render, render_flat
 
 T = TypeVar("T")
 
 _BUTTONS = ("button", "toggle")
-_NEEDS_ITS_OWN_LINES = COLLECTIONS | {"row", "document", "dialog"}
+_LABELS_SPELLED_OUT = 3
+_MOST_CELLS = 30
+_CELLS_LEFT_OUT = "Each cell has an ID too: query for a text of its row."
 
 
 class Passage(NamedTuple):
@@ -28,7 +30,7 @@ def condense(items: Iterable[Line | T]) -> list[Line | Passage | T]:
     for are_lines, group in itertools.groupby(items, lambda item: isinstance(item, Line)):
         run = list(group)
         lines = [item for item in run if isinstance(item, Line)]
-        condensed += _with_rows_joined(without_wrappers(lines)) if are_lines else run
+        condensed += _with_short_rows(without_wrappers(lines)) if are_lines else run
     return condensed
 
 
@@ -68,70 +70,52 @@ def _is_layer_of_button(node: Node) -> bool:
     return len(buttons) == 1 and bool(node.name) and buttons[0].name == node.name
 
 
-def _with_rows_joined(lines: list[Line]) -> list[Line | Passage]:
-    joined: list[Line | Passage] = []
-    wordings: dict[Node | None, set[str]] = {}
-    index = 0
-    while index < len(lines):
-        row, end = lines[index], index + 1
-        passage = None
-        if row.node.role == "row" and row.node.in_document:
-            branch = lines[index : end_of_branch(lines, index)]
-            passage = _join_row(branch, wordings.setdefault(row.node.parent, set()))
-            end = index + len(branch) if passage else end
-        joined.append(passage or row)
-        index = end
-    return joined
-
-
-def _join_row(branch: list[Line], wordings: set[str]) -> Passage | None:
-    """`wordings` are the labels that earlier rows of its table spelled out."""
-    row, *inner = branch
-    cells = [child for child in row.node.children if child.role == "cell"]
-    by_cell: dict[Node | None, list[Line]] = {cell: [] for cell in cells}
-    for line in inner:
+def _with_short_rows(lines: list[Line]) -> list[Line | Passage]:
+    """Every control keeps a line of its own, with its ID at the end, which programs rely on."""
+    rows = [line.node for line in lines if line.node.role == "row" and line.node.in_document]
+    spare = {line.node for line in lines if _only_repeats_row(line)} if rows else set()
+    spare = spare if len(spare) > _MOST_CELLS else set()
+    shortened: list[Line | Passage] = []
+    wordings: dict[Node | None, list[str]] = {}
+    for line in lines:
         node = line.node
-        cell = next((each for each in (node, *node.ancestors()) if each in by_cell), None)
-        if not cell or node.role in _NEEDS_ITS_OWN_LINES or node.extent or line.mark != row.mark:
-            return None
-        by_cell[cell].append(line)
-    if not inner or sum(len(cell.name) for cell in cells) > LONGEST_LINE:
-        return None
-
-    parts: list[str] = []
-    for is_plain, group in itertools.groupby(cells, lambda cell: not by_cell[cell]):
-        if is_plain:
-            parts.append(quote(" | ".join(cell.name for cell in group)))
+        if node in spare or (rows and _only_wraps_controls(node)):
             continue
-        for cell in group:
-            others = [each.name for each in cells if each is not cell]
-            controls = [_in_row(line, cell, others, wordings) for line in by_cell[cell]]
-            said = [text for e in by_cell[cell] for text in (e.node.name, e.node.value or "")]
-            text = [quote(cell.name)] if _says_more(cell.name, said) else []
-            parts.append(" ".join((*text, *controls)))
-    own_name = row.node.name if _says_more(row.node.name, [cell.name for cell in cells]) else ""
-    head = render_flat(replace(row, node=replace(row.node, name=own_name)))
-    return Passage(f"{indent(row)}{head}: {' | '.join(parts)}", tuple(branch))
+        row = _row_of(node) if rows else None
+        if row and line.depth and node.parent and _only_wraps_controls(node.parent):
+            line = replace(line, depth=line.depth - 1)
+        if row and _is_ticked_like_the_others(node, row, wordings.setdefault(row.parent, [])):
+            shortened.append(Passage(render(replace(line, node=replace(node, name=""))), (line,)))
+        else:
+            shortened.append(line)
+    return [*shortened, Passage(_CELLS_LEFT_OUT, ())] if spare else shortened
 
 
-def _in_row(line: Line, cell: Node, others: list[str], wordings: set[str]) -> str:
+def _row_of(node: Node) -> Node | None:
+    return next((each for each in node.ancestors() if each.role == "row"), None)
+
+
+def _only_repeats_row(line: Line) -> bool:
     node = line.node
-    if node.role == "cell":
-        return render_flat(line).removeprefix("cell ") if node.name else render_flat(line)
-    # "Select Alice", "Select Bob": after the first, such a label only repeats its row.
-    repeated = max((text for text in others if text and text in node.name), key=len, default="")
-    if repeated and repeated != node.name and node.role == "checkbox" and cell.parent:
-        wording = node.name.replace(repeated, "")
-        is_only_one = sum(each.role == "checkbox" for each in cell.parent.walk()) == 1
-        if is_only_one and wordings == {wording}:
-            return render_flat(replace(line, node=replace(node, name="")))
-        wordings.clear()
-        wordings.add(wording)
-    return render_flat(line)
+    if node.role != "cell" or line.mark == "~ " or not (row := _row_of(node)):
+        return False
+    is_plain = node.states.isdisjoint(SHOWN_STATES) and not _holds_controls(node)
+    return is_plain and node.name in row.name
 
 
-def _says_more(text: str, parts: list[str]) -> bool:
-    rest = fold(text)
-    for part in sorted(map(fold, parts), key=len, reverse=True):
-        rest = rest.replace(part, "", 1)
-    return bool(rest.strip(" |:"))
+def _only_wraps_controls(node: Node) -> bool:
+    return node.role == "cell" and node.actionable and not node.name and _holds_controls(node)
+
+
+def _holds_controls(node: Node) -> bool:
+    return any(each.actionable for each in node.walk() if each is not node)
+
+
+def _is_ticked_like_the_others(node: Node, row: Node, wordings: list[str]) -> bool:
+    """After the first few, labels such as "Select Alice" only repeat their rows."""
+    if node.role != "checkbox" or sum(each.role == "checkbox" for each in row.walk()) > 1:
+        return False
+    texts = (each.name for each in row.walk() if each is not node and each is not row)
+    repeated = max((text for text in texts if text in node.name), key=len, default="")
+    wordings.append(node.name.replace(repeated, ""))
+    return wordings[-_LABELS_SPELLED_OUT - 1 :].count(wordings[-1]) > _LABELS_SPELLED_OUT

@@ -12,9 +12,9 @@ from deskhand.errors import ToolError
 def test_a_page_is_told_briefly_and_its_changes_in_full(visit, desktop, site):
     page = visit("office.html")
     assert f'document = "{site.url("office.html")}"' in page
-    assert page.count("Office") <= 2
+    assert page.partition("<activeAppContext>")[2].count("Office") == 1
     assert "Reload" not in page
-    assert re.search(r'row: "Bea" \| entry "Count" = "1"@\w+ \| "new" \| button "Pay"@', page)
+    assert re.search(r'row "Bea \|.*new.*\n +entry "Count" = "1"@\w+\n +button "Pay"@', page)
 
     moved = desktop.do("click", element(page, "Finish"))
     assert '~ text "Water the plants" (moved to after heading "Closed")' in moved

@@ -74,7 +74,7 @@ async def present(context: Context, snapshot: Snapshot, *, is_change: bool = Fal
         context.note_focus(snapshot)
     listing = Listing(snapshot.window, tuple(lines), unread=unread_parts(snapshot.root))
     shown = await _page(context, listing, _remarks(snapshot))
-    return [shown._replace(is_page=bool(view)), *await guidance.for_first_read(context, snapshot)]
+    return [shown, *await guidance.for_first_read(context, snapshot)]
 
 
 def unread_parts(root: Node) -> tuple[str, ...]:
@@ -117,7 +117,9 @@ async def _read_beyond_view(
     remarks = []
     if any("unopened" in line.node.states for line in lines):
         remarks.append("Items with no ID are in closed menus: choose them with the select action.")
-    listing = Listing(window, paging.with_rests(lines, block), search, unread_parts(snapshot.root))
+    listing = Listing(
+        snapshot.window, paging.with_rests(lines, block), search, unread_parts(snapshot.root)
+    )
     shown = await _page(context, listing, remarks)
     return [shown, *await guidance.for_first_read(context, snapshot)]
 

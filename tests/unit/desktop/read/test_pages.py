@@ -62,18 +62,30 @@ def test_an_app_made_of_pages_keeps_its_toolbar(form, desktop):
     assert element(desktop.read(), "Reply")
 
 
-def test_a_row_takes_one_line_and_keeps_its_elements(tab, desktop):
-    rows = [
-        row(Widget("checkbox", f"Pick {name}"), link(name, ""), "", "due", entry("Count", "2"))
-        for name in ("Ann", "Bea")
-    ]
+def test_a_long_tables_checkboxes_do_not_repeat_their_rows(tab, desktop):
+    names = ("Ann", "Bea", "Cy", "Di")
+    rows = [row(Widget("checkbox", f"Pick {name}"), link(name, ""), "due") for name in names]
     show(tab, "orders", Widget("list", children=rows))
     reply = desktop.send("read_screen_ax", {})
-    assert 'row: checkbox "Pick Ann"@PickAnn | link "Ann"@Ann | " | due" | entry' in reply.text
-    assert 'row: checkbox@PickBea | link "Bea"@Bea | " | due" | entry "Count" = "2"@' in reply.text
-    assert [each.name for each in reply.elements if each.id == "PickBea"] == ["Pick Bea"]
-    desktop.do("click", "PickBea")
-    assert tab.had("pressed") == ["Pick Bea"]
+    assert '    checkbox "Pick Cy"@PickCy\n    link "Cy"@Cy\n' in reply.text
+    assert '    checkbox@PickDi\n    link "Di"@Di\n' in reply.text
+    assert [each.name for each in reply.elements if each.id == "PickDi"] == ["Pick Di"]
+    desktop.do("click", "PickDi")
+    assert tab.had("pressed") == ["Pick Di"]
+
+
+def test_a_big_grid_takes_a_line_a_row_and_gives_its_cells_by_query(tab, desktop):
+    def cells(number):
+        return [Widget("cell", f"{each}-{number}", states={"clickable"}) for each in "ABCD"]
+
+    rows = [Widget("row", children=cells(number)) for number in range(8)]
+    show(tab, "stock", Widget("list", children=rows))
+    page = desktop.read()
+    assert (
+        '  row "A-6 | B-6 | C-6 | D-6"\n  row "A-7 | B-7 | C-7 | D-7"\nEach cell has an ID' in page
+    )
+    desktop.do("click", element(desktop.read(query="A-6"), "C-6", "cell"))
+    assert tab.had("pressed") == ["C-6"]
 
 
 def test_a_button_stands_for_its_layers(tab, desktop):

@@ -29,10 +29,13 @@ import {
 } from "./sight.js";
 import { CODE_DRAWING, CODE_EDITOR, generatedText, LONG_TEXT, partOf, shown } from "./text.js";
 import { codeEditorOf, columnsOf, heldBy, optionsOf, ordinalOf, undrawnIn } from "./values.js";
-import { holdersOfFloaters, watch } from "./watch.js";
+import { floatingElements, watch } from "./watch.js";
 
 // Below this depth, plain wrappers add their content to the one around them.
 const DEEPEST = 60;
+const NOWHERE = "nowhere";
+// Pages put these far off the screen, and draw their own.
+const TUCKED_AWAY = "[type=checkbox], [type=radio], [type=file], [role=combobox], :focus";
 const WIDEST_ROW = 40;
 const LARGEST_ICON = 48;
 const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote)$/;
@@ -47,6 +50,7 @@ export class Walk {
   #labels = new Labels();
   #focused = focusedElement();
   #columns = new Map();
+  #floaters;
   #floaterHolders;
   #found;
 
@@ -87,11 +91,13 @@ export class Walk {
     };
   }
 
+  // What floats into view may belong to something that lies far outside it.
   #holdsFloater(element) {
-    this.#floaterHolders ??= holdersOfFloaters((each) => {
+    this.#floaters ??= floatingElements().filter((each) => {
       const rect = rectOf(each);
       return !isEmpty(rect) && !sideOf(rect, this.view);
     });
+    this.#floaterHolders ??= new Set(this.#floaters.flatMap((each) => [...lineage(each).drop(1)]));
     return this.#floaterHolders.has(element);
   }
 
@@ -108,34 +114,26 @@ export class Walk {
       (/^(inline|ruby)/.test(style.display) &&
         !(element.ownerSVGElement && element.localName !== "tspan"));
     const space = spaceOf(style, state.around);
-    const isWanted = element === this.root || this.path.has(element);
     let fading = hasNoBox ? state.around.fading : fadingOf(element, style, rect, state.around);
-    if (space.sight === GONE && !this.#holdsFloater(element) && !isWanted && !state.isInCode)
-      return;
-    if (space.sight === SEEN && !isEmpty(rect) && sideOf(rect, space.view)) {
-      const whole = spread(element, style, rect);
-      const side = sideOf(whole, space.view);
-      if (side && sideOf(whole, space.reach)) {
-        const isTucked =
-          element.matches("[type=checkbox], [type=radio], [type=file], [role=combobox], :focus") ||
-          codeEditorOf(element);
-        if (isTucked) fading = Math.max(fading, PINHOLE);
-        else if (!this.#holdsFloater(element)) return;
-      } else if (
-        side &&
-        this.#leavesOut(side, style, state) &&
-        !isWanted &&
-        !this.#holdsFloater(element)
-      ) {
-        if (
-          Math.max(fading, space.sight) === SEEN &&
-          style.visibility === "visible" &&
-          hasContent(element)
-        )
-          flow.hidden.add(side);
-        return isInline ? undefined : flow.endLine();
-      }
+    let side = this.#sideLeftOut(element, style, rect, space, state);
+    if (
+      side === NOWHERE &&
+      space.sight !== GONE &&
+      (element.matches(TUCKED_AWAY) || codeEditorOf(element))
+    ) {
+      [side, fading] = [undefined, Math.max(fading, PINHOLE)];
     }
+    if (
+      side &&
+      side !== NOWHERE &&
+      fading === SEEN &&
+      style.visibility === "visible" &&
+      hasContent(element)
+    ) {
+      flow.hidden.add(side);
+    }
+    if (side && !this.#holdsFloater(element))
+      return isInline || side === NOWHERE ? undefined : flow.endLine();
     if (fading === GONE) return;
     const sight = style.visibility === "visible" ? Math.max(fading, space.sight) : GONE;
     const around = hasNoBox ? state.around : within(element, style, rect, state.around, fading);
@@ -145,7 +143,8 @@ export class Walk {
       style,
       isInCode: state.isInCode || element.matches(`${CODE_EDITOR}, .cm-editor`),
     };
-    if (!isInline) inner.isShort = rect.height < innerHeight;
+    if (!isInline || side) inner.isShort = !side && rect.height < innerHeight;
+    if (side) inner.isInRow = false;
     if (shadowOf(element)) watch(shadowOf(element));
     const record = this.#record(element, style, rect, sight, space, state);
     if (!record && element !== this.root && (isInline || state.depth > DEEPEST)) {
@@ -156,9 +155,21 @@ export class Walk {
     }
     const item = this.#finished(element, record ?? { role: "group" }, rect, space, inner);
     if (element === this.root) this.#found = item;
+    if (side && item?.id === numberOf(element) && !item.children?.length) return;
     if (item && isInline) this.#addInline(element, item, rect, flow, inner);
     else if (item) flow.addBlock(item);
     else if (!isInline && /^(static|relative)$/.test(style.position)) flow.endLine();
+  }
+
+  // NOWHERE if no scrolling would show it.
+  #sideLeftOut(element, style, rect, space, state) {
+    if (element === this.root || this.path.has(element)) return undefined;
+    if (space.sight === GONE && !state.isInCode) return NOWHERE;
+    if (space.sight !== SEEN || isEmpty(rect) || !sideOf(rect, space.view)) return undefined;
+    const whole = spread(element, style, rect);
+    const side = sideOf(whole, space.view);
+    if (side && sideOf(whole, space.reach)) return NOWHERE;
+    return side && this.#leavesOut(side, style, state) ? side : undefined;
   }
 
   // A sentence or a row that is partly in view is read whole.
@@ -274,7 +285,9 @@ export class Walk {
     }
     this.#suspect(element, rect, flow);
     item.children =
-      role === "row" ? this.#aligned(element, flow.items) : inDrawnOrder(element, flow.items);
+      role === "row"
+        ? this.#aligned(element, flow.items.flatMap(cellsIn))
+        : inDrawnOrder(element, flow.items);
     item.hidden = [...flow.hidden];
     item.unread ??= COLLECTION.test(role) ? undrawnIn(element, role) : undefined;
     if (scrolls && !this.inViewOnly)
@@ -376,7 +389,7 @@ export class Walk {
 
   // Children before and after the run in view that stick to the view, or hold what floats into it.
   #strays(element, children, start, end) {
-    const holders = this.#holdsFloater(element) ? [...this.#floaterHolders] : [];
+    const holders = this.#holdsFloater(element) ? [...this.#floaterHolders, ...this.#floaters] : [];
     const strays = new Set([
       element.firstElementChild,
       ...holders.filter((each) => each.parentNode === element),
@@ -415,6 +428,13 @@ export class Walk {
       keepsSpaces: style.whiteSpaceCollapse !== "collapse",
     };
   }
+}
+
+// Grids wrap their pinned and their scrolling columns.
+function cellsIn(item) {
+  const isWrapper = item.role === "group" && !item.name && !item.states?.length;
+  const cells = isWrapper ? item.children.flatMap(cellsIn) : [];
+  return cells.some((each) => each.role === "cell") ? cells : [item];
 }
 
 function isLegible(style) {

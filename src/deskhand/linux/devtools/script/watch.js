@@ -137,8 +137,8 @@ export function searchAgain(element) {
   unsearched.add(element);
 }
 
-// Those that hold something which floats into view, though they may lie far outside it themselves.
-export function holdersOfFloaters(isInView) {
+// The whole page is searched once, and after that only what has changed.
+export function floatingElements() {
   const searched = new Set(unsearched);
   const search = (holder) => {
     for (const element of [holder, ...holder.querySelectorAll("*")]) {
@@ -153,15 +153,9 @@ export function holdersOfFloaters(isInView) {
     if (holder.isConnected && !(above && lineage(above).some((each) => searched.has(each))))
       search(holder);
   }
-  const holders = new Set();
-  for (const element of floaters) {
-    if (!element.isConnected) floaters.delete(element);
-    else if (isInView(element)) for (const each of lineage(element)) holders.add(each);
-  }
-  for (const element of document.querySelectorAll("dialog[open]")) {
-    for (const each of lineage(element)) holders.add(each);
-  }
-  return holders;
+  for (const dialog of document.querySelectorAll("dialog[open]")) floaters.add(dialog);
+  for (const element of floaters) if (!element.isConnected) floaters.delete(element);
+  return [...floaters];
 }
 
 const stirred = new Set();
