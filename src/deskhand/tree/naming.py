@@ -1,7 +1,7 @@
 """Gives each control the name that a person would call it by."""
 
 import itertools
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from deskhand.text import fold_label
 from deskhand.tree.node import COLLECTIONS, CONTROLS, FIELDS, PRESSABLE, ROWS, Node
@@ -90,7 +90,23 @@ def _content(node: Node) -> str:
         # Blank cells keep the others in their columns, except icons that begin a selectable row.
         text = " | ".join(cell.name for cell in cells).rstrip("| ")
         return text.lstrip("| ") if "selectable" in node.states else text
-    return " ".join(node.texts())
+    return " ".join(_said_in(node) if node.role in ("cell", "item") else node.texts())
+
+
+def _said_in(node: Node) -> list[str]:
+    """With the links that stand before or among its texts, so that all is said in order."""
+    parts = list(_spoken_parts(node))
+    while node.role == "item" and parts and parts[-1].role == "link":
+        parts.pop()
+    return [part.name for part in parts]
+
+
+def _spoken_parts(node: Node) -> Iterator[Node]:
+    for child in node.children:
+        if child.name and child.role in ("text", "heading", "image", "cell", "link", "clickable"):
+            yield child
+        elif child.role not in CONTROLS and child.role not in ROWS | COLLECTIONS:
+            yield from _spoken_parts(child)
 
 
 def _chosen_text(combobox: Node) -> str | None:

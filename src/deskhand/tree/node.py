@@ -98,6 +98,11 @@ class Node:
     def in_document(self) -> bool:
         return any(each.role == "document" for each in self.ancestors())
 
+    @property
+    def is_asking(self) -> bool:
+        """Whether a browser's own dialog is in this window, such as for an alert or a password."""
+        return any(each.role == "dialog" and not each.in_document for each in self.walk())
+
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""
         pending = [self]

@@ -63,7 +63,7 @@ def _text_entries(node: Node) -> list[_Entry]:
     text = node.name
     links = [entry for child in node.children if child.actionable for entry in _entries(child)]
     if len(text) <= LONGEST_LINE:
-        return [_Entry(node, links)] if text or node.value else []
+        return [_Entry(node, links)] if text or node.value or node.extent else []
     pieces = [
         _Entry(replace(node, key=(node.key, start), name=text[start : start + LONGEST_LINE]))
         for start in range(0, len(text), LONGEST_LINE)

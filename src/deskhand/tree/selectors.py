@@ -58,8 +58,11 @@ class Spot:
         """A row also goes by each of its cells, since the others hold sizes and dates."""
         node = self.node
         names = [node.name, *(node.texts() if node.role in ROWS else ())]
-        if node.role in (*ROWS, "clickable") and (runs := runs_in(node)) != node.texts():
+        if node.role in (*ROWS, "clickable") and any(
+            e.actionable for e in node.walk() if e is not node
+        ):
             # A routine may name it by its words without their links.
+            runs = runs_in(node)
             names += [" ".join(runs), *(runs if node.role in ROWS else ())]
         return names
 

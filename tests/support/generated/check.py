@@ -99,6 +99,10 @@ def _truth(reports, path):
 
 def _check_whole(page, truth, route, desktop):
     whole = reply = desktop.read(scope="all")
+    if route == "unpiped" and "a frame that is not drawn" in whole:
+        desktop.call("scroll", pages=30)
+        desktop.call("scroll", pages=30, direction="up")
+        whole = reply = desktop.read(scope="all")
     while cursor := re.search(r'cursor "(\w+)"', reply):
         whole += "\n" + (reply := desktop.read(cursor=cursor[1]))
     _require(f'document "{page.title}"' in whole, "the page is not there", whole)

@@ -61,6 +61,14 @@ def test_an_item_or_a_row_says_its_sentence_once():
     assert shown(row) == ['row "7 | See the terms before you pay."', link]
 
 
+def test_a_link_on_its_own_keeps_its_place_in_an_item_or_a_row():
+    item = node("item", children=[node("link", "Title"), node("text", "Story")])
+    assert shown(item) == ['item "Title Story"', '  link "Title"']
+    assert len(find_exactly(Description("item", "Story"), spots_in(*read(item)), {})) == 1
+    row = node("row", children=[holding("cell", ("link", "Ann")), holding("cell", "7")])
+    assert shown(row) == ['row "Ann | 7"', '  link "Ann"']
+
+
 def test_a_query_finds_a_phrase_across_a_link():
     _, lines = read(holding("group", *SEE), *(holding("group", "Other") for _ in range(9)))
     found = Search("terms before").filter(lines)

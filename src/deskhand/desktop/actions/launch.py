@@ -58,11 +58,10 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
     while True:
         snapshot, is_done = await loaded(context, snapshot, _LOAD_SECONDS)
         address = snapshot.tree and await snapshot.tree.page_address(snapshot.root)
+        is_new = _pages(snapshot) - old_pages and address and not address.startswith("about:blank")
         if not is_done:
             remark = f"The page is still loading after {_LOAD_SECONDS} s."
-        elif not (
-            _pages(snapshot) - old_pages and address and not address.startswith("about:blank")
-        ):
+        elif not (is_new or snapshot.root.is_asking or target.modal_dialog(context, window)):
             if len(urls) == 1 and downloads and downloads.has_news:
                 deadline = min(deadline, time.monotonic() + _AFTER_DOWNLOAD_SECONDS)
             if time.monotonic() < deadline:

@@ -82,7 +82,7 @@ async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
     key = node.key
     # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
-    for edge in (None, "bottom", "top", None):
+    for edge in (None, "centre", "bottom", "top", None):
         for point in _candidates(node):
             if await work.controls.is_at(node, point):
                 return point
@@ -117,7 +117,10 @@ async def screen_point(work: Work, place: Place) -> Point:
 async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -> Node:
     """Scrolls until `found` gives the node."""
     if await work.controls.scroll_into_view(handle):
-        await work.refresh_until(found, _BOUNDS_SECONDS)
+        # Chromium may stop with it just beyond the edge.
+        if not await work.refresh_until(found):
+            await work.controls.scroll_into_view(handle, "centre")
+            await work.refresh_until(found, _BOUNDS_SECONDS)
     else:
         await _wheel_to(work, handle, found)
     if node := found():

@@ -95,6 +95,8 @@ class WindowElements:
         await sheets.select_cells(self._toolkit, block, hands, look_until)
 
     async def is_loading(self, root: Node) -> bool:
+        if root.is_asking:
+            return False
         return await self._toolkit.is_loading(_pages_in(root), _buttons_outside_pages(root))
 
     async def page_address(self, root: Node) -> str | None:
@@ -203,7 +205,14 @@ class WindowElements:
         return False
 
     async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool:
-        return handle.in_page and bool(await handle.ref.ask(calls.scroll_to(edge)))
+        if not handle.in_page:
+            return False
+        if edge != "centre":
+            return bool(await handle.ref.ask(calls.scroll_to(edge)))
+        box = rect_from(await handle.ref.ask(calls.EXTENTS), handle.transform)
+        view = self._window.bounds
+        middle = Point(box.x if box else view.x, view.centre.y)
+        return bool(await handle.ref.ask(calls.scroll_to_point(handle.transform.back(middle))))
 
     def lineage(self, handle: Handle) -> tuple[list[Hashable], int | None]:
         chain = list(handle.lineage())

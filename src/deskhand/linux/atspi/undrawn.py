@@ -2,6 +2,7 @@
 
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
 
@@ -20,6 +21,9 @@ async def note_undrawn(node: Node) -> None:
             node.unread = "the lines that this editor has not drawn"
     elif node.role in COLLECTIONS and (missing := await _missing_rows(node)):
         node.unread = missing
+    elif node.handle.role == Role.INNER_FRAME and not (node.children or node.bounds or node.hidden):
+        # Chromium does not describe another site's frame until it has been in view.
+        node.unread = "a frame that is not drawn until it is scrolled to"
     elif _is_mostly_empty(node):
         node.unread = "what this list draws only when it is scrolled to"
 

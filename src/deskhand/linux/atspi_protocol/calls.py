@@ -76,6 +76,10 @@ def scroll_to(edge: str | None) -> BusCall:
     return BusCall(_COMPONENT, "ScrollTo", "u", ({"top": 2, "bottom": 3, None: 6}[edge],))
 
 
+def scroll_to_point(point: Point) -> BusCall:
+    return BusCall(_COMPONENT, "ScrollToPoint", "uii", (_SCREEN, *point))
+
+
 def text(start: int, end: int) -> BusCall:
     return BusCall(_TEXT, "GetText", "ii", (start, end))
 

@@ -65,8 +65,7 @@ class PageElements(WindowElements):
         return await super().read_text(handle, start, end)
 
     async def is_loading(self, root: Node) -> bool:
-        is_asking = any(each.role == "dialog" and not each.in_document for each in root.walk())
-        return self._tab.is_loading and not (is_asking or self._tab.has_dialog)
+        return self._tab.is_loading and not (root.is_asking or self._tab.has_dialog)
 
     async def page_address(self, root: Node) -> str | None:
         return self._tab.address

@@ -1,5 +1,6 @@
 """What the browsers have in common."""
 
+import asyncio
 from collections.abc import Iterator
 
 from deskhand.linux.atspi_protocol import calls
@@ -34,10 +35,17 @@ class BrowserToolkit(Toolkit):
         if page and state_bits(await page.ask(calls.STATE)) & State.BUSY:
             return True
         # Until a slow server answers, the old page stands and only the toolbar tells.
-        for name, button in buttons:
-            if name == "Stop":
-                return True
-            if name == "Reload":
-                tooltip: str = await button.ask(calls.DESCRIPTION) or ""
-                return tooltip.startswith("Stop")
+        named = list(buttons)
+        markup = await asyncio.gather(*(button.ask(calls.ATTRIBUTES) for _, button in named))
+        for (name, _), attributes in zip(named, markup, strict=True):
+            if self.is_reload_button(attributes or {}):
+                # Between two pages there is none.
+                return not page or self.offers_to_stop(name, attributes)
         return False
+
+    def is_reload_button(self, attributes: dict[str, str]) -> bool:
+        """Or what takes its place while a page loads. Its name is in the person's language."""
+        raise NotImplementedError
+
+    def offers_to_stop(self, name: str, attributes: dict[str, str]) -> bool:
+        raise NotImplementedError

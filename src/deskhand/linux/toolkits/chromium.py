@@ -29,8 +29,21 @@ class Chromium(BrowserToolkit):
     # It answers with a guess, asks the page, and knows better next time.
     first_hit_test_guesses = True
 
+    def __init__(self) -> None:
+        self._names_in_tooltips = {"reload"}
+
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "Chromium"
+
+    def is_reload_button(self, attributes: dict[str, str]) -> bool:
+        return attributes.get("class") == "ReloadButton"
+
+    def offers_to_stop(self, name: str, attributes: dict[str, str]) -> bool:
+        """Only its tooltip changes, which at rest repeats its name in most languages."""
+        name, tooltip = name.casefold(), attributes.get("description", "").casefold()
+        if name in tooltip:
+            self._names_in_tooltips.add(name)
+        return bool(tooltip) and name not in tooltip and name in self._names_in_tooltips
 
     def may_change_transform(self, inherited: Transform) -> bool:
         return inherited.scale != 1

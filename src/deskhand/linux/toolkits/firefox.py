@@ -18,6 +18,12 @@ class Firefox(BrowserToolkit):
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "Gecko"
 
+    def is_reload_button(self, attributes: dict[str, str]) -> bool:
+        return attributes.get("id") in ("reload-button", "stop-button")
+
+    def offers_to_stop(self, name: str, attributes: dict[str, str]) -> bool:
+        return attributes["id"] == "stop-button"
+
     def clean_text(self, text: str) -> str:
         # It pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
         return text.replace("\ufeff", "")

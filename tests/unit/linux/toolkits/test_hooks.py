@@ -117,20 +117,35 @@ def test_libreoffice_combo_boxes_are_found_beside_their_toggles():
     assert (node.role, node.value, node.states) == ("combobox", "Letter", set())
 
 
+def is_loading(toolkit, page_state, button, **attributes):
+    pages = [] if page_state is None else [FakeAccessible({calls.STATE: [page_state, 0]})]
+    buttons = [(button, FakeAccessible({calls.ATTRIBUTES: attributes}))]
+    return asyncio.run(toolkit.is_loading(iter(pages), iter(buttons)))
+
+
 @pytest.mark.parametrize(
-    ("kind", "page_state", "button", "tooltip", "expected"),
+    ("kind", "page_state", "button", "expected"),
     [
-        (Firefox, State.BUSY, "Reload", "", True),
-        (Firefox, 0, "Stop", "", True),
-        (Chromium, 0, "Reload", "Stop loading this page", True),
-        (Chromium, 0, "Reload", "Reload this page", False),
-        (Chromium, 0, "Back", "Stop", False),
-        (Gtk3, State.BUSY, "Stop", "", False),
+        (Firefox, State.BUSY, "reload-button", True),
+        (Firefox, 0, "stop-button", True),
+        (Firefox, 0, "reload-button", False),
+        (Firefox, None, "reload-button", True),
+        (Firefox, None, "close-button", False),
+        (Gtk3, State.BUSY, "stop-button", False),
     ],
 )
-def test_a_browser_loads_while_its_page_or_toolbar_says_so(
-    kind, page_state, button, tooltip, expected
-):
-    pages = iter([FakeAccessible({calls.STATE: [page_state, 0]})])
-    buttons = iter([(button, FakeAccessible({calls.DESCRIPTION: tooltip}))])
-    assert asyncio.run(kind().is_loading(pages, buttons)) == expected
+def test_a_browser_loads_while_its_page_or_toolbar_says_so(kind, page_state, button, expected):
+    assert is_loading(kind(), page_state, "Stopp", id=button) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "tooltips", "expected"),
+    [
+        ("Reload", ["Stop loading this page", "Reload this page"], [True, False]),
+        ("Neu laden", ["Diese Seite neu laden", "Laden dieser Seite anhalten"], [False, True]),
+        ("Volver a cargar", ["Cargar página de nuevo"], [False]),
+    ],
+)
+def test_chromium_loads_while_its_reload_button_offers_something_else(name, tooltips, expected):
+    chromium, markup = Chromium(), {"class": "ReloadButton"}
+    assert [is_loading(chromium, 0, name, description=e, **markup) for e in tooltips] == expected
