@@ -156,7 +156,8 @@ export class Walk {
     const item = this.#finished(element, record ?? { role: "group" }, rect, space, inner);
     if (element === this.root) this.#found = item;
     if (side && item?.id === numberOf(element) && !item.children?.length) return;
-    if (item && isInline) this.#addInline(element, item, rect, flow, inner);
+    // A plain wrapper stands for its one child, which may be a run of one.
+    if (item && isInline) this.#addInline(element, item[0] ?? item, rect, flow, inner);
     else if (item) flow.addBlock(item);
     else if (!isInline && /^(static|relative)$/.test(style.position)) flow.endLine();
   }
