@@ -123,6 +123,31 @@ def test_only_links_to_the_same_place_keep_their_ids_on_the_next_page(tab, deskt
     assert element(desktop.read(), SECTIONS[1]) == element(first, SECTIONS[1])
 
 
+def test_a_row_is_never_folded_in_part(tab, desktop):
+    def page(name):
+        links = (link(each, f"http://shop.test/{each}") for each in SECTIONS)
+        show(tab, name, Widget("list", children=[row(Widget("checkbox", "All"), *links)]))
+
+    page("one")
+    desktop.read()
+    page("two")
+    assert "As before" not in desktop.call("wait", milliseconds=1)
+
+
+def test_a_part_that_lost_a_link_is_not_said_to_be_as_before(tab, desktop):
+    def page(name, sections):
+        links = [link(each, f"http://shop.test/{each}") for each in sections]
+        show(tab, name, Widget("group", "Sidebar", children=links))
+        return desktop.call("wait", milliseconds=1)
+
+    page("one", SECTIONS)
+    assert '\nAs before, same IDs: group "Sidebar"\n' in page("two", SECTIONS)
+    assert (
+        f'group "Sidebar"\n  As before, same IDs: link "{SECTIONS[0]}" to link "{SECTIONS[2]}"'
+        in page("three", SECTIONS[:3])
+    )
+
+
 def test_another_site_is_shown_whole(tab, desktop):
     record(tab, 1)
     desktop.read()
