@@ -80,3 +80,17 @@ def test_dates_and_times_are_filled_from_iso(visit, desktop, site):
     texts = {"Arrival": "2026-02-03", "Dinner": "20:04"}
     desktop.call("perform_sequence", steps=filling(page, **texts))
     eventually(lambda: (site.state["arrival"], site.state["dinner"]) == tuple(texts.values()))
+
+
+def test_options_are_selected_in_lists_that_a_page_made_itself(visit, desktop, site):
+    page = visit("choices.html")
+    chosen = {"Toppings": "Onions", "Floor": "Floor 12", "Style": "Quot", "Owner": "Ivo Marsh"}
+    steps = [{**step, "action": "select"} for step in filling(page, **chosen)]
+    assert "not read back" not in desktop.call("perform_sequence", steps=steps)
+    expected = {
+        "topping": "Onions",
+        "floor": "Floor 12",
+        "style": "Quotation",
+        "owner": "Ivo Marsh",
+    }
+    eventually(lambda: site.state == expected)

@@ -17,15 +17,15 @@ from deskhand.tree.render import mention, mention_as_object
 async def click_node(work: Work, node: Node) -> None:
     node = link_of_tab(node) or node
     # A page lets an action through whatever covers the element, as a person's click would not go.
-    point = await point_on(work, node) if node.in_document and _has_size(node) else None
-    if not await work.controls.press(node, can_point=_has_size(node)):
+    point = await point_on(work, node) if node.in_document and has_size(node) else None
+    if not await work.controls.press(node, can_point=has_size(node)):
         point = point or await point_on(work, node)
         if node.role not in PRESSABLE and node.role != "menu":
             await work.hands.pause_after_click(point)
         await work.hands.click(point)
 
 
-def _has_size(node: Node) -> bool:
+def has_size(node: Node) -> bool:
     """Pages hide the real checkbox behind a drawn one."""
     return bool(node.bounds and min(node.bounds.width, node.bounds.height) > 2)
 

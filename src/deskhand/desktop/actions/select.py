@@ -2,19 +2,24 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
-from deskhand.backend.types import ReadScope
+from deskhand.backend.keys import Chord
+from deskhand.backend.types import Direction, ReadScope
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import close_menus, locate, point_on, reveal
-from deskhand.desktop.actions.mouse import click_node
+from deskhand.desktop.actions.mouse import click_node, has_size
 from deskhand.desktop.actions.work import Work
+from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold_label
 from deskhand.tree.naming import name_nodes
-from deskhand.tree.node import COLLECTIONS, ROWS, Node
+from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
 from deskhand.tree.render import mention, mention_as_object
 
 _PATH_SEPARATOR = re.compile(r"\s*(?:->|>|→|›)\s*")
@@ -24,6 +29,17 @@ _OPENING_SECONDS = 1.5
 _ROWS_AT_ONCE = 200
 _MOST_ROWS_SEARCHED = 20_000
 _MOST_NAMED = 25
+_FEWEST_IN_A_FULL_LIST = 6
+_SCROLLING_SECONDS = 30
+# More than any browser scrolls, so that no row is skipped.
+_PIXELS_A_NOTCH = 160
+_CHOSEN = frozenset({"selected", "checked"})
+
+
+class _Wanted(NamedTuple):
+    text: str
+    may_be_beginning: bool
+    """Not for fill, which is exact."""
 
 
 async def select(work: Work, step: Action) -> str:
@@ -32,11 +48,12 @@ async def select(work: Work, step: Action) -> str:
     node = await locate(work, step.place)
     if node.role == "menu":
         return await _follow_menu_path(work, [node.name, *_PATH_SEPARATOR.split(step.text.strip())])
+    wanted = _Wanted(step.text, may_be_beginning=step.action == "select")
     if node.role in COLLECTIONS:
-        option = await _find_within(work, node, step.text)
+        option = await _find_in_list(work, node, wanted)
         await _click_option(work, option)
     elif node.role in ("combobox", "button", "toggle", "entry", "clickable"):
-        option = await _pick_from_popup(work, node, step.text)
+        option = await _pick_from_popup(work, node, wanted)
     else:
         raise ToolError(
             Code.NOT_ACTIONABLE,
@@ -46,66 +63,197 @@ async def select(work: Work, step: Action) -> str:
     return f"Selected {brief(option.name)} in {mention_as_object(node)}"
 
 
-async def _pick_from_popup(work: Work, box: Node, text: str) -> Node:
+async def _pick_from_popup(work: Work, box: Node, wanted: _Wanted) -> Node:
     work.start_editing(box)
+    before = work.snapshot
     held = [each for each in await _choices_within(work, box) if "unopened" in each.states]
-    option = _match(work, held, text)
+    option = _match(work, held, wanted.text)
     # A list of one may be only the present choice, with the rest made when it opens.
     if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
-        raise _no_such(text, mention(box), held)
+        option = _by_beginning(held, wanted, mention(box))
     if option and box.in_document and option.name == box.value:
         return option  # Chromium's action on the chosen option would leave none chosen.
     if not (option and await work.controls.choose(_enabled(option))):
-        option = await _open_and_click(work, box, text)
+        wanted = wanted._replace(text=option.name) if option else wanted
+        option = await _open_and_click(work, box, wanted)
+    work.hands.has_sent = True
+    if box.role == "combobox":
+        await _read_back(work, box, option, before, held)
+    return option
+
+
+async def _read_back(
+    work: Work, box: Node, option: Node, before: Snapshot, held: list[Node]
+) -> None:
+    name = fold_label(option.name)
 
     def reading() -> str:
         now = work.snapshot.with_key(box.key)
         return (now and now.value) or ""
 
+    def showings(snapshot: Snapshot) -> int:
+        """A box that takes several choices shows them beside it, or marks them in its list."""
+        nodes = (line.node for line in snapshot.lines if line.node.key != option.key)
+        others = (node for node in nodes if node.role not in ("option", "listbox"))
+        return sum(name in fold_label(f"{node.name} {node.value or ''}") for node in others)
+
     def shows_it() -> bool:
-        tells_nothing = not reading() and "editable" not in box.states
-        return tells_nothing or fold_label(reading()) == fold_label(option.name)
+        now = work.snapshot.with_key(option.key)
+        is_marked = now and not _CHOSEN.isdisjoint(now.states - option.states)
+        is_beside = box.in_document and (is_marked or showings(work.snapshot) > showings(before))
+        return fold_label(reading()) == name or bool(is_beside and not held)
 
-    if box.role == "combobox" and not await work.refresh_until(shows_it) and work.is_open:
-        if reading() == (box.value or "") or any(each.name == reading() for each in held):
-            raise ToolError(
-                Code.NOT_DELIVERED,
-                f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",
-            )
-        work.remarks.append(f"It now reads {brief(reading())}.")
-    elif box.role == "combobox" and work.snapshot.with_key(box.key) and not reading():
+    await work.refresh_until(lambda: shows_it() or not (reading() or "editable" in box.states))
+    if shows_it() or not work.is_open or not work.snapshot.with_key(box.key):
+        return
+    if not reading():
         work.remarks.append("It does not tell its choice, so that was not read back.")
-    return option
+    elif reading() == box.value or any(each.name == reading() for each in held):
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",
+        )
+    else:
+        work.remarks.append(f"It now reads {brief(reading())}.")
 
 
-async def _open_and_click(work: Work, box: Node, text: str) -> Node:
+async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
+    options = (line.node for line in work.snapshot.lines if line.node.role == "option")
+    if not any(map(has_size, options)):
+        box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
     is_open = "expanded" in box.states or any(each.role == "option" for each in box.walk())
     known = set() if is_open else {node.key for node in work.snapshot.root.walk()}
 
     def offered() -> list[Node]:
-        nodes = (line.node for line in work.snapshot.lines)
-        return [node for node in nodes if node.role in _CHOICES and node.key not in known]
+        nodes = (line.node for line in work.snapshot.lines if line.node.key != box.key)
+        fresh = [node for node in nodes if node.key not in known]
+        # Some lists keep a few unseen options for screen readers, beside plain ones for the eye.
+        choices = [node for node in fresh if node.role in _CHOICES]
+        choices = [node for node in choices if has_size(node)] or choices
+        if box.in_document and not any(map(has_size, choices)):
+            roles = PRESSABLE if is_open else PRESSABLE | {"text"}
+            return [node for node in fresh if node.role in roles and has_size(node)] or choices
+        return choices
+
+    def search_field() -> Node | None:
+        field = work.snapshot.focused
+        is_new = field and not is_open and field.key not in known and box.in_document
+        return field if field and is_new and "editable" in field.states else None
+
+    async def search(field: Node) -> None:
+        await focus(work, field)
+        await work.hands.clear(field.length)
+        await work.hands.type(" ".join(wanted.text.split()))
+        await work.refresh_until(lambda: _match(work, offered(), wanted.text), _OPENING_SECONDS)
 
     if "editable" in box.states:
-        # It suggests nothing until something has been typed.
-        await focus(work, box)
-        await work.hands.clear(box.length)
-        await work.hands.type(text)
-        await work.refresh_until(lambda: _match(work, offered(), text), _OPENING_SECONDS)
-    elif not is_open:
-        await click_node(work, box)
-        await work.refresh_until(offered, _OPENING_SECONDS)
+        await search(box)  # It suggests nothing until something has been typed.
+    else:
+        if not is_open:
+            await click_node(work, box)
+            work.hands.has_sent = True
+            await work.refresh_until(lambda: offered() or search_field(), _OPENING_SECONDS)
+        if not _match(work, offered(), wanted.text) and (field := search_field()):
+            await search(field)
     try:
-        option = _match(work, offered(), text)
-        if not option:
-            holders = (a for node in offered()[:1] for a in node.ancestors() if a.hidden)
-            if not (holder := next(holders, None)):
-                raise _no_such(text, mention(box), offered())
-            option = await _find_within(work, holder, text)
+        option = _match(work, offered(), wanted.text)
+        option = option or await _find_out_of_view(work, box, offered, wanted)
         await _click_option(work, option)
     except ToolError:
         await close_menus(work, work.snapshot.root)
+        await _collapse(work, box)
         raise
+    return option
+
+
+async def _collapse(work: Work, box: Node) -> Node:
+    """A page's list is no menu to the window system. Returns the box as it then is."""
+
+    def now() -> Node:
+        return work.snapshot.with_key(box.key) or box
+
+    if box.in_document and "expanded" in now().states and not work.controls.actions_only:
+        await work.hands.press(Chord("escape"))
+        await work.refresh_until(lambda: "expanded" not in now().states)
+    return now()
+
+
+async def _find_out_of_view(
+    work: Work, box: Node, offered: Callable[[], list[Node]], wanted: _Wanted
+) -> Node:
+    around = (each for node in offered()[:1] for each in node.ancestors())
+    holders = takewhile(lambda each: each.role != "document", around)
+    holder = next((each for each in holders if each.hidden or each.unread), None)
+    if holder and not box.in_document:
+        return await _find_within(work, holder, wanted)
+    seen = offered() + (await _choices_within(work, holder) if holder else [])
+    if option := _match(work, seen, wanted.text):
+        return option
+    # Nothing need show that a page's list draws only the rows that are in view.
+    if box.in_document and (holder or len(offered()) >= _FEWEST_IN_A_FULL_LIST):
+        return await _find_by_scrolling(work, offered, wanted, mention(box))
+    return _by_beginning(seen, wanted, mention(box))
+
+
+async def _find_in_list(work: Work, holder: Node, wanted: _Wanted) -> Node:
+    def offered() -> list[Node]:
+        now = work.snapshot.with_key(holder.key) or holder
+        return [node for node in now.walk() if node.role in _CHOICES]
+
+    if not holder.in_document or work.controls.actions_only:
+        return await _find_within(work, holder, wanted)
+    root = await work.tree.read(ReadScope.ALL, holder.handle) or holder
+    if not any(each.unread for each in (*root.walk(), holder, holder.parent or holder)):
+        return await _find_within(work, holder, wanted)
+    return await _find_by_scrolling(work, offered, wanted, mention(holder))
+
+
+async def _find_by_scrolling(
+    work: Work, offered: Callable[[], list[Node]], wanted: _Wanted, where: str
+) -> Node:
+    """Down to the end of a virtual list, and then up to its start."""
+    boxes = [node.bounds for node in offered() if node.bounds]
+    if not boxes or work.controls.actions_only:
+        return _match(work, offered(), wanted.text) or _by_beginning(offered(), wanted, where)
+    first, middle = boxes[0], boxes[len(boxes) // 2].centre
+    height = max(box.bottom for box in boxes) - min(box.y for box in boxes)
+    notches = max(height // _PIXELS_A_NOTCH, 1)
+    seen, deadline = list[Node](), time.monotonic() + _SCROLLING_SECONDS
+
+    def in_view() -> list[Node]:
+        """Should the page scroll too, what that brings is no part of the list."""
+        rows = ((node, node.bounds) for node in offered())
+        return [node for node, box in rows if box and abs(box.x - first.x) <= first.height]
+
+    def shows_others(names: set[str]) -> bool:
+        return {node.name for node in in_view()} != names
+
+    async def scroll_to(text: str) -> Node | None:
+        for direction in (Direction.DOWN, Direction.UP):
+            has_moved = True
+            while has_moved and (rows := in_view()):
+                seen.extend(rows)
+                if option := _match(work, rows, text):
+                    return option
+                if time.monotonic() > deadline:
+                    raise ToolError(
+                        Code.NOT_ACTIONABLE,
+                        f"There is no {brief(text)} in the part of {where} that could be scrolled "
+                        f"through in {_SCROLLING_SECONDS} s. The rest was not seen.",
+                        "Filter the list first, or select again to go on.",
+                    )
+                # Twice, since Chromium ignores a turn that closely follows one which met the end.
+                for _ in range(2):
+                    await work.hands.wheel(middle, direction, notches)
+                    names = {node.name for node in rows}
+                    if has_moved := await work.refresh_until(partial(shows_others, names)):
+                        break
+        return None
+
+    if option := await scroll_to(wanted.text):
+        return option
+    if not (option := await scroll_to(_by_beginning(seen, wanted, where).name)):
+        raise _list_changed()
     return option
 
 
@@ -115,12 +263,16 @@ async def _click_option(work: Work, option: Node) -> None:
 
     node = found() or await reveal(work, option.handle, found)
     if node.name != option.name:
-        raise ToolError(Code.STALE_ELEMENT, "The list changed meanwhile.", "Read the window again.")
+        raise _list_changed()
     await click_node(work, _enabled(node))
 
 
-async def _find_within(work: Work, holder: Node, text: str) -> Node:
-    choices = await _choices_within(work, holder)
+def _list_changed() -> ToolError:
+    return ToolError(Code.STALE_ELEMENT, "The list changed meanwhile.", "Read the window again.")
+
+
+async def _find_within(work: Work, holder: Node, wanted: _Wanted) -> Node:
+    text, choices = wanted.text, await _choices_within(work, holder)
     total = holder.extent.total if holder.extent and holder.extent.unit == "rows" else 0
     if holder.role in COLLECTIONS and not choices:
         choices = [node for node in holder.walk() if node.role in _CHOICES]
@@ -130,10 +282,9 @@ async def _find_within(work: Work, holder: Node, text: str) -> Node:
         choices += _named(Node(holder.key, "group", children=rows))
         if option := _match(work, rows, text):
             break
-    if not option:
-        where = f"the first {_MOST_ROWS_SEARCHED} rows of " if total > _MOST_ROWS_SEARCHED else ""
-        raise _no_such(text, where + mention(holder), choices)
-    return option
+    if not option and total > _MOST_ROWS_SEARCHED:
+        raise _no_such(text, f"the first {_MOST_ROWS_SEARCHED} rows of {mention(holder)}", choices)
+    return option or _by_beginning(choices, wanted, mention(holder))
 
 
 async def _choices_within(work: Work, holder: Node) -> list[Node]:
@@ -226,7 +377,7 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
 
 
 def _match(work: Work, nodes: Iterable[Node], text: str) -> Node | None:
-    """By its whole name, or else by one of its cells. Never by a part: that could be another."""
+    """By its whole name, or else by one of its cells. A part could be another's."""
     wanted, nodes = fold_label(text), list(nodes)
     exact = (node for node in nodes if node.name == text)
     folded = (node for node in nodes if fold_label(node.name) == wanted)
@@ -238,6 +389,16 @@ def _match(work: Work, nodes: Iterable[Node], text: str) -> Node | None:
             Code.NOT_ACTIONABLE, f"Expected one {brief(text)}, but there are {len(twins)}."
         )
     return next(iter(found), None)
+
+
+def _by_beginning(choices: list[Node], wanted: _Wanted, where: str) -> Node:
+    """For when all the choices are known, and none has the text for its name."""
+    start = fold_label(wanted.text)
+    begun = [node for node in choices if start and fold_label(node.name).startswith(start)]
+    names = {node.name for node in begun}
+    if not wanted.may_be_beginning or len(names) != 1:
+        raise _no_such(wanted.text, where, begun if len(names) > 1 else choices)
+    return begun[0]
 
 
 def _enabled(node: Node) -> Node:

@@ -183,7 +183,7 @@ class _Document:
 
     def _nodes(self, item: Any, holder: PageHandle | None) -> list[Node]:
         if isinstance(item, list):
-            return sentence_of([self.node(record, holder) for record in item])
+            return sentence_of([node for each in item for node in self._nodes(each, holder)])
         return [self.node(item, holder)]
 
     def _key(self, number: int | str) -> Hashable:

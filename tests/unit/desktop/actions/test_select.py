@@ -17,8 +17,16 @@ def test_an_option_is_chosen_whatever_its_case(either_way, form, desktop, ids):
 
 
 def test_a_part_of_a_name_chooses_nothing_and_lists_the_options(form, desktop, ids):
-    assert '"Red", "Green", "Blue"' in select_fails(desktop, "NOT_ACTIONABLE", "Gr", ids("Colour"))
+    assert '"Red", "Green", "Blue"' in select_fails(desktop, "NOT_ACTIONABLE", "een", ids("Colour"))
     assert form.events == []
+
+
+def test_a_beginning_chooses_only_if_it_is_one_options_and_never_for_fill(form, desktop, ids):
+    desktop.fails("NOT_ACTIONABLE", "perform", action="fill", elementID=ids("Colour"), text="Gr")
+    select_fails(desktop, "NOT_ACTIONABLE", "Pers", ids("People"))
+    assert form.events == []
+    assert desktop.do("select", ids("Colour"), text="gr").startswith('Selected "Green"')
+    assert form["Colour"].value == "Green"
 
 
 def test_a_choice_that_the_app_undoes_is_an_error(form, desktop, ids):
