@@ -170,13 +170,13 @@ export class Walk {
     const whole = spread(element, style, rect);
     const side = sideOf(whole, space.view);
     if (side && sideOf(whole, space.reach)) return NOWHERE;
-    return side && this.#leavesOut(side, style, state) ? side : undefined;
+    return side && this.#leavesOut(style, state) ? side : undefined;
   }
 
   // A sentence or a row that is partly in view is read whole.
-  #leavesOut(side, style, state) {
+  #leavesOut(style, state) {
     if (!this.inViewOnly || (state.isShort && style.display === "inline")) return false;
-    return !(state.isInRow && (side === "left" || side === "right"));
+    return !state.isInRow;
   }
 
   #addInline(element, record, rect, flow, state) {
@@ -274,7 +274,9 @@ export class Walk {
           ...partOf(element, element.textContent, view),
         };
     } else if (!isLeaf && !(isNamedByContent && !element.querySelector(NESTED_CONTROL))) {
-      const isInRow = state.isInRow || (role === "row" && element.childElementCount <= WIDEST_ROW);
+      const isInRow =
+        state.isInRow ||
+        (role === "row" && state.isShort && element.childElementCount <= WIDEST_ROW);
       this.#content(element, flow, {
         ...state,
         depth: state.depth + 1,
@@ -412,7 +414,7 @@ export class Walk {
     const space = state.around.flow;
     if (rect && (isEmpty(rect) || (sideOf(rect, space.view) && sideOf(rect, space.reach)))) return;
     const side = rect && sideOf(rect, space.view);
-    if (side && this.#leavesOut(side, { display: "inline" }, state)) return flow.hidden.add(side);
+    if (side && this.#leavesOut({ display: "inline" }, state)) return flow.hidden.add(side);
     if (rect) state.drawn.add(rect);
     // By its parent where it can be, because pages replace text nodes to change their words.
     flow.addText(
