@@ -168,6 +168,9 @@ class Activity(Protocol):
     async def settle(self, window: Window) -> bool:
         """Waits until the app has taken all input and gone quiet. False if it stays busy."""
 
+    def settles_surely(self, window: Window) -> bool:
+        """Whether the app itself tells when it has, so that one read after `settle` will do."""
+
     def patience(self, window: Window) -> float:
         """Seconds after which this app's silence means that nothing is going to change."""
 

@@ -76,6 +76,9 @@ class BusBackend(ABC):
     async def wait_for_activity(self, window: Window, since: int, seconds: float) -> bool:
         return await self._pulse.until(lambda: self.activity(window) != since, seconds)
 
+    def settles_surely(self, window: Window) -> bool:
+        return False
+
     def patience(self, window: Window) -> float:
         return self._toolkit(window).patience
 

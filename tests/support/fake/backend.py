@@ -156,6 +156,9 @@ class FakeBackend:
         await self.check_responding(window)
         return True
 
+    def settles_surely(self, window):
+        return False
+
     def patience(self, window):
         return 0
 

@@ -52,7 +52,7 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
             old_pages = _pages(await look(context, own))
         async with context.desktop.launch_locks[browser.bundle_id]:
             window = await _launch(context, browser, urls, own)
-    snapshot = await _first_look(context, browser, window)
+    snapshot = steady = await _first_look(context, browser, window)
     deadline = time.monotonic() + _NEW_PAGE_SECONDS
     remark = ""
     while True:
@@ -70,7 +70,8 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
                 snapshot = await look_again(context, snapshot.window)
                 continue
             remark = "No new page came up. The address may be a download."
-        snapshot = await first_look(context, snapshot.window)
+        if snapshot is not steady:
+            snapshot = await first_look(context, snapshot.window)
         reply = await _reply(context, snapshot, f"Opened {brief(snapshot.window.title)}", remark)
         context.observer.opened("visit", urls)
         return reply

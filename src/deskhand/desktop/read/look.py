@@ -101,7 +101,9 @@ async def first_look(context: Context, window: Window) -> Snapshot:
         settled = await context.apps.settle(window)
         snapshot = await look_again(context, window)
         elapsed = time.monotonic() - start
-        if snapshot.tree and previous and not diff(previous.lines, snapshot.lines):
+        # An app in a page that is still blank may be waiting to start.
+        is_sure = settled and context.apps.settles_surely(window) and len(snapshot.lines) > 1
+        if snapshot.tree and (is_sure or (previous and not diff(previous.lines, snapshot.lines))):
             return snapshot
         if elapsed > _STEADY_SECONDS or (settled and not snapshot.tree and elapsed > _TREE_SECONDS):
             return snapshot

@@ -80,6 +80,10 @@ class PipedBackend(X11Backend):
             await (super().settle(window) if not tab.is_loading else self.check_responding(window))
         return is_quiet
 
+    def settles_surely(self, window: Window) -> bool:
+        tab = self._last_tab(window)
+        return bool(tab and not tab.shows_pdf)
+
     def activity(self, window: Window) -> int:
         browser = self._browser if self._is_piped(window) else None
         return super().activity(window) + (browser.events_in(window) if browser else 0)

@@ -61,6 +61,7 @@ class PageFrame:
         self._sessions = sessions
         self._id = frame_id
         self._script: _Script | None = None
+        self._installing: asyncio.Future[_Script] | None = None
         self._children: dict[int, PageFrame] = {}
 
     @property
@@ -81,7 +82,7 @@ class PageFrame:
         """Of `main.js`. With a token, None if that document has gone. Raises Refused."""
         for is_last_try in (False, True):
             try:
-                installed = self._script or await self._install()
+                installed = await self._installed()
                 if token and token != installed.token:
                     return None
                 answer = await self._call(installed, "ask", name, *values, returnByValue=True)
@@ -94,7 +95,7 @@ class PageFrame:
         raise AssertionError
 
     async def object_of(self, number: int) -> str | None:
-        installed = self._script or await self._install()
+        installed = await self._installed()
         return (await self._call(installed, "element", number)).get("objectId")
 
     async def inspect(self, numbers: list[int]) -> bool:
@@ -125,6 +126,18 @@ class PageFrame:
             functionDeclaration="function (root) { this.adopt(root) }",
             arguments=[{"objectId": found["object"]["objectId"]}],
         )
+
+    async def _installed(self) -> _Script:
+        if self._script:
+            return self._script
+        if not self._installing:
+            self._installing = asyncio.ensure_future(self._install())
+            self._installing.add_done_callback(self._on_installed)
+        return await asyncio.shield(self._installing)
+
+    def _on_installed(self, task: asyncio.Future[_Script]) -> None:
+        _ = task.cancelled() or task.exception()
+        self._installing = None
 
     async def _install(self) -> _Script:
         session, ask = self.session, self._pipe.ask

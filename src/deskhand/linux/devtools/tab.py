@@ -39,6 +39,7 @@ _FRAME_SECONDS = 0.5
 _AWAITED = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
 # An answer that the page never reads, or a stream, does not finish.
 _BODY_SECONDS = 0.1
+_HANDLING_SECONDS = 0.012
 _ALERTS_KEPT = 20
 
 
@@ -69,14 +70,18 @@ class Tab:
         self.shows_browser_until = 0.0
         self.address = "about:blank"
         self.events = 0
-        self.is_loading = False
+        self.is_loading = True
         self.has_dialog = False
         self.touched_at = time.monotonic()
         self.chooser: Message | None = None
         self.alerts: deque[Alert] = deque(maxlen=_ALERTS_KEPT)
         self._beat = beat
         self._pulse = Pulse()
-        self._is_navigating = False
+        self._is_navigating = True
+        self._is_new = True
+        """Its first page began to load before we listened, if it has one."""
+
+        self._answered_at = 0.0
         self._has_crashed = False
         self._requests: dict[str, tuple[float, float]] = {}
         """When each began, and until when it is worth waiting for."""
@@ -92,15 +97,17 @@ class Tab:
                 if event["type"] in ("XHR", "Fetch"):
                     self._requests[event["requestId"]] = now, now + _BODY_SECONDS
             case "loadingFinished" | "loadingFailed":
-                self._requests.pop(event["requestId"], None)
+                if self._requests.pop(event["requestId"], None):
+                    self._answered_at = now
             case "frameStartedLoading" if is_top:
-                self.is_loading = True
+                self.is_loading, self._is_new = True, False
             case "frameStartedNavigating" if is_top:
                 self._is_navigating = "ameDocument" not in event["navigationType"]
             case "frameStoppedLoading" if is_top:
-                self.is_loading = self._is_navigating = False
+                self.is_loading = self._is_navigating = self._is_new = False
             case "frameNavigated" if event["frame"]["id"] == self.target:
-                self._is_navigating, self._unanswered = False, None
+                self._is_navigating, self._is_new, self._unanswered = False, False, None
+                self.is_loading |= event["type"] == "Navigation"
                 self.address = event["frame"].get("unreachableUrl") or event["frame"]["url"]
                 self._requests.clear()
                 self.frame.forget_document()
@@ -121,6 +128,9 @@ class Tab:
     def note_facts(self, facts: Message) -> None:
         self.note_alerts(facts)
         self.facts, self.facts_at = facts, time.monotonic()
+        if self._is_new:
+            self._is_new = self._is_navigating = False
+            self.is_loading = not facts["hasLoaded"]
         # An error page has an address of the browser's own.
         if not facts["address"].startswith("chrome-error:"):
             self.address = facts["address"]
@@ -193,14 +203,20 @@ class Tab:
         deadline = time.monotonic() + _SETTLE_SECONDS
         while (remaining := deadline - time.monotonic()) > 0:
             events = self.events
+            await self.until(lambda: not self.is_loading or not self.may_answer, remaining)
             try:
-                is_quiet = await self.answer(self._goes_quiet(remaining), remaining + HUNG_SECONDS)
+                is_quiet = await self.answer(
+                    self._goes_quiet(deadline - time.monotonic()), remaining + HUNG_SECONDS
+                )
             except Refused:
                 await self.until(lambda: self.events != events, _BODY_SECONDS)  # noqa: B023
                 continue
             except Silent:
                 return self.has_dialog or self._is_navigating
             if not (due := self._requests_due()):
+                is_fresh = time.monotonic() < self._answered_at + _HANDLING_SECONDS
+                if (self.is_loading or is_fresh) and time.monotonic() < deadline:
+                    continue
                 return is_quiet and not self._awaits_answer()
             await self.until(self._has_all_answers, min(due - time.monotonic(), _BODY_SECONDS))
         return False

@@ -48,6 +48,7 @@ function facts() {
     title: tidy(document.title),
     kind: document.contentType,
     isVisible: document.visibilityState === "visible",
+    hasLoaded: document.readyState === "complete",
     hasFocus: document.hasFocus(),
     height: innerHeight,
     scale: devicePixelRatio,

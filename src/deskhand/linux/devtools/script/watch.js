@@ -36,6 +36,7 @@ const liveRegions = new Map();
 const alerts = [];
 let rebuiltAt = 0;
 let restyledAt = 0;
+let drawnAt = 0;
 let hasNews = false;
 let waiters = [];
 
@@ -95,22 +96,30 @@ export function changed(ms) {
 export async function settle(ageMs, limitMs) {
   if (IS_SANDBOXED) return true;
   const start = performance.now();
+  await nextFrame();
   for (;;) {
-    await nextFrame();
+    const hasSkipped = skipTransitions();
     const now = performance.now();
     const changedAt = now - start < RESTYLING_MS ? restyledAt : rebuiltAt;
     const worked = rebuiltAt - (start - ageMs);
     const pause = worked < LONGEST_WORK_MS ? Math.min(worked * PAUSE_SHARE, LONGEST_PAUSE_MS) : 0;
-    const isQuiet = now - Math.max(changedAt, start) >= QUIET_MS && now - rebuiltAt >= pause;
-    if (!skipTransitions() && isQuiet) return true;
+    const due = Math.max(Math.max(changedAt, start) + QUIET_MS, rebuiltAt + pause);
+    const isDrawn = !hasSkipped && changedAt <= drawnAt;
+    if (isDrawn && now >= due) return true;
     if (now - start > limitMs) return false;
+    await (isDrawn ? new Promise((resolve) => setTimeout(resolve, due - now)) : nextFrame());
   }
 }
 
-export function nextFrame() {
+function nextFrame() {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, FRAME_MS);
+    const draw = () => {
+      drawnAt = performance.now();
+      clearTimeout(timer);
+      setTimeout(resolve);
+    };
+    const timer = setTimeout(draw, FRAME_MS);
+    requestAnimationFrame(draw);
   });
 }
 
