@@ -27,7 +27,7 @@ class Downloads:
 
     @property
     def has_news(self) -> bool:
-        return bool(self._names() - self._known)
+        return bool(self._names() - self._known - self._awaited)
 
     def pass_over(self) -> None:
         self._known = self._names()

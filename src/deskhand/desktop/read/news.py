@@ -32,6 +32,14 @@ async def news(context: Context, parts: Sequence[Part]) -> list[Part]:
     return []
 
 
+async def has_news(context: Context, window: Window) -> bool:
+    """Then a reply must not say that nothing happened."""
+    downloads = context.conversation.downloads
+    if downloads and window.app.is_agents_browser and downloads.has_news:
+        return True
+    return bool(await untold_alerts(context, window))
+
+
 async def untold_alerts(context: Context, window: Window) -> list[Alert]:
     conversation = context.conversation
     if window.number not in conversation.pages:

@@ -7,7 +7,7 @@ from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import POLL_SECONDS, look
-from deskhand.desktop.read.news import untold_alerts
+from deskhand.desktop.read.news import has_news, untold_alerts
 from deskhand.desktop.read.read import REACHING_UNREAD, unread_parts
 from deskhand.desktop.response import Response
 from deskhand.desktop.target import target
@@ -42,7 +42,9 @@ async def wait(
         context.observer.waited(milliseconds / 1000)
         outcome = f"Waited {milliseconds} ms."
     changes = await account(context, window, None)
-    return Response([outcome, *changes] if changes else [f"{outcome} No change seen."], "Waited")
+    if not (changes or await has_news(context, window)):
+        outcome += " No change seen."
+    return Response([outcome, *changes], "Waited")
 
 
 async def _watch(

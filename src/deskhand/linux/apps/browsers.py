@@ -63,6 +63,7 @@ _CHROMIUM_PREFERENCES = {
     "credentials_enable_service": False,
     "autofill": {"profile_enabled": False, "credit_card_enabled": False},
     "browser": {"custom_chrome_frame": False, "enable_spellchecking": False},
+    "download_bubble": {"partial_view_enabled": False},
     "net": {"network_prediction_options": 2},
     "profile": {"password_manager_leak_detection": False},
     "safebrowsing": {"enabled": False},

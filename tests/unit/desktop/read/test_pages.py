@@ -221,6 +221,7 @@ def test_waiting_sees_an_alert_that_went_and_masks_it(tab, desktop):
     tab.flash(Widget("alert", "Refused: Zq7-tulip-river"))
     reply = desktop.call("wait", until="refused", milliseconds=1)
     assert reply.startswith('"refused" was in an alert')
+    assert "No change" not in reply
     assert reply.endswith('Alert shown meanwhile: "Refused: [password]"')
 
 
