@@ -74,6 +74,9 @@ class Node:
     hidden: set[Side] | None = None
     """On which sides it has content that this read left out."""
 
+    beyond: dict[Hashable, tuple[int, int]] | None = None
+    """Where children that were left out start. They show a scroll when nothing in view does."""
+
     unread: str = ""
     """Our own words on content that no read reaches, such as rows that an app has not drawn."""
 

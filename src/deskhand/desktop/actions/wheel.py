@@ -1,5 +1,6 @@
 """Turning the wheel by a known distance. No toolkit says how far a notch goes, so we measure."""
 
+from collections.abc import Hashable
 from statistics import median_low
 
 from deskhand.backend.types import Direction
@@ -13,12 +14,16 @@ _PIXELS_A_NOTCH = 130.0
 _LONGEST_TURN = 0.85
 # At what looks like its end, an endless list needs time to load more.
 _LOADING_SECONDS = 1.5
+_MOST_LOOKS = 4
 _SIDES = {
     Direction.UP: "above",
     Direction.DOWN: "below",
     Direction.LEFT: "left",
     Direction.RIGHT: "right",
 }
+
+
+_Starts = dict[Hashable, tuple[int, int]]
 
 
 def view_of(area: Node) -> Rect | None:
@@ -70,6 +75,12 @@ class Wheel:
         if not has_moved():
             return 0
         distance = self._distance(before, vertical)
+        # A page glides, and its tree follows. A turn on top of one that is not over skips rows.
+        for _ in range(_MOST_LOOKS if seconds else 0):
+            await work.refresh()
+            distance, earlier = self._distance(before, vertical), distance
+            if distance == earlier:
+                break
         self.area = work.snapshot.with_key(self.area.key) or self.area
         self.skipped |= distance == 0
         if distance and not self._is_measured:
@@ -87,11 +98,11 @@ class Wheel:
         if old.extent and new.extent and old.extent.unit == "characters":
             share = abs(new.extent.start - old.extent.start) / max(len(old.value or ""), 1)
             return share * self._view.height or None
-        was = {node.key: node.top_left for node in old.walk() if node.top_left}
-        now = {node.key: node.top_left for node in new.walk() if node.top_left}
-        moves = [abs(now[key][vertical] - was[key][vertical]) for key in now.keys() & was.keys()]
-        if any(moves):
-            return median_low(move for move in moves if move)
+        was, now = _starts(old), _starts(new)
+        if move := _usual_move(was, now, vertical):
+            return move
+        if move := _usual_move(_starts_beyond(old), _starts_beyond(new), vertical):
+            return move if move <= (self._view.height if vertical else self._view.width) else 0
         return 0 if now.keys() - was.keys() and was.keys() - now.keys() else None
 
     def _fingerprint(self) -> int | None:
@@ -115,3 +126,17 @@ class Wheel:
         ys = (box.centre.y, box.y + box.height // 4, box.bottom - box.height // 4)
         points = [Point(x, y) for x in xs for y in ys if box.holds(Point(x, y))] or [box.centre]
         return min(points, key=lambda point: any(hazard.holds(point) for hazard in hazards))
+
+
+def _starts(area: Node) -> _Starts:
+    return {node.key: node.top_left for node in area.walk() if node.top_left}
+
+
+def _starts_beyond(area: Node) -> _Starts:
+    beyond = {key: start for node in area.walk() for key, start in (node.beyond or {}).items()}
+    return beyond | _starts(area)
+
+
+def _usual_move(was: _Starts, now: _Starts, vertical: bool) -> int:
+    moves = [abs(now[key][vertical] - was[key][vertical]) for key in now.keys() & was.keys()]
+    return median_low([move for move in moves if move] or [0])

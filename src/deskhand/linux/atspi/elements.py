@@ -146,7 +146,10 @@ class WindowElements:
             return handle.in_popup or not any(
                 p.menu and p.bounds.holds(point) for p in self._popups()
             )
-        hit = next(each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT).ref
+        # From the outermost page, whose bars and dialogs cover its frames too.
+        *inner_pages, hit = (
+            each.ref for each in handle.lineage() if each.role == Role.WEB_DOCUMENT
+        )
         as_is = self._toolkit.hit_tests_in_screen_pixels
         hit_test = calls.at_point(point if as_is else handle.transform.back(point))
         if self._toolkit.first_hit_test_guesses:
@@ -157,6 +160,8 @@ class WindowElements:
             if not deeper or deeper == hit:
                 break
             hit = deeper
+        if self._toolkit.hit_tests_stop_at_frames and hit in inner_pages:
+            return not _is_under_dialog(node, hit)
         lineage = list(handle.lineage())
         its_own = {handle.ref.key, node.label_key}
         # Chromium's hit test stops at a date field, short of its parts.
@@ -279,6 +284,12 @@ def _follows_the_pointer(node: Node) -> bool:
     """A page's menu may take any click to mean the entry that the pointer last came over."""
     holds_controls = any(each.actionable for each in node.walk() if each is not node)
     return node.role in ("item", "menuitem") and not holds_controls
+
+
+def _is_under_dialog(node: Node, page: Ref) -> bool:
+    holders = list(node.ancestors())
+    frame = next((each for each in holders if each.key == page.key), node)
+    return any(each.role == "dialog" and each not in holders for each in frame.walk())
 
 
 async def _address(page: Ref) -> str:

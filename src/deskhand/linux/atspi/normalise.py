@@ -95,7 +95,7 @@ def says_nothing(node: Node, in_view: bool) -> bool:
 
 def _is_worked_as_a_whole(node: Node) -> bool:
     """For what takes the focus: a grid's cell, a card, or the handle of a home-made slider."""
-    if node.role not in ("group", "cell"):
+    if node.role not in ("group", "cell") or node.handle.role == Role.INNER_FRAME:
         return False
     inside = [each for each in node.walk() if each is not node]
     if node.hidden or any(each.actionable or each.hidden for each in inside):

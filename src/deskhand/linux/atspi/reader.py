@@ -55,6 +55,7 @@ class Reader:
         self._probes_left = _MOST_PROBED
         self._visited: set[Ref] = set()
         self._cached: dict[str, bulk_cache.Facts] = {}
+        self._out_of_view: dict[Ref, Rect] = {}
         self._weaver = hypertext.Weaver()
 
     async def read(self, ref: Ref, place: Place) -> Node | None:
@@ -101,6 +102,8 @@ class Reader:
         if not (in_view or wanted_anyway):
             if not (place.in_page or (shown if side else place.scrolls)):
                 return None
+            if rect and place.in_page:
+                self._out_of_view[ref] = rect
             if self._in_view_only and not self._may_probe(ref, place):
                 return side or "somewhere"
 
@@ -276,6 +279,8 @@ class Reader:
         left_out = {i: child for i, child in found.items() if isinstance(child, str)}
         if left_out:
             _note_left_out(node, children, left_out, count)
+            rects = ((refs[i], self._out_of_view.get(refs[i])) for i in left_out)
+            node.beyond = {ref.key: rect[:2] for ref, rect in rects if rect}
         return children
 
     async def _child_refs(self, ref: Ref, count: int, inner: Place) -> dict[int, Ref]:

@@ -215,6 +215,9 @@ class Toolkit:
     first_hit_test_guesses: bool = False
     """A point in a page must be asked about twice."""
 
+    hit_tests_stop_at_frames: bool = False
+    """Within another site's frame, they answer with its document."""
+
     def chooses_by_action(self, role: int, in_page: bool) -> bool:
         """Whether this option's action picks it while its list is closed."""
         return in_page

@@ -28,6 +28,7 @@ class Chromium(BrowserToolkit):
 
     # It answers with a guess, asks the page, and knows better next time.
     first_hit_test_guesses = True
+    hit_tests_stop_at_frames = True
 
     def __init__(self) -> None:
         self._names_in_tooltips = {"reload"}
