@@ -29,7 +29,8 @@ class Viewer:
             for down in (1, 0):
                 self.socket.send(struct.pack(">BBxxI", 4, down, ord(character)))
         self.socket.send(struct.pack(">BBHHHH", 3, 0, 0, 0, 1, 1))
-        rectangles = int.from_bytes(self._read(4)[2:])
+        kind, rectangles = struct.unpack(">BxH", self._read(4))
+        assert kind == 0, f"message {kind} came before the picture"
         for _ in range(rectangles):
             width, height = struct.unpack(">4xHH4x", self._read(12))
             self._read(4 * width * height)

@@ -84,8 +84,8 @@ def backend():
 
 
 @pytest.fixture
-def desktop_state():
-    return DesktopState()
+def desktop_state(deskhand_home):
+    return DesktopState(deskhand_home / "workspace")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 from hypothesis import example, given
@@ -75,7 +76,7 @@ def test_shortcuts(text):
 def test_window_ids(window_id, titles):
     app, bounds = App("notes", "Notes", frozenset()), Rect(0, 0, 9, 9)
     windows = [Window(n, 7, title, app, bounds) for n, title in enumerate(["Notes", *titles], 1)]
-    backend, desktop = SimpleNamespace(windows=lambda: windows), DesktopState()
+    backend, desktop = SimpleNamespace(windows=lambda: windows), DesktopState(Path("workspace"))
     guard = Guard(backend, Rules(), desktop.passwords)
     context = Context(desktop, Conversation(windows), guard, backend)
     by_title = (f"7/{escape(each.title)}" for each in windows)

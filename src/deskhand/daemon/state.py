@@ -1,5 +1,6 @@
 """All that one desktop process serves."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from deskhand.backend.platform import StartOptions
@@ -42,7 +43,8 @@ class Daemon:
         self._is_host = setup.name == HOST
         self.session = session
         self.backend = backend
-        self.desktop = DesktopState(is_confined=not setup.why_unconfined)
+        shares = [Path(each) for each in (*options.share, *options.share_read_only)]
+        self.desktop = DesktopState(folder, not setup.why_unconfined, shares)
         self.files = Files(folder)
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)
@@ -67,6 +69,7 @@ class Daemon:
         known = self.greeting["share_read_only" if added.read_only else "share"]
         if added.folder not in known:
             known.append(added.folder)
+            self.desktop.shares.append(Path(added.folder))
 
     def open_work(self, request: ListWork) -> OpenWork:
         guard = Guard(self.backend, Rules(**request.rules or {}), self.desktop.passwords)

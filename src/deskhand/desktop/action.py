@@ -9,7 +9,16 @@ from deskhand.config.secrets import REFERENCE
 from deskhand.tree.geometry import Point
 
 ActionKind = Literal[
-    "click", "double_click", "right_click", "hover", "fill", "type", "shortcut", "select", "drag"
+    "click",
+    "double_click",
+    "right_click",
+    "hover",
+    "fill",
+    "type",
+    "shortcut",
+    "select",
+    "drag",
+    "upload",
 ]
 
 Place = str | Point
@@ -71,9 +80,10 @@ def make_action(
     if action == "shortcut":
         keys, presses = split_count(shortcut or text or "")
         return Action(action, place, chord=parse_shortcut(keys), presses=presses)
-    if action == "fill" and place is None:
-        raise ValueError("fill needs elementID")
-    if text is None or (action == "type" and not text) or (action == "select" and not text.strip()):
+    if action in ("fill", "upload") and place is None:
+        raise ValueError(f"{action} needs elementID")
+    is_blank = action in ("select", "upload") and not (text or "").strip()
+    if text is None or (action == "type" and not text) or is_blank:
         raise ValueError(f"{action} needs text")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if untypable := _UNTYPABLE.search(text):

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from deskhand.backend.types import Window
@@ -24,7 +25,9 @@ from deskhand.tree.search import Search
 
 @dataclass
 class DesktopState:
+    workspace: Path
     is_confined: bool = False
+    shares: list[Path] = field(default_factory=list)
     passwords: Passwords = field(default_factory=Passwords)
     takeover: Takeover = field(default_factory=Takeover)
     holds: Holds = field(default_factory=Holds)

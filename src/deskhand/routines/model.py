@@ -37,6 +37,7 @@ VERBS = {
     "press": Verb("press", "into", needs_element=False),
     "choose": Verb("choose", "from"),
     "menu": Verb("menu"),
+    "upload": Verb("upload", "into"),
     "scroll": Verb("scroll", "over", ("pages",), needs_element=False),
     "read": Verb(element="read"),
     "wait-for": Verb("wait-for"),

@@ -61,7 +61,8 @@ type: text at the caret, or in elementID. \\n is Return, \\t is Tab.
 shortcut: shortcut such as "ctrl+s", "escape" or "down*5".
 select: text is an option of the combo box or list elementID; with no element, a menu path such as \
 "File > Save As".
-drag: from elementID or x,y to toElementID or toX,toY.""",
+drag: from elementID or x,y to toElementID or toX,toY.
+upload: elementID of a file input or its button; text is paths in the workspace, one a line.""",
     PerformArguments,
     _perform,
     deadline_seconds=600,

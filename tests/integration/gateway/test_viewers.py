@@ -84,3 +84,13 @@ def test_asked_to_log_in_a_person_pastes_and_closes_their_tab(gateway, model, de
         turn.request = model.next()
     assert '"Password"' in turn.use("read_screen_ax")
     assert "пароль" not in turn.request.everything
+
+
+def test_nothing_on_the_clipboard_reaches_a_viewer(gateway, desktop):
+    form = desktop.open("qt-form")
+    with closing(Viewer(gateway.ws + observe(gateway.connect()))) as viewer:
+        desktop.shell("printf copied | xclip -selection clipboard &>/dev/null")
+        desktop.do("fill", element(form, "Name", "entry"), text="pasted")
+        assert desktop.run("xclip", "-out", "-selection", "clipboard") == "copied"
+        viewer.type("")
+    eventually(lambda: desktop.state("qt-form").get("name") == "pasted")

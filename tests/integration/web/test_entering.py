@@ -1,5 +1,7 @@
 """Entering values in pages, by every route."""
 
+import re
+
 import pytest
 from support.driver import element
 from support.waiting import eventually
@@ -61,6 +63,9 @@ def test_editors_get_their_text_exactly_and_the_clipboard_is_put_back(
     expected = {name.lower(): text for name, text in texts.items()}
     eventually(lambda: site.state.items() >= expected.items())
     assert "ran" not in site.state
+    read_out = desktop.do("shortcut", element(page, "Source"), shortcut="ctrl+a")
+    assert f'{len(long)} characters:\ntext "    line 0 é' in read_out
+    assert "Go on with read_screen_ax cursor" in read_out
     assert desktop.run("xclip", "-out", "-selection", "clipboard") == "before"
 
 
@@ -94,3 +99,24 @@ def test_options_are_selected_in_lists_that_a_page_made_itself(visit, desktop, s
         "owner": "Ivo Marsh",
     }
     eventually(lambda: site.state == expected)
+
+
+def test_a_file_is_uploaded_in_one_call(visit, desktop, site):
+    photo = re.search(r'"Photo.*@(\w+)', visit("upload.html"))[1]
+    (desktop.workspace / "a ü.txt").write_text("one")
+    desktop.do("upload", photo, text="a ü.txt")
+    eventually(lambda: site.state == {"photo": {"a ü.txt": "one"}})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+def test_files_from_several_folders_go_to_an_input_that_takes_them(visit, desktop, site):
+    page = visit("upload.html")
+    (desktop.workspace / "inner").mkdir(exist_ok=True)
+    for name in ("a.txt", "inner/b.txt"):
+        (desktop.workspace / name).write_text(name)
+    both = {"action": "upload", "text": "a.txt\ninner/b.txt"}
+    photo = re.search(r'"Photo.*@(\w+)', page)[1]
+    desktop.fails("INVALID_ARGUMENT", "perform", elementID=photo, **both)
+    desktop.call("perform", elementID=element(page, "Attach"), **both)
+    eventually(lambda: site.state == {"papers": {"a.txt": "a.txt", "b.txt": "inner/b.txt"}})

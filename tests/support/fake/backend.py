@@ -377,7 +377,10 @@ class FakeElements:
         return self.actions_only
 
     async def upload(self, node, paths):
-        return False
+        if can := "takes files" in node.states:
+            self._window.events.append(("uploaded", paths))
+            node.handle.value = ", ".join(path.name for path in paths)
+        return can
 
     async def scroll_into_view(self, handle, edge=None):
         return False

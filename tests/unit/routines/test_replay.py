@@ -233,3 +233,18 @@ def test_only_its_title_leads_to_a_page_that_another_conversation_opened(connect
     connect().call("open_urls", urls=["https://shop.test/Basket"])
     assert replay("\n  - switch: browser\n    timeout: 0.01").stop is Stop.APP_CHANGED
     assert replay("\n  - switch: browser\n    window: Basket\n    timeout: 0.01").achieved
+
+
+def test_an_upload_is_replayed(orders, desktop_state, replay):
+    orders.add(button("Attach", None, "takes files"))
+    desktop_state.workspace.mkdir()
+    (desktop_state.workspace / "bill.pdf").touch()
+    replay('\n  - switch: orders\n  - upload: bill.pdf\n    into: button "Attach"\n')
+    assert orders["Attach"].value == "bill.pdf"
+
+
+def test_a_value_that_the_app_changes_stops_a_routine(form, replay):
+    form["Name"].accepts = lambda text: f"{text} Mills"
+    steps = '\n  - switch: form\n  - fill: entry "Name"\n    with: York\n  - click: button "OK"\n'
+    assert 'now holds "York Mills"' in str(replay(steps))
+    assert form.had("pressed") == []

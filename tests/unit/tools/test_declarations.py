@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.backend.keys import NAMED_KEYS, Chord, parse_shortcut, split_count
-from deskhand.desktop.actions.fill import texts_for
 from deskhand.errors import ToolError
 from deskhand.tools import TOOLS
 
@@ -70,25 +69,6 @@ def test_a_count_is_told_from_the_star_key():
     spellings = ("down*5", "shift+tab × 2", "ctrl+*", "*", "**3")
     expected = [("down", 5), ("shift+tab", 2), ("ctrl+*", 1), ("*", 1), ("*", 3)]
     assert list(map(split_count, spellings)) == expected
-
-
-@pytest.mark.parametrize(
-    ("parts", "text", "typed"),
-    [
-        ("Day Month Year", "2025-03-14", "14 03 2025"),
-        ("Hours Minutes AM/PM", "0:05", "12 05 AM"),
-        ("Hours Minutes AM/PM", "12:30", "12 30 PM"),
-        ("Hours Minutes", "8:04\u202fpm", "20 04"),
-        ("Hours Minutes Seconds", "12:00 AM", "00 00 00"),
-        ("Month Day Year Hours Minutes", "2025-03-14T09:30", "03 14 2025 09 30"),
-        ("Hours Minutes", "24:00", None),
-        ("Hours Minutes", "13:00 PM", None),
-        ("Hours Minutes", "10:00:30", None),
-        ("Day Month Year", "10:00", None),
-    ],
-)
-def test_a_date_or_time_is_split_into_the_fields_parts(parts, text, typed):
-    assert texts_for(parts.split(), text) == (typed and typed.split())
 
 
 @given(

@@ -16,8 +16,11 @@ from deskhand.desktop.actions.passwords import (
 )
 from deskhand.desktop.actions.read_back import hides_its_text, quoted, reading
 from deskhand.desktop.actions.work import Work
+from deskhand.desktop.conversation import Listing
+from deskhand.desktop.read.paging import page
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
+from deskhand.text import quote
 from deskhand.tree.node import PRESSABLE, Node
 from deskhand.tree.render import mention, mention_as_object
 
@@ -25,6 +28,7 @@ _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 _PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
 _FILE_SECONDS = 3
+_CHARACTERS_A_LINE = 1800
 _FEWEST_BOXES = 4
 _DEEPEST_BOX = 3
 
@@ -137,9 +141,32 @@ async def shortcut(work: Work, step: Action) -> str:
             await work.give_way()
     if step.chord == Chord("enter"):
         await _let_dialog_answer(work)
+    if step.chord == Chord("a", ("ctrl",)):
+        await _read_out_editor(work)
     is_character = len(step.chord.key) == 1 and set(step.chord.modifiers) <= {"shift"}
     times = f" {step.presses} times" if step.presses > 1 else ""
     return f"Pressed {'a key' if is_character else step.chord}{times}{where}"
+
+
+async def _read_out_editor(work: Work) -> None:
+    """Once all of its text is selected, a copy gives what the tree lacks."""
+    editor = work.snapshot.focused
+    if not (editor and editor.role == "entry" and hides_its_text(editor)):
+        return
+    try:
+        text = await work.hands.copy()
+    finally:
+        work.hands.restore_clipboard()
+    if text is not None:
+        text = work.tree.masked(text, editor.key)
+        starts = range(0, len(text), _CHARACTERS_A_LINE)
+        pieces = (f"text {quote(text[start : start + _CHARACTERS_A_LINE])}" for start in starts)
+        lines, rest = await page(work.context, Listing(work.window, tuple(pieces)))
+        work.readout += [
+            f"All the text of {mention(editor)}, {len(text)} characters:",
+            *lines,
+            *rest,
+        ]
 
 
 async def restore_focus(work: Work) -> None:

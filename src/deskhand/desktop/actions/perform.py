@@ -12,6 +12,7 @@ from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.recheck import recheck
 from deskhand.desktop.actions.select import select
+from deskhand.desktop.actions.upload import upload
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
@@ -32,6 +33,7 @@ _ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
     "type": keyboard.type_text,
     "shortcut": keyboard.shortcut,
     "select": select,
+    "upload": upload,
 }
 _LOAD_SECONDS = 10
 
@@ -135,7 +137,8 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
         summary, verdict = done[0], effect.verdict(was_seen, bool(changes))
     if work.is_busy:
         verdict.append("The app is still changing.")
-    return Response([" ".join((f"{summary}.", *work.remarks, *verdict)), *changes], summary)
+    outcome = " ".join((f"{summary}.", *work.remarks, *verdict))
+    return Response([outcome, *changes, *work.readout], summary)
 
 
 async def _act(work: Work, step: Action) -> str:
@@ -172,6 +175,7 @@ class _Effect:
     def __init__(self, work: Work, step: Action) -> None:
         self._work = work
         self._step = step
+        self._lines_read_out = len(work.readout)
         work.baseline = work.snapshot
         work.refuses_twins = step.refuses_twins
         work.conversation.ids.being_edited = set()
@@ -183,7 +187,7 @@ class _Effect:
 
     async def seen(self) -> bool:
         work = self._work
-        if self._step.action == "fill":
+        if self._step.action == "fill" or len(work.readout) > self._lines_read_out:
             work.context.observer.acted(work.latest)
             return True  # It was read back.
         # A click moves the focus at once, and what it was for may come later.
@@ -207,7 +211,8 @@ class _Effect:
         if not was_seen:
             earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
-        if self._step.action == "fill" or self._work.has_changed(counting_focus=False):
+        is_told = self._step.action == "fill" or bool(self._work.readout)
+        if is_told or self._work.has_changed(counting_focus=False):
             return []
         if self._fingerprint() != self._pixels:
             return ["Only its pixels changed: take a screenshot to see how."]

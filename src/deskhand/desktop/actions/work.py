@@ -12,6 +12,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Focus
 from deskhand.desktop.policy.guard import GuardedTree
 from deskhand.desktop.read.look import POLL_SECONDS, look_again
+from deskhand.desktop.response import Part
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
@@ -39,6 +40,9 @@ class Work:
         """The field as it was before a text that has yet to be read back."""
 
         self.remarks: list[str] = []
+        self.readout: list[Part] = []
+        """What the steps learned that the tree does not tell."""
+
         _, last_seen = context.conversation.seen.get(snapshot.window.number, ("", []))
         self._ticking = ticking(last_seen, snapshot.lines)
         self._windows_at_start = {each.number for each in context.guard.windows()}

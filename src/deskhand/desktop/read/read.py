@@ -86,7 +86,10 @@ def unread_parts(root: Node) -> tuple[str, ...]:
             named = next((each for each in holders if each.name or each.role != "group"), node)
             is_known = named.role not in ("group", "window")
             place = f" (in {mention(named)})" if named.name or is_known else ""
-            parts.append(f"{node.unread}{place}")
+            way = ", which shortcut ctrl+a in it gives on a private desktop" * (
+                node.role == "entry"
+            )
+            parts.append(f"{node.unread}{place}{way}")
     parts = list(dict.fromkeys(parts))
     more = len(parts) - _MOST_UNREAD_NAMED
     return (*parts[:_MOST_UNREAD_NAMED], f"{more} more such parts") if more > 0 else tuple(parts)

@@ -226,6 +226,8 @@ def check_text(verb: str, pattern: str, values: Values) -> None:
         make_action("shortcut", shortcut=text)
     elif verb in ("choose", "menu"):
         make_action("select", text=text)
+    elif verb == "upload":
+        make_action("upload", "any", text)
     elif verb == "visit":
         try:
             OPEN_URLS.parse({"urls": [text]})

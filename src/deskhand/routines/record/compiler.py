@@ -63,7 +63,7 @@ class _Compiler:
         wording = self._wording
         self._find_passwords()
         for event in self._events:
-            if event.verb in (*_TYPED, "choose") and not REFERENCE.fullmatch(event.text):
+            if event.verb in (*_TYPED, "choose", "upload") and not REFERENCE.fullmatch(event.text):
                 label = event.aim.spot.node.name if isinstance(event.aim, Aim) else ""
                 wording.guess_parameters(event.text, label)
         parameters = dict(wording.values)
