@@ -77,6 +77,9 @@ class Controls(Protocol):
 
     async def is_loading(self, root: Node) -> bool: ...
 
+    def aims_itself(self, node: Node) -> bool:
+        """Whether `press` and `set_text` see to it that it is in view, uncovered and focused."""
+
     async def focus(self, node: Node) -> bool: ...
 
     async def press(self, node: Node, can_point: bool) -> bool:
@@ -97,6 +100,9 @@ class Controls(Protocol):
 
     async def upload(self, node: Node, paths: list[Path]) -> bool:
         """Gives the files to a file input, or to the chooser that the node opens, unseen."""
+
+    async def scroll(self, area: Node, direction: Direction, views: float) -> float | None:
+        """By just so many views of what it scrolls in. How far it went, or None: use the wheel."""
 
     async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool: ...
 

@@ -100,7 +100,8 @@ def _only_repeats_row(line: Line) -> bool:
     if node.role != "cell" or line.mark == "~ " or not (row := _row_of(node)):
         return False
     is_plain = node.states.isdisjoint(SHOWN_STATES) and not _holds_controls(node)
-    return is_plain and node.name in row.name
+    is_day = len(node.name) <= 2 and node.name.isdigit() and not row.name.strip("0123456789| ")
+    return is_plain and node.name in row.name and not is_day
 
 
 def _only_wraps_controls(node: Node) -> bool:

@@ -376,6 +376,12 @@ class FakeElements:
             self._window.activate(option.handle)
         return self.actions_only
 
+    def aims_itself(self, node):
+        return False
+
+    async def scroll(self, area, direction, views):
+        return None
+
     async def upload(self, node, paths):
         if can := "takes files" in node.states:
             self._window.events.append(("uploaded", paths))

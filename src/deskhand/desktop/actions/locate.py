@@ -80,22 +80,37 @@ async def close_menus(work: Work, outside: Node) -> None:
 
 async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
-    key = node.key
+    key, editing = node.key, _field_with_popup(work, node)
     # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
     for edge in (None, "centre", "bottom", "top", None):
         for point in _candidates(node):
             if await work.controls.is_at(node, point):
                 return point
-        if edge and node.bounds:
+        if editing and not edge:
+            await work.controls.focus(node)
+        elif edge and (node.bounds or node.in_document):
             await work.controls.scroll_into_view(node.handle, edge)
         await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
         node = work.snapshot.with_key(key) or node
         work.baseline = work.snapshot
+    if editing:
+        await work.controls.focus(editing)
     raise ToolError(
         Code.NOT_ACTIONABLE,
         f"The {mention(node)} is covered or invisible, so a click there would hit something else.",
         "Close what lies over it, or take a screenshot.",
     )
+
+
+def _field_with_popup(work: Work, target: Node) -> Node | None:
+    """A page's focused field may keep its calendar or its suggestions over the target."""
+    field = work.snapshot.focused
+    if not (field and field.in_document and target.in_document) or field.key == target.key:
+        return None
+    holders = [
+        {each for each in node.ancestors() if each.role == "dialog"} for node in (field, target)
+    ]
+    return field if "editable" in field.states and holders[0] == holders[1] else None
 
 
 async def screen_point(work: Work, place: Place) -> Point:

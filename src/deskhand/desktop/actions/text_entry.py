@@ -31,6 +31,9 @@ async def replace_text(work: Work, node: Node, text: str, before: Reading) -> Re
 
 
 async def _enter(work: Work, node: Node, text: str) -> Reading | None:
+    if work.controls.aims_itself(node) and await work.controls.set_text(node, text):
+        work.hands.has_sent = True
+        return await read_back(work, node, text)
     no_focus = None
     try:
         await focus(work, node)

@@ -1,11 +1,13 @@
 """Turning the wheel by a known distance. No toolkit says how far a notch goes, so we measure."""
 
+import time
 from collections.abc import Hashable
 from statistics import median_low
 
 from deskhand.backend.types import Direction
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
+from deskhand.tree.diff import diff
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import COLLECTIONS, FIELDS, Node
 
@@ -47,6 +49,8 @@ class Wheel:
 
     async def turn(self, direction: Direction, views: float, may_skip: bool = False) -> float:
         """How many views it moved: 0 at the end."""
+        if (moved := await self._scroll_exactly(direction, views, may_skip)) is not None:
+            return moved
         work, before = self._work, self._work.snapshot
         vertical = direction in (Direction.UP, Direction.DOWN)
         size = self._view.height if vertical else self._view.width
@@ -86,6 +90,25 @@ class Wheel:
         if distance and not self._is_measured:
             self._pixels_a_notch, self._is_measured = distance / notches, True
         return (distance or notches * self._pixels_a_notch) / size
+
+    async def _scroll_exactly(
+        self, direction: Direction, views: float, may_skip: bool
+    ) -> float | None:
+        work, before = self._work, self._work.snapshot
+        views = views if may_skip else min(views, _LONGEST_TURN)
+        deadline = time.monotonic() + _LOADING_SECONDS
+        while work.snapshot.tree and work.is_open:
+            since = work.apps.activity(work.window)
+            if (moved := await work.controls.scroll(self.area, direction, views)) is None:
+                break
+            if moved:
+                await work.refresh_until(lambda: diff(before.lines, work.snapshot.lines))
+                self.area = work.snapshot.with_key(self.area.key) or self.area
+            if moved or (remaining := deadline - time.monotonic()) <= 0:
+                return moved
+            await work.apps.wait_for_activity(work.window, since, remaining)
+            await work.refresh()
+        return None
 
     def _hides(self, snapshot: Snapshot, direction: Direction) -> bool:
         area = snapshot.with_key(self.area.key) or snapshot.root

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
-from deskhand.backend.types import Alert, ReadScope, Window
+from deskhand.backend.types import Alert, Direction, ReadScope, Window
 from deskhand.linux import forbidden_input
 from deskhand.linux.atspi import alerts, frames, prefetch, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
@@ -117,6 +117,9 @@ class WindowElements:
     async def alerts(self) -> list[Alert]:
         return alerts.recent(self._frame)
 
+    def aims_itself(self, node: Node) -> bool:
+        return False
+
     async def focus(self, node: Node) -> bool:
         can = self._toolkit.grabs_focus and self._routes().focus_by_action
         return can and await self._act(node, calls.GRAB_FOCUS)
@@ -208,6 +211,9 @@ class WindowElements:
 
     async def upload(self, node: Node, paths: list[Path]) -> bool:
         return False
+
+    async def scroll(self, area: Node, direction: Direction, views: float) -> float | None:
+        return None
 
     async def scroll_into_view(self, handle: Handle, edge: str | None = None) -> bool:
         if not handle.in_page:

@@ -52,13 +52,8 @@ class PageControls:
         if not point and await self.scroll_into_view(handle, "centre"):
             point = await self._point_on(handle)
         if not point:
-            if await self.ask(handle, "hasFace") is False:
-                return await self._act(handle, "click")
-            raise ToolError(
-                Code.NOT_ACTIONABLE,
-                f"The {mention(node)} is covered or has gone, so it was not clicked.",
-                "Close what lies over it, or read the window again.",
-            )
+            is_hidden = await self.ask(handle, "hasFace") is False
+            return is_hidden and await self._act(handle, "click")
         await self._take_keyboard()
         place = {"x": point[0], "y": point[1]}
         button = {**place, "button": "left", "clickCount": 1}
@@ -78,6 +73,9 @@ class PageControls:
         return not handle.frame.owner or await self.is_at(handle.frame.owner, x, y)
 
     async def set_text(self, node: Node, text: str) -> bool:
+        # Not behind a page's dialog.
+        if "multiline" in node.states or (node.bounds and not await self._point_on(node.handle)):
+            return False
         await self._take_keyboard()
         if await self._act(node.handle, "setValue", text):
             return True
@@ -120,7 +118,8 @@ class PageControls:
             tab.chooser = None
             await tab.pipe.ask(session, "Page.setInterceptFileChooserDialog", enabled=True)
             try:
-                await self.press(node)
+                if not await self.press(node):
+                    return False
                 await tab.until(lambda: tab.chooser, _CHOOSER_SECONDS)
             finally:
                 tab.pipe.tell(session, "Page.setInterceptFileChooserDialog", enabled=False)

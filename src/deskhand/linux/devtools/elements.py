@@ -95,6 +95,9 @@ class PageElements(WindowElements):
     async def alerts(self) -> list[Alert]:
         return list(self._tab.alerts)
 
+    def aims_itself(self, node: Node) -> bool:
+        return _is_in_page(node)
+
     async def focus(self, node: Node) -> bool:
         return await (self._controls.focus(node) if _is_in_page(node) else super().focus(node))
 

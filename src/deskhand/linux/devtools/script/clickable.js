@@ -55,12 +55,18 @@ function hasDelegate(item) {
 }
 
 // A wrapper that listens on behalf of the controls in it, or a whole panel, is none itself.
-export function onlyHoldsOthers(record, rect) {
+export function onlyHoldsOthers(element, record, rect) {
   const isControls = (parts = []) =>
     parts.length > 0 &&
     parts.flat().every((part) => CONTROL.test(part.role) || isControls(part.children));
   const isPanel = rect.width * rect.height > (innerWidth * innerHeight) / 4;
-  return isControls(record.children) || (isPanel && Boolean(record.name));
+  const holdsHidden =
+    !record.children.length &&
+    !record.hidden.length &&
+    (rect.height > TALLEST_FIELD || isEmpty(rect)) &&
+    !record.name &&
+    element.textContent.trim();
+  return Boolean(holdsHidden) || isControls(record.children) || (isPanel && Boolean(record.name));
 }
 
 function isInGrid(cell) {

@@ -89,6 +89,12 @@ export function roleOf(element) {
     return role === "combobox" || role === "spinbox" ? role : "entry";
   } else if (tag === "a" || tag === "area") {
     role ??= element.hasAttribute("href") ? "link" : undefined;
+  } else if (
+    !role &&
+    tag === "li" &&
+    element.matches("[role^=menu] > :is([tabindex], [aria-haspopup])")
+  ) {
+    return "menuitem";
   } else if (!role && !(/^(none|presentation)$/.test(given) && element.tabIndex < 0)) {
     role = BY_TAG.get(tag) ?? tableRole(element, tag);
   }

@@ -273,7 +273,7 @@ export class Walk {
           role: role === "group" ? "text" : role,
           ...partOf(element, element.textContent, view),
         };
-    } else if (!isLeaf && !(isNamedByContent && !element.querySelector(NESTED_CONTROL))) {
+    } else if (!isLeaf && (!isNamedByContent || hasParts(element, role))) {
       const isInRow =
         state.isInRow ||
         (role === "row" && state.isShort && element.childElementCount <= WIDEST_ROW);
@@ -302,7 +302,11 @@ export class Walk {
     ) {
       item.markup = [element.firstElementChild, element].filter(Boolean).map(markupOf);
     }
-    if (role === "group" && item.states?.[0] === "clickable" && onlyHoldsOthers(item, rect)) {
+    if (
+      role === "group" &&
+      item.states?.[0] === "clickable" &&
+      onlyHoldsOthers(element, item, rect)
+    ) {
       item.states = [];
       if (item.children.flat()[0]?.name === item.name) item.name = "";
     }
@@ -438,6 +442,14 @@ function cellsIn(item) {
   const isWrapper = item.role === "group" && !item.name && !item.states?.length;
   const cells = isWrapper ? item.children.flatMap(cellsIn) : [];
   return cells.some((each) => each.role === "cell") ? cells : [item];
+}
+
+// An entry of a list goes by its label alone too, without its shortcut or description.
+function hasParts(element, role) {
+  return (
+    (/^(menuitem|option)$/.test(role) && element.childElementCount > 1) ||
+    element.querySelector(NESTED_CONTROL)
+  );
 }
 
 function isLegible(style) {
