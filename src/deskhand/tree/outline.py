@@ -109,7 +109,9 @@ def _without_text_of(node: Node, entries: list[_Entry]) -> list[_Entry]:
 
 def _adds_to(name: str, text: str) -> bool:
     """Not if it is only the sign that an icon font draws."""
-    return fold_label(text) not in fold_label(name) and any(map(str.isalnum, text))
+    # Browsers put spaces of their own around the links in a name.
+    said, more = (fold_label(each).replace(" ", "") for each in (name, text))
+    return more not in said and any(map(str.isalnum, text))
 
 
 def _wraps_its_twin(node: Node, children: list[_Entry]) -> bool:

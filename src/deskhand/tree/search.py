@@ -3,11 +3,13 @@
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from deskhand.text import fold
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
 from deskhand.tree.outline import Line
+from deskhand.tree.sentences import is_sentence
 
 _CONTEXT = 80
 _FARTHEST_HOLDER = 4
@@ -21,7 +23,11 @@ class Search:
         self._pattern = re.compile(r"\s+".join(map(re.escape, query.split())), re.IGNORECASE)
 
     def matches(self, node: Node) -> bool:
+        texts: Iterable[str]
         texts = node.cells.values() if node.cells is not None else (node.name, node.value or "")
+        if node.role in ("heading", "row"):
+            # A browser's name for it has spaces around each link.
+            texts = [*texts, *(each.name for each in node.walk() if is_sentence(each))]
         return any(self._query in fold(text) for text in texts)
 
     def filter(self, lines: list[Line]) -> list[Line]:

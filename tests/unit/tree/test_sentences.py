@@ -75,6 +75,13 @@ def test_a_query_finds_a_phrase_across_a_link():
     assert [line.node.role for line in found] == ["text", "link"]
 
 
+def test_a_heading_that_a_browser_spaced_out_is_said_once_and_found():
+    heading = holding("heading", ("link", "Ann"), ", author")
+    heading.name = "Ann , author"
+    assert shown(heading) == ['heading "Ann , author"', '  link "Ann"']
+    assert Search("Ann, author").matches(heading)
+
+
 def test_a_routine_finds_a_sentence_and_its_links_by_one_run():
     edit = ("link", "edit")
     sentence = holding("group", "Total: 5 ", edit, " Tax: 1 ", edit)

@@ -82,12 +82,16 @@ async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
     key, editing = node.key, _field_with_popup(work, node)
     # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
-    for edge in (None, "centre", "bottom", "top", None):
+    for edge in (None, "centre", "bottom", "top", "box", None):
         for point in _candidates(node):
             if await work.controls.is_at(node, point):
                 return point
         if editing and not edge:
             await work.controls.focus(node)
+        elif edge == "box":
+            if not (box := _scrolling_box(work, node)):
+                continue
+            await work.controls.scroll_into_view(box.handle, "centre")
         elif edge and (node.bounds or node.in_document):
             await work.controls.scroll_into_view(node.handle, edge)
         await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
@@ -185,6 +189,17 @@ async def go_to(work: Work, block: Block) -> None:
 
     await work.controls.select_cells(block, work.hands, work.look_until)
     work.baseline = work.snapshot
+
+
+def _scrolling_box(work: Work, node: Node) -> Node | None:
+    """The small frame or scroller around it. Centring the node itself may only scroll that."""
+    boxes = [
+        each
+        for each in node.ancestors()
+        if each.bounds and each.bounds.height < work.window.bounds.height / 2
+        if each.hidden or any(child.role == "document" for child in each.children)
+    ]
+    return boxes[-1] if boxes and node.in_document else None
 
 
 def _has_moved(work: Work, node: Node) -> bool:
