@@ -14,6 +14,7 @@ def test_a_page_is_told_briefly_and_its_changes_in_full(visit, desktop, site):
     assert f'document = "{site.url("office.html")}"' in page
     assert page.partition("<activeAppContext>")[2].count("Office") == 1
     assert "Reload" not in page
+    assert "Left out" not in page
     assert re.search(r'row "Bea \|.*new.*\n +entry "Count" = "1"@\w+\n +button "Pay"@', page)
 
     moved = desktop.do("click", element(page, "Finish"))

@@ -144,7 +144,12 @@ class Reader:
         elif count and place.depth >= _DEEPEST:
             node.unread, count = _TOO_DEEP, 0
         if self._in_view_only and not (in_view or wanted_anyway):
-            return await self._floating_from(node, bits, count, inner) or side or "somewhere"
+            holder = await self._floating_from(node, bits, count, inner)
+            if holder and holder.children:
+                return holder
+            is_flat = in_page and word == "group" and not (rect and min(rect[2:]) > 1)
+            is_empty = not count or (holder and not holder.hidden and not side)
+            return None if is_flat and is_empty else side or "somewhere"
         await self._fill_in(node, bits, count, inner)
         normalise.finish(node, bits)
         if in_page and not node.name:
@@ -181,13 +186,13 @@ class Reader:
         return may_hold_popover or (place.in_page and self._probes_left >= 0)
 
     async def _floating_from(self, node: Node, bits: int, count: int, inner: Place) -> Node | None:
-        """For a node that is itself out of view: whatever of it floats into view."""
+        """For a node out of view: a holder of what floats into view. None if it did not look."""
         if not count or count > long_lists.FEW or bits & State.MANAGES_DESCENDANTS or inner.closed:
             return None
         holder = Node(node.key, "group", handle=node.handle)
         found = (await self._children(holder, count, inner)).values()
         holder.children = [each for each in found if not each.name.isspace()]
-        return holder if holder.children else None
+        return holder
 
     async def _fill_in(self, node: Node, bits: int, count: int, inner: Place) -> None:
         handle: Handle = node.handle
@@ -277,6 +282,10 @@ class Reader:
         found = dict(zip(refs, results, strict=True))
         children = {i: child for i, child in found.items() if isinstance(child, Node)}
         left_out = {i: child for i, child in found.items() if isinstance(child, str)}
+        if left_out.get(0) in ("above", "left") and 1 not in left_out and inner.in_page:
+            is_parked = _starts_in_view(node, children)
+            if is_parked and await refs[0].ask(calls.ROLE) == Role.LINK:
+                del left_out[0]  # A link for skipping to the content, which no scrolling reaches.
         if left_out:
             _note_left_out(node, children, left_out, count)
             rects = ((refs[i], self._out_of_view.get(refs[i])) for i in left_out)
@@ -295,6 +304,15 @@ class Reader:
         else:
             answers = dict(enumerate(await ref.ask(calls.CHILDREN) or ()))
         return {i: child for i, each in answers.items() if (child := await ref.peer.resolve(each))}
+
+
+def _starts_in_view(node: Node, children: dict[int, Node]) -> bool:
+    """Then it has not been scrolled, and what lies before its start is only parked there."""
+    first = children[min(children)] if children else node
+    if not (node.top_left and first.top_left):
+        return False
+    is_cut = any(each.bounds and each.bounds[:2] != each.top_left for each in (node, first))
+    return not is_cut and first.top_left[1] >= node.top_left[1]
 
 
 def _note_left_out(
