@@ -14,7 +14,7 @@ def test_a_tricky_page_is_read_truly_and_worked(visit, desktop, site, browser):
     assert re.search(r'item "Read the rules before you sign."\n +link "the rules"@', page)
     assert "Whispered" not in page
     assert browser != "chromium" or "Ghostly" not in page  # AT-SPI does not tell opacity.
-    assert "disabled" not in page.partition('document "')[2]
+    assert "disabled" not in page
     assert 'radio "Yearly" [checked]' in page
     assert re.search(r"Not searched: .*400", desktop.read(query="B-399"))
 

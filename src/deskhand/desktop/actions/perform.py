@@ -17,6 +17,7 @@ from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import is_loading, loaded, look_again
+from deskhand.desktop.read.news import has_news
 from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
@@ -123,6 +124,8 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
         with work.apps.failures_explained():
             was_seen = await effect.seen()
             changes = await account(context, work.window, work.latest)
+            looks_the_same = not work.has_changed(counting_focus=False)
+            did_more = looks_the_same and await has_news(context, work.window)
     except ToolError as error:
         context.observer.acted(work.latest)
         cause = f"{done[-1]}, but then: {error.cause}"
@@ -131,10 +134,10 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
         context.conversation.ids.being_edited = set()
     if numbered:
         summary = f"Ran all {len(steps)} steps" if len(steps) > 1 else "Ran the step"
-        unseen += [] if was_seen else [len(steps)]
+        unseen += [] if was_seen or did_more else [len(steps)]
         verdict = [f"No change seen after step {', '.join(map(str, unseen))}."] if unseen else []
     else:
-        summary, verdict = done[0], effect.verdict(was_seen, bool(changes))
+        summary, verdict = done[0], [] if did_more else effect.verdict(was_seen, bool(changes))
     if work.is_busy:
         verdict.append("The app is still changing.")
     outcome = " ".join((f"{summary}.", *work.remarks, *verdict))

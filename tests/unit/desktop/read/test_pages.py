@@ -215,6 +215,12 @@ def test_an_alert_that_a_change_showed_is_not_told_again(tab, desktop):
     assert (reply + desktop.call("list_windows")).count("Full") == 1
 
 
+def test_a_step_that_only_brought_an_alert_is_not_said_to_have_done_nothing(tab, desktop):
+    tab["Save"].on_click = lambda: tab.flash(Widget("alert", "Full"))
+    reply = desktop.do("click", element(desktop.read(), "Save"))
+    assert reply == 'Clicked button "Save".\nAlert shown meanwhile: "Full"'
+
+
 def test_waiting_sees_an_alert_that_went_and_masks_it(tab, desktop):
     tab["home"].children.append(entry("PIN", role="password"))
     desktop.do("fill", element(desktop.read(), "PIN"), text="Zq7-tulip-river")
