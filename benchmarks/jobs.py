@@ -20,11 +20,11 @@ from evals.task import Unmet
 from evals.web import JOBS
 from evals.web.apps import App, start
 from evals.web.job import Errand, Job
-from evals.web.tab import Tab
+from evals.web.tab import Tab, Wanted
 
 TIME, CALLS, CHARACTERS = "Whole job", "Its calls", "Its characters"
 NAMES = tuple(SOLUTIONS)
-_MOST_RUNS = 3
+_MOST_RUNS = 2
 _CHECK_SECONDS = 5
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _LINE = re.compile(
@@ -101,9 +101,9 @@ class _Contest:
             SOLUTIONS[job.name](page, **errand.values)
             _judge(errand)
         finally:
-            # As ours opens a new tab for each job, so the peer starts from an empty one.
-            with suppress(WrongResult):
-                self._peer.call("browser_navigate", url="about:blank")
+            # A new tab, since leaving a notebook's page would stop at "Leave site?".
+            self._peer.call("browser_tabs", action="new")
+            self._peer.call("browser_tabs", action="close", index=0)
 
 
 def _by_deskhand(errand: Errand, spent: Spent) -> None:
@@ -119,7 +119,9 @@ def _by_deskhand(errand: Errand, spent: Spent) -> None:
             _judge(errand)
         finally:
             with suppress(WrongResult):
-                ours.call("perform", shortcut="ctrl+w")
+                closed = _as_reply(ours.call("perform", shortcut="ctrl+w").text)
+                if leave := Wanted("Leave", "button").among(closed.elements):
+                    ours.call("perform", elementID=leave.id)
 
 
 def _judge(errand: Errand) -> None:
