@@ -86,8 +86,13 @@ def test_the_frame_that_holds_the_field_decides(desktop, site, foreign, monkeypa
     greys = {colour: count for count, colour in picture.getcolors(2**24)}[128, 128, 128]
     assert 1000 < greys < picture.width * picture.height / 10
 
-    desktop.fails("NOT_DELIVERED", "perform", **filling(site.url("sign-in.html?restless=4")))
-    eventually(lambda: site.state["password"] == value[:4])
+    site.reports.clear()
+    if browser == "chromium":  # It goes in whole, so the focus has no time to move.
+        desktop.call("perform", **filling(site.url("sign-in.html?restless=4")))
+        eventually(lambda: site.state == {"password": value})
+    else:
+        desktop.fails("NOT_DELIVERED", "perform", **filling(site.url("sign-in.html?restless=4")))
+        eventually(lambda: site.state["password"] == value[:4])
     desktop.call("wait", until="Heard [password]", milliseconds=20_000)
     assert "user" not in site.state
 

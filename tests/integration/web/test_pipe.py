@@ -142,3 +142,11 @@ def test_a_drop_down_list_that_is_open_offers_its_options(show, desktop, site):
     assert 'combobox "Size" = "Large"' in reply
     eventually(lambda: site.state == {"size": "Large"})
     assert "option" not in desktop.read()
+
+
+def test_a_frame_that_is_put_back_is_still_read(show, desktop, site):
+    site.pages["/inner.html"] = "<p>Inside</p>"
+    page = show("""<iframe id=inner src=/inner.html></iframe>
+      <button onclick="this.after(inner)">Move</button>""")
+    desktop.do("click", element(page, "Move"))
+    eventually(lambda: re.search(r'"Move".*\ndocument\ntext "Inside"', desktop.read()))

@@ -29,6 +29,12 @@ async def enter_secret(work: Work, node: Node, name: str) -> str:
     value = await work.context.ask_secret(SecretRequest(name, origin, names))
     work.context.desktop.passwords.pids_with_secrets.add(work.window.pid)
     await note_password(work, node, value, work.snapshot, by_name=True)
+    if work.controls.aims_itself(node):
+        # Its document, and so its origin, is the one that was judged: a new one has new elements.
+        await _check_still_there(work, node, origin, needs_focus=False)
+        if not await work.controls.set_text(node, value):
+            raise _cut_off(node, "is covered, or changed or lost the focus")
+        return value
     if origin is None and await work.controls.set_text(node, value):
         return value
     if not work.controls.actions_only:

@@ -1,6 +1,7 @@
 """A private desktop's backend: X11's, with the pipe for the windows of the agent's Chromium."""
 
 import asyncio
+import os
 import re
 import socket
 import time
@@ -14,6 +15,7 @@ from deskhand.linux.apps import browsers
 from deskhand.linux.devtools.browser import Browser
 from deskhand.linux.devtools.elements import PageElements
 from deskhand.linux.devtools.tab import Tab
+from deskhand.linux.process.children import ask_to_end
 from deskhand.linux.top_levels import Popup
 from deskhand.linux.x11.backend import X11Backend
 
@@ -26,13 +28,16 @@ _STATUS_HEIGHT = 45
 
 class PipedBackend(X11Backend):
     _browser: Browser | None = None
+    _may_pipe = True
 
     def windows(self) -> list[Window]:
         windows = super().windows()
         return [self._with_true_title(each) for each in windows] if self._browser else windows
 
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
-        if self._apps.entries()[app.bundle_id].program not in browsers.CHROMIUMS:
+        if not (
+            self._may_pipe and self._apps.entries()[app.bundle_id].program in browsers.CHROMIUMS
+        ):
             return await super().launch(app, urls, new_window)
         before = [each for each in self.windows() if self._is_piped(each) and app.has(each)]
         if self._browser and before:
@@ -105,8 +110,13 @@ class PipedBackend(X11Backend):
         await browser.connect(ours)
         with theirs:
             window = await self._launcher.launch(app, urls, False, pipe=theirs.fileno())
-        self._browser, browser.pid = browser, window.pid
-        return window
+        if await browser.is_usable():
+            self._browser, browser.pid = browser, window.pid
+            return window
+        self._browser, self._may_pipe = None, False
+        await asyncio.to_thread(ask_to_end, [os.getsid(window.pid)])
+        await self._pulse.until(lambda: not any(map(app.has, self.windows())), _WINDOW_SECONDS)
+        return await super().launch(app, urls)
 
     async def _window_after(self, before: list[Window], is_new: bool) -> Window | None:
         known = {each.number for each in before} if is_new else set()

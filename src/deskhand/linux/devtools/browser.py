@@ -20,6 +20,7 @@ _DECORATION = 60
 # From one tab's hiding until the next one says that it shows.
 _SWITCH_SECONDS = 1
 _START_SECONDS = 15
+_OLDEST_VERSION = 135
 _RETRY_SECONDS = 0.01
 
 
@@ -47,6 +48,13 @@ class Browser:
         for index, url in enumerate(urls):
             options = {"newWindow": True} if new_window and not index else {"background": index > 0}
             await self.ask("Target.createTarget", url=url, **options)
+
+    async def is_usable(self) -> bool:
+        """Not if a policy forbids the pipe, or the browser is too old for our script."""
+        with suppress(Gone, Refused, TimeoutError):
+            answer = await asyncio.wait_for(self.pipe.ask("", "Browser.getVersion"), _START_SECONDS)
+            return int(answer["product"].partition("/")[2].partition(".")[0]) >= _OLDEST_VERSION
+        return False
 
     async def describe_itself(self, *, with_pages: bool = False) -> bool:
         """Through AT-SPI. True if its tree has yet to follow."""
@@ -108,6 +116,7 @@ class Browser:
         if len(tabs) == 1:
             await tabs[0].refresh_facts()
             return tabs[0]
+        tabs = [each for each in tabs if not each.address.startswith("devtools:")] or tabs
         probes = {asyncio.ensure_future(each.refresh_facts()): each for each in tabs}
         hidden: list[Tab] = []
         try:

@@ -79,14 +79,17 @@ class PageControls:
         await self._take_keyboard()
         if await self._act(node.handle, "setValue", text):
             return True
-        if node.role == "password":
-            # In one step with the focus, which a page could move between two.
-            return await self._act(node.handle, "replaceContent", text)
-        if node.role == "date" or not await self.ask(node.handle, "selectContent"):
-            return False
         # As an input method does it, for handlers that wait for a key.
         down, up = _key("Process" if text else "Delete")
-        await self._send(down, *[("Input.insertText", {"text": text})] * bool(text), up)
+        if node.role == "password":
+            is_concealed = "revealed" not in node.states
+            if not await self._act(node.handle, "replaceContent", text, is_concealed):
+                return False
+            await self._send(*_key("Process"))
+        elif node.role != "date" and await self.ask(node.handle, "selectContent"):
+            await self._send(down, *[("Input.insertText", {"text": text})] * bool(text), up)
+        else:
+            return False
         return True
 
     async def set_number(self, node: Node, number: float) -> bool:

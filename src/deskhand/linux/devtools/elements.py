@@ -151,9 +151,9 @@ class PageElements(WindowElements):
 
     async def _read_page(self, scope: ReadScope) -> Node:
         tab, why = self._tab, "it keeps changing"
-        for _ in range(_TRIES):
+        for number in range(_TRIES):
             try:
-                reading = PageReader(tab, scope).read_page(self._window.bounds)
+                reading = PageReader(tab, scope, may_fail=not number).read_page(self._window.bounds)
                 page = await tab.answer(reading, _SECONDS[scope])
             except Refused:
                 continue

@@ -103,6 +103,7 @@ class PageFrame:
         if not (installed := self._script):
             return False
         answer = await self._call(installed, "unknown", serializationOptions=_WITH_SHADOW_ROOTS)
+        self._pipe.tell(installed.session, "Runtime.releaseObject", objectId=answer["objectId"])
         roots = []
         for number, each in zip(numbers, answer["deepSerializedValue"]["value"], strict=False):
             element = each.get("value", {})

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Hashable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from deskhand.backend.types import ReadScope
@@ -64,7 +63,9 @@ async def placement_of(
 class PageReader:
     """One read."""
 
-    def __init__(self, tab: Tab, scope: ReadScope) -> None:
+    def __init__(self, tab: Tab, scope: ReadScope, may_fail: bool = False) -> None:
+        """If it `may_fail`, it raises Refused where a second try could read a frame."""
+        self._may_fail = may_fail
         self._frames: list[PageFrame] = []
         self._tab = tab
         self._scope = _SCOPES[scope]
@@ -123,16 +124,25 @@ class PageReader:
         return node
 
     async def _read_frame(self, node: Node, box: Message, placement: Placement) -> None:
-        frame, inner = node.handle.frame.child(node.handle.number), None
-        if frame:
-            with suppress(Refused, TimeoutError):
-                reading = self.read(frame, placement.of_frame(box), box["shows"])
-                inner = await asyncio.wait_for(reading, _FRAME_SECONDS[self._scope])
-        if not (frame and inner):
-            node.name, node.unread = node.name or "Frame", "a frame that does not answer"
+        if not (frame := node.handle.frame.child(node.handle.number)):
+            node.role = "image"  # An object that holds no document.
             return
-        self._frames.append(frame)
-        _put_into(node, inner)
+        inner = None
+        try:
+            reading = self.read(frame, placement.of_frame(box), box["shows"])
+            inner = await asyncio.wait_for(reading, _FRAME_SECONDS[self._scope])
+        except TimeoutError:
+            pass
+        except Refused:
+            # An element that was put back into its page holds another frame.
+            await node.handle.ask("forget")
+            if self._may_fail:
+                raise
+        if inner:
+            self._frames.append(frame)
+            _put_into(node, inner)
+        else:
+            node.name, node.unread = node.name or "Frame", "a frame that does not answer"
 
 
 def _put_into(frame: Node, document: Node) -> None:

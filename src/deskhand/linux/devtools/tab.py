@@ -40,6 +40,7 @@ _AWAITED = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
 # An answer that the page never reads, or a stream, does not finish.
 _BODY_SECONDS = 0.1
 _HANDLING_SECONDS = 0.012
+_MOST_REQUESTS = 500
 _ALERTS_KEPT = 20
 
 
@@ -93,6 +94,8 @@ class Tab:
         match method.partition(".")[2]:
             case "requestWillBeSent" if event.get("type") in _AWAITED:
                 self._requests[event["requestId"]] = now, math.inf
+                if len(self._requests) > _MOST_REQUESTS:
+                    del self._requests[next(iter(self._requests))]
             case "responseReceived" if event["requestId"] in self._requests:
                 if event["type"] in ("XHR", "Fetch"):
                     self._requests[event["requestId"]] = now, now + _BODY_SECONDS

@@ -93,8 +93,12 @@ export function selectContent(input) {
   return true;
 }
 
-export function replaceContent(input, text) {
-  return selectContent(input) && document.execCommand(text ? "insertText" : "delete", false, text);
+// In one step with the focus, which a page could move between two.
+export function replaceContent(input, text, mustConceal) {
+  if (!selectContent(input) || (mustConceal && roleOf(input) !== "password")) return false;
+  return (
+    focusedElement() === input && document.execCommand(text ? "insertText" : "delete", false, text)
+  );
 }
 
 function announce(element) {

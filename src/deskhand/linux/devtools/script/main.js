@@ -70,7 +70,8 @@ const onElements = {
   text: (element, start, end) => piece(characters(wholeText(element)), start, end),
   tooltip: (element) => tidy(element.closest("[title]")?.getAttribute("title")),
   number: (element) => Number.parseFloat(element.getAttribute("aria-valuenow")),
-  address: () => (origin === "null" || location.origin !== "null" ? location.href : origin),
+  address: () => location.href,
+  forget: (element) => inspected.delete(element),
   // Of other elements of its document, so that one call does for all.
   linkAddresses: (_, numbers) => numbers.map((number) => `${nodeOf(number)?.href ?? ""}`),
   takesManyFiles: (element) => (element.matches("input[type=file]") ? element.multiple : null),

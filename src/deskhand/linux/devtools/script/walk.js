@@ -36,6 +36,7 @@ const DEEPEST = 60;
 const NOWHERE = "nowhere";
 // Pages put these far off the screen, and draw their own.
 const TUCKED_AWAY = "[type=checkbox], [type=radio], [type=file], [role=combobox], :focus";
+const PDF = "a PDF in a frame, which can be read in a tab of its own";
 const WIDEST_ROW = 40;
 const LARGEST_ICON = 48;
 const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote)$/;
@@ -77,6 +78,7 @@ export class Walk {
     this.#element(document.documentElement, flow, state);
     flow.endLine();
     if (this.root) return this.#found;
+    if (document.contentType === "application/pdf") return { id: 0, role: "document", unread: PDF };
     const unread = this.inViewOnly
       ? undefined
       : state.drawn.leftBlankIn(state.around.flow.reach, 3 * innerHeight);
