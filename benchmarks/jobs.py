@@ -60,6 +60,8 @@ class _Contest:
         self._peer = peer
         self._transcripts = transcripts
         self._seeds = itertools.count(1)
+        self._warm: set[str] = set()
+        """The apps whose files both browsers have loaded."""
 
     def compare(self, job: Job, app: App, runs: int) -> Iterator[Row]:
         sides: dict[str, Callable[[Errand, Spent], None]] = {
@@ -81,7 +83,10 @@ class _Contest:
                     file.write_text("\n".join(spent.transcript), encoding="utf-8")
             samples.values.append(spent.milliseconds)
 
-        times = interleave({side: partial(trial, side) for side in sides}, runs)
+        times = interleave(
+            {side: partial(trial, side) for side in sides}, runs, job.app in self._warm
+        )
+        self._warm.add(job.app)
         require(NAME in times, f"{NAME} did not do it.")
         yield Row(TIME, job.name, times[OURS], times[NAME], peer=NAME)
         for measure, figure, unit in (
@@ -89,7 +94,9 @@ class _Contest:
             (CHARACTERS, "characters", "chars"),
         ):
             ours, theirs = (
-                Samples([Samples([getattr(each, figure) for each in spendings[side][1:]]).median])
+                Samples(
+                    [Samples([getattr(each, figure) for each in spendings[side][-runs:]]).median]
+                )
                 for side in sides
             )
             yield Row(measure, job.name, ours, theirs, unit, peer=NAME)

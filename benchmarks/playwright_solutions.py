@@ -45,6 +45,7 @@ def new_file(page: Page, kind: str, text: str) -> None:
     page.click("menuitem", kind)
     page.type(page.ref("textbox"), text)
     page.press("Control+s")
+    page.click("button", "Rename and Save")
 
 
 def rename_notebook(page: Page, old: str, new: str) -> None:

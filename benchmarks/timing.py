@@ -58,10 +58,10 @@ Trial = Callable[[Samples], None]
 """Times one run, and raises WrongResult unless the app bears it out."""
 
 
-def interleave(trials: Mapping[str, Trial], runs: int) -> dict[str, Samples]:
+def interleave(trials: Mapping[str, Trial], runs: int, is_warm: bool = False) -> dict[str, Samples]:
     """After one run each to warm up. A way of the peer's drops out if it is wrong or far behind."""
     results = {name: Samples() for name in trials}
-    for run in range(runs + 1):
+    for run in range(1 if is_warm else 0, runs + 1):
         for name in list(results)[:: 1 if run % 2 else -1]:
             try:
                 trials[name](results[name] if run else Samples())

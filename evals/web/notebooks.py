@@ -81,6 +81,7 @@ def new_file(app: JupyterLab, seed: int) -> Errand:
         await tab.do(menu(f"File > New > {kind}"))
         await tab.until("Ln 1")
         await tab.do(keys(text), press("ctrl+s"))
+        await tab.do(click("Rename and Save"))
 
     return Errand(
         address=address,
