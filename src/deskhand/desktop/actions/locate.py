@@ -20,6 +20,7 @@ from deskhand.tree.render import mention
 _BOUNDS_SECONDS = 1.5
 _LAG_SECONDS = 0.25
 _MOST_WHEEL_TURNS = 200
+_CLEAR_OF_A_HEADER = 0.3
 _DEEPEST_MENU = 4
 _NAMED_BY_WHAT_SHOWS = ("clickable", "item")
 
@@ -82,16 +83,17 @@ async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
     key, editing = node.key, _field_with_popup(work, node)
     # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
-    for edge in (None, "centre", "bottom", "top", "box", None):
+    for edge in (None, "centre", "bottom", "top", "wheel", None):
         for point in _candidates(node):
             if await work.controls.is_at(node, point):
                 return point
         if editing and not edge:
             await work.controls.focus(node)
-        elif edge == "box":
-            if not (box := _scrolling_box(work, node)):
+        elif edge == "wheel":
+            # Centring it scrolls only its own small box, which is now under the page's header.
+            if not (page := _page_around_its_box(work, node)):
                 continue
-            await work.controls.scroll_into_view(box.handle, "centre")
+            await Wheel(work, page).turn(Direction.UP, _CLEAR_OF_A_HEADER)
         elif edge and (node.bounds or node.in_document):
             await work.controls.scroll_into_view(node.handle, edge)
         await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
@@ -138,7 +140,7 @@ async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -
     if await work.controls.scroll_into_view(handle):
         # Chromium may stop with it just beyond the edge.
         if not await work.refresh_until(found):
-            await work.controls.scroll_into_view(handle, "centre")
+            await work.controls.scroll_into_view(handle, "top")
             await work.refresh_until(found, _BOUNDS_SECONDS)
     else:
         await _wheel_to(work, handle, found)
@@ -191,15 +193,15 @@ async def go_to(work: Work, block: Block) -> None:
     work.baseline = work.snapshot
 
 
-def _scrolling_box(work: Work, node: Node) -> Node | None:
-    """The small frame or scroller around it. Centring the node itself may only scroll that."""
-    boxes = [
-        each
-        for each in node.ancestors()
-        if each.bounds and each.bounds.height < work.window.bounds.height / 2
-        if each.hidden or any(child.role == "document" for child in each.children)
-    ]
-    return boxes[-1] if boxes and node.in_document else None
+def _page_around_its_box(work: Work, node: Node) -> Node | None:
+    """The outermost page, if the node is in a small frame or scroller there."""
+    holders = list(node.ancestors())
+    pages = [each for each in holders if each.role == "document"]
+    is_boxed = len(pages) > 1 or any(
+        each.hidden and each.bounds and each.bounds.height < work.window.bounds.height / 2
+        for each in holders
+    )
+    return pages[-1] if pages and is_boxed else None
 
 
 def _has_moved(work: Work, node: Node) -> bool:
