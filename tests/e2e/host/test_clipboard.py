@@ -76,3 +76,17 @@ def test_what_they_clear_stays_clear(person, host, portal):
     call.cancel()
     host.do("type", text="b")
     assert person.selection("clipboard") == b""
+
+
+@pytest.mark.slow
+def test_a_page_is_filled_without_it_or_left_alone(person, host, site):
+    page = host.call("open_urls", urls=[site.url("editors.html")])
+    for name, text in (("Cell", "one()\ntwo()"), ("Letter", "a\tb"), ("Source", "one")):
+        field = element(page, name)
+        refusal = host.fails("NOT_DELIVERED", "perform", action="fill", elementID=field, text=text)
+        assert "the person's" in refusal
+    host.do("fill", element(page, "Kiosk"), text="one line")
+    host.do("click", element(page, "Save"))
+    expected = {"cell": "old", "letter": "old", "source": "old", "kiosk": "one line"}
+    eventually(lambda: site.state.items() >= expected.items())
+    assert person.selection("clipboard") == b"the person's CLIPBOARD"

@@ -60,7 +60,9 @@ def test_gtk3_values_choices_and_a_dialog_that_runs_its_own_loop(person, host, w
 
     host.do("select", "Colour", text="Blue")
     host.do("fill", "Volume", text="30")
-    assert 'now holds "50"' in host.do("fill", "Count", text="70")
+    assert 'now holds "50"' in host.fails(
+        "VALUE_CHANGED", "perform", action="fill", elementID="Count", text="70"
+    )
     host.fails("NOT_ACTIONABLE", "perform", elementID="Locked")
     assert "checked" in host.do("click", "Agree")
     assert person.state("gtk3-form") == {"colour": "Blue", "volume": 30, "count": 50, "agree": True}

@@ -40,7 +40,9 @@ def test_sliders_and_spin_boxes(desktop, app):
     desktop.do("fill", count, text="7")
     assert (desktop.state(app)["volume"], desktop.state(app)["count"]) == (35, 7)
 
-    assert 'now holds "100"' in desktop.do("fill", volume, text="500")
+    assert 'now holds "100"' in desktop.fails(
+        "VALUE_CHANGED", "perform", action="fill", elementID=volume, text="500"
+    )
     assert "takes a plain number" in desktop.fails(
         "INVALID_ARGUMENT", "perform", action="fill", elementID=volume, text="loud"
     )
@@ -49,7 +51,7 @@ def test_sliders_and_spin_boxes(desktop, app):
 def test_an_unknown_option_lists_the_real_ones(desktop):
     colour = element(desktop.open("gtk3-form"), "Colour")
     message = desktop.fails(
-        "NOT_ACTIONABLE", "perform", action="select", elementID=colour, text="Re"
+        "NOT_ACTIONABLE", "perform", action="select", elementID=colour, text="ed"
     )
     assert '"Red", "Green", "Blue"' in message
     assert "colour" not in desktop.state("gtk3-form")
