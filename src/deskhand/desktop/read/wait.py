@@ -115,5 +115,10 @@ async def _shows(context: Context, window: Window, text: str, unread: list[str])
                 return True
             if not any(node.hidden for node in snapshot.root.walk()):
                 break
+        for node in snapshot.root.walk():
+            if node.extent and node.extent.unit == "characters":
+                whole = await snapshot.required_tree.read_text(node.handle, node.extent.total)
+                if search.spans(whole, len(whole)):
+                    return True
         unread += unread_parts(snapshot.root)
     return False

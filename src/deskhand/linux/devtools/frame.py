@@ -13,20 +13,8 @@ from deskhand.errors import InternalError
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
 
 _FOLDER = Path(__file__).with_name("script")
-# Each after those whose constants it needs as it loads.
-_MODULES = (
-    "dom",
-    "text",
-    "roles",
-    "watch",
-    "sight",
-    "values",
-    "flow",
-    "clickable",
-    "walk",
-    "act",
-    "main",
-)
+# `main` comes last, since it alone runs anything as it loads.
+_MODULES = (*sorted({e.stem for e in _FOLDER.glob("*.js")} - {"listeners", "main"}), "main")
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;$|^export ", re.MULTILINE)
 _LISTENER_QUESTION = secrets.token_hex(8)
 _WITH_SHADOW_ROOTS = {

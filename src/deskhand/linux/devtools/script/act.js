@@ -1,5 +1,6 @@
 // Getting an element ready for real input, and the few changes that no input makes exactly.
 
+import { faceOf } from "./describe.js";
 import {
   area,
   elementAt,
@@ -12,18 +13,17 @@ import {
   rectOf,
 } from "./dom.js";
 import { CONTROL, Labels, roleOf } from "./roles.js";
-import { clips } from "./sight.js";
-import { faceOf } from "./walk.js";
+import { clips, PINHOLE, SEEN } from "./sight.js";
 
 const DRAWN_OVER = /^(entry|password|combobox|spinbox|date|checkbox|radio|slider)$/;
 const SHARES = [0.5, 0.15, 0.85, 0.02, 0.98];
 
 function face(element) {
-  const isFarAway = sideBeyondPage(rectOf(element));
-  return faceOf(element, new Labels().of(element), isFarAway ? 2 : 0);
+  const rect = rectOf(element);
+  return faceOf(element, rect, new Labels().of(element), isBeyondPage(rect) ? PINHOLE : SEEN);
 }
 
-function sideBeyondPage(rect) {
+function isBeyondPage(rect) {
   return rect.right + scrollX < 0 || rect.bottom + scrollY < 0;
 }
 
@@ -74,7 +74,7 @@ export function hasFace(element) {
     const box = rectOf(each);
     return Math.max(box.width, box.height) <= 2 && clips(each, getComputedStyle(each));
   });
-  return Math.min(rect.width, rect.height) > 2 && !sideBeyondPage(rect) && !isClipped;
+  return Math.min(rect.width, rect.height) > 2 && !isBeyondPage(rect) && !isClipped;
 }
 
 export function reveal(element, block) {

@@ -14,8 +14,9 @@ import {
 } from "./act.js";
 import { area, closedRoots, nodeOf, numberOf, rectOf } from "./dom.js";
 import { isOpen, tidy } from "./roles.js";
+import { contentBox } from "./sight.js";
 import { characters, piece, wholeText } from "./text.js";
-import { contentBox, inspected, Walk } from "./walk.js";
+import { inspected, Walk } from "./walk.js";
 import { changed, noteRead, searchAgain, settle, startWatching, takeAlerts } from "./watch.js";
 
 const token = `${Math.random()}`;

@@ -1,11 +1,12 @@
 // How much of an element can be seen, given all that clips and fades the elements around it.
 
-import { area, isEmpty, overlap, rectOf, sideOf } from "./dom.js";
+import { area, isEmpty, lineage, overlap, rectOf, shadowOf, sideOf } from "./dom.js";
 
 // From most seen to least. A faded control comes up under the pointer, or is drawn by its label.
 export const [SEEN, FADED, PINHOLE, GONE] = [0, 1, 2, 3];
 
 const TALLEST_CONTROL = 64;
+const SAYS_SOMETHING = "input, textarea, select, button, iframe, canvas, slot, [alt], [role]";
 const MANY = 200;
 const SAMPLES = 12;
 
@@ -129,4 +130,35 @@ export function runInView(children, view) {
   const start = first((rect) => !rect || sideOf(rect, view) !== "above");
   const end = first((rect) => rect && sideOf(rect, view) === "below");
   return [Math.max(start - 20, 0), Math.min(end + 20, count)];
+}
+
+// Where a frame's own document lies, its scale, and how much of it shows, in its own pixels.
+export function contentBox(frame, style, rect, view) {
+  const scale = frame.offsetWidth ? rect.width / frame.offsetWidth : 1;
+  const left = rect.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale;
+  const top = rect.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale;
+  const part = overlap(rect, view);
+  const shows = [part.left - left, part.top - top, part.right - left, part.bottom - top];
+  return { left, top, scale, shows: shows.map((each) => each / (scale || 1)) };
+}
+
+export function isLegible(element, style) {
+  if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) <= 1) return false;
+  // Clear letters may let a background through, or lie over their own picture in a PDF.js page.
+  const isDrawn = (each) =>
+    getComputedStyle(each).backgroundClip.includes("text") || each.matches(".textLayer");
+  return !/^rgba\(.*, 0\)$/.test(style.color) || lineage(element).take(5).some(isDrawn);
+}
+
+// Whether leaving it out is worth a remark.
+export function hasContent(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  for (let node = element; node; node = walker.nextNode()) {
+    if (node.nodeType === Node.TEXT_NODE) {
+      if (/\S/.test(node.data)) return true;
+    } else if (node.matches(SAYS_SOMETHING) || shadowOf(node) || node.localName.includes("-")) {
+      return true;
+    }
+  }
+  return false;
 }

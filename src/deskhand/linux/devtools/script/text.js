@@ -1,12 +1,12 @@
 // Text as a person sees it: of a text node, an editor, or a long text of which a part is in view.
 
-import { childrenOf, isEmpty, rectOf } from "./dom.js";
+import { childrenOf, isEmpty, rectOf, shadowOf } from "./dom.js";
 
 const UNSEEN = /[\u00ad\u200b\ufeff\ue000-\uf8ff]/g; // The last are icon fonts' glyphs.
 const ASTRAL = /[\ud800-\udfff]/;
 const SHORT_TEXT = 2000;
 const MOST_IN_VIEW = 6000;
-export const LONG_TEXT = 8000;
+const LONG_TEXT = 8000;
 
 // These draw only the lines in view, and take keys in a field that holds some other text.
 export const CODE_EDITOR = ".monaco-editor, .ace_editor, .CodeMirror";
@@ -140,4 +140,12 @@ function offsetAt(element, x, y) {
     offset += node.textContent.length;
   }
   return offset;
+}
+
+export function isLongText(element) {
+  if (element.firstElementChild || shadowOf(element)) return false;
+  let length = 0;
+  for (const child of element.childNodes)
+    length += child.nodeType === Node.TEXT_NODE ? child.length : 0;
+  return length > LONG_TEXT;
 }

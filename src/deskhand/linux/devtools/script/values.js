@@ -103,22 +103,6 @@ export function undrawnIn(element, role) {
   return undefined;
 }
 
-// The column of each cell of a table in which some span several.
-export function columnsOf(table) {
-  const columns = new Map();
-  const busyUntil = [];
-  for (const [index, row] of [...table.rows].entries()) {
-    let column = 0;
-    for (const cell of row.cells) {
-      while (busyUntil[column] > index) column++;
-      columns.set(cell, column);
-      for (let span = 0; span < Math.min(cell.colSpan, 50); span++)
-        busyUntil[column++] = index + cell.rowSpan;
-    }
-  }
-  return columns;
-}
-
 export function ordinalOf(item) {
   const list = item.parentElement;
   if (item.hasAttribute("value") || list?.localName !== "ol")

@@ -1,9 +1,9 @@
 // One read of a document. It gives records, which `records.py` turns into nodes.
 
-import { isClickable, NESTED_CONTROL, onlyHoldsOthers } from "./clickable.js";
+import { NESTED_CONTROL, onlyHoldsOthers } from "./clickable.js";
+import { Describer, markupOf } from "./describe.js";
 import {
   childrenOf,
-  focusedElement,
   isEmpty,
   lineage,
   numberOf,
@@ -13,12 +13,14 @@ import {
   sideOf,
 } from "./dom.js";
 import { Drawn, Flow, inDrawnOrder, placeOf } from "./flow.js";
-import { CONTROL, isOpen, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
+import { CONTROL, isOpen, tidy } from "./roles.js";
 import {
   clips,
-  FADED,
+  contentBox,
   fadingOf,
   GONE,
+  hasContent,
+  isLegible,
   PINHOLE,
   runInView,
   SEEN,
@@ -27,8 +29,9 @@ import {
   wholePage,
   within,
 } from "./sight.js";
-import { CODE_DRAWING, CODE_EDITOR, generatedText, LONG_TEXT, partOf, shown } from "./text.js";
-import { codeEditorOf, columnsOf, heldBy, optionsOf, ordinalOf, undrawnIn } from "./values.js";
+import { Tables } from "./tables.js";
+import { CODE_DRAWING, CODE_EDITOR, generatedText, isLongText, partOf, shown } from "./text.js";
+import { codeEditorOf, optionsOf, ordinalOf, undrawnIn } from "./values.js";
 import { floatingElements, watch } from "./watch.js";
 
 // Below this depth, plain wrappers add their content to the one around them.
@@ -48,9 +51,8 @@ export const inspected = new WeakSet();
 
 export class Walk {
   unknown = [];
-  #labels = new Labels();
-  #focused = focusedElement();
-  #columns = new Map();
+  #tables = new Tables();
+  #describer;
   #floaters;
   #floaterHolders;
   #found;
@@ -58,6 +60,7 @@ export class Walk {
   // With a `root`, only that element is read, in view or not.
   constructor({ scope, view, root }) {
     this.inViewOnly = scope === "view";
+    this.#describer = new Describer(this.inViewOnly);
     this.withMenus = scope === "menus";
     this.view = view;
     this.root = root;
@@ -148,7 +151,8 @@ export class Walk {
     if (!isInline || side) inner.isShort = !side && rect.height < innerHeight;
     if (side) inner.isInRow = false;
     if (shadowOf(element)) watch(shadowOf(element));
-    const record = this.#record(element, style, rect, sight, space, state);
+    const record = this.#describer.record(element, { style, rect, sight, view: space.view }, state);
+    if (record?.role === "document" && !inspected.has(element)) this.unknown.push(element);
     if (!record && element !== this.root && (isInline || state.depth > DEEPEST)) {
       if (!isInline) flow.endLine();
       this.#suspect(element, rect);
@@ -194,55 +198,6 @@ export class Walk {
     const isUnexplained = flow ? !flow.hidden.size && !flow.fills(rect) : !element.firstChild;
     if (element.localName.includes("-") || (isUnexplained && !isEmpty(rect)))
       this.unknown.push(element);
-  }
-
-  // What the element is by itself. Undefined if it only wraps its content.
-  #record(element, style, rect, sight, space, state) {
-    let role = roleOf(element);
-    const isField = /^(input|select|textarea)$/.test(element.localName) || role === "entry";
-    const isHovered = sight === FADED && CONTROL.test(role) && style.pointerEvents !== "none";
-    if (sight !== SEEN && !(isField && sight <= PINHOLE) && !isHovered && !codeEditorOf(element))
-      return undefined;
-    const isUnmeant = element.ariaHidden === "true" && element.tabIndex < 0;
-    if (isUnmeant && sight !== SEEN && element.type !== "file") return undefined;
-    if (element.localName === "svg" && !role && nameOf(element).name) role = "image";
-    const takesClicks =
-      !CONTROL.test(role) && role !== "document" && isClickable(element, role, style, rect, state);
-    if (
-      !role &&
-      !takesClicks &&
-      !(
-        element.hasAttribute("aria-label") &&
-        /^(section|aside|main|header|footer)$/.test(element.localName)
-      )
-    ) {
-      return undefined;
-    }
-    role ??= "group";
-    const label = this.#labels.of(element);
-    const { name, source } = nameOf(element, role, label);
-    const record = {
-      role,
-      name,
-      states: CONTROL.test(role) || role === "row" ? statesOf(element, role) : [],
-    };
-    if (source && source !== element) record.label = numberOf(source);
-    if (source === element) record.isNamedByContent = true;
-    if (takesClicks) record.states.push("clickable");
-    if (element.control) record.states.push("label");
-    if (element === this.#focused && (takesClicks || CONTROL.test(role)))
-      record.states.push("focused");
-    if (CONTROL.test(role) || takesClicks) {
-      const hints = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
-      record.hint = tidy(hints.map((each) => element.getAttribute(each)).find(Boolean));
-    }
-    if (isField || CONTROL.test(role) || role === "progress") {
-      const held = heldBy(element, role, this.inViewOnly ? overlap(rect, space.view) : undefined);
-      Object.assign(record, held, { isLeaf: Boolean(held) });
-      Object.assign(record, placeOf(rectOf(faceOf(element, label, sight)), space.view));
-    }
-    if (role === "document" && !inspected.has(element)) this.unknown.push(element);
-    return record;
   }
 
   #finished(element, record, rect, space, state) {
@@ -291,7 +246,7 @@ export class Walk {
     this.#suspect(element, rect, flow);
     item.children =
       role === "row"
-        ? this.#aligned(element, flow.items.flatMap(cellsIn))
+        ? this.#tables.cellsOf(element, flow.items)
         : inDrawnOrder(element, flow.items);
     item.hidden = [...flow.hidden];
     item.unread ??= COLLECTION.test(role) ? undrawnIn(element, role) : undefined;
@@ -330,27 +285,6 @@ export class Walk {
     return options;
   }
 
-  // Blank cells where others span, so that values stay under their headings.
-  #aligned(row, items) {
-    const table = row.localName === "tr" && row.closest("table");
-    if (!table || row.cells.length !== items.length) return items;
-    if (
-      row.cells.length === table.rows[0].cells.length &&
-      [...row.cells].every((cell) => cell.colSpan === 1)
-    ) {
-      if ([...table.rows[0].cells].every((cell) => cell.colSpan === 1)) return items;
-    }
-    if (!this.#columns.has(table)) this.#columns.set(table, columnsOf(table));
-    const aligned = [];
-    for (const [index, item] of items.entries()) {
-      const column = this.#columns.get(table).get(row.cells[index]);
-      while (aligned.length < column)
-        aligned.push({ id: `${numberOf(row)}:${aligned.length}`, role: "cell" });
-      aligned.push(item);
-    }
-    return aligned;
-  }
-
   #content(element, flow, state) {
     if (this.path.has(element)) return this.#element(this.path.get(element), flow, state);
     const { style, around } = state;
@@ -365,7 +299,7 @@ export class Walk {
     )
       return;
     const place = this.#place(state);
-    const shows = Math.max(around.fading, around.flow.sight) === SEEN && isLegible(style);
+    const shows = Math.max(around.fading, around.flow.sight) === SEEN && isLegible(element, style);
     const add = (part, text) =>
       shows && text && flow.addText(`${numberOf(element)}${part}`, text, undefined, place);
     if (
@@ -439,68 +373,10 @@ export class Walk {
   }
 }
 
-// Grids wrap their pinned and their scrolling columns.
-function cellsIn(item) {
-  const isWrapper = item.role === "group" && !item.name && !item.states?.length;
-  const cells = isWrapper ? item.children.flatMap(cellsIn) : [];
-  return cells.some((each) => each.role === "cell") ? cells : [item];
-}
-
 // An entry of a list goes by its label alone too, without its shortcut or description.
 function hasParts(element, role) {
   return (
     (/^(menuitem|option)$/.test(role) && element.childElementCount > 1) ||
     element.querySelector(NESTED_CONTROL)
-  );
-}
-
-function isLegible(style) {
-  const isClear = /^rgba\(.*, 0\)$/.test(style.color) && !style.backgroundClip.includes("text");
-  return style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1 && !isClear;
-}
-
-function isLongText(element) {
-  if (element.firstElementChild || shadowOf(element)) return false;
-  let length = 0;
-  for (const child of element.childNodes)
-    length += child.nodeType === Node.TEXT_NODE ? child.length : 0;
-  return length > LONG_TEXT;
-}
-
-function hasContent(element) {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-  for (let node = element; node; node = walker.nextNode()) {
-    if (
-      node.nodeType === Node.TEXT_NODE
-        ? /\S/.test(node.data)
-        : node.matches("input, textarea, select, button, iframe, canvas, slot, [alt], [role]") ||
-          shadowOf(node) ||
-          node.localName.includes("-")
-    )
-      return true;
-  }
-  return false;
-}
-
-// What people see and click in a control's stead.
-export function faceOf(element, label, sight) {
-  const rect = rectOf(element);
-  const isHidden = sight >= PINHOLE || Math.min(rect.width, rect.height) <= 2;
-  return codeEditorOf(element) ?? (isHidden && label?.checkVisibility() ? label : element);
-}
-
-// Where a frame's own document lies, its scale, and how much of it shows, in its own pixels.
-export function contentBox(frame, style, rect, view) {
-  const scale = frame.offsetWidth ? rect.width / frame.offsetWidth : 1;
-  const left = rect.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale;
-  const top = rect.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale;
-  const part = overlap(rect, view);
-  const shows = [part.left - left, part.top - top, part.right - left, part.bottom - top];
-  return { left, top, scale, shows: shows.map((each) => each / (scale || 1)) };
-}
-
-function markupOf(element) {
-  return Object.fromEntries(
-    ["id", "class", "src"].map((name) => [name, element.getAttribute(name)?.slice(0, 300) ?? ""]),
   );
 }

@@ -139,7 +139,7 @@ function skipTransitions() {
 }
 
 function isFloating(style) {
-  return style?.position === "fixed" || style?.position === "absolute";
+  return /^(fixed|absolute|sticky)$/.test(style?.position);
 }
 
 export function searchAgain(element) {

@@ -1,0 +1,75 @@
+// What an element is by itself, apart from its content.
+
+import { isClickable } from "./clickable.js";
+import { focusedElement, numberOf, overlap, rectOf } from "./dom.js";
+import { placeOf } from "./flow.js";
+import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
+import { FADED, PINHOLE, SEEN } from "./sight.js";
+import { codeEditorOf, heldBy } from "./values.js";
+
+const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
+const LANDMARK = /^(section|aside|main|header|footer)$/;
+
+// For one read.
+export class Describer {
+  #labels = new Labels();
+  #focused = focusedElement();
+  #inViewOnly;
+
+  constructor(inViewOnly) {
+    this.#inViewOnly = inViewOnly;
+  }
+
+  // Undefined if it only wraps its content. `outer` is the state of the walk at its parent.
+  record(element, { style, rect, sight, view }, outer) {
+    let role = roleOf(element);
+    const isField = /^(input|select|textarea)$/.test(element.localName) || role === "entry";
+    if (sight !== SEEN && !countsUnseen(element, role, isField, style, sight)) return undefined;
+    if (element.localName === "svg" && !role && nameOf(element).name) role = "image";
+    const isControl = CONTROL.test(role);
+    const takesClicks =
+      !isControl && role !== "document" && isClickable(element, role, style, rect, outer);
+    const isLandmark = LANDMARK.test(element.localName) && element.hasAttribute("aria-label");
+    if (!(role || takesClicks || isLandmark)) return undefined;
+
+    role ??= "group";
+    const label = this.#labels.of(element);
+    const { name, source } = nameOf(element, role, label);
+    const states = isControl || role === "row" ? statesOf(element, role) : [];
+    const record = { role, name, states, isNamedByContent: source === element };
+    if (source && source !== element) record.label = numberOf(source);
+    if (takesClicks) states.push("clickable");
+    if (element.control) states.push("label");
+    if (isControl || takesClicks) {
+      if (element === this.#focused) states.push("focused");
+      record.hint = tidy(HINTS.map((each) => element.getAttribute(each)).find(Boolean));
+    }
+    if (isField || isControl || role === "progress") {
+      const held = heldBy(element, role, this.#inViewOnly ? overlap(rect, view) : undefined);
+      Object.assign(record, held, { isLeaf: Boolean(held) });
+      const face = faceOf(element, rect, label, sight);
+      if (face !== element) Object.assign(record, placeOf(rectOf(face), view));
+    }
+    return record;
+  }
+}
+
+// A field that its label draws, or a button that comes up under the pointer.
+function countsUnseen(element, role, isField, style, sight) {
+  if (element.ariaHidden === "true" && element.tabIndex < 0 && element.type !== "file")
+    return false;
+  const isHovered = sight === FADED && CONTROL.test(role) && style.pointerEvents !== "none";
+  return (isField && sight <= PINHOLE) || isHovered || codeEditorOf(element);
+}
+
+// What people see and click in a control's stead.
+export function faceOf(element, rect, label, sight) {
+  const isHidden = sight >= PINHOLE || Math.min(rect.width, rect.height) <= 2;
+  return codeEditorOf(element) ?? (isHidden && label?.checkVisibility() ? label : element);
+}
+
+export function markupOf(element) {
+  return Object.fromEntries(
+    ["id", "class", "src"].map((name) => [name, element.getAttribute(name)?.slice(0, 300) ?? ""]),
+  );
+}
