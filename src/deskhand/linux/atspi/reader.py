@@ -97,7 +97,10 @@ class Reader:
         clipped = place.in_page and (is_speck(rect) or (place.clipped and not shown))
         if clipped and place.parent_in_view and (place.clipped or not side):
             in_view = True
-        elif place.in_page and not in_view and await self._is_hidden_by_design(ref, rect, place):
+        elif place.in_page and (
+            (place.parent_in_view and not side and _is_caret_field(bits, rect))
+            or (not in_view and await self._is_hidden_by_design(ref, rect, place))
+        ):
             in_view, rect = True, None
         if not (in_view or wanted_anyway):
             if not (place.in_page or (shown if side else place.scrolls)):
@@ -325,3 +328,9 @@ def _note_left_out(
     }
     if children and node.role in COLLECTIONS:
         node.extent = Extent("items", first, max(children) + 1, count)
+
+
+def _is_caret_field(bits: int, rect: Rect | None) -> bool:
+    """Monaco takes keys through one of no width, which Firefox says does not show."""
+    takes_text = bits & State.FOCUSABLE and bits & State.EDITABLE and bits & State.MULTI_LINE
+    return bool(takes_text and not (rect and rect.area))
