@@ -15,7 +15,10 @@ def sentence_of(nodes: list[Node]) -> list[Node]:
     Fields, buttons, named images and deleted text end a sentence: the text beside a field is its
     label, and words that are struck out must not pass for part of what is said.
     """
-    spoken = [n for n in nodes if n.role != "image" or n.name or n.actionable or n.children]
+    spoken = nodes
+    if any(node.name.strip() for node in nodes):
+        # A bare picture only adorns words. Without any, its markup may name the control around it.
+        spoken = [n for n in nodes if n.role != "image" or n.name or n.actionable or n.children]
     found: list[Node] = []
     for flows, group in itertools.groupby(spoken, lambda node: _is_run(node) or _is_link(node)):
         alike = list(group)

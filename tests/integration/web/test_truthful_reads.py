@@ -52,7 +52,9 @@ def test_an_inner_list_scrolls_with_no_gaps_and_a_virtual_one_is_owned_up_to(vis
 
 
 @pytest.mark.parametrize("lines", [2_000, pytest.param(100_000, marks=pytest.mark.slow)])
-def test_a_long_text_file_is_read_in_view_and_searched(visit, desktop, site, lines):
+def test_a_long_text_file_is_read_in_view_and_searched(visit, desktop, site, browser, lines):
+    if browser == "unpiped" and lines > 2_000:
+        pytest.skip("Chromium itself takes a minute to describe such a file through AT-SPI")
     text = "".join(f"Line {n:06} of a long and plain file of many words.\n" for n in range(lines))
     site.pages["/long.txt"] = text
     page = visit("long.txt")

@@ -54,6 +54,10 @@ def test_inline_nodes_read_as_a_person_reads_them(parts, lines):
     assert shown(holding("group", *parts)) == lines
 
 
+def test_a_bare_picture_stays_in_a_control_with_no_words():
+    assert [child.role for child in holding("button", " ", ("image",)).children] == ["image"]
+
+
 def test_an_item_or_a_row_says_its_sentence_once():
     link = '  link "the terms"'
     assert shown(holding("item", *SEE)) == ['item "See the terms before you pay."', link]

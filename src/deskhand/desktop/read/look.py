@@ -28,6 +28,9 @@ async def look(context: Context, window: Window, scope: ReadScope = ReadScope.VI
     try:
         window, tree, root = await _read_at_rest(context, window, scope)
         if root and (lines := make_lines(context, window, root)):
+            has_page = any(node.role == "document" for node in root.walk())
+            if not has_page and await tree.controls.is_loading(root):
+                root.unread = "the page, which is still loading"
             return Snapshot(window, root, lines, tree)
         reason = tree.controls.why_empty()
     except NoTree as problem:

@@ -72,6 +72,8 @@ class Weaver:
                 found += [None, part, None]
             elif part.role != "group" or part.states or part.unread or _has_own_name(part):
                 found.append(part)
+            elif not part.children and node.actionable:
+                found.append(part)  # An icon, whose markup may be all that names the control.
             else:
                 found += self._flows.get(part, ())
                 node.hidden = (node.hidden or set()) | part.hidden if part.hidden else node.hidden
