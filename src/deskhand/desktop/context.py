@@ -33,6 +33,8 @@ class Context:
     observer: Observer = field(default_factory=Observer)
     waiting: Waiting = field(default_factory=Waiting)
     ask_secret: AskSecret = no_secrets
+    entered: frozenset[str] = frozenset()
+    """The texts that this call puts in, which its reply need not repeat."""
 
     def windows(self) -> list[Window]:
         """Front to back, without the browser windows in which others have their tabs."""

@@ -14,6 +14,7 @@ from deskhand.tree.render import describe, mention, render_flat
 _LONG_VALUE = 240
 _DIGITS = re.compile(r"\d+")
 _CONTEXT = 60
+_MUCH = 100
 _MOST_REMOVED_SHOWN = 6
 # More than these, as after sorting, are easier to read in their new order.
 _MOST_MOVES_TOLD = 3
@@ -42,6 +43,17 @@ class Diff:
     def is_most_of_the_window(self) -> bool:
         is_mostly_fresh = len(self.fresh) > 8 and len(self.fresh) * 2 > len(self.after)
         return is_mostly_fresh or len(self.moved) > _MOST_MOVES_TOLD
+
+    @property
+    def keeps_much(self) -> bool:
+        """Whether a whole read would repeat more than its changes' marks and removals take."""
+        fresh = {id(line) for _, line in self.fresh}
+        kept = sum(len(render_flat(line)) for line in self.after if id(line) not in fresh)
+        return (
+            kept > _MUCH
+            and len(self.moved) <= _MOST_MOVES_TOLD
+            and len(self.removed) <= _MOST_REMOVED_SHOWN
+        )
 
     def account(self) -> list[Line | str]:
         lines: list[Line | str] = []

@@ -70,6 +70,9 @@ class Node:
     note: str = ""
     """Our own words on it, never the screen's: a slider's range, a sheet's visible cells."""
 
+    selection: str = ""
+    """Our own words on how much of a focused field's text is selected, where that is known."""
+
     extent: Extent | None = None
     hidden: set[Side] | None = None
     """On which sides it has content that this read left out."""

@@ -27,6 +27,7 @@ def describe(node: Node, *, with_focus: bool = True) -> str:
     if node.value:
         parts.append(f"= {quote(node.value)}")
     parts += remarks_on(node)
+    parts += [f"({node.selection})"] if node.selection and with_focus else []
     states = [s for s in SHOWN_STATES if s in node.states and (with_focus or s != "focused")]
     if states:
         parts.append(f"[{', '.join(states)}]")

@@ -150,3 +150,12 @@ def test_a_frame_that_is_put_back_is_still_read(show, desktop, site):
       <button onclick="this.after(inner)">Move</button>""")
     desktop.do("click", element(page, "Move"))
     eventually(lambda: re.search(r'"Move".*\ndocument\ntext "Inside"', desktop.read()))
+
+
+def test_a_selection_is_told(show, desktop):
+    field = element(show("<input aria-label=Name value=Alder>"), "Name")
+    desktop.do("click", field)
+    reply = desktop.do("shortcut", shortcut="ctrl+a")
+    assert 'Only the selection changed.\n~ entry "Name" = "Alder" (all selected)' in reply
+    desktop.do("shortcut", shortcut="end")
+    assert "(2 characters selected)" in desktop.do("shortcut", shortcut="shift+left*2")

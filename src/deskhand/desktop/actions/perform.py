@@ -3,7 +3,9 @@
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 
+from deskhand.backend.keys import Chord
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Action, ActionKind
 from deskhand.desktop.actions import keyboard, mouse
@@ -37,6 +39,8 @@ _ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
     "upload": upload,
 }
 _LOAD_SECONDS = 10
+_CARET_KEYS = ("home", "end", "left", "right")
+_SELECT_ALL = Chord("a", ("ctrl",))
 
 
 class SentButUnseen(ToolError):
@@ -93,6 +97,8 @@ async def perform(
     context: Context, window_id: str | None, steps: list[Action], numbered: bool = False
 ) -> Response:
     element_ids = [element_id for step in steps for element_id in step.element_ids]
+    entered = frozenset(step.text for step in steps if step.action in ("fill", "type"))
+    context = replace(context, entered=entered)
     async with working_on(context, window_id, next(iter(element_ids), None)) as work:
         await _check_ids(work, steps, numbered)
         return await _run(work, steps, numbered)
@@ -109,7 +115,7 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
                 done.append(await _act(work, step))
                 work.hands.has_sent = False
                 if number < len(steps):
-                    unseen += [] if await effect.seen() else [number]
+                    unseen += [] if await effect.seen(is_on_the_way=True) else [number]
                     _check_way_is_clear(work)
                     await work.give_way()
         except ToolError as error:
@@ -188,7 +194,7 @@ class _Effect:
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
 
-    async def seen(self) -> bool:
+    async def seen(self, is_on_the_way: bool = False) -> bool:
         work = self._work
         if self._step.action == "fill" or len(work.readout) > self._lines_read_out:
             work.context.observer.acted(work.latest)
@@ -197,7 +203,8 @@ class _Effect:
         counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
         await work.refresh_until(
             lambda: (
-                work.has_changed(counting_focus=counting_focus)
+                (is_on_the_way and self._only_moves_caret())
+                or work.has_changed(counting_focus=counting_focus)
                 or (self._is_drawn and self._fingerprint() != self._pixels)
             )
         )
@@ -219,11 +226,20 @@ class _Effect:
             return []
         if self._fingerprint() != self._pixels:
             return ["Only its pixels changed: take a screenshot to see how."]
-        return ["Only the focus moved."]
+        before, now = self._work.baseline.focused, self._work.snapshot.focused
+        is_same = before and now and before.key == now.key and before.selection != now.selection
+        return ["Only the selection changed." if is_same else "Only the focus moved."]
 
     def _has_other_signs(self) -> bool:
         focus_moved = self._work.has_changed(counting_focus=True)
         return focus_moved or self._fingerprint() != self._pixels
+
+    def _only_moves_caret(self) -> bool:
+        """Which no read shows, so that waiting for it would only hold up the next step."""
+        field, chord = self._work.baseline.focused, self._step.chord
+        if not (chord and field and field.in_document and "editable" in field.states):
+            return False
+        return "alt" not in chord.modifiers and (chord.key in _CARET_KEYS or chord == _SELECT_ALL)
 
     def _clicked_a_field(self) -> bool:
         node = (

@@ -100,7 +100,7 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
     if is_new_page or (lines and not snapshot.tree):
         return await present(context, snapshot, is_change=True)
     difference = diff(*pages.comparable(lines, snapshot.lines, view))
-    if difference.is_most_of_the_window:
+    if difference.is_most_of_the_window and not (view and difference.keeps_much):
         return await present(context, snapshot, is_change=True)
     changes = (*_new_address(snapshot, earlier, view), *difference.account())
     if earlier and view:

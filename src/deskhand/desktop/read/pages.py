@@ -8,7 +8,7 @@ from deskhand.desktop.conversation import PageView
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
 from deskhand.tree import frame
-from deskhand.tree.condense import Passage, without_wrappers
+from deskhand.tree.condense import Passage, with_toolbars_folded, without_wrappers
 from deskhand.tree.node import Node
 from deskhand.tree.outline import Line
 from deskhand.tree.repeats import as_before, repeated_runs
@@ -80,6 +80,7 @@ async def whole(
         view.links = await _links(snapshot, view, lines)
         if earlier and not with_repeats and _site(earlier.address) == _site(view.address):
             items = _without_repeats(context, snapshot, lines, earlier, view)
+        items = with_toolbars_folded(items)
     document = frame.page_line(lines) if view.is_in_browser else None
     return [heading(snapshot, view, e) if e is document and e else e for e in items]
 

@@ -20,6 +20,8 @@ from deskhand.tree.outline import Line
 BUDGET = 11_500
 _SECONDS_A_PAGE = 8
 _CURSORS_KEPT = 8
+_LONGEST_REPEATED = 240
+_START_REPEATED = 40
 _CHARACTERS_A_LINE = 1800
 _CHARACTERS_A_SEARCH = 500_000
 _CELLS_AT_ONCE = 1500
@@ -58,6 +60,8 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
             pending.popleft()
             pending.extendleft(reversed(condense(await _fetch(context, listing, item))))
             continue
+        if isinstance(item, Line) and item.node.value in context.entered:
+            item = _as_entered(item)
         line = item if isinstance(item, str) else ElementLine.of(item)
         room -= len(line if isinstance(line, str) else line.text) + 1
         if room < 0 and lines:
@@ -76,6 +80,15 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
         del context.conversation.cursors[next(iter(context.conversation.cursors))]
     left_out = _describe_rest(pending)
     return lines, [f'Left out: {left_out}. Go on with read_screen_ax cursor "{cursor}".']
+
+
+def _as_entered(line: Line) -> Line:
+    value = line.node.value or ""
+    if len(value) <= _LONGEST_REPEATED or line.node.extent:
+        return line
+    start = Extent("characters", 0, _START_REPEATED, len(value))
+    node = replace(line.node, value=value[: start.end], extent=start, note="as entered")
+    return replace(line, node=node)
 
 
 async def _fetch(context: Context, listing: Listing, rest: Rest) -> list[Line | Rest]:

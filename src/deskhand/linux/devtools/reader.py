@@ -170,6 +170,7 @@ class _Document:
             hint=get("hint", ""),
             label_key=self._key(record["label"]) if "label" in record else None,
             note=get("note", ""),
+            selection=get("selection", ""),
             hidden=set(get("hidden", ())) or None,
             unread=get("unread", ""),
             length=get("length", 0),

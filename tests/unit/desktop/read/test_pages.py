@@ -263,3 +263,24 @@ def test_a_popup_hands_back_to_its_opener(tab, desktop):
     desktop.do("click", element(page, "Save"))
     popup.close()
     assert window_id(desktop.read()) == window_id(page)
+
+
+def test_a_big_apps_toolbar_folds_and_its_buttons_are_found_by_query(tab, desktop):
+    tools = [button(f"Tool {n}") for n in range(5)] + [Widget("toggle", "Bold", states={"pressed"})]
+    toolbar = Widget("toolbar", children=[*tools, entry("Zoom", "90")])
+    show(tab, "small", toolbar)
+    assert element(desktop.read(), "Tool 3")
+
+    show(tab, "big", toolbar, *(button(f"File {n}") for n in range(50)))
+    folded = 'toolbar (6 buttons, "Tool 0" to "Bold"; on: "Bold"; query finds them)\nentry "Zoom"'
+    assert folded in desktop.read()
+    desktop.do("click", element(desktop.read(query="Tool 3"), "Tool 3"))
+    assert tab.had("pressed") == ["Tool 3"]
+
+
+def test_a_long_text_that_was_just_filled_is_not_said_back(tab, desktop):
+    show(tab, "letter", entry("Letter", ""))
+    text = "All is well here. " * 50 + "End."
+    reply = desktop.do("fill", element(desktop.read(), "Letter"), text=text)
+    assert f'= "{text[:40]}" (as entered) (characters 1-40 of 904)' in reply
+    assert text in desktop.read()

@@ -5,7 +5,7 @@ import { focusedElement, numberOf, overlap, rectOf } from "./dom.js";
 import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
-import { codeEditorOf, heldBy } from "./values.js";
+import { codeEditorOf, heldBy, selectionIn } from "./values.js";
 
 const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
 const LANDMARK = /^(section|aside|main|header|footer)$/;
@@ -47,6 +47,8 @@ export class Describer {
     if (isField || isControl || role === "progress") {
       const held = heldBy(element, role, this.#inViewOnly ? overlap(rect, view) : undefined);
       Object.assign(record, held, { isLeaf: Boolean(held) });
+      if (element === this.#focused && role !== "password" && held?.length)
+        record.selection = selectionIn(element, held.length);
       const face = faceOf(element, rect, label, sight);
       if (face !== element) Object.assign(record, placeOf(rectOf(face), view));
     }

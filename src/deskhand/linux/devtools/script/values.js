@@ -40,6 +40,14 @@ export function heldBy(element, role, view) {
   return undefined;
 }
 
+export function selectionIn(field, length) {
+  if (codeEditorOf(field)) return undefined;
+  const size = characters(getSelection().toString()).length;
+  if (!size) return undefined;
+  const isAll = field.isContentEditable ? size >= field.textContent.trim().length : size === length;
+  return isAll ? "all selected" : `${size} characters selected`;
+}
+
 export function codeEditorOf(element) {
   return element.matches(CODE_INPUT) ? element.closest(CODE_EDITOR) : null;
 }
