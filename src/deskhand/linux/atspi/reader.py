@@ -128,6 +128,9 @@ class Reader:
 
         word = normalise.word_for(role, bits, count, place)
         in_page = place.in_page or role == Role.WEB_DOCUMENT
+        is_framed = not in_page and place.parent and place.parent.role == Role.INNER_FRAME
+        if is_framed and await toolkit.is_framed_dialog(ref):
+            word = "dialog"
         node = Node(
             ref.key, word, toolkit.clean_name(role, raw_name), states=state_words(word, bits)
         )

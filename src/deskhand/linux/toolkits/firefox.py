@@ -1,6 +1,7 @@
 """Firefox, and other apps on Gecko."""
 
-from deskhand.linux.toolkits.base import AppIdentity
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.toolkits.base import Accessible, AppIdentity
 from deskhand.linux.toolkits.browser import BrowserToolkit
 from deskhand.tree.node import Node
 
@@ -27,6 +28,10 @@ class Firefox(BrowserToolkit):
     def clean_text(self, text: str) -> str:
         # It pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
         return text.replace("\ufeff", "")
+
+    async def is_framed_dialog(self, content: Accessible) -> bool:
+        """A page's alert or password prompt does not always have a dialog's role."""
+        return (await content.ask(calls.ATTRIBUTES) or {}).get("id") == "commonDialogWindow"
 
     def finish_page_node(self, node: Node) -> None:
         """A time field is a plain group of its parts."""
