@@ -106,7 +106,7 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
             fresh.append((None, new))
             continue
         pairs.append((place, old := before[place], new))
-        if not (text == render_flat(old) or _only_lost_focus(old, new)):
+        if not (text == render_flat(old) or _only_lost_focus_or_id(old, new)):
             fresh.append((old, new))
     removed = [before[each] for each in sorted(e for left in vanished.values() for e in left)]
     return Diff(fresh, removed, after, _runs(after, find_moved(pairs)))
@@ -148,7 +148,9 @@ def _without_focus(line: Line) -> str:
     return describe(line.node, with_focus=False) + line.element_id
 
 
-def _only_lost_focus(old: Line, new: Line) -> bool:
+def _only_lost_focus_or_id(old: Line, new: Line) -> bool:
+    """A list has an ID only while a part of it is out of view."""
+    old = old if new.element_id else replace(old, element_id="")
     return "focused" not in new.node.states and _without_focus(old) == _without_focus(new)
 
 

@@ -96,7 +96,8 @@ async def point_on(work: Work, node: Node) -> Point:
             await Wheel(work, page).turn(Direction.UP, _CLEAR_OF_A_HEADER)
         elif edge and (node.bounds or node.in_document):
             await work.controls.scroll_into_view(node.handle, edge)
-        await work.refresh_until(partial(_has_moved, work, node), at_most=_LAG_SECONDS)
+        lag = 0 if work.controls.aims_itself(node) and edge != "bottom" else _LAG_SECONDS
+        await work.refresh_until(partial(_has_moved, work, node), at_most=lag)
         node = work.snapshot.with_key(key) or node
         work.baseline = work.snapshot
     if editing:

@@ -1,6 +1,7 @@
 """Choosing by text: an option of a combo box or a list, or a path through the menus."""
 
 import difflib
+import math
 import re
 import time
 from collections.abc import Callable, Iterable
@@ -353,7 +354,9 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
         if not (item.in_document and item.role in ("menu", "menuitem")):
             return False
         await work.hands.hover(await point_on(work, item))
-        return await work.refresh_until(offered, _OPENING_SECONDS)
+        # A menu bar's own entries open by a click, unless the style sheet opens them at once.
+        is_in_bar = not taken and any(each.role == "menubar" for each in item.ancestors())
+        return await work.refresh_until(offered, _OPENING_SECONDS, 0 if is_in_bar else math.inf)
 
     if len(path) > 1 and work.snapshot.required_tree.controls.is_behind_menu(work.snapshot.root):
         await close_menus(work, work.snapshot.root)

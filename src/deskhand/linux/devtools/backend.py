@@ -41,8 +41,10 @@ class PipedBackend(X11Backend):
             return await super().launch(app, urls, new_window)
         before = [each for each in self.windows() if self._is_piped(each) and app.has(each)]
         if self._browser and before:
-            await self._browser.open(urls or ["about:blank"], new_window)
+            tab = await self._browser.open(urls or ["about:blank"], new_window)
             if window := await self._window_after(before, new_window):
+                if tab:
+                    await self._browser.expect_in_front(window, tab)
                 return window
         if any(app.has(each) and each.app.is_agents_browser for each in self.windows()):
             return await super().launch(app, urls, new_window)

@@ -43,11 +43,20 @@ class Browser:
         await asyncio.get_running_loop().create_unix_connection(lambda: self.pipe, sock=line)
         self._attach_within("", "page")
 
-    async def open(self, urls: list[str], new_window: bool) -> None:
+    async def open(self, urls: list[str], new_window: bool) -> Tab | None:
         """In the window that last had the keyboard, or a new one. The first is in front."""
+        first = ""
         for index, url in enumerate(urls):
             options = {"newWindow": True} if new_window and not index else {"background": index > 0}
-            await self.ask("Target.createTarget", url=url, **options)
+            made = await self.ask("Target.createTarget", url=url, **options)
+            first = first or made["targetId"]
+        return next((each for each in self._tabs if each.target == first), None)
+
+    async def expect_in_front(self, window: Window, new: Tab) -> None:
+        """So that the other tabs need not be woken to ask."""
+        await self._place(new)
+        if new.window_id == self._window_ids.get(window.number):
+            self._in_front[window.number] = new
 
     async def is_usable(self) -> bool:
         """Not if a policy forbids the pipe, or the browser is too old for our script."""

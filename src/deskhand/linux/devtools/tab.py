@@ -92,7 +92,8 @@ class Tab:
     def note(self, method: str, session: str, event: Message) -> None:
         now, is_top = time.monotonic(), event.get("frameId") == self.target
         match method.partition(".")[2]:
-            case "requestWillBeSent" if event.get("type") in _AWAITED:
+            # One with no loader is a worker's, whose end only the worker hears of.
+            case "requestWillBeSent" if event.get("type") in _AWAITED and event["loaderId"]:
                 self._requests[event["requestId"]] = now, math.inf
                 if len(self._requests) > _MOST_REQUESTS:
                     del self._requests[next(iter(self._requests))]
