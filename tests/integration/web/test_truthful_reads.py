@@ -42,8 +42,10 @@ def test_a_blank_stretch_of_a_page_is_scrolled_through(visit, desktop, site):
     assert 'text "Bottom"' in desktop.call("scroll", pages=10)
 
 
-def test_an_inner_list_scrolls_with_no_gaps_and_a_virtual_one_is_owned_up_to(visit, desktop):
+def test_an_inner_list_scrolls_with_no_gaps_and_a_virtual_one_is_owned_up_to(visit, desktop, site):
     page = visit("scrollers.html")
+    desktop.do("click", element(page, "Half hidden"))
+    eventually(lambda: site.state == {"half": True})
     reply = desktop.call("scroll", pages=3)
     seen = {int(number) for number in re.findall(r"Parcel (\d+)\.", page + reply)}
     assert seen == set(range(len(seen)))

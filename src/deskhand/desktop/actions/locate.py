@@ -6,7 +6,7 @@ from functools import partial
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Direction, Handle, ReadScope
 from deskhand.desktop.action import Place
-from deskhand.desktop.actions.wheel import Wheel
+from deskhand.desktop.actions.wheel import Wheel, view_of
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.read.look import binding_in, changed, look_into
 from deskhand.errors import Code, ToolError
@@ -216,6 +216,10 @@ def _is_disabled(node: Node | None) -> bool:
 def _candidates(node: Node) -> list[Point]:
     if not (box := node.bounds):
         return []
+    # Firefox's hit test also finds the part of it that a scrolling box cuts off.
+    cutters = [each.bounds for each in node.ancestors() if each.hidden and each.bounds]
+    if any(each.overlap(box) and not each.holds(box.centre) for each in cutters):
+        box = view_of(node) or box
     # The middle of a wrapped link, or of a wide checkbox's row, may not belong to it.
     inset = min(8, box.height // 2, box.width // 2)
     corners = [
