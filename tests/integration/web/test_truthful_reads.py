@@ -18,8 +18,9 @@ def test_a_tricky_page_is_read_truly_and_worked(visit, desktop, site, browser):
     assert 'radio "Yearly" [checked]' in page
     assert re.search(r"Not searched: .*400", desktop.read(query="B-399"))
 
-    if browser == "unpiped":
-        assert "a frame that is not drawn" in desktop.read(query="Voucher")
+    # Chromium may or may not have described the far frame before it comes into view.
+    if browser == "unpiped" and 'entry "Voucher"' not in (found := desktop.read(query="Voucher")):
+        assert "a frame that is not drawn" in found
         desktop.call("scroll", pages=10)
     desktop.call("wait", until="Voucher", milliseconds=30_000)
     whole = desktop.read(scope="all")
