@@ -85,6 +85,9 @@ class Spent:
     milliseconds: float = 0
     calls: int = 0
     characters: int = 0
+    unread: int = 0
+    """The characters of what its replies only pointed to, and the solution did not read."""
+
     transcript: list[str] = field(default_factory=list)
 
     def call(self, server: McpServer, tool: str, arguments: Mapping[str, object]) -> str:
@@ -96,6 +99,10 @@ class Spent:
         self.milliseconds += took
         self.calls += 1
         return self.read(text)
+
+    @property
+    def all_characters(self) -> int:
+        return self.characters + self.unread
 
     def read(self, text: str) -> str:
         self.transcript.append(text)

@@ -23,6 +23,7 @@ from evals.web.job import Errand, Job
 from evals.web.tab import Tab, Wanted
 
 TIME, CALLS, CHARACTERS = "Whole job", "Its calls", "Its characters"
+WITH_SNAPSHOTS = "With every snapshot"
 NAMES = tuple(SOLUTIONS)
 _MOST_RUNS = 2
 _CHECK_SECONDS = 5
@@ -92,6 +93,7 @@ class _Contest:
         for measure, figure, unit in (
             (CALLS, "calls", "calls"),
             (CHARACTERS, "characters", "chars"),
+            (WITH_SNAPSHOTS, "all_characters", "chars"),
         ):
             ours, theirs = (
                 Samples(

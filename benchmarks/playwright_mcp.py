@@ -45,6 +45,7 @@ class Page:
             self._address, self._is_read, self._texts = address[1], False, []
         if snapshot := re.search(r"\[Snapshot\]\((.*)\)", reply):
             self._snapshot = self._server.folder / snapshot[1]
+            self._spent.unread += len(self._snapshot.read_text(encoding="utf-8"))
         self._texts.append(reply)
 
     def ref(self, role: str, name: str = "", after: str = "") -> str:
@@ -53,6 +54,7 @@ class Page:
             self._is_read = True
             if len(snapshot := self._snapshot.read_text(encoding="utf-8")) <= _LONGEST_READ:
                 self._texts.append(self._spent.read(snapshot))
+                self._spent.unread -= len(snapshot)
                 found = self._seen(role, name, after)
         if not found:
             self.call("find", text=after or name.rstrip("*") or role)

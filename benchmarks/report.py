@@ -39,9 +39,9 @@ def _other(row: Row) -> str:
 
 
 def _on_jobs(rows: list[Row]) -> Iterator[str]:
-    times, calls, sizes = (
+    times, calls, sizes, wholes = (
         [row for row in rows if row.measure == measure]
-        for measure in (jobs.TIME, jobs.CALLS, jobs.CHARACTERS)
+        for measure in (jobs.TIME, jobs.CALLS, jobs.CHARACTERS, jobs.WITH_SNAPSHOTS)
     )
     if not times:
         return
@@ -50,7 +50,11 @@ def _on_jobs(rows: list[Row]) -> Iterator[str]:
         f"- Over {len(times)} whole jobs, tool time is {mean:.1f}× faster as a geometric mean, and "
         f"{worst.ratio:.1f}× at worst ({worst.workload})."
     )
-    for name, chosen in (("calls", calls), ("characters", sizes)):
+    for name, chosen in (
+        ("calls", calls),
+        ("characters", sizes),
+        ("characters with every snapshot", wholes),
+    ):
         mean, worst = _mean_and_worst(chosen)
         yield (
             f"- Their {name} are {1 / mean:.0%} of the peer's, likewise, and {1 / worst.ratio:.0%} "

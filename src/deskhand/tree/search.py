@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -30,6 +31,21 @@ class Search:
             texts = [*texts, *(each.name for each in node.walk() if is_sentence(each))]
         return any(self._query in fold(text) for text in texts)
 
+    def among(self, lines: list[Line]) -> list[Node]:
+        """A phrase that no line holds may run over several, as over two links side by side."""
+        matches = [line.node for line in lines if self.matches(line.node)]
+        if matches or " " not in self._query:
+            return matches
+        nodes = [line.node for line in lines if line.node.in_document and line.node.name]
+        nodes = [node for node in nodes if not (node.parent and is_sentence(node.parent))]
+        names = [fold(node.name) for node in nodes]
+        starts = list(itertools.accumulate((len(name) + 1 for name in names), initial=0))
+        for found in re.finditer(re.escape(self._query), " ".join(names)):
+            matches += nodes[
+                bisect_right(starts, found.start()) - 1 : bisect_left(starts, found.end())
+            ]
+        return matches
+
     def filter(self, lines: list[Line]) -> list[Line]:
         """The matches, with what holds them and what stands right beside them.
 
@@ -37,7 +53,7 @@ class Search:
         that a long search of it holds up no other match.
         """
         sizes = Counter(each for line in lines for each in _near_holders(line.node))
-        matches = [line.node for line in lines if self.matches(line.node)]
+        matches = self.among(lines)
         self.found |= bool(matches)
         wanted = {_neighbourhood(node, sizes) for node in matches}
         kept: list[Line] = []

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.browsing import open_page
 from support.driver import element, window_id
 from support.waiting import eventually
 
@@ -159,3 +160,28 @@ def test_a_selection_is_told(show, desktop):
     assert 'Only the selection changed.\n~ entry "Name" = "Alder" (all selected)' in reply
     desktop.do("shortcut", shortcut="end")
     assert "(2 characters selected)" in desktop.do("shortcut", shortcut="shift+left*2")
+
+
+def test_controls_are_named_as_chromium_itself_names_them(visit, desktop, connect, site):
+    def controls(reader):
+        elements = reader.send("read_screen_ax", {}).elements
+        return [e._replace(id="", depth=0, remarks="") for e in elements if e.id or e.role == "row"]
+
+    visit("kinds.html")
+    other = connect()
+    its_own = open_page(other, "unpiped", site.url("kinds.html"))
+    try:
+        assert len(controls(desktop)) > 20
+        assert controls(desktop) == controls(other)
+    finally:
+        other.do("shortcut", shortcut="ctrl+w", windowID=window_id(its_own))
+
+
+def test_a_revealed_password_is_not_in_its_rows_name(show, desktop):
+    page = show("""<table><tr><th>Site<th>Key<tr><td>Bank
+      <td><input id=key type=password value=zwieblum>
+      <button onclick="key.type = 'text'; key.select()">Show</button></table>""")
+    replies = desktop.do("click", element(page, "Show", "button")) + desktop.read(scope="all")
+    assert "[focused, filled]" in replies
+    assert "zwieblum" not in replies
+    assert "selected)" not in replies

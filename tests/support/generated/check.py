@@ -144,8 +144,6 @@ def _check_view(truth, desktop):
 def _check_query(page, truth, desktop):
     chance = random.Random(page.seed)
     words = chance.choices(truth.lines, weights=[len(line) for line in truth.lines])[0].split()
-    if set(_WORD.findall(" ".join(words))) <= {control.name for control in page.controls}:
-        words = _WORD.findall(" ".join(words))[:1] or words  # Links alone make no sentence.
     start = chance.randrange(max(len(words) - 3, 1))
     phrase = " ".join(words[start : start + 4])
     found = desktop.read(query=phrase)

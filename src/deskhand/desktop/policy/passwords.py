@@ -184,7 +184,7 @@ class Passwords:
             if node.children or node is root:
                 self._recognise_fields(node)
             if node.role == "password":
-                node.value, node.extent, node.children = None, None, []
+                node.value, node.extent, node.children, node.selection = None, None, [], ""
 
     def _recognise_fields(self, holder: Node) -> None:
         """A field stays a password after "Show password", for which Firefox makes a new object."""

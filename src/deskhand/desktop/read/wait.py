@@ -111,7 +111,7 @@ async def _shows(context: Context, window: Window, text: str, unread: list[str])
             snapshot = await look(context, each, scope)
             if each.number == window.number and not snapshot.tree:
                 snapshot.required_tree  # noqa: B018 - raises: without a tree no text can be told gone
-            if any(search.matches(line.node) for line in snapshot.lines):
+            if search.among(snapshot.lines):
                 return True
             if not any(node.hidden for node in snapshot.root.walk()):
                 break

@@ -284,3 +284,11 @@ def test_a_long_text_that_was_just_filled_is_not_said_back(tab, desktop):
     reply = desktop.do("fill", element(desktop.read(), "Letter"), text=text)
     assert f'= "{text[:40]}" (as entered) (characters 1-40 of 904)' in reply
     assert text in desktop.read()
+
+
+def test_a_phrase_is_found_across_links_that_stand_side_by_side(tab, desktop):
+    show(tab, "trail", link("Spring sale", "a"), link("Garden tools", "b"), button("Buy"))
+    found = desktop.read(query="sale garden")
+    assert element(found, "Spring sale") != element(found, "Garden tools")
+    assert "is still there" in desktop.call("wait", gone="sale garden", milliseconds=1)
+    assert "No match." in desktop.read(query="sale tools")

@@ -16,6 +16,7 @@ import { CONTROL, Labels, roleOf } from "./roles.js";
 import { clips, PINHOLE, SEEN } from "./sight.js";
 
 const DRAWN_OVER = /^(entry|password|combobox|spinbox|date|checkbox|radio|slider)$/;
+const PLAY_BUTTON = 26;
 const SHARES = [0.5, 0.15, 0.85, 0.02, 0.98];
 
 function face(element) {
@@ -53,6 +54,12 @@ export function reachAt(element, x, y) {
 export function pointOn(element, shows = [0, 0, innerWidth, innerHeight]) {
   const screen = area(...shows);
   let best;
+  if (element.localName === "audio") {
+    const { left, top, height } = rectOf(element);
+    return reachAt(element, left + PLAY_BUTTON, top + height / 2)
+      ? [left + PLAY_BUTTON, top + height / 2]
+      : undefined;
+  }
   for (const rect of face(element).getClientRects()) {
     const part = overlap(rect, screen);
     for (const down of isEmpty(part) ? [] : SHARES.slice(0, 3)) {

@@ -32,13 +32,13 @@ export class Describer {
     const isLandmark = LANDMARK.test(element.localName) && element.hasAttribute("aria-label");
     if (!(role || takesClicks || isLandmark)) return undefined;
 
-    role ??= "group";
+    role ??= element.localName === "a" ? "link" : "group";
     const label = this.#labels.of(element);
     const { name, source } = nameOf(element, role, label);
     const states = isControl || role === "row" ? statesOf(element, role) : [];
     const record = { role, name, states, isNamedByContent: source === element };
     if (source && source !== element) record.label = numberOf(source);
-    if (takesClicks) states.push("clickable");
+    if (takesClicks && role !== "link") states.push("clickable");
     if (element.control) states.push("label");
     if (isControl || takesClicks) {
       if (element === this.#focused) states.push("focused");

@@ -14,7 +14,7 @@ const BY_ROLE = table({
   alert: "alert",
   button: "button",
   cell: "cell gridcell columnheader rowheader",
-  checkbox: "checkbox switch",
+  checkbox: "checkbox",
   combobox: "combobox",
   deleted: "deletion",
   dialog: "dialog alertdialog",
@@ -38,13 +38,14 @@ const BY_ROLE = table({
   tab: "tab",
   table: "table grid",
   tabs: "tablist",
+  toggle: "switch",
   toolbar: "toolbar",
   tooltip: "tooltip",
   tree: "tree treegrid",
   treeitem: "treeitem",
 });
 const BY_TAG = table({
-  button: "button summary",
+  button: "button",
   canvas: "canvas video audio",
   deleted: "del s strike",
   dialog: "dialog",
@@ -57,6 +58,7 @@ const BY_TAG = table({
   list: "ul ol menu",
   option: "option",
   progress: "progress meter",
+  toggle: "summary",
 });
 const BY_TYPE = table({
   button: "button submit reset image file",
@@ -70,10 +72,16 @@ const BY_TYPE = table({
 const NAMED_BY_CONTENT =
   /^(button|toggle|link|checkbox|radio|tab|menuitem|option|treeitem|heading)$/;
 const APART = "[role=group], [role=menu], [role=listbox], input, select, textarea";
+const VALUED =
+  "select, textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=password], [type=file], [type=image])";
+const IN_A_CELLS_NAME = `button, ${VALUED}`;
 const DEFAULT_LABELS = { submit: "Submit", reset: "Reset", image: "Submit" };
 
 export const CONTROL =
   /^(button|toggle|link|checkbox|radio|tab|menuitem|option|treeitem|entry|password|combobox|spinbox|slider|listbox|date)$/;
+
+// A field stays one after "Show password".
+const passwords = new WeakSet();
 
 export function roleOf(element) {
   const tag = element.localName;
@@ -81,12 +89,15 @@ export function roleOf(element) {
   let role = BY_ROLE.get(given);
   if (tag === "input") {
     const byType = isConcealed(element) ? "password" : BY_TYPE.get(element.type);
+    if (byType === "password") passwords.add(element);
     if (byType === "password" || byType === "date") return byType;
     role ??= byType ?? (element.list ? "combobox" : "entry");
   } else if (tag === "select") {
     return element.multiple || element.size > 1 ? "listbox" : "combobox";
   } else if (isEditor(element)) {
     return role === "combobox" || role === "spinbox" ? role : "entry";
+  } else if (element instanceof HTMLMediaElement && element.controls) {
+    return "button";
   } else if (tag === "a" || tag === "area") {
     role ??= element.hasAttribute("href") ? "link" : undefined;
   } else if (
@@ -149,6 +160,26 @@ export class Labels {
 
 // `source` is the element that gave the name, which is then not read a second time.
 export function nameOf(element, role, label) {
+  // As Chromium names these through AT-SPI, so that a routine finds them on every desktop.
+  if (role === "button" && element instanceof HTMLMediaElement)
+    return { name: element.paused ? "play" : "pause" };
+  const named = givenName(element, role, label);
+  if (element.localName === "input" && element.type === "file") {
+    const files = [...element.files].map((file) => file.name).join(", ");
+    named.name = `${named.name || (element.multiple ? "Choose Files" : "Choose File")}: ${files || "No file chosen"}`;
+  }
+  if (
+    role === "cell" &&
+    !named.name &&
+    element.querySelector(IN_A_CELLS_NAME) &&
+    !element.querySelector("table, ul, ol")
+  ) {
+    named.name = tidy(gather(element, element, true));
+  }
+  return named;
+}
+
+function givenName(element, role, label) {
   const sources = element.hasAttribute("aria-labelledby") ? element.ariaLabelledByElements : [];
   const named = tidy(
     sources?.map((each) => each.getAttribute("aria-label") ?? contentOf(each)).join(" "),
@@ -185,6 +216,15 @@ function gather(whole, element, heedsAria) {
     } else if (child.nodeType === Node.ELEMENT_NODE) {
       const display = getComputedStyle(child).display;
       const isSilent = heedsAria && child.getAttribute("aria-hidden") === "true";
+      if (
+        display !== "none" &&
+        child.matches(VALUED) &&
+        roleOf(whole) === "cell" &&
+        roleOf(child) &&
+        !passwords.has(child)
+      ) {
+        text += ` ${child.selectedOptions?.[0]?.label ?? child.value} `;
+      }
       if (display === "none" || isSilent || child.matches(APART)) continue;
       const isPicture = child.localName === "img" || child.localName === "svg";
       const own = isPicture ? (nameOf(child).name ?? "") : child.getAttribute("aria-label");

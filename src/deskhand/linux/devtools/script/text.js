@@ -4,6 +4,7 @@ import { childrenOf, isEmpty, rectOf, shadowOf } from "./dom.js";
 
 const UNSEEN = /[\u00ad\u200b\ufeff\ue000-\uf8ff]/g; // The last are icon fonts' glyphs.
 const ASTRAL = /[\ud800-\udfff]/;
+const QUOTES = { "open-quote": "“", "close-quote": "”" };
 const SHORT_TEXT = 2000;
 const MOST_IN_VIEW = 6000;
 const LONG_TEXT = 8000;
@@ -31,7 +32,9 @@ export function shown(text, style) {
 
 export function generatedText(element, part) {
   const style = getComputedStyle(element, part);
-  const quoted = /^"((?:[^"\\]|\\.)*)"$/.exec(style.content);
+  const content = style.content;
+  if (content.endsWith("-quote")) return QUOTES[content] ?? "";
+  const quoted = /^"((?:[^"\\]|\\.)*)"$/.exec(content);
   if (!quoted || style.display === "none" || style.opacity === "0") return "";
   const text = shown(quoted[1].replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1"), style);
   const isSign = /icon|awesome|symbol/i.test(style.fontFamily);

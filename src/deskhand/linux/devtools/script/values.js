@@ -12,9 +12,8 @@ export function heldBy(element, role, view) {
   if (role === "password") return { length: characters(element.value).length };
   if (tag === "select")
     return role === "combobox" ? { value: tidy(element.selectedOptions[0]?.label) } : undefined;
-  if (element.type === "file" && tag === "input") {
-    return { value: [...element.files].map((file) => file.name).join(", "), note: "takes upload" };
-  }
+  if (element.type === "file" && tag === "input") return { note: "takes upload" };
+  if (element instanceof HTMLMediaElement) return { note: tag };
   if (role === "slider" || role === "progress") return numberIn(element, role);
   const editor = codeEditorOf(element);
   if (editor) {
