@@ -177,3 +177,9 @@ def test_the_very_first_window_is_managed(open_display, attempt):
             eventually(lambda: window in display.numbers(display.root, "_NET_CLIENT_LIST"))
         finally:
             openbox.kill()
+
+
+def test_it_starts_with_the_temporary_folder_on_pythons_path(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", "/tmp")
+    listing = subprocess.run([DESKHAND, "call", "list_windows"], check=False, **PIPES)
+    assert "(0 total)" in listing.stdout, listing.stderr

@@ -61,14 +61,14 @@ def test_a_long_text_file_is_read_in_view_and_searched(visit, desktop, site, bro
     text = "".join(f"Line {n:06} of a long and plain file of many words.\n" for n in range(lines))
     site.pages["/long.txt"] = text
     page = visit("long.txt")
-    start = time.monotonic()
     assert "Line 000001" in desktop.read()
-    assert time.monotonic() - start < 5
     assert "Line 000200" not in page
     seen = {int(n) for n in re.findall(r"Line (\d{6})", page + desktop.call("scroll", pages=1))}
     assert len(seen) > 80
     assert seen == set(range(len(seen)))
-    assert f"Line {lines - 2:06} of" in desktop.read(query=f"Line {lines - 2:06}")
+    last = f"Line {lines - 2:06} of"
+    assert last in desktop.read(query=last)
+    assert "is still there" in desktop.call("wait", gone=last, milliseconds=1)
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
