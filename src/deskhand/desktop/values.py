@@ -6,9 +6,11 @@ from decimal import Decimal
 from deskhand.text import fold
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_CURRENCY = r"(?:[a-z]{0,2}[$€£¥₹₩₽₺₪]|[a-z]{3} )"
+_CODES = "aud|brl|cad|chf|cny|czk|dkk|eur|gbp|inr|jpy|kr|nok|pln|sek|usd|zł"
+_CURRENCY = rf"(?:[a-z]{{0,2}}[$€£¥₹₩₽₺₪]|(?:{_CODES}) )"
+_MEASURES = "[ckm]m|[km]g|ml|p[tx]|em|in|ft|lbs?|oz|min|sec|ms|hrs?|pcs|[kmgt]b"
 # An attached k or m is a multiplier.
-_UNIT = r"(?:[$€£¥₹₩₽₺₪%°\"\u2032]+[cf]?|(?<= )[^\W\d]|[^\W\d]{2,3})\.?"
+_UNIT = rf"(?:[$€£¥₹₩₽₺₪%°\"\u2032]+[cf]?|(?<= )[ghlms]|{_MEASURES}|{_CODES})\.?"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+]?)(?P<currency>{_CURRENCY})? ?(?P<late_sign>-?)"
     rf"(?P<digits>[\d.,' ]*\d[.,]?) ?(?P<unit>{_UNIT})?"
@@ -24,7 +26,21 @@ _HALVES = re.compile(
     r"(?P<am>(?<![a-z])a\.? ?m\b\.?|午前|上午|오전)|(?<![a-z])p\.? ?m\b\.?|午後|下午|오후"
 )
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# How each begins in English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTHS = (
+    "jan|ene|gen",
+    "f[eé][bv]",
+    "m[aä]r|maart|mrt",
+    "a[pvb]r",
+    "ma[yig]|mei",
+    "jun|juin|giu",
+    "jul|juil|lug",
+    "aug|ao[uû]|ago",
+    "se[pt]",
+    "o[ck]t|ott|out",
+    "nov",
+    "d[eéi][cz]",
+)
 _MASK_MARKS = re.compile(r"[ ()\-\u2010–/_+]")
 _COUNTRY_CODE = re.compile(r"\+\d{1,3}[ (-]")
 _SHORTEST_CODE = 3
@@ -113,10 +129,10 @@ def _is_same_moment(entered: str, shown: str) -> bool:
     year, month, day = map(int, iso.groups())
     numbers = [int(each) for each in re.findall(r"\d+", shown_date)]
     words = re.findall(r"[^\W\d]{3,}", shown_date)
-    named = [_MONTHS.index(word[:3]) + 1 for word in words if word[:3] in _MONTHS]
+    named = [n for n, start in enumerate(_MONTHS, 1) if any(re.match(start, w) for w in words)]
     years = (year, year % 100)
-    if len(numbers) == 2 and words:  # A month's name in another language is taken on trust.
-        return named in ([], [month]) and any(numbers in ([day, y], [y, day]) for y in years)
+    if len(numbers) == 2 and words:
+        return month in named and any(numbers in ([day, y], [y, day]) for y in years)
     orders = (each for y in years for each in ([y, month, day], [day, month, y], [month, day, y]))
     return numbers in orders or shown_date == "".join(iso.groups())
 
@@ -141,8 +157,15 @@ def _differs_by_mask(entered: str, shown: str) -> bool:
         or entered.startswith("-") != shown.startswith("-")
     ):
         return False
+    groups = [[int(each) for each in re.findall(r"\d+", text)] for text in (entered, shown)]
+    is_short = digits < _SHORTEST_PHONE_NUMBER
+    # In a short number or a date, marks that move or go make another one.
+    if len(groups[0]) > 1 and groups[0] != groups[1] and (is_short or entered.count("/") == 2):
+        return False
+    if shown == f"({entered})":
+        return False  # An accountant's minus.
     forms = {shown}
-    if digits >= _SHORTEST_PHONE_NUMBER:
+    if not is_short:
         if not entered.startswith("+") and (code := _COUNTRY_CODE.match(shown)):
             forms.add(shown[code.end() :])
         # One dot is a decimal point, and dots that move make another address or version.

@@ -120,3 +120,21 @@ def test_files_from_several_folders_go_to_an_input_that_takes_them(visit, deskto
     desktop.fails("INVALID_ARGUMENT", "perform", elementID=photo, **both)
     desktop.call("perform", elementID=element(page, "Attach"), **both)
     eventually(lambda: site.state == {"papers": {"a.txt": "a.txt", "b.txt": "inner/b.txt"}})
+
+
+def test_nothing_is_entered_twice_or_beside_its_field(visit, desktop, site):
+    site.pages[
+        "/stock.html"
+    ] = """<script src=/report.js></script><style>p input {width: 26px}</style>
+      <input aria-label=Code oninput="if (value.length == 6) {
+        report({['scan' + ++scans]: value}); log.append('Got it. '); value = '' }"><b id=log></b>
+      <p oninput="report({[event.target.ariaLabel]: event.target.value})"><input aria-label=S>
+      <input aria-label=M><input aria-label=L><input aria-label=XL></p>
+      <input aria-label=Sum id=sum><label><input type=checkbox onclick="sum.value = 0">Gift</label>
+      <button onclick="report({sent: sum.value})">Send</button><script>let scans = 0</script>"""
+    page = visit("stock.html")
+    desktop.fails("VALUE_CHANGED", "perform", **filling(page, Code="ABC123")[0])
+    desktop.call("perform", **filling(page, L="12")[0])
+    clicks = ({"elementID": element(page, name)} for name in ("Gift", "Send"))
+    desktop.fails("VALUE_CHANGED", "perform_sequence", steps=[*filling(page, Sum="40"), *clicks])
+    eventually(lambda: site.state == {"scan1": "ABC123", "L": "12"})

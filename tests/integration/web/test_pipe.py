@@ -185,3 +185,59 @@ def test_a_revealed_password_is_not_in_its_rows_name(show, desktop):
     assert "[focused, filled]" in replies
     assert "zwieblum" not in replies
     assert "selected)" not in replies
+
+
+def test_what_a_page_conceals_or_hides_from_screen_readers_is_read_as_it_shows(show, desktop):
+    page = show(f"""<style>.dots {{ -webkit-text-security: disc }}</style>
+      <h2>Do <span aria-hidden=true>not</span> pay</h2>
+      <form><input name=matches type=number class=dots aria-label=Pin value=482913></form>
+      <textarea class=dots aria-label=Key>zwieblum</textarea>
+      <div class=dots contenteditable>zwieblum</div><p class=dots>{"zwieblum " * 1000}</p>
+      {"<ul><li>x" * 250}bottom""")
+    assert 'heading "Do not pay"' in page
+    assert 'password "Pin" [filled]' in page
+    whole = page + desktop.read(scope="all") + desktop.read(query="blum")
+    assert "482913" not in whole
+    assert "zwieblum" not in whole
+    assert "bottom" in desktop.read(query="xbottom")
+
+
+def test_a_click_is_never_an_inner_controls_and_never_goes_behind_a_modal(show, desktop, site):
+    page = show("""<div onclick="report({card: true})" style="padding:20px;text-align:center">
+      <span onclick="report({archived: true}); event.stopPropagation()">Archive</span><br>Order 7
+      </div><input type=checkbox aria-label=Insured style="position:absolute;left:-9999px"
+      onchange="report({insured: true})"><button onclick="ask.showModal()">Ask</button>
+      <div style="transform:translateZ(0);overflow:hidden"><dialog id=ask>Sure?</dialog></div>""")
+    desktop.do("click", re.search(r'clickable "[^"]*Order 7"@(\w+)', page)[1])
+    assert "Sure?" in desktop.do("click", element(page, "Ask"))
+    desktop.fails("NOT_ACTIONABLE", "perform", elementID=element(page, "Insured"))
+    eventually(lambda: site.state == {"card": True})
+
+
+def test_alerts_are_told_though_their_page_has_gone(show, desktop, site):
+    page = show("""<div role=alert id=out></div><button onclick="work()">Go</button><script>
+      const drawn = () => new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)));
+      async function work() {
+        await fetch('/slow');
+        for (const order of [12, 13]) { out.textContent = `Order ${order} failed`; await drawn() }
+        location = '/arrived.html';
+      }</script>""")
+    site.pages["/arrived.html"] = (
+        "<script src=/report.js></script><script>report({on: 1})</script>Hi"
+    )
+    desktop.do("click", element(page, "Go"))
+    site.gate.set()
+    eventually(lambda: site.state)
+    assert re.findall(r'meanwhile: "Order (\d+) failed"', desktop.read()) == ["12", "13"]
+
+
+def test_a_pages_terminal_is_typed_in_but_never_filled_or_interrupted(show, desktop, site):
+    page = show("""<div class=xterm style="height:90px;position:relative">$ make
+      <textarea class=xterm-helper-textarea aria-label=Shell style="opacity:0;width:0;height:0"
+      onkeydown="if (event.key.length == 1) report({keys: keys += event.key})"></textarea></div>
+      <script>let keys = ''</script>""")
+    shell = element(page, "Shell", "terminal")
+    desktop.fails("NOT_ACTIONABLE", "perform", action="fill", elementID=shell, text="ls\nrm x")
+    desktop.do("shortcut", shell, shortcut="ctrl+a")
+    desktop.do("type", shell, text="ls")
+    eventually(lambda: site.state == {"keys": "als"})

@@ -41,14 +41,25 @@ async def fill(work: Work, step: Action) -> str:
     boxes = boxes_from(node)
     if node.role == "date":
         await fill_date(work, node, step.text)
-    elif 1 < len(step.text) == len(boxes):
-        for box, character in zip(boxes, step.text, strict=True):
+    elif 1 < len(step.text) == len(boxes) and await _passes_focus_on(work, node, step.text[0]):
+        for box, character in zip(boxes[1:], step.text[1:], strict=True):
             await _fill_field(work, work.snapshot.with_key(box.key) or box, character)
         return f"Filled {len(boxes)} boxes, from {mention_as_object(node)}"
     else:
-        await _fill_field(work, node, step.text)
+        await _fill_field(work, work.snapshot.with_key(node.key) or node, step.text)
         note_filled(work, step.place, step.text)
     return f"Filled {mention_as_object(node)}"
+
+
+async def _passes_focus_on(work: Work, box: Node, character: str) -> bool:
+    """Only that tells the boxes of a code from narrow fields that stand side by side."""
+
+    def has_passed() -> bool:
+        now = work.snapshot.focused
+        return bool(now and now.key != box.key and now.role == box.role)
+
+    await _fill_field(work, box, character)
+    return has_passed() or await work.refresh_until(has_passed)
 
 
 async def _fill_field(work: Work, node: Node, text: str) -> None:

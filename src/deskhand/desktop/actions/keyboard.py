@@ -28,6 +28,7 @@ _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 _PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
 _FILE_SECONDS = 3
+_AS_TYPED = str.maketrans("\xa0×÷−", " */-")
 _CHARACTERS_A_LINE = 1800
 _FEWEST_BOXES = 4
 _DEEPEST_BOX = 3
@@ -81,7 +82,7 @@ async def check_typed(work: Work, step: Action) -> None:
     async def holds_it() -> bool:
         now = work.snapshot.with_key(field.key)
         held = await reading(work, now) if now and now.role != "password" else text
-        return text.replace("\xa0", " ") in str(held).replace("\xa0", " ")
+        return text.translate(_AS_TYPED) in str(held).translate(_AS_TYPED)
 
     if await holds_it():
         return

@@ -17,6 +17,7 @@ from deskhand.tree.render import mention, mention_as_object
 async def click_node(work: Work, node: Node) -> None:
     node = link_of_tab(node) or node
     if work.controls.aims_itself(node) and await work.controls.press(node, can_point=True):
+        work.hands.has_sent = True
         return
     # A page lets an action through whatever covers the element, as a person's click would not go.
     point = await point_on(work, node) if node.in_document and has_size(node) else None

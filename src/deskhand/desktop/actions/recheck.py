@@ -10,7 +10,7 @@ from deskhand.desktop.actions.work import Work
 from deskhand.desktop.conversation import Filled
 from deskhand.desktop.read.look import binding_in, look_into
 from deskhand.errors import Code, ToolError
-from deskhand.tree.node import Node
+from deskhand.tree.node import FIELDS, Node
 from deskhand.tree.render import mention
 
 
@@ -50,6 +50,10 @@ async def recheck(work: Work, step: Action) -> None:
                 f"{difference(work, node, text, held)}, so this step was not run.",
                 "Fill it again, or repeat this step if that value will do.",
             )
+    # Such a click sends nothing, and may yet rewrite a field before the one that does.
+    clicked = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
+    if step.action == "click" and clicked and clicked.role in FIELDS | {"checkbox", "radio"}:
+        by_window[number] = filled
 
 
 async def _leave(work: Work, field: Node, target_id: str) -> None:

@@ -22,7 +22,11 @@ async def replace_text(work: Work, node: Node, text: str, before: Reading) -> Re
             "Fill it without, then press enter.",
         )
     try:
-        held = await _enter(work, node, text)
+        has_landed = work.controls.aims_itself(node) and await work.controls.set_text(node, text)
+        work.hands.has_sent |= has_landed
+        held = await (read_back(work, node, text) if has_landed else _enter(work, node, text))
+        if has_landed and held == before:
+            return held  # The page has had it, and undid it or sent it on.
         if node.in_document and isinstance(held, str) and not agrees(text, held):
             return await _correct(work, node, text, held, held == before)
         return held
@@ -31,9 +35,6 @@ async def replace_text(work: Work, node: Node, text: str, before: Reading) -> Re
 
 
 async def _enter(work: Work, node: Node, text: str) -> Reading | None:
-    if work.controls.aims_itself(node) and await work.controls.set_text(node, text):
-        work.hands.has_sent = True
-        return await read_back(work, node, text)
     no_focus = None
     try:
         await focus(work, node)
@@ -43,7 +44,8 @@ async def _enter(work: Work, node: Node, text: str) -> Reading | None:
         no_focus = error  # A window that takes no keys may still take a whole text.
     work.baseline = work.snapshot
     # A spin box takes its text as a number only when the focus leaves it.
-    if node.role != "spinbox" and await work.controls.set_text(node, text):
+    may_set = node.role != "spinbox" and not work.controls.aims_itself(node)
+    if may_set and await work.controls.set_text(node, text):
         work.hands.has_sent = True
         return await read_back(work, node, text)
     if no_focus:
@@ -79,11 +81,12 @@ async def _correct(
     """Pages complete what comes in, shift its digits, swallow Ctrl+A, or heed only keys."""
     now = work.snapshot.with_key(node.key)
     is_ready = now and "focused" in now.states and not work.controls.actions_only
-    if not is_ready or hides_its_text(node):
+    # An app that has emptied the field has taken the text, as from a scanner.
+    if not is_ready or hides_its_text(node) or not (held or was_refused):
         return held
     has_lines = "multiline" in node.states
     if was_refused:
-        if work.has_changed(counting_focus=False) and has_lines:
+        if work.has_changed(counting_focus=False):
             return held  # The text went somewhere, and must not go there twice.
         _check_keys_will_do(work, node, text)
     elif has_lines and text not in held:

@@ -1,7 +1,9 @@
 """Giving files to a file input, or to the chooser that an element opens."""
 
 import asyncio
+import atexit
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -33,7 +35,12 @@ async def upload(work: Work, step: Action) -> str:
     names = [line.strip() for line in step.text.split("\n") if line.strip()]
     paths = list(dict.fromkeys(_file(work.context.desktop, name) for name in names))
     node = await locate(work, step.place)
-    if not await work.controls.upload(node, paths):
+    try:
+        is_given = await work.controls.upload(node, paths)
+    except ToolError as error:
+        work.hands.has_sent |= error.code is Code.NOT_DELIVERED  # It was clicked.
+        raise
+    if not is_given:
         await _through_chooser(work, node, paths)
     what = brief(paths[0].name) if len(paths) == 1 else f"{len(paths)} files"
     return f"Gave {what} to {mention_as_object(node)}"
@@ -100,6 +107,7 @@ def _gathered(paths: list[Path]) -> Path:
             "Upload them one at a time.",
         )
     folder = Path(tempfile.mkdtemp(prefix="deskhand-upload-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     for path in paths:
         (folder / path.name).symlink_to(path)
     return folder

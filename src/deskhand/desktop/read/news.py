@@ -66,7 +66,10 @@ async def _alerts(context: Context, parts: Sequence[Part]) -> list[Part]:
     for window, alerts in untold:
         conversation.told_alerts.get(window.number, set()).update(each.time for each in alerts)
         # Of a count or a progress, only the last.
-        latest = {(each.key, _DIGITS.sub("", each.text)): each for each in alerts}.values()
+        alike: dict[object, list[Alert]] = {}
+        for each in alerts:
+            alike.setdefault((each.key, _DIGITS.sub("", each.text)), []).append(each)
+        latest = [e for run in alike.values() for e in (run[-1:] if len(run) > _MOST_TOLD else run)]
         texts = list(dict.fromkeys(e.text for e in latest if not _was_shown(conversation, e)))
         is_target = any(each.number == window.number for each in conversation.tracked[:1])
         where = "" if is_target else f" in window {window.stable_id}"

@@ -74,8 +74,13 @@ class PageControls:
 
     async def set_text(self, node: Node, text: str) -> bool:
         # Not behind a page's dialog.
-        if "multiline" in node.states or (node.bounds and not await self._point_on(node.handle)):
+        if "multiline" in node.states and node.role != "password":
             return False
+        if not await self._point_on(node.handle) and await self.ask(node.handle, "hasFace"):
+            if node.bounds or not await self.scroll_into_view(node.handle, "centre"):
+                return False
+            if not await self._point_on(node.handle):
+                return False
         await self._take_keyboard()
         if await self._act(node.handle, "setValue", text):
             return True
@@ -88,6 +93,11 @@ class PageControls:
             await self._send(*_key("Process"))
         elif node.role != "date" and await self.ask(node.handle, "selectContent"):
             await self._send(down, *[("Input.insertText", {"text": text})] * bool(text), up)
+            # Some take nothing but keys. Where the page has gone on, it took the text.
+            with suppress(ToolError):
+                return await self.ask(node.handle, "tookInput") is not False or not (
+                    text or node.length
+                )
         else:
             return False
         return True
@@ -138,7 +148,17 @@ class PageControls:
             place = {"backendNodeId": opened["backendNodeId"]}
         if len(files) > 1 and not takes_many:
             raise ToolError(Code.INVALID_ARGUMENT, f"The {mention(node)} takes one file only.")
-        await self._send(("DOM.setFileInputFiles", {"files": files, **place}), session=session)
+        try:
+            with suppress(Silent):
+                await tab.answer(
+                    tab.pipe.ask(session, "DOM.setFileInputFiles", files=files, **place)
+                )
+        except Refused:
+            raise ToolError(
+                Code.NOT_DELIVERED,
+                f"The {mention(node)} went away before it had the files.",
+                "Read the window again.",
+            ) from None
         return True
 
     async def scroll(self, area: Node, direction: Direction, views: float) -> float | None:
@@ -185,9 +205,9 @@ class PageControls:
             return bool(await self._tab.answer(handle.ask(name, *values)))
         return True
 
-    async def _send(self, *inputs: _Input, session: str = "") -> None:
+    async def _send(self, *inputs: _Input) -> None:
         """All at once, so that no cancelled call leaves a key or a button down."""
-        session = session or self._tab.frame.session
+        session = self._tab.frame.session
         self._tab.touched_at = time.monotonic()
         answers = [self._tab.pipe.ask(session, method, **values) for method, values in inputs]
         with suppress(Silent, Refused):

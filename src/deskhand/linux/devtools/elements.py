@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from deskhand.backend.types import Alert, Direction, Handle, ReadScope, Window
+from deskhand.errors import InternalError
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.devtools.controls import PageControls, unanswered
@@ -157,6 +158,9 @@ class PageElements(WindowElements):
                 page = await tab.answer(reading, _SECONDS[scope])
             except Refused:
                 continue
+            except InternalError:
+                why = "its markup cannot be read: take a screenshot"
+                break
             except Silent as silence:
                 why = str(silence)
                 break

@@ -13,7 +13,7 @@ from deskhand.errors import InternalError
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
 
 _FOLDER = Path(__file__).with_name("script")
-# `main` comes last, since it alone runs anything as it loads.
+# `main` comes last, since it calls the others as it loads.
 _MODULES = (*sorted({e.stem for e in _FOLDER.glob("*.js")} - {"listeners", "main"}), "main")
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;$|^export ", re.MULTILINE)
 _LISTENER_QUESTION = secrets.token_hex(8)

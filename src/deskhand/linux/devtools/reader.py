@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from deskhand.backend.types import ReadScope
+from deskhand.errors import InternalError
 from deskhand.linux.devtools.frame import PageFrame, PageHandle
 from deskhand.linux.devtools.pipe import Message, Refused
 from deskhand.linux.devtools.tab import Tab
@@ -131,7 +132,7 @@ class PageReader:
         try:
             reading = self.read(frame, placement.of_frame(box), box["shows"])
             inner = await asyncio.wait_for(reading, _FRAME_SECONDS[self._scope])
-        except TimeoutError:
+        except (TimeoutError, InternalError):
             pass
         except Refused:
             # An element that was put back into its page holds another frame.

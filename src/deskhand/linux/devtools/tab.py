@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from deskhand.backend.types import Alert
-from deskhand.linux.dbus import HUNG_SECONDS
+from deskhand.errors import InternalError
+from deskhand.linux.dbus import HUNG_SECONDS, Gone
 from deskhand.linux.devtools.frame import PageFrame
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
 from deskhand.linux.settle import Pulse
@@ -82,6 +83,7 @@ class Tab:
         self._is_new = True
         """Its first page began to load before we listened, if it has one."""
 
+        self._alerts_of = ""
         self._answered_at = 0.0
         self._has_crashed = False
         self._requests: dict[str, tuple[float, float]] = {}
@@ -135,6 +137,9 @@ class Tab:
         if self._is_new:
             self._is_new = self._is_navigating = False
             self.is_loading = not facts["hasLoaded"]
+        if self._alerts_of != facts["token"]:
+            self._alerts_of = facts["token"]
+            self._alert_task = asyncio.ensure_future(self._collect_alerts(facts["token"]))
         # An error page has an address of the browser's own.
         if not facts["address"].startswith("chrome-error:"):
             self.address = facts["address"]
@@ -252,6 +257,13 @@ class Tab:
         if self._is_navigating or self.is_loading:
             return Silent("it is still loading: wait, or stop it with escape")
         return Silent("it does not respond: wait, or close it with ctrl+w", is_hung=True)
+
+    async def _collect_alerts(self, token: str) -> None:
+        with suppress(Refused, Gone, InternalError):
+            while facts := await self.frame.ask("alerted", token=token):
+                self.note_alerts(facts)
+        if self._alerts_of == token:
+            self._alerts_of = ""
 
     def _on_answer(self, task: asyncio.Future[Any]) -> None:
         _ = task.cancelled() or task.exception()

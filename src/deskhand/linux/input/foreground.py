@@ -45,6 +45,8 @@ _ACTIVATIONS = 10
 _DEEPEST_MENU = 4
 _NOTCHES_AT_ONCE = 200
 _DRAG_MOVES = 12
+# Ctrl+C would end the job in a page's terminal.
+_COPY = Chord("insert", ("ctrl",))
 _CLIPBOARD_SECONDS = 0.3
 _CLIPBOARD_WAITS = 10
 
@@ -166,7 +168,7 @@ class ForegroundHands(KeyHands):
 
     async def copy(self) -> str | None:
         await self._clipboard.hold(None)
-        await self.press(Chord("c", ("ctrl",)))
+        await self.press(_COPY)
         has_copied = await self._app_gets_to(self._clipboard.is_taken)
         return await self._clipboard.text() if has_copied else None
 

@@ -1,6 +1,6 @@
 // Getting an element ready for real input, and the few changes that no input makes exactly.
 
-import { faceOf } from "./describe.js";
+import { faceOf, offered } from "./describe.js";
 import {
   area,
   elementAt,
@@ -16,6 +16,7 @@ import { CONTROL, Labels, roleOf } from "./roles.js";
 import { clips, PINHOLE, SEEN } from "./sight.js";
 
 const DRAWN_OVER = /^(entry|password|combobox|spinbox|date|checkbox|radio|slider)$/;
+const MOST = 0.6;
 const PLAY_BUTTON = 26;
 const SHARES = [0.5, 0.15, 0.85, 0.02, 0.98];
 
@@ -28,19 +29,21 @@ function isBeyondPage(rect) {
   return rect.right + scrollX < 0 || rect.bottom + scrollY < 0;
 }
 
-// 2 if a click here is the element's, 1 if it is a control's within it, 0 if something else's.
+// 2 if a click here is the element's own, 1 if it is that of a control which all but fills it, else 0.
 export function reachAt(element, x, y) {
   const hit = elementAt(x, y);
   if (!hit) return 0;
   const owners = [element, face(element), new Labels().of(element)];
-  let isInner = false;
+  const size = (each) => rectOf(each).width * rectOf(each).height;
+  let inner;
   for (const each of lineage(hit)) {
-    if (owners.includes(each)) return isInner ? 1 : 2;
-    isInner ||= CONTROL.test(roleOf(each));
+    if (owners.includes(each)) return inner ? Number(size(inner) > MOST * size(each)) : 2;
+    const role = roleOf(each);
+    if (CONTROL.test(role) || (offered.has(each) && role !== "cell")) inner = each;
   }
   // Text that is put into a slot is hit as its host.
   if (hit.shadowRoot && holds(hit, element) && element.querySelector("slot")) return 2;
-  if (isInner || !DRAWN_OVER.test(roleOf(element))) return 0;
+  if (inner || !DRAWN_OVER.test(roleOf(element))) return 0;
   // A drawn checkbox, or a field's placeholder or choice, lies over it from within a small wrapper.
   const wrapper = lineage(element)
     .take(4)
@@ -95,9 +98,40 @@ export function focus(element) {
 
 // True if what is inserted next replaces the field's text.
 export function selectContent(input) {
-  if (input.localName !== "input" || input.readOnly || !focus(input)) return false;
+  if (!input.select || input.readOnly || isBehindModal(input) || !focus(input)) return false;
   input.select();
+  lastInput = undefined;
   return true;
+}
+
+let lastInput;
+addEventListener(
+  "input",
+  (event) => {
+    lastInput = event;
+  },
+  true,
+);
+
+// Since `selectContent`.
+export function tookInput() {
+  return Boolean(lastInput);
+}
+
+// For a control that no pointer can reach.
+export function click(element) {
+  if (isBehindModal(element)) return false;
+  element.click();
+  return true;
+}
+
+function isBehindModal(element) {
+  const modals = [...document.querySelectorAll(":modal, [aria-modal=true]")].filter((each) => {
+    const isShown = each.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    return isShown && !isEmpty(overlap(rectOf(each), area(0, 0, innerWidth, innerHeight)));
+  });
+  const isOutside = modals.length > 0 && !modals.some((each) => holds(each, element));
+  return isOutside || lineage(element).some((each) => each.hasAttribute("inert"));
 }
 
 // In one step with the focus, which a page could move between two.
@@ -118,7 +152,7 @@ export function setValue(input, value, isNumber) {
   const isPicker = /^(date|time|datetime-local|month|week|range|color)$/.test(input.type);
   if (input.localName !== "input" || !(isPicker || isNumber)) return false;
   const trial = Object.assign(document.createElement("input"), { type: input.type, value });
-  if ((value && !trial.value) || input.readOnly) return false;
+  if ((value && !trial.value) || input.readOnly || isBehindModal(input)) return false;
   focus(input);
   input.value = value;
   announce(input);

@@ -1,6 +1,6 @@
 // Whether an element with no control's role is there to be clicked.
 
-import { isEmpty, lineage } from "./dom.js";
+import { isEmpty, lineage, matches } from "./dom.js";
 import { CONTROL } from "./roles.js";
 
 export const NESTED_CONTROL =
@@ -24,7 +24,7 @@ export function isClickable(element, role, style, rect, outer) {
   if (role === "cell" && isInGrid(element)) return isBare() && !element.querySelector("input");
   if (outer.isInControl && element.querySelector("slot")) return false;
   if (outer.isInControl)
-    return element.matches("[title], [aria-label]") && rect.width < 40 ? !role : listens(element);
+    return matches(element, "[title], [aria-label]") && rect.width < 40 ? !role : listens(element);
   const hasHand = style.cursor === "pointer" && outer.style.cursor !== "pointer";
   const isDecoration =
     element.localName === "label" ||
@@ -50,7 +50,7 @@ function hasDelegate(item) {
   // Frameworks listen at the top of the page for every click.
   return (
     item.hasAttribute("tabindex") ||
-    holders.some((each) => each.parentElement && !each.matches("body, body > *") && listens(each))
+    holders.some((each) => each.parentElement && !matches(each, "body, body > *") && listens(each))
   );
 }
 

@@ -10,6 +10,9 @@ import { codeEditorOf, heldBy, selectionIn } from "./values.js";
 const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
 const LANDMARK = /^(section|aside|main|header|footer)$/;
 
+// Elements with no control's role that a read has given out as clickable.
+export const offered = new WeakSet();
+
 // For one read.
 export class Describer {
   #labels = new Labels();
@@ -67,7 +70,11 @@ function countsUnseen(element, role, isField, style, sight) {
 // What people see and click in a control's stead.
 export function faceOf(element, rect, label, sight) {
   const isHidden = sight >= PINHOLE || Math.min(rect.width, rect.height) <= 2;
-  return codeEditorOf(element) ?? (isHidden && label?.checkVisibility() ? label : element);
+  return (
+    codeEditorOf(element) ??
+    element.closest("textarea")?.closest(".xterm") ??
+    (isHidden && label?.checkVisibility() ? label : element)
+  );
 }
 
 export function markupOf(element) {

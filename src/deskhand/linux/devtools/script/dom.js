@@ -93,3 +93,8 @@ export function sideOf(rect, view) {
   if (rect.right <= view.left) return "left";
   return rect.left >= view.right ? "right" : undefined;
 }
+
+// A form's fields shadow its own members by their names.
+export function matches(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}

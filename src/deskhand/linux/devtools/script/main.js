@@ -2,6 +2,7 @@
 
 import {
   choose,
+  click,
   focus,
   hasFace,
   pointOn,
@@ -11,13 +12,22 @@ import {
   scrollBy,
   selectContent,
   setValue,
+  tookInput,
 } from "./act.js";
-import { area, closedRoots, nodeOf, numberOf, rectOf } from "./dom.js";
+import { area, closedRoots, matches, nodeOf, numberOf, rectOf } from "./dom.js";
 import { isOpen, tidy } from "./roles.js";
 import { contentBox } from "./sight.js";
 import { characters, piece, wholeText } from "./text.js";
 import { inspected, Walk } from "./walk.js";
-import { changed, noteRead, searchAgain, settle, startWatching, takeAlerts } from "./watch.js";
+import {
+  alerted,
+  changed,
+  noteRead,
+  searchAgain,
+  settle,
+  startWatching,
+  takeAlerts,
+} from "./watch.js";
 
 const token = `${Math.random()}`;
 let unknown = [];
@@ -67,7 +77,8 @@ const onElements = {
   scrollBy,
   selectContent,
   setValue,
-  click: (element) => element.click() ?? true,
+  click,
+  tookInput,
   text: (element, start, end) => piece(characters(wholeText(element)), start, end),
   tooltip: (element) => tidy(element.closest("[title]")?.getAttribute("title")),
   number: (element) => Number.parseFloat(element.getAttribute("aria-valuenow")),
@@ -75,13 +86,20 @@ const onElements = {
   forget: (element) => inspected.delete(element),
   // Of other elements of its document, so that one call does for all.
   linkAddresses: (_, numbers) => numbers.map((number) => `${nodeOf(number)?.href ?? ""}`),
-  takesManyFiles: (element) => (element.matches("input[type=file]") ? element.multiple : null),
+  takesManyFiles: (element) => (matches(element, "input[type=file]") ? element.multiple : null),
   isInOpenList: (option) => Boolean(option.closest("select")) && isOpen(option.closest("select")),
   frameBox: (frame) =>
     contentBox(frame, getComputedStyle(frame), rectOf(frame), area(0, 0, innerWidth, innerHeight)),
 };
 
-const onDocument = { read, facts, settle, changed, token: () => token };
+const onDocument = {
+  read,
+  facts,
+  settle,
+  changed,
+  alerted: () => alerted().then(facts),
+  token: () => token,
+};
 
 export const api = {
   async ask(name, ...values) {

@@ -1,7 +1,7 @@
 // What an element is, what it is called and what state it is in: ARIA's rules, in Deskhand's words.
 
-import { childrenOf, lineage } from "./dom.js";
-import { CODE_INPUT, generatedText, shown } from "./text.js";
+import { childrenOf, lineage, matches } from "./dom.js";
+import { CODE_INPUT, generatedText, isIconFont, shown } from "./text.js";
 
 function table(words) {
   const pairs = Object.entries(words).flatMap(([word, names]) =>
@@ -75,10 +75,12 @@ const APART = "[role=group], [role=menu], [role=listbox], input, select, textare
 const VALUED =
   "select, textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=password], [type=file], [type=image])";
 const IN_A_CELLS_NAME = `button, ${VALUED}`;
+// Text that is put in there runs.
+const TERMINAL_INPUT = ".xterm-helper-textarea";
 const DEFAULT_LABELS = { submit: "Submit", reset: "Reset", image: "Submit" };
 
 export const CONTROL =
-  /^(button|toggle|link|checkbox|radio|tab|menuitem|option|treeitem|entry|password|combobox|spinbox|slider|listbox|date)$/;
+  /^(button|toggle|link|checkbox|radio|tab|menuitem|option|treeitem|entry|password|combobox|spinbox|slider|listbox|date|terminal)$/;
 
 // A field stays one after "Show password".
 const passwords = new WeakSet();
@@ -87,10 +89,14 @@ export function roleOf(element) {
   const tag = element.localName;
   const given = element.getAttribute("role")?.trim().split(/\s+/)[0];
   let role = BY_ROLE.get(given);
+  if (isConcealed(element, tag)) {
+    passwords.add(element);
+    return "password";
+  }
+  if (tag === "textarea" && matches(element, TERMINAL_INPUT)) return "terminal";
   if (tag === "input") {
-    const byType = isConcealed(element) ? "password" : BY_TYPE.get(element.type);
-    if (byType === "password") passwords.add(element);
-    if (byType === "password" || byType === "date") return byType;
+    const byType = BY_TYPE.get(element.type);
+    if (byType === "date") return byType;
     role ??= byType ?? (element.list ? "combobox" : "entry");
   } else if (tag === "select") {
     return element.multiple || element.size > 1 ? "listbox" : "combobox";
@@ -103,7 +109,7 @@ export function roleOf(element) {
   } else if (
     !role &&
     tag === "li" &&
-    element.matches("[role^=menu] > :is([tabindex], [aria-haspopup])")
+    matches(element, "[role^=menu] > :is([tabindex], [aria-haspopup])")
   ) {
     return "menuitem";
   } else if (!role && !(/^(none|presentation)$/.test(given) && element.tabIndex < 0)) {
@@ -112,8 +118,13 @@ export function roleOf(element) {
   return role === "button" && element.hasAttribute("aria-pressed") ? "toggle" : role;
 }
 
-function isConcealed(input) {
-  return !BY_TYPE.has(input.type) && getComputedStyle(input).webkitTextSecurity !== "none";
+function isConcealed(element, tag) {
+  if (tag === "input" && element.type === "password") return true;
+  const takesText =
+    tag === "input"
+      ? !/^(button|checkbox|radio|slider)$/.test(BY_TYPE.get(element.type))
+      : tag === "textarea" || isEditor(element);
+  return takesText && getComputedStyle(element).webkitTextSecurity !== "none";
 }
 
 export function isEditor(element) {
@@ -218,14 +229,14 @@ function gather(whole, element, heedsAria) {
       const isSilent = heedsAria && child.getAttribute("aria-hidden") === "true";
       if (
         display !== "none" &&
-        child.matches(VALUED) &&
+        matches(child, VALUED) &&
         roleOf(whole) === "cell" &&
         roleOf(child) &&
         !passwords.has(child)
       ) {
         text += ` ${child.selectedOptions?.[0]?.label ?? child.value} `;
       }
-      if (display === "none" || isSilent || child.matches(APART)) continue;
+      if (display === "none" || isSilent || matches(child, APART)) continue;
       const isPicture = child.localName === "img" || child.localName === "svg";
       const own = isPicture ? (nameOf(child).name ?? "") : child.getAttribute("aria-label");
       if (isPicture && own && whole.textContent.includes(own)) continue;
@@ -244,7 +255,7 @@ export function statesOf(element, role) {
   const opens =
     element.localName === "summary" ? `${element.parentElement?.open}` : aria("expanded");
   const disabled =
-    element.matches(":disabled") ||
+    matches(element, ":disabled") ||
     lineage(element).some((each) => each.getAttribute("aria-disabled") === "true");
   const takesText = isInput
     ? !/^(button|toggle|checkbox|radio|slider|date)$/.test(role)
@@ -261,7 +272,7 @@ export function statesOf(element, role) {
     required: element.required === true || aria("required") === "true",
     invalid: aria("invalid") === "true" || (element.value && element.validity?.valid === false),
     disabled,
-    editable: takesText && !isLocked && !disabled,
+    editable: takesText && role !== "terminal" && !isLocked && !disabled,
     readonly:
       (role === "entry" || role === "date") && (isLocked || !(isInput || takesText)) && !disabled,
     multiline: !isInput && takesText,
@@ -270,9 +281,19 @@ export function statesOf(element, role) {
 }
 
 function isTyped(element) {
-  return element.localName === "textarea" || isEditor(element) || element.matches(CODE_INPUT);
+  return element.localName === "textarea" || isEditor(element) || matches(element, CODE_INPUT);
 }
 
 export function isOpen(select) {
   return CSS.supports("selector(:open)") && select.matches(":open");
+}
+
+// Words that people see, but that are kept from screen readers and so from its name.
+export function hasUnspokenWords(element) {
+  return [...element.querySelectorAll("[aria-hidden=true]")].some(
+    (each) =>
+      /\p{L}{2}/u.test(each.textContent) &&
+      each.localName !== "svg" &&
+      !isIconFont(getComputedStyle(each)),
+  );
 }

@@ -1,6 +1,6 @@
 // How much of an element can be seen, given all that clips and fades the elements around it.
 
-import { area, isEmpty, lineage, overlap, rectOf, shadowOf, sideOf } from "./dom.js";
+import { area, isEmpty, lineage, matches, overlap, rectOf, shadowOf, sideOf } from "./dom.js";
 
 // From most seen to least. A faded control comes up under the pointer, or is drawn by its label.
 export const [SEEN, FADED, PINHOLE, GONE] = [0, 1, 2, 3];
@@ -146,7 +146,7 @@ export function isLegible(element, style) {
   if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) <= 1) return false;
   // Clear letters may let a background through, or lie over their own picture in a PDF.js page.
   const isDrawn = (each) =>
-    getComputedStyle(each).backgroundClip.includes("text") || each.matches(".textLayer");
+    getComputedStyle(each).backgroundClip.includes("text") || matches(each, ".textLayer");
   return !/^rgba\(.*, 0\)$/.test(style.color) || lineage(element).take(5).some(isDrawn);
 }
 
@@ -156,7 +156,7 @@ export function hasContent(element) {
   for (let node = element; node; node = walker.nextNode()) {
     if (node.nodeType === Node.TEXT_NODE) {
       if (/\S/.test(node.data)) return true;
-    } else if (node.matches(SAYS_SOMETHING) || shadowOf(node) || node.localName.includes("-")) {
+    } else if (matches(node, SAYS_SOMETHING) || shadowOf(node) || node.localName.includes("-")) {
       return true;
     }
   }

@@ -1,6 +1,6 @@
 // Text as a person sees it: of a text node, an editor, or a long text of which a part is in view.
 
-import { childrenOf, isEmpty, rectOf, shadowOf } from "./dom.js";
+import { childrenOf, isEmpty, matches, rectOf, shadowOf } from "./dom.js";
 
 const UNSEEN = /[\u00ad\u200b\ufeff\ue000-\uf8ff]/g; // The last are icon fonts' glyphs.
 const ASTRAL = /[\ud800-\udfff]/;
@@ -30,6 +30,10 @@ export function shown(text, style) {
   return result.replace(/(?<=^|\s)\p{Ll}/gu, (letter) => letter.toUpperCase());
 }
 
+export function isIconFont(style) {
+  return /icon|awesome|symbol/i.test(style.fontFamily.split(",")[0]);
+}
+
 export function generatedText(element, part) {
   const style = getComputedStyle(element, part);
   const content = style.content;
@@ -37,8 +41,9 @@ export function generatedText(element, part) {
   const quoted = /^"((?:[^"\\]|\\.)*)"$/.exec(content);
   if (!quoted || style.display === "none" || style.opacity === "0") return "";
   const text = shown(quoted[1].replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1"), style);
-  const isSign = /icon|awesome|symbol/i.test(style.fontFamily);
-  return style.visibility === "visible" && style.fontSize !== "0px" && !isSign ? text : "";
+  return style.visibility === "visible" && style.fontSize !== "0px" && !isIconFont(style)
+    ? text
+    : "";
 }
 
 // A paragraph to a line. `innerText` doubles the breaks between paragraphs.
@@ -59,7 +64,7 @@ export function editedText(editor) {
       } else if (child.localName === "br") {
         line ??= "";
         endLine();
-      } else if (child.nodeType === Node.ELEMENT_NODE && !child.matches(".cm-placeholder")) {
+      } else if (child.nodeType === Node.ELEMENT_NODE && !matches(child, ".cm-placeholder")) {
         const inner = getComputedStyle(child);
         if (inner.display === "none") continue;
         const isCell = inner.display === "table-cell";

@@ -1,6 +1,6 @@
 // What a control holds.
 
-import { numberOf } from "./dom.js";
+import { matches, numberOf } from "./dom.js";
 import { contentOf, isEditor, tidy } from "./roles.js";
 import { CODE_EDITOR, CODE_INPUT, characters, drawnCode, partOf, wholeText } from "./text.js";
 
@@ -9,7 +9,7 @@ const UNDRAWN_LINES = "the lines that its editor has not drawn";
 // Undefined if the element's children tell instead. `view` is absent where all is being read.
 export function heldBy(element, role, view) {
   const tag = element.localName;
-  if (role === "password") return { length: characters(element.value).length };
+  if (role === "password") return { length: characters(wholeText(element)).length };
   if (tag === "select")
     return role === "combobox" ? { value: tidy(element.selectedOptions[0]?.label) } : undefined;
   if (element.type === "file" && tag === "input") return { note: "takes upload" };
@@ -29,7 +29,7 @@ export function heldBy(element, role, view) {
     const unread = element.querySelector(".cm-gap") ? UNDRAWN_LINES : undefined;
     return { ...partOf(element, wholeText(element), view), unread };
   }
-  if (tag === "input") return {};
+  if (tag === "input" || role === "terminal") return {};
   if (role === "spinbox") return numberIn(element, role);
   const holdsParts = element.querySelector(
     "input, textarea, [contenteditable], [role=listbox], [role=option]",
@@ -48,7 +48,7 @@ export function selectionIn(field, length) {
 }
 
 export function codeEditorOf(element) {
-  return element.matches(CODE_INPUT) ? element.closest(CODE_EDITOR) : null;
+  return matches(element, CODE_INPUT) ? element.closest(CODE_EDITOR) : null;
 }
 
 export function numberIn(element, role) {
@@ -56,7 +56,7 @@ export function numberIn(element, role) {
   const aria = (name) => element.getAttribute(`aria-value${name}`);
   const low = isNative ? element.min || 0 : aria("min");
   const high = isNative ? element.max || 100 : aria("max");
-  const isUnknown = element.matches("progress:indeterminate");
+  const isUnknown = matches(element, "progress:indeterminate");
   const number = isNative ? `${element.value}` : aria("now");
   const value = isUnknown
     ? ""

@@ -1,11 +1,12 @@
-// One read of a document. It gives records, which `records.py` turns into nodes.
+// One read of a document. It gives records, which `reader.py` turns into nodes.
 
 import { NESTED_CONTROL, onlyHoldsOthers } from "./clickable.js";
-import { Describer, markupOf } from "./describe.js";
+import { Describer, markupOf, offered } from "./describe.js";
 import {
   childrenOf,
   isEmpty,
   lineage,
+  matches,
   numberOf,
   overlap,
   rectOf,
@@ -13,7 +14,7 @@ import {
   sideOf,
 } from "./dom.js";
 import { Drawn, Flow, inDrawnOrder, placeOf } from "./flow.js";
-import { CONTROL, isOpen, tidy } from "./roles.js";
+import { CONTROL, hasUnspokenWords, isOpen, tidy } from "./roles.js";
 import {
   clips,
   contentBox,
@@ -34,7 +35,7 @@ import { CODE_DRAWING, CODE_EDITOR, generatedText, isLongText, partOf, shown } f
 import { codeEditorOf, optionsOf, ordinalOf, undrawnIn } from "./values.js";
 import { floatingElements, watch } from "./watch.js";
 
-// Below this depth, plain wrappers add their content to the one around them.
+// Below this depth, what is no control adds its content to the one around them.
 const DEEPEST = 60;
 const NOWHERE = "nowhere";
 // Pages put these far off the screen, and draw their own.
@@ -106,13 +107,15 @@ export class Walk {
     return this.#floaterHolders.has(element);
   }
 
-  #element(element, flow, state) {
+  #element(element, flow, outer) {
     const style = getComputedStyle(element);
+    const isOnTop = style.position !== "static" && matches(element, ":modal, :popover-open");
+    const state = isOnTop ? { ...outer, around: wholePage(this.view) } : outer;
     const hasNoBox = style.display === "contents";
     if (style.display === "none" || !(hasNoBox || element.checkVisibility())) return;
     if (element.localName === "br")
       return flow.addText(numberOf(element), "\n", undefined, this.#place(state));
-    if (state.isInCode && element.matches(CODE_DRAWING)) return;
+    if (state.isInCode && matches(element, CODE_DRAWING)) return;
     const rect = rectOf(element);
     const isInline =
       hasNoBox ||
@@ -124,7 +127,7 @@ export class Walk {
     if (
       side === NOWHERE &&
       space.sight !== GONE &&
-      (element.matches(TUCKED_AWAY) || codeEditorOf(element))
+      (matches(element, TUCKED_AWAY) || codeEditorOf(element))
     ) {
       [side, fading] = [undefined, Math.max(fading, PINHOLE)];
     }
@@ -146,14 +149,19 @@ export class Walk {
       ...state,
       around,
       style,
-      isInCode: state.isInCode || element.matches(`${CODE_EDITOR}, .cm-editor`),
+      isInCode: state.isInCode || matches(element, `${CODE_EDITOR}, .cm-editor`),
     };
     if (!isInline || side) inner.isShort = !side && rect.height < innerHeight;
     if (side) inner.isInRow = false;
     if (shadowOf(element)) watch(shadowOf(element));
     const record = this.#describer.record(element, { style, rect, sight, view: space.view }, state);
     if (record?.role === "document" && !inspected.has(element)) this.unknown.push(element);
-    if (!record && element !== this.root && (isInline || state.depth > DEEPEST)) {
+    const isTooDeep =
+      state.depth > DEEPEST &&
+      !CONTROL.test(record?.role) &&
+      record?.role !== "document" &&
+      element.childElementCount > 0;
+    if (element !== this.root && (isTooDeep || (!record && isInline))) {
       if (!isInline) flow.endLine();
       this.#suspect(element, rect);
       this.#content(element, flow, inner);
@@ -207,6 +215,8 @@ export class Walk {
       ...record,
     };
     const role = item.role;
+    const hidesWords = isNamedByContent && hasUnspokenWords(element);
+    if (hidesWords && role === "heading") item.name = "";
     const flow = new Flow();
     const scrolls =
       !isLeaf &&
@@ -221,7 +231,11 @@ export class Walk {
     }
     if (role === "document") item.view = contentBox(element, state.style, rect, space.view);
     else if (role === "combobox" && isLeaf) flow.items = this.#options(element);
-    else if (isLongText(element) && state.around.fading === SEEN) {
+    else if (
+      isLongText(element) &&
+      state.style.webkitTextSecurity === "none" &&
+      state.around.fading === SEEN
+    ) {
       const view = this.inViewOnly ? overlap(rect, state.around.flow.view) : undefined;
       state.drawn.add(rect);
       if (!isLeaf)
@@ -230,7 +244,7 @@ export class Walk {
           role: role === "group" ? "text" : role,
           ...partOf(element, element.textContent, view),
         };
-    } else if (!isLeaf && (!isNamedByContent || hasParts(element, role))) {
+    } else if (!isLeaf && (!isNamedByContent || hidesWords || hasParts(element, role))) {
       const isInRow =
         state.isInRow ||
         (role === "row" && state.isShort && element.childElementCount <= WIDEST_ROW);
@@ -267,6 +281,7 @@ export class Walk {
       item.states = [];
       if (item.children.flat()[0]?.name === item.name) item.name = "";
     }
+    if (item.states?.includes("clickable")) offered.add(element);
     const isPlain =
       role === "group" &&
       !item.name &&

@@ -1,6 +1,6 @@
 // What changes in the page: when it has settled, which alerts came, and what floats over it.
 
-import { lineage, numberOf, parentOf, shadowOf } from "./dom.js";
+import { lineage, matches, numberOf, parentOf, shadowOf } from "./dom.js";
 import { tidy } from "./roles.js";
 
 const LIVE = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]";
@@ -15,6 +15,7 @@ const INPUT = [
   "scroll",
 ];
 const ALERTS_KEPT = 20;
+const MOST_UNSEARCHED = 5000;
 const QUIET_MS = 12;
 const PAUSE_SHARE = 0.12;
 const LONGEST_PAUSE_MS = 400;
@@ -31,7 +32,7 @@ const IS_SANDBOXED = matchMedia("(scripting: none)").matches;
 
 const roots = new Set();
 const floaters = new Set();
-const unsearched = new Set([document]);
+let unsearched = new Set([document]);
 const liveRegions = new Map();
 const alerts = [];
 let rebuiltAt = 0;
@@ -45,7 +46,8 @@ const observer = new MutationObserver((records) => {
     const target = record.target;
     const added = [...record.addedNodes].filter((node) => node.nodeType === Node.ELEMENT_NODE);
     for (const element of added)
-      unsearched.add(element.matches("style, link") ? document : element);
+      unsearched.add(matches(element, "style, link") ? document : element);
+    if (unsearched.size > MOST_UNSEARCHED) unsearched = new Set([document]);
     if (record.attributeName === "class") unsearched.add(target);
     if (record.attributeName === "style" && isFloating(target.style)) floaters.add(target);
     noteChange(added.length > 0 || (record.attributeName ?? "style") !== "style");
@@ -173,7 +175,7 @@ function noteLiveRegions(target, added) {
   const within = added.flatMap((each) => [...each.querySelectorAll(LIVE)]);
   const around = [target, ...added].map((each) => each?.closest?.(LIVE));
   if (target?.nodeType === Node.ELEMENT_NODE && target.childElementCount < 4 && !added.length) {
-    within.push(...[...target.children].filter((each) => each.matches(LIVE)));
+    within.push(...[...target.children].filter((each) => matches(each, LIVE)));
   }
   const wasStill = !stirred.size;
   for (const region of [...within, ...around]) if (region) stirred.add(region);
@@ -190,6 +192,7 @@ function noteAlerts() {
   }
   stirred.clear();
   alerts.splice(0, alerts.length - ALERTS_KEPT);
+  if (alerts.length) onAlert?.();
   for (const region of liveRegions.keys()) if (!region.isConnected) liveRegions.delete(region);
 }
 
@@ -209,6 +212,16 @@ function isPinhole(region) {
         right < 0 || (Math.min(width, height) <= 1 && getComputedStyle(each).overflow !== "visible")
       );
     });
+}
+
+let onAlert;
+
+// So that they leave the document before it goes.
+export function alerted() {
+  return new Promise((resolve) => {
+    onAlert = resolve;
+    if (alerts.length) resolve();
+  });
 }
 
 // Each once, with its age in milliseconds.
