@@ -24,6 +24,12 @@ def name(node: Node, markup: list[dict[str, str]]) -> None:
         node.role, node.name = "icon" if _is_picture(node) else node.role, found
 
 
+def in_words(markup: dict[str, str]) -> str:
+    """For where a picture stands in place of a text."""
+    name = _name_from(markup)
+    return f"(icon {name})" if name else "(icon)"
+
+
 def _is_picture(node: Node) -> bool:
     return "clickable" in node.states and node.role in ("image", "group")
 

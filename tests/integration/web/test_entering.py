@@ -138,3 +138,19 @@ def test_nothing_is_entered_twice_or_beside_its_field(visit, desktop, site):
     clicks = ({"elementID": element(page, name)} for name in ("Gift", "Send"))
     desktop.fails("VALUE_CHANGED", "perform_sequence", steps=[*filling(page, Sum="40"), *clicks])
     eventually(lambda: site.state == {"scan1": "ABC123", "L": "12"})
+
+
+def test_an_editor_that_is_a_frames_body_gets_its_own_text(visit, desktop, site):
+    site.pages["/mail.html"] = """<script src=/report.js></script>
+      <input aria-label=Subject id=subject value=Hello>
+      <iframe id=editor srcdoc="<body contenteditable aria-label=Body>Old</body>"></iframe>
+      <button onclick="report({subject: subject.value,
+        body: editor.contentDocument.body.innerText})">Send</button>"""
+    page = visit("mail.html")
+    subject, send = ({"elementID": element(page, name)} for name in ("Subject", "Send"))
+    body = re.search(r'= "Old".*@(\w+)', page)[1]
+    steps = [subject, {"action": "fill", "elementID": body, "text": "New"}, subject]
+    steps += [{"action": "type", "elementID": body, "text": "er"}, send]
+    desktop.call("perform_sequence", steps=steps)
+    eventually(lambda: site.state.get("subject") == "Hello")
+    assert site.state["body"].strip() == "Newer"

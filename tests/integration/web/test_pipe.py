@@ -241,3 +241,56 @@ def test_a_pages_terminal_is_typed_in_but_never_filled_or_interrupted(show, desk
     desktop.do("shortcut", shell, shortcut="ctrl+a")
     desktop.do("type", shell, text="ls")
     eventually(lambda: site.state == {"keys": "als"})
+
+
+@pytest.mark.slow
+def test_a_picture_that_never_comes_holds_nothing_up(show, desktop):
+    page = show("<img src=/slow><button onclick='this.after(`Done`)'>Go</button>")
+    reply = desktop.do("click", element(page, "Go"))
+    assert '"Done"' in reply
+    assert "still" not in page + reply
+
+
+@pytest.mark.slow
+def test_a_tab_that_has_crashed_says_so_and_is_reloaded(show, desktop):
+    show("<p>Here</p>")
+    desktop.do("shortcut", shortcut="ctrl+l")
+    desktop.do("type", text="chrome://kill/\n")
+    eventually(lambda: "it has crashed" in desktop.read())
+    desktop.do("shortcut", shortcut="f5")
+    eventually(lambda: "it has crashed" not in desktop.read())
+    assert "Back" in show("<p>Back</p>", "again.html")
+
+
+def test_a_filter_gives_its_results_and_a_cell_its_icon(show, desktop):
+    page = show("""<input type=search aria-label=Find oninput="setTimeout(() => {
+      out.innerHTML = `<table aria-live=polite style='margin-top:2000px'><tr><td>1<td>2</table>`;
+      out.prepend('One found') }, 100)">
+      <table><tr><th>Order<th>Paid<tr><td>7<td><i class="fa fa-check" style="padding:6px"></i>
+      <tr><td>8<td><svg width=9 height=9></svg><tr><td>9<td></table><p id=out></p>""")
+    assert 'row "7 | (icon fa-check)"\n  row "8 | (icon)"\n  row "9"' in page
+    reply = desktop.do("fill", element(page, "Find"), text="7")
+    assert '+ text "One found"' in reply
+    assert "Alert" not in reply + desktop.read()
+
+
+def test_a_code_editor_is_read_by_its_drawn_lines_and_scrolled(show, desktop):
+    page = show("""<div class=CodeMirror style="height:100px;overflow:hidden;position:relative">
+      <div style="overflow:hidden;width:3px;height:0"><textarea aria-label=Code></textarea></div>
+      <div class=CodeMirror-scroll style="height:100px;overflow:auto"
+      onscroll="draw(scrollTop / 20)">
+      <div class=CodeMirror-sizer style="height:2000px">
+      <pre class=CodeMirror-line hidden>Ruler</pre>
+      <div class=CodeMirror-code id=code></div></div></div></div><script>
+      function draw(first) {
+        code.innerHTML = [0, 1, 2, 3, 4, 5].map(n => n + Math.floor(first)).map(n =>
+          `<div class=CodeMirror-line style="position:absolute;top:${n * 20}px">L${n}.</div>`
+        ).join('');
+        code.style.position = 'relative';
+      }
+      draw(0)</script>""")
+    assert 'entry "Code" = "L0.\\nL1.' in page
+    assert "Not searched" in desktop.read(query="L50.")
+    reply = desktop.call("scroll", elementID=element(page, "Code"), pages=3)
+    assert reply.startswith("Scrolled down 3.0 views")
+    assert {int(n) for n in re.findall(r"L(\d+)\.", page + reply)} == set(range(21))

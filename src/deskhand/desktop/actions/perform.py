@@ -24,6 +24,7 @@ from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
+from deskhand.tree.diff import diff
 from deskhand.tree.geometry import Point
 
 _ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
@@ -197,6 +198,8 @@ class _Effect:
     async def seen(self, is_on_the_way: bool = False) -> bool:
         work = self._work
         if self._step.action == "fill" or len(work.readout) > self._lines_read_out:
+            if not is_on_the_way:
+                await self._let_results_follow()
             work.context.observer.acted(work.latest)
             return True  # It was read back.
         # A click moves the focus at once, and what it was for may come later.
@@ -233,6 +236,15 @@ class _Effect:
     def _has_other_signs(self) -> bool:
         focus_moved = self._work.has_changed(counting_focus=True)
         return focus_moved or self._fingerprint() != self._pixels
+
+    async def _let_results_follow(self) -> None:
+        """A search box waits for a pause in the typing before it filters."""
+        work, filled = self._work, self._work.snapshot
+        if not (work.is_open and filled.focused and "filters" in filled.focused.states):
+            return
+        change = diff(work.baseline.lines, filled.lines)
+        if not (change.removed or len(change.fresh) > 1):
+            await work.refresh_until(lambda: diff(filled.lines, work.snapshot.lines))
 
     def _only_moves_caret(self) -> bool:
         """Which no read shows, so that waiting for it would only hold up the next step."""

@@ -11,6 +11,7 @@ from deskhand.desktop.conversation import Listing
 from deskhand.desktop.read import paging
 from deskhand.desktop.response import Response
 from deskhand.desktop.snapshot import Snapshot
+from deskhand.tree.diff import diff
 from deskhand.tree.node import COLLECTIONS, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe
@@ -35,6 +36,7 @@ async def scroll(
         wheel = Wheel(work, area)
         _, known = context.conversation.seen.get(work.window.number, ("", []))
         passed = _unseen(known, work.snapshot.lines)
+        at_start = work.snapshot.lines
         covered, moved = 0.0, 1.0
         while moved and work.is_open and (not covered or views - covered > _CLOSE_ENOUGH):
             before = work.snapshot.lines
@@ -44,7 +46,11 @@ async def scroll(
             passed += _unseen(before, work.snapshot.lines)
     context.conversation.seen[work.window.number] = work.window.title, work.snapshot.lines
     summary = f"Scrolled {direction} {covered:.1f} views"
-    if not covered:
+    if not covered and diff(at_start, work.snapshot.lines):
+        outcome = (
+            f"The window changed, but how far it scrolled {direction}, if at all, was not seen."
+        )
+    elif not covered:
         outcome = f"Did not scroll {direction}: it is at the end already, or does not scroll."
     else:
         outcome = f"{summary} and reached the end." if not moved else f"{summary}, as far as asked."

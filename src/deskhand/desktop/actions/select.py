@@ -53,7 +53,7 @@ async def select(work: Work, step: Action) -> str:
     if node.role in COLLECTIONS:
         option = await _find_in_list(work, node, wanted)
         await _click_option(work, option)
-    elif node.role in ("combobox", "button", "toggle", "entry", "clickable"):
+    elif node.role in ("combobox", "button", "toggle", "entry", "clickable") or _opens_list(node):
         option = await _pick_from_popup(work, node, wanted)
     else:
         raise ToolError(
@@ -62,6 +62,10 @@ async def select(work: Work, step: Action) -> str:
             "Click it, or name a list.",
         )
     return f"Selected {brief(option.name)} in {mention_as_object(node)}"
+
+
+def _opens_list(node: Node) -> bool:
+    return node.role == "link" and not node.states.isdisjoint(("collapsed", "expanded"))
 
 
 async def _pick_from_popup(work: Work, box: Node, wanted: _Wanted) -> Node:

@@ -24,7 +24,9 @@ def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
             return "menu"
     if word == "image" and bits & State.SELECTABLE:
         return "item"  # A file in an icon view.
-    if word == "group" and place.in_page and bits & State.EDITABLE and bits & State.FOCUSABLE:
+    # In Firefox, an editor that is a frame's body is that frame's document.
+    may_edit = word in ("group", "document") and place.in_page
+    if may_edit and bits & State.EDITABLE and bits & State.FOCUSABLE:
         return "entry"
     if word == "text" and place.in_page and place.parent:
         # Only text leaves are mere runs of text. Others can hold fields and links, or take clicks.

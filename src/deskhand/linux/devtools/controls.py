@@ -15,7 +15,7 @@ from deskhand.linux.devtools.tab import Silent, Tab
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention
 
-_BLOCKS = {None: "nearest", "top": "start", "bottom": "end"}
+_BLOCKS = {"top": "start", "bottom": "end"}
 _CHOOSER_SECONDS = 2
 _MOST_STEPS = 1000
 _KEY_CODES = {"Delete": 46, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40, "Process": 229}
@@ -73,33 +73,27 @@ class PageControls:
         return not handle.frame.owner or await self.is_at(handle.frame.owner, x, y)
 
     async def set_text(self, node: Node, text: str) -> bool:
-        # Not behind a page's dialog.
-        if "multiline" in node.states and node.role != "password":
+        is_for_pasting = "multiline" in node.states and node.role != "password"
+        if is_for_pasting or not await self._can_be_reached(node):
             return False
-        if not await self._point_on(node.handle) and await self.ask(node.handle, "hasFace"):
-            if node.bounds or not await self.scroll_into_view(node.handle, "centre"):
-                return False
-            if not await self._point_on(node.handle):
-                return False
         await self._take_keyboard()
         if await self._act(node.handle, "setValue", text):
             return True
-        # As an input method does it, for handlers that wait for a key.
-        down, up = _key("Process" if text else "Delete")
         if node.role == "password":
             is_concealed = "revealed" not in node.states
-            if not await self._act(node.handle, "replaceContent", text, is_concealed):
-                return False
-            await self._send(*_key("Process"))
-        elif node.role != "date" and await self.ask(node.handle, "selectContent"):
-            await self._send(down, *[("Input.insertText", {"text": text})] * bool(text), up)
-            # Some take nothing but keys. Where the page has gone on, it took the text.
-            with suppress(ToolError):
-                return await self.ask(node.handle, "tookInput") is not False or not (
-                    text or node.length
-                )
-        else:
+            if is_done := await self._act(node.handle, "replaceContent", text, is_concealed):
+                await self._send(*_key("Process"))
+            return is_done
+        if node.role == "date" or not await self.ask(node.handle, "selectContent"):
             return False
+        # As an input method does it, for handlers that wait for a key.
+        down, up = _key("Process" if text else "Delete")
+        await self._send(down, *[("Input.insertText", {"text": text})] * bool(text), up)
+        # Some take nothing but keys. A page that has gone on, or opened a dialog, took the text.
+        with suppress(ToolError):
+            return (
+                not (text or node.length) or await self.ask(node.handle, "tookInput") is not False
+            )
         return True
 
     async def set_number(self, node: Node, number: float) -> bool:
@@ -175,11 +169,18 @@ class PageControls:
     async def scroll_into_view(self, handle: PageHandle, edge: str | None) -> bool:
         if handle.frame.top is not self._tab.frame:
             return False
-        await self.ask(handle, "reveal", _BLOCKS.get(edge, "center") if edge else "center")
+        await self.ask(handle, "reveal", _BLOCKS.get(edge or "", "center"))
         if handle.frame.owner:
             # Other processes learn of it, and the browser of where to send clicks, frames later.
             await self._tab.settle()
         return True
+
+    async def _can_be_reached(self, node: Node) -> bool:
+        """Not behind a page's dialog."""
+        if await self._point_on(node.handle) or not await self.ask(node.handle, "hasFace"):
+            return True
+        is_revealed = not node.bounds and await self.scroll_into_view(node.handle, "centre")
+        return is_revealed and bool(await self._point_on(node.handle))
 
     async def _point_on(self, handle: PageHandle) -> tuple[float, float] | None:
         if not handle.frame.owner:

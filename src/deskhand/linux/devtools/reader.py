@@ -189,6 +189,8 @@ class _Document:
             self.frames.append((node, record["view"]))
         for child in get("children", ()):
             node.children += self._nodes(child, handle)
+        if picture := get("picture"):
+            node.name = icons.in_words(picture)
         if "markup" in record and icons.is_bare(node):
             icons.name(node, record["markup"])
         return node

@@ -13,6 +13,7 @@ from deskhand.errors import InternalError
 from deskhand.linux.dbus import HUNG_SECONDS, Gone
 from deskhand.linux.devtools.frame import PageFrame
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
+from deskhand.linux.devtools.requests import Requests
 from deskhand.linux.settle import Pulse
 
 T = TypeVar("T")
@@ -37,11 +38,9 @@ _SETTLE_SECONDS = 2
 # From a request for another page until its first bytes, the browser holds back all questions.
 _NAVIGATION_SECONDS = 0.4
 _FRAME_SECONDS = 0.5
-_AWAITED = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
-# An answer that the page never reads, or a stream, does not finish.
-_BODY_SECONDS = 0.1
-_HANDLING_SECONDS = 0.012
-_MOST_REQUESTS = 500
+_RETRY_SECONDS = 0.1
+# After its own markup has come, a page is not held up for longer by a picture or a frame.
+_STRAGGLER_SECONDS = 4
 _ALERTS_KEPT = 20
 
 
@@ -72,48 +71,38 @@ class Tab:
         self.shows_browser_until = 0.0
         self.address = "about:blank"
         self.events = 0
-        self.is_loading = True
         self.has_dialog = False
         self.touched_at = time.monotonic()
         self.chooser: Message | None = None
         self.alerts: deque[Alert] = deque(maxlen=_ALERTS_KEPT)
         self._beat = beat
         self._pulse = Pulse()
-        self._is_navigating = True
+        self._is_loading = self._is_navigating = True
         self._is_new = True
         """Its first page began to load before we listened, if it has one."""
 
         self._alerts_of = ""
-        self._answered_at = 0.0
         self._has_crashed = False
-        self._requests: dict[str, tuple[float, float]] = {}
-        """When each began, and until when it is worth waiting for."""
-
+        self._parsed_at = math.inf
+        self._requests = Requests()
         self._unanswered: asyncio.Future[Any] | None = None
 
     def note(self, method: str, session: str, event: Message) -> None:
-        now, is_top = time.monotonic(), event.get("frameId") == self.target
-        match method.partition(".")[2]:
-            # One with no loader is a worker's, whose end only the worker hears of.
-            case "requestWillBeSent" if event.get("type") in _AWAITED and event["loaderId"]:
-                self._requests[event["requestId"]] = now, math.inf
-                if len(self._requests) > _MOST_REQUESTS:
-                    del self._requests[next(iter(self._requests))]
-            case "responseReceived" if event["requestId"] in self._requests:
-                if event["type"] in ("XHR", "Fetch"):
-                    self._requests[event["requestId"]] = now, now + _BODY_SECONDS
-            case "loadingFinished" | "loadingFailed":
-                if self._requests.pop(event["requestId"], None):
-                    self._answered_at = now
+        domain, _, name = method.partition(".")
+        is_top = event.get("frameId") == self.target
+        match name:
+            case _ if domain == "Network":
+                self._requests.note(name, event)
             case "frameStartedLoading" if is_top:
-                self.is_loading, self._is_new = True, False
+                self._is_loading, self._is_new, self._parsed_at = True, False, math.inf
             case "frameStartedNavigating" if is_top:
-                self._is_navigating = "ameDocument" not in event["navigationType"]
+                self._is_navigating = "samedocument" not in event["navigationType"].lower()
             case "frameStoppedLoading" if is_top:
-                self.is_loading = self._is_navigating = self._is_new = False
+                self._is_loading = self._is_navigating = self._is_new = False
             case "frameNavigated" if event["frame"]["id"] == self.target:
                 self._is_navigating, self._is_new, self._unanswered = False, False, None
-                self.is_loading |= event["type"] == "Navigation"
+                self._is_loading |= event["type"] == "Navigation"
+                self._parsed_at = math.inf
                 self.address = event["frame"].get("unreachableUrl") or event["frame"]["url"]
                 self._requests.clear()
                 self.frame.forget_document()
@@ -136,7 +125,9 @@ class Tab:
         self.facts, self.facts_at = facts, time.monotonic()
         if self._is_new:
             self._is_new = self._is_navigating = False
-            self.is_loading = not facts["hasLoaded"]
+            self._is_loading = facts["readiness"] != "complete"
+        if facts["readiness"] != "loading":
+            self._parsed_at = min(self._parsed_at, self.facts_at)
         if self._alerts_of != facts["token"]:
             self._alerts_of = facts["token"]
             self._alert_task = asyncio.ensure_future(self._collect_alerts(facts["token"]))
@@ -152,6 +143,11 @@ class Tab:
     def take_chooser(self) -> Message | None:
         chooser, self.chooser = self.chooser, None
         return chooser
+
+    @property
+    def is_loading(self) -> bool:
+        is_overdue = time.monotonic() > self._parsed_at + _STRAGGLER_SECONDS
+        return self._is_navigating or (self._is_loading and not is_overdue)
 
     @property
     def may_answer(self) -> bool:
@@ -218,16 +214,16 @@ class Tab:
                     self._goes_quiet(deadline - time.monotonic()), remaining + HUNG_SECONDS
                 )
             except Refused:
-                await self.until(lambda: self.events != events, _BODY_SECONDS)  # noqa: B023
+                await self.until(lambda: self.events != events, _RETRY_SECONDS)  # noqa: B023
                 continue
             except Silent:
                 return self.has_dialog or self._is_navigating
-            if not (due := self._requests_due()):
-                is_fresh = time.monotonic() < self._answered_at + _HANDLING_SECONDS
-                if (self.is_loading or is_fresh) and time.monotonic() < deadline:
-                    continue
-                return is_quiet and not self._awaits_answer()
-            await self.until(self._has_all_answers, min(due - time.monotonic(), _BODY_SECONDS))
+            if seconds := self._requests.worth_waiting():
+                await self.until(
+                    lambda: not self._requests.worth_waiting() or self._is_held, seconds
+                )
+            elif not (self.is_loading or self._requests.has_fresh_answer):
+                return is_quiet and not self._requests.has_unanswered(self.touched_at)
         return False
 
     async def watch(self, seconds: float) -> None:
@@ -254,7 +250,7 @@ class Tab:
             return Silent("a dialog holds it until it is answered")
         if self._has_crashed:
             return Silent("it has crashed: reload it with f5, or close it with ctrl+w")
-        if self._is_navigating or self.is_loading:
+        if self.is_loading:
             return Silent("it is still loading: wait, or stop it with escape")
         return Silent("it does not respond: wait, or close it with ctrl+w", is_hung=True)
 
@@ -281,15 +277,3 @@ class Tab:
             *map(settle_frame, self.frames_in_view),
         )
         return bool(is_quiet)
-
-    def _requests_due(self) -> float:
-        """Until when any is worth waiting for. 0 if none is."""
-        ends = (min(end, start + _SETTLE_SECONDS) for start, end in self._requests.values())
-        return max((end for end in ends if end > time.monotonic()), default=0)
-
-    def _has_all_answers(self) -> bool:
-        return not self._requests_due() or self._is_held
-
-    def _awaits_answer(self) -> bool:
-        requests = self._requests.values()
-        return any(start >= self.touched_at and end == math.inf for start, end in requests)

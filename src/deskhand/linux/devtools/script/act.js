@@ -14,6 +14,7 @@ import {
 } from "./dom.js";
 import { CONTROL, Labels, roleOf } from "./roles.js";
 import { clips, PINHOLE, SEEN } from "./sight.js";
+import { codeEditorOf } from "./values.js";
 
 const DRAWN_OVER = /^(entry|password|combobox|spinbox|date|checkbox|radio|slider)$/;
 const MOST = 0.6;
@@ -30,7 +31,7 @@ function isBeyondPage(rect) {
 }
 
 // 2 if a click here is the element's own, 1 if it is that of a control which all but fills it, else 0.
-export function reachAt(element, x, y) {
+function reachAt(element, x, y) {
   const hit = elementAt(x, y);
   if (!hit) return 0;
   const owners = [element, face(element), new Labels().of(element)];
@@ -54,7 +55,7 @@ export function reachAt(element, x, y) {
 }
 
 // The best point for a click as the page now stands.
-export function pointOn(element, shows = [0, 0, innerWidth, innerHeight]) {
+function pointOn(element, shows = [0, 0, innerWidth, innerHeight]) {
   const screen = area(...shows);
   let best;
   if (element.localName === "audio") {
@@ -78,7 +79,7 @@ export function pointOn(element, shows = [0, 0, innerWidth, innerHeight]) {
   return best;
 }
 
-export function hasFace(element) {
+function hasFace(element) {
   const rect = rectOf(face(element));
   const isClipped = lineage(face(element)).some((each) => {
     const box = rectOf(each);
@@ -87,17 +88,18 @@ export function hasFace(element) {
   return Math.min(rect.width, rect.height) > 2 && !isBeyondPage(rect) && !isClipped;
 }
 
-export function reveal(element, block) {
+function reveal(element, block) {
   face(element).scrollIntoView({ block, inline: "nearest", behavior: "instant" });
 }
 
-export function focus(element) {
-  element.focus({ preventScroll: false });
+function focus(element) {
+  if (window !== top) window.focus();
+  element.focus();
   return holds(element, focusedElement());
 }
 
 // True if what is inserted next replaces the field's text.
-export function selectContent(input) {
+function selectContent(input) {
   if (!input.select || input.readOnly || isBehindModal(input) || !focus(input)) return false;
   input.select();
   lastInput = undefined;
@@ -114,12 +116,12 @@ addEventListener(
 );
 
 // Since `selectContent`.
-export function tookInput() {
+function tookInput() {
   return Boolean(lastInput);
 }
 
 // For a control that no pointer can reach.
-export function click(element) {
+function click(element) {
   if (isBehindModal(element)) return false;
   element.click();
   return true;
@@ -135,7 +137,7 @@ function isBehindModal(element) {
 }
 
 // In one step with the focus, which a page could move between two.
-export function replaceContent(input, text, mustConceal) {
+function replaceContent(input, text, mustConceal) {
   if (!selectContent(input) || (mustConceal && roleOf(input) !== "password")) return false;
   return (
     focusedElement() === input && document.execCommand(text ? "insertText" : "delete", false, text)
@@ -148,7 +150,7 @@ function announce(element) {
 }
 
 // For pickers, which take no text. The browser drops a value that it cannot read.
-export function setValue(input, value, isNumber) {
+function setValue(input, value, isNumber) {
   const isPicker = /^(date|time|datetime-local|month|week|range|color)$/.test(input.type);
   if (input.localName !== "input" || !(isPicker || isNumber)) return false;
   const trial = Object.assign(document.createElement("input"), { type: input.type, value });
@@ -159,7 +161,7 @@ export function setValue(input, value, isNumber) {
   return true;
 }
 
-export function choose(option) {
+function choose(option) {
   const select = option.closest("select");
   if (!select || select.multiple || select.size > 1) return false;
   focus(select);
@@ -173,6 +175,8 @@ export function choose(option) {
 function scrollerOf(element, vertical) {
   const overflows = (each) =>
     (vertical ? each.scrollHeight - each.clientHeight : each.scrollWidth - each.clientWidth) > 1;
+  const editor = codeEditorOf(element);
+  if (editor) return editor.querySelector(".CodeMirror-scroll") ?? undefined;
   for (let each = element; each; each = parentOf(each)) {
     const style = getComputedStyle(each);
     if (clips(each, style) && overflows(each)) {
@@ -188,7 +192,7 @@ function scrollerOf(element, vertical) {
 }
 
 // How many views it moved, or null where only the wheel can tell.
-export function scrollBy(element, vertical, views) {
+function scrollBy(element, vertical, views) {
   const scroller = scrollerOf(element, vertical);
   if (!scroller) return null;
   const isPage = scroller === document.scrollingElement;
@@ -200,3 +204,18 @@ export function scrollBy(element, vertical, views) {
   scroller.scrollBy({ [vertical ? "top" : "left"]: views * size, behavior: "instant" });
   return Math.abs(position() - before) / size;
 }
+
+export const actions = {
+  choose,
+  click,
+  focus,
+  hasFace,
+  pointOn,
+  reachAt,
+  replaceContent,
+  reveal,
+  scrollBy,
+  selectContent,
+  setValue,
+  tookInput,
+};

@@ -8,6 +8,7 @@ export const NESTED_CONTROL =
 const TEXT_FIELD =
   "input:not([type=checkbox], [type=radio], [type=hidden], [type=file]), select, textarea";
 const HOLDER = /^(dialog|table|tree|tabs|toolbar|menubar|alert)$/;
+const THINNEST = 8;
 const TALLEST_FIELD = 64;
 
 // How far above an item a listener may be that takes the clicks of all the items.
@@ -25,6 +26,9 @@ export function isClickable(element, role, style, rect, outer) {
   if (outer.isInControl && element.querySelector("slot")) return false;
   if (outer.isInControl)
     return matches(element, "[title], [aria-label]") && rect.width < 40 ? !role : listens(element);
+  // Such as the grips between a grid's columns.
+  const isSliver = Math.min(rect.width, rect.height) <= THINNEST && !element.firstChild;
+  if (isSliver && !role && style.cursor !== "pointer" && element.tabIndex < 0) return false;
   const hasHand = style.cursor === "pointer" && outer.style.cursor !== "pointer";
   const isDecoration =
     element.localName === "label" ||

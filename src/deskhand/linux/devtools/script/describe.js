@@ -1,12 +1,13 @@
 // What an element is by itself, apart from its content.
 
 import { isClickable } from "./clickable.js";
-import { focusedElement, numberOf, overlap, rectOf } from "./dom.js";
+import { focusedElement, matches, numberOf, overlap, rectOf } from "./dom.js";
 import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
 import { codeEditorOf, heldBy, selectionIn } from "./values.js";
 
+const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
 const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
 const LANDMARK = /^(section|aside|main|header|footer)$/;
 
@@ -16,7 +17,8 @@ export const offered = new WeakSet();
 // For one read.
 export class Describer {
   #labels = new Labels();
-  #focused = focusedElement();
+  // Each frame has an active element, though only one frame has the keyboard.
+  #focused = window === top || document.hasFocus() ? focusedElement() : undefined;
   #inViewOnly;
 
   constructor(inViewOnly) {
@@ -44,6 +46,7 @@ export class Describer {
     if (takesClicks && role !== "link") states.push("clickable");
     if (element.control) states.push("label");
     if (isControl || takesClicks) {
+      if (isField && filters(element)) states.push("filters");
       if (element === this.#focused) states.push("focused");
       record.hint = tidy(HINTS.map((each) => element.getAttribute(each)).find(Boolean));
     }
@@ -53,10 +56,16 @@ export class Describer {
       if (element === this.#focused && role !== "password" && held?.length)
         record.selection = selectionIn(element, held.length);
       const face = faceOf(element, rect, label, sight);
-      if (face !== element) Object.assign(record, placeOf(rectOf(face), view));
+      if (face !== element) Object.assign(record, placeOf(rectOf(face), outer.editorView ?? view));
     }
     return record;
   }
+}
+
+function filters(field) {
+  return (
+    matches(field, "[type=search], [role=searchbox], [aria-controls]") || field.closest(FILTER_BAR)
+  );
 }
 
 // A field that its label draws, or a button that comes up under the pointer.
@@ -81,4 +90,14 @@ export function markupOf(element) {
   return Object.fromEntries(
     ["id", "class", "src"].map((name) => [name, element.getAttribute(name)?.slice(0, 300) ?? ""]),
   );
+}
+
+// Of a cell that shows no text: a tick, a flag or a coloured dot is its value.
+export function pictureIn(cell) {
+  const shows = (each) =>
+    each.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+    rectOf(each).width > 2;
+  const picture = [...cell.querySelectorAll("svg, img, i[class], span[class]:empty")].find(shows);
+  const state = { true: "checked", false: "unchecked" }[cell.ariaChecked];
+  return picture && (state ? { class: state } : markupOf(picture));
 }

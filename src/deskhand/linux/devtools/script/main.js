@@ -1,19 +1,6 @@
 // All that Deskhand asks of a document. It runs in a world of its own, which the page cannot reach.
 
-import {
-  choose,
-  click,
-  focus,
-  hasFace,
-  pointOn,
-  reachAt,
-  replaceContent,
-  reveal,
-  scrollBy,
-  selectContent,
-  setValue,
-  tookInput,
-} from "./act.js";
+import { actions } from "./act.js";
 import { area, closedRoots, matches, nodeOf, numberOf, rectOf } from "./dom.js";
 import { isOpen, tidy } from "./roles.js";
 import { contentBox } from "./sight.js";
@@ -59,7 +46,7 @@ function facts() {
     title: tidy(document.title),
     kind: document.contentType,
     isVisible: document.visibilityState === "visible",
-    hasLoaded: document.readyState === "complete",
+    readiness: document.readyState,
     hasFocus: document.hasFocus(),
     height: innerHeight,
     scale: devicePixelRatio,
@@ -67,18 +54,7 @@ function facts() {
 }
 
 const onElements = {
-  choose,
-  focus,
-  hasFace,
-  pointOn,
-  reachAt,
-  replaceContent,
-  reveal,
-  scrollBy,
-  selectContent,
-  setValue,
-  click,
-  tookInput,
+  ...actions,
   text: (element, start, end) => piece(characters(wholeText(element)), start, end),
   tooltip: (element) => tidy(element.closest("[title]")?.getAttribute("title")),
   number: (element) => Number.parseFloat(element.getAttribute("aria-valuenow")),

@@ -14,8 +14,8 @@ export const CODE_EDITOR = ".monaco-editor, .ace_editor, .CodeMirror";
 export const CODE_INPUT =
   ".native-edit-context, textarea.inputarea, .ace_text-input, .CodeMirror textarea";
 export const CODE_DRAWING =
-  ".view-lines, .margin, .ace_content, .ace_gutter, .CodeMirror-scroll, .cm-gutters, .ime-text-area, canvas";
-const CODE_LINE = ".view-line, .ace_line, .CodeMirror-line";
+  ".view-lines, .margin, .ace_content, .ace_gutter, .CodeMirror-scroll, .CodeMirror-vscrollbar, .CodeMirror-hscrollbar, .cm-gutters, .ime-text-area, canvas";
+const CODE_LINE = ".view-line, .ace_line, .CodeMirror-code .CodeMirror-line";
 const CODE_SHEET = ".view-lines, .ace_scrollbar-inner, .CodeMirror-sizer";
 
 export function shown(text, style) {

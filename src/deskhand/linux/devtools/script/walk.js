@@ -1,7 +1,7 @@
 // One read of a document. It gives records, which `reader.py` turns into nodes.
 
 import { NESTED_CONTROL, onlyHoldsOthers } from "./clickable.js";
-import { Describer, markupOf, offered } from "./describe.js";
+import { Describer, markupOf, offered, pictureIn } from "./describe.js";
 import {
   childrenOf,
   isEmpty,
@@ -115,7 +115,7 @@ export class Walk {
     if (style.display === "none" || !(hasNoBox || element.checkVisibility())) return;
     if (element.localName === "br")
       return flow.addText(numberOf(element), "\n", undefined, this.#place(state));
-    if (state.isInCode && matches(element, CODE_DRAWING)) return;
+    if (state.editorView && matches(element, CODE_DRAWING)) return;
     const rect = rectOf(element);
     const isInline =
       hasNoBox ||
@@ -149,7 +149,9 @@ export class Walk {
       ...state,
       around,
       style,
-      isInCode: state.isInCode || matches(element, `${CODE_EDITOR}, .cm-editor`),
+      editorView:
+        state.editorView ??
+        (matches(element, `${CODE_EDITOR}, .cm-editor, .xterm`) ? space.view : undefined),
     };
     if (!isInline || side) inner.isShort = !side && rect.height < innerHeight;
     if (side) inner.isInRow = false;
@@ -179,7 +181,7 @@ export class Walk {
   // NOWHERE if no scrolling would show it.
   #sideLeftOut(element, style, rect, space, state) {
     if (element === this.root || this.path.has(element)) return undefined;
-    if (space.sight === GONE && !state.isInCode) return NOWHERE;
+    if (space.sight === GONE && !state.editorView) return NOWHERE;
     if (space.sight !== SEEN || isEmpty(rect) || !sideOf(rect, space.view)) return undefined;
     const whole = spread(element, style, rect);
     const side = sideOf(whole, space.view);
@@ -258,6 +260,8 @@ export class Walk {
       flow.endLine();
     }
     this.#suspect(element, rect, flow);
+    if (role === "cell" && !item.name && !flow.items.length && !flow.hidden.size)
+      item.picture = pictureIn(element);
     item.children =
       role === "row"
         ? this.#tables.cellsOf(element, flow.items)

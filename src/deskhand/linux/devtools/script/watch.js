@@ -27,7 +27,7 @@ const RESTYLING_MS = 250;
 // A frame that is hidden, or out of view, gets no animation frames.
 const FRAME_MS = 60;
 
-// No timer ever fires in such a document.
+// No timer ever fires in such a document, and hardly any in a hidden one.
 const IS_SANDBOXED = matchMedia("(scripting: none)").matches;
 
 const roots = new Set();
@@ -96,7 +96,7 @@ export function changed(ms) {
 // False if it is still changing after `limitMs`. The longer it has been at work since the input
 // of `ageMs` ago, the longer its pauses are: an app that starts up waits on timers and sockets.
 export async function settle(ageMs, limitMs) {
-  if (IS_SANDBOXED) return true;
+  if (IS_SANDBOXED || document.hidden) return true;
   const start = performance.now();
   await nextFrame();
   for (;;) {
@@ -199,8 +199,12 @@ function noteAlerts() {
 // Not what is announced to screen readers alone.
 function spoken(region) {
   const shows = region.checkVisibility({ visibilityProperty: true }) && !isPinhole(region);
+  // A live region with no role may be a whole panel, which is no message.
+  const isMessage =
+    matches(region, "[role=alert], [role=status]") ||
+    !region.querySelector("tr, li + li, h1, h2, input");
   // biome-ignore lint/performance/useDomNodeTextContent: only what shows is wanted.
-  return shows && region.textContent.length < 2000 ? tidy(region.innerText) : "";
+  return shows && isMessage && region.textContent.length < 2000 ? tidy(region.innerText) : "";
 }
 
 function isPinhole(region) {
