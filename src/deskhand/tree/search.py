@@ -34,16 +34,18 @@ class Search:
     def among(self, lines: list[Line]) -> list[Node]:
         """A phrase that no line holds may run over several, as over two links side by side."""
         matches = [line.node for line in lines if self.matches(line.node)]
-        if matches or " " not in self._query:
+        if matches or self._query.isalnum():
             return matches
         nodes = [line.node for line in lines if line.node.in_document and line.node.name]
         nodes = [node for node in nodes if not (node.parent and is_sentence(node.parent))]
-        names = [fold(node.name) for node in nodes]
-        starts = list(itertools.accumulate((len(name) + 1 for name in names), initial=0))
-        for found in re.finditer(re.escape(self._query), " ".join(names)):
-            matches += nodes[
-                bisect_right(starts, found.start()) - 1 : bisect_left(starts, found.end())
-            ]
+        # Whether a space stands between two lines is not known.
+        *names, query = (
+            fold(text).replace(" ", "") for text in (*(n.name for n in nodes), self._query)
+        )
+        starts = list(itertools.accumulate(map(len, names), initial=0))
+        for found in re.finditer(re.escape(query), "".join(names)):
+            first, end = bisect_right(starts, found.start()) - 1, bisect_left(starts, found.end())
+            matches += nodes[first:end] if end - first > 1 else []
         return matches
 
     def filter(self, lines: list[Line]) -> list[Line]:
