@@ -21,7 +21,7 @@ def test_a_form_is_sent_with_the_right_values_or_not_at_all(visit, desktop, site
     order = {"elementID": element(page, "Order")}
     steps = filling(page, Price="25", Town="Bath", Voucher="NEW222", Phone="5551234567", Seats="12")
     stopped = desktop.fails("VALUE_CHANGED", "perform_sequence", steps=[*steps, order])
-    assert 'step 6 of 6: The app has changed what was filled earlier: entry "Seats"' in stopped
+    assert 'step 6 of 6: What was filled earlier has since been changed: entry "Seats"' in stopped
     assert site.reports == []
 
     desktop.call("perform_sequence", steps=[order])

@@ -30,6 +30,12 @@ async def recheck(work: Work, step: Action) -> None:
             by_window.get(number, {}).pop(step.place, None)
         if is_entry:
             return
+    if step.action == "type" and step.text.isprintable():  # It sends nothing, and edits its field.
+        focused = work.snapshot.focused
+        ids = (line.element_id for line in work.snapshot.lines if line.node is focused)
+        typed_in = step.place or next(ids, "")
+        by_window.get(number, {}).pop(str(typed_in), None)
+        return
     if step.action == "hover" or not (filled := by_window.pop(number, None)):
         return
     # An app that has taken the last entry by itself, as from a scanner, empties its field.
@@ -46,7 +52,7 @@ async def recheck(work: Work, step: Action) -> None:
             by_window[number] = filled
             raise ToolError(
                 Code.VALUE_CHANGED,
-                f"The app has changed what was filled earlier: {mention(node)} "
+                f"What was filled earlier has since been changed: {mention(node)} "
                 f"{difference(work, node, text, held)}, so this step was not run.",
                 "Fill it again, or repeat this step if that value will do.",
             )
