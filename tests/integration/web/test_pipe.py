@@ -294,3 +294,11 @@ def test_a_code_editor_is_read_by_its_drawn_lines_and_scrolled(show, desktop):
     reply = desktop.call("scroll", elementID=element(page, "Code"), pages=3)
     assert reply.startswith("Scrolled down 3.0 views")
     assert {int(n) for n in re.findall(r"L(\d+)\.", page + reply)} == set(range(21))
+
+
+def test_a_click_follows_what_moves_as_the_pointer_comes(show, desktop, site):
+    page = show("""<div><button id=wipe hidden onclick="report({wiped: true})">Wipe</button></div>
+      <button onmouseenter="wipe.hidden = false" onclick="report({kept: true})">Keep</button>""")
+    desktop.do("click", element(page, "Keep"))
+    eventually(lambda: site.state)
+    assert site.state == {"kept": True}

@@ -17,6 +17,7 @@ from deskhand.tree.render import mention
 
 _BLOCKS = {"top": "start", "bottom": "end"}
 _CHOOSER_SECONDS = 2
+_MOST_AIMS = 8
 _MOST_STEPS = 1000
 _KEY_CODES = {"Delete": 46, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40, "Process": 229}
 
@@ -48,21 +49,17 @@ class PageControls:
             return True
         if not node.bounds and not await self.ask(handle, "hasFace"):
             return await self._act(handle, "click")
-        point = await self._point_on(handle)
-        if not point and await self.scroll_into_view(handle, "centre"):
-            point = await self._point_on(handle)
-        if not point:
-            is_hidden = await self.ask(handle, "hasFace") is False
-            return is_hidden and await self._act(handle, "click")
-        await self._take_keyboard()
-        place = {"x": point[0], "y": point[1]}
-        button = {**place, "button": "left", "clickCount": 1}
-        await self._send(
-            ("Input.dispatchMouseEvent", {"type": "mouseMoved", **place}),
-            ("Input.dispatchMouseEvent", {"type": "mousePressed", "buttons": 1, **button}),
-            ("Input.dispatchMouseEvent", {"type": "mouseReleased", **button}),
-        )
-        return True
+        for number in range(_MOST_AIMS):
+            point = await self._point_on(handle, "takeAim")
+            if not (point or number) and await self.scroll_into_view(handle, "centre"):
+                point = await self._point_on(handle, "takeAim")
+            if point and await self._click(handle, *point):
+                return True
+            if not (point or number):
+                is_hidden = await self.ask(handle, "hasFace") is False
+                return is_hidden and await self._act(handle, "click")
+            await self._tab.settle()
+        return False
 
     async def is_at(self, handle: PageHandle, x: float, y: float) -> bool:
         """In the page's own pixels, also for what lies in a frame."""
@@ -182,12 +179,29 @@ class PageControls:
         is_revealed = not node.bounds and await self.scroll_into_view(node.handle, "centre")
         return is_revealed and bool(await self._point_on(node.handle))
 
-    async def _point_on(self, handle: PageHandle) -> tuple[float, float] | None:
+    async def _click(self, handle: PageHandle, x: float, y: float) -> bool:
+        """False if the element had moved away, in which case the page heard of no press."""
+        await self._take_keyboard()
+        button = {"x": x, "y": y, "button": "left", "clickCount": 1}
+        await self._send(
+            ("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y}),
+            ("Input.dispatchMouseEvent", {"type": "mousePressed", "buttons": 1, **button}),
+            ("Input.dispatchMouseEvent", {"type": "mouseReleased", **button}),
+        )
+        with suppress(ToolError):
+            return not (
+                self._tab.may_answer and await self.ask(handle._replace(number=0), "hasMissed")
+            )
+        return True
+
+    async def _point_on(
+        self, handle: PageHandle, how: str = "pointOn"
+    ) -> tuple[float, float] | None:
         if not handle.frame.owner:
-            point: tuple[float, float] | None = await self.ask(handle, "pointOn")
+            point: tuple[float, float] | None = await self.ask(handle, how)
             return point
         place = await placement_of(handle.frame, Placement())
-        if not (place and (inner := await self.ask(handle, "pointOn", place[1]))):
+        if not (place and (inner := await self.ask(handle, how, place[1]))):
             return None
         point = place[0].outwards(*inner)
         return point if await self.is_at(handle.frame.owner, *point) else None

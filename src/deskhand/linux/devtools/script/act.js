@@ -17,6 +17,7 @@ import { clips, PINHOLE, SEEN } from "./sight.js";
 import { codeEditorOf } from "./values.js";
 
 const DRAWN_OVER = /^(entry|password|combobox|spinbox|date|checkbox|radio|slider)$/;
+const AIM_MS = 2000;
 const MOST = 0.6;
 const PLAY_BUTTON = 26;
 const SHARES = [0.5, 0.15, 0.85, 0.02, 0.98];
@@ -120,6 +121,32 @@ function tookInput() {
   return Boolean(lastInput);
 }
 
+// The pointer's arrival can move things, so a press that then misses is kept from the page.
+let aim;
+for (const kind of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+  addEventListener(kind, guardAim, true);
+}
+
+function guardAim(event) {
+  if (!aim || !event.isTrusted || performance.now() > aim.until) return;
+  aim.hasMissed ??= aim.element.isConnected && !reachAt(aim.element, event.clientX, event.clientY);
+  if (!aim.hasMissed) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function takeAim(element, shows) {
+  const point = pointOn(element, shows ?? undefined);
+  aim = point && { element, until: performance.now() + AIM_MS };
+  return point;
+}
+
+function hasMissed() {
+  const missed = aim?.hasMissed;
+  aim = undefined;
+  return Boolean(missed);
+}
+
 // For a control that no pointer can reach.
 function click(element) {
   if (isBehindModal(element)) return false;
@@ -210,6 +237,8 @@ export const actions = {
   click,
   focus,
   hasFace,
+  hasMissed,
+  takeAim,
   pointOn,
   reachAt,
   replaceContent,
