@@ -130,7 +130,8 @@ def test_nothing_is_entered_twice_or_beside_its_field(visit, desktop, site):
         report({['scan' + ++scans]: value}); log.append('Got it. '); value = '' }"><b id=log></b>
       <p oninput="report({[event.target.ariaLabel]: event.target.value})"><input aria-label=S>
       <input aria-label=M><input aria-label=L><input aria-label=XL></p>
-      <input aria-label=Sum id=sum><label><input type=checkbox onclick="sum.value = 0">Gift</label>
+      <input aria-label=Sum id=sum>
+      <label><input type=checkbox role=switch onclick="sum.value = 0">Gift</label>
       <button onclick="report({sent: sum.value})">Send</button><script>let scans = 0</script>"""
     page = visit("stock.html")
     desktop.fails("VALUE_CHANGED", "perform", **filling(page, Code="ABC123")[0])
@@ -154,3 +155,14 @@ def test_an_editor_that_is_a_frames_body_gets_its_own_text(visit, desktop, site)
     desktop.call("perform_sequence", steps=steps)
     eventually(lambda: site.state.get("subject") == "Hello")
     assert site.state["body"].strip() == "Newer"
+
+
+def test_keys_for_a_grids_cell_go_to_that_cell(visit, desktop, site):
+    site.pages["/sheet.html"] = """<script src=/report.js></script><table role=grid><tr>
+      <td tabindex=-1 onmousedown="chosen = 'name'">Tea
+      <td tabindex=-1 onmousedown="chosen = 'count'">3
+      </table><script>onkeypress = ({key}) => report({[chosen]: key})</script>"""
+    page = visit("sheet.html")
+    desktop.do("click", element(page, "Tea", "cell"))
+    desktop.do("type", element(page, "3", "cell"), text="5")
+    assert eventually(lambda: site.state) == {"count": "5"}

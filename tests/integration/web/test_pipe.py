@@ -153,6 +153,15 @@ def test_a_frame_that_is_put_back_is_still_read(show, desktop, site):
     eventually(lambda: re.search(r'"Move".*\ndocument\ntext "Inside"', desktop.read()))
 
 
+def test_clicks_add_to_a_list_that_takes_several(show, desktop, site):
+    page = show("""<select multiple onchange="report({count: selectedOptions.length})">
+      <option>Oslo<option>Riga<option>Bern</select>""")
+    desktop.call(
+        "perform_sequence", steps=[{"elementID": element(page, n)} for n in ("Oslo", "Bern")]
+    )
+    eventually(lambda: site.state == {"count": 2})
+
+
 def test_a_selection_is_told(show, desktop):
     field = element(show("<input aria-label=Name value=Alder>"), "Name")
     desktop.do("click", field)
@@ -302,3 +311,25 @@ def test_a_click_follows_what_moves_as_the_pointer_comes(show, desktop, site):
     desktop.do("click", element(page, "Keep"))
     eventually(lambda: site.state)
     assert site.state == {"kept": True}
+
+
+def test_a_pages_workers_run(show, desktop, site):
+    site.pages["/own.js"] = "postMessage('own')"
+    site.pages["/shared.js"] = "onconnect = ({ports}) => ports[0].postMessage('shared')"
+    site.pages["/service.js"] = "oninstall = () => new BroadcastChannel('c').postMessage('service')"
+    show("""<script>
+      const heard = ({data}) => report({[data]: true});
+      new Worker('/own.js').onmessage = new SharedWorker('/shared.js').port.onmessage = heard;
+      new BroadcastChannel('c').onmessage = heard;
+      navigator.serviceWorker.register('/service.js')</script>Working""")
+    eventually(lambda: site.state == {"own": True, "shared": True, "service": True}, 10)
+
+
+def test_a_switch_a_folded_text_and_an_unseen_field_are_told_as_they_are(show, desktop):
+    page = show("""<input type=checkbox role=switch aria-checked=true aria-label=Lunch>
+      <textarea style="opacity:0">Spare</textarea>
+      <details><summary>More</summary><p>Legal hold</details>""")
+    assert 'toggle "Lunch" [checked]' in page
+    assert "Spare" not in page
+    assert "Legal" not in page
+    assert 'text "Legal hold" (folded away' in desktop.read(query="legal hold")

@@ -28,6 +28,7 @@ _TEXT_OR_KEYS = re.compile(r"[^\t\n]+|[\t\n]+")
 
 _PATH_OF_A_FILE = re.compile(r"~?/.*[^/]")
 _FILE_SECONDS = 3
+_FOCUSED_BY_A_CLICK = ("entry", "spinbox", "terminal", "canvas", "sheet")
 _AS_TYPED = str.maketrans("\xa0×÷−", " */-")
 _CHARACTERS_A_LINE = 1800
 _FEWEST_BOXES = 4
@@ -202,15 +203,11 @@ async def focus(work: Work, node: Node) -> bool:
         return False
     if node.in_document and node.bounds:
         await point_on(work, node)  # Or keys could go to a field behind a page's dialog.
-    if await work.controls.focus(node) and await work.glance_until(has_focus):
+    # A grid keeps a selection of its own, which follows the pointer and not the focus.
+    is_cell = node.in_document and node.role == "cell"
+    if not is_cell and await work.controls.focus(node) and await work.glance_until(has_focus):
         return True
-    if "editable" not in node.states and node.role not in (
-        "entry",
-        "spinbox",
-        "terminal",
-        "canvas",
-        "sheet",
-    ):
+    if not (is_cell or "editable" in node.states or node.role in _FOCUSED_BY_A_CLICK):
         raise ToolError(
             Code.NOT_ACTIONABLE,
             f"The {mention(node)} does not take the keyboard focus, so no key was sent.",

@@ -13,6 +13,8 @@ from deskhand.errors import Code, ToolError
 from deskhand.tree.node import FIELDS, Node
 from deskhand.tree.render import mention
 
+_SENDS_NOTHING = FIELDS | {"checkbox", "radio", "toggle", "option", "tab"}
+
 
 def note_filled(work: Work, element_id: str, text: str) -> None:
     node = work.snapshot.with_id(element_id)
@@ -58,7 +60,7 @@ async def recheck(work: Work, step: Action) -> None:
             )
     # Such a click sends nothing, and may yet rewrite a field before the one that does.
     clicked = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
-    if step.action == "click" and clicked and clicked.role in FIELDS | {"checkbox", "radio"}:
+    if step.action == "click" and clicked and clicked.role in _SENDS_NOTHING:
         by_window[number] = filled
 
 

@@ -176,7 +176,8 @@ class Browser:
             session,
             "Target.setAutoAttach",
             autoAttach=True,
-            waitForDebuggerOnStart=True,
+            # Within a page that would hold its workers too, which the filter leaves unattached.
+            waitForDebuggerOnStart=not session,
             flatten=True,
             filter=[{"type": kind}],
         )

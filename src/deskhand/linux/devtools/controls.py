@@ -17,6 +17,7 @@ from deskhand.tree.render import mention
 
 _BLOCKS = {"top": "start", "bottom": "end"}
 _CHOOSER_SECONDS = 2
+_CTRL = 2
 _MOST_AIMS = 8
 _MOST_STEPS = 1000
 _KEY_CODES = {"Delete": 46, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40, "Process": 229}
@@ -49,11 +50,13 @@ class PageControls:
             return True
         if not node.bounds and not await self.ask(handle, "hasFace"):
             return await self._act(handle, "click")
+        # So that several can be chosen, as the option's own action has it in other browsers.
+        modifiers = _CTRL if node.role == "option" and await self.ask(handle, "isOneOfMany") else 0
         for number in range(_MOST_AIMS):
             point = await self._point_on(handle, "takeAim")
             if not (point or number) and await self.scroll_into_view(handle, "centre"):
                 point = await self._point_on(handle, "takeAim")
-            if point and await self._click(handle, *point):
+            if point and await self._click(handle, *point, modifiers):
                 return True
             if not (point or number):
                 is_hidden = await self.ask(handle, "hasFace") is False
@@ -179,10 +182,10 @@ class PageControls:
         is_revealed = not node.bounds and await self.scroll_into_view(node.handle, "centre")
         return is_revealed and bool(await self._point_on(node.handle))
 
-    async def _click(self, handle: PageHandle, x: float, y: float) -> bool:
+    async def _click(self, handle: PageHandle, x: float, y: float, modifiers: int) -> bool:
         """False if the element had moved away, in which case the page heard of no press."""
         await self._take_keyboard()
-        button = {"x": x, "y": y, "button": "left", "clickCount": 1}
+        button = {"x": x, "y": y, "button": "left", "clickCount": 1, "modifiers": modifiers}
         await self._send(
             ("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y}),
             ("Input.dispatchMouseEvent", {"type": "mousePressed", "buttons": 1, **button}),

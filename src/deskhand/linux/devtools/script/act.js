@@ -3,6 +3,7 @@
 import { faceOf, offered } from "./describe.js";
 import {
   area,
+  closedRoots,
   elementAt,
   focusedElement,
   holds,
@@ -32,8 +33,7 @@ function isBeyondPage(rect) {
 }
 
 // 2 if a click here is the element's own, 1 if it is that of a control which all but fills it, else 0.
-function reachAt(element, x, y) {
-  const hit = elementAt(x, y);
+function reachAt(element, x, y, hit = elementAt(x, y)) {
   if (!hit) return 0;
   const owners = [element, face(element), new Labels().of(element)];
   const size = (each) => rectOf(each).width * rectOf(each).height;
@@ -129,7 +129,10 @@ for (const kind of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]
 
 function guardAim(event) {
   if (!aim || !event.isTrusted || performance.now() > aim.until) return;
-  aim.hasMissed ??= aim.element.isConnected && !reachAt(aim.element, event.clientX, event.clientY);
+  const [target] = event.composedPath();
+  const hit = closedRoots.has(target) ? undefined : target;
+  aim.hasMissed ??=
+    aim.element.isConnected && !reachAt(aim.element, event.clientX, event.clientY, hit);
   if (!aim.hasMissed) return;
   event.preventDefault();
   event.stopImmediatePropagation();

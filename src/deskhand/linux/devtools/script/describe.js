@@ -5,6 +5,7 @@ import { focusedElement, matches, numberOf, overlap, rectOf } from "./dom.js";
 import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
+import { CODE_INPUT } from "./text.js";
 import { codeEditorOf, heldBy, selectionIn } from "./values.js";
 
 const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
@@ -72,6 +73,11 @@ function filters(field) {
 function countsUnseen(element, role, isField, style, sight) {
   if (element.ariaHidden === "true" && element.tabIndex < 0 && element.type !== "file")
     return false;
+  // One that nothing names is kept by a grid or an editor for its own use.
+  const isNamed =
+    element.labels?.length ||
+    matches(element, "[aria-label], [aria-labelledby], [placeholder], :focus");
+  if (role === "entry" && !isNamed && !matches(element, CODE_INPUT)) return false;
   const isHovered = sight === FADED && CONTROL.test(role) && style.pointerEvents !== "none";
   return (isField && sight <= PINHOLE) || isHovered || codeEditorOf(element);
 }

@@ -63,6 +63,7 @@ const onElements = {
   // Of other elements of its document, so that one call does for all.
   linkAddresses: (_, numbers) => numbers.map((number) => `${nodeOf(number)?.href ?? ""}`),
   takesManyFiles: (element) => (matches(element, "input[type=file]") ? element.multiple : null),
+  isOneOfMany: (option) => option.closest("select")?.multiple ?? false,
   isInOpenList: (option) => Boolean(option.closest("select")) && isOpen(option.closest("select")),
   frameBox: (frame) =>
     contentBox(frame, getComputedStyle(frame), rectOf(frame), area(0, 0, innerWidth, innerHeight)),

@@ -174,6 +174,8 @@ export function nameOf(element, role, label) {
   // As Chromium names these through AT-SPI, so that a routine finds them on every desktop.
   if (role === "button" && element instanceof HTMLMediaElement)
     return { name: element.paused ? "play" : "pause" };
+  // Its label follows the caret.
+  if (matches(element, ".ace_text-input")) return { name: "Editor" };
   const named = givenName(element, role, label);
   if (element.localName === "input" && element.type === "file") {
     const files = [...element.files].map((file) => file.name).join(", ");
@@ -262,7 +264,11 @@ export function statesOf(element, role) {
     : isTyped(element);
   const isLocked = element.readOnly === true || aria("readonly") === "true";
   const states = {
-    checked: isSwitch ? element.checked : aria("checked") === "true",
+    // A page that draws a switch over its input keeps the attribute true, and not always the input.
+    checked:
+      isSwitch && !(role === "toggle" && aria("checked"))
+        ? element.checked
+        : aria("checked") === "true",
     mixed: (isSwitch && element.indeterminate) || aria("checked") === "mixed",
     pressed: aria("pressed") === "true",
     selected: element.localName === "option" ? element.selected : aria("selected") === "true",

@@ -347,6 +347,7 @@ export class Walk {
     for (let index = start; index < end; index++) visit(children[index]);
     outside[1].forEach(visit);
     add(">", generatedText(element, "::after"));
+    if (isFolded && this.withMenus) flow.addBlock(foldedTextOf(element));
   }
 
   // Children before and after the run in view that stick to the view, or hold what floats into it.
@@ -390,6 +391,20 @@ export class Walk {
       keepsSpaces: style.whiteSpaceCollapse !== "collapse",
     };
   }
+}
+
+function foldedTextOf(details) {
+  const parts = [...details.childNodes].filter(
+    (each) =>
+      each.nodeType !== Node.COMMENT_NODE && !/^(summary|script|style)$/.test(each.localName),
+  );
+  const name = tidy(parts.map((each) => each.textContent).join(" "));
+  return {
+    id: `${numberOf(details)}+`,
+    role: "text",
+    name,
+    note: "folded away under the toggle before it",
+  };
 }
 
 // An entry of a list goes by its label alone too, without its shortcut or description.
