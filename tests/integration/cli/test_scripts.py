@@ -105,6 +105,14 @@ def test_tests_get_more_in_the_same_environment(machine):
     assert machine.run("setup").calls == machine.run("setup", "--test").calls == ""
 
 
+def test_only_the_slow_tests_get_their_apps(machine):
+    assert "nautilus" not in machine.run("setup", "--test").calls
+    calls = machine.run("setup", "--test-all").calls
+
+    assert "nautilus" in calls
+    assert "uv pip install" not in calls
+
+
 def test_new_pins_a_failed_install_and_a_move_are_each_made_good(machine):
     assert machine.run("setup", UV_STATUS="1").returncode == 1
     assert "uv pip install" in machine.run("setup").calls
