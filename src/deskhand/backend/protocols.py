@@ -116,6 +116,9 @@ class Controls(Protocol):
 class Elements(Controls, Protocol):
     """One window's tree. Its text is as the app gives it, passwords included."""
 
+    with_details: bool
+    """Reads must give `Node.details`. Without it they give them only where that is cheap."""
+
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         """The window with its popups, or one subtree. None if that has gone."""
 

@@ -36,6 +36,9 @@ class Context:
     entered: frozenset[str] = frozenset()
     """The texts that this call puts in, which its reply need not repeat."""
 
+    details: bool = False
+    """Whether this call shows formatting and geometry."""
+
     def windows(self) -> list[Window]:
         """Front to back, without the browser windows in which others have their tabs."""
         return [window for window in self._noted_windows() if not self._has_others_tabs(window)]

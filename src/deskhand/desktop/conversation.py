@@ -61,6 +61,8 @@ class Listing:
     unread: tuple[str, ...] = ()
     """The parts that it could not take in."""
 
+    details: bool = False
+
 
 @dataclass
 class PageView:

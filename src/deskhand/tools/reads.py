@@ -1,5 +1,6 @@
 """Tools that only look."""
 
+from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -43,13 +44,14 @@ class ReadArguments(Arguments):
     )
     scope: Literal["view", "all"] = Field(default="view", description="all: everything, in pages.")
     cursor: Phrase = Field(default=None, description="Continues a reply that was cut.")
+    details: bool = Field(default=False, description="Add a document's formatting and geometry.")
 
 
 async def _read(context: Context, arguments: ReadArguments) -> Response:
     if arguments.cursor:
         return await next_page(context, arguments.cursor)
     return await read(
-        context,
+        replace(context, details=arguments.details),
         arguments.window_id,
         query=(arguments.query or "").strip(),
         element_id=arguments.element_id,

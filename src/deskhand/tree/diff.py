@@ -36,7 +36,8 @@ class Diff:
     @property
     def is_only_focus(self) -> bool:
         return not (self.removed or self.moved) and all(
-            old and _without_focus(old) == _without_focus(new) for old, new in self.fresh
+            old and _without_focus(old) == _without_focus(new) and not _is_restyled(old, new)
+            for old, new in self.fresh
         )
 
     @property
@@ -65,7 +66,8 @@ class Diff:
             # Added lines keep their nesting among themselves.
             depths = [] if old else [depth for depth in depths if depth < new.depth]
             if old:
-                lines.append(replace(_around_change(old, new), depth=0, mark="~ "))
+                line = replace(_around_change(old, new), with_details=_is_restyled(old, new))
+                lines.append(replace(line, depth=0, mark="~ "))
             else:
                 line = replace(new, depth=len(depths), mark="+ ")
                 if not depths and (holder := list_around(new.node)) is not last_list:
@@ -106,7 +108,8 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
             fresh.append((None, new))
             continue
         pairs.append((place, old := before[place], new))
-        if not (text == render_flat(old) or _only_lost_focus_or_id(old, new)):
+        is_same = text == render_flat(old) or _only_lost_focus_or_id(old, new)
+        if not is_same or _is_restyled(old, new):
             fresh.append((old, new))
     removed = [before[each] for each in sorted(e for left in vanished.values() for e in left)]
     return Diff(fresh, removed, after, _runs(after, find_moved(pairs)))
@@ -146,6 +149,11 @@ def _key(line: Line) -> object:
 
 def _without_focus(line: Line) -> str:
     return describe(line.node, with_focus=False) + line.element_id
+
+
+def _is_restyled(old: Line, new: Line) -> bool:
+    was, now = old.node.details, new.node.details
+    return was is not None and now is not None and was != now
 
 
 def _only_lost_focus_or_id(old: Line, new: Line) -> bool:

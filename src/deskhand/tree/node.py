@@ -73,6 +73,12 @@ class Node:
     selection: str = ""
     """Our own words on how much of a focused field's text is selected, where that is known."""
 
+    details: str | None = None
+    """Formatting and geometry that differ from the default, with the screen's words quoted.
+
+    None if they were not read. Only a read with `details` shows them, or a change in them.
+    """
+
     extent: Extent | None = None
     hidden: set[Side] | None = None
     """On which sides it has content that this read left out."""

@@ -21,6 +21,8 @@ class Line:
     mark: str = ""
     """In an account of changes: added or changed."""
 
+    with_details: bool = False
+
 
 @dataclass(slots=True)
 class _Entry:

@@ -12,10 +12,11 @@ def render(line: Line) -> str:
 
 
 def render_flat(line: Line) -> str:
-    return describe(line.node) + (f"@{line.element_id}" if line.element_id else "")
+    text = describe(line.node, with_details=line.with_details)
+    return text + (f"@{line.element_id}" if line.element_id else "")
 
 
-def describe(node: Node, *, with_focus: bool = True) -> str:
+def describe(node: Node, *, with_focus: bool = True, with_details: bool = False) -> str:
     parts = [node.role]
     if node.cells is not None:
         parts.append(node.name)
@@ -28,6 +29,7 @@ def describe(node: Node, *, with_focus: bool = True) -> str:
         parts.append(f"= {quote(node.value)}")
     parts += remarks_on(node)
     parts += [f"({node.selection})"] if node.selection and with_focus else []
+    parts += [f"{{{node.details or 'no formatting'}}}"] if with_details else []
     states = [s for s in SHOWN_STATES if s in node.states and (with_focus or s != "focused")]
     if states:
         parts.append(f"[{', '.join(states)}]")

@@ -270,7 +270,7 @@ class FakeElements:
             box,
             box and box[:2],
         )
-        node.unread = widget.unread
+        node.unread, node.details = widget.unread, widget.details
         node.states |= {"focused"} if widget is window.focused else set()
         node.states |= {"expanded"} if widget in window.popups else set()
         node.states |= {"unopened"} if unopened else set()

@@ -34,6 +34,7 @@ class Widget:
     cells: dict = field(default_factory=dict)
     address: str | None = None
     unread: str = ""
+    details: str | None = None
     key: int = field(default_factory=lambda: next(_numbers))
 
     def walk(self):

@@ -87,12 +87,12 @@ class Guard:
         self._passwords.note_input(window, None)
         return self.shown(window)
 
-    async def tree(self, window: Window) -> "GuardedTree":
+    async def tree(self, window: Window, details: bool = False) -> "GuardedTree":
         """Raises NoTree."""
         self.check(window)
-        return GuardedTree(
-            window, await self._backend.elements(window), self._passwords, self.passed
-        )
+        elements = await self._backend.elements(window)
+        elements.with_details = details
+        return GuardedTree(window, elements, self._passwords, self.passed)
 
     def hands(self, window: Window) -> AbstractAsyncContextManager[Hands]:
         self.check(window)

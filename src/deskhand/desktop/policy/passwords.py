@@ -235,6 +235,7 @@ class Masker:
                 node.name = self.text(node.name, node.key, _is_label(node))
             node.value = node.value and self.text(node.value, node.key)
             node.hint = self.text(node.hint, node.key, is_label=True)
+            node.details = node.details and self.text(node.details, node.key)
             if node.value and node.extent and self._passed is None:
                 node.value = masked(node.value, self._cut_short)
 

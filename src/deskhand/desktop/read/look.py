@@ -46,7 +46,7 @@ async def _read_at_rest(
     """Elements that move on during a read seem to lie outside their window."""
     deadline = math.inf
     while time.monotonic() < deadline:
-        tree = await context.guard.tree(window)
+        tree = await context.guard.tree(window, context.details)
         root = await tree.read(scope)
         now = context.guard.window(window.number)
         if not now or now.bounds[:2] == window.bounds[:2]:

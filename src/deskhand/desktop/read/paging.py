@@ -62,6 +62,8 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
             continue
         if isinstance(item, Line) and item.node.value in context.entered:
             item = _as_entered(item)
+        if isinstance(item, Line) and context.details and item.node.details:
+            item = replace(item, with_details=True)
         line = item if isinstance(item, str) else ElementLine.of(item)
         room -= len(line if isinstance(line, str) else line.text) + 1
         if room < 0 and lines:
@@ -75,7 +77,9 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
     if not pending:
         return lines, []
     cursor = f"c{next(context.conversation.cursor_numbers)}"
-    context.conversation.cursors[cursor] = replace(listing, pending=tuple(pending))
+    context.conversation.cursors[cursor] = replace(
+        listing, pending=tuple(pending), details=context.details
+    )
     if len(context.conversation.cursors) > _CURSORS_KEPT:
         del context.conversation.cursors[next(iter(context.conversation.cursors))]
     left_out = _describe_rest(pending)
@@ -95,7 +99,7 @@ async def _fetch(context: Context, listing: Listing, rest: Rest) -> list[Line | 
     window = context.guard.window(listing.window.number)
     if not window:
         raise target.not_found(listing.window.stable_id)
-    tree = await context.guard.tree(window)
+    tree = await context.guard.tree(window, context.details)
     node, depth = rest.line.node, rest.line.depth + 1
     if node.extent and node.extent.unit == "characters":
         piece = rest.span[: _CHARACTERS_A_SEARCH if listing.search else _CHARACTERS_A_LINE]

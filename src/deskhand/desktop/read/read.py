@@ -1,6 +1,7 @@
 """Reading a window: what is in view, one element, a search, or everything."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.context import Context
@@ -58,6 +59,7 @@ async def next_page(context: Context, cursor: str) -> Response:
             "Read again.",
         )
     context.guard.admit(listing.window)
+    context = replace(context, details=listing.details)
     return Response([await _page(context, listing)], f"Read on in {brief(listing.window.title)}")
 
 

@@ -43,6 +43,7 @@ class Surroundings(NamedTuple):
 
 class WindowElements:
     actions_only = False
+    with_details = False
 
     def __init__(self, window: Window, frame: Ref, surroundings: Surroundings) -> None:
         self._window = window

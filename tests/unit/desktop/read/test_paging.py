@@ -58,3 +58,11 @@ def test_a_cursor_is_its_conversations_own_and_dies_with_its_window(form, deskto
 def test_a_window_with_no_tree_says_why_and_what_works(backend, desktop):
     backend.start("drawing")
     assert f"no accessibility support. {backend.advice_without_tree}" in desktop.read()
+
+
+def test_formatting_is_shown_on_request_and_when_it_changes(form, desktop, ids):
+    form["OK"].details = "bold"
+    assert "{bold}" not in desktop.read()
+    assert 'button "OK" {bold}' in desktop.read(details=True)
+    form["OK"].on_click = lambda: setattr(form["OK"], "details", "")
+    assert '~ button "OK" {no formatting}' in desktop.do("click", ids("OK"))
