@@ -53,7 +53,7 @@ class WindowElements:
 
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
-        reader = Reader(scope, popups, layout_lags=self.actions_only)
+        reader = Reader(scope, popups, layout_lags=self.actions_only, graft=self._graft)
         for each in root.lineage() if root else ():
             if each.row is not None and each.parent:
                 return (await tables.read_rows(each.parent, [each.row]))[0]
@@ -240,6 +240,10 @@ class WindowElements:
         *_, window = (node, *node.ancestors())
         items = (each for each in window.walk() if each.role == "menuitem" and each.bounds)
         return not node.handle.in_page or any(not each.handle.in_page for each in items)
+
+    def _graft(self, node: Node, scope: ReadScope) -> Awaitable[None] | None:
+        """Is shown each node before the walk goes into it: see `Graft`."""
+        return None
 
     async def _act(self, node: Node, call: BusCall) -> bool:
         self._expect_windows()

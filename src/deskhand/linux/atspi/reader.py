@@ -1,7 +1,7 @@
 """Walks an app's tree. Every branch is a task, so all their calls are in flight together."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
 
 from deskhand.backend.types import ReadScope
@@ -40,14 +40,25 @@ _DRAWN_BY_THE_PAGE = (Role.CHECK_BOX, Role.RADIO, Role.SWITCH, Role.SLIDER)
 _MOST_LISTED = 200
 _MOST_CHILDREN = 200_000
 
+Graft = Callable[[Node, ReadScope], Awaitable[None] | None]
+"""For a node whose content comes from elsewhere, what fills it in. None for any other."""
+
 _LeftOut = Side | Literal["somewhere"]
 
 
 class Reader:
     """One read."""
 
-    def __init__(self, scope: ReadScope, popups: Sequence[Rect], layout_lags: bool = False) -> None:
+    def __init__(
+        self,
+        scope: ReadScope,
+        popups: Sequence[Rect],
+        layout_lags: bool = False,
+        graft: Graft = lambda node, scope: None,
+    ) -> None:
         """`layout_lags` if the window may be getting no frames, so new widgets have no place."""
+        self._scope = scope
+        self._graft = graft
         self._layout_lags = layout_lags
         self._in_view_only = scope is ReadScope.VIEW
         self._with_menus = scope is ReadScope.ALL_AND_MENUS
@@ -156,6 +167,10 @@ class Reader:
             is_flat = in_page and word == "group" and not (rect and min(rect[2:]) > 1)
             is_empty = not count or (holder and not holder.hidden and not side)
             return None if is_flat and is_empty else side or "somewhere"
+        if grafting := self._graft(node, self._scope):
+            with prefetch.suspended():
+                await grafting
+            return node
         await self._fill_in(node, bits, count, inner)
         normalise.finish(node, bits)
         if in_page and not node.name:

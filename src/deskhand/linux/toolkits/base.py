@@ -39,6 +39,9 @@ class Toolkit:
         """Whether the app has this toolkit."""
         return False
 
+    has_office_model: bool = False
+    """Its documents can be reached through UNO."""
+
     # Timing
 
     quiet: float = 0.02

@@ -15,6 +15,8 @@ from deskhand.tree.node import Node
 
 
 class LibreOffice(Toolkit):
+    has_office_model = True
+
     # Its updates run on timers.
     quiet = 0.04
     patience = 0.7

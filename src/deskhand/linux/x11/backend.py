@@ -14,6 +14,7 @@ from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.backend import BusBackend, capture_failed
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
+from deskhand.linux.office.offices import Offices
 from deskhand.linux.settle import Pulse, wait_for_quiet
 from deskhand.linux.toolkits.base import Toolkit
 from deskhand.linux.top_levels import Popup
@@ -40,6 +41,7 @@ class X11Backend(BusBackend):
         super().__init__(session, pulse, bus)
         self._display = display
         self._seat = seat
+        self._offices = Offices(session, self.windows)
         self._x_pulse = Pulse()
         """Without the bus's events, of which typing brings several for each key."""
 
@@ -82,7 +84,9 @@ class X11Backend(BusBackend):
         toolkit = frame.peer.toolkit
         if toolkit.stalls_when_covered:
             await self._keep_current(window)
-        return WindowElements(window, frame, self._surroundings(window, toolkit))
+        surroundings = self._surroundings(window, toolkit)
+        linked = await self._offices.elements(window, frame, surroundings)
+        return linked or WindowElements(window, frame, surroundings)
 
     async def check_responding(self, window: Window) -> None:
         """Returns once the app has taken all input so far, or its window has closed."""

@@ -1,0 +1,1 @@
+"""LibreOffice's documents, read and edited through its own model (UNO)."""

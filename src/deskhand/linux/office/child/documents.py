@@ -1,0 +1,110 @@
+"""The document in a window, and the table of what can be asked of one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import uno
+
+_X_WINDOW = 6
+_KINDS = {
+    "com.sun.star.sheet.SpreadsheetDocument": "spreadsheet",
+    "com.sun.star.text.TextDocument": "text",
+    "com.sun.star.presentation.PresentationDocument": "presentation",
+    "com.sun.star.drawing.DrawingDocument": "drawing",
+}
+
+_Operation = TypeVar("_Operation", bound=Callable[..., object])
+OPERATIONS: dict[str, Callable[..., object]] = {}
+
+
+def operation(function: _Operation) -> _Operation:
+    """Offers it as `module.function`. It takes an `OpenDocument`, and gives what JSON can hold."""
+    OPERATIONS[f"{function.__module__.rpartition('.')[2]}.{function.__name__}"] = function
+    return function
+
+
+class Declined(Exception):
+    """Becomes a `ToolError`. Its words must hold no text of the document, which is not masked."""
+
+    def __init__(self, code: str, cause: str, advice: str = "") -> None:
+        super().__init__(code, cause, advice)
+
+
+class OpenDocument:
+    def __init__(self, context: Any, frame: Any) -> None:
+        self.context = context
+        self.frame = frame
+        self.controller = frame.getController()
+        self.model = self.controller and self.controller.getModel()
+        self.memory: dict[str, Any] = {}
+        """For operations to keep things in, for as long as the window shows this document."""
+
+        self.keep_alive: Callable[[], None] = lambda: None
+        """Long operations call it at least once a second, or LibreOffice counts as frozen."""
+
+        self.check_wanted: Callable[[], None] = lambda: None
+        self.kind = ""
+        if self.model and self.controller.ViewControllerName != "PrintPreview":
+            self.kind = _KINDS.get(self.model.getIdentifier(), "")
+
+    def service(self, name: str) -> Any:
+        return self.context.ServiceManager.createInstanceWithContext(name, self.context)
+
+    @contextmanager
+    def edit(self, title: str) -> Iterator[None]:
+        """One step in the Undo list, which is taken back if it fails halfway."""
+        if self.model.isReadonly():
+            raise Declined(
+                "NOT_ACTIONABLE",
+                "The document is open read-only, so nothing was changed.",
+                "Save a copy, or turn on Edit > Edit Mode if the person wants it changed.",
+            )
+        undo = self.model.getUndoManager()
+        # After a call that a frozen LibreOffice would have held up.
+        self.check_wanted()
+        before = undo.getAllUndoActionTitles()
+        undo.enterUndoContext(title)
+        try:
+            yield
+        except Exception:
+            undo.leaveUndoContext()
+            if undo.getAllUndoActionTitles() != before:
+                undo.undo()
+                undo.clearRedo()
+            raise
+        undo.leaveUndoContext()
+
+
+class OpenDocuments:
+    def __init__(self, context: Any) -> None:
+        self._context = context
+        self._desktop = context.getByName("/singletons/com.sun.star.frame.theDesktop")
+        self._known: dict[int, OpenDocument] = {}
+
+    def in_window(self, number: int, title: str) -> OpenDocument | None:
+        known = self._known.get(number)
+        # A window is used again for the next file, if its document was empty.
+        if known and known.controller and known.frame.getController() == known.controller:
+            return known
+        self._known = {n: each for n, each in self._known.items() if each.frame.getController()}
+        frames = list(self._desktop.getFrames())
+        numbers = [_x_window(frame) for frame in frames]
+        if number in numbers:
+            found = [frames[numbers.index(number)]]
+        else:  # Under Wayland.
+            found = [e for e, n in zip(frames, numbers, strict=True) if not n and e.Title == title]
+        if len(found) != 1:
+            return None
+        self._known[number] = OpenDocument(self._context, found[0])
+        return self._known[number]
+
+
+def _x_window(frame: Any) -> int:
+    handle = frame.getContainerWindow().getWindowHandle(uno.ByteSequence(b""), _X_WINDOW)
+    return handle.WindowHandle if handle and handle.DisplayPointer else 0
+
+
+@operation
+def kind(document: OpenDocument) -> str:
+    return document.kind

@@ -1,0 +1,44 @@
+"""A LibreOffice window's elements: its document from the model, and the rest through AT-SPI."""
+
+from collections.abc import Callable
+from typing import Any
+
+from deskhand.backend.types import Window
+from deskhand.errors import Code, ToolError
+from deskhand.linux.atspi.bus import Ref
+from deskhand.linux.atspi.elements import Surroundings, WindowElements
+from deskhand.linux.office.link import OfficeLink
+
+
+class OfficeElements(WindowElements):
+    """Each kind of document has a subclass, whose `_graft` fills in the document's node."""
+
+    def __init__(
+        self,
+        window: Window,
+        frame: Ref,
+        surroundings: Surroundings,
+        link: OfficeLink,
+        windows: Callable[[], list[Window]],
+    ) -> None:
+        super().__init__(window, frame, surroundings)
+        self._link = link
+        self._windows = windows
+
+    async def _ask(self, operation: str, **arguments: object) -> Any:
+        return await self._link.ask(self._window, operation, **arguments)
+
+    async def _edit(self, operation: str, **arguments: object) -> Any:
+        """For whatever changes the document or its selection, which a dialog may be working on."""
+        own = self._window
+        if any(
+            each.modal and each.pid == own.pid and each.owner in (own.number, None)
+            for each in self._windows()
+        ):
+            raise ToolError(
+                Code.NOT_ACTIONABLE,
+                f"Window {own.stable_id} is held by a dialog, so nothing was changed.",
+                "Read it and answer it first.",
+            )
+        self._expect_windows()
+        return await self._ask(operation, **arguments)
