@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from deskhand.tree.moves import find_moved, list_around, name_of_list, whereabouts
-from deskhand.tree.node import Extent, Node
+from deskhand.tree.node import Extent, Node, Side
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe, mention, render_flat
 
@@ -55,6 +55,17 @@ class Diff:
             and len(self.moved) <= _MOST_MOVES_TOLD
             and len(self.removed) <= _MOST_REMOVED_SHOWN
         )
+
+    @property
+    def cut_sides(self) -> set[Side]:
+        """Where what was added runs out of view."""
+        sides: set[Side] = set()
+        for node in (new.node for old, new in self.fresh if not old):
+            sides.update(node.hidden or ())
+            while node.parent and node.parent.children[-1:] == [node]:
+                node = node.parent
+                sides.update({"below"} & (node.hidden or set()))
+        return sides
 
     def account(self) -> list[Line | str]:
         lines: list[Line | str] = []

@@ -1,11 +1,14 @@
 """Names for a page's controls that show only a picture, from what their markup calls them."""
 
+import re
 from pathlib import PurePosixPath
 
 from deskhand.tree.node import Node
 
 _LONGEST_NAME = 40
 _LONGEST_PREFIX = 3
+# What style tools make up, and which says nothing.
+_GENERATED = re.compile(r"(svelte|css|sc|jsx|astro)-\w*$")
 
 
 def is_bare(node: Node) -> bool:
@@ -38,6 +41,7 @@ def _name_from(attributes: dict[str, str]) -> str:
     source = attributes.get("src", "").partition("?")[0]
     file = "" if source.startswith(("data:", "blob:")) else PurePosixPath(source).stem
     # In "fa fa-trash" the second class says more. Later ones come and go with the pointer.
-    first, second, *_ = *attributes.get("class", "").split(), "", ""
+    classes = (each for each in attributes.get("class", "").split() if not _GENERATED.match(each))
+    first, second, *_ = *classes, "", ""
     refines = second.startswith(f"{first}-") or (len(first) <= _LONGEST_PREFIX and "-" in second)
     return (attributes.get("id") or file or (second if refines else first))[:_LONGEST_NAME]

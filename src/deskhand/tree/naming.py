@@ -116,6 +116,10 @@ def _chosen_text(combobox: Node) -> str | None:
             combobox.children.remove(child)
             return child.name or None
     options = [each for each in combobox.walk() if each.role == "option"]
+    if combobox.in_document:  # A page's open list may offer just one.
+        is_open = "expanded" in combobox.states
+        if is_open or not any("selected" in each.states for each in options):
+            return None
     if len(options) == 1 and "unopened" not in options[0].states:
         combobox.children = []
         return options[0].name

@@ -333,3 +333,28 @@ def test_a_switch_a_folded_text_and_an_unseen_field_are_told_as_they_are(show, d
     assert "Spare" not in page
     assert "Legal" not in page
     assert 'text "Legal hold" (folded away' in desktop.read(query="legal hold")
+
+
+def test_a_widget_is_worked_through_its_unseen_input(show, desktop, site):
+    page = show("""<div role=combobox style="position:relative;width:200px"
+      onclick="plans.hidden = false">Free<input role=combobox aria-label=Plan value=Free readonly
+      id=plan style="position:absolute;left:0;opacity:0;pointer-events:none"></div>
+      <div id=plans role=listbox aria-live=polite hidden
+      onclick="report({plan: plan.value = event.target.textContent}); this.hidden = true">
+      <div role=option>Free</div><div role=option>Team</div></div>
+      <label><input placeholder=Narration><button>m</button></label>
+      <a href=# class=svelte-149r2zk style="padding:9px"></a>""")
+    assert 'entry "Narration"' in page
+    assert "svelte" not in page
+    assert "Alert" not in desktop.do("select", element(page, "Plan"), text="Team")
+    eventually(lambda: site.state == {"plan": "Team"})
+
+
+def test_what_is_added_beyond_the_view_is_not_left_out_in_silence(show, desktop):
+    page = show("""<h1>A report on the rows that were asked for, with a heading of some length</h1>
+      <p>And a paragraph, so that most of the page stays as it is.</p>
+      <button onclick="rows.innerHTML = '<table><tr><th>n<th>v' + '<tr><td>r<td>1'.repeat(5)"
+      >Run</button><button onclick="this.after('Done')">Mark</button>
+      <div id=rows style="max-height:90px;overflow:auto"></div>""")
+    assert "Left out: what is out of view below" in desktop.do("click", element(page, "Run"))
+    assert "Left out" not in desktop.do("click", element(page, "Mark"))

@@ -71,7 +71,7 @@ def _opens_list(node: Node) -> bool:
 async def _pick_from_popup(work: Work, box: Node, wanted: _Wanted) -> Node:
     work.start_editing(box)
     before = work.snapshot
-    held = [each for each in await _choices_within(work, box) if "unopened" in each.states]
+    held = [each for each in await _choices_within(work, box) if _is_held_by(box, each)]
     option = _match(work, held, wanted.text)
     # A list of one may be only the present choice, with the rest made when it opens.
     if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
@@ -85,6 +85,13 @@ async def _pick_from_popup(work: Work, box: Node, wanted: _Wanted) -> Node:
     if box.role == "combobox":
         await _read_back(work, box, option, before, held)
     return option
+
+
+def _is_held_by(box: Node, option: Node) -> bool:
+    """A page's widget may keep an unseen list of its own, whose changes it does not notice."""
+    inner = (each.key for each in option.ancestors() if each.role == "combobox")
+    is_widget = box.in_document and box.role == "combobox"
+    return "unopened" in option.states and not (is_widget and next(inner, box.key) != box.key)
 
 
 async def _read_back(

@@ -8,7 +8,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing, PageView
 from deskhand.desktop.read import guidance, pages, paging
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
-from deskhand.desktop.read.read import present
+from deskhand.desktop.read.read import out_of_view, present
 from deskhand.desktop.response import BackIn, Part, WindowNews
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
@@ -111,7 +111,7 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
         heading = [f"Title now {brief(window.title, 200)}"]
     shown, rest = await paging.page(context, Listing(window, changes))
     advice = await guidance.for_first_read(context, snapshot) if title != window.title else []
-    return [*heading, *shown, *rest, *advice]
+    return [*heading, *shown, *out_of_view(difference.cut_sides), *rest, *advice]
 
 
 def _new_address(

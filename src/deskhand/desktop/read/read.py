@@ -15,7 +15,7 @@ from deskhand.desktop.target import modal_dialog, to_read
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, quote
 from deskhand.tree.cells import Block
-from deskhand.tree.node import Node
+from deskhand.tree.node import Node, Side
 from deskhand.tree.outline import Line
 from deskhand.tree.render import mention
 from deskhand.tree.search import Search
@@ -151,13 +151,18 @@ async def _page(context: Context, listing: Listing, remarks: Sequence[Part] = ()
     return Read(listing.window, [*lines, *remarks, *rest])
 
 
+def out_of_view(hidden: set[Side]) -> list[Part]:
+    sides = " and ".join(side for side in _SIDES if side in hidden)
+    remark = f'Left out: what is out of view {sides}. Use query, scope "all" or scroll.'
+    return [remark] if sides else []
+
+
 def _remarks(snapshot: Snapshot) -> list[Part]:
     if not snapshot.tree:
         return [MissingTree(snapshot.no_tree_because, snapshot.advice_without_tree)]
     hidden = {side for node in snapshot.root.walk() for side in node.hidden or ()}
     if hidden:
-        sides = " and ".join(side for side in _SIDES if side in hidden)
-        return [f'Left out: what is out of view {sides}. Use query, scope "all" or scroll.']
+        return out_of_view(hidden)
     if any(line.node.extent for line in snapshot.lines):
         return ["Left out: the rest of a long text. Read it by its elementID, or use query."]
     return []

@@ -41,6 +41,7 @@ function reachAt(element, x, y, hit = elementAt(x, y)) {
   for (const each of lineage(hit)) {
     if (owners.includes(each)) return inner ? Number(size(inner) > MOST * size(each)) : 2;
     const role = roleOf(each);
+    if (role === "combobox" && holds(each, element)) continue; // The widget that it is part of.
     if (CONTROL.test(role) || (offered.has(each) && role !== "cell")) inner = each;
   }
   // Text that is put into a slot is hit as its host.

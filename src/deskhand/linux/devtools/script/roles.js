@@ -204,7 +204,9 @@ function givenName(element, role, label) {
   const caption = { fieldset: "legend", table: "caption" }[tag];
   const source = typeof caption === "string" ? element.querySelector(`:scope > ${caption}`) : label;
   const labelled = source && tidy(contentOf(source));
-  if (labelled) return { name: labelled, source };
+  const button = labelled && source.querySelector("button");
+  const isOnlyButton = button && button !== element && tidy(contentOf(button)) === labelled;
+  if (labelled && !isOnlyButton) return { name: labelled, source };
   if (tag === "input" && role === "button" && element.type !== "file") {
     return { name: tidy(element.alt || element.value) || DEFAULT_LABELS[element.type] };
   }

@@ -202,7 +202,7 @@ function spoken(region) {
   // A live region with no role may be a whole panel, which is no message.
   const isMessage =
     matches(region, "[role=alert], [role=status]") ||
-    !region.querySelector("tr, li + li, h1, h2, input");
+    !region.querySelector("tr, li + li, h1, h2, input, [role=option], [role=menuitem]");
   // biome-ignore lint/performance/useDomNodeTextContent: only what shows is wanted.
   return shows && isMessage && region.textContent.length < 2000 ? tidy(region.innerText) : "";
 }
