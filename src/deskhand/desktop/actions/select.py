@@ -30,6 +30,7 @@ _OPENING_SECONDS = 1.5
 _ROWS_AT_ONCE = 200
 _MOST_ROWS_SEARCHED = 20_000
 _MOST_NAMED = 25
+_MOST_REDRAWS = 10
 _FEWEST_IN_A_FULL_LIST = 6
 _SCROLLING_SECONDS = 30
 # More than any browser scrolls, so that no row is skipped.
@@ -170,12 +171,27 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
     try:
         option = _match(work, offered(), wanted.text)
         option = option or await _find_out_of_view(work, box, offered, wanted)
-        await _click_option(work, option)
+        option = await _click_as_redrawn(work, option, offered)
     except ToolError:
         await close_menus(work, work.snapshot.root)
         await _collapse(work, box)
         raise
     return option
+
+
+async def _click_as_redrawn(work: Work, option: Node, offered: Callable[[], list[Node]]) -> Node:
+    """A list that searches may draw its rows anew for each key, some time after it."""
+    for _ in range(_MOST_REDRAWS):
+        try:
+            await _click_option(work, option)
+        except ToolError:
+            twin = _match(work, offered(), option.name)
+            if work.snapshot.with_key(option.key) or not twin:
+                raise
+            option = twin
+        else:
+            return option
+    raise _list_changed()
 
 
 async def _collapse(work: Work, box: Node) -> Node:
