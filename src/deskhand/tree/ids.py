@@ -97,18 +97,18 @@ class ElementIds:
         successor.element_id, successor.was_shown = element_id, True
 
     def assign(self, window: int, root: Node, lines: list[Line]) -> None:
+        wanted = [line for line in lines if _needs_id(line.node, root)]
+        _tell_twins_apart([line.node for line in wanted])
         items = Items(root)
         whole_window = root.role == "window"
-        for line in lines:
+        for line in wanted:
             node = line.node
-            wanted = node.actionable or node is root or _can_be_read_further(node)
-            if wanted and "unopened" not in node.states:
-                binding = self._find(window, node, items, whole_window) or self._bind(window, node)
-                binding.handle = node.handle
-                binding.item = binding.item or items.around(node)
-                line.element_id = binding.element_id
-                self._bindings.pop(binding.element_id, None)
-                self._bindings[binding.element_id] = binding
+            binding = self._find(window, node, items, whole_window) or self._bind(window, node)
+            binding.handle = node.handle
+            binding.item = binding.item or items.around(node)
+            line.element_id = binding.element_id
+            self._bindings.pop(binding.element_id, None)
+            self._bindings[binding.element_id] = binding
         while len(self._bindings) > max(_MOST_REMEMBERED, len(lines)):
             self._forget(next(iter(self._bindings.values())))
 
@@ -157,8 +157,18 @@ class ElementIds:
             del self._by_identity[binding.identity]
 
 
-def _can_be_read_further(node: Node) -> bool:
-    return node.extent is not None or (node.role in COLLECTIONS and bool(node.hidden))
+def _needs_id(node: Node, root: Node) -> bool:
+    has_more = node.extent is not None or (node.role in COLLECTIONS and bool(node.hidden))
+    return (node.actionable or node is root or has_more) and "unopened" not in node.states
+
+
+def _tell_twins_apart(nodes: list[Node]) -> None:
+    """Should a backend give several one key. When their number changes, all their IDs go stale."""
+    counts, seen = Counter(node.key for node in nodes), Counter[Hashable]()
+    for node in nodes if len(counts) < len(nodes) else ():
+        if (count := counts[node.key]) > 1:
+            seen[node.key] += 1
+            node.key = node.key, seen[node.key], count
 
 
 def _stem(name: str) -> str:

@@ -108,3 +108,19 @@ def test_a_cell_parses_back_from_its_address(row, column):
     cell = Cell(row, column)
     assert parse_block(str(cell).lower()).first == cell
     assert parse_block(f"{cell}:A1").last == cell
+
+
+twins = st.tuples(st.integers(0, 2), st.sampled_from(["button", "link"]), st.sampled_from("AB"))
+
+
+@given(st.lists(st.lists(twins, max_size=8), max_size=5))
+def test_no_read_gives_two_elements_one_id_whatever_their_keys(history):
+    ids = ElementIds()
+    for screen in history:
+        lines = read_screen(ids, screen)
+        assert len({line.element_id for line in lines}) == len(screen)
+        assert len({line.node.key for line in lines}) == len(screen)
+        assert not diff(lines, read_screen(ids, screen))
+        assert not {e.element_id for e in read_screen(ids, screen * 2)} & {
+            line.element_id for line in lines
+        }
