@@ -9,7 +9,7 @@ from benchmarks import actions, crowd, jobs, memory, reads, report, sizes, start
 from benchmarks.stage import Stage
 from benchmarks.timing import Row
 
-_PARTS = ("reads", "actions", "jobs", "pasting", "growth", "starting", "crowd", "endurance")
+_PARTS = ("reads", "host", "actions", "jobs", "pasting", "growth", "starting", "crowd", "endurance")
 
 
 def _rows(arguments: argparse.Namespace, failures: list[str]) -> Iterator[Row]:
@@ -21,6 +21,9 @@ def _rows(arguments: argparse.Namespace, failures: list[str]) -> Iterator[Row]:
             for workload in workloads.ACTED_ON if "actions" in parts else ():
                 yield from actions.measure(stage, workload, runs)
             yield memory.peak(stage)
+    if "host" in parts:
+        with Stage() as stage:
+            yield from reads.on_host(stage, runs)
     if "jobs" in parts:
         yield from jobs.measure(arguments.jobs, runs, arguments.transcripts, failures)
     for part, measure in (("pasting", sizes.pasting), ("growth", sizes.growth)):

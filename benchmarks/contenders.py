@@ -120,8 +120,8 @@ class Act:
 
 
 class Deskhand(McpServer):
-    def __init__(self) -> None:
-        super().__init__([DESKHAND, "mcp"])
+    def __init__(self, *flags: str, environment: Mapping[str, str] | None = None) -> None:
+        super().__init__([DESKHAND, "mcp", *flags], environment)
 
     def read(self, window: Window) -> str:
         return self.call("read_screen_ax", windowID=str(window)).text

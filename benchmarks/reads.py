@@ -2,8 +2,11 @@
 
 import base64
 import io
+import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from PIL import Image
@@ -15,6 +18,7 @@ from benchmarks.timing import OURS, Row, Samples, against_best, interleave, requ
 from benchmarks.workloads import Workload
 
 READ, CHARACTERS, FLOOR = "Default read", "Size of that read", "Default read and its floor"
+ON_HOST = "Default read on `host`"
 NO_CONTENT = "The peer's lacks the content"
 
 
@@ -29,14 +33,27 @@ def measure(stage: Stage, workload: Workload, runs: int) -> Iterator[Row]:
         return against_best(name, workload.name, interleave(trials, runs))
 
     with workload.open(stage) as window:
-        yield from _default_read(stage, workload, window, runs)
+        yield from _default_read(stage, workload, window, runs, stage.ours)
         if workload in (workloads.CALCULATOR, workloads.WEB_FORM):
             yield compare("Screenshot", _capture, runs)
         if workload is workloads.PAGE:
             yield compare("Whole page", _whole, min(runs, 3))
 
 
-def _default_read(stage: Stage, workload: Workload, window: Window, runs: int) -> Iterator[Row]:
+def on_host(stage: Stage, runs: int) -> Iterator[Row]:
+    """The stage's screen stands for the person's own."""
+    names = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
+    environment = os.environ | {name: stage.environment[name] for name in names}
+    with closing(Deskhand("--desktop", "host", environment=environment)) as ours:
+        for workload in workloads.ON_HOST:
+            with workload.open(stage) as window:
+                times = next(_default_read(stage, workload, window, runs, ours))
+                yield replace(times, measure=ON_HOST)
+
+
+def _default_read(
+    stage: Stage, workload: Workload, window: Window, runs: int, deskhand: Deskhand
+) -> Iterator[Row]:
     texts: dict[str, str] = {}
 
     def read(name: str, contender: Deskhand | Peer, samples: Samples) -> None:
@@ -50,7 +67,7 @@ def _default_read(stage: Stage, workload: Workload, window: Window, runs: int) -
             missing = [each for each in (workload.content, *controls) if each not in texts[name]]
             require(not missing, f"The read lacks {missing}:\n{texts[name]}")
 
-    contenders: dict[str, Deskhand | Peer] = {OURS: stage.ours, "peer": stage.peer}
+    contenders: dict[str, Deskhand | Peer] = {OURS: deskhand, "peer": stage.peer}
     results = interleave({n: partial(read, n, c) for n, c in contenders.items()}, runs)
     remark = "" if workload.content in texts["peer"] else NO_CONTENT
     yield Row(READ, workload.name, results[OURS], results["peer"], remark=remark)

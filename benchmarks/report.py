@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 
 from benchmarks import jobs, playwright_mcp, workloads
-from benchmarks.reads import CHARACTERS, FLOOR, READ
+from benchmarks.reads import CHARACTERS, FLOOR, ON_HOST, READ
 from benchmarks.timing import CUA_DRIVER, Row
 
 _OTHERS = (CUA_DRIVER, playwright_mcp.NAME, "Baseline")
@@ -31,6 +31,8 @@ def tables(rows: list[Row]) -> Iterator[str]:
         yield from map(line, sorted(chosen, key=lambda row: measures.index(row.measure)))
         yield ""
     yield from _on_reads(rows)
+    if on_host := [row.ratio for row in rows if row.measure == ON_HOST]:
+        yield f"- On `host` it is {statistics.geometric_mean(on_host):.1f}× faster, likewise."
     yield from _on_jobs(rows)
 
 

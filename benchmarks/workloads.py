@@ -36,6 +36,18 @@ def _featherpad(stage: Stage) -> Window:
     return stage.start("featherpad", "notes.txt", title="notes.txt")
 
 
+def _mousepad(stage: Stage) -> Window:
+    (stage.home / "list.txt").write_text("Eggs\nFlour\nButter\n")
+    return stage.start("mousepad", "list.txt", title="list.txt")
+
+
+def _thunar(stage: Stage) -> Window:
+    (folder := stage.home / "Invoices").mkdir()
+    for number in range(12):
+        (folder / f"invoice-{number}.txt").touch()
+    return stage.start("thunar", str(folder), title="Invoices")
+
+
 def _calc(rows: int, stage: Stage) -> Window:
     lines = (f"Customer {n},{n * 3},{n % 7},Town {n % 50}\n" for n in range(1, rows + 1))
     (stage.home / f"{rows}.csv").write_text("".join(lines))
@@ -88,5 +100,12 @@ SHEET, LONG_SHEET = (
 PAGE, LONG_PAGE = (_catalogue_in("chromium", "Chromium", nodes) for nodes in (5_000, 50_000))
 FIREFOX_PAGE = _catalogue_in("firefox-esr", "Firefox", 5_000)
 
+MOUSEPAD = Workload("Mousepad", _mousepad, "Butter", ("File", "Search", "Help"))
+THUNAR = Workload("Thunar", _thunar, "invoice-11", ("File", "Go", "Help"))
+DEMO = Workload(
+    "gtk3-demo", lambda stage: stage.start("gtk3-demo", title="Window:"), "Assistant", ("Run",)
+)
+
+ON_HOST = (GTK3_FORM, MOUSEPAD, THUNAR, DEMO, CALCULATOR, WIDGETS, FEATHERPAD, SHEET)
 ACTED_ON = (CALCULATOR, GTK3_FORM, WEB_FORM)
 READ = (CALCULATOR, WIDGETS, FEATHERPAD, WEB_FORM, SHEET, LONG_SHEET, PAGE, LONG_PAGE, FIREFOX_PAGE)
