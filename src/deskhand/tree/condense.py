@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from deskhand.text import brief, fold
+from deskhand.text import fold
 from deskhand.tree.node import SHOWN_STATES, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import render, render_flat
@@ -15,10 +15,6 @@ T = TypeVar("T")
 _BUTTONS = ("button", "toggle")
 _LABELS_SPELLED_OUT = 3
 _MOST_CELLS = 30
-_CONTROLS_OF_A_BIG_APP = 50
-_FEWEST_FOLDED = 6
-_NAME_SHOWN = 30
-_ON = frozenset({"pressed", "checked"})
 _CELLS_LEFT_OUT = "Each cell has an ID too: query for a text of its row."
 
 
@@ -124,35 +120,3 @@ def _is_ticked_like_the_others(node: Node, row: Node, wordings: list[str]) -> bo
     repeated = max((text for text in texts if text in node.name), key=len, default="")
     wordings.append(node.name.replace(repeated, ""))
     return wordings[-_LABELS_SPELLED_OUT - 1 :].count(wordings[-1]) > _LABELS_SPELLED_OUT
-
-
-def with_toolbars_folded(items: list[Line | Passage]) -> list[Line | Passage]:
-    """In a big app. A toolbar's fields stay, and so does all of one that has the focus."""
-    lines = [item for item in items if isinstance(item, Line)]
-    if sum(bool(line.element_id) for line in lines) < _CONTROLS_OF_A_BIG_APP:
-        return items
-    folded: list[Line | Passage] = []
-    for toolbar, group in itertools.groupby(items, _toolbar_of_button):
-        run = list(group)
-        buttons = [item for item in run if isinstance(item, Line)]
-        if (
-            not toolbar
-            or len(buttons) < _FEWEST_FOLDED
-            or any("focused" in each.states for each in toolbar.walk())
-        ):
-            folded += run
-            continue
-        first, last = (brief(buttons[end].node.name, _NAME_SHOWN) for end in (0, -1))
-        on = [brief(e.node.name, _NAME_SHOWN) for e in buttons if not _ON.isdisjoint(e.node.states)]
-        toggles = f"; on: {', '.join(on)}" if on else ""
-        text = f"toolbar ({len(buttons)} buttons, {first} to {last}{toggles}; query finds them)"
-        folded.append(Passage(indent(buttons[0]) + text, ()))
-    return folded
-
-
-def _toolbar_of_button(item: Line | Passage) -> Node | None:
-    if not (isinstance(item, Line) and item.node.role in _BUTTONS and item.node.in_document):
-        return None
-    holders = (each for each in item.node.ancestors() if each.role in ("toolbar", "dialog"))
-    nearest, *outer = *holders, None
-    return nearest if nearest and nearest.role == "toolbar" and not any(outer) else None

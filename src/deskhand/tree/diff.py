@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass, field, replace
 
 from deskhand.tree.moves import find_moved, list_around, name_of_list, whereabouts
-from deskhand.tree.node import Extent, Node, Side
+from deskhand.tree.node import SHOWN_STATES, Extent, Node, Side
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe, mention, render_flat
 
@@ -64,8 +64,17 @@ class Diff:
             sides.update(node.hidden or ())
             while node.parent and node.parent.children[-1:] == [node]:
                 node = node.parent
-                sides.update({"below"} & (node.hidden or set()))
+                sides.update(each for each in node.hidden or () if each == "below")
         return sides
+
+    def without_enabling_of(self, unshown: Container[Node]) -> "Diff":
+        """Beside other changes, that Undo has come on is no news."""
+        fresh = [
+            (old, new)
+            for old, new in self.fresh
+            if not (old and new.node in unshown and _is_only_enabling(old.node, new.node))
+        ]
+        return replace(self, fresh=fresh) if fresh or self.removed else self
 
     def account(self) -> list[Line | str]:
         lines: list[Line | str] = []
@@ -78,6 +87,7 @@ class Diff:
             depths = [] if old else [depth for depth in depths if depth < new.depth]
             if old:
                 line = replace(_around_change(old, new), with_details=_is_restyled(old, new))
+                line = _noted(line, _what_went(old.node, new.node))
                 lines.append(replace(line, depth=0, mark="~ "))
             else:
                 line = replace(new, depth=len(depths), mark="+ ")
@@ -171,6 +181,22 @@ def _only_lost_focus_or_id(old: Line, new: Line) -> bool:
     """A list has an ID only while a part of it is out of view."""
     old = old if new.element_id else replace(old, element_id="")
     return "focused" not in new.node.states and _without_focus(old) == _without_focus(new)
+
+
+def _is_only_enabling(old: Node, new: Node) -> bool:
+    says_the_same = old.name == new.name and old.value == new.value
+    return says_the_same and old.states ^ new.states == {"disabled"}
+
+
+def _what_went(old: Node, new: Node) -> str:
+    """A line shows what is so now, which leaves a reader to guess at what no longer is."""
+    states = [each for each in SHOWN_STATES if each != "focused"]
+    if old.value and not (new.value or new.extent):
+        return "now empty"
+    if any(each in new.states - old.states for each in states):
+        return ""
+    lost = [each for each in states if each in old.states - new.states]
+    return f"no longer {' or '.join(lost)}" if lost else ""
 
 
 def _gone(line: Line) -> str:

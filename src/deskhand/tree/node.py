@@ -53,8 +53,8 @@ class Node:
     value: str | None = None
     states: set[str] = field(default_factory=set)
     """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, filters for a
-    search box, status for a status bar, unopened for what lies in a closed menu, and rich for a
-    field that a page made itself."""
+    search box, status for a status bar, sidebar for a panel beside the work, unopened for what
+    lies in a closed menu, and rich for a field that a page made itself."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""

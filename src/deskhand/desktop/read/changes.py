@@ -14,6 +14,7 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
 from deskhand.tree.condense import Passage
 from deskhand.tree.diff import diff
+from deskhand.tree.folding import Folds
 from deskhand.tree.frame import page_line
 
 _LOAD_SECONDS = 10
@@ -102,7 +103,9 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
     difference = diff(*pages.comparable(lines, snapshot.lines, view))
     if difference.is_most_of_the_window and not (view and difference.keeps_much):
         return await present(context, snapshot, is_change=True)
-    changes = (*_new_address(snapshot, earlier, view), *difference.account())
+    folds = Folds(snapshot.lines)
+    told = folds.applied(difference.without_enabling_of(folds).account())
+    changes = (*_new_address(snapshot, earlier, view), *told)
     if earlier and view:
         earlier.address, earlier.tabs = view.address, view.tabs
     context.conversation.seen[window.number] = window.title, snapshot.lines

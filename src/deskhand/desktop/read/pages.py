@@ -8,7 +8,8 @@ from deskhand.desktop.conversation import PageView
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
 from deskhand.tree import frame
-from deskhand.tree.condense import Passage, with_toolbars_folded, without_wrappers
+from deskhand.tree.condense import Passage, without_wrappers
+from deskhand.tree.folding import Folds
 from deskhand.tree.node import Node
 from deskhand.tree.outline import Line
 from deskhand.tree.repeats import as_before, repeated_runs
@@ -71,16 +72,17 @@ async def whole(
     """Call it before the conversation notes the snapshot as seen."""
     conversation, number = context.conversation, snapshot.window.number
     earlier = conversation.pages.pop(number, None)
+    # No model reads the replies to a routine's steps.
+    is_for_model = context.guard.passed is None
     if not view:
-        return list(snapshot.lines)
+        return Folds(snapshot.lines if is_for_model else []).applied(snapshot.lines)
     conversation.pages[number] = view
     items: list[Line | Passage] = list(lines := unfolded(snapshot.lines, view))
-    # No model reads the replies to a routine's steps.
-    if context.guard.passed is None:
+    if is_for_model:
         view.links = await _links(snapshot, view, lines)
         if earlier and not with_repeats and _site(earlier.address) == _site(view.address):
             items = _without_repeats(context, snapshot, lines, earlier, view)
-        items = with_toolbars_folded(items)
+        items = Folds(lines).applied(items)
     document = frame.page_line(lines) if view.is_in_browser else None
     return [heading(snapshot, view, e) if e is document and e else e for e in items]
 

@@ -74,7 +74,8 @@ function countsUnseen(element, role, isField, style, sight) {
   if (element.ariaHidden === "true" && element.tabIndex < 0 && element.type !== "file")
     return false;
   // Neither keys nor the pointer reach it: a widget keeps its choice there, and does not look back.
-  const isOutOfReach = element.tabIndex < 0 && (sight === PINHOLE || style.pointerEvents === "none");
+  const isOutOfReach =
+    element.tabIndex < 0 && (sight === PINHOLE || style.pointerEvents === "none");
   if (element.localName === "select" && isOutOfReach) return false;
   // One that nothing names is kept by a grid or an editor for its own use.
   const isNamed =
