@@ -39,7 +39,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def _needs_english(module):
     """For a whole module, whose tests may share a desktop. Others run in the caller's locale."""
     has_real_apps = module.relative_to(Path(__file__).parent).parts[0] in ("integration", "e2e")
-    return has_real_apps and bool(_OTHER_PEOPLES_WORDS.search(module.read_text()))
+    source = module.read_text()
+    translates = "support.locales" in source or "mark.any_locale" in source
+    return has_real_apps and not translates and bool(_OTHER_PEOPLES_WORDS.search(source))
 
 
 @pytest.fixture(autouse=True)

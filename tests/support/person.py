@@ -16,6 +16,7 @@ import xcffib.xinput
 import xcffib.xtest
 from xcffib import xproto
 
+from deskhand.linux import locales
 from support.driver import last_reports, read_journal
 from support.waiting import eventually
 
@@ -39,11 +40,8 @@ class PersonsSession:
         entry = b"\xff\xff" + b"".join(struct.pack(">H", len(each)) + each for each in fields)
         (runtime / "Xauthority").write_bytes(entry)
         self.environment = {
-            **{
-                name: os.environ[name]
-                for name in ("PATH", "LANG", "LANGUAGE", "LC_ALL")
-                if name in os.environ
-            },
+            **locales.variables(),
+            "PATH": os.environ["PATH"],
             "HOME": str(home),
             "DISPLAY": f":{100 + secrets.randbelow(59_000)}",
             "XAUTHORITY": str(runtime / "Xauthority"),

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from deskhand.linux import locales
 from support.driver import last_reports, read_journal
 from support.waiting import eventually
 
@@ -37,11 +38,8 @@ class SwaySession:
         runtime = home / "run"
         runtime.mkdir(mode=0o700, parents=True)
         self.environment = {
-            **{
-                name: os.environ[name]
-                for name in ("PATH", "LANG", "LANGUAGE", "LC_ALL")
-                if name in os.environ
-            },
+            **locales.variables(),
+            "PATH": os.environ["PATH"],
             "HOME": str(home),
             "XDG_RUNTIME_DIR": str(runtime),
             "XDG_SESSION_TYPE": "wayland",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import DesktopPaths, config_folder, guidance_folder, own_folders
+from deskhand.linux import locales
 
 RUNTIME = Path("/run/deskhand")
 
@@ -40,6 +41,7 @@ def planned_mounts(paths: DesktopPaths, options: StartOptions) -> dict[Path, Mou
     with suppress(OSError):  # The settings may be read-only.
         guidance_folder().mkdir(parents=True, exist_ok=True)
     read_only = [*map(Path, _SYSTEM.split()), *_python(), *_app_entries(), guidance_folder()]
+    read_only += locales.own_folders()
     binds = {
         path: True
         for path in read_only

@@ -10,18 +10,19 @@ from collections.abc import Callable
 
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths, chosen_home
+from deskhand.linux import locales
 from deskhand.linux.daemon.handover import PROGRESS, START_VARIABLE
 
 # All that the desktop process learns of the caller's environment. Keys and tokens stay behind.
 _INHERITED = """
-    HOME PATH TZ LANG LANGUAGE LC_ALL PYTHONPATH LD_LIBRARY_PATH
+    HOME PATH TZ PYTHONPATH LD_LIBRARY_PATH
     XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_DATA_DIRS
 """
 # And on the person's own desktop: where it is, and how its apps are meant to look and behave.
 _SESSION = """
     DISPLAY XAUTHORITY WAYLAND_DISPLAY DBUS_SESSION_BUS_ADDRESS XDG_RUNTIME_DIR
     XDG_SESSION_TYPE XDG_CURRENT_DESKTOP XDG_CONFIG_DIRS XDG_CACHE_HOME
-    USER LOGNAME SHELL LC_CTYPE LC_MESSAGES LC_NUMERIC LC_TIME LC_PAPER
+    USER LOGNAME SHELL
     GDK_BACKEND GDK_SCALE GDK_DPI_SCALE GSK_RENDERER GTK_THEME GTK_IM_MODULE
     QT_QPA_PLATFORM QT_QPA_PLATFORMTHEME QT_SCALE_FACTOR QT_SCREEN_SCALE_FACTORS
     QT_IM_MODULE XMODIFIERS XCURSOR_SIZE XCURSOR_THEME GIO_USE_VFS
@@ -58,6 +59,7 @@ def spawn(name: str, options: StartOptions, report: Callable[[str], None], secon
 def _environment(name: str, options: StartOptions) -> dict[str, str]:
     inherited = (_INHERITED + _SESSION if name == HOST else _INHERITED).split()
     environment = {key: os.environ[key] for key in inherited if key in os.environ}
+    environment |= locales.variables()
     environment[START_VARIABLE] = json.dumps(options)
     if home := chosen_home():
         environment["DESKHAND_HOME"] = str(home)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.errors import DesktopDown
+from deskhand.linux import locales
 from deskhand.linux.private.home import SKELETON
 from deskhand.linux.private.libreoffice_recovery import forget_empty_recoveries
 from deskhand.linux.process.children import Children, ask_to_end
@@ -104,12 +105,9 @@ class PrivateSession:
         ask_to_end(self._children.pids - {server.pid for server in self._servers.values()})
 
     def _clean_environment(self) -> dict[str, str]:
-        kept = ("PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "XDG_DATA_DIRS")
+        kept = ("PATH", "TZ", "XDG_DATA_DIRS")
         environment = {name: os.environ[name] for name in kept if name in os.environ}
-        locale = environment.get("LC_ALL") or environment.get("LANG", "")
-        if "utf8" not in locale.lower().replace("-", ""):
-            environment.pop("LC_ALL", None)
-            environment["LANG"] = "C.UTF-8"
+        environment |= locales.utf8_variables()
         # Some tools set this without the system's folders, where the buses find their services.
         data_folders = (*environment.get("XDG_DATA_DIRS", "").split(":"), *_SYSTEM_DATA)
         environment["XDG_DATA_DIRS"] = ":".join(filter(None, dict.fromkeys(data_folders)))
