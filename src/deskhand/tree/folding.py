@@ -1,81 +1,111 @@
-"""A big app's toolbars and sidebars as a line each, so that the work comes first."""
+"""A big app's menus, toolbars and sidebars as a line each, so that the work comes first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from deskhand.text import brief
 from deskhand.tree.condense import Passage, indent
 from deskhand.tree.node import Node
 from deskhand.tree.outline import Line
+from deskhand.tree.render import render
 
 T = TypeVar("T")
 
-_BUTTONS = ("button", "toggle")
+_MEMBERS = {"toolbar": ("button", "toggle"), "menubar": ("menu",)}
 _CONTROLS_OF_A_BIG_PAGE = 50
-_FOLDED_IN_A_BIG_APP = 30
-_FEWEST_FOLDED = 6
+_FOLDED_IN_A_BIG_APP = 40
+_FEWEST_FOLDED = 4
+_FEWEST_FOLDED_IN_A_PAGE = 6
 _NAME_SHOWN = 30
+_MOST_NAMED_AS_ON = 6
 _ON = frozenset({"pressed", "checked"})
 
 
 class Folds:
-    """Of one look at a window. A toolbar's fields stay, and all of a bar that has the focus."""
+    """Of one look at a window. A toolbar's fields stay, and all of a bar that is in use."""
 
     def __init__(self, lines: list[Line]) -> None:
-        bars: dict[Node, list[Node]] = {}
+        bars: dict[Node, list[Line]] = {}
         for line in lines:
             if bar := _bar_of(line.node):
-                bars.setdefault(bar, []).append(line.node)
-        bars = {
-            bar: nodes
-            for bar, nodes in bars.items()
-            if _count(nodes) >= _FEWEST_FOLDED
-            and not any("focused" in e.states for e in bar.walk())
-        }
-        in_page = any(bar.in_document for bar in bars)
-        is_big = sum(map(_count, bars.values())) >= _FOLDED_IN_A_BIG_APP or (
-            in_page and sum(bool(line.element_id) for line in lines) >= _CONTROLS_OF_A_BIG_PAGE
+                bars.setdefault(bar, []).append(line)
+        bars = {bar: its for bar, its in bars.items() if _is_worth_folding(bar, its)}
+        is_big = sum(len(_controls(its)) for its in bars.values()) >= _FOLDED_IN_A_BIG_APP or (
+            any(bar.in_document for bar in bars)
+            and sum(bool(line.element_id) for line in lines) >= _CONTROLS_OF_A_BIG_PAGE
         )
-        self._bars = {node: bar for bar, nodes in bars.items() for node in nodes} if is_big else {}
+        self._bars = {
+            line.node: bar
+            for bar, its in (bars.items() if is_big else ())
+            if not _is_in_use(bar)
+            for line in its
+        }
+        self._own_lines = {line.node: line for line in lines if line.node.role == "sidebar"}
 
     def __contains__(self, node: object) -> bool:
         return node in self._bars
 
     def applied(self, items: Sequence[Line | T]) -> list[Line | Passage | T]:
-        """To those lines or some of them. One that is told as changed stays."""
+        """To those lines or some of them. What is told as changed stays, a sidebar included."""
         members: dict[Node, list[Line]] = {}
-        for item in items:
-            if isinstance(item, Line) and item.node in self._bars and item.mark != "~ ":
-                members.setdefault(self._bars[item.node], []).append(item)
+        lines = [item for item in items if isinstance(item, Line)]
+        changed = {line.node.key for line in lines if line.mark == "~ "}
+        for line in lines:
+            bar = self._bars.get(line.node)
+            if bar and line.node.key not in changed and bar.key not in changed:
+                members.setdefault(bar, []).append(line)
+        members = {bar: its for bar, its in members.items() if _is_worth_folding(bar, its)}
+        first_toolbar = next((bar for bar in members if bar.role == "toolbar"), None)
         stand_ins: dict[int, list[Passage]] = {}
-        for bar, lines in members.items():
-            if _count([line.node for line in lines]) >= _FEWEST_FOLDED:
-                stand_ins |= {id(line): [] for line in lines}
-                stand_ins[id(lines[0])] = [Passage(indent(lines[0]) + _summary(bar, lines), ())]
+        for bar, its in members.items():
+            passage = self._stand_in(bar, its, is_first=bar is first_toolbar)
+            stand_ins |= {id(line): [] for line in its} | {id(its[0]): [passage]}
         return [each for item in items for each in stand_ins.get(id(item), [item])]
 
+    def _stand_in(self, bar: Node, lines: list[Line], is_first: bool) -> Passage:
+        controls = _controls(lines)
+        names = [brief(node.name, _NAME_SHOWN) for node in controls if node.name]
+        if bar.role == "menubar":
+            return Passage(f"{indent(lines[0])}menus {', '.join(names)} (use select)", ())
+        on = [brief(e.name, _NAME_SHOWN) for e in controls if e.name and _ON & e.states]
+        more = " and more" if len(on) > _MOST_NAMED_AS_ON else ""
+        toggles = f"; on: {', '.join(on[:_MOST_NAMED_AS_ON])}{more}" if on else ""
+        if own := self._own_lines.get(bar):
+            mark = "~ " if lines[0].mark and lines[0].node is not bar else lines[0].mark
+            new = "new " if mark == "~ " else ""
+            note = f"{len(controls)} {new}controls{toggles}; read it by its ID"
+            line = replace(own, node=replace(bar, note=note), depth=lines[0].depth, mark=mark)
+            return Passage(render(line), (line,))
+        span = f", {names[0]} to {names[-1]}" if names else ""
+        way = "; query finds them" if is_first else ""
+        return Passage(
+            f"{indent(lines[0])}toolbar ({len(controls)} buttons{span}{toggles}{way})", ()
+        )
 
-def _count(nodes: list[Node]) -> int:
-    return sum(node.actionable for node in nodes)
+
+def _controls(lines: list[Line]) -> list[Node]:
+    return [line.node for line in lines if line.node.actionable]
+
+
+def _is_worth_folding(bar: Node, lines: list[Line]) -> bool:
+    return len(_controls(lines)) >= (
+        _FEWEST_FOLDED_IN_A_PAGE if bar.in_document else _FEWEST_FOLDED
+    )
+
+
+def _is_in_use(bar: Node) -> bool:
+    is_open = bar.role == "menubar" and any(menu.children for menu in bar.children)
+    return is_open or any("focused" in each.states for each in bar.walk())
 
 
 def _bar_of(node: Node) -> Node | None:
-    holders = [
-        each
-        for each in node.ancestors()
-        if each.role in ("toolbar", "dialog") or "sidebar" in each.states
-    ]
+    bars = ("toolbar", "menubar", "sidebar", "dialog")
+    holders = [each for each in (node, *node.ancestors()) if each.role in bars]
     if not holders or any(each.role == "dialog" for each in holders):
         return None
-    outermost = holders[-1]
-    return outermost if "sidebar" in outermost.states or node.role in _BUTTONS else None
-
-
-def _summary(bar: Node, lines: list[Line]) -> str:
-    controls = [line.node for line in lines if line.node.actionable]
-    names = [brief(node.name, _NAME_SHOWN) for node in controls if node.name]
-    on = [brief(e.name, _NAME_SHOWN) for e in controls if e.name and not _ON.isdisjoint(e.states)]
-    word, unit = ("sidebar", "controls") if "sidebar" in bar.states else ("toolbar", "buttons")
-    span = f", {names[0]} to {names[-1]}" if names else ""
-    toggles = f"; on: {', '.join(on)}" if on else ""
-    return f"{word} ({len(controls)} {unit}{span}{toggles}; query finds them)"
+    bar = holders[-1]
+    if bar.role == "sidebar":
+        return bar
+    is_pages_menu = bar.role == "menubar" and bar.in_document
+    return bar if node.role in _MEMBERS[bar.role] and not is_pages_menu else None

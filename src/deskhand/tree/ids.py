@@ -159,6 +159,7 @@ class ElementIds:
 
 def _needs_id(node: Node, root: Node) -> bool:
     has_more = node.extent is not None or (node.role in COLLECTIONS and bool(node.hidden))
+    has_more |= node.role == "sidebar"
     return (node.actionable or node is root or has_more) and "unopened" not in node.states
 
 

@@ -1,7 +1,8 @@
 """A few lines on an app's or a site's fastest techniques, given at its first read."""
 
 import tomllib
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.response import AppGuidance
 from deskhand.desktop.snapshot import Snapshot
 
-_SHIPPED = sorted(Path(__file__).parents[2].glob("guidance/*.toml"))
+_SHIPPED = {path.name: path for path in sorted(Path(__file__).parents[2].glob("guidance/*.toml"))}
 
 
 class Guidance(BaseModel):
@@ -38,11 +39,11 @@ async def for_first_read(context: Context, snapshot: Snapshot) -> list[AppGuidan
     if not (snapshot.tree or snapshot.window.dialog):
         return []
     host = _host((snapshot.tree and await snapshot.tree.page_address(snapshot.root)) or "")
-    files = {path.name: path for path in (*_SHIPPED, *sorted(guidance_folder().glob("*.toml")))}
+    own = {path.name: path for path in sorted(guidance_folder().glob("*.toml"))}
     texts = []
-    for name, path in files.items():
+    for name, path in (_SHIPPED | own).items():
         if name not in context.conversation.guided and (
-            text := _advice(path, snapshot.window, host)
+            text := _advice(load if name in own else _load_shipped, path, snapshot.window, host)
         ):
             context.conversation.guided.add(name)
             texts.append(text)
@@ -60,9 +61,12 @@ def load(path: Path) -> Guidance:
         raise ValueError(error.strerror) from None
 
 
-def _advice(path: Path, window: Window, host: str) -> str:
+_load_shipped = cache(load)
+
+
+def _advice(loader: Callable[[Path], Guidance], path: Path, window: Window, host: str) -> str:
     try:
-        guidance = load(path)
+        guidance = loader(path)
     except ValueError as error:
         return f"The person's guidance file {path} was skipped: {error}."
     return guidance.text if guidance.fits(window, host) else ""

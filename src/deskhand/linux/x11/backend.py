@@ -17,7 +17,7 @@ from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 from deskhand.linux.office.offices import Offices
 from deskhand.linux.settle import Pulse, wait_for_quiet
 from deskhand.linux.toolkits.base import Toolkit
-from deskhand.linux.top_levels import Popup
+from deskhand.linux.top_levels import Popup, TopLevel
 from deskhand.linux.x11 import capture, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
 from deskhand.linux.x11.events import Events
@@ -65,9 +65,7 @@ class X11Backend(BusBackend):
                 raise Gone from None
 
     def windows(self) -> list[Window]:
-        found = self._events.current(windows.app_windows)
-        active = windows.active_window(self._display)
-        return self._with_apps(found, active)
+        return self._with_apps(*self._events.current(_all_and_active))
 
     async def refresh_windows(self) -> None:
         """The X server is asked each time."""
@@ -170,3 +168,7 @@ class X11Backend(BusBackend):
 
     def _is_open(self, window: Window) -> bool:
         return window.number in self._display.numbers(self._display.root, "_NET_CLIENT_LIST")
+
+
+def _all_and_active(display: Display) -> tuple[list[TopLevel], int]:
+    return windows.app_windows(display), windows.active_window(display)
