@@ -33,3 +33,5 @@ def install_fixture_apps(folder):
         name = script.stem.replace("_", "-")
         entry = f'Type=Application\nName={name}\nExec=/usr/bin/python3 -B "{script}"'
         (folder / f"{name}.desktop").write_text(f"[Desktop Entry]\n{entry}\n")
+    entry = f'Type=Application\nName=swing-form\nExec=java "{folder / "SwingForm.java"}"'
+    (folder / "swing-form.desktop").write_text(f"[Desktop Entry]\n{entry}\n")

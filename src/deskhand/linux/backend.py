@@ -10,7 +10,7 @@ import psutil
 
 from deskhand.backend.types import App, NoTree, Window
 from deskhand.errors import Code, ToolError
-from deskhand.linux.apps import browsers
+from deskhand.linux.apps import bridges, browsers
 from deskhand.linux.apps.entries import InstalledApps
 from deskhand.linux.apps.launcher import AppStarter, Launcher
 from deskhand.linux.atspi import frames
@@ -140,7 +140,7 @@ class BusBackend(ABC):
     async def _find_frame(self, window: Window) -> Ref:
         peers = await self._bus.peers_of(window.pid)
         if not peers:
-            raise NoTree("its toolkit has no accessibility support, or it was started without")
+            raise NoTree(bridges.why_no_tree(window.pid))
         found = [frame for peer in peers for frame in await frames.frames_of(peer)]
         siblings = [each for each in self.windows() if each.pid == window.pid]
         taken = {ref for number, ref in self._frames.items() if number != window.number}

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from deskhand.backend.types import App, Window
 from deskhand.errors import Code, LaunchFailed, ToolError
-from deskhand.linux.apps import browsers
+from deskhand.linux.apps import bridges, browsers
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
 from deskhand.linux.settle import Pulse
 from deskhand.text import quote
@@ -26,6 +26,9 @@ class AppStarter(Protocol):
     @property
     def home(self) -> Path:
         """Where the agent's browser profiles are kept."""
+
+    @property
+    def environment(self) -> Mapping[str, str]: ...
 
     def start_app(
         self, command: Sequence[str], variables: Mapping[str, str], output: int = ...
@@ -70,7 +73,9 @@ class Launcher:
             )
         before = {window.number: window for window in self._windows()}
         running = not new_window and any(app.has(window) for window in before.values())
-        process = self._start(entry, urls, new_window, pipe)
+        is_java = bridges.starts_java(entry.command)
+        java = bridges.java_variables(self._session.environment) if is_java else {}
+        process = self._start(entry, urls, new_window, pipe, java)
 
         def its_window() -> Window | None:
             for window in self._windows():
@@ -83,6 +88,9 @@ class Launcher:
 
         deadline = time.monotonic() + _LAUNCH_SECONDS
         while not (window := its_window()):
+            if process.returncode and java:
+                # A runtime that the app brings along may lack what the bridge needs.
+                process, java = self._start(entry, urls, new_window, pipe, {}), {}
             if process.returncode is not None:
                 deadline = min(deadline, time.monotonic() + _HANDOVER_SECONDS)
             if process.returncode or time.monotonic() > deadline:
@@ -91,12 +99,18 @@ class Launcher:
         return window
 
     def _start(
-        self, entry: AppEntry, urls: list[str], new_window: bool, pipe: int | None
+        self,
+        entry: AppEntry,
+        urls: list[str],
+        new_window: bool,
+        pipe: int | None,
+        java: dict[str, str],
     ) -> subprocess.Popen[bytes]:
         home = self._session.home
         command = browsers.command_for(entry, home, urls, new_window, is_piped=pipe is not None)
+        variables = browsers.VARIABLES | bridges.gtk2_variables(self._session.environment) | java
         try:
-            return self._session.start_app(command, browsers.VARIABLES, pipe or subprocess.DEVNULL)
+            return self._session.start_app(command, variables, pipe or subprocess.DEVNULL)
         except OSError as error:
             raise LaunchFailed(f"{quote(entry.app.name)} cannot start: {error}.") from None
 

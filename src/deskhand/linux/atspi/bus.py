@@ -182,7 +182,7 @@ class AccessibilityBus:
             toolkit = registry.identify(AppIdentity(*(fact or "" for fact in facts)))
             # The app's own socket skips the bus daemon. A sandbox may hide it.
             with suppress(Gone):
-                if own_address:
+                if own_address and toolkit.serves_own_socket:
                     direct = await BusConnection.open(own_address, bus=False)
                     shared.close()
                     return Peer(self, name, toolkit, direct, None)

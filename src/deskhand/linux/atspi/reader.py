@@ -1,7 +1,7 @@
 """Walks an app's tree. Every branch is a task, so all their calls are in flight together."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Literal
 
 from deskhand.backend.types import ReadScope
@@ -74,7 +74,9 @@ class Reader:
         found = await self._visit(ref, place, is_root=True)
         return found if isinstance(found, Node) else None
 
-    async def _visit(self, ref: Ref, place: Place, is_root: bool = False) -> Node | _LeftOut | None:
+    async def _visit(
+        self, ref: Ref, place: Place, is_root: bool = False, key: Hashable = None
+    ) -> Node | _LeftOut | None:
         """None for what is hidden or gone, as opposed to out of view."""
         if ref in self._visited:
             return None
@@ -127,6 +129,8 @@ class Reader:
         raw_name, count = raw_name or "", count or 0
         if role in _SAYS_NOTHING:
             return None
+        if toolkit.corrects_roles and place.parent:
+            role = toolkit.true_role(role, place.parent.role)
         if rect and not rect.area and not (place.in_page or wanted_anyway):
             may_be_new = toolkit.new_widgets_are_flat and self._layout_lags
             if toolkit.flat_nodes_hide_children and (self._in_view_only or not may_be_new):
@@ -142,9 +146,8 @@ class Reader:
         is_framed = not in_page and place.parent and place.parent.role == Role.INNER_FRAME
         if is_framed and await toolkit.is_framed_dialog(ref):
             word = "dialog"
-        node = Node(
-            ref.key, word, toolkit.clean_name(role, raw_name), states=state_words(word, bits)
-        )
+        name = toolkit.clean_name(role, raw_name)
+        node = Node(key or ref.key, word, name, states=state_words(word, bits))
         clipped |= place.clipped and word == "text"
         if clipped and word not in CONTROLS:
             node.name, node.hint = "", node.name
@@ -217,7 +220,8 @@ class Reader:
 
     async def _fill_in(self, node: Node, bits: int, count: int, inner: Place) -> None:
         handle: Handle = node.handle
-        if handle.role in _TABLES and bits & State.MANAGES_DESCENDANTS and not handle.in_page:
+        is_table = handle.role in _TABLES and not handle.in_page
+        if is_table and handle.ref.peer.toolkit.makes_cells_on_demand(handle.role, bits):
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
             with prefetch.suspended():
                 load = sheets.load_sheet if is_sheet else tables.load_table
@@ -296,7 +300,11 @@ class Reader:
         if node.role == "combobox" and not self._with_menus:
             inner = inner._replace(closed=False)
         refs = await self._child_refs(node.handle.ref, count, inner)
-        visits = [self._visit(ref, inner) for ref in refs.values()]
+        by_place = node.handle.role in node.handle.ref.peer.toolkit.remade_children
+        visits = [
+            self._visit(ref, inner, key=(node.key, index) if by_place else None)
+            for index, ref in refs.items()
+        ]
         # A task costs time, but a long chain of plain awaits would overflow the stack.
         is_direct = len(visits) == 1 and inner.depth < _DEEPEST_WRAPPER
         results = [await visits[0]] if is_direct else await asyncio.gather(*visits)

@@ -96,7 +96,8 @@ async def _headers(table: Node, column_count: int) -> list[Node]:
         *map(calls.column_header, range(min(column_count, _MOST_COLUMNS)))
     )
     paths = [(each[1], handle) for each in answers if each and each[1] != calls.NULL_PATH]
-    cells = await _cells(paths, table.bounds)
+    view, above = table.bounds, handle.ref.peer.toolkit.header_height
+    cells = await _cells(paths, view and view._replace(y=view.y - above, height=view.height + above))
     headers = [cell for cell in cells if cell.name and cell.bounds]
     for header in headers:
         header.role, header.states = "header", set()
@@ -156,10 +157,11 @@ async def _look_closer(cells: list[tuple[int, Node]], view: Rect | None) -> None
         columns.setdefault(column, []).append(cell)
     for column_cells in columns.values():
         ref: Ref = column_cells[0].handle.ref
-        count, action = await ref.ask_all(calls.CHILD_COUNT, calls.FIRST_ACTION)
+        count, action, role = await ref.ask_all(calls.CHILD_COUNT, calls.FIRST_ACTION, calls.ROLE)
+        toggles = action == "toggle" and ref.peer.toolkit.toggling_cells_are_checkboxes
         if count:
             await _unpack(column_cells, view)
-        elif action == "toggle" and ref.peer.toolkit.toggling_cells_are_checkboxes:
+        elif toggles or role == Role.CHECK_BOX:
             for cell in column_cells:
                 cell.role = "checkbox"
 

@@ -15,6 +15,7 @@ from deskhand.daemon import lifetime
 from deskhand.daemon.state import Setup
 from deskhand.ipc.pod_link import LinkKeys
 from deskhand.ipc.reach import ClosedAddress
+from deskhand.linux.apps import bridges
 from deskhand.linux.confinement.mirror import Mirror
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.backends import SessionBackend, backend_for
@@ -43,7 +44,11 @@ class LinuxSession:
     def __init__(
         self, handover: Handover, session: PrivateSession | HostSession, children: Children
     ) -> None:
-        self.environment: Mapping[str, str] = session.environment | ACCESSIBILITY_VARIABLES
+        self.environment: Mapping[str, str] = (
+            session.environment
+            | ACCESSIBILITY_VARIABLES
+            | bridges.gtk2_variables(session.environment)
+        )
         self.vnc_server: VncServer | None = None
         if isinstance(session, PrivateSession):
             self.vnc_server = VncServer(session.vnc_socket, session.vnc_password)

@@ -2,10 +2,10 @@
 
 import shlex
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
+from deskhand.linux.apps import bridges
 from deskhand.linux.doctor.requirements import how_to_install
 
 _CHROMIUM = "ACCESSIBILITY_ENABLED=1 {} --force-renderer-accessibility"
@@ -27,8 +27,12 @@ _ALWAYS_APPS = ("/resources.pak", "/libxul.so", "/libuno_sal.so")
 
 def restart_command(pid: int, command: tuple[str, ...] | None) -> str | None:
     """None if nothing is known to help. `command` is from its desktop entry."""
-    loaded = _loaded_files(pid)
+    loaded = bridges.loaded_files(pid)
     form = next((form for file, form in _BY_LOADED_FILE.items() if file in loaded), None)
+    bridge = bridges.needed_by(loaded) if form in (None, _GTK3) else None
+    if bridge and not bridge.assignments:
+        return how_to_install(*bridge.packages)
+    form = f"{bridge.assignments} {{}}" if bridge else form
     if not (form and (command := command or _program(pid))):
         return None
     if "/libuno_sal.so" in loaded and "/libvclplug_gtk3" not in loaded:
@@ -37,14 +41,8 @@ def restart_command(pid: int, command: tuple[str, ...] | None) -> str | None:
 
 
 def is_browser_or_office(pid: int) -> bool:
-    loaded = _loaded_files(pid)
+    loaded = bridges.loaded_files(pid)
     return any(file in loaded for file in _ALWAYS_APPS)
-
-
-def _loaded_files(pid: int) -> str:
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/maps").read_text(errors="replace")
-    return ""
 
 
 def _program(pid: int) -> tuple[str, ...]:

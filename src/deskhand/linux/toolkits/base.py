@@ -42,6 +42,9 @@ class Toolkit:
     has_office_model: bool = False
     """Its documents can be reached through UNO."""
 
+    serves_own_socket: bool = True
+    """Or else it answers only through the bus."""
+
     # Timing
 
     quiet: float = 0.02
@@ -139,6 +142,22 @@ class Toolkit:
         return True
 
     # What nodes say
+
+    corrects_roles: bool = False
+    """Whether `true_role` is worth calling. It is asked for every node."""
+
+    def true_role(self, role: int, parent_role: int) -> int:
+        return role
+
+    remade_children: tuple[int, ...] = ()
+    """Roles whose children are new objects each time, and so are known by their place."""
+
+    def makes_cells_on_demand(self, role: int, bits: int) -> bool:
+        """For a table, a tree or a list, which is then read by rows."""
+        return bool(bits & State.MANAGES_DESCENDANTS)
+
+    header_height: int = 0
+    """How far a table's headers may lie above the table itself."""
 
     has_bulk_cache: bool = False
     """Its `Cache.GetItems` is true, and quicker than asking each node."""

@@ -1,7 +1,7 @@
 """The known toolkits, and which of them an app has."""
 
 from deskhand.backend.keys import Chord
-from deskhand.linux.toolkits import chromium, firefox, gtk3, gtk4, libreoffice, qt
+from deskhand.linux.toolkits import chromium, firefox, gtk3, gtk4, libreoffice, qt, swing
 from deskhand.linux.toolkits.base import AppIdentity, Toolkit
 
 # The first that recognises an app has it. LibreOffice gives the name of the toolkit that it is on.
@@ -11,6 +11,7 @@ _TOOLKITS = (
     qt.Qt(),
     chromium.Chromium(),
     firefox.Firefox(),
+    swing.Swing(),
 )
 
 FALLBACK: Toolkit = gtk3.Gtk3()
