@@ -33,6 +33,9 @@ class Hands(Protocol):
 
     async def drag(self, start: Point, end: Point) -> None: ...
 
+    async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
+        """Keeps the left button down there while `meanwhile` runs."""
+
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
 
     async def clear(self, length: int) -> None:

@@ -51,12 +51,19 @@ class Window:
 
     dialog: bool = False
     modal: bool = False
+    parent_pid: int | None = None
+    """Of a dialog's process, which may be a plug-in or a helper of the app that it serves."""
+
     blocked: bool = False
     """Set by the desktop's guard, which also empties the title. Never by a backend."""
 
     @property
     def stable_id(self) -> str:
         return f"{self.pid}/{self.number}"
+
+    def is_akin(self, other: "Window") -> bool:
+        """Whether both are of one running app."""
+        return self.pid in (other.pid, other.parent_pid) or other.pid == self.parent_pid
 
 
 @dataclass(frozen=True)

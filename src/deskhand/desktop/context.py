@@ -73,6 +73,10 @@ class Context:
         chain, openers = list(self.conversation.tracked), dict(self.conversation.openers)
         while chain and (opener := openers.pop(chain[-1].number, None)):
             chain.append(opener)
+        if chain and chain[-1].dialog:
+            # It names no owner, or a hidden one. Only its app's one other window can be meant.
+            mains = [e for e in self.own_windows() if e.is_akin(chain[-1]) and not e.dialog]
+            chain += mains if len(mains) == 1 else []
         return chain
 
     def note_windows(self) -> tuple[list[Window], list[Window]]:

@@ -115,6 +115,7 @@ class BusBackend(ABC):
                 elsewhere=each.elsewhere,
                 dialog=each.dialog,
                 modal=each.modal,
+                parent_pid=_parent_of(each.pid) if each.dialog else None,
             )
             for each in found
         ]
@@ -169,6 +170,12 @@ class BusBackend(ABC):
     def _on_change(self) -> None:
         self._window_changes += 1
         self._pulse.beat()
+
+
+def _parent_of(pid: int) -> int | None:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).ppid() if pid else None
+    return None
 
 
 def capture_failed(window: Window) -> ToolError:

@@ -129,9 +129,12 @@ def _chosen_text(combobox: Node) -> str | None:
 def _borrowed_name(node: Node, by_key: dict[Hashable, Node]) -> str:
     label = by_key.get(node.label_key)
     name = label and (label.name or " ".join(label.texts()))
-    return (
-        name or node.hint or (node.role in _LABELLED and _text_beside(node)) or _hint_around(node)
-    )
+    if name := name or node.hint:
+        return name
+    beside = _text_beside(node) if node.role in _LABELLED else ""
+    # Beside a slider, a text without a word is its value, such as a player's clock.
+    is_value = node.role == "slider" and not any(map(str.isalpha, beside))
+    return _hint_around(node) if is_value or not beside else beside
 
 
 def _hint_around(node: Node) -> str:

@@ -54,7 +54,8 @@ class Node:
     states: set[str] = field(default_factory=set)
     """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, filters for a
     search box, status for a status bar, sidebar for a panel beside the work, unopened for what
-    lies in a closed menu, and rich for a field that a page made itself."""
+    lies in a closed menu, rich for a field that a page made itself, and dragged for a slider whose
+    app may heed only the pointer."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""
@@ -69,6 +70,9 @@ class Node:
 
     note: str = ""
     """Our own words on it, never the screen's: a slider's range, a sheet's visible cells."""
+
+    limits: tuple[float, float] | None = None
+    """The lowest and the highest number that it takes."""
 
     selection: str = ""
     """Our own words on how much of a focused field's text is selected, where that is known."""

@@ -211,6 +211,10 @@ class FakeHands:
         self._point_at("drag", start)
         self._point_at("drop", end)
 
+    async def hold(self, point, meanwhile):
+        self._point_at("hold", point)
+        await meanwhile()
+
     async def wheel(self, point, direction, notches):
         window = self._point_at("wheel", point)
         sign = {Direction.DOWN: 1, Direction.UP: -1}.get(direction, 0)

@@ -1,5 +1,6 @@
 """Filling a date or a time, in whatever language and order its parts come."""
 
+import calendar
 import re
 from datetime import date, time
 
@@ -16,11 +17,16 @@ _MOMENT = re.compile(
     r"((?P<hour>\d\d?):(?P<minute>\d\d)(:(?P<second>\d\d))?\s?(?P<half>[AP]M)?)?",
     re.IGNORECASE,
 )
+# A number or a word. A single letter is a unit, as in "01H:30m".
+_RUN = re.compile(r"\d+|[^\W\d]{2,}")
 
 
 async def fill_date(work: Work, node: Node, text: str) -> None:
     work.start_editing(node)
     moment = parse(text)
+    if not node.in_document:
+        await _fill_editor(work, node, await _in_its_form(work, node, moment) if moment else text)
+        return
     if moment is None:
         raise _wrong_form(node)
     if await work.controls.set_text(node, iso := _iso(moment)):
@@ -55,6 +61,105 @@ async def fill_date(work: Work, node: Node, text: str) -> None:
             f"The app changed what was filled: {what} now holds {held}.",
             "Fill it with a value that it allows.",
         )
+
+
+async def _fill_editor(work: Work, node: Node, text: str) -> None:
+    """For one that holds all its parts in one text, and checks that when the focus leaves."""
+    await focus(work, node)
+    work.baseline = work.snapshot
+    work.hands.has_sent |= await work.controls.set_text(node, text)
+    for _ in range(len(_RUN.findall(node.value or "")) + 1):
+        await work.refresh()
+        if "focused" not in (work.snapshot.with_key(node.key) or node).states:
+            break
+        await work.hands.press(Chord("tab"))
+    held = await read_back(work, node, text)
+    is_padded = isinstance(held, str) and _unpadded(held) == _unpadded(text)
+    judge(work, node, str(held) if is_padded else text, node.value or "", held)
+
+
+async def _in_its_form(work: Work, node: Node, moment: dict[str, int]) -> str:
+    shown = node.value or ""
+    forms = {written_like(shown, moment, day_first) for day_first in (True, False)}
+    if len(forms) > 1:
+        day_first = await _is_day_first(work, node)
+        forms = {None if day_first is None else written_like(shown, moment, day_first)}
+    if not (text := forms.pop()):
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"The text does not fit the parts of the {mention(node)}.",
+            f"Fill it with the same parts, or write it like {quoted(work, node, shown)}.",
+        )
+    return text
+
+
+async def _is_day_first(work: Work, node: Node) -> bool | None:
+    """Only a day goes past 12. None if the editor's limits keep both below that."""
+    await focus(work, node)
+    for index in range(2):
+        for key in ("tab" if index else "home", "pageup", "pageup"):
+            await work.hands.press(Chord(key))
+        await work.refresh()
+        now = work.snapshot.with_key(node.key) or node
+        if int(re.findall(r"\d+", now.value or "")[index]) > 12:
+            return not index
+    await work.controls.set_text(node, node.value or "")
+    return None
+
+
+def written_like(shown: str, moment: dict[str, int], day_first: bool) -> str | None:
+    """The moment in the form of an editor's text. None unless both have the same parts.
+
+    `day_first` counts only where the text does not tell.
+    """
+    runs = _RUN.findall(shown)
+    halves = [run for run in runs if run.upper() in ("AM", "PM")]
+    parts = [run for run in runs if run not in halves]
+    days, clock = (parts[:3], parts[3:]) if "day" in moment else ([], parts)
+    is_whole = len(days) == 3 * ("year" in moment) and bool(clock) == ("hour" in moment)
+    if not is_whole or (clock and not (3 if moment.get("second") else 2) <= len(clock) <= 3):
+        return None
+    if (":" in shown) != bool(clock) or any(len(run) > 2 for run in clock):
+        return None
+    units = [*_order_of(days, day_first), *("hour", "minute", "second")[: len(clock)]]
+    texts = [
+        _written(run, unit, moment, bool(halves)) for run, unit in zip(parts, units, strict=True)
+    ]
+    if None in texts:
+        return None
+    half = "PM" if moment.get("hour", 0) >= 12 else "AM"
+
+    def replacement(run: re.Match[str]) -> str:
+        if run[0] in halves:
+            return half if run[0].isupper() else half.lower()
+        return texts.pop(0) or ""
+
+    return _RUN.sub(replacement, shown)
+
+
+def _order_of(runs: list[str], day_first: bool) -> list[str]:
+    if not runs:
+        return []
+    if runs[0].isdecimal() and int(runs[0]) > 31:
+        return ["year", "month", "day"]
+    for index, run in enumerate(runs[:2]):
+        if not run.isdecimal() or int(run) > 12:
+            day_first = run.isdecimal() != bool(index)
+    return ["day", "month", "year"] if day_first else ["month", "day", "year"]
+
+
+def _written(run: str, unit: str, moment: dict[str, int], has_halves: bool) -> str | None:
+    number = moment.get(unit, 0)
+    if not run.isdecimal():
+        names = (each for each in (calendar.month_abbr, calendar.month_name) if run in each[:])
+        return next((each[number] for each in names if unit == "month"), None)
+    if unit == "hour" and has_halves:
+        number = number % 12 or 12
+    return f"{number % 100 if unit == 'year' and len(run) == 2 else number:0{len(run)}}"
+
+
+def _unpadded(text: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", text)
 
 
 async def _enter_part(work: Work, part: Node, text: str) -> None:

@@ -17,8 +17,12 @@ from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold
 from deskhand.tree.cells import Block
+from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention, mention_as_object
+
+_HALF_A_HANDLE = 7
+_MOST_STEPS = 1000
 
 
 async def fill(work: Work, step: Action) -> str:
@@ -79,7 +83,19 @@ async def _fill_field(work: Work, node: Node, text: str) -> None:
         is_new_number = _number(text) not in (None, _number(str(before)))
         if held == before and is_new_number and "editable" in node.states:
             held = await _set_number(work, node, text)
+    if "dragged" in node.states and held != before and _is_within_reach(node, text, held):
+        work.remarks.append(f"It now reads {held}.")
+        return
     judge(work, node, text, before, held)
+
+
+def _is_within_reach(slider: Node, text: str, held: Reading | None) -> bool:
+    """As near as a pointer could put it. A player goes to the nearest frame, and plays on."""
+    wanted, now = _number(text), _number(str(held))
+    if wanted is None or now is None or not (slider.limits and slider.bounds):
+        return False
+    a_pixel = (slider.limits[1] - slider.limits[0]) / max(slider.bounds[2:])
+    return a_pixel > 1 and 0 < abs(now - wanted) <= _HALF_A_HANDLE * a_pixel
 
 
 async def _enter(work: Work, node: Node, text: str, before: Reading) -> Reading | None:
@@ -107,8 +123,59 @@ async def _set_number(work: Work, node: Node, text: str) -> Reading | None:
     number = _number(text)
     if number is None:
         raise _takes_a_number(node)
-    work.hands.has_sent |= await work.controls.set_number(node, number)
+    if "dragged" in node.states and await _drag_slider(work, node, number):
+        return await read_back(work, node, text)
+    if await work.controls.set_number(node, number):
+        work.hands.has_sent = True
+    elif node.role == "slider" and not node.in_document:
+        await _step_slider(work, node, number)
     return await read_back(work, node, text)
+
+
+async def _drag_slider(work: Work, node: Node, number: float) -> bool:
+    """It gets its value while the pointer holds it, so it is both exact and moved by hand."""
+    if not (node.limits and node.bounds):
+        return False
+    (low, high), box = node.limits, node.bounds
+    number = min(max(number, low), high)
+    # The handle is first put next to its place, where the pointer is sure to find it.
+    await work.controls.set_number(node, number - 1 if number > low else number + 1)
+    work.hands.has_sent = True
+    share = (number - low) / (high - low)
+    along = _HALF_A_HANDLE + round((max(box.width, box.height) - 2 * _HALF_A_HANDLE) * share)
+    point = Point(box.x + along, box.centre.y)
+    if box.height > box.width:
+        point = Point(box.centre.x, box.bottom - along)
+    try:
+        await work.hands.hold(point, lambda: work.controls.set_number(node, number))
+    except ToolError as error:
+        if error.code is not Code.NOT_DELIVERED:
+            raise
+        work.remarks.append("No pointer reaches it here, so see whether the app heeded it.")
+        return False
+    return True
+
+
+async def _step_slider(work: Work, node: Node, number: float) -> None:
+    """By pages, then by single steps, each as long as its first press shows it to be."""
+
+    def distance() -> float:
+        now = work.snapshot.with_key(node.key) or node
+        return number - (_number(now.value or "") or 0)
+
+    async def approach(more: Chord, less: Chord) -> None:
+        if not (before := distance()):
+            return
+        await work.hands.press(more if before > 0 else less)
+        await work.refresh_until(lambda: distance() != before)
+        if step := abs(distance() - before):
+            for _ in range(min(round(abs(distance()) / step), _MOST_STEPS)):
+                await work.hands.press(more if distance() > 0 else less)
+            await work.refresh()
+
+    await focus(work, node)
+    await approach(Chord("pageup"), Chord("pagedown"))
+    await approach(Chord("up"), Chord("down"))
 
 
 def _takes_a_number(node: Node) -> ToolError:

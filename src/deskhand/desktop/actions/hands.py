@@ -72,6 +72,9 @@ class SharedHands:
     async def drag(self, start: Point, end: Point) -> None:
         await self._send(lambda hands: hands.drag(start, end))
 
+    async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
+        await self._send(lambda hands: hands.hold(point, meanwhile))
+
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         await self._send(lambda hands: hands.wheel(point, direction, notches), acts=False)
 

@@ -28,6 +28,11 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     `snapshot` is the latest look at `window`, if there is one.
     """
     await context.apps.refresh_windows()
+    heir = next(filter(None, (context.guard.window(e.number) for e in context.heirs())), None)
+    if window.dialog and heir and not heir.blocked and not context.guard.window(window.number):
+        # The app acts on the answer only now, which may bring up another dialog.
+        await context.apps.settle(heir)
+        await context.apps.refresh_windows()
     opened, closed = context.note_windows()
     lines: list[Part] = [WindowNews(each, "closed") for each in closed]
     successor = _successor(context, window, opened)
@@ -42,7 +47,9 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     context.track(successor)
     if successor in opened and successor.number != window.number:
         kind = "dialog" if successor.dialog else "window"
-        if window.number in context.conversation.pages and not successor.owner:
+        if heir and successor.dialog and not successor.owner:
+            context.conversation.openers[successor.number] = heir
+        elif window.number in context.conversation.pages and not successor.owner:
             context.conversation.openers[successor.number] = window
         snapshot = await first_look(context, successor)
         return [
@@ -81,11 +88,12 @@ async def _next_page(context: Context, snapshot: Snapshot) -> tuple[Snapshot, bo
 
 def _successor(context: Context, window: Window, opened: list[Window]) -> Window | None:
     now = context.conversation.known_windows
+    family = window, *context.heirs()
     for each in opened:
-        is_related = each.pid == window.pid or each.owner == window.number
+        is_related = any(each.is_akin(e) or each.owner == e.number for e in family)
         if is_related and not each.blocked and not context.is_others(each):
             return each
-    heir = next((now[e.number] for e in (window, *context.heirs()) if e.number in now), None)
+    heir = next((now[e.number] for e in family if e.number in now), None)
     if not heir or heir.blocked:
         return heir
     return target.modal_dialog(context, heir) or heir

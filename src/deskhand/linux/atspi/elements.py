@@ -185,7 +185,10 @@ class WindowElements:
         ref: Ref = node.handle.ref
         if self._toolkit.sets_text == "never" or node.handle.in_page:
             return False
-        if self._toolkit.sets_text == "whole":
+        if not self._toolkit.can_set(text):
+            return False
+        # No part of a date is a date, so an editor would refuse the steps between.
+        if self._toolkit.sets_text == "whole" or node.role == "date":
             return bool(
                 (await self._change(ref, calls.set_text(text), calls.set_caret(len(text))))[0]
             )
@@ -203,7 +206,8 @@ class WindowElements:
         return False
 
     async def set_number(self, node: Node, number: float) -> bool:
-        return await self._change(node.handle.ref, calls.set_number(number)) != [None]
+        can = self._toolkit.sets_numbers
+        return can and await self._change(node.handle.ref, calls.set_number(number)) != [None]
 
     async def choose(self, option: Node) -> bool:
         handle: Handle = option.handle

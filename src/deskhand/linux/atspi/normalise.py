@@ -64,6 +64,8 @@ def finish(node: Node, bits: int) -> None:
     node.name = node.name.strip()
     if node.role == "item" and bits & State.FOCUSABLE:
         node.states.add("selectable")
+    if handle.role == Role.SLIDER and toolkit.sliders_need_pointer:
+        node.states.add("dragged")
     if node.role == "tab" and not node.name and not node.bounds:
         node.role = "group"
     if handle.role == Role.STATUS_BAR:

@@ -93,6 +93,8 @@ class Reader:
         if toolkit.may_change_transform(transform):
             parent = place.parent.ref if place.parent else None
             transform = await toolkit.transform_for(ref, parent, transform, extents, placing)
+        if key and rect_from(extents):
+            bits |= State.VISIBLE | State.SHOWING  # Out of view, such a row says that it is hidden.
         if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
             bits = State.VISIBLE | State.SHOWING
         wanted_anyway = is_root or place.closed
@@ -129,8 +131,8 @@ class Reader:
         raw_name, count = raw_name or "", count or 0
         if role in _SAYS_NOTHING:
             return None
-        if toolkit.corrects_roles and place.parent:
-            role = toolkit.true_role(role, place.parent.role)
+        if toolkit.has_wrong_roles and place.parent:
+            role, bits = toolkit.corrected(role, bits, (e.role for e in place.parent.lineage()))
         if rect and not rect.area and not (place.in_page or wanted_anyway):
             may_be_new = toolkit.new_widgets_are_flat and self._layout_lags
             if toolkit.flat_nodes_hide_children and (self._in_view_only or not may_be_new):

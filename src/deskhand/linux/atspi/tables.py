@@ -14,6 +14,7 @@ from deskhand.tree.node import Extent, Node
 # Closer together than any readable row is high, or column wide.
 _PROBE_STEP = 11
 _MOST_COLUMNS = 60
+_TALLEST_HEADER = 60
 _ROW_STATES = {"selected", "focused", "expanded", "collapsed", "disabled"}
 
 
@@ -92,12 +93,16 @@ async def _rows_in_view(table: Handle, view: Rect, row_count: int) -> range:
 
 async def _headers(table: Node, column_count: int) -> list[Node]:
     handle: Handle = table.handle
-    answers = await handle.ref.ask_all(
-        *map(calls.column_header, range(min(column_count, _MOST_COLUMNS)))
-    )
-    paths = [(each[1], handle) for each in answers if each and each[1] != calls.NULL_PATH]
-    view, above = table.bounds, handle.ref.peer.toolkit.header_height
-    cells = await _cells(paths, view and view._replace(y=view.y - above, height=view.height + above))
+    view, columns = table.bounds, range(min(column_count, _MOST_COLUMNS))
+    batches: list[Sequence[int]] = [columns]
+    if handle.ref.peer.toolkit.has_detached_headers:
+        view = view and view._replace(y=view.y - _TALLEST_HEADER, height=_TALLEST_HEADER)
+        batches = [[column] for column in columns]
+    cells = []
+    for batch in batches:
+        answers = await handle.ref.ask_all(*map(calls.column_header, batch))
+        paths = [(each[1], handle) for each in answers if each and each[1] != calls.NULL_PATH]
+        cells += await _cells(paths, view)
     headers = [cell for cell in cells if cell.name and cell.bounds]
     for header in headers:
         header.role, header.states = "header", set()

@@ -43,7 +43,10 @@ async def load_number(node: Node) -> None:
         if not any(character.isalpha() for character in node.hint):
             node.hint = ""  # GTK describes a slider by its number.
         if low is not None and high is not None and low < high:
-            node.note = f"{low:.10g} to {high:.10g}"
+            node.note, node.limits = f"{low:.10g} to {high:.10g}", (low, high)
+    if node.role == "spinbox" and not node.limits and node.handle.ref.peer.toolkit.spins_dates:
+        await load_text(node, in_view_only=False)
+        node.role = "spinbox" if (node.value or "").isdecimal() else "date"
 
 
 async def load_choice(node: Node) -> None:

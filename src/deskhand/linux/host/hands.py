@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,6 +36,7 @@ _NOTCHES_AT_ONCE = 30
 _MOST_ERASED = 1000
 _DRAG_MOVES = 10
 _DROP_MOVES = (1, 0, 1, 0, 1, 0)
+_HOLD_SECONDS = 0.5
 _DROP_SECONDS = 0.05
 
 
@@ -145,6 +146,21 @@ class BackgroundHands(KeyHands):
                 self._pointer.release(BUTTONS["left"])
             # The app looks for the window under the drop only now.
             await asyncio.wait([asyncio.ensure_future(self._target.taken())], timeout=0.2)
+
+    async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
+        """For a moment at most, since the person's pointer waits for it."""
+        await self.pause_after_click(point)
+        await self._target.taken()
+        async with self._reaching([point], at_once=False):
+            self._press(BUTTONS["left"])
+            try:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_HOLD_SECONDS):
+                        await self._target.taken()
+                        await meanwhile()
+            finally:
+                self._pointer.release(BUTTONS["left"])
+        self._last_click.note(point)
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         for sent in range(0, notches, _NOTCHES_AT_ONCE):

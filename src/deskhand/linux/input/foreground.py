@@ -221,6 +221,17 @@ class ForegroundHands(KeyHands):
         finally:
             self._pointer.release(BUTTONS["left"])
 
+    async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
+        await self.pause_after_click(point)
+        await self.hover(point)
+        self._pointer.press(BUTTONS["left"])
+        try:
+            await self._target.taken()
+            await meanwhile()
+        finally:
+            self._pointer.release(BUTTONS["left"])
+        self._last_click.note(point)
+
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         await self.hover(point)
         for sent in range(0, notches, _NOTCHES_AT_ONCE):

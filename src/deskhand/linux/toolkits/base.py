@@ -143,11 +143,15 @@ class Toolkit:
 
     # What nodes say
 
-    corrects_roles: bool = False
-    """Whether `true_role` is worth calling. It is asked for every node."""
+    has_wrong_roles: bool = False
+    """Whether `corrected` is worth calling. It is asked for every node."""
 
-    def true_role(self, role: int, parent_role: int) -> int:
-        return role
+    def corrected(self, role: int, bits: int, holders: Iterator[int]) -> tuple[int, int]:
+        """The role and the state that others would give. `holders` are roles, innermost first."""
+        return role, bits
+
+    spins_dates: bool = False
+    """A spin box with no range is an editor of a date or a time, which it holds as one text."""
 
     remade_children: tuple[int, ...] = ()
     """Roles whose children are new objects each time, and so are known by their place."""
@@ -156,8 +160,8 @@ class Toolkit:
         """For a table, a tree or a list, which is then read by rows."""
         return bool(bits & State.MANAGES_DESCENDANTS)
 
-    header_height: int = 0
-    """How far a table's headers may lie above the table itself."""
+    has_detached_headers: bool = False
+    """A table's headers lie above it, and only the last that was asked for has its own name."""
 
     has_bulk_cache: bool = False
     """Its `Cache.GetItems` is true, and quicker than asking each node."""
@@ -224,6 +228,16 @@ class Toolkit:
 
     sets_text: Literal["whole", "delete and insert", "never"] = "whole"
     """How a field's text can be replaced so that the app's own handlers run."""
+
+    def can_set(self, text: str) -> bool:
+        """Whether it arrives unchanged."""
+        return True
+
+    sets_numbers: bool = True
+    """Or else a slider or a spin box takes only keys."""
+
+    sliders_need_pointer: bool = False
+    """A slider tells its app that it was moved only while the pointer holds it."""
 
     line_edits_need_keys: bool = False
     """A one-line field tells its app of an edit only when keys made it."""

@@ -25,6 +25,10 @@ class Qt(Toolkit):
 
     toggling_cells_are_checkboxes = False
     combo_choice = "name"
+    spins_dates = True
+
+    # A new value sends `valueChanged`, but players seek on `sliderMoved` or `sliderReleased`.
+    sliders_need_pointer = True
 
     # Setting the text whole skips `textEdited`, and marks a document as unmodified.
     sets_text = "delete and insert"

@@ -1,5 +1,6 @@
 """What a Wayland session does not let us do, and the words for it."""
 
+from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from deskhand.backend.keys import Chord
@@ -69,6 +70,9 @@ class NoHands:
         raise self._refusal("pointer or wheel", 'query and scope "all" read what is out of view')
 
     async def drag(self, start: Point, end: Point) -> None:
+        raise self._refusal("pointer")
+
+    async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
         raise self._refusal("pointer")
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:

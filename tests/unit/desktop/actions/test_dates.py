@@ -1,6 +1,6 @@
 import pytest
 
-from deskhand.desktop.actions.dates import parse, text_for, units_of
+from deskhand.desktop.actions.dates import parse, text_for, units_of, written_like
 from deskhand.tree.node import Node
 
 YEAR = 275760
@@ -54,3 +54,24 @@ def test_a_moment_is_split_over_parts_that_have_no_names(layout, text, expected)
 @pytest.mark.parametrize("text", ["24:00", "13:00 PM", "2026-02-30", "31.01.2026", "2025-W53"])
 def test_what_is_no_iso_day_or_time_is_refused(text):
     assert parse(text) is None
+
+
+@pytest.mark.parametrize(
+    ("shown", "text", "written"),
+    [
+        ("00H:00m:36s", "1:02:03", "01H:02m:03s"),
+        ("12/25/20 3:04 am", "2027-03-04 00:30", "03/04/27 12:30 am"),
+        ("25.12.2020", "2027-03-04", "04.03.2027"),
+        ("2020年1月2日", "2027-03-04", "2027年3月4日"),
+        ("January 2, 2020", "2027-03-04", "March 4, 2027"),
+        ("2 Mär 2020", "2027-03-04", None),
+        ("午後 3:04", "03:04", None),
+        ("03:04", "01:02:03", None),
+        ("25.12.2020", "12:30", None),
+        ("25.12.2020 03:04", "2027-03-04", None),
+        ("25.12.2020 03:04", "12:30", None),
+    ],
+)
+def test_a_moment_is_written_in_the_form_of_an_editors_text(shown, text, written):
+    for day_first in (True, False):
+        assert written_like(shown, parse(text), day_first) == written
