@@ -43,6 +43,9 @@ def test_a_tk_app_is_read_and_clicked(desktop):
     assert reply.count("</pixelText>") == 1
     desktop.do("click", **recognised(reply)["Hold"])
     eventually(lambda: desktop.journal("tk-order") == [{"pressed": "Hold"}])
+    assert {"File", "Edit", "View", "Go", "Parcel tools", "Help"} <= set(recognised(reply))
+    desktop.do("click", **recognised(reply)["Go"])
+    eventually(lambda: desktop.state("tk-order").get("menu") == "Go")
     assert "onnxruntime" not in str(desktop.process().memory_maps())
 
 

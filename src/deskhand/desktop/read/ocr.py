@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from importlib.util import find_spec
 
 from deskhand.desktop.context import Context
@@ -20,6 +22,9 @@ from deskhand.tree.node import PRESSABLE, Node
 
 # A button's icon is read as a few characters.
 _LONGEST_ICON = 3
+_HEADINGS = 40
+_LOOK_ALIKES = str.maketrans("i1o", "ll0")
+_NAMED_BY_DESCRIPTION = ("window", "document", "canvas", "image")
 _HOW_TO_INSTALL = (
     "Text in the pixels was not read: that needs Deskhand's ocr extra. The person can install it "
     "in Deskhand's folder, with `scripts/setup --ocr` or `pip install '.[ocr]'`."
@@ -63,7 +68,7 @@ async def _recognised(context: Context, before: Snapshot) -> tuple[Snapshot, Par
     lines = [
         f"text {quote(masker.recognised(text))} x={box.centre.x} y={box.centre.y}"
         for text, box in found
-        if not _is_told(text, box.moved(origin.x, origin.y), nodes)
+        if not is_told(text, box.moved(origin.x, origin.y), nodes)
     ]
     if not lines:
         return snapshot, "The pixels show no other text."
@@ -100,17 +105,36 @@ async def _recognise(png: bytes, hidden: set[Rect]) -> list[tuple[str, Rect]]:
     return [(text, Rect(*box)) for text, box in json.loads(output)]
 
 
-def _is_told(text: str, box: Rect, nodes: list[Node]) -> bool:
+def is_told(text: str, box: Rect, nodes: list[Node]) -> bool:
     """By place too: a drawn "OK" is not the OK button elsewhere in the window."""
     there = [node for node in nodes if node.bounds and node.bounds.overlap(box)]
     if len(text) <= _LONGEST_ICON and any(node.role in PRESSABLE and node.name for node in there):
         return True
-    told = fold(" ".join(part for node in there for part in _texts(node)))
-    return all(word in told for word in fold(text).split())
+    if any(node.role == "sheet" and _is_heading(text, box, node) for node in nodes):
+        return True
+    told = _letters(" ".join(part for node in there for part in _texts(node)))
+    return all(_letters(word) in told for word in re.split(r"\s+|\.{2,}|…", text))
 
 
-def _texts(node: Node) -> list[str]:
-    if node.role in ("window", "document", "canvas", "image"):
-        return []  # Their names describe them, and are not what they draw.
-    unplaced = (child.name for child in node.children if not child.bounds)
-    return [node.name, node.value or "", node.hint, *(node.cells or {}).values(), *unplaced]
+def _is_heading(text: str, box: Rect, sheet: Node) -> bool:
+    """Column letters lie just above a sheet, and row numbers just to its left."""
+    if not (view := sheet.bounds):
+        return False
+    x, y = box.centre
+    if view.y - _HEADINGS <= y < view.y and view.x <= x < view.right:
+        return all(word.isalpha() and len(word) <= _LONGEST_ICON for word in text.split())
+    return view.x - _HEADINGS <= x < view.x and view.y <= y < view.bottom and text.isdigit()
+
+
+def _letters(text: str) -> str:
+    """Recognition loses spaces and signs, and mixes up what looks alike."""
+    return "".join(filter(str.isalnum, fold(text))).translate(_LOOK_ALIKES).replace("rn", "m")
+
+
+def _texts(node: Node) -> Iterator[str]:
+    """With those of the parts that have no place of their own, such as a sheet's rows."""
+    if node.role not in _NAMED_BY_DESCRIPTION:
+        yield from (node.name, node.value or "", node.hint, *(node.cells or {}).values())
+    if node.role != "window":
+        for child in node.children:
+            yield from () if child.bounds or "unopened" in child.states else _texts(child)

@@ -5,6 +5,7 @@ are the rectangles to paint over first, as x,y,width,height.
 """
 
 import io
+import itertools
 import json
 import os
 import sys
@@ -12,12 +13,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy
 from PIL import Image
 
 from deskhand.tree.geometry import Rect
 
-# In heights of the line. A space is about a third of that.
-_GAP_BETWEEN_LABELS = 0.8
+# In widths of the line's letters. Spaces measured 0.6 to 1.1, or up to 1.6 in a font of fixed
+# width, and the gaps in menu bars 1.8 or more.
+_WIDEST_SPACE = 1.35
+_WIDEST_FIXED_SPACE = 1.75
+_FIXED_WIDTH_SLACK = 0.7
+_CONTRAST = 40
 
 
 def recognise(picture: Image.Image) -> Iterator[tuple[str, Rect]]:
@@ -42,18 +48,49 @@ def recognise(picture: Image.Image) -> Iterator[tuple[str, Rect]]:
     if isinstance(found, RapidOCROutput) and found.txts:
         lines: Any = found.word_results
         for text, words in zip(found.txts, lines, strict=True):
-            yield from _labels(text, [(word, _around(corners)) for word, _, corners in words])
+            yield from labels(text, [(word, _around(box)) for word, _, box in words], picture)
 
 
-def _labels(line: str, words: list[tuple[str, Rect]]) -> Iterator[tuple[str, Rect]]:
+def labels(
+    line: str, words: list[tuple[str, Rect]], picture: Image.Image
+) -> Iterator[tuple[str, Rect]]:
     """Buttons and menus side by side come as one line, and each needs a point of its own."""
+    inked = _as_inked(words, picture)
+    letter = sum(box.width for box in inked) / sum(len(word) for word, _ in words)
+    is_fixed = all(
+        abs(box.width - len(word) * letter) < _FIXED_WIDTH_SLACK * letter
+        for (word, _), box in zip(words, inked, strict=True)
+    )
+    widest_space = letter * (_WIDEST_FIXED_SPACE if is_fixed else _WIDEST_SPACE)
     start = end = 0
-    first = words[0][1]
-    for (word, box), following in zip(words, [*words[1:], None], strict=True):
+    first = inked[0]
+    for (word, _), box, following in zip(words, inked, [*inked[1:], None], strict=True):
         end = line.find(word, end) + len(word)
-        if not following or following[1].x - box.right > _GAP_BETWEEN_LABELS * box.height:
+        if not following or following.x - box.right > widest_space:
             yield line[start:end].strip(), first._replace(width=box.right - first.x)
-            start, first = end, following[1] if following else box
+            start, first = end, following or box
+
+
+def _as_inked(words: list[tuple[str, Rect]], picture: Image.Image) -> list[Rect]:
+    """The engine's boxes are too rough to tell a space from the gap between two menus."""
+    boxes = [box for _, box in words]
+    top, bottom = min(box.y for box in boxes), max(box.bottom for box in boxes)
+    strip = numpy.asarray(picture.crop((0, top, picture.width, bottom)).convert("L"), dtype=int)
+    share = (abs(numpy.diff(strip, axis=1)) > _CONTRAST).mean(axis=0)
+    # An edge that runs through the whole line is a border.
+    edges = (numpy.flatnonzero((share > 0) & (share < 1)) + 1).tolist()
+    inside = [x for x in edges if boxes[0].x <= x <= boxes[-1].right] or [boxes[0].x]
+    ends = [inside[0]]
+    for one, other in itertools.pairwise(boxes):
+        between = [x for x in edges if one.centre.x <= x <= other.centre.x]
+        gaps = itertools.pairwise([one.centre.x, *between, other.centre.x])
+        widest = max(gaps, key=lambda gap: gap[1] - gap[0])
+        # Over a photograph there are edges everywhere.
+        is_far = other.x - one.right > max(one.height, widest[1] - widest[0])
+        ends += (one.right, other.x) if is_far else widest
+    ends.append(inside[-1])
+    spans = zip(boxes, ends[::2], ends[1::2], strict=True)
+    return [box._replace(x=left, width=max(right - left, 1)) for box, left, right in spans]
 
 
 def _around(corners: list[list[float]]) -> Rect:
