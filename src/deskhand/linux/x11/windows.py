@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import xcffib.res
+import xcffib.shape
 from xcffib import xproto
 
 from deskhand.linux.top_levels import Popup, TopLevel
@@ -160,11 +161,19 @@ def popups(display: Display, window: int) -> list[Popup]:
                 kinds = display.numbers(number, "_NET_WM_WINDOW_TYPE")
                 tooltip = display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP") in kinds
                 menu = any(display.atom(f"_NET_WM_WINDOW_TYPE_{m}") in kinds for m in _MENUS)
+                # GTK 4 calls its tooltips menus too.
+                if menu and _takes_no_clicks(display, number):
+                    tooltip, menu = True, False
                 bounds = bounds_of(display, number)
                 # Toolkits park tiny windows off screen to hold their grabs.
                 if bounds.overlap(screen(display)) and bounds.area > 1:
                     found.append(Popup(number, bounds, tooltip, menu))
     return found
+
+
+def _takes_no_clicks(display: Display, number: int) -> bool:
+    shape = display.connection(xcffib.shape.key)
+    return not shape.GetRectangles(number, xcffib.shape.SK.Input).reply().rectangles
 
 
 def _describe(display: Display, number: int, workspace: int) -> TopLevel | None:
