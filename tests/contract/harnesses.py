@@ -10,7 +10,6 @@ A harness is an async context manager that takes a Deskhand home and yields an o
 - `end(window)`: ends the window's app at once, and forgets its state.
 """
 
-import os
 import tempfile
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from functools import partial
@@ -23,7 +22,6 @@ from support.fake.backend import FakeBackend
 from support.homes import FIXTURE_APPS
 from support.person import PersonsSession
 from support.sway import SwaySession
-from xdg.BaseDirectory import xdg_data_dirs
 
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.linux.daemon.backends import backend_for
@@ -140,14 +138,11 @@ async def _linux_backend(name):
         session = HostSession(paths, children)
     else:
         session = PrivateSession(paths, short_runtime_path(paths), children)
-    # That library read the variable when it was imported.
-    xdg_data_dirs.insert(0, os.environ["XDG_DATA_HOME"])
     try:
         session.finish_starting()
         async with backend_for(session) as backend:
             yield backend, session
     finally:
-        del xdg_data_dirs[0]
         ask_to_end(children.pids)
 
 

@@ -26,6 +26,7 @@ from deskhand.cli.checks.private_desktop import PrivateTrial
 from deskhand.config.settings import load_settings
 from deskhand.environments import local
 from deskhand.ipc import protocol
+from deskhand.linux.apps import browsers
 from deskhand.platforms import current_platform
 
 DOCTOR = current_platform().doctor()
@@ -109,8 +110,10 @@ def test_a_desktop_that_cannot_be_confined_is_tried_all_the_same(monkeypatch, tm
     assert PrivateTrial("main", DOCTOR).start() == "started a scratch desktop"
 
 
-def test_missing_apps_are_named_with_their_packages(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_DATA_DIRS", str(tmp_path))
+def test_missing_apps_are_named_with_their_packages(deskhand_home):
+    entries = deskhand_home / "data/applications"
+    for name in ("org.gnome.Calculator", *browsers.CHROMIUMS, *browsers.FIREFOXES):
+        (entries / f"{name}.desktop").write_text("[Desktop Entry]\nHidden=true\n")
 
     report = deskhand("doctor", status=1)
 
@@ -129,7 +132,10 @@ def test_input_that_has_the_wrong_effect_fails():
     trial = PrivateTrial("main", DOCTOR)
     trial.read()
     local.call_once("main", "perform", {"action": "type", "text": "420+"})
-    assert "does not show 42" in failure_of(trial.give_input)
+    failure = failure_of(trial.give_input)
+    assert "does not show 42" in failure
+    assert "the click went wrong. Fix: Upgrade Deskhand" in failure
+    assert "xkb-data" not in failure
 
 
 def test_a_fault_of_deskhands_own_is_not_blamed_on_a_package(monkeypatch):

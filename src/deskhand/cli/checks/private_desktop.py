@@ -21,6 +21,7 @@ from deskhand.reply import Reply
 from deskhand.text import escape
 
 _LOG_LINES = 8
+_OUR_FAULT = "Upgrade Deskhand. If that does not help, report this output as a bug."
 
 
 class PrivateTrial:
@@ -57,16 +58,22 @@ class PrivateTrial:
         return "read the calculator's buttons"
 
     def give_input(self) -> str:
-        fix = self._doctor.fix("input")
-        self._call("perform", fix, action="click", elementID=self._six)
-        self._call("perform", fix, action="type", text="*7\n")
-        self._call("wait", fix, until="42")
+        self._call("perform", _OUR_FAULT, action="click", elementID=self._six)
+        if self._keys_give("*7", "42"):
+            return "clicked 6, typed *7 and read 42"
+        problem = "The calculator does not show 42 after a click on 6 and keys *7."
+        fix = self._doctor.fix("keys")
+        self._call("perform", fix, shortcut="escape")
+        if self._keys_give("9*9", "81"):
+            raise CheckFailed(f"{problem} Keys alone work, so the click went wrong.", _OUR_FAULT)
+        raise CheckFailed(f"{problem} Keys alone do not work either.", fix)
+
+    def _keys_give(self, keys: str, result: str) -> bool:
+        fix = self._doctor.fix("keys")
+        self._call("perform", fix, action="type", text=f"{keys}\n")
+        self._call("wait", fix, until=result)
         shown = self._call("read_screen_ax", fix).elements
-        if not any((each.role, each.value) == ("entry", "42") for each in shown):
-            raise CheckFailed(
-                "The calculator does not show 42 after a click on 6 and keys *7.", fix
-            )
-        return "clicked 6, typed *7 and read 42"
+        return any((each.role, each.value) == ("entry", result) for each in shown)
 
     def capture(self) -> str:
         fix = self._doctor.fix("capture")
@@ -100,8 +107,7 @@ class PrivateTrial:
                     f"Take it out of DESKHAND_BLOCKED_APPS and blocked_apps in {config_file()}.",
                 ) from None
             if isinstance(error, InternalError):
-                advice = "Upgrade Deskhand. If that does not help, report this output as a bug."
-                raise CheckFailed(self._with_log(error.message), advice) from None
+                raise CheckFailed(self._with_log(error.message), _OUR_FAULT) from None
             is_absent = error.code is Code.APP_NOT_FOUND
             raise CheckFailed(error.message, fix_if_absent if is_absent else fix) from None
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
-from xdg.BaseDirectory import xdg_data_dirs
 from xdg.DesktopEntry import DesktopEntry
 from xdg.Exceptions import Error as XdgError
 
 from deskhand.backend.types import App, last_part
 from deskhand.errors import Code, ToolError
+from deskhand.linux.data_folders import data_folders
 from deskhand.text import brief, fold
 
 _FIELD_CODE = re.compile(r"%[a-zA-Z]")
@@ -46,7 +46,7 @@ class InstalledApps:
 
     def entries(self) -> dict[str, AppEntry]:
         """By ID. Apps installed meanwhile are noticed."""
-        folders = [Path(base, "applications") for base in xdg_data_dirs]
+        folders = [base / "applications" for base in data_folders()]
         stamp = [(folder, folder.stat().st_mtime) for folder in folders if folder.is_dir()]
         if stamp != self._stamp:
             files = {

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import DesktopPaths, config_folder, guidance_folder, own_folders
 from deskhand.linux import locales
+from deskhand.linux.data_folders import data_folders
 
 RUNTIME = Path("/run/deskhand")
 
@@ -101,10 +102,7 @@ def _python() -> Iterator[Path]:
 
 
 def _app_entries() -> Iterator[Path]:
-    own = os.environ.get("XDG_DATA_HOME") or str(Path.home() / ".local/share")
-    for folder in map(Path, (own, *os.environ.get("XDG_DATA_DIRS", "").split(":"))):
-        if folder.is_absolute():
-            yield folder / "applications"
+    return (folder / "applications" for folder in data_folders())
 
 
 def _secrets_in(folder: Path, depth: int) -> Iterator[Path]:

@@ -28,7 +28,7 @@ class LinuxDoctor:
                 return how_to_install("gnome-calculator")
             case "read":
                 return how_to_install("gnome-calculator", "at-spi2-core", again=True)
-            case "input":
+            case "keys":
                 return how_to_install("xkb-data", "x11-xkb-utils", "openbox", again=True)
             case "capture":
                 return how_to_install(SERVERS["Xvnc"], again=True)

@@ -5,8 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from xdg.BaseDirectory import xdg_data_dirs
-
+from deskhand.linux.data_folders import data_folders
 from deskhand.linux.private.session import SERVERS
 
 _PROGRAMS = SERVERS | {"xkbcomp": "x11-xkb-utils"}
@@ -24,7 +23,7 @@ def missing(with_servers: bool) -> dict[str, str]:
     programs = _PROGRAMS if with_servers else {}
     found = {name: package for name, package in programs.items() if not shutil.which(name)}
     for name, package in _DATA_FILES.items():
-        if not any(Path(folder, name).exists() for folder in (*xdg_data_dirs, "/usr/share")):
+        if not any((folder / name).exists() for folder in data_folders()):
             found[Path(name).name] = package
     for name, package in _LIBRARIES.items():
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.errors import DesktopDown
+from deskhand.linux.data_folders import shared_data_path
 from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
 from deskhand.linux.process.children import Children
 
@@ -55,4 +56,4 @@ def session_environment() -> dict[str, str]:
         )
     runtime = environment.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
     environment.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={runtime}/bus")
-    return environment
+    return environment | {"XDG_DATA_DIRS": shared_data_path()}

@@ -13,6 +13,7 @@ from pathlib import Path
 from deskhand.config.paths import DesktopPaths
 from deskhand.errors import DesktopDown
 from deskhand.linux import locales
+from deskhand.linux.data_folders import shared_data_path
 from deskhand.linux.private.home import SKELETON
 from deskhand.linux.private.libreoffice_recovery import forget_empty_recoveries
 from deskhand.linux.process.children import Children, ask_to_end
@@ -26,7 +27,6 @@ SERVERS = {
     "openbox": "openbox",
 }
 
-_SYSTEM_DATA = ("/usr/local/share", "/usr/share")
 # Each toolkit has its own switch.
 ACCESSIBILITY_VARIABLES = {
     "ACCESSIBILITY_ENABLED": "1",
@@ -105,12 +105,9 @@ class PrivateSession:
         ask_to_end(self._children.pids - {server.pid for server in self._servers.values()})
 
     def _clean_environment(self) -> dict[str, str]:
-        kept = ("PATH", "TZ", "XDG_DATA_DIRS")
+        kept = ("PATH", "TZ")
         environment = {name: os.environ[name] for name in kept if name in os.environ}
         environment |= locales.utf8_variables()
-        # Some tools set this without the system's folders, where the buses find their services.
-        data_folders = (*environment.get("XDG_DATA_DIRS", "").split(":"), *_SYSTEM_DATA)
-        environment["XDG_DATA_DIRS"] = ":".join(filter(None, dict.fromkeys(data_folders)))
         # A container's user may have no account.
         with suppress(KeyError):
             account = pwd.getpwuid(os.getuid())
@@ -125,6 +122,7 @@ class PrivateSession:
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self._runtime / 'bus'}",
             "XDG_RUNTIME_DIR": str(self._runtime),
             "XAUTHORITY": str(self._runtime / "Xauthority"),
+            "XDG_DATA_DIRS": shared_data_path(),
             # Defaults that suit an agent, below whatever the home folder says.
             "XDG_CONFIG_DIRS": f"{SKELETON / 'config'}:/etc/xdg",
         }
