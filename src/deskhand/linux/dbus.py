@@ -33,10 +33,6 @@ class BusCall(NamedTuple):
     body: Sequence[object] = ()
 
 
-Requests = tuple[tuple[str, BusCall], ...]
-"""Each call after its object's path."""
-
-
 def get_property(interface: str, name: str) -> BusCall:
     return BusCall("org.freedesktop.DBus.Properties", "Get", "ss", (interface, name))
 

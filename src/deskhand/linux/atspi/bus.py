@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from dbus_fast import Message
 
 from deskhand.errors import Unavailable
-from deskhand.linux.atspi import prefetch, status
+from deskhand.linux.atspi import status
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.dbus import BusCall, BusConnection, Gone
 from deskhand.linux.toolkits import registry
@@ -42,17 +42,12 @@ class Peer:
     """Is given the path of whatever was added or shown, or got new text."""
 
     bulk_cache_size: int = 0
-    last_read: tuple[str, prefetch.Questions] | None = None
-    """A window's path, and what it was asked."""
+    last_read: tuple[object, dict["Ref", Any]] = field(default_factory=lambda: (None, {}))
+    """Which window, and what `prefetch.py` has noted on each of its objects."""
 
     @property
     def root(self) -> "Ref":
         return Ref(self, calls.ROOT_PATH)
-
-    def questions_for(self, window_path: str) -> prefetch.Questions:
-        if not self.last_read or self.last_read[0] != window_path:
-            self.last_read = window_path, []
-        return self.last_read[1]
 
     def note_showing(self, path: str, is_showing: bool) -> None:
         if not is_showing:
@@ -68,7 +63,7 @@ class Peer:
             self.on_new_content(path)
 
     def ask_each(self, requests: Iterable[tuple[str, BusCall]]) -> asyncio.Future[list[Any]]:
-        return prefetch.ask(self.connection, self.destination, tuple(requests))
+        return self.connection.ask_all(self.destination, tuple(requests))
 
     async def ask_apart(self, requests: list[tuple[str, BusCall]]) -> list[Any]:
         """On a line of its own, if the app has a socket: see `button_actions_can_hang`."""

@@ -3,17 +3,19 @@
 import asyncio
 import itertools
 from collections.abc import Awaitable, Callable, Hashable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
 from deskhand.backend.types import Alert, Direction, ReadScope, Window
 from deskhand.linux import forbidden_input
-from deskhand.linux.atspi import alerts, frames, prefetch, sheets, tables, values
+from deskhand.linux.atspi import alerts, frames, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.normalise import DRAWN_BY_HAND
+from deskhand.linux.atspi.prefetch import Prefetch
 from deskhand.linux.atspi.reader import Reader
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import Transform, rect_from
@@ -52,8 +54,13 @@ class WindowElements:
         self._popups, self._settle, self._routes, self._expect_windows = surroundings
 
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
+        is_usual = scope is ReadScope.VIEW and not root
+        with closing(Prefetch(self._frame, self._window if is_usual else None)) as prefetch:
+            return await self._read(scope, root, prefetch)
+
+    async def _read(self, scope: ReadScope, root: Handle | None, prefetch: Prefetch) -> Node | None:
         popups = [popup.bounds for popup in self._popups() if not popup.tooltip]
-        reader = Reader(scope, popups, layout_lags=self.actions_only, graft=self._graft)
+        reader = Reader(scope, popups, prefetch, layout_lags=self.actions_only, graft=self._graft)
         for each in root.lineage() if root else ():
             if each.row is not None and each.parent:
                 return (await tables.read_rows(each.parent, [each.row]))[0]
@@ -62,12 +69,8 @@ class WindowElements:
                 root.parent, self._window.bounds, root.transform, root.in_page, root.in_popup
             )
             return await reader.read(root.ref, place)
-        questions = (
-            self._frame.peer.questions_for(self._frame.path) if scope is ReadScope.VIEW else []
-        )
-        with prefetch.asking_ahead(questions):
-            transform = await self._transform()
-            window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
+        transform = await self._transform()
+        window = await reader.read(self._frame, Place(None, self._window.bounds, transform))
         if window:
             window.role, window.name, window.hint = "window", "", ""
             if popups:

@@ -75,6 +75,8 @@ def finish(node: Node, bits: int) -> None:
             node.role = "text"
         elif _is_drawn_by_hand(node, bits):
             node.role, node.note = "canvas", DRAWN_BY_HAND
+    if node.role == "group" and node.children:
+        toolkit.finish_group(node, handle.role)
     if node.role == "toolbar":
         toolkit.finish_toolbar(node, handle.ref.peer.name)
     if node.role in ("group", "toolbar") and not toolkit.names_are_group_titles:

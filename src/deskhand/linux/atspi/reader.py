@@ -11,7 +11,6 @@ from deskhand.linux.atspi import (
     icons,
     long_lists,
     normalise,
-    prefetch,
     sheets,
     tables,
     undrawn,
@@ -20,6 +19,7 @@ from deskhand.linux.atspi import (
 from deskhand.linux.atspi.bounds import Place, is_speck
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.prefetch import Prefetch
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import rect_from
 from deskhand.linux.atspi_protocol.roles import Role, State, state_bits, state_words
@@ -53,11 +53,13 @@ class Reader:
         self,
         scope: ReadScope,
         popups: Sequence[Rect],
+        prefetch: Prefetch,
         layout_lags: bool = False,
         graft: Graft = lambda node, scope: None,
     ) -> None:
         """`layout_lags` if the window may be getting no frames, so new widgets have no place."""
         self._scope = scope
+        self._prefetch = prefetch
         self._graft = graft
         self._layout_lags = layout_lags
         self._in_view_only = scope is ReadScope.VIEW
@@ -81,13 +83,13 @@ class Reader:
         if ref in self._visited:
             return None
         self._visited.add(ref)
-        toolkit = ref.peer.toolkit
+        toolkit, ask_all = ref.peer.toolkit, self._prefetch.ask_all
         # Extents first: Firefox works out SHOWING only when it is asked for them.
         if known := self._cached.get(ref.path):
-            extents, state, placing = await ref.ask(calls.EXTENTS), known.state, []
+            state, (extents, *placing) = known.state, await ask_all(ref, calls.EXTENTS)
         else:
-            extents, state, *placing = await ref.ask_all(
-                calls.EXTENTS, calls.STATE, *toolkit.placing_calls
+            extents, state, *placing = await ask_all(
+                ref, calls.EXTENTS, calls.STATE, *toolkit.placing_calls
             )
         bits, transform = state_bits(state), place.transform
         if toolkit.may_change_transform(transform):
@@ -126,9 +128,11 @@ class Reader:
                 return side or "somewhere"
 
         role, raw_name, count = (
-            known[1:] if known else await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
+            known[1:] if known else await ask_all(ref, calls.ROLE, calls.NAME, calls.CHILD_COUNT)
         )
         raw_name, count = raw_name or "", count or 0
+        if not (known or place.in_page):
+            self._prefetch.note_role(ref, role)
         if role in _SAYS_NOTHING:
             return None
         if toolkit.has_wrong_roles and place.parent:
@@ -173,8 +177,7 @@ class Reader:
             is_empty = not count or (holder and not holder.hidden and not side)
             return None if is_flat and is_empty else side or "somewhere"
         if grafting := self._graft(node, self._scope):
-            with prefetch.suspended():
-                await grafting
+            await grafting
             return node
         await self._fill_in(node, bits, count, inner)
         normalise.finish(node, bits)
@@ -225,9 +228,8 @@ class Reader:
         is_table = handle.role in _TABLES and not handle.in_page
         if is_table and handle.ref.peer.toolkit.makes_cells_on_demand(handle.role, bits):
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
-            with prefetch.suspended():
-                load = sheets.load_sheet if is_sheet else tables.load_table
-                await load(node, self._in_view_only)
+            load = sheets.load_sheet if is_sheet else tables.load_table
+            await load(node, self._in_view_only)
             return
         if node.role in FIELDS or (node.role in CONTROLS and not node.name):
             await values.load_label(node)
@@ -333,7 +335,8 @@ class Reader:
                 zip(indexes, await ref.ask_all(*map(calls.child_at, indexes)), strict=True)
             )
         else:
-            answers = dict(enumerate(await ref.ask(calls.CHILDREN) or ()))
+            (listed,) = await self._prefetch.ask_all(ref, calls.CHILDREN)
+            answers = dict(enumerate(listed or ()))
         return {i: child for i, each in answers.items() if (child := await ref.peer.resolve(each))}
 
 

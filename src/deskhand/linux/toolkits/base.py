@@ -122,6 +122,9 @@ class Toolkit:
     placing_calls: tuple[BusCall, ...] = ()
     """Asked of each node along with its extents, for `transform_for`."""
 
+    only_compares_placing: bool = False
+    """All that counts is whether a node's extents in its window are those on the screen."""
+
     def may_change_transform(self, inherited: Transform) -> bool:
         """Whether `transform_for` is worth awaiting. It is asked for every node."""
         return False
@@ -211,6 +214,9 @@ class Toolkit:
 
     def finish_page_node(self, node: Node) -> None:
         """For each node of a web page, once its children have been read."""
+
+    def finish_group(self, group: Node, role: int) -> None:
+        """May make it a toolbar or a sidebar. Its children have been read."""
 
     def finish_toolbar(self, toolbar: Node, bus_name: str) -> None:
         """For each of the app's own toolbars, once its children have been read."""

@@ -13,6 +13,8 @@ from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 from deskhand.linux.toolkits.routes import IN_BACKGROUND
 from deskhand.tree.node import Node
 
+_FEWEST_IN_A_BAR = 5
+
 
 class LibreOffice(Toolkit):
     has_office_model = True
@@ -25,6 +27,7 @@ class LibreOffice(Toolkit):
     defunct_may_show = True
 
     placing_calls = (calls.WINDOW_EXTENTS,)
+    only_compares_placing = True
     sets_text = "never"
     name_box_shortcut: Chord = Chord("f5", ("ctrl", "shift"))
 
@@ -76,8 +79,22 @@ class LibreOffice(Toolkit):
             node.states.discard("checked")
         return True
 
+    def finish_group(self, group: Node, role: int) -> None:
+        if role == Role.FILLER and len(group.children) >= _FEWEST_IN_A_BAR:
+            # The buttons beside Calc's tabs.
+            group.role = "toolbar" if all(e.role == "button" for e in group.children) else "group"
+        elif role == Role.SPLIT_PANE and any(map(_is_bar_of_decks, group.walk())):
+            texts = (each.name for each in group.walk() if each.role == "text")
+            group.role, group.name = "sidebar", next(texts, "")
+
     def finish_toolbar(self, toolbar: Node, bus_name: str) -> None:
         """It makes its sidebar's buttons anew at every edit, each alone in a toolbar."""
         controls = [each for each in toolbar.walk() if each.actionable]
         if len(controls) == 1:
             controls[0].key = (bus_name, toolbar.name)
+
+
+def _is_bar_of_decks(node: Node) -> bool:
+    """Each of the sidebar's tabs is a toolbar of its own."""
+    tabs = [each.bounds for each in node.children if each.role == "toolbar" and each.bounds]
+    return len(tabs) > 2 and len({each.x for each in tabs}) == 1
