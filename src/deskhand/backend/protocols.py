@@ -6,7 +6,17 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import Alert, App, Direction, Handle, Picture, ReadScope, Typing, Window
+from deskhand.backend.types import (
+    Alert,
+    App,
+    CellsFilled,
+    Direction,
+    Handle,
+    Picture,
+    ReadScope,
+    Typing,
+    Window,
+)
 from deskhand.tree.cells import Block, Cell
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
@@ -73,10 +83,27 @@ class Controls(Protocol):
 
     def why_empty(self) -> str: ...
 
-    async def sheet_size(self, sheet: Handle) -> Block: ...
+    async def sheet_size(self, sheet: Handle, within: Block | None = None) -> Block | None:
+        """The cells that may hold something."""
 
-    async def select_cells(self, block: Block, hands: Hands, look_until: LookUntil) -> None:
+    async def rows_at_once(self, sheet: Handle, block: Block) -> int:
+        """How many of its first rows one `read_rows` should take."""
+
+    async def cell_in_view(self, sheet: Handle, cell: Cell) -> Node | None:
+        """With its bounds, and without its text."""
+
+    async def select_cells(
+        self, sheet: Node, block: Block, hands: Hands, look_until: LookUntil
+    ) -> None:
         """And gives the sheet the keyboard. Raises NOT_DELIVERED."""
+
+    async def fill_cells(
+        self, sheet: Handle, block: Block, rows: list[list[str]]
+    ) -> CellsFilled | None:
+        """`rows` has the block's shape, or is one text for all its cells. None: use the hands."""
+
+    async def type_in_cells(self, text: str) -> CellsFilled | None:
+        """From the active cell on, with nothing completed or corrected. None: use the hands."""
 
     async def is_loading(self, root: Node) -> bool: ...
 
@@ -130,8 +157,11 @@ class Elements(Controls, Protocol):
     async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
         """`columns` is for spreadsheets, which leave their empty rows out."""
 
+    async def find_sheet(self, shown: Node, block: Block) -> Node:
+        """The block's, with a note that bears on it and no rows. It has bounds if it shows."""
+
     async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
-        """Its formula is the hint, cut short if there is a note. It has bounds only in view."""
+        """Its formula is the hint, cut short if something is unread. Its notes are children."""
 
     async def page_address(self, root: Node) -> str | None:
         """None if the window shows no web page."""

@@ -1,13 +1,14 @@
 """The things that a backend speaks of. Every coordinate here is a screen pixel."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
 from deskhand.errors import Code, ToolError
 from deskhand.text import fold
+from deskhand.tree.cells import Cell
 from deskhand.tree.geometry import Rect
 
 Handle = Any
@@ -82,6 +83,24 @@ class Alert(NamedTuple):
     """When it appeared, by `time.monotonic`. The same each time that it is reported."""
 
     page_title: str = ""
+
+
+class CellsFilled(NamedTuple):
+    """The cells of which there is something to tell."""
+
+    rejected: Sequence[Cell] = ()
+    """By their rules, so that no cell was changed."""
+
+    errors: Sequence[Cell] = ()
+    made_numbers: Sequence[Cell] = ()
+    """And lost a part of the text by it, as 007 does."""
+
+    left_as_text: Sequence[Cell] = ()
+    """Though they look like numbers, dates or formulas."""
+
+    against_rule: Sequence[Cell] = ()
+    unchecked: Sequence[Cell] = ()
+    hidden: Sequence[Cell] = ()
 
 
 class ReadScope(Enum):

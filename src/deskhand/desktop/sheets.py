@@ -4,9 +4,7 @@ from deskhand.desktop.action import Place
 from deskhand.desktop.context import Context
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
-from deskhand.tree.cells import Block, parse_block
-
-_ROWS, _COLUMNS = 2**20, 2**14
+from deskhand.tree.cells import COLUMNS, ROWS, Block, parse_block
 
 
 def block_named(context: Context, snapshot: Snapshot, place: Place | None) -> Block | None:
@@ -15,7 +13,7 @@ def block_named(context: Context, snapshot: Snapshot, place: Place | None) -> Bl
         return None
     if block := parse_block(place):
         snapshot.sheet(place)
-        if block.rows.stop > _ROWS or block.columns.stop > _COLUMNS:
+        if block.rows.stop > ROWS or block.columns.stop > COLUMNS:
             raise ToolError(
                 Code.INVALID_ARGUMENT, f"{block} reaches past a sheet's last cell, XFD1048576."
             )

@@ -7,6 +7,7 @@ from deskhand.backend.types import Window
 from deskhand.desktop.policy.guard import GuardedTree
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
+from deskhand.tree.cells import Block
 from deskhand.tree.node import Node
 from deskhand.tree.outline import Line
 
@@ -48,6 +49,10 @@ class Snapshot:
             if line.node.role == "sheet":
                 return line.node
         raise stale(address, "is no element of this window, which holds no spreadsheet")
+
+    async def sheet_of(self, block: Block) -> Node:
+        shown = self.sheet(str(block))
+        return await self.required_tree.find_sheet(shown, block) if block.sheet else shown
 
 
 def stale(element_id: str, problem: str) -> ToolError:

@@ -62,7 +62,7 @@ async def addresses(snapshot: Snapshot, cell: Description, values: Values) -> li
 async def sheet_rows(snapshot: Snapshot) -> list[Node]:
     sheet = snapshot.sheet("A1")
     block = await snapshot.required_tree.controls.sheet_size(sheet.handle)
-    return await _rows(snapshot, sheet, block.rows, block.columns)
+    return await _rows(snapshot, sheet, block.rows, block.columns) if block else []
 
 
 async def _rows(snapshot: Snapshot, table: Node, rows: range, columns: range | None) -> list[Node]:

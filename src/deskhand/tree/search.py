@@ -64,7 +64,10 @@ class Search:
         for line in lines:
             node = line.node
             holders = [each for each in holders if each.depth < line.depth]
-            if not wanted.isdisjoint(_near_holders(node)):
+            is_wanted = not wanted.isdisjoint(_near_holders(node))
+            if is_wanted and later and node.parent is later[-1].node:
+                later.append(replace(line, depth=1))
+            elif is_wanted:
                 kept += [*holders, line]
                 holders = []
             elif node.role == "sheet" or (node.extent and node.extent.unit != "items"):

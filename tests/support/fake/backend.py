@@ -7,6 +7,7 @@ import asyncio
 import io
 import itertools
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
 
 from PIL import Image
 
@@ -295,7 +296,10 @@ class FakeElements:
             node.hidden |= {"below"} if end < total else set()
             node.extent = Extent("rows", start, end, total) if widget.role == "table" else None
         if widget.role == "sheet" and scope is ReadScope.VIEW:
-            node.children, node.note = _rows(widget, *_SHEET_IN_VIEW), f"{_SHEET_IN_VIEW} in view"
+            node.children, node.note = (
+                _rows(widget, *_SHEET_IN_VIEW[:2]),
+                f"{_SHEET_IN_VIEW} in view",
+            )
         return node
 
     async def read_text(self, handle, start, end):
@@ -308,9 +312,23 @@ class FakeElements:
         return [self._node(table.children[row], ReadScope.ALL, {}) for row in rows]
 
     async def read_cell(self, sheet, cell):
-        node = Node((sheet.key, cell), "cell", str(cell), sheet.cells.get(cell, ""), handle=sheet)
-        node.bounds = self._window.layout()[sheet]
-        return node
+        return Node((sheet.key, cell), "cell", str(cell), sheet.cells.get(cell, ""), handle=sheet)
+
+    async def cell_in_view(self, sheet, cell):
+        bounds = self._window.layout()[sheet]
+        return Node((sheet.key, cell), "cell", str(cell), bounds=bounds, handle=sheet)
+
+    async def find_sheet(self, shown, block):
+        return replace(shown, children=[], note="")
+
+    async def rows_at_once(self, sheet, block):
+        return max(1500 // len(block.columns), 1)
+
+    async def fill_cells(self, sheet, block, rows):
+        return None
+
+    async def type_in_cells(self, text):
+        return None
 
     async def page_address(self, root):
         return next((each.handle.address for each in root.walk() if each.role == "document"), None)
@@ -331,11 +349,11 @@ class FakeElements:
     def why_empty(self):
         return "its app draws everything itself"
 
-    async def sheet_size(self, sheet):
+    async def sheet_size(self, sheet, within=None):
         last = Cell(*map(max, zip(Cell(0, 0), *sheet.cells, strict=True)))
-        return Block(range(last.row + 1), range(last.column + 1))
+        return within or Block(range(last.row + 1), range(last.column + 1))
 
-    async def select_cells(self, block, hands, look_until):
+    async def select_cells(self, sheet, block, hands, look_until):
         await hands.press(Chord("f5"))
         window = self._window
         window.focus(next(each for each in window.root.walk() if each.role == "sheet"))

@@ -4,9 +4,10 @@ import math
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
+from deskhand.desktop.actions.cells import fill_cells
 from deskhand.desktop.actions.dates import fill_date
 from deskhand.desktop.actions.keyboard import boxes_from, focus
-from deskhand.desktop.actions.locate import go_to, locate
+from deskhand.desktop.actions.locate import locate
 from deskhand.desktop.actions.passwords import check_not_the_mask, note_password, note_plain
 from deskhand.desktop.actions.read_back import Reading, did_not_take, judge, read_back, reading
 from deskhand.desktop.actions.recheck import note_filled
@@ -15,8 +16,7 @@ from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.text_entry import replace_text
 from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError
-from deskhand.text import brief, fold
-from deskhand.tree.cells import Block
+from deskhand.text import brief
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention, mention_as_object
@@ -30,7 +30,7 @@ async def fill(work: Work, step: Action) -> str:
     if block := work.block_named(step.place):
         if step.secret:
             raise not_a_password_field(f"cell {block}")
-        return await _fill_cell(work, block, step.text)
+        return await fill_cells(work, block, step.text)
     node = await locate(work, step.place)
     if step.secret:
         work.start_editing(node)
@@ -180,40 +180,6 @@ async def _step_slider(work: Work, node: Node, number: float) -> None:
 
 def _takes_a_number(node: Node) -> ToolError:
     return ToolError(Code.INVALID_ARGUMENT, f"The {mention(node)} takes a plain number.")
-
-
-async def _fill_cell(work: Work, block: Block, text: str) -> str:
-    if block.first != block.last or "\t" in text or "\n" in text:
-        raise ToolError(
-            Code.INVALID_ARGUMENT,
-            "fill takes one cell and one line.",
-            "For a block, type at its first cell, with \\t between cells and \\n after each row.",
-        )
-    sheet = work.snapshot.sheet(str(block)).handle
-    note_plain(work, text)
-    before = await work.tree.unmasked().read_cell(sheet, block.first)
-    await go_to(work, block)
-    await (work.hands.type(text + "\n") if text else work.hands.press(Chord("delete")))
-    await work.refresh_until(lambda: work.has_changed(counting_focus=True))
-    after = await work.tree.unmasked().read_cell(sheet, block.first)
-    if not before or not after:
-        raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
-    is_unchanged = (after.value, after.hint) == (before.value, before.hint)
-    has_failed = is_unchanged and not _cell_holds(before, text)
-    if has_failed or after.value != text:
-        shown = work.tree.masked(after.value or "", after.key)
-        if has_failed:
-            raise did_not_take(f"cell {block}", brief(shown, 200))
-        work.remarks.append(f"{block} shows {brief(shown, 200)}.")
-    return f"Filled cell {block}"
-
-
-def _cell_holds(cell: Node, text: str) -> bool:
-    typed, formula = (fold(each).replace(" ", "") for each in (text, cell.hint))
-    if formula:
-        return typed.startswith(formula) if cell.note else typed == formula
-    is_same_number = _number(text) is not None and _number(text) == _number(cell.value or "")
-    return is_same_number or text == cell.value
 
 
 def _number(text: str) -> float | None:

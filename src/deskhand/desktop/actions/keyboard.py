@@ -7,6 +7,7 @@ from itertools import islice
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
+from deskhand.desktop.actions import cells
 from deskhand.desktop.actions.locate import go_to, locate, point_on
 from deskhand.desktop.actions.passwords import (
     check_not_the_mask,
@@ -39,6 +40,9 @@ async def type_text(work: Work, step: Action) -> str:
     if work.snapshot.tree and work.snapshot.tree.controls.actions_only:
         return await insert(work, step)
     where = await _focus_place(work, step)
+    if not (keys := await cells.type_exactly(work, step.text)):
+        return f"Typed{where}"
+    step = replace(step, text=keys)
     text = step.text.removesuffix("\n")
     has_passwords = bool(_password_lengths(work.snapshot))
     if not has_passwords:

@@ -175,22 +175,23 @@ async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]
 
 
 async def _locate_cell(work: Work, block: Block) -> Node:
-    sheet = work.snapshot.sheet(str(block))
-    cell = await work.tree.read_cell(sheet.handle, block.first)
-    if cell and not cell.bounds:
+    async def in_view() -> Node | None:
+        sheet = await work.snapshot.sheet_of(block)
+        return await work.controls.cell_in_view(sheet.handle, block.first) if sheet.bounds else None
+
+    if not (cell := await in_view()):
         await go_to(work, block)
-        cell = await work.tree.read_cell(sheet.handle, block.first)
-    if not cell or not cell.bounds:
+        cell = await in_view()
+    if not cell:
         raise ToolError(Code.NOT_ACTIONABLE, f"Cell {block.first} is hidden, or not in this sheet.")
     return cell
 
 
 async def go_to(work: Work, block: Block) -> None:
     """Selects the cells."""
-    sheet = work.snapshot.sheet(str(block))
-    await close_menus(work, sheet)
-
-    await work.controls.select_cells(block, work.hands, work.look_until)
+    await close_menus(work, work.snapshot.sheet(str(block)))
+    sheet = await work.snapshot.sheet_of(block)
+    await work.controls.select_cells(sheet, block, work.hands, work.look_until)
     work.baseline = work.snapshot
 
 

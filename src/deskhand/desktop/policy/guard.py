@@ -17,7 +17,7 @@ from deskhand.desktop.policy.masking import Password
 from deskhand.desktop.policy.passwords import Masker, Passwords
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.text import brief
-from deskhand.tree.cells import Cell
+from deskhand.tree.cells import Block, Cell
 from deskhand.tree.node import Node
 
 # So that no password is cut in two at the edge of a piece of text.
@@ -168,6 +168,10 @@ class GuardedTree:
         found = await self._elements.read_rows(table.handle, rows, columns)
         self._mask(Node(table.key, "group", children=found))
         return found
+
+    async def find_sheet(self, shown: Node, block: Block) -> Node:
+        self._mask(sheet := await self._elements.find_sheet(shown, block))
+        return sheet
 
     async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
         if node := await self._elements.read_cell(sheet, cell):

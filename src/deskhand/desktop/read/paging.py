@@ -5,6 +5,7 @@ Long texts and big tables are fetched a piece at a time, as the pages come to th
 
 import time
 from collections import deque
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
 from deskhand.desktop import target
@@ -12,10 +13,11 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing, Rest
 from deskhand.desktop.read.look import make_lines
 from deskhand.desktop.response import ElementLine, Part
-from deskhand.tree.cells import Block
+from deskhand.tree.cells import Block, sheet_prefix
 from deskhand.tree.condense import Passage, condense
 from deskhand.tree.node import Extent, Node
 from deskhand.tree.outline import Line
+from deskhand.tree.render import mention
 
 BUDGET = 11_500
 _SECONDS_A_PAGE = 8
@@ -24,12 +26,14 @@ _LONGEST_REPEATED = 240
 _START_REPEATED = 40
 _CHARACTERS_A_LINE = 1800
 _CHARACTERS_A_SEARCH = 500_000
-_CELLS_AT_ONCE = 1500
 _ROWS_AT_ONCE = 200
 
 
-def with_rests(lines: list[Line], sheet_block: Block | None = None) -> tuple[Line | Rest, ...]:
-    """Puts the content of each long text and big table after its line and its headers."""
+def with_rests(lines: list[Line], sheets: Mapping[Hashable, Block]) -> tuple[Line | Rest, ...]:
+    """Puts the content of each long text and big table after its line and its headers.
+
+    `sheets` has the cells to be read of each, by its key.
+    """
     pending: list[Line | Rest] = []
     waiting: Rest | None = None
     for line in lines:
@@ -38,9 +42,8 @@ def with_rests(lines: list[Line], sheet_block: Block | None = None) -> tuple[Lin
             waiting = None
         pending.append(line)
         extent = line.node.extent
-        if line.node.role == "sheet" and sheet_block:
-            line.node.note = f"{sheet_block}; empty cells left out"
-            waiting = Rest(line, *sheet_block)
+        if block := sheets.get(line.node.key):
+            waiting = Rest(line, block.rows, block.columns)
         elif extent and extent.unit != "items" and extent.end < extent.total:
             waiting = Rest(line, range(extent.end, extent.total))
     return (*pending, waiting) if waiting else tuple(pending)
@@ -107,10 +110,17 @@ async def _fetch(context: Context, listing: Listing, rest: Rest) -> list[Line | 
         spans = listing.search.spans(text, len(piece)) if listing.search else [(0, len(piece))]
         lines = [_excerpt(node.extent, piece.start, text, span, depth) for span in spans]
     else:
-        count = max(_CELLS_AT_ONCE // len(rest.columns), 1) if rest.columns else _ROWS_AT_ONCE
+        count = _ROWS_AT_ONCE
+        if rest.columns:
+            count = await tree.controls.rows_at_once(node.handle, Block(rest.span, rest.columns))
         piece = rest.span[:count]
         rows = await tree.read_rows(node, piece, rest.columns)
-        lines = make_lines(context, window, Node(node.key, "group", children=rows))
+        if rest.columns and listing.search:
+            rows = [*filter(listing.search.matches, rows)]
+        holder = Node(node.key, "group", children=rows)
+        # For a routine, which must find these cells again.
+        holder.hint = sheet_prefix(node.name) if rest.columns and not node.bounds else ""
+        lines = make_lines(context, window, holder)
         lines = listing.search.filter(lines) if listing.search else lines
         lines = [replace(line, depth=line.depth + depth) for line in lines]
     remaining = rest.span[len(piece) :]
@@ -128,5 +138,6 @@ def _describe_rest(pending: deque[Line | Passage | Rest | str]) -> str:
     parts = [f"{count} more lines"] if count else []
     for rest in [item for item in pending if isinstance(item, Rest)][:3]:
         unit = rest.line.node.extent.unit if rest.line.node.extent else "rows"
-        parts.append(f"{unit} {rest.span.start + 1}-{rest.span.stop}")
+        sheet = f" of {mention(rest.line.node)}" if rest.columns else ""
+        parts.append(f"{unit} {rest.span.start + 1}-{rest.span.stop}{sheet}")
     return ", and ".join(parts)

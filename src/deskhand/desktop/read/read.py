@@ -17,7 +17,7 @@ from deskhand.text import brief, quote
 from deskhand.tree.cells import Block
 from deskhand.tree.node import Node, Side
 from deskhand.tree.outline import Line
-from deskhand.tree.render import mention
+from deskhand.tree.render import mention, remarks_on
 from deskhand.tree.search import Search
 
 REACHING_UNREAD = "Scroll there, use the app's own search, or take a screenshot."
@@ -105,39 +105,46 @@ async def _read_beyond_view(
     if not element_id:
         snapshot = await look(context, window, ReadScope.ALL_AND_MENUS if search else ReadScope.ALL)
     elif block := block_named(context, snapshot := await look(context, window), element_id):
-        sheet = snapshot.sheet(element_id)
         if block.first == block.last:
-            line = await _cell_line(context, snapshot, sheet, block)
-            return [await _page(context, Listing(window, (line,)))]
-        snapshot.lines = [Line(sheet)]
+            return [await _page(context, Listing(window, await _cell(context, snapshot, block)))]
+        sheet = await snapshot.required_tree.find_sheet(snapshot.sheet(element_id), block)
+        snapshot = replace(snapshot, root=sheet, lines=[Line(sheet)])
     else:
         binding = binding_in(context, window, element_id)
         snapshot = await look_into(context, snapshot, binding, ReadScope.ALL_AND_MENUS)
     if not snapshot.tree:
         return await present(context, snapshot)
-    sheet_nodes = [line.node for line in snapshot.lines if line.node.role == "sheet"]
-    if sheet_nodes and not block:
-        block = await snapshot.required_tree.controls.sheet_size(sheet_nodes[0].handle)
+    blocks = {}
+    for sheet in (line.node for line in snapshot.lines if line.node.role == "sheet"):
+        if used := await snapshot.tree.controls.sheet_size(sheet.handle, block):
+            blocks[sheet.key] = used
+        if cells := block._replace(sheet="") if block else used:
+            sheet.note = "; ".join(filter(None, (str(cells), "empty cells left out", sheet.note)))
     lines = search.filter(snapshot.lines) if search else snapshot.lines
     remarks = []
     if any("unopened" in line.node.states for line in lines):
         remarks.append("Items with no ID are in closed menus: choose them with the select action.")
     listing = Listing(
-        snapshot.window, paging.with_rests(lines, block), search, unread_parts(snapshot.root)
+        snapshot.window, paging.with_rests(lines, blocks), search, unread_parts(snapshot.root)
     )
     shown = await _page(context, listing, remarks)
     return [shown, *await guidance.for_first_read(context, snapshot)]
 
 
-async def _cell_line(context: Context, snapshot: Snapshot, sheet: Node, block: Block) -> str:
+async def _cell(context: Context, snapshot: Snapshot, block: Block) -> tuple[Line | str, ...]:
+    sheet = await snapshot.sheet_of(block)
     cell = await snapshot.required_tree.read_cell(sheet.handle, block.first)
     if not cell:
         raise ToolError(Code.INVALID_ARGUMENT, f"This sheet has no cell {block}.")
     context.observer.shown(snapshot.window, Node(cell.key, "cell", str(block), cell.value))
-    formula = f" (formula {quote(cell.hint)})" if cell.hint else ""
-    if cell.note:
-        formula = f" (its formula starts {quote(cell.hint)}: click the cell to see it whole)"
-    return f"cell {block} = {quote(cell.value or '')}{formula}"
+    parts = [f"cell {block} = {quote(cell.value or '')}"]
+    if cell.unread:
+        parts.append(f"(its formula starts {quote(cell.hint)}: click the cell to see it whole)")
+    elif cell.hint:
+        parts.append(f"(formula {quote(cell.hint)})")
+    parts += remarks_on(cell)
+    parts += [f"{{{cell.details}}}"] if cell.details else []
+    return " ".join(parts), *(Line(each, 1) for each in cell.children)
 
 
 async def _page(context: Context, listing: Listing, remarks: Sequence[Part] = ()) -> Read:

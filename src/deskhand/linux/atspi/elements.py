@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
-from deskhand.backend.types import Alert, Direction, ReadScope, Window
+from deskhand.backend.types import Alert, CellsFilled, Direction, ReadScope, Window
 from deskhand.linux import forbidden_input
 from deskhand.linux.atspi import alerts, frames, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
@@ -92,11 +92,30 @@ class WindowElements:
     async def read_cell(self, sheet: Handle, cell: Cell) -> Node | None:
         return await sheets.read_cell(sheet, cell)
 
-    async def sheet_size(self, sheet: Handle) -> Block:
-        return await sheets.used_block(sheet)
+    async def find_sheet(self, shown: Node, block: Block) -> Node:
+        return sheets.find_sheet(shown, block)
 
-    async def select_cells(self, block: Block, hands: Hands, look_until: LookUntil) -> None:
+    async def sheet_size(self, sheet: Handle, within: Block | None = None) -> Block | None:
+        return within or await sheets.used_block(sheet)
+
+    async def rows_at_once(self, sheet: Handle, block: Block) -> int:
+        return max(sheets.CELLS_AT_ONCE // len(block.columns), 1)
+
+    async def cell_in_view(self, sheet: Handle, cell: Cell) -> Node | None:
+        return await sheets.cell_in_view(sheet, cell)
+
+    async def select_cells(
+        self, sheet: Node, block: Block, hands: Hands, look_until: LookUntil
+    ) -> None:
         await sheets.select_cells(self._toolkit, block, hands, look_until)
+
+    async def fill_cells(
+        self, sheet: Handle, block: Block, rows: list[list[str]]
+    ) -> CellsFilled | None:
+        return None
+
+    async def type_in_cells(self, text: str) -> CellsFilled | None:
+        return None
 
     async def is_loading(self, root: Node) -> bool:
         if root.is_asking:

@@ -1,6 +1,6 @@
 """What we keep of a node, to find it again."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from deskhand.linux.atspi.bus import Ref
@@ -20,6 +20,9 @@ class Handle(NamedTuple):
 
     rect: Rect | None = None
     """Where all of it lay when it was read, in view or not."""
+
+    part: Hashable = None
+    """For what comes from a document's own model: which part. `ref` is then where it shows."""
 
     def lineage(self) -> Iterator["Handle"]:
         handle: Handle | None = self

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from deskhand.backend.protocols import Hands, LookUntil
 from deskhand.errors import Code, ToolError
@@ -17,6 +18,9 @@ from deskhand.tree.cells import Block, Cell, column_name, parse_block
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import Node
 
+WITHOUT_THE_MODEL = "for want of a link to LibreOffice's own model (deskhand doctor says why)"
+CELLS_AT_ONCE = 1500
+
 _ADDRESS = re.compile(r"[A-Z]+[0-9]+")
 # A long sheet's columns are judged by this many rows at its top.
 _SAMPLED_ROWS = 100
@@ -24,8 +28,35 @@ _LONG_SHEET = 400
 _MOST_SAMPLED_COLUMNS = 100
 
 
+def is_pane(node: Node) -> bool:
+    """A sheet with frozen rows or columns shows in two or four."""
+    handle: Handle | None = node.handle
+    holder = handle and handle.parent
+    return bool(handle and holder and (handle.role, holder.role) == (Role.TABLE, Role.SPREADSHEET))
+
+
+async def panes(one: Handle) -> list[Node]:
+    """All that lie beside it, and itself, each with its bounds and its focus."""
+    assert one.parent
+    assert one.parent.parent
+    holder = one.parent.parent.ref
+    paths = [path for _, path in await holder.ask(calls.CHILDREN) or ()]
+    roles = await holder.peer.ask_each([(path, calls.ROLE) for path in paths])
+    found = []
+    for path in (path for path, role in zip(paths, roles, strict=True) if role == Role.SPREADSHEET):
+        if ref := await holder.at(path).follow(calls.child_at(0)):
+            extents, state = await ref.ask_all(calls.EXTENTS, calls.STATE)
+            pane = Node(ref.key, "sheet", handle=one._replace(ref=ref))
+            pane.bounds = rect_from(extents, one.transform)
+            pane.states = {"focused"} if state_bits(state) & State.FOCUSED else set()
+            found.append(pane)
+    return found
+
+
 async def load_sheet(sheet: Node, in_view_only: bool) -> None:
     sheet.role, sheet.name = "sheet", sheet.name.removeprefix("Sheet ")
+    unread = "error values and frozen rows" if in_view_only else "error values and other sheets"
+    sheet.unread = f"{unread}, {WITHOUT_THE_MODEL}"
     if not in_view_only or not sheet.bounds:
         return
     # Frozen and hidden rows leave gaps, so the corners do not tell what is in between.
@@ -53,25 +84,41 @@ async def read_cell(sheet: Handle, cell: Cell) -> Node | None:
     ref = await sheet.ref.follow(calls.cell_at(*cell))
     if not ref:
         return None
-    text, attributes, extents, state = await ref.ask_all(
-        calls.text(0, -1), calls.ATTRIBUTES, calls.EXTENTS, calls.STATE
-    )
-    handle = sheet._replace(ref=ref, role=Role.CELL, parent=sheet)
-    node = Node((sheet.ref.key, cell), "cell", str(cell), text or "", handle=handle)
+    text, attributes = await ref.ask_all(calls.text(0, -1), calls.ATTRIBUTES)
+    node = Node((sheet.ref.key, cell), "cell", str(cell), text or "")
     if formula := (attributes or {}).get("Formula"):
         node.hint = "=" + formula.replace("\\", "")
         # Calc cuts it at the first colon or semicolon, leaving the backslash that escaped that.
-        node.note = "cut" if formula.endswith("\\") else ""
-    if state_bits(state) & State.FOCUSED:
-        node.states.add("focused")
-    rect = rect_from(extents, sheet.transform)
-    view = rect_from(await sheet.ref.ask(calls.EXTENTS), sheet.transform)
-    if rect and view and (inside := rect.overlap(view)):
-        # A cell out of view can claim the place of one that is in view.
-        paths = await objects_along(sheet, [inside.centre])
-        if cell in await _addresses(sheet, paths):
-            node.bounds = inside
+        node.unread = "the rest of its formula" if formula.endswith("\\") else ""
+        node.note = "" if text else "or an error value, which cannot be seen"
     return node
+
+
+async def cell_in_view(sheet: Handle, cell: Cell) -> Node | None:
+    for pane in await panes(sheet):
+        own: Handle = pane.handle
+        ref = await own.ref.follow(calls.cell_at(*cell))
+        rect = ref and rect_from(await ref.ask(calls.EXTENTS), sheet.transform)
+        inside = rect and pane.bounds and rect.overlap(pane.bounds)
+        # A cell out of view can claim the place of one that is in view.
+        if (
+            ref
+            and inside
+            and cell in await _addresses(own, await objects_along(own, [inside.centre]))
+        ):
+            handle = own._replace(ref=ref, role=Role.CELL, parent=own, part=None)
+            return Node((own.ref.key, cell), "cell", str(cell), bounds=inside, handle=handle)
+    return None
+
+
+def find_sheet(shown: Node, block: Block) -> Node:
+    if block.sheet.casefold() not in ("", shown.name.casefold()):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"Only the sheet that shows can be reached, {WITHOUT_THE_MODEL}.",
+            "Click the other's tab first.",
+        )
+    return replace(shown, children=[], note="", unread=f"error values, {WITHOUT_THE_MODEL}")
 
 
 async def used_block(sheet: Handle) -> Block:
@@ -100,17 +147,20 @@ async def select_cells(toolkit: Toolkit, block: Block, hands: Hands, look_until:
     async def focus_reaches(role: str) -> None:
         # The app moves it in its own time. Keys that came sooner would land in the wrong place.
         if not await look_until(lambda n: n.role == role and "focused" in n.states, 3):
-            raise ToolError(
-                Code.NOT_DELIVERED,
-                f"The sheet did not go to {block}.",
-                "Its formula bar must be showing, and no cell be in mid-edit: press enter or "
-                "escape first.",
-            )
+            raise not_reached(block)
 
     await hands.press(registry.name_box_shortcut(toolkit))
     await focus_reaches("entry")
-    await hands.type(f"{block}\n")
+    await hands.type(f"{block._replace(sheet='')}\n")
     await focus_reaches("sheet")
+
+
+def not_reached(block: Block) -> ToolError:
+    return ToolError(
+        Code.NOT_DELIVERED,
+        f"The sheet did not go to {block}.",
+        "Its formula bar must be showing, and no cell be in mid-edit: press enter or escape first.",
+    )
 
 
 async def _cells_at(sheet: Handle, view: Rect, down: bool) -> list[Cell]:

@@ -55,7 +55,7 @@ def describe_cell(address: str, rows: list[Node], wording: Wording, typed: set[s
     block = parse_block(address)
     assert block
     column, number = re.split(r"(?=\d)", str(block.first), maxsplit=1)
-    for name, value in wording.values.items():
+    for name, value in () if block.sheet else wording.values.items():
         holding = {row.name for row in rows if value in (row.cells or {}).values()}
         if holding == {number} and name not in typed and block.first == block.last:
             return Description(CELL, column, row=f"${{{name}}}")

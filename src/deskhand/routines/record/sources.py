@@ -67,7 +67,8 @@ def source(
 def _texts(node: Node) -> dict[str, str]:
     """By where they are: in its name, its value, or the cell of that address."""
     if node.cells is not None:
-        return {column + node.name: text for column, text in node.cells.items()}
+        sheet = node.parent.hint if node.parent else ""
+        return {sheet + column + node.name: text for column, text in node.cells.items()}
     if node.value:
         return {node.name if node.role == CELL else "value": node.value}
     return {"name": node.name} if node.role in _SAYS_ITS_NAME else {}

@@ -43,9 +43,9 @@ async def readings(
 ) -> list[dict[str, str]]:
     """For each element that fits, what the names with no value stand for."""
     if wanted.role == CELL:
-        block = parse_block(address := await the_address(replay, snapshot, wanted))
+        block = parse_block(await the_address(replay, snapshot, wanted))
         cell = block and await snapshot.required_tree.read_cell(
-            snapshot.sheet(address).handle, block.first
+            (await snapshot.sheet_of(block)).handle, block.first
         )
         text = (cell and cell.value) or ""
         return take("*" if wanted.value is None else wanted.value, text, replay.values)

@@ -1,7 +1,7 @@
 """The document in a window, and the table of what can be asked of one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import uno
@@ -48,11 +48,29 @@ class OpenDocument:
         if self.model and self.controller.ViewControllerName != "PrintPreview":
             self.kind = _KINDS.get(self.model.getIdentifier(), "")
 
+    def is_shown(self) -> bool:
+        """A window is used again for a preview, and for the next file if its document was empty."""
+        with suppress(uno.getClass("com.sun.star.uno.Exception")):
+            return bool(self.model and self.controller.ViewControllerName)
+        return False
+
     def service(self, name: str) -> Any:
         return self.context.ServiceManager.createInstanceWithContext(name, self.context)
 
+    def settings(self, path: str, *names: str) -> tuple[Any, ...]:
+        """The person's, as they are now."""
+        if path not in self.memory:
+            node = uno.getClass("com.sun.star.beans.NamedValue")(
+                "nodepath", f"/org.openoffice.{path}"
+            )
+            provider = self.service("com.sun.star.configuration.ConfigurationProvider")
+            self.memory[path] = provider.createInstanceWithArguments(
+                "com.sun.star.configuration.ConfigurationAccess", (node,)
+            )
+        return tuple(self.memory[path].getPropertyValues(names))
+
     @contextmanager
-    def edit(self, title: str) -> Iterator[None]:
+    def edit(self, title: str, is_kept: bool = True) -> Iterator[None]:
         """One step in the Undo list, which is taken back if it fails halfway."""
         if self.model.isReadonly():
             raise Declined(
@@ -60,20 +78,21 @@ class OpenDocument:
                 "The document is open read-only, so nothing was changed.",
                 "Save a copy, or turn on Edit > Edit Mode if the person wants it changed.",
             )
-        undo = self.model.getUndoManager()
-        # After a call that a frozen LibreOffice would have held up.
-        self.check_wanted()
+        undo, was_modified = self.model.getUndoManager(), self.model.isModified()
         before = undo.getAllUndoActionTitles()
+        # After calls that a frozen LibreOffice would have held up.
+        self.check_wanted()
         undo.enterUndoContext(title)
+        has_ended = False
         try:
             yield
-        except Exception:
+            has_ended = True
+        finally:
             undo.leaveUndoContext()
-            if undo.getAllUndoActionTitles() != before:
+            if not (has_ended and is_kept) and undo.getAllUndoActionTitles() != before:
                 undo.undo()
                 undo.clearRedo()
-            raise
-        undo.leaveUndoContext()
+                self.model.setModified(was_modified)
 
 
 class OpenDocuments:
@@ -84,10 +103,9 @@ class OpenDocuments:
 
     def in_window(self, number: int, title: str) -> OpenDocument | None:
         known = self._known.get(number)
-        # A window is used again for the next file, if its document was empty.
-        if known and known.controller and known.frame.getController() == known.controller:
+        if known and known.is_shown():
             return known
-        self._known = {n: each for n, each in self._known.items() if each.frame.getController()}
+        self._known = {n: each for n, each in self._known.items() if each.is_shown()}
         frames = list(self._desktop.getFrames())
         numbers = [_x_window(frame) for frame in frames]
         if number in numbers:
