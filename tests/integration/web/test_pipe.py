@@ -358,3 +358,26 @@ def test_what_is_added_beyond_the_view_is_not_left_out_in_silence(show, desktop)
       <div id=rows style="max-height:90px;overflow:auto"></div>""")
     assert "Left out: what is out of view below" in desktop.do("click", element(page, "Run"))
     assert "Left out" not in desktop.do("click", element(page, "Mark"))
+
+
+def test_what_a_page_shows_only_by_its_looks_is_told(show, desktop):
+    page = show("""<ul role=tree><li role=none><a href=# role=treeitem>Docs</a><ul role=group>
+      <li role=none><a href=# role=treeitem>Plan</a></ul></ul>
+      <button style="pointer-events:none;opacity:.3">9</button>
+      <li aria-current=page><a href=#>2</a></li>
+      <i class=star style="padding:9px;cursor:pointer" onclick="classList.add('active')"></i>
+      <div tabindex=0 style="cursor:pointer;width:99px"><select hidden></select>Skills</div>""")
+    assert 'treeitem "Docs"@Docs\ntreeitem "Plan" (level 2)@Plan' in page
+    assert 'button "9" [disabled]' in page
+    assert 'link "2" (current)' in page
+    assert element(page, "Skills")
+    assert '~ icon "star" [selected]' in desktop.do("click", element(page, "star"))
+
+
+def test_a_documents_block_is_filled_without_selecting_the_others(show, desktop, site):
+    page = show("""<div onkeydown="event.ctrlKey && report({all: true})"
+      oninput="report({blocks: [...children].map(each => each.textContent)})">
+      <p contenteditable aria-label=A>One <b>bold</b><p contenteditable aria-label=B>Two</div>""")
+    desktop.do("fill", element(page, "A"), text="Title")
+    desktop.do("fill", element(page, "B"), text="")
+    eventually(lambda: site.state == {"blocks": ["Title", ""]})

@@ -70,7 +70,9 @@ async def read_back(work: Work, node: Node, text: str, by_copy: bool = False) ->
     if not (now := work.snapshot.with_key(node.key) if work.is_open else None):
         return None
     held = await reading(work, now)
-    return held if copied is None or agrees(text, held) else copied
+    # Where the tree has all of it, a copy that differs may be of more than this field.
+    is_whole = copied is None or not (hides_its_text(now) or now.extent or str(held) in text)
+    return held if is_whole or agrees(text, held) else copied
 
 
 def hides_its_text(node: Node) -> bool:

@@ -65,7 +65,9 @@ async def _enter(work: Work, node: Node, text: str) -> Reading | None:
     elif not can_paste:
         await work.hands.type(text)
     elif await work.hands.paste(text):
-        return await read_back(work, node, text, by_copy=_is_editor(node))
+        # In a block, a second Ctrl+A selects the whole document.
+        by_copy = _is_editor(node) and "block" not in node.states
+        return await read_back(work, node, text, by_copy=by_copy)
     else:
         _check_keys_will_do(work, node, text)
         await _select_without_ctrl(work, node)

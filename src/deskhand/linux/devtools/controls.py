@@ -73,10 +73,13 @@ class PageControls:
         return not handle.frame.owner or await self.is_at(handle.frame.owner, x, y)
 
     async def set_text(self, node: Node, text: str) -> bool:
-        is_for_pasting = "multiline" in node.states and node.role != "password"
+        is_line = node.role == "password" or ("block" in node.states and text.isprintable())
+        is_for_pasting = "multiline" in node.states and not is_line
         if is_for_pasting or not await self._can_be_reached(node):
             return False
         await self._take_keyboard()
+        if "block" in node.states and not (text or node.length):
+            return True  # Delete would join the next block to it.
         if await self._act(node.handle, "setValue", text):
             return True
         if node.role == "password":

@@ -102,8 +102,10 @@ function focus(element) {
 
 // True if what is inserted next replaces the field's text.
 function selectContent(input) {
-  if (!input.select || input.readOnly || isBehindModal(input) || !focus(input)) return false;
-  input.select();
+  const canSelect = input.select || input.isContentEditable;
+  if (!canSelect || input.readOnly || isBehindModal(input) || !focus(input)) return false;
+  if (input.select) input.select();
+  else getSelection().selectAllChildren(input);
   lastInput = undefined;
   return true;
 }

@@ -40,7 +40,11 @@ export function isClickable(element, role, style, rect, outer) {
   )
     return false;
   // A field's frame only hands the click on to it.
-  return Boolean(role) || rect.height > TALLEST_FIELD || !element.querySelector(TEXT_FIELD);
+  return Boolean(role) || rect.height > TALLEST_FIELD || !holdsField(element);
+}
+
+function holdsField(element) {
+  return [...element.querySelectorAll(TEXT_FIELD)].some((each) => each.checkVisibility());
 }
 
 function invites(element) {

@@ -1,7 +1,7 @@
 // What an element is by itself, apart from its content.
 
 import { isClickable } from "./clickable.js";
-import { focusedElement, matches, numberOf, overlap, rectOf } from "./dom.js";
+import { focusedElement, lineage, matches, numberOf, overlap, rectOf } from "./dom.js";
 import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
@@ -46,6 +46,7 @@ export class Describer {
     if (source && source !== element) record.label = numberOf(source);
     if (takesClicks && role !== "link") states.push("clickable");
     if (element.control) states.push("label");
+    if (takesClicks && isLitPicture(element)) states.push("selected");
     if (isControl || takesClicks) {
       if (isField && filters(element)) states.push("filters");
       if (element === this.#focused) states.push("focused");
@@ -59,8 +60,29 @@ export class Describer {
       const face = faceOf(element, rect, label, sight);
       if (face !== element) Object.assign(record, placeOf(rectOf(face), outer.editorView ?? view));
     }
+    record.note ??= standingOf(element, role);
     return record;
   }
+}
+
+// Such as the stars of a rating.
+function isLitPicture(element) {
+  return matches(element, ":is(i, svg, span):is(.active, .checked)") && !element.textContent.trim();
+}
+
+// Where it stands among its like, which a page shows by its looks alone.
+function standingOf(element, role) {
+  if (role === "treeitem" && !element.parentElement?.closest("[role=treeitem]")) {
+    const groups = [...lineage(element)].filter((each) =>
+      matches(each, "[role=tree] [role=group]"),
+    );
+    const level = Number(element.ariaLevel) || groups.length + 1;
+    if (level > 1) return `level ${level}`;
+  }
+  const isCurrent =
+    CONTROL.test(role) &&
+    element.closest("[aria-current]:not([aria-current=false], [aria-current=''])");
+  return isCurrent && isCurrent.textContent === element.textContent ? "current" : undefined;
 }
 
 function filters(field) {

@@ -260,6 +260,7 @@ export function statesOf(element, role) {
     element.localName === "summary" ? `${element.parentElement?.open}` : aria("expanded");
   const disabled =
     matches(element, ":disabled") ||
+    (/^(button|link)$/.test(role) && isGreyedOut(element)) ||
     lineage(element).some((each) => each.getAttribute("aria-disabled") === "true");
   const takesText = isInput
     ? !/^(button|toggle|checkbox|radio|slider|date)$/.test(role)
@@ -284,12 +285,26 @@ export function statesOf(element, role) {
     readonly:
       (role === "entry" || role === "date") && (isLocked || !(isInput || takesText)) && !disabled,
     multiline: !isInput && takesText,
+    block: takesText && isOneBlock(element),
   };
   return Object.keys(states).filter((state) => states[state]);
 }
 
+// Such as a paragraph of a document in which each is an editor of its own.
+function isOneBlock(editor) {
+  const isInline = (each) => getComputedStyle(each).display === "inline";
+  return (
+    editor.isContentEditable && editor !== document.body && [...editor.children].every(isInline)
+  );
+}
+
 function isTyped(element) {
   return element.localName === "textarea" || isEditor(element) || matches(element, CODE_INPUT);
+}
+
+function isGreyedOut(element) {
+  const { pointerEvents, opacity } = getComputedStyle(element);
+  return pointerEvents === "none" && opacity > 0.05 && opacity < 0.7;
 }
 
 export function isOpen(select) {
