@@ -168,3 +168,13 @@ def test_keys_for_a_grids_cell_go_to_that_cell(visit, desktop, site):
     desktop.do("click", element(page, "Tea", "cell"))
     desktop.do("type", element(page, "3", "cell"), text="5")
     assert eventually(lambda: site.state) == {"count": "5"}
+
+
+def test_a_slider_that_waits_for_its_release_takes_the_value(visit, desktop, site):
+    site.pages["/share.html"] = """<script src=report.js></script>
+      <input type=range aria-label=Share value=50 onkeyup="report({share: value})">"""
+    share = element(visit("share.html"), "Share")
+    desktop.do("fill", share, text="75")
+    eventually(lambda: site.state == {"share": "75"})
+    desktop.do("fill", share, text="0")
+    eventually(lambda: site.state == {"share": "0"})

@@ -367,7 +367,7 @@ def test_what_a_page_shows_only_by_its_looks_is_told(show, desktop):
       <li aria-current=page><a href=#>2</a></li>
       <i class=star style="padding:9px;cursor:pointer" onclick="classList.add('active')"></i>
       <div tabindex=0 style="cursor:pointer;width:99px"><select hidden></select>Skills</div>""")
-    assert 'treeitem "Docs"@Docs\ntreeitem "Plan" (level 2)@Plan' in page
+    assert re.findall(r'treeitem "(\w+)"(.*)@', page) == [("Docs", ""), ("Plan", " (level 2)")]
     assert 'button "9" [disabled]' in page
     assert 'link "2" (current)' in page
     assert element(page, "Skills")

@@ -127,9 +127,30 @@ async def _set_number(work: Work, node: Node, text: str) -> Reading | None:
         return await read_back(work, node, text)
     if await work.controls.set_number(node, number):
         work.hands.has_sent = True
+        if node.role == "slider" and node.in_document and not work.controls.actions_only:
+            await _let_go_of_slider(work, node, number)
     elif node.role == "slider" and not node.in_document:
         await _step_slider(work, node, number)
     return await read_back(work, node, text)
+
+
+async def _let_go_of_slider(work: Work, node: Node, number: float) -> None:
+    """A step away and back by keys, since a page may take the value only when one is released."""
+
+    def value() -> float | None:
+        return _number((work.snapshot.with_key(node.key) or node).value or "")
+
+    await work.refresh_until(lambda: value() == number)
+    if not await work.controls.focus(node):
+        return
+    reached = value()
+    for away, back in (("down", "up"), ("up", "down")):
+        await work.hands.press(Chord(away))
+        if await work.refresh_until(lambda: value() != reached):
+            await work.hands.press(Chord(back))
+            if not await work.refresh_until(lambda: value() == reached):
+                await work.controls.set_number(node, number)
+            return
 
 
 async def _drag_slider(work: Work, node: Node, number: float) -> bool:

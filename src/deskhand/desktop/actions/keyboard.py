@@ -91,6 +91,8 @@ async def check_typed(work: Work, step: Action) -> None:
 
     if await holds_it():
         return
+    if "\n" in text and (now := work.snapshot.focused) and now.key != field.key:
+        return  # Return has begun another block.
     await work.refresh_until(
         lambda: text in ((work.snapshot.with_key(field.key) or field).value or "")
     )
