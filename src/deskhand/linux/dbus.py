@@ -159,16 +159,18 @@ class BusConnection:
         self._awaits_room = bool(self._unwritten)
 
     def _receive(self) -> None:
+        unanswered = len(self._sent)
         try:
             while message := self._unmarshaller.unmarshall():
                 if message.message_type is MessageType.SIGNAL:
                     if self.on_signal:
                         self.on_signal(message)
                 elif waiting := self._sent.pop(message.reply_serial, None):
-                    self._last_progress = self._loop.time()
                     _answer(*waiting, message)
         except (EOFError, OSError):
             self.close()
+        if len(self._sent) < unanswered:
+            self._last_progress = self._loop.time()
         if self._queued and len(self._sent) <= _IN_FLIGHT // 2:  # A few large writes cost less.
             self._send()
 

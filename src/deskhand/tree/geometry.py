@@ -37,6 +37,10 @@ class Rect(NamedTuple):
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
 
     def overlap(self, other: "Rect") -> "Rect | None":
-        x, y = max(self.x, other.x), max(self.y, other.y)
+        (x, y, width, height), (left, top, its_width, its_height) = self, other
+        # The usual case, and a read asks twice for every node.
+        if left <= x < x + width <= left + its_width and top <= y < y + height <= top + its_height:
+            return self
+        x, y = max(x, left), max(y, top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(x, y, right - x, bottom - y) if right > x and bottom > y else None
