@@ -124,6 +124,8 @@ class BusBackend(ABC):
         frame = self._frames.get(window.number)
         if not frame or not frame.peer.connection.is_open:
             frame = self._frames[window.number] = await self._find_frame(window)
+            if not window.app.is_agents_browser and await frame.peer.toolkit.wake(frame):
+                await self._goes_quiet(window)
         return frame
 
     async def _goes_quiet(self, window: Window, *other_pids: int) -> bool:

@@ -28,7 +28,7 @@ _PIPED = (
     "--disable-platform-accessibility-integration",
     _AWAKE,
 )
-_ON_DESCRIPTORS_3_AND_4 = ("sh", "-c", 'exec "$@" 3<&1 4>&1 >/dev/null 2>&1', "sh")
+_ON_DESCRIPTORS_3_AND_4 = ("sh", "-c", 'exec "$@" 3<&1 4>&1 >&2', "sh")
 _READABLE_FILE_DIALOG = "--gtk-version=4"
 QUIET_CHROMIUM = (
     "--no-first-run",

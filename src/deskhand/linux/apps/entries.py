@@ -37,6 +37,7 @@ class AppEntry:
     program: str
     listed: bool
     needs_terminal: bool
+    manages_files: bool
 
 
 class InstalledApps:
@@ -145,6 +146,7 @@ def _parse(bundle_id: str, path: Path) -> AppEntry | None:
         program=program,
         listed=not entry.getNoDisplay(),
         needs_terminal=entry.getTerminal(),
+        manages_files="FileManager" in entry.getCategories(),
     )
 
 

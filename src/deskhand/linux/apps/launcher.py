@@ -12,12 +12,15 @@ from deskhand.backend.types import App, Window
 from deskhand.errors import Code, LaunchFailed, ToolError
 from deskhand.linux.apps import bridges, browsers
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
+from deskhand.linux.apps.output import StartOutput
 from deskhand.linux.settle import Pulse
 from deskhand.text import quote
 
 _LAUNCH_SECONDS = 60
 # A launcher may hand over to another process and end, before that one has its window.
 _HANDOVER_SECONDS = 10
+# Other apps of a private desktop do without these daemons, and start sooner.
+_WITH_TRASH = {"GIO_USE_VFS": "gvfs"}
 
 
 class AppStarter(Protocol):
@@ -31,8 +34,15 @@ class AppStarter(Protocol):
     def environment(self) -> Mapping[str, str]: ...
 
     def start_app(
-        self, command: Sequence[str], variables: Mapping[str, str], output: int = ...
+        self,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        output: int = ...,
+        errors: int | None = ...,
     ) -> subprocess.Popen[bytes]: ...
+
+    def output_pipe(self) -> tuple[int, int]:
+        """The end that we read, and the end that an app can print to for as long as it lives."""
 
 
 class Launcher:
@@ -75,7 +85,7 @@ class Launcher:
         running = not new_window and any(app.has(window) for window in before.values())
         is_java = bridges.starts_java(entry.command)
         java = bridges.java_variables(self._session.environment) if is_java else {}
-        process = self._start(entry, urls, new_window, pipe, java)
+        process, output = self._start(entry, urls, new_window, pipe, java)
 
         def its_window() -> Window | None:
             for window in self._windows():
@@ -87,15 +97,20 @@ class Launcher:
             return None
 
         deadline = time.monotonic() + _LAUNCH_SECONDS
-        while not (window := its_window()):
-            if process.returncode and java:
-                # A runtime that the app brings along may lack what the bridge needs.
-                process, java = self._start(entry, urls, new_window, pipe, {}), {}
-            if process.returncode is not None:
-                deadline = min(deadline, time.monotonic() + _HANDOVER_SECONDS)
-            if process.returncode or time.monotonic() > deadline:
-                raise _no_window(app, process.returncode)
-            await self._pulse.wait(0.1)
+        try:
+            while not (window := its_window()):
+                if process.returncode and java:
+                    # A runtime that the app brings along may lack what the bridge needs.
+                    output.forget()
+                    java = {}
+                    process, output = self._start(entry, urls, new_window, pipe, java)
+                if process.returncode is not None:
+                    deadline = min(deadline, time.monotonic() + _HANDOVER_SECONDS)
+                if process.returncode or time.monotonic() > deadline:
+                    raise _no_window(app, process.returncode, await output.last_words())
+                await self._pulse.wait(0.1)
+        finally:
+            output.forget()
         return window
 
     def _start(
@@ -105,14 +120,19 @@ class Launcher:
         new_window: bool,
         pipe: int | None,
         java: dict[str, str],
-    ) -> subprocess.Popen[bytes]:
+    ) -> tuple[subprocess.Popen[bytes], StartOutput]:
         home = self._session.home
         command = browsers.command_for(entry, home, urls, new_window, is_piped=pipe is not None)
         variables = browsers.VARIABLES | bridges.gtk2_variables(self._session.environment) | java
+        variables |= _WITH_TRASH if entry.manages_files else {}
+        reader, writer = self._session.output_pipe()
+        output = StartOutput(reader)
         try:
-            return self._session.start_app(command, variables, pipe or subprocess.DEVNULL)
+            return self._session.start_app(command, variables, pipe or writer, writer), output
         except OSError as error:
             raise LaunchFailed(f"{quote(entry.app.name)} cannot start: {error}.") from None
+        finally:
+            os.close(writer)
 
 
 def _session_of(window: Window) -> int | None:
@@ -123,12 +143,14 @@ def _session_of(window: Window) -> int | None:
         return None
 
 
-def _no_window(app: App, status: int | None) -> ToolError:
+def _no_window(app: App, status: int | None, last_words: str) -> ToolError:
+    said = f" It printed {quote(last_words)}." if last_words else ""
     if status is None:
         return ToolError(
             Code.NOT_RESPONDING,
-            f"{quote(app.name)} showed no window in {_LAUNCH_SECONDS} s.",
+            f"{quote(app.name)} showed no window in {_LAUNCH_SECONDS} s.{said}",
             "List the windows later.",
         )
     ended = f"was ended by signal {-status}" if status < 0 else f"ended with status {status}"
-    return LaunchFailed(f"{quote(app.name)} {ended} and showed no window.", "Try another app.")
+    advice = "Mend that, or tell the person." if said else "It gave no reason. Try another app."
+    return LaunchFailed(f"{quote(app.name)} {ended} and showed no window.{said}", advice)

@@ -11,6 +11,8 @@ from deskhand.linux.data_folders import shared_data_path
 from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
 from deskhand.linux.process.children import Children
 
+_RELAY = ("sh", "-c", "cat; exec cat >/dev/null")
+
 
 class HostSession:
     cookie = None
@@ -25,13 +27,34 @@ class HostSession:
         self._children = children
 
     def start_app(
-        self, command: Sequence[str], variables: Mapping[str, str], output: int = subprocess.DEVNULL
+        self,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        output: int = subprocess.DEVNULL,
+        errors: int | None = None,
     ) -> subprocess.Popen[bytes]:
         """It is the person's from then on, and outlives us."""
         environment = {**self.environment, **ACCESSIBILITY_VARIABLES, **variables}
         return self._children.start(
-            command, environment, Path.home(), outlives_us=True, output=output
+            command, environment, Path.home(), outlives_us=True, output=output, errors=errors
         )
+
+    def output_pipe(self) -> tuple[int, int]:
+        """Through a relay, which reads on once we have gone. Or the app would die as it printed."""
+        (source, writer), (reader, output) = os.pipe(), os.pipe()
+        try:
+            self._children.start(
+                _RELAY,
+                {"PATH": os.defpath},
+                Path("/"),
+                outlives_us=True,
+                source=source,
+                output=output,
+            )
+        finally:
+            os.close(source)
+            os.close(output)
+        return reader, writer
 
     def finish_starting(self) -> None:
         """It runs already."""

@@ -42,6 +42,7 @@ _APP_VARIABLES = {
     # There is no GPU, and no portal or volume monitor to wait for.
     "GSK_RENDERER": "cairo",
     "GIO_USE_VFS": "local",
+    "GVFS_DISABLE_FUSE": "1",
     "ADW_DISABLE_PORTAL": "1",
     "GTK_OVERLAY_SCROLLING": "0",
 }
@@ -72,12 +73,20 @@ class PrivateSession:
         )
 
     def start_app(
-        self, command: Sequence[str], variables: Mapping[str, str], output: int = subprocess.DEVNULL
+        self,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        output: int = subprocess.DEVNULL,
+        errors: int | None = None,
     ) -> subprocess.Popen[bytes]:
         self._workspace.mkdir(exist_ok=True)
+        environment = {**self.environment, **variables}
         return self._children.start(
-            command, {**self.environment, **variables}, self._workspace, output=output
+            command, environment, self._workspace, output=output, errors=errors
         )
+
+    def output_pipe(self) -> tuple[int, int]:
+        return os.pipe()
 
     def finish_starting(self) -> None:
         forget_empty_recoveries(self.home)

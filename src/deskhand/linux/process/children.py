@@ -86,10 +86,15 @@ class Children:
         keep_fds: Sequence[int] = (),
         log: bool = False,
         outlives_us: bool = False,
+        source: int = subprocess.DEVNULL,
         output: int = subprocess.DEVNULL,
+        errors: int | None = None,
         in_child: Callable[[], None] = lambda: None,
     ) -> subprocess.Popen[bytes]:
-        """Apps print what is on their screens, so only the desktop's own servers get to `log`."""
+        """Apps print what is on their screens, so only the desktop's own servers get to `log`.
+
+        Errors go with the output, unless they are given a place.
+        """
 
         def prepare() -> None:
             signal_when_parent_ends(signal.SIGTERM)
@@ -97,7 +102,7 @@ class Children:
             if os.isatty(1):
                 os.login_tty(1)
 
-        errors = output
+        errors = output if errors is None else errors
         if log:
             # Not blocking, or a server could wait for us while we wait for it.
             reader, errors = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
@@ -106,7 +111,7 @@ class Children:
             command,
             env=environment,
             cwd=folder,
-            stdin=subprocess.DEVNULL,
+            stdin=source,
             stdout=output,
             stderr=errors,
             pass_fds=keep_fds,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Protocol
 
 from deskhand.backend.keys import Chord
+from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import Transform
 from deskhand.linux.atspi_protocol.roles import State
 from deskhand.linux.dbus import BusCall
@@ -67,6 +68,10 @@ class Toolkit:
     wakes_on_hit_test: bool = False
     """Under Wayland a hidden window's tree is stale until it is asked what lies at a point."""
 
+    async def wake(self, frame: Accessible) -> bool:
+        """For a window's top-level, once it is found. True if it has only now built its tree."""
+        return False
+
     # Windows and popups
 
     has_nameless_popup_frames: bool = False
@@ -87,7 +92,7 @@ class Toolkit:
     has_popovers: bool = False
     """Popups that lie deep in their window's tree, even under nodes that are out of view."""
 
-    def is_popover(self, role: int, raw_name: str) -> bool:
+    def is_popover(self, role: int, raw_name: str, fits_a_popup: bool = False) -> bool:
         return False
 
     why_empty: str = "its app draws everything itself"
@@ -115,6 +120,14 @@ class Toolkit:
 
     scroll_panes_hold_more: bool = True
     """What does not show within one is out of view, rather than hidden."""
+
+    hit_tests_tell_what_shows: bool = False
+    """A widget that is not drawn, such as a stack's other page, differs in nothing else."""
+
+    recycles_list_items: bool = False
+    """A list that scrolls by itself has no objects for the items far from view."""
+
+    extents_call: BusCall = calls.EXTENTS
 
     has_relative_extents: bool = False
     """They start inside the window's shadow, rather than at the screen's corner."""
@@ -217,6 +230,9 @@ class Toolkit:
 
     def finish_group(self, group: Node, role: int) -> None:
         """May make it a toolbar or a sidebar. Its children have been read."""
+
+    def finish_tree(self, root: Node) -> None:
+        """For a window or a part of one, once all of it has been read."""
 
     def finish_toolbar(self, toolbar: Node, bus_name: str) -> None:
         """For each of the app's own toolbars, once its children have been read."""

@@ -1,5 +1,6 @@
 """Chromium, Chrome and Electron."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -11,13 +12,14 @@ from deskhand.linux.toolkits.base import Accessible, AppIdentity
 from deskhand.linux.toolkits.browser import BrowserToolkit
 
 _TAB_MEMORY = re.compile(r" - (High m|M)emory usage - [\d.,]+ [KMG]B$")
+_WAKING_SECONDS, _WAKING_LOOKS = 0.05, 20
 
 
 class Chromium(BrowserToolkit):
     # Hidden, it draws no frames and so updates no tree. A hit test makes it catch up.
     wakes_on_hit_test = True
 
-    why_empty = "it was started without --force-renderer-accessibility, which open_app adds"
+    why_empty = "it was started without --force-renderer-accessibility"
     has_text_leaves = True
 
     # The time grows with the square of the length: 35 s for 100,000 characters.
@@ -35,6 +37,26 @@ class Chromium(BrowserToolkit):
 
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "Chromium"
+
+    async def wake(self, frame: Accessible) -> bool:
+        """Without its flag, which a wrapper script may not pass on, it waits for a screen reader.
+
+        It takes whoever asks for attributes and relations to be one.
+        """
+
+        async def is_empty() -> bool:
+            first = await frame.ask(calls.child_at(0))
+            return not first or first[1] == calls.NULL_PATH
+
+        if not await is_empty():
+            return False
+        await frame.ask(calls.ATTRIBUTES)
+        await frame.ask(calls.RELATIONS)
+        for _ in range(_WAKING_LOOKS):
+            if not await is_empty():
+                return True
+            await asyncio.sleep(_WAKING_SECONDS)
+        return False
 
     def is_reload_button(self, attributes: dict[str, str]) -> bool:
         return attributes.get("class") == "ReloadButton"
