@@ -72,7 +72,7 @@ class _Watch:
             await self._catch(message, moment)
 
     async def _catch(self, message: Ref, moment: float) -> None:
-        extents, name = await message.ask_all(calls.EXTENTS, calls.NAME)
+        extents, name = await message.ask_all(message.peer.toolkit.extents_call, calls.NAME)
         box = rect_from(extents)
         if box and 0 < box.area <= _LARGEST_UNSEEN:
             return  # It speaks to screen readers only, as editors do at every key.

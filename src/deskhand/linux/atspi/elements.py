@@ -281,13 +281,14 @@ class WindowElements:
 
     async def _transform(self) -> Transform:
         outer = self._window.bounds
-        inner = rect_from(await self._frame.ask(calls.EXTENTS)) or outer
+        inner = rect_from(await self._frame.ask(self._toolkit.extents_call)) or outer
         scale = frames.scale_between(inner, outer)
         if not self._toolkit.has_relative_extents:
             return Transform(scale=scale)
         # Its coordinates start inside the window's shadow.
         margins = outer.width - inner.width * scale, outer.height - inner.height * scale
-        return Transform(outer.x + int(margins[0] / 2), outer.y + int(margins[1] / 2), scale)
+        dx, dy = int(margins[0] / 2 - inner.x * scale), int(margins[1] / 2 - inner.y * scale)
+        return Transform(outer.x + dx, outer.y + dy, scale)
 
     def _undescribed_menus(self, window: Node) -> list[Node]:
         """Such as the one of an entry in GTK 4. A reader must at least learn that it is there."""

@@ -1,12 +1,16 @@
 """Finds the few children in view among thousands, without listing the rest."""
 
 import itertools
+from collections.abc import Sequence
 
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
+from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
 from deskhand.tree.geometry import Rect
+from deskhand.tree.node import Node
 
 FEW = 60
 _SAMPLES = 16
@@ -40,10 +44,65 @@ async def indexes_near_view(parent: Ref, count: int, place: Place) -> list[int]:
     return sorted({*range(_FIRST), *middle, *range(count - _LAST, count), *recent})
 
 
+def recycles(handle: Handle) -> bool:
+    """Whether it is a list that has widgets only for the items in view, or near it."""
+    return (
+        handle.ref.peer.toolkit.recycles_list_items
+        and handle.role == Role.LIST
+        and bool(handle.parent and handle.parent.role in (Role.SCROLL_PANE, Role.TREE_TABLE))
+    )
+
+
+async def indexes_drawn(parent: Ref, count: int) -> Sequence[int]:
+    """For such a list, where those that are not drawn keep the places that they last had."""
+
+    async def drawn_among(indexes: range) -> list[int]:
+        children = await parent.ask_all(*map(calls.child_at, indexes))
+        paths = {i: each[1] for i, each in zip(indexes, children, strict=True) if each}
+        extents = await parent.peer.ask_each([(p, calls.WINDOW_EXTENTS) for p in paths.values()])
+        rects = zip(paths, map(rect_from, extents), strict=True)
+        tests = {i: calls.holds_in_window(rect.centre) for i, rect in rects if rect and rect.area}
+        answers = await parent.peer.ask_each([(paths[i], test) for i, test in tests.items()])
+        return [index for index, is_drawn in zip(tests, answers, strict=True) if is_drawn]
+
+    for stride in (_SAMPLES, 4, 1) if count > FEW else (1,):
+        if found := await drawn_among(range(0, count, stride)):
+            around = range(max(found[0] - stride + 1, 0), min(found[-1] + stride, count))
+            return found if stride == 1 else await drawn_among(around)
+    return ()
+
+
+async def note_scrolled_away(node: Node, in_view_only: bool) -> None:
+    """For such a list, only its scroll bar tells whether there is more, and how far it moved."""
+    handle: Handle = node.handle
+    pane = next((each for each in handle.lineage() if each.role == Role.SCROLL_PANE), None)
+    if not (pane and handle.rect and (bar := await _vertical_bar(pane.ref))):
+        return
+    start, whole = (round((each or 0) * handle.transform.scale) for each in bar)
+    node.hidden = {"above"} if start > 0 else set()
+    node.hidden |= {"below"} if start + handle.rect.height < whole else set()
+    for each in node.walk():
+        each.top_left = None
+    node.top_left, node.extent = (handle.rect.x, handle.rect.y - start), None
+    if node.hidden and not in_view_only:
+        node.unread = "items out of view, which the app has not drawn"
+
+
+async def _vertical_bar(pane: Ref) -> list[float | None] | None:
+    """Where the view starts, and the height of all that it scrolls through."""
+    for _, path in reversed(await pane.ask(calls.CHILDREN) or ()):
+        bar = pane.at(path)
+        role, state, inner = await bar.ask_all(calls.ROLE, calls.STATE, calls.child_at(0))
+        if role == Role.SCROLL_BAR and state_bits(state) & State.VERTICAL and inner:
+            return await bar.at(inner[1]).ask_all(calls.NUMBER, calls.MAXIMUM)
+    return None
+
+
 async def _rects(parent: Ref, indexes: list[int], place: Place) -> list[tuple[int, Rect]]:
     children = await parent.ask_all(*map(calls.child_at, indexes))
     present = [(index, child[1]) for index, child in zip(indexes, children, strict=True) if child]
-    extents = await parent.peer.ask_each([(path, calls.EXTENTS) for _, path in present])
+    call = parent.peer.toolkit.extents_call
+    extents = await parent.peer.ask_each([(path, call) for _, path in present])
     rects = zip(
         (index for index, _ in present),
         (rect_from(each, place.transform) for each in extents),

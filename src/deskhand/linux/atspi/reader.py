@@ -11,6 +11,7 @@ from deskhand.linux.atspi import (
     icons,
     long_lists,
     normalise,
+    paged_documents,
     sheets,
     tables,
     undrawn,
@@ -32,6 +33,7 @@ _MAY_BE_CLICKABLE = ("group", "image", "heading", "cell", "row", "item", "list")
 # What floats over a page can belong to a part that is out of view. This many are looked into.
 _MOST_PROBED = 80
 _FAR_LEFT = 900
+_SHADOW = 12
 _DEEPEST = 150
 # Below this depth a page's plain wrappers give way to what they hold, and add no depth.
 _DEEPEST_WRAPPER = 60
@@ -74,7 +76,10 @@ class Reader:
     async def read(self, ref: Ref, place: Place) -> Node | None:
         self._cached = {} if place.parent else await bulk_cache.load(ref.peer)
         found = await self._visit(ref, place, is_root=True)
-        return found if isinstance(found, Node) else None
+        if not isinstance(found, Node):
+            return None
+        ref.peer.toolkit.finish_tree(found)
+        return found
 
     async def _visit(
         self, ref: Ref, place: Place, is_root: bool = False, key: Hashable = None
@@ -86,10 +91,10 @@ class Reader:
         toolkit, ask_all = ref.peer.toolkit, self._prefetch.ask_all
         # Extents first: Firefox works out SHOWING only when it is asked for them.
         if known := self._cached.get(ref.path):
-            state, (extents, *placing) = known.state, await ask_all(ref, calls.EXTENTS)
+            state, (extents, *placing) = known.state, await ask_all(ref, toolkit.extents_call)
         else:
             extents, state, *placing = await ask_all(
-                ref, calls.EXTENTS, calls.STATE, *toolkit.placing_calls
+                ref, toolkit.extents_call, calls.STATE, *toolkit.placing_calls
             )
         bits, transform = state_bits(state), place.transform
         if toolkit.may_change_transform(transform):
@@ -141,7 +146,7 @@ class Reader:
             may_be_new = toolkit.new_widgets_are_flat and self._layout_lags
             if toolkit.flat_nodes_hide_children and (self._in_view_only or not may_be_new):
                 return None
-        if rect and toolkit.has_popovers and toolkit.is_popover(role, raw_name):
+        if rect and toolkit.has_popovers and self._is_popover(ref, role, raw_name, rect, place):
             if not (self._popups and shown):
                 return None
             place = place.in_popover(rect, self._popups)
@@ -193,6 +198,14 @@ class Reader:
             return node.children[0] if node.children[0].role == "group" else node
         return None if normalise.says_nothing(node, in_view) else node
 
+    def _is_popover(self, ref: Ref, role: int, raw_name: str, rect: Rect, place: Place) -> bool:
+        fits = not place.in_popup and any(
+            0 <= popup.width - rect.width <= _SHADOW and 0 <= popup.height - rect.height <= _SHADOW
+            for popup in self._popups
+            if popup.overlap(rect)
+        )
+        return ref.peer.toolkit.is_popover(role, raw_name, fits)
+
     def _is_passed_through(self, node: Node, count: int, place: Place) -> bool:
         is_wrapper = place.in_page and node.role == "group" and count == 1 and not node.name
         return is_wrapper and place.depth >= _DEEPEST_WRAPPER
@@ -239,8 +252,22 @@ class Reader:
             await self._fill_in_hypertext(node, count, inner)
             if handle.role == Role.TABLE:
                 await tables.align_columns(node)
-        elif count:
+        elif count and handle.role == Role.DOCUMENT_FRAME and await paged_documents.is_paged(node):
+            await paged_documents.load_pages(
+                node,
+                count,
+                self._in_view_only,
+                lambda page, parts: self._children(page, parts, inner._replace(parent=page.handle)),
+            )
+        elif count and long_lists.recycles(handle):
+            inner = inner._replace(clip=node.bounds or inner.clip)
             node.children = list((await self._children(node, count, inner)).values())
+            await long_lists.note_scrolled_away(node, self._in_view_only)
+        elif count:
+            children = await self._children(node, count, inner)
+            if count > 1 and handle.ref.peer.toolkit.hit_tests_tell_what_shows:
+                children = await undrawn.without_hidden_pages(node, children)
+            node.children = list(children.values())
 
     async def _load_value(self, node: Node) -> bool:
         """True if that is all there is to it."""
@@ -303,7 +330,7 @@ class Reader:
             return {}
         if node.role == "combobox" and not self._with_menus:
             inner = inner._replace(closed=False)
-        refs = await self._child_refs(node.handle.ref, count, inner)
+        refs = await self._child_refs(node.handle, count, inner)
         by_place = node.handle.role in node.handle.ref.peer.toolkit.remade_children
         visits = [
             self._visit(ref, inner, key=(node.key, index) if by_place else None)
@@ -325,9 +352,12 @@ class Reader:
             node.beyond = {ref.key: rect[:2] for ref, rect in rects if rect}
         return children
 
-    async def _child_refs(self, ref: Ref, count: int, inner: Place) -> dict[int, Ref]:
+    async def _child_refs(self, handle: Handle, count: int, inner: Place) -> dict[int, Ref]:
+        ref = handle.ref
         indexes: Sequence[int] = range(count)
-        if self._in_view_only and count > long_lists.FEW and not inner.in_popup:
+        if ref.peer.toolkit.hit_tests_tell_what_shows and long_lists.recycles(handle):
+            indexes = await long_lists.indexes_drawn(ref, count) or indexes[: long_lists.FEW]
+        elif self._in_view_only and count > long_lists.FEW and not inner.in_popup:
             indexes = await long_lists.indexes_near_view(ref, count, inner)
         # Listing children takes Chromium time that grows with the square of their number.
         if len(indexes) < count or count > _MOST_LISTED:

@@ -1,4 +1,6 @@
-"""Signs that a part of a page holds more than the page has drawn, and so more than its tree."""
+"""What is not drawn: parts of a page that its tree lacks, and widgets that a tree has too."""
+
+import itertools
 
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
@@ -12,6 +14,8 @@ _STAND_INS = frozenset({"inputarea", "native-edit-context", "ace_text-input"})
 _TALLEST_LINE = 60
 _SHORTEST_LINE = 40
 _TALL = 1500
+_MOST_PAGES = 24
+_SPARSE = 0.4
 
 
 async def note_undrawn(node: Node) -> None:
@@ -63,3 +67,28 @@ async def _is_part_of_a_text(editor: Node) -> bool:
         return True
     facts = await editor.handle.ref.ask(calls.ATTRIBUTES) or {}
     return not _STAND_INS.isdisjoint(facts.get("class", "").split())
+
+
+async def without_hidden_pages(holder: Node, children: dict[int, Node]) -> dict[int, Node]:
+    """Where a stack's other pages seem to show, in the places that they last had.
+
+    Nothing says what is a stack, so children are asked unless they lie side by side and fill it.
+    """
+    handle: Handle = holder.handle
+    rects = {
+        index: child.handle.rect
+        for index, child in children.items()
+        if child.handle.rect and child.handle.in_popup == handle.in_popup
+    }
+    if not (handle.rect and rects and len(rects) <= _MOST_PAGES):
+        return children
+    is_sparse = sum(each.area for each in rects.values()) < handle.rect.area * _SPARSE
+    if not (is_sparse or any(a.overlap(b) for a, b in itertools.combinations(rects.values(), 2))):
+        return children
+    asked = [(handle, handle.rect), *((children[index].handle, rects[index]) for index in rects)]
+    is_drawn, *answers = await handle.ref.peer.ask_each(
+        (each.ref.path, calls.holds_in_window(each.transform.back(rect.centre)))
+        for each, rect in asked
+    )
+    hidden = {index for index, answer in zip(rects, answers, strict=True) if answer is False}
+    return {i: child for i, child in children.items() if not (is_drawn and i in hidden)}

@@ -58,6 +58,7 @@ SELECTED_CHILD = BusCall(_SELECTION, "GetSelectedChild", "i", (0,))
 
 LINK_ADDRESS = BusCall("org.a11y.atspi.Hyperlink", "GetURI", "i", (0,))
 PAGE_FACTS = BusCall("org.a11y.atspi.Document", "GetAttributes")
+CURRENT_PAGE = get_property("org.a11y.atspi.Document", "CurrentPageNumber")
 
 CELL_POSITION = get_property("org.a11y.atspi.TableCell", "Position")
 ROW_COUNT = get_property(_TABLE, "NRows")
@@ -70,6 +71,10 @@ def child_at(index: int) -> BusCall:
 
 def at_point(point: Point) -> BusCall:
     return BusCall(_COMPONENT, "GetAccessibleAtPoint", "iiu", (*point, _SCREEN))
+
+
+def holds_in_window(point: Point) -> BusCall:
+    return BusCall(_COMPONENT, "Contains", "iiu", (*point, _WINDOW))
 
 
 def scroll_to(edge: str | None) -> BusCall:

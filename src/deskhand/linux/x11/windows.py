@@ -161,19 +161,22 @@ def popups(display: Display, window: int) -> list[Popup]:
                 kinds = display.numbers(number, "_NET_WM_WINDOW_TYPE")
                 tooltip = display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP") in kinds
                 menu = any(display.atom(f"_NET_WM_WINDOW_TYPE_{m}") in kinds for m in _MENUS)
-                # GTK 4 calls its tooltips menus too.
-                if menu and _takes_no_clicks(display, number):
-                    tooltip, menu = True, False
                 bounds = bounds_of(display, number)
+                if kinds == [display.atom("_NET_WM_WINDOW_TYPE_MENU")]:
+                    menu = not _is_gtk4_tooltip(display, number, bounds)
                 # Toolkits park tiny windows off screen to hold their grabs.
                 if bounds.overlap(screen(display)) and bounds.area > 1:
                     found.append(Popup(number, bounds, tooltip, menu))
     return found
 
 
-def _takes_no_clicks(display: Display, number: int) -> bool:
+def _is_gtk4_tooltip(display: Display, number: int, bounds: Rect) -> bool:
+    """GTK 4 calls them menus too. Only its real menus have shadows, which take no input."""
+    if not display.numbers(number, "_NET_WM_USER_TIME_WINDOW"):
+        return False
     shape = display.connection(xcffib.shape.key)
-    return not shape.GetRectangles(number, xcffib.shape.SK.Input).reply().rectangles
+    parts = shape.GetRectangles(number, xcffib.shape.SK.Input).reply().rectangles
+    return [(each.width, each.height) for each in parts] in ([], [bounds[2:]])
 
 
 def _describe(display: Display, number: int, workspace: int) -> TopLevel | None:

@@ -7,9 +7,10 @@ from deskhand.linux.toolkits.base import AppIdentity
 from deskhand.linux.toolkits.chromium import Chromium
 from deskhand.linux.toolkits.firefox import Firefox
 from deskhand.linux.toolkits.gtk3 import Gtk3
-from deskhand.linux.toolkits.gtk4 import Gtk4
+from deskhand.linux.toolkits.gtk4 import EarlyGtk4, Gtk4
 from deskhand.linux.toolkits.libreoffice import LibreOffice
 from deskhand.linux.toolkits.qt import Qt
+from deskhand.linux.toolkits.swing import Swing
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,8 @@ from deskhand.linux.toolkits.qt import Qt
     [
         (("gtk", "3.24.38", "mousepad"), Gtk3),
         (("gtk", "2.24.33", "gimp"), Gtk3),
-        (("GTK", "4.8.3", "gnome-calculator"), Gtk4),
+        (("GTK", "4.8.3", "gnome-calculator"), EarlyGtk4),
+        (("GTK", "4.18.6", "gnome-calculator"), Gtk4),
         (("GTK", "", "nautilus"), Gtk4),
         (("Qt", "6.4.2", "featherpad"), Qt),
         (("Chromium", "1.0", "Code"), Chromium),
@@ -25,7 +27,7 @@ from deskhand.linux.toolkits.qt import Qt
         (("gtk", "3.24.38", "soffice"), LibreOffice),
         (("GTK", "4.8.3", "soffice"), LibreOffice),
         (("Qt", "6.4.2", "soffice"), LibreOffice),
-        (("J2SE-access-bridge", "1.0", "jedit"), Gtk3),
+        (("J2SE-access-bridge", "1.0", "jedit"), Swing),
         (("", "", ""), Gtk3),
     ],
 )

@@ -1,0 +1,29 @@
+"""Writes a plain PDF."""
+
+_RESOURCES = "/Resources << /Font << /F1 3 0 R >> >>"
+
+
+def write_pdf(path, pages):
+    """Each page is a list of lines in Latin-1."""
+    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 595 842] >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    ]
+    for lines in pages:
+        shown = " ".join(f"<{line.encode('latin-1').hex()}> Tj T*" for line in lines)
+        stream = f"BT /F1 11 Tf 14 TL 60 780 Td {shown} ET"
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R {_RESOURCES} >>",
+            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        ]
+    body, places = "%PDF-1.4\n", ""
+    for number, content in enumerate(objects, 1):
+        places += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    size = len(objects) + 1
+    path.write_text(
+        f"{body}xref\n0 {size}\n0000000000 65535 f \n{places}"
+        f"trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+    )
