@@ -61,6 +61,9 @@ class Reply:
     lacks_tree: bool = False
     """A window that it read has no accessibility tree."""
 
+    files: tuple[str, ...] = ()
+    """The paths of those that the caller's steps have saved or downloaded since its last reply."""
+
 
 class Preview(NamedTuple):
     """A window's picture, for the people who watch."""

@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from deskhand.backend.disk import Disk
 from deskhand.backend.protocols import Backend
 from deskhand.ipc.reach import ClosedAddress
 
@@ -25,6 +26,7 @@ class DesktopSession(Protocol):
     environment: Mapping[str, str]
     """With which a program reaches the desktop's screen, and exposes its tree."""
 
+    disk: Disk
     vnc_server: VncServer | None
     """None on the person's own desktop."""
 

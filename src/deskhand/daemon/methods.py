@@ -1,5 +1,6 @@
 """What every message to a desktop goes through. It knows of no socket and no platform."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
@@ -14,7 +15,6 @@ from deskhand.daemon.handlers import (
 )
 from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.downloads import Downloads
 from deskhand.desktop.policy.guard import Guard
 from deskhand.desktop.policy.masking import Password
 from deskhand.desktop.read.news import news
@@ -43,8 +43,7 @@ _NOBODY = Sender()
 @dataclass(frozen=True)
 class Methods(Services):
     def new_client(self) -> ClientState:
-        downloads = Downloads(self.files.root) if self.files else None
-        conversation = Conversation(self.backend.windows(), downloads)
+        conversation = Conversation(self.backend.windows(), self.desktop.save_watch)
         conversation.ids.shown = self.desktop.passwords.scrub
         return ClientState(conversation)
 
@@ -89,6 +88,9 @@ class Methods(Services):
                 error.changes = as_reply(Response(error.parts), scrub)
             raise
         finally:
+            # No news follows, which would end the step.
+            if isinstance(message, PlayStep) or (isinstance(message, Call) and sys.exception()):
+                client.conversation.saves.end()
             if passed:
                 client.conversation.forget_reads()
         if isinstance(answer, Response) and isinstance(message, Call):

@@ -16,6 +16,7 @@ from deskhand.daemon.workspace.shell import Shell
 from deskhand.daemon.workspace.terminals import Terminals
 from deskhand.desktop.conversation import DesktopState
 from deskhand.desktop.policy.guard import Guard
+from deskhand.desktop.saves.ledger import SaveWatch
 from deskhand.ipc import protocol
 from deskhand.ipc.pod_link import LinkKeys
 from deskhand.ipc.shares import AddShare
@@ -44,7 +45,9 @@ class Daemon:
         self.session = session
         self.backend = backend
         shares = [Path(each) for each in (*options.share, *options.share_read_only)]
-        self.desktop = DesktopState(folder, not setup.why_unconfined, shares)
+        home = Path(session.environment.get("HOME") or Path.home())
+        save_watch = SaveWatch(session.disk, home, lambda: [folder, home, *shares])
+        self.desktop = DesktopState(folder, not setup.why_unconfined, shares, save_watch)
         self.files = Files(folder)
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deskhand.backend.types import Window
-from deskhand.desktop.downloads import Downloads
 from deskhand.desktop.policy.passwords import Passwords
+from deskhand.desktop.saves.ledger import Ledger, SaveWatch
 from deskhand.desktop.sharing.devices import InputLock
 from deskhand.desktop.sharing.holds import Holds
 from deskhand.desktop.sharing.occupant import Occupant
@@ -28,6 +28,7 @@ class DesktopState:
     workspace: Path
     is_confined: bool = False
     shares: list[Path] = field(default_factory=list)
+    save_watch: SaveWatch | None = None
     passwords: Passwords = field(default_factory=Passwords)
     takeover: Takeover = field(default_factory=Takeover)
     holds: Holds = field(default_factory=Holds)
@@ -95,7 +96,7 @@ class Filled(NamedTuple):
 
 
 class Conversation:
-    def __init__(self, windows: list[Window], downloads: Downloads | None = None) -> None:
+    def __init__(self, windows: list[Window], save_watch: SaveWatch | None = None) -> None:
         self.occupant = Occupant()
         self.focus: dict[int, Focus] = {}
         self.filled: dict[int, dict[str, Filled]] = {}
@@ -122,7 +123,7 @@ class Conversation:
         self.told_alerts: dict[int, set[float]] = {}
         """By window, the times of those that are no news."""
 
-        self.downloads = downloads
+        self.saves = Ledger(save_watch, self.occupant)
         self.known_windows = {window.number: window for window in windows}
         self.guided: set[str] = set()
         self.cursors: dict[str, Listing] = {}

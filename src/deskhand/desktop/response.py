@@ -14,6 +14,7 @@ from deskhand.tree.outline import LONGEST_LINE, Line
 from deskhand.tree.render import remarks_on, render
 
 _CHANGES: dict[str, Change] = {"": "", "+ ": "added", "~ ": "changed"}
+_MOST_FILES = 5
 
 
 class ElementLine(NamedTuple):
@@ -80,6 +81,11 @@ class Screenshot(NamedTuple):
     picture: Picture
 
 
+class WrittenFiles(NamedTuple):
+    files: Sequence[tuple[str, str]]
+    """Each one's path, and a remark on it."""
+
+
 Part = (
     str
     | ElementLine
@@ -92,6 +98,7 @@ Part = (
     | NewTarget
     | BackIn
     | Screenshot
+    | WrittenFiles
 )
 """A text is a line in Deskhand's own words."""
 
@@ -123,6 +130,7 @@ def as_reply(response: Response, scrub: Callable[[str], str]) -> Reply:
         tuple(writer.guidance),
         tuple(writer.notes),
         writer.lacks_tree,
+        tuple(writer.files),
     )
 
 
@@ -132,6 +140,7 @@ class _Writer:
         self.windows: list[WindowInfo] = []
         self.guidance: list[str] = []
         self.notes: list[str] = []
+        self.files: list[str] = []
         self.image: bytes | None = None
         self.lacks_tree = False
         self._scrub = scrub
@@ -166,6 +175,12 @@ class _Writer:
                     yield from _window_ids(window)
                 case BackIn(window):
                     yield f"Back in {self._header(window)}"
+                case WrittenFiles(files):
+                    self.files += [self._scrub(path) for path, _ in files]
+                    for path, remark in files[:_MOST_FILES]:
+                        yield f"File written: {quote(self._scrub(path))} ({remark})"
+                    if len(files) > _MOST_FILES:
+                        yield f"And {len(files) - _MOST_FILES} more files."
                 case Screenshot(window, picture):
                     self._note(window)
                     self.image = picture.png

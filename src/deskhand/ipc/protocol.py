@@ -194,6 +194,7 @@ def reply_from(answer: Any) -> Reply:
                 tuple(answer["guidance"]),
                 tuple(answer["notes"]),
                 answer["lacks_tree"],
+                tuple(answer.get("files", ())),
             )
     raise malformed("a reply")
 

@@ -76,6 +76,6 @@ def test_an_address_that_downloads_names_the_file(visit, desktop, site, browser)
         pytest.skip("open_urls uses the agent's own browser")
     visit("office.html")
     reply = desktop.call("open_urls", urls=[site.url("parcel.bin")])
-    assert 'New file in the workspace: "parcel.bin" (19 bytes)' in reply
+    assert f'File written: "{desktop.workspace}/parcel.bin" (19 bytes)' in reply
     if browser == "firefox":
         desktop.do("shortcut", shortcut="ctrl+w")  # It keeps the empty tab.

@@ -10,6 +10,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
 from deskhand.desktop.read.read import present
 from deskhand.desktop.response import NewTarget, Part, Response
+from deskhand.desktop.saves.credit import Cause
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
@@ -41,7 +42,7 @@ async def open_app(context: Context, name: str) -> Response:
 
 async def open_urls(context: Context, urls: list[str]) -> Response:
     browser = context.guard.browser()
-    downloads = context.conversation.downloads and context.conversation.downloads.from_now()
+    saves = context.conversation.saves
     context.observer.opening()
     async with AsyncExitStack() as stack:
         old_pages = set()
@@ -51,7 +52,11 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
             await stack.enter_async_context(context.turn_in(own))
             old_pages = _pages(await look(context, own))
         async with context.desktop.launch_locks[browser.bundle_id]:
+            windows = context.guard.windows()
+            await saves.begin(Cause([each for each in windows if browser.has(each)], windows, True))
+            count = saves.count
             window = await _launch(context, browser, urls, own)
+            saves.include(window)
     snapshot = steady = await _first_look(context, browser, window)
     deadline = time.monotonic() + _NEW_PAGE_SECONDS
     remark = ""
@@ -62,7 +67,7 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
         if not is_done:
             remark = f"The page is still loading after {_LOAD_SECONDS} s."
         elif not (is_new or snapshot.root.is_asking or target.modal_dialog(context, window)):
-            if len(urls) == 1 and downloads and downloads.has_news:
+            if len(urls) == 1 and saves.has_more_than(count):
                 deadline = min(deadline, time.monotonic() + _AFTER_DOWNLOAD_SECONDS)
             if time.monotonic() < deadline:
                 since = context.apps.activity(snapshot.window)

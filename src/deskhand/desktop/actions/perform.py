@@ -8,7 +8,7 @@ from dataclasses import replace
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Action, ActionKind
-from deskhand.desktop.actions import keyboard, mouse
+from deskhand.desktop.actions import keyboard, mouse, saving
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.locate import check_current
@@ -159,6 +159,7 @@ async def _act(work: Work, step: Action) -> str:
     await work.context.observer.acting(work.snapshot, step)
     work.conversation.ids.note_step(step.element_ids)
     may_leave_focus = _may_leave_focus(work, step)
+    await saving.before(work, step)
     summary = await _ACTIONS[step.action](work, step)
     if step.action in ("type", "fill"):
         work.context.desktop.typed_at = time.monotonic()
@@ -194,6 +195,7 @@ class _Effect:
         )
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
+        self._files = work.conversation.saves.count
 
     async def seen(self, is_on_the_way: bool = False) -> bool:
         work = self._work
@@ -209,8 +211,10 @@ class _Effect:
                 (is_on_the_way and self._only_moves_caret())
                 or work.has_changed(counting_focus=counting_focus)
                 or (self._is_drawn and self._fingerprint() != self._pixels)
+                or self._has_saved()
             )
         )
+        await saving.after(work)
         if work.is_open and not work.new_windows() and await is_loading(work.snapshot):
             async with work.hands.aside():
                 work.snapshot, has_loaded = await loaded(work.context, work.snapshot, _LOAD_SECONDS)
@@ -224,7 +228,7 @@ class _Effect:
         if not was_seen:
             earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
-        is_told = self._step.action == "fill" or bool(self._work.readout)
+        is_told = self._step.action == "fill" or bool(self._work.readout) or self._has_saved()
         if is_told or self._work.has_changed(counting_focus=False):
             return []
         if self._fingerprint() != self._pixels:
@@ -235,7 +239,10 @@ class _Effect:
 
     def _has_other_signs(self) -> bool:
         focus_moved = self._work.has_changed(counting_focus=True)
-        return focus_moved or self._fingerprint() != self._pixels
+        return focus_moved or self._fingerprint() != self._pixels or self._has_saved()
+
+    def _has_saved(self) -> bool:
+        return self._work.conversation.saves.has_more_than(self._files)
 
     async def _let_results_follow(self) -> None:
         """A search box waits for a pause in the typing before it filters."""

@@ -1,4 +1,4 @@
-"""What came about beside a call's own result: alerts that no reply showed, and downloads."""
+"""What came about beside a call's own result: alerts that no reply showed, and files."""
 
 import asyncio
 import re
@@ -9,7 +9,8 @@ from contextlib import suppress
 from deskhand.backend.types import Alert, NoTree, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Conversation
-from deskhand.desktop.response import ElementLine, Part, Read
+from deskhand.desktop.response import ElementLine, Part, Read, WrittenFiles
+from deskhand.desktop.saves.ledger import SavedFile
 from deskhand.errors import ToolError
 from deskhand.text import brief, fold, quote
 
@@ -17,7 +18,6 @@ from deskhand.text import brief, fold, quote
 _ALERT_SECONDS = 0.3
 # An alert's event can come just after the read that showed it.
 _EVENT_LAG_SECONDS = 0.1
-_DOWNLOAD_SECONDS = 2
 _MOST_TOLD = 5
 _LONGEST_ALERT = 500
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -26,18 +26,16 @@ _DIGITS = re.compile(r"\d+")
 
 async def news(context: Context, parts: Sequence[Part]) -> list[Part]:
     """For the end of a reply that holds these parts."""
+    alerts: list[Part] = []
     # The call's own result stands, whatever goes wrong here.
     with suppress(ToolError), context.apps.failures_explained():
-        return [*await _alerts(context, parts), *await _downloads(context)]
-    return []
+        alerts = await _alerts(context, parts)
+    return [*alerts, *await _files(context)]
 
 
 async def has_news(context: Context, window: Window) -> bool:
     """Then a reply must not say that nothing happened."""
-    downloads = context.conversation.downloads
-    if downloads and window.app.is_agents_browser and downloads.has_news:
-        return True
-    return bool(await untold_alerts(context, window))
+    return context.conversation.saves.has_news or bool(await untold_alerts(context, window))
 
 
 async def untold_alerts(context: Context, window: Window) -> list[Alert]:
@@ -94,21 +92,26 @@ def _was_shown(conversation: Conversation, alert: Alert) -> bool:
     return False
 
 
-async def _downloads(context: Context) -> list[Part]:
-    conversation = context.conversation
-    if not (downloads := conversation.downloads):
-        return []
-    if not any(window.app.is_agents_browser for window in conversation.tracked):
-        downloads.pass_over()
-        return []
-    files, is_running = await downloads.collect(_DOWNLOAD_SECONDS)
-    lines: list[Part] = [
-        f"New file in the workspace: {quote(name)} ({size} bytes)"
-        for name, size in files[:_MOST_TOLD]
+async def _files(context: Context) -> list[Part]:
+    saves, desktop = context.conversation.saves, context.desktop
+    saves.note_titles(context.guard.windows())
+    await saves.search()
+    await saves.wait()
+    files, is_under_way = saves.take()
+
+    def remark(file: SavedFile) -> str:
+        roots = desktop.save_watch.roots() if desktop.save_watch else []
+        is_seen = not desktop.is_confined or any(map(file.path.is_relative_to, roots))
+        unseen = "" if is_seen else "; the person cannot see this folder of the desktop's"
+        return f"{file.size} bytes{unseen}"
+
+    ours = [(str(each.path), remark(each)) for each in files if each.is_sure]
+    lines: list[Part] = [WrittenFiles(ours)] if ours else []
+    lines += [
+        f"Downloaded by you or by another conversation: {quote(str(each.path))} ({remark(each)})"
+        for each in [each for each in files if not each.is_sure][:_MOST_TOLD]
     ]
-    if len(files) > _MOST_TOLD:
-        lines.append(f"And {len(files) - _MOST_TOLD} more new files.")
-    return [*lines, "A download is under way: a later reply names it."] if is_running else lines
+    return lines + ["A file is still being written: a later reply names it."] * is_under_way
 
 
 def _texts_in(parts: Sequence[Part]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from deskhand.backend.disk import Disk
 from deskhand.backend.protocols import Backend
 from deskhand.backend.session import RunningJob, VncServer
 from deskhand.daemon import lifetime
@@ -20,6 +21,7 @@ from deskhand.linux.confinement.mirror import Mirror
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.backends import SessionBackend, backend_for
 from deskhand.linux.daemon.handover import Handover
+from deskhand.linux.disk.watch import InotifyDisk
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES, PrivateSession
 from deskhand.linux.process.children import Children
@@ -49,6 +51,7 @@ class LinuxSession:
             | ACCESSIBILITY_VARIABLES
             | bridges.gtk2_variables(session.environment)
         )
+        self.disk: Disk = InotifyDisk()
         self.vnc_server: VncServer | None = None
         if isinstance(session, PrivateSession):
             self.vnc_server = VncServer(session.vnc_socket, session.vnc_password)

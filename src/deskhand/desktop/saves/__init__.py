@@ -1,0 +1,1 @@
+"""The files that a conversation's steps save, export or download."""

@@ -1,0 +1,1 @@
+"""Which files are written, and by which process."""
