@@ -50,7 +50,10 @@ def test_xterm_is_worked_without_a_tree(desktop):
 
 def test_chromium_started_without_accessibility(desktop, site):
     command = ("env", "-u", "ACCESSIBILITY_ENABLED", "chromium", *QUIET_CHROMIUM, "--no-sandbox")
-    flags = ("--disable-platform-accessibility-integration", f"--user-data-dir={desktop.home / 'profile'}")
+    flags = (
+        "--disable-platform-accessibility-integration",
+        f"--user-data-dir={desktop.home / 'profile'}",
+    )
     desktop.start(*command, *flags, f"--app={site.url('form.html')}", title="Sign up")
     read = desktop.read()
     assert "--force-renderer-accessibility" in read

@@ -283,6 +283,15 @@ def test_a_filter_gives_its_results_and_a_cell_its_icon(show, desktop):
     assert "Alert" not in reply + desktop.read()
 
 
+def test_the_step_after_a_filter_finds_its_results(show, desktop, site):
+    page = show("""<input type=search aria-label=Find
+      oninput="setTimeout(() => out.textContent = 'One found', 100)"><p id=out></p>
+      <button onclick="report({seen: out.textContent})">Export</button>""")
+    filling = {"action": "fill", "elementID": element(page, "Find"), "text": "7"}
+    desktop.call("perform_sequence", steps=[filling, {"elementID": element(page, "Export")}])
+    eventually(lambda: site.state == {"seen": "One found"})
+
+
 def test_a_code_editor_is_read_by_its_drawn_lines_and_scrolled(show, desktop):
     page = show("""<div class=CodeMirror style="height:100px;overflow:hidden;position:relative">
       <div style="overflow:hidden;width:3px;height:0"><textarea aria-label=Code></textarea></div>

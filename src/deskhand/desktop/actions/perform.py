@@ -116,7 +116,7 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
                 done.append(await _act(work, step))
                 work.hands.has_sent = False
                 if number < len(steps):
-                    unseen += [] if await effect.seen(is_on_the_way=True) else [number]
+                    unseen += [] if await effect.seen(steps[number]) else [number]
                     _check_way_is_clear(work)
                     await work.give_way()
         except ToolError as error:
@@ -197,10 +197,10 @@ class _Effect:
         self._pixels = self._fingerprint()
         self._files = work.conversation.saves.count
 
-    async def seen(self, is_on_the_way: bool = False) -> bool:
+    async def seen(self, next_step: Action | None = None) -> bool:
         work = self._work
         if self._step.action == "fill" or len(work.readout) > self._lines_read_out:
-            if not is_on_the_way:
+            if not next_step or isinstance(next_step.place, str):  # Keys go on in the field.
                 await self._let_results_follow()
             work.context.observer.acted(work.latest)
             return True  # It was read back.
@@ -208,7 +208,7 @@ class _Effect:
         counting_focus = self._step.action in ("shortcut", "type") or self._clicked_a_field()
         await work.refresh_until(
             lambda: (
-                (is_on_the_way and self._only_moves_caret())
+                (next_step and self._only_moves_caret())
                 or work.has_changed(counting_focus=counting_focus)
                 or (self._is_drawn and self._fingerprint() != self._pixels)
                 or self._has_saved()
