@@ -126,6 +126,22 @@ class EarlyGtk4(Gtk4):
 
     def finish_tree(self, root: Node) -> None:
         _drop_tooltip(root)
+        for node in root.walk():
+            if node.role == "button" and any(each.handle.in_popup for each in node.children):
+                node.name = node.name or node.hint  # Or its open menu would name it.
+
+
+class Nautilus(Gtk4):
+    # It shows a folder as empty, and adds its files on a timer of 100 ms.
+    quiet = 0.18
+    patience = 0.6
+
+    def recognises(self, app: AppIdentity) -> bool:
+        return super().recognises(app) and app.app_name.lower().endswith("nautilus")
+
+
+class EarlyNautilus(Nautilus, EarlyGtk4):
+    pass
 
 
 def _drop_tooltip(window: Node) -> None:

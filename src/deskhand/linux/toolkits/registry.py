@@ -7,6 +7,8 @@ from deskhand.linux.toolkits.base import AppIdentity, Toolkit
 # The first that recognises an app has it. LibreOffice gives the name of the toolkit that it is on.
 _TOOLKITS = (
     libreoffice.LibreOffice(),
+    gtk4.EarlyNautilus(),
+    gtk4.Nautilus(),
     gtk4.EarlyGtk4(),
     gtk4.Gtk4(),
     qt.Qt(),

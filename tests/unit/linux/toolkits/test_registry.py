@@ -7,7 +7,7 @@ from deskhand.linux.toolkits.base import AppIdentity
 from deskhand.linux.toolkits.chromium import Chromium
 from deskhand.linux.toolkits.firefox import Firefox
 from deskhand.linux.toolkits.gtk3 import Gtk3
-from deskhand.linux.toolkits.gtk4 import EarlyGtk4, Gtk4
+from deskhand.linux.toolkits.gtk4 import EarlyGtk4, EarlyNautilus, Gtk4, Nautilus
 from deskhand.linux.toolkits.libreoffice import LibreOffice
 from deskhand.linux.toolkits.qt import Qt
 from deskhand.linux.toolkits.swing import Swing
@@ -20,7 +20,9 @@ from deskhand.linux.toolkits.swing import Swing
         (("gtk", "2.24.33", "gimp"), Gtk3),
         (("GTK", "4.8.3", "gnome-calculator"), EarlyGtk4),
         (("GTK", "4.18.6", "gnome-calculator"), Gtk4),
-        (("GTK", "", "nautilus"), Gtk4),
+        (("GTK", "", "papers"), Gtk4),
+        (("GTK", "4.8.3", "org.gnome.Nautilus"), EarlyNautilus),
+        (("GTK", "4.18.6", "org.gnome.Nautilus"), Nautilus),
         (("Qt", "6.4.2", "featherpad"), Qt),
         (("Chromium", "1.0", "Code"), Chromium),
         (("Gecko", "128.0", "Thunderbird"), Firefox),

@@ -1,0 +1,101 @@
+"""Nautilus and Evince, judged by the files."""
+
+import re
+
+import pytest
+from support.commands import install_app
+from support.driver import element, window_id
+from support.pdf import write_pdf
+from support.waiting import eventually
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("english")]
+
+
+def go_to(desktop, path):
+    steps = [{"shortcut": "ctrl+l"}, {"action": "type", "text": f"{path}\n"}]
+    return desktop.call("perform_sequence", steps=steps)
+
+
+def open_files(desktop, *names):
+    opened = desktop.open("nautilus")
+    assert "ctrl+s selects by pattern" in opened
+    for name in names:
+        (desktop.workspace / name).write_text(name)
+    go_to(desktop, desktop.workspace)
+    return window_id(opened)
+
+
+def test_nautilus_files_have_ids_and_a_selected_state(desktop):
+    open_files(desktop, "MyReport", "one.txt", "two.txt")
+
+    clicked = desktop.do("click", element(desktop.read(), "one.txt", role="item"))
+    assert re.search(r'item "one.txt" \[.*selected\]', clicked)
+    desktop.do("shortcut", shortcut="ctrl+1")
+    row = re.search(r'row "MyReport \| 8 bytes \|.*@(\w+)', desktop.read())[1]
+    menu = desktop.do("right_click", row)
+    assert re.search(r'row "MyReport.*selected\]', menu)
+    asked = desktop.do("click", element(menu, "Rename…"))
+    desktop.do("fill", element(asked, "New Filename"), text="Renamed")
+    desktop.do("click", element(asked, "Rename", role="button"))
+
+    eventually((desktop.workspace / "Renamed").exists)
+    assert (desktop.workspace / "Renamed").read_text() == "MyReport"
+
+
+def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
+    open_files(desktop, "keep.txt", "old.txt")
+    assert "Trash is Empty" in go_to(desktop, "trash:///")
+    desktop.do("shortcut", shortcut="alt+left")
+    folder = desktop.read()
+    assert "Empty" not in folder
+
+    desktop.do("click", element(folder, "old.txt", role="item"))
+    desktop.do("shortcut", shortcut="delete")
+    eventually((desktop.home / ".local/share/Trash/files/old.txt").exists)
+    go_to(desktop, "trash:///")
+    desktop.call("wait", until="old.txt")
+    menu = desktop.do("right_click", element(desktop.read(), "old.txt", role="item"))
+    desktop.do("click", element(menu, "Restore From Trash"))
+    eventually((desktop.workspace / "old.txt").exists)
+
+
+def test_ok_in_an_error_dialog_of_nautilus_is_a_success(desktop):
+    window = open_files(desktop)
+    dialog = go_to(desktop, "/nowhere")
+    assert "Unable to find" in dialog
+
+    reply = desktop.do("click", element(dialog, "OK", role="button"))
+
+    assert reply.startswith('Clicked button "OK".')
+    after = desktop.read()
+    assert window_id(after) == window
+    assert "Unable to find" not in after
+
+
+def test_evince_reads_and_finds_every_page(deskhand_home, desktop, tmp_path):
+    pages = [[f"Clause {page}.{line} is café{page}x{line}." for line in range(40)] for page in range(1, 81)]
+    pages[69] = []
+    write_pdf(tmp_path / "terms.pdf", pages)
+    install_app(deskhand_home, "terms", f'exec evince "{tmp_path}/terms.pdf"')
+    desktop.open("terms")
+    desktop.call("wait", until="café1x0")
+
+    first = desktop.read()
+    assert "document (80 pages)" in first
+    assert "Clause 2.0" not in first
+    assert "out of view below" in first
+    found = desktop.read(query="café80x39")
+    assert re.search(r'page "80"\n(.*\n)*.*Clause 80.39 is', found)
+    assert len(found) < 2500
+    assert "pages that gave no text (70)" in desktop.read(query="nowhere")
+
+    whole = reply = desktop.read(scope="all")
+    while cursor := re.search(r'cursor "(\w+)"', reply):
+        whole += (reply := desktop.read(cursor=cursor[1]))
+    assert re.findall(r"Clause .*?x\d+\.", whole) == [line for page in pages for line in page]
+
+    scrolled = desktop.call("scroll", pages=4)
+    assert "as far as asked" in scrolled
+    assert "Clause 2.0" in scrolled
+    steps = [{"shortcut": "ctrl+l"}, {"action": "type", "text": "60\n"}]
+    assert "Clause 60.0" in desktop.call("perform_sequence", steps=steps)
