@@ -26,6 +26,8 @@ _ACTIONS = {"fill": "fill in the field", "shortcut": "press the keys"}
 _CAUSES = {
     Code.WINDOW_NOT_FOUND: "there is no such window",
     Code.AMBIGUOUS_WINDOW: "several windows match",
+    Code.ELEMENT_NOT_FOUND: "it is not there",
+    Code.AMBIGUOUS_ELEMENT: "it is there several times",
     Code.STALE_ELEMENT: "the control has changed or gone",
     Code.VALUE_CHANGED: "the app changed the value",
     Code.BUSY: "other work holds the window",

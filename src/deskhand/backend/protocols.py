@@ -14,6 +14,7 @@ from deskhand.backend.types import (
     Handle,
     Picture,
     ReadScope,
+    Selectable,
     Typing,
     Window,
 )
@@ -81,6 +82,9 @@ class Controls(Protocol):
     actions_only: bool
     """The hands refuse everything, and no popup can be opened."""
 
+    lags_until: float
+    """By `time.monotonic`: until then, toolbars may not have followed what the last read found."""
+
     def why_empty(self) -> str: ...
 
     async def sheet_size(self, sheet: Handle, within: Block | None = None) -> Block | None:
@@ -114,6 +118,9 @@ class Controls(Protocol):
 
     async def press(self, node: Node, can_point: bool) -> bool:
         """Clicks it without the pointer, where that is the surer way."""
+
+    async def point_in(self, node: Node) -> Point | None:
+        """For one that has no bounds, where finding them takes work. It may move the caret."""
 
     async def is_at(self, node: Node, point: Point) -> bool:
         """Whether a click at this point would land on the node."""
@@ -153,6 +160,9 @@ class Elements(Controls, Protocol):
         """The window with its popups, or one subtree. None if that has gone."""
 
     async def read_text(self, handle: Handle, start: int, end: int) -> str: ...
+
+    async def selectable(self, node: Node, phrase: str) -> Selectable | None:
+        """None if it has no text. What cannot hold the phrase may be left out."""
 
     async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
         """`columns` is for spreadsheets, which leave their empty rows out."""

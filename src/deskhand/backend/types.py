@@ -1,7 +1,7 @@
 """The things that a backend speaks of. Every coordinate here is a screen pixel."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
@@ -101,6 +101,14 @@ class CellsFilled(NamedTuple):
     against_rule: Sequence[Cell] = ()
     unchecked: Sequence[Cell] = ()
     hidden: Sequence[Cell] = ()
+
+
+class Selectable(NamedTuple):
+    """All the text of an element, and how to select from one offset in it to another."""
+
+    text: str
+    select: Callable[[int, int], Awaitable[bool | Hashable]]
+    """Gives whether it did, or the key of an element that must be clicked into first."""
 
 
 class ReadScope(Enum):

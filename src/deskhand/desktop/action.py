@@ -7,6 +7,7 @@ from typing import Literal
 from deskhand.backend.keys import Chord, parse_shortcut, split_count
 from deskhand.config.secrets import REFERENCE
 from deskhand.tree.geometry import Point
+from deskhand.tree.phrases import find_phrase
 
 ActionKind = Literal[
     "click",
@@ -18,6 +19,7 @@ ActionKind = Literal[
     "shortcut",
     "select",
     "drag",
+    "select_text",
     "upload",
 ]
 
@@ -35,6 +37,9 @@ class Action:
     place: Place | None = None
     destination: Place | None = None
     text: str = ""
+    within: str = ""
+    """For select_text: a longer text around it."""
+
     chord: Chord | None = None
     presses: int = 1
     refuses_twins: bool = False
@@ -61,6 +66,7 @@ def make_action(
     to_element_id: str | None = None,
     to_x: float | None = None,
     to_y: float | None = None,
+    within: str | None = None,
 ) -> Action:
     """Raises ValueError. What an action would ignore is refused, lest it seem to have been done."""
     place = _place(element_id, x, y, "elementID", "x and y")
@@ -69,6 +75,8 @@ def make_action(
         raise ValueError("drag, and only drag, needs toElementID, or toX and toY")
     if shortcut and action != "shortcut":
         raise ValueError(f"{action} takes no shortcut: make that a step of its own")
+    if within and action != "select_text":
+        raise ValueError(f"{action} takes no in: only select_text does")
     if action in _POINTED:
         if text:
             raise ValueError(f"{action} takes no text: set action to fill, type or select")
@@ -82,7 +90,7 @@ def make_action(
         return Action(action, place, chord=parse_shortcut(keys), presses=presses)
     if action in ("fill", "upload") and place is None:
         raise ValueError(f"{action} needs elementID")
-    is_blank = action in ("select", "upload") and not (text or "").strip()
+    is_blank = action in ("select", "select_text", "upload") and not (text or "").strip()
     if text is None or (action == "type" and not text) or is_blank:
         raise ValueError(f"{action} needs text")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -90,7 +98,9 @@ def make_action(
         raise ValueError(f"text holds U+{ord(untypable[0]):04X}, which cannot be typed")
     if _LIKE_A_SECRET.search(text) and not (action == "fill" and REFERENCE.fullmatch(text)):
         raise ValueError("a secret is entered only by fill, with {{secret:NAME}} as the whole text")
-    return Action(action, place, text=text)
+    if within and not find_phrase(within, text):
+        raise ValueError("in must be a longer text that holds text")
+    return Action(action, place, text=text, within=within or "")
 
 
 def _place(

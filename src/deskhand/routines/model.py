@@ -37,6 +37,7 @@ VERBS = {
     "press": Verb("press", "into", needs_element=False),
     "choose": Verb("choose", "from"),
     "menu": Verb("menu"),
+    "select-text": Verb("select-text", "of", ("around",), needs_element=False),
     "upload": Verb("upload", "into"),
     "scroll": Verb("scroll", "over", ("pages",), needs_element=False),
     "read": Verb(element="read"),
@@ -71,6 +72,9 @@ class RoutineStep:
     app: str = ""
     """Whose new window is expected, if not this app's."""
 
+    around: str = ""
+    """For select-text: a longer text that holds it."""
+
     pages: float = 1
     expect: tuple[Check, ...] = ()
     timeout: float = TIMEOUT_SECONDS
@@ -85,7 +89,7 @@ class RoutineStep:
 
     def names(self) -> Iterator[str]:
         """Of the values that it uses or reads."""
-        patterns = [self.text, self.window, self.app]
+        patterns = [self.text, self.window, self.app, self.around]
         for each in (self.element, self.destination, *(check.element for check in self.expect)):
             if each:
                 patterns += [each.name, each.value or "", each.row, each.within, each.after]

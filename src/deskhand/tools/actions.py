@@ -25,6 +25,7 @@ class StepArguments(Arguments):
     action: ActionKind = "click"
     element_id: ElementID = None
     text: str | None = Field(default=None, max_length=MAX_TEXT)
+    within: str | None = Field(default=None, max_length=MAX_TEXT)
     shortcut: Phrase = None
     x: float | None = None
     y: float | None = None
@@ -62,6 +63,8 @@ shortcut: shortcut such as "ctrl+s", "escape" or "down*5".
 select: text is an option of the combo box or list elementID; with no element, a menu path such as \
 "File > Save As".
 drag: from elementID or x,y to toElementID or toX,toY.
+select_text: text is a phrase of the focused document or field, or of elementID; in is a longer \
+text around it.
 upload: elementID of a file input or its button; text is paths in the workspace, one a line.""",
     PerformArguments,
     _perform,

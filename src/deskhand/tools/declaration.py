@@ -10,9 +10,11 @@ from pydantic.alias_generators import to_camel
 
 from deskhand.errors import Code, ToolError
 
+_ODD_NAMES = {"bundle_id": "bundleId", "within": "in"}
+
 
 def _wire_name(field: str) -> str:
-    return "bundleId" if field == "bundle_id" else to_camel(field).replace("Id", "ID")
+    return _ODD_NAMES.get(field) or to_camel(field).replace("Id", "ID")
 
 
 class Arguments(BaseModel):

@@ -40,7 +40,8 @@ def without_wrappers(lines: list[Line]) -> list[Line]:
     dropped: list[int] = []
     for line in lines:
         dropped = [depth for depth in dropped if depth < line.depth]
-        if line.node.role in ("clickable", "icon") and _is_layer_of_button(line.node):
+        is_layer = line.node.role in ("clickable", "icon") and _is_layer_of_button(line.node)
+        if is_layer or _is_told_by_its_row(line):
             dropped.append(line.depth)
         else:
             kept.append(replace(line, depth=line.depth - len(dropped)) if dropped else line)
@@ -55,6 +56,14 @@ def end_of_branch(lines: list[Line], start: int) -> int:
     """The index after the last line that is nested under this one."""
     after = (i for i in range(start + 1, len(lines)) if lines[i].depth <= lines[start].depth)
     return next(after, len(lines))
+
+
+def _is_told_by_its_row(line: Line) -> bool:
+    """A cell of a document's table, which its address reaches."""
+    node = line.node
+    if node.role != "cell" or not node.parent or node.parent.cells is None:
+        return False
+    return not (node.children or "focused" in node.states or node.selection or line.with_details)
 
 
 def _is_layer_of_button(node: Node) -> bool:

@@ -65,6 +65,7 @@ class ElementIds:
     def __init__(self) -> None:
         self._bindings: dict[str, Binding] = {}
         self._by_identity: dict[_Identity, list[Binding]] = {}
+        self._named_by_text: dict[tuple[int, Hashable], Binding] = {}
         self._stems: Counter[str] = Counter()
         self._issued = 0
         self.shown: Callable[[str], str] = str
@@ -103,7 +104,13 @@ class ElementIds:
         whole_window = root.role == "window"
         for line in wanted:
             node = line.node
-            binding = self._find(window, node, items, whole_window) or self._bind(window, node)
+            binding = (
+                self._renamed(window, node)
+                or self._find(window, node, items, whole_window)
+                or self._bind(window, node)
+            )
+            if "prose" in node.states or node.role == "slide":
+                self._named_by_text[window, node.key] = binding
             binding.handle = node.handle
             binding.item = binding.item or items.around(node)
             line.element_id = binding.element_id
@@ -125,6 +132,16 @@ class ElementIds:
             if now.matches(binding.item) if now else not whole_window:
                 return binding
         return None
+
+    def _renamed(self, window: int, node: Node) -> Binding | None:
+        """A paragraph is named by its text, and stays itself when the reader's step edits that."""
+        binding = self._named_by_text.get((window, node.key))
+        if not (binding and node.key in self.being_edited and binding.role == node.role):
+            return None
+        self._forget(binding)
+        binding.name = node.name
+        self._by_identity.setdefault(binding.identity, []).append(binding)
+        return binding
 
     def _is_same_item(self, earlier: Item, now: Item) -> bool:
         if now.texts == earlier.texts:
@@ -151,6 +168,8 @@ class ElementIds:
 
     def _forget(self, binding: Binding) -> None:
         del self._bindings[binding.element_id]
+        if self._named_by_text.get((binding.window, binding.key)) is binding:
+            del self._named_by_text[binding.window, binding.key]
         twins = self._by_identity[binding.identity]
         twins.remove(binding)
         if not twins:

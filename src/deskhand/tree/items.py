@@ -72,8 +72,12 @@ class Items:
                         self._repeats[parent, shape] += 1
 
     def around(self, control: Node) -> Item | None:
-        if control.role in ROWS:
+        in_toolbar = any(each.role == "toolbar" for each in control.ancestors())
+        in_row = in_toolbar and any(each.role in ROWS for each in control.ancestors())
+        if control.role in ROWS or "prose" in control.states:
             return None
+        if in_toolbar and not (in_row or control.in_document):
+            return None  # The field before it, such as a font's name, is no label of an item.
         for holder, parent, shape in _holders(control):
             is_item = holder.role in ROWS or self._repeats[parent, shape] > 1
             if is_item and (item := self._describe(holder)).texts:

@@ -54,8 +54,8 @@ class Node:
     states: set[str] = field(default_factory=set)
     """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, filters for a
     search box, status for a status bar, unopened for what lies in a closed menu, rich for a field
-    that a page made itself, block for one of those that holds a single paragraph, and dragged for
-    a slider whose app may heed only the pointer."""
+    that a page made itself, block for one of those that holds a single paragraph, dragged for a
+    slider whose app may heed only the pointer, and prose for a text of an office document."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""

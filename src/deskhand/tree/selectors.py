@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deskhand.tree.items import Items
 from deskhand.tree.node import ROWS, Node
@@ -64,7 +64,7 @@ class Spot:
             # A routine may name it by its words without their links.
             runs = runs_in(node)
             names += [" ".join(runs), *(runs if node.role in ROWS else ())]
-        return names
+        return names + ([node.hint] if "prose" in node.states and node.hint else [])
 
     @property
     def row_names(self) -> list[str]:
@@ -94,7 +94,7 @@ def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
         for each in passed:
             if each.name:
                 name = each.name
-                text = name if each.role in ("text", "heading") else text
+                text = name if each.role in ("text", "heading", "paragraph") else text
                 heading = name if each.role == "heading" else heading
     return spots
 
@@ -115,6 +115,9 @@ def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> li
     found = []
     for spot in spots:
         node = spot.node
+        if wanted.role == "text" and "prose" in node.states:
+            # As a document's texts read where there is no link to its model.
+            node = replace(node, role="text", name=node.value or node.name, children=[])
         if node.role != wanted.role or (wanted.state and wanted.state not in node.states):
             continue
         runs = runs_in(node) if is_sentence(node) else []

@@ -73,7 +73,10 @@ def test_ok_in_an_error_dialog_of_nautilus_is_a_success(desktop):
 
 
 def test_evince_reads_and_finds_every_page(deskhand_home, desktop, tmp_path):
-    pages = [[f"Clause {page}.{line} is café{page}x{line}." for line in range(40)] for page in range(1, 81)]
+    pages = [
+        [f"Clause {page}.{line} is café{page}x{line}." for line in range(40)]
+        for page in range(1, 81)
+    ]
     pages[69] = []
     write_pdf(tmp_path / "terms.pdf", pages)
     install_app(deskhand_home, "terms", f'exec evince "{tmp_path}/terms.pdf"')

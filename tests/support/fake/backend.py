@@ -12,7 +12,16 @@ from dataclasses import replace
 from PIL import Image
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import App, Direction, NoTree, Picture, ReadScope, Typing, Window
+from deskhand.backend.types import (
+    App,
+    Direction,
+    NoTree,
+    Picture,
+    ReadScope,
+    Selectable,
+    Typing,
+    Window,
+)
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block, Cell, column_name
 from deskhand.tree.node import PRESSABLE, Extent, Node
@@ -253,6 +262,7 @@ class FakeElements:
 
     def __init__(self, backend, window):
         self.actions_only = backend.actions_only
+        self.lags_until = 0
         self._backend = backend
         self._target = window
 
@@ -373,6 +383,19 @@ class FakeElements:
         if can := self.actions_only and node.role in PRESSABLE:
             self._window.activate(node.handle)
         return can
+
+    async def point_in(self, node):
+        return None
+
+    async def selectable(self, node, phrase):
+        if not isinstance(node.handle.value, str):
+            return None
+
+        async def select(start, end):
+            node.handle.selected_span = start, end
+            return True
+
+        return Selectable(node.handle.value, select)
 
     async def is_at(self, node, point):
         window = self._window

@@ -35,6 +35,7 @@ class Widget:
     address: str | None = None
     unread: str = ""
     details: str | None = None
+    selected_span: tuple[int, int] | None = None
     key: int = field(default_factory=lambda: next(_numbers))
 
     def walk(self):

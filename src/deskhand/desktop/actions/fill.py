@@ -4,10 +4,11 @@ import math
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions.cells import fill_cells
 from deskhand.desktop.actions.dates import fill_date
 from deskhand.desktop.actions.keyboard import boxes_from, focus
 from deskhand.desktop.actions.locate import locate
+from deskhand.desktop.actions.office.cells import fill_cells
+from deskhand.desktop.actions.office.prose import fill_prose
 from deskhand.desktop.actions.passwords import check_not_the_mask, note_password, note_plain
 from deskhand.desktop.actions.read_back import Reading, did_not_take, judge, read_back, reading
 from deskhand.desktop.actions.recheck import note_filled
@@ -37,6 +38,9 @@ async def fill(work: Work, step: Action) -> str:
         secret = await enter_secret(work, node, step.secret)
         judge(work, node, secret, node.length, await read_back(work, node, secret))
         return f"Filled {mention_as_object(node)} with the secret {step.secret}"
+    if "prose" in node.states:
+        await fill_prose(work, node, step.text)
+        return f"Filled {mention_as_object(node)}"
     if node.role == "combobox" and "editable" not in node.states:
         inner = next((each for each in node.children if "editable" in each.states), None)
         if not inner:

@@ -7,8 +7,9 @@ from itertools import islice
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions import cells
 from deskhand.desktop.actions.locate import go_to, locate, point_on
+from deskhand.desktop.actions.office import cells
+from deskhand.desktop.actions.office.prose import put_caret_in, remark_on_corrections
 from deskhand.desktop.actions.passwords import (
     check_not_the_mask,
     note_key,
@@ -78,6 +79,9 @@ async def check_typed(work: Work, step: Action) -> None:
         return
     if "\t" in text or ("\n" in text and "multiline" not in field.states):
         return  # Those keys leave the field.
+    if "prose" in field.states:
+        remark_on_corrections(work, field, text)
+        return
     if hides_its_text(field):
         work.remarks.append(
             "This editor may have indented or completed it, which cannot be seen. fill is exact."
@@ -191,7 +195,7 @@ async def restore_focus(work: Work) -> None:
             f"{look}, or give an elementID.",
         )
     await focus(work, node)
-    if node.length and "editable" in node.states:
+    if node.length and "editable" in node.states and "prose" not in node.states:
         # The other may have moved the caret, or selected what our keys would now replace.
         await work.hands.caret_to_end("multiline" in node.states)
         work.remarks.append("Another conversation had used the window, so that was at the end.")
@@ -206,6 +210,9 @@ async def focus(work: Work, node: Node) -> bool:
         return bool(now and any("focused" in each.states for each in now.walk()))
 
     if has_focus():
+        return False
+    if "prose" in node.states:
+        await put_caret_in(work, node)
         return False
     if node.in_document and node.bounds:
         await point_on(work, node)  # Or keys could go to a field behind a page's dialog.
@@ -240,7 +247,8 @@ async def _focus_place(work: Work, step: Action) -> str:
         work.start_editing(node)
     moved = await focus(work, node)
     # Gaining the focus selects all of a line of text, or puts the caret anywhere in it.
-    if (moved or work.lost_focus) and node.length and step.action == "type":
+    is_field = node.length and "prose" not in node.states
+    if (moved or work.lost_focus) and is_field and step.action == "type":
         await work.hands.caret_to_end("multiline" in node.states)
     return f" in {mention_as_object(node)}"
 

@@ -14,12 +14,14 @@ from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.recheck import recheck
 from deskhand.desktop.actions.select import select
+from deskhand.desktop.actions.select_text import select_text
 from deskhand.desktop.actions.upload import upload
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import is_loading, loaded, look_again
 from deskhand.desktop.read.news import has_news
+from deskhand.desktop.read.tables import id_for
 from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
@@ -37,8 +39,10 @@ _ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
     "type": keyboard.type_text,
     "shortcut": keyboard.shortcut,
     "select": select,
+    "select_text": select_text,
     "upload": upload,
 }
+_READ_BACK = ("fill", "select_text")
 _LOAD_SECONDS = 10
 _CARET_KEYS = ("home", "end", "left", "right")
 _SELECT_ALL = Chord("a", ("ctrl",))
@@ -101,6 +105,7 @@ async def perform(
     entered = frozenset(step.text for step in steps if step.action in ("fill", "type"))
     context = replace(context, entered=entered)
     async with working_on(context, window_id, next(iter(element_ids), None)) as work:
+        steps = [await _with_cell_ids(work, step) for step in steps]
         await _check_ids(work, steps, numbered)
         return await _run(work, steps, numbered)
 
@@ -130,6 +135,7 @@ async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
     try:
         with work.apps.failures_explained():
             was_seen = await effect.seen()
+            await work.let_toolbars_follow()
             changes = await account(context, work.window, work.latest)
             looks_the_same = not work.has_changed(counting_focus=False)
             did_more = looks_the_same and await has_news(context, work.window)
@@ -199,7 +205,7 @@ class _Effect:
 
     async def seen(self, next_step: Action | None = None) -> bool:
         work = self._work
-        if self._step.action == "fill" or len(work.readout) > self._lines_read_out:
+        if self._step.action in _READ_BACK or len(work.readout) > self._lines_read_out:
             if not next_step or isinstance(next_step.place, str):  # Keys go on in the field.
                 await self._let_results_follow()
             work.context.observer.acted(work.latest)
@@ -228,7 +234,7 @@ class _Effect:
         if not was_seen:
             earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
-        is_told = self._step.action == "fill" or bool(self._work.readout) or self._has_saved()
+        is_told = self._step.action in _READ_BACK or bool(self._work.readout) or self._has_saved()
         if is_told or self._work.has_changed(counting_focus=False):
             return []
         if self._fingerprint() != self._pixels:
@@ -270,6 +276,14 @@ class _Effect:
 
     def _fingerprint(self) -> int | None:
         return self._work.apps.fingerprint(self._work.window) if self._by_pixels else None
+
+
+async def _with_cell_ids(work: Work, step: Action) -> Action:
+    place, destination = [
+        await id_for(work.context, work.snapshot, each) if isinstance(each, str) else each
+        for each in (step.place, step.destination)
+    ]
+    return replace(step, place=place, destination=destination)
 
 
 async def _check_ids(work: Work, steps: list[Action], numbered: bool) -> None:

@@ -44,6 +44,7 @@ async def scroll(
             covered += moved
             await work.give_way()
             passed += _unseen(before, work.snapshot.lines)
+        await work.let_toolbars_follow()
     context.conversation.seen[work.window.number] = work.window.title, work.snapshot.lines
     summary = f"Scrolled {direction} {covered:.1f} views"
     if not covered and diff(at_start, work.snapshot.lines):

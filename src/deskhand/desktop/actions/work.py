@@ -1,5 +1,6 @@
 """A window being worked on: the latest look at it, and how to learn what an input did."""
 
+import asyncio
 import math
 import time
 from collections.abc import Callable
@@ -88,7 +89,10 @@ class Work:
         """Until the next step, new text in this field's row does not make it another row."""
         siblings = node.parent.children if node.parent else []
         index = siblings.index(node) if siblings else 0
-        holders = (*node.ancestors(), *siblings[index : index + 5])
+        holders = (
+            *node.ancestors(),
+            *siblings[index : index + (1 if "prose" in node.states else 5)],
+        )
         self.conversation.ids.being_edited = {each.key for each in holders}
 
     def new_windows(self) -> list[Window]:
@@ -100,6 +104,13 @@ class Work:
         self.is_busy = not await self.apps.settle(self.window)
         await self._look()
         return self.latest
+
+    async def let_toolbars_follow(self) -> None:
+        """LibreOffice updates them on a timer, and until then is as quiet as if it had."""
+        tree = self.snapshot.tree if self.is_open else None
+        if tree and (lag := tree.controls.lags_until - time.monotonic()) > 0:
+            await asyncio.sleep(lag)
+            await self.refresh()
 
     async def give_way(self) -> None:
         """To a call on another window, unless that would close a menu here."""

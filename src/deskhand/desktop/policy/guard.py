@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
 from deskhand.backend.protocols import Backend, Controls, Elements, Hands
-from deskhand.backend.types import Alert, App, Handle, Picture, ReadScope, Window
+from deskhand.backend.types import Alert, App, Handle, Picture, ReadScope, Selectable, Window
 from deskhand.config.settings import Rules
 from deskhand.desktop.policy.blocklist import CONTROL_UI_MARK, approval_id, is_approved, is_blocked
 from deskhand.desktop.policy.masking import Password
@@ -163,6 +163,10 @@ class GuardedTree:
         start, end = max(piece.start - _MARGIN, 0), min(piece.stop + _MARGIN, total)
         text = await self._elements.read_text(handle, start, end)
         return self._masker.blank(text, "text")[piece.start - start :]
+
+    async def selectable(self, node: Node, phrase: str) -> Selectable | None:
+        found = await self._elements.selectable(node, phrase)
+        return found and found._replace(text=self._masker.blank(found.text, "text"))
 
     async def read_rows(self, table: Node, rows: range, columns: range | None) -> list[Node]:
         found = await self._elements.read_rows(table.handle, rows, columns)

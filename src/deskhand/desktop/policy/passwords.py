@@ -229,6 +229,7 @@ class Masker:
         for watch in self._watches:
             watch.note_labels(labels)
         for node in root.walk() if self._distinctive or self._watches else ():
+            said = node.name, node.value
             if node.cells is not None:
                 node.cells = {c: self.text(text, (node.key, c)) for c, text in node.cells.items()}
             else:
@@ -236,6 +237,11 @@ class Masker:
             node.value = node.value and self.text(node.value, node.key)
             node.hint = self.text(node.hint, node.key, is_label=True)
             node.details = node.details and self.text(node.details, node.key)
+            if "prose" in node.states and said != (node.name, node.value):
+                # They quote pieces of its text, and so could give a password away bit by bit.
+                node.details, node.selection = None, ""
+                for child in node.children:
+                    child.note, child.name = "", MASK if child.role != "table" else child.name
             if node.value and node.extent and self._passed is None:
                 node.value = masked(node.value, self._cut_short)
 

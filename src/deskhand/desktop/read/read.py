@@ -8,6 +8,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing
 from deskhand.desktop.read import guidance, pages, paging
 from deskhand.desktop.read.look import binding_in, look, look_into
+from deskhand.desktop.read.tables import id_for
 from deskhand.desktop.response import MissingTree, Part, Read, Response
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
@@ -102,14 +103,15 @@ async def _read_beyond_view(
 ) -> list[Part]:
     search = Search(query) if query else None
     block = None
-    if not element_id:
-        snapshot = await look(context, window, ReadScope.ALL_AND_MENUS if search else ReadScope.ALL)
-    elif block := block_named(context, snapshot := await look(context, window), element_id):
+    scope = ReadScope.ALL_AND_MENUS if search else ReadScope.ALL
+    snapshot = await look(context, window, ReadScope.VIEW if element_id else scope)
+    element_id = element_id and await id_for(context, snapshot, element_id)
+    if element_id and (block := block_named(context, snapshot, element_id)):
         if block.first == block.last:
             return [await _page(context, Listing(window, await _cell(context, snapshot, block)))]
         sheet = await snapshot.required_tree.find_sheet(snapshot.sheet(element_id), block)
         snapshot = replace(snapshot, root=sheet, lines=[Line(sheet)])
-    else:
+    elif element_id:
         binding = binding_in(context, window, element_id)
         snapshot = await look_into(context, snapshot, binding, ReadScope.ALL_AND_MENUS)
     if not snapshot.tree:

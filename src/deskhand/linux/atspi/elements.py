@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
-from deskhand.backend.types import Alert, CellsFilled, Direction, ReadScope, Window
+from deskhand.backend.types import Alert, CellsFilled, Direction, ReadScope, Selectable, Window
 from deskhand.linux import forbidden_input
-from deskhand.linux.atspi import alerts, frames, sheets, tables, values
+from deskhand.linux.atspi import alerts, frames, selection, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
@@ -46,6 +46,7 @@ class Surroundings(NamedTuple):
 class WindowElements:
     actions_only = False
     with_details = False
+    lags_until = 0.0
 
     def __init__(self, window: Window, frame: Ref, surroundings: Surroundings) -> None:
         self._window = window
@@ -83,6 +84,9 @@ class WindowElements:
 
     async def read_text(self, handle: Handle, start: int, end: int) -> str:
         return await values.read_text(handle.ref, start, end)
+
+    async def selectable(self, node: Node, phrase: str) -> Selectable | None:
+        return await selection.selectable(node.handle.ref, self._change)
 
     async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
         if columns is None:
@@ -165,6 +169,9 @@ class WindowElements:
         if node.role in ("button", "toggle", "checkbox", "radio") and not handle.in_page:
             await self._toolkit.let_button_come_up(handle.ref)
         return True
+
+    async def point_in(self, node: Node) -> Point | None:
+        return None
 
     async def is_at(self, node: Node, point: Point) -> bool:
         handle: Handle = node.handle

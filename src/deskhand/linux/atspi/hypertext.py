@@ -2,6 +2,8 @@
 
 import asyncio
 import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from deskhand.linux.atspi import values
 from deskhand.linux.atspi.bus import Ref
@@ -14,12 +16,22 @@ from deskhand.tree.sentences import sentence_of
 _BULLETS = "•◦▪■ "
 _FEW_RUNS = 8
 _LONG_TEXT = 8000
+_LAST_OF_ONE_UNIT = 0xFFFF
 _MARKUP = (Role.STATIC, Role.SUBSCRIPT, Role.SUPERSCRIPT, Role.INSERTION, Role.MARK)
 # Boxes are rounded outwards, so those of one word's halves can be this far from meeting.
 _SLACK = 2
 
 _Flow = list[Node | None]
 """Runs of text with their spaces, and what stands among them. None ends a line."""
+
+
+class TextRun(NamedTuple):
+    """A stretch of one object's own text, or a break between two blocks."""
+
+    text: str
+    ref: Ref | None = None
+    offsets: Sequence[int] = ()
+    """Where each character starts in that object, and where the last ends."""
 
 
 async def own_text(node: Node, length: int, child_count: int, in_view_only: bool) -> str:
@@ -82,30 +94,48 @@ class Weaver:
 
 async def flatten(ref: Ref) -> str:
     """All the text of a rich editor, a paragraph to a line."""
-    return (await _flatten(ref))[0].removesuffix("\n")
+    return "".join(run.text for run in await runs_in(ref)).removesuffix("\n")
 
 
-async def _flatten(ref: Ref) -> tuple[str, bool]:
+async def runs_in(ref: Ref) -> list[TextRun]:
+    return (await _flatten(ref))[0]
+
+
+async def _flatten(ref: Ref) -> tuple[list[TextRun], bool]:
     """Also whether it stands within a line."""
     length, children, role, attributes = await ref.ask_all(
         calls.LENGTH, calls.CHILDREN, calls.ROLE, calls.ATTRIBUTES
     )
     is_inline = _is_inline(role, attributes)
-    text = await values.read_text(ref, 0, length) if length else ""
-    if EMBEDDED not in text:
-        return text, is_inline
+    own = _own_runs(ref, (await ref.ask(calls.text(0, length)) or "") if length else "", length)
+    if len(own) == 1:
+        return [run for run in own if run.text], is_inline
     refs = [ref.at(path) for _, path in children or ()]
     if ref.peer.toolkit.has_text_leaves:
         facts = await asyncio.gather(*(e.ask_all(calls.ROLE, calls.CHILD_COUNT) for e in refs))
         refs = [e for e, fact in zip(refs, facts, strict=True) if fact != [Role.STATIC, 0]]
     parts = await asyncio.gather(*map(_flatten, refs))
-    whole, *runs = text.split(EMBEDDED)
-    for (part, is_in_line), run in zip(parts, runs, strict=False):
+    whole = [run for run in own[:1] if run.text]
+    for (part, is_in_line), after in zip(parts, own[1:], strict=False):
         if not is_in_line:
-            whole += "\n" if whole and not whole.endswith("\n") else ""
-            part = part.removesuffix("\n") + "\n"
-        whole += part + run
-    return whole + "".join(runs[len(parts) :]), is_inline
+            whole += [TextRun("\n")] if whole and not whole[-1].text.endswith("\n") else []
+            part += [] if part and part[-1].text.endswith("\n") else [TextRun("\n")]
+        whole += [*part, after] if after.text else part
+    return whole + [run for run in own[len(parts) + 1 :] if run.text], is_inline
+
+
+def _own_runs(ref: Ref, text: str, length: int) -> list[TextRun]:
+    """Those before, between and after its embedded children. Some toolkits count UTF-16 units."""
+    clean = ref.peer.toolkit.clean_text
+    runs, at = [], 0
+    for piece in text.split(EMBEDDED):
+        offsets: Sequence[int] = range(at, at + len(piece) + 1)
+        if length != len(text) or clean(piece) != piece:
+            widths = (1 + (ord(each) > _LAST_OF_ONE_UNIT) for each in clean(piece))
+            offsets = list(itertools.accumulate(widths, initial=at))
+        runs.append(TextRun(clean(piece), ref, offsets))
+        at = offsets[-1] + 1
+    return runs
 
 
 def _is_inline(role: int, attributes: dict[str, str] | None) -> bool:

@@ -47,6 +47,7 @@ DO_FIRST_ACTION = BusCall(_ACTION, "DoAction", "i", (0,))
 
 LENGTH = get_property(_TEXT, "CharacterCount")
 CARET = get_property(_TEXT, "CaretOffset")
+SELECTION_COUNT = BusCall(_TEXT, "GetNSelections")
 SELECTED_TEXT = BusCall(_TEXT, "GetSelection", "i", (0,))
 FIRST_LINE_AS_DRAWN = BusCall(_TEXT, "GetStringAtOffset", "iu", (0, _LINE))
 
@@ -95,6 +96,14 @@ def offset_at(point: Point) -> BusCall:
 
 def set_caret(offset: int) -> BusCall:
     return BusCall(_TEXT, "SetCaretOffset", "i", (offset,))
+
+
+def add_selection(start: int, end: int) -> BusCall:
+    return BusCall(_TEXT, "AddSelection", "ii", (start, end))
+
+
+def set_selection(start: int, end: int) -> BusCall:
+    return BusCall(_TEXT, "SetSelection", "iii", (0, start, end))
 
 
 def set_text(content: str) -> BusCall:

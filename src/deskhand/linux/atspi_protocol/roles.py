@@ -17,6 +17,7 @@ class Role:
     SPREADSHEET, TEXT_DOCUMENT, WEB_DOCUMENT, LIST_BOX, NOTIFICATION = 92, 94, 95, 98, 101
     SPLIT_PANE, DOCUMENT_FRAME, PAGE = 53, 82, 84
     INFO_BAR, LEVEL_BAR, STATIC, MENU_BUTTON, SWITCH, VIEWPORT = 102, 103, 116, 129, 130, 68
+    PRESENTATION = 93
 
 
 class State:
@@ -41,7 +42,7 @@ _ROLES_BY_WORD = {
     "date": (Role.DATE_EDITOR,),
     "deleted": (Role.DELETION,),
     "dialog": (Role.DIALOG,),
-    "document": (Role.WEB_DOCUMENT, Role.TEXT_DOCUMENT),
+    "document": (Role.WEB_DOCUMENT, Role.TEXT_DOCUMENT, Role.PRESENTATION),
     "entry": (Role.TEXT, Role.ENTRY),
     "header": (Role.TABLE_COLUMN_HEADER,),
     "heading": (Role.HEADING,),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from deskhand.backend.types import Direction
+from deskhand.backend.types import Direction, Selectable
 from deskhand.errors import Code, ToolError
 from deskhand.linux.devtools.frame import PageHandle
 from deskhand.linux.devtools.pipe import Message, Refused
@@ -98,6 +98,18 @@ class PageControls:
                 not (text or node.length) or await self.ask(node.handle, "tookInput") is not False
             )
         return True
+
+    async def selectable(self, node: Node) -> Selectable | None:
+        handle = node.handle
+        if node.role == "document" and (inner := handle.frame.child(handle.number)):
+            handle = PageHandle(inner, "", 0)
+        text = await self.ask(handle, "selectableText")
+
+        async def select(start: int, end: int) -> bool:
+            await self._take_keyboard()
+            return await self._act(handle, "selectText", text, start, end)
+
+        return None if text is None else Selectable(text, select)
 
     async def set_number(self, node: Node, number: float) -> bool:
         """A slider of the page's own making goes there by its arrow keys."""

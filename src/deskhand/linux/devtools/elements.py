@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 
-from deskhand.backend.types import Alert, Direction, Handle, ReadScope, Window
+from deskhand.backend.types import Alert, Direction, Handle, ReadScope, Selectable, Window
 from deskhand.errors import InternalError
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
@@ -64,6 +64,11 @@ class PageElements(WindowElements):
         if isinstance(handle, PageHandle):
             return await self._controls.ask(handle, "text", start, end) or ""
         return await super().read_text(handle, start, end)
+
+    async def selectable(self, node: Node, phrase: str) -> Selectable | None:
+        if _is_in_page(node):
+            return await self._controls.selectable(node)
+        return await super().selectable(node, phrase)
 
     async def is_loading(self, root: Node) -> bool:
         return self._tab.is_loading and not (root.is_asking or self._tab.has_dialog)

@@ -11,10 +11,15 @@ from deskhand.linux.atspi.elements import Surroundings
 from deskhand.linux.dbus import Gone
 from deskhand.linux.office.elements import OfficeElements
 from deskhand.linux.office.link import LinkLost, OfficeLink, is_running, is_within_reach
+from deskhand.linux.office.prose import ImpressElements, WriterElements
 from deskhand.linux.office.spreadsheet import SpreadsheetElements
 
 # By the kinds of `child/documents.py`.
-_ELEMENTS: dict[str, type[OfficeElements]] = {"spreadsheet": SpreadsheetElements}
+_ELEMENTS: dict[str, type[OfficeElements]] = {
+    "spreadsheet": SpreadsheetElements,
+    "text": WriterElements,
+    "presentation": ImpressElements,
+}
 
 
 class Offices:

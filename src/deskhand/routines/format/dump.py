@@ -37,6 +37,7 @@ def write_step(step: RoutineStep) -> str:
     options = {
         "window": step.window,
         "app": step.app,
+        "around": step.around,
         "pages": f"{step.pages:g}" if step.pages != 1 else "",
         "timeout": f"{step.timeout:g}" if step.timeout != TIMEOUT_SECONDS else "",
         "expect": str(step.expect[0]) if len(step.expect) == 1 else "",

@@ -105,7 +105,7 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
     _check_names(table, known)
     if element and name == "read":
         known |= dict.fromkeys(_names_read(element, known, value.line))
-    texts = {key: _text(table, key) for key in (verb.text, "window", "app")}
+    texts = {key: _text(table, key) for key in (verb.text, "window", "app", "around")}
     if verb.text and not names_in(texts[verb.text]):
         try:
             check_text(name, texts[verb.text], {})
@@ -119,6 +119,7 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
         _target(table, "to", "to-"),
         texts["window"],
         texts["app"],
+        texts["around"],
         pages=_number(table, "pages", 1, 60),
         expect=tuple(_check(each, name, element) for each in checks),
         timeout=_number(table, "timeout", model.TIMEOUT_SECONDS, model.MAX_SECONDS),
@@ -226,6 +227,8 @@ def check_text(verb: str, pattern: str, values: Values) -> None:
         make_action("shortcut", shortcut=text)
     elif verb in ("choose", "menu"):
         make_action("select", text=text)
+    elif verb == "select-text":
+        make_action("select_text", text=text)
     elif verb == "upload":
         make_action("upload", "any", text)
     elif verb == "visit":

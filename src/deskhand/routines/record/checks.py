@@ -13,8 +13,12 @@ from deskhand.tree.selectors import Description, find_exactly, spots_in
 def effects(event: Event, own: Description | None, wording: Wording) -> list[Check]:
     """Any text that comes up may be made from a parameter or the time, so none is pinned."""
     before, after = event.before, event.after
-    # fill and choose read their result back themselves.
-    if not before or not after or event.verb in ("fill", "choose", "hover", "scroll"):
+    # fill, choose and select-text read their result back themselves.
+    if (
+        not before
+        or not after
+        or event.verb in ("fill", "choose", "select-text", "hover", "scroll")
+    ):
         return []
     checks = _of_its_own(event, own, after, wording)
     change = diff(before.lines, after.lines)

@@ -63,7 +63,12 @@ class _Compiler:
         wording = self._wording
         self._find_passwords()
         for event in self._events:
-            if event.verb in (*_TYPED, "choose", "upload") and not REFERENCE.fullmatch(event.text):
+            if event.verb in (
+                *_TYPED,
+                "choose",
+                "select-text",
+                "upload",
+            ) and not REFERENCE.fullmatch(event.text):
                 label = event.aim.spot.node.name if isinstance(event.aim, Aim) else ""
                 wording.guess_parameters(event.text, label)
         parameters = dict(wording.values)
@@ -154,6 +159,8 @@ class _Compiler:
         step = RoutineStep(
             event.verb, pattern, element, destination, pages=round(event.amount, 2) or 1
         )
+        if event.around:
+            step = replace(step, around=wording.typed(event.around, event.passwords))
         self._steps.append(step)
         checks, app = self._window_effects(index)
         checks = checks or effects(event, element, wording)

@@ -49,6 +49,7 @@ class Event:
     """A text is a spreadsheet address."""
 
     destination: Aim | str | None = None
+    around: str = ""
     amount: float = 0
     """Seconds waited, or views scrolled."""
 
@@ -108,7 +109,7 @@ class Recorder(Observer):
         text = str(step.chord or step.text) + (f"*{step.presses}" if step.presses > 1 else "")
         event = await self._event(before, verb, text, step.place)
         event.destination = await self._aim(before, step.destination)
-        event.is_done = False
+        event.around, event.is_done = step.within, False
         self._entered = self._passwords.copy()
         self._add(event)
 

@@ -14,7 +14,16 @@ from deskhand.tree.outline import outline
 from deskhand.tree.patterns import GAP, names_in
 from deskhand.tree.selectors import CELL, Description, find_alike, spots_in
 
-_SAYS_ITS_NAME = ROWS | {"text", "heading", "link", "alert", "status", "clickable"}
+_SAYS_ITS_NAME = ROWS | {
+    "text",
+    "heading",
+    "paragraph",
+    "title",
+    "link",
+    "alert",
+    "status",
+    "clickable",
+}
 _FIGURE = re.compile(r"(?:(?<!\w)[-−])?\w+(?:[-.,:/@]\w+)*")
 _MOST_TRIED = 20
 _WORDS_BEFORE = 4
@@ -55,6 +64,8 @@ def source(
         else:
             rows = [s.node for s in sightings if s.window.number == sighting.window.number]
             cell = describe_cell(where, rows, wording, typed)
+            if (table := sighting.node.parent) and table.role == "table":
+                cell = Description(CELL, where, within=wording.name(table.name))
             element = replace(cell, value=next(_patterns(text, name, value, wording)))
         if element:
             wording.values[name] = value

@@ -42,7 +42,7 @@ async def readings(
     replay: ReplayState, snapshot: Snapshot, wanted: Description
 ) -> list[dict[str, str]]:
     """For each element that fits, what the names with no value stand for."""
-    if wanted.role == CELL:
+    if wanted.role == CELL and not any("prose" in e.node.states for e in snapshot.lines):
         block = parse_block(await the_address(replay, snapshot, wanted))
         cell = block and await snapshot.required_tree.read_cell(
             (await snapshot.sheet_of(block)).handle, block.first

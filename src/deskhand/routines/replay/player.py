@@ -167,7 +167,8 @@ async def _perform(replay: ReplayState, step: RoutineStep, text: str) -> Respons
         return await scroll(context, window_id, place, Direction(text), step.pages)
     action = cast(ActionKind, _ACTIONS.get(step.verb, step.verb.replace("-", "_")))
     try:
-        action_step = make_action(action, place, text, to_element_id=destination)
+        around = fill(step.around, replay.values)
+        action_step = make_action(action, place, text, to_element_id=destination, within=around)
     except ValueError as error:
         raise ToolError(Code.INVALID_ARGUMENT, f"{error}.") from None
     try:

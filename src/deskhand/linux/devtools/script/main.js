@@ -3,6 +3,7 @@
 import { actions } from "./act.js";
 import { area, closedRoots, matches, nodeOf, numberOf, rectOf } from "./dom.js";
 import { isOpen, tidy } from "./roles.js";
+import { selecting } from "./select.js";
 import { contentBox } from "./sight.js";
 import { characters, piece, wholeText } from "./text.js";
 import { inspected, Walk } from "./walk.js";
@@ -55,6 +56,7 @@ function facts() {
 
 const onElements = {
   ...actions,
+  ...selecting,
   text: (element, start, end) => piece(characters(wholeText(element)), start, end),
   tooltip: (element) => tidy(element.closest("[title]")?.getAttribute("title")),
   number: (element) => Number.parseFloat(element.getAttribute("aria-valuenow")),

@@ -69,15 +69,18 @@ class OpenDocument:
             )
         return tuple(self.memory[path].getPropertyValues(names))
 
-    @contextmanager
-    def edit(self, title: str, is_kept: bool = True) -> Iterator[None]:
-        """One step in the Undo list, which is taken back if it fails halfway."""
+    def check_editable(self) -> None:
         if self.model.isReadonly():
             raise Declined(
                 "NOT_ACTIONABLE",
                 "The document is open read-only, so nothing was changed.",
                 "Save a copy, or turn on Edit > Edit Mode if the person wants it changed.",
             )
+
+    @contextmanager
+    def edit(self, title: str, is_kept: bool = True) -> Iterator[None]:
+        """One step in the Undo list, which is taken back if it fails halfway."""
+        self.check_editable()
         undo, was_modified = self.model.getUndoManager(), self.model.isModified()
         before = undo.getAllUndoActionTitles()
         # After calls that a frozen LibreOffice would have held up.

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import uno
 
-from . import calc, calc_edits  # noqa: F401 (they list their operations)
+from . import calc, calc_edits, impress, impress_edits, writer, writer_edits  # noqa: F401 (they list their operations)
 from .documents import OPERATIONS, Declined, OpenDocuments
 from .pipe import NoPipe, UnoPipe
 

@@ -1,0 +1,1 @@
+"""Entering text where an office app's own model takes it."""

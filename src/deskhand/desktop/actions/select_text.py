@@ -1,0 +1,98 @@
+"""Selecting a phrase in a field, a page or a document."""
+
+from deskhand.desktop.action import Action
+from deskhand.desktop.actions.keyboard import focus
+from deskhand.desktop.actions.locate import close_menus, locate
+from deskhand.desktop.actions.office.prose import click_into
+from deskhand.desktop.actions.work import Work
+from deskhand.errors import Code, ToolError
+from deskhand.text import brief
+from deskhand.tree.node import Node
+from deskhand.tree.phrases import Span, find_phrase
+from deskhand.tree.render import mention, mention_as_object
+
+_MOST_QUOTED = 4
+_AROUND = 25
+
+
+async def select_text(work: Work, step: Action) -> str:
+    node = await locate(work, step.place) if isinstance(step.place, str) else _where_keys_go(work)
+    if node.role == "password":
+        raise ToolError(Code.NOT_ACTIONABLE, "A password field's text cannot be searched.")
+    await close_menus(work, node)
+    is_field = "editable" in node.states and "prose" not in node.states and node.role != "document"
+    if is_field and not work.controls.actions_only:
+        await focus(work, node)  # First, since gaining it may select all of the text.
+    if not (found := await work.tree.selectable(node, step.within or step.text)):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"The {mention(node)} has no text that can be selected.",
+            "Give the elementID of a field, a paragraph or a document.",
+        )
+    span = _the_only(found.text, step, node)
+    outcome = await found.select(*span)
+    if not isinstance(outcome, bool):
+        await work.refresh()
+        await click_into(work, work.snapshot.with_key(outcome) or node)
+        outcome = await found.select(*span)
+    if outcome is not True:
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"The {mention(node)} holds {brief(step.text)}, but the app did not select just that.",
+            "Select its first words, and go on with shift and the arrow keys.",
+        )
+    work.hands.has_sent = True
+    await work.refresh()
+    return f"Selected {brief(found.text[slice(*span)])} in {mention_as_object(node)}"
+
+
+def _where_keys_go(work: Work) -> Node:
+    focused = work.snapshot.focused
+    if focused and "editable" in focused.states and "prose" not in focused.states:
+        return focused
+    documents = [each for each in work.snapshot.root.walk() if each.role == "document"]
+    fields = [line.node for line in work.snapshot.lines if "editable" in line.node.states]
+    if documents or len(fields) == 1:
+        return (documents or fields)[0]
+    raise ToolError(
+        Code.NOT_ACTIONABLE,
+        f"No document or field of window {work.window.stable_id} has the focus.",
+        "Give the elementID of the one that holds the text.",
+    )
+
+
+def _the_only(text: str, step: Action, node: Node) -> Span:
+    arounds = find_phrase(text, step.within) if step.within else [(0, len(text))]
+    spans = sorted(
+        {
+            (start + first, start + last)
+            for start, end in arounds
+            for first, last in find_phrase(text[start:end], step.text)
+        }
+    )
+    if len(spans) == 1:
+        return spans[0]
+    if not spans:
+        missing = step.text if arounds else step.within
+        is_partial = any(each.unread for each in node.walk())
+        where = "what could be read of the" if is_partial else "the"
+        raise ToolError(
+            Code.ELEMENT_NOT_FOUND,
+            f"{brief(missing)} is not in {where} {mention(node)}, so nothing was selected.",
+            "Give its words as a read shows them.",
+        )
+    quoted = ", ".join(brief(_around(text, each), 200) for each in spans[:_MOST_QUOTED])
+    more = " and more" if len(spans) > _MOST_QUOTED else ""
+    raise ToolError(
+        Code.AMBIGUOUS_ELEMENT,
+        f"{brief(step.text)} is in the {mention(node)} {len(spans)} times, so nothing was "
+        f"selected: {quoted}{more}.",
+        "Set in to a text around it that holds it once, or give its paragraph's elementID.",
+    )
+
+
+def _around(text: str, span: Span) -> str:
+    start, end = span
+    before, after = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
+    before, after = (each.replace("\0", "\n") for each in (before, after))
+    return before.rpartition("\n")[2] + text[start:end] + after.partition("\n")[0]

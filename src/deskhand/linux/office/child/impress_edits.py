@@ -1,0 +1,231 @@
+"""Working a presentation: going to a slide, selecting, and the text of its shapes."""
+
+import time
+from typing import Any
+
+import uno
+
+from .documents import Declined, OpenDocument, operation
+from .impress import NOTES, index_of, is_placeholder, kind_of, paragraphs_of
+from .impress_view import SlideView, bullet_length, utf16
+from .prose import Key, dispatch, gone, not_taken, parts_of, replacements
+
+_KEY_SECONDS = 2
+_POLL_SECONDS = 0.005
+
+
+def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
+    view, page = SlideView(document), key[1]
+    if view.mode == "master" and page == view.page:
+        return view
+    if index_of(document, page) is None:
+        raise gone()
+    is_notes = len(key) > 2 and kind_of(key[2]) == NOTES
+    if view.mode == "master":
+        document.controller.IsMasterPageMode = False
+    if view.mode != (mode := "notes" if is_notes else "slide") and (
+        len(key) > 2 or not view.editor
+    ):
+        dispatch(document, "NotesMode" if mode == "notes" else "DrawingMode")
+    if document.controller.CurrentPage.Number != page.Number:
+        _end_editing(document)
+        document.controller.CurrentPage = page
+    return SlideView(document)
+
+
+def _end_editing(document: OpenDocument) -> None:
+    """Which makes all that was changed in the text one step in the Undo list."""
+    dispatch(document, "SelectObject")
+
+
+def _edited(document: OpenDocument, key: Key) -> list[Any]:
+    """The accessible paragraphs of a shape or a cell, with the caret among them.
+
+    Empty for a cell that does not have it already: only a click can put it there.
+    """
+    shape, cell = key[2], key[3] if key[0] == "cell" else None
+
+    def with_caret() -> list[Any]:
+        paragraphs = SlideView(document).paragraphs(shape, cell)
+        return paragraphs if any(each.getCaretPosition() >= 0 for each in paragraphs) else []
+
+    _go_to_slide(document, key)
+    if (paragraphs := with_caret()) or cell:
+        return paragraphs
+    _select_shape(document, shape)
+    # Left to open it by itself, the text tool acts as if the mouse button were held down.
+    if not is_placeholder(shape):
+        for first in SlideView(document).paragraphs(shape)[:1]:
+            first.setSelection(0, 0)
+    dispatch(document, "Text")
+    if paragraphs := with_caret():
+        return paragraphs
+    _end_editing(document)
+    raise Declined(
+        "NOT_ACTIONABLE",
+        "LibreOffice did not open that shape's text for editing, so nothing was changed.",
+        "The document may be read-only. Otherwise double-click the shape, then type.",
+    )
+
+
+def _select_shape(document: OpenDocument, shape: Any) -> None:
+    _end_editing(document)
+    document.controller.select(shape)
+
+
+def _texts(key: Key) -> list[str]:
+    text = key[2].Model.getCellByPosition(*key[3]) if key[0] == "cell" else key[2]
+    return [each.getString() for each in paragraphs_of(text)]
+
+
+def _select(document: OpenDocument, paragraph: Any, start: int, end: int) -> None:
+    """It counts the bullet in, and yet refuses offsets beyond the text. So keys do the rest."""
+    text = paragraph.getText()
+    length = utf16(text, len(text))
+    paragraph.setSelection(0, 0)
+    bullet = bullet_length(paragraph)
+    start, end = utf16(text, start), utf16(text, end)
+    anchor = min(start + bullet, length)
+    paragraph.setSelection(anchor, end + bullet if end + bullet <= length else anchor)
+    for goal, selects in ((start, False), (end, True)):
+        while 0 <= (caret := paragraph.getCaretPosition()) < goal:
+            _press_right(document, selects)
+            deadline = time.monotonic() + _KEY_SECONDS
+            while paragraph.getCaretPosition() == caret:
+                document.keep_alive()
+                if time.monotonic() > deadline:
+                    return
+                time.sleep(_POLL_SECONDS)
+
+
+def _press_right(document: OpenDocument, selects: bool) -> None:
+    """Within LibreOffice, so that it needs no keyboard."""
+    key = uno.createUnoStruct("com.sun.star.awt.KeyEvent")
+    key.Source, key.Modifiers = document.frame.ComponentWindow, int(selects)
+    key.KeyCode = uno.getConstantByName("com.sun.star.awt.Key.RIGHT")
+    toolkit = document.service("com.sun.star.awt.Toolkit")
+    toolkit.keyPress(key)
+    toolkit.keyRelease(key)
+
+
+def _caret_to_end(document: OpenDocument, paragraph: Any) -> None:
+    end = len(paragraph.getText())
+    _select(document, paragraph, end, end)
+
+
+@operation
+def show(document: OpenDocument, part: int) -> None:
+    _go_to_slide(document, parts_of(document).key(part))
+
+
+@operation
+def go_to(document: OpenDocument, part: int, with_caret: bool) -> bool:
+    """Selects a shape, or puts the caret at the end of a text. False if that takes a click."""
+    key = parts_of(document).key(part)
+    _go_to_slide(document, key)
+    if key[0] == "slide":
+        _end_editing(document)
+    elif key[0] == "shape" and not with_caret:
+        _select_shape(document, key[2])
+    elif paragraphs := _edited(document, key):
+        _caret_to_end(document, paragraphs[key[3] if key[0] == "paragraph" else -1])
+    else:
+        return False
+    return True
+
+
+@operation
+def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
+    """For what has no box in a read: a paragraph, or a slide in the list of slides."""
+    key, box = parts_of(document).key(part), None
+    view = _go_to_slide(document, key)
+    if key[0] == "slide":
+        box = view.thumbnail(key[1].Number - 1)
+    elif key[0] == "paragraph" and key[3] < len(paragraphs := view.paragraphs(key[2])):
+        box = view.box_on_screen(paragraphs[key[3]])
+    return box and (box[0] + box[2] // 2, box[1] + box[3] // 2)
+
+
+@operation
+def turn(document: OpenDocument, slides: int) -> int:
+    """How many it went on, or back."""
+    pages, now = document.model.DrawPages, document.controller.CurrentPage.Number - 1
+    if (index := min(max(now + slides, 0), pages.getCount() - 1)) != now:
+        _go_to_slide(document, ("slide", pages.getByIndex(index)))
+    return int(abs(index - now))
+
+
+@operation
+def fill(document: OpenDocument, part: int, text: str) -> bool:
+    """False if it takes a click first."""
+    key = parts_of(document).key(part)
+    document.check_editable()
+    if key[0] != "cell":
+        _end_editing(document)
+    if not (paragraphs := _edited(document, key)):
+        return False
+    undo_titles = document.model.getUndoManager().getAllUndoActionTitles
+    old = [each.getText() for each in paragraphs]
+    wanted = (
+        [*old[: key[3]], text, *old[key[3] + 1 :]] if key[0] == "paragraph" else _dealt(text, old)
+    )
+    document.check_wanted()
+    added = None
+    for index in reversed(range(len(old))):
+        lines = wanted[index].split("\n") if index < len(wanted) else [""]
+        kept = old[index].count("\n") + 1
+        _rewrite(document, paragraphs[index], old[index], new := "\n".join(lines[:kept]))
+        if lines[kept:]:
+            added = paragraphs[index], utf16(new, len(new)), "\n".join(["", *lines[kept:]])
+        if index >= len(wanted):
+            _caret_to_end(document, paragraphs[index - 1])
+            dispatch(document, "Delete")
+    if added:  # Last, since a cell's accessible paragraphs do not survive it.
+        added[0].replaceText(added[1], added[1], added[2])
+    _end_editing(document)
+    held = "" if is_placeholder(key[2]) else "\n".join(_texts(key))
+    if held != "\n".join(wanted):
+        if held != "\n".join(old) and undo_titles():
+            document.model.getUndoManager().undo()
+        raise not_taken()
+    return True
+
+
+def _rewrite(document: OpenDocument, paragraph: Any, old: str, new: str) -> None:
+    for first, last, words in replacements(old, new) if new != old else ():
+        document.keep_alive()
+        start, end = utf16(old, first), utf16(old, last)
+        if words:  # First, so that they take the look of what they replace.
+            paragraph.replaceText(end, end, words)
+        if start < end:
+            paragraph.replaceText(start, end, "")
+
+
+def _dealt(text: str, paragraphs: list[str]) -> list[str]:
+    """Each paragraph keeps its level and its number of lines. The last gets the rest."""
+    lines, dealt = text.split("\n"), []
+    for index, paragraph in enumerate(paragraphs):
+        count = paragraph.count("\n") + 1 if index + 1 < len(paragraphs) else len(lines)
+        if lines:
+            dealt.append("\n".join(lines[:count]))
+        lines = lines[count:]
+    return dealt
+
+
+@operation
+def select(document: OpenDocument, start: tuple[int, int], end: tuple[int, int]) -> bool | None:
+    """Each end is a part, and an offset in its text. None if it takes a click first."""
+    key = parts_of(document).key(start[0])
+    if start[0] != end[0]:
+        return False
+    if not (paragraphs := _edited(document, key)):
+        return None
+    first, last = start[1], end[1]
+    for index, text in enumerate(_texts(key)):
+        if key[0] == "paragraph" and index != key[3]:
+            continue
+        if last <= len(text) and first >= 0:
+            _select(document, paragraphs[index], first, last)
+            return bool(getattr(document.controller.Selection, "String", "") == text[first:last])
+        first, last = first - len(text) - 1, last - len(text) - 1
+    return False

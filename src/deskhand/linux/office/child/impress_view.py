@@ -1,0 +1,147 @@
+"""A presentation's window: where things are in it, and the text that is being edited.
+
+The model knows nothing of a caret, and an edit made through it cannot be undone. So both go
+through the view's own accessible objects.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import uno
+
+from .documents import OpenDocument
+from .prose import UnoError
+
+Box = tuple[int, int, int, int]
+
+_EDITOR, _SLIDE_PANE, _PARAGRAPH = 83, 13, 41
+_DEEPEST_PANE = 4
+
+
+def children(accessible: Any) -> Iterator[Any]:
+    """A cell may count a paragraph that it has lost."""
+    with suppress(uno.getClass("com.sun.star.lang.IndexOutOfBoundsException")):
+        for index in range(accessible.getAccessibleChildCount()):
+            if child := accessible.getAccessibleChild(index):
+                yield child.getAccessibleContext()
+
+
+def is_group(shape: Any) -> bool:
+    return bool(shape.ShapeType.endswith("GroupShape"))
+
+
+def members(holder: Any) -> list[Any]:
+    return [holder.getByIndex(index) for index in range(holder.getCount())]
+
+
+def utf16(text: str, offset: int) -> int:
+    return len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
+
+
+def bullet_length(paragraph: Any) -> int:
+    """Of one that has the caret. Its selection counts its bullet, and nothing else does."""
+    return max(int(paragraph.getSelectionEnd() - paragraph.getCaretPosition()), 0)
+
+
+class SlideView:
+    def __init__(self, document: OpenDocument) -> None:
+        self._document = document
+        self.page = document.controller.CurrentPage
+        self.mode = "other"
+        """slide, notes, handout, master, or other for the outline and the sorter."""
+
+        with suppress(UnoError, AttributeError):
+            mode = document.controller.DrawViewMode.value.lower().replace("draw", "slide")
+            self.mode = "master" if document.controller.IsMasterPageMode else mode
+
+    @cached_property
+    def editor(self) -> Any:
+        return self._pane(_EDITOR) if self.mode != "other" else None
+
+    @cached_property
+    def selected(self) -> list[Any]:
+        chosen = self._document.controller.Selection if self.mode != "other" else None
+        return members(chosen) if hasattr(chosen, "getCount") else []
+
+    @cached_property
+    def has_selected_text(self) -> bool:
+        return hasattr(self._document.controller.Selection, "getString")
+
+    def box(self, x: int, y: int, width: int, height: int) -> Box:
+        """From hundredths of a millimetre on the page to pixels of the editor."""
+        left, top, scale = self._scale
+        return (
+            int((x - left) * scale),
+            int((y - top) * scale),
+            int(width * scale),
+            int(height * scale),
+        )
+
+    def box_of(self, shape: Any) -> Box:
+        frame = shape.BoundRect
+        return self.box(frame.X, frame.Y, frame.Width, frame.Height)
+
+    def accessible(self, shape: Any) -> Any:
+        """None while it is out of view. Nothing ties the two together but their place and name."""
+        x, y, width, height = self.box_of(shape)
+        names = shape.Name, shape.Title
+
+        def distance(candidate: tuple[Any, Box]) -> tuple[int, bool]:
+            accessible, (left, top, across, down) = candidate
+            apart = abs(left - x) + abs(top - y) + abs(across - width) + abs(down - height)
+            return apart // 12, accessible.getAccessibleName() not in names
+
+        return min(self._shapes, key=distance, default=(None,))[0]
+
+    def paragraphs(self, shape: Any, cell: tuple[int, int] | None = None) -> list[Any]:
+        holder = self.accessible(shape)
+        if holder and cell:
+            is_table = hasattr(holder, "getAccessibleCellAt")
+            holder = is_table and holder.getAccessibleCellAt(*cell[::-1]).getAccessibleContext()
+        found = children(holder) if holder else ()
+        return [each for each in found if each.getAccessibleRole() == _PARAGRAPH]
+
+    def thumbnail(self, index: int) -> Box | None:
+        pane = self.editor and self._pane(_SLIDE_PANE)
+        name = self._document.model.DrawPages.getByIndex(index).LinkDisplayName
+        for each in children(pane) if pane else ():
+            if each.getAccessibleName() == name:
+                box, inside = self.box_on_screen(each), self.box_on_screen(pane)
+                return box if inside[1] < box[1] + box[3] // 2 < inside[1] + inside[3] else None
+        return None
+
+    @cached_property
+    def _shapes(self) -> list[tuple[Any, Box]]:
+        found, pending = [], list(children(self.editor))[1:] if self.editor else []
+        while pending:
+            if (each := pending.pop()).getAccessibleRole() != _PARAGRAPH:
+                found.append((each, self.box_on_screen(each)))
+                pending += [] if hasattr(each, "getAccessibleCellAt") else children(each)
+        return found
+
+    def box_on_screen(self, accessible: Any) -> Box:
+        corner, origin = accessible.getLocationOnScreen(), self._origin
+        size = accessible.getSize()
+        return corner.X - origin.X, corner.Y - origin.Y, size.Width, size.Height
+
+    @cached_property
+    def _origin(self) -> Any:
+        return self.editor.getLocationOnScreen()
+
+    @cached_property
+    def _scale(self) -> tuple[int, int, float]:
+        area = self._document.controller.VisibleArea
+        return area.X, area.Y, self.editor.getSize().Width / max(area.Width, 1)
+
+    def _pane(self, role: int) -> Any:
+        def within(holder: Any, depth: int) -> Iterator[Any]:
+            for each in children(holder) if depth else ():
+                if (its_role := each.getAccessibleRole()) == role:
+                    yield each
+                elif its_role != _EDITOR:
+                    yield from within(each, depth - 1)
+
+        window = self._document.frame.ComponentWindow
+        return next(within(window.getAccessibleContext(), _DEEPEST_PANE), None)

@@ -1,0 +1,228 @@
+"""Working a text document: its caret, its selection, and the text of its parts."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from .documents import Declined, OpenDocument, operation
+from .prose import Key, UnoError, gone, not_taken, parts_of, replacements
+from .writer import Portions, find
+from .writer_view import Viewport, holder_of, is_table
+
+_LONGEST_MOVE = 30_000
+_LONGEST_SEARCH = 500
+_INTO_A_CHARACTER = 40, 100
+
+
+class _Run(NamedTuple):
+    span: Any
+    text: str
+    is_divisible: bool
+    """A field is not, nor the break between two paragraphs."""
+
+    def cursor_at(self, offset: int) -> Any:
+        if not self.is_divisible:
+            return self.span.Text.createTextCursorByRange(
+                self.span.End if offset else self.span.Start
+            )
+        return _moved(self.span.Text.createTextCursorByRange(self.span.Start), offset, False)
+
+
+def _moved(cursor: Any, characters: int, selects: bool) -> Any:
+    for done in range(0, characters, _LONGEST_MOVE):
+        cursor.goRight(min(characters - done, _LONGEST_MOVE), selects)
+    return cursor
+
+
+def _part(document: OpenDocument, part: int) -> tuple[Key, Any]:
+    key = parts_of(document).key(part)
+    with suppress(UnoError):
+        if thing := find(document, key):
+            return key, thing
+    raise gone()
+
+
+def _paragraphs(key: Key, thing: Any) -> list[Any]:
+    return [thing] if key[0] == "paragraph" else list(thing.createEnumeration())
+
+
+def _runs(document: OpenDocument, paragraphs: list[Any]) -> list[_Run]:
+    runs = []
+    paragraphs = [each for each in paragraphs if not is_table(each)]
+    portions = Portions(document, paragraphs[0])
+    for paragraph in paragraphs:
+        said = [e for e in portions.of(paragraph) if e.is_said and (e.text or e.kind == "Text")]
+        runs += [_Run(each.span, each.text, each.kind == "Text") for each in said]
+        end = paragraph.Text.createTextCursorByRange(paragraph.End)
+        if paragraph is not paragraphs[-1]:
+            runs.append(_Run(_moved(end, 1, True), "\n", False))
+        elif not said:
+            runs.append(_Run(end, "", True))
+    return runs
+
+
+def _said(runs: list[_Run]) -> str:
+    return "".join(run.text for run in runs)
+
+
+def _with_starts(runs: list[_Run]) -> Iterator[tuple[int, _Run]]:
+    start = 0
+    for run in runs:
+        yield start, run
+        start += len(run.text)
+
+
+def _show(document: OpenDocument, place: Any) -> None:
+    """Selects it, and scrolls there."""
+    document.controller.select(place)
+
+
+@operation
+def go_to(document: OpenDocument, part: int, with_caret: bool) -> bool:
+    show(document, part)
+    return True
+
+
+@operation
+def show(document: OpenDocument, part: int) -> None:
+    """Only the caret scrolls the view. It goes to a text's end, and anything else is selected."""
+    key, thing = _part(document, part)
+    if key[0] in ("comment", "change"):
+        portions = list(Portions(document).of(thing))[key[2] : key[2:4][-1] + 1]
+        if not portions:
+            raise gone()
+        place = thing.Text.createTextCursorByRange(portions[0].span.Start)
+        place.gotoRange(portions[-1].span.End, True)
+    elif key[0] in ("table", "row"):
+        place = thing.getCellByName(thing.getCellNames()[0]).End
+    else:
+        place = thing if key[0] == "object" else thing.End
+    _show(document, place)
+
+
+@operation
+def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
+    """On the first character of a text, or of what is selected in it. The caret may move."""
+    key, thing = _part(document, part)
+    if key[0] == "object":
+        return None
+    chosen, selected = document.controller.Selection, None
+    if chosen and chosen.ImplementationName == "SwXTextRanges" and chosen.getByIndex(0).String:
+        selected = chosen.getByIndex(0)
+    if not (selected and key in map(holder_of, (selected.Start, selected.End))):
+        show(document, part)
+        selected = document.controller.Selection.getByIndex(0)
+    is_text = key[0] in ("paragraph", "cell")
+    _show(document, thing.Start if is_text and not selected.String else selected.Start)
+    before = Viewport.of(document)
+    if selected.String:
+        _show(document, selected)
+    right, down = _INTO_A_CHARACTER
+    return Viewport.of(document).pixel(before.caret_x + right, before.caret_y + down)
+
+
+@operation
+def fill(document: OpenDocument, part: int, text: str) -> bool:
+    """A line break starts a paragraph, except in one that has line breaks."""
+    key, thing = _part(document, part)
+    paragraphs = _paragraphs(key, thing)
+    _check_unprotected(paragraphs)
+    runs = _runs(document, paragraphs)
+    has_breaks = len(paragraphs) == 1 and "\n" in _said(runs)
+    holder = thing if key[0] == "cell" else thing.Text
+    end = holder.createTextCursorByRange(thing.End)
+    with document.edit("Fill"):
+        if key[0] == "cell" and thing.getType().value in ("VALUE", "FORMULA"):
+            thing.setString(text.replace("\n", "\r"))  # Or the old number would be saved.
+        else:
+            for first, last, new in replacements(_said(runs), text):
+                document.keep_alive()
+                _replace(runs, first, last, new if has_breaks else new.replace("\n", "\r"))
+        count = 1 if has_breaks else text.count("\n") + 1
+        now = _paragraphs(key, thing) if key[0] == "cell" else _paragraphs_up_to(end, count)
+        if _said(_runs(document, now)) != text:
+            raise not_taken()
+    _show(document, now[-1].End)
+    return True
+
+
+def _check_unprotected(paragraphs: list[Any]) -> None:
+    """The model would let an edit through."""
+    if any(map(is_table, paragraphs)):
+        raise Declined("NOT_ACTIONABLE", "The cell holds a table.", "Fill that table's cells.")
+    place = paragraphs[0].Start
+    locks = [place.Cell and place.Cell.IsProtected]
+    locks.append(place.TextFrame and place.TextFrame.ContentProtected)
+    section = place.TextSection
+    while section:
+        locks.append(section.IsProtected)
+        section = section.getParentSection()
+    if any(locks):
+        raise Declined(
+            "NOT_ACTIONABLE",
+            "That part of the document is protected, so nothing was changed.",
+            "Ask the person before you lift the protection.",
+        )
+
+
+def _replace(runs: list[_Run], first: int, last: int, new: str) -> None:
+    """Run by run, so that footnotes, comments and pictures between them stay."""
+    placed = list(_with_starts(runs))
+    touched = [(at, run) for at, run in placed if at < last and first < at + len(run.text)]
+    touched = touched or [next(e for e in placed if first <= e[0] + len(e[1].text))]
+    for at, run in reversed(touched):
+        start, end = max(first - at, 0), min(last - at, len(run.text))
+        own = new if run is touched[0][1] else ""
+        if not run.is_divisible and start < len(run.text) and end > 0:
+            run.span.setString(run.text[:start] + own + run.text[end:])
+            continue
+        old = run.cursor_at(start)
+        if own:  # First, so that it takes the look of what it replaces.
+            run.span.Text.insertString(run.cursor_at(end), own, False)
+        if start < end:
+            _moved(old, end - start, True).setString("")
+
+
+def _paragraphs_up_to(cursor: Any, count: int) -> list[Any]:
+    paragraphs = [cursor.TextParagraph]
+    while len(paragraphs) < count and cursor.gotoPreviousParagraph(False):
+        paragraphs.insert(0, cursor.TextParagraph)
+    return paragraphs
+
+
+@operation
+def parts_with(document: OpenDocument, phrase: str) -> list[int] | None:
+    """By LibreOffice's own search, which takes no time. None where that could miss one."""
+    model = document.model
+    if "\n" in phrase or len(phrase) > _LONGEST_SEARCH or model.Redlines.Count:
+        return None
+    search = model.createSearchDescriptor()
+    search.SearchRegularExpression = True
+    # Wider than what the desktop process accepts.
+    search.SearchString = ".*".join(re.findall(r"[^\W_]+", phrase))
+    if not search.SearchString:
+        return None
+    keys: dict[Key, None] = {}
+    for found in model.findAll(search):
+        document.keep_alive()
+        keys[holder_of(found.Start)] = None
+    return [parts_of(document).item(key, "")["part"] for key in keys] or None
+
+
+@operation
+def select(document: OpenDocument, start: tuple[int, int], end: tuple[int, int]) -> bool:
+    """Each end is a part, and an offset in its text."""
+    cursors = []
+    for (part, offset), is_end in ((start, False), (end, True)):
+        placed = _with_starts(_runs(document, _paragraphs(*_part(document, part))))
+        holding = (e for e in placed if offset < e[0] + len(e[1].text) + is_end)
+        if not (found := next(holding, None)):
+            raise gone()
+        cursors.append(found[1].cursor_at(offset - found[0]))
+    try:
+        cursors[0].gotoRange(cursors[1], True)
+    except UnoError:
+        return False
+    _show(document, cursors[0])
+    return bool(document.controller.Selection.getByIndex(0).String == cursors[0].String)

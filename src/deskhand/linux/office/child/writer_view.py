@@ -1,0 +1,193 @@
+"""Which part of a text document its window shows, and what is selected in it."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import uno
+
+from .documents import OpenDocument
+from .prose import Item, Key, UnoError, caret_between, mark_selected
+
+_TWIPS_A_METRE = 56693
+# Asking what lies at a picture's pixel crashes LibreOffice 7.4. Beside the page there is none, and
+# it answers for the nearest line. It does so up to 1,000,000 twips from the pages.
+_LEFT, _RIGHT = -100_000, 400_000
+_STEP = 400
+_MOST_RANGES = 20
+_MOST_BLOCKS = 150
+
+
+class Viewport(NamedTuple):
+    """In twips from the corner of the first page's surroundings."""
+
+    caret_x: int
+    caret_y: int
+    zoom: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+    pixels_a_twip: float
+
+    @classmethod
+    def of(cls, document: OpenDocument) -> "Viewport":
+        x, y, zoom, left, top, right, bottom = map(int, document.controller.ViewData.split(";")[:7])
+        if "pixels a metre" not in document.memory:
+            document.memory["pixels a metre"] = document.frame.ComponentWindow.Info.PixelPerMeterY
+        scale = document.memory["pixels a metre"] / _TWIPS_A_METRE * zoom / 100
+        return cls(x, y, zoom, left, top, right, bottom, scale)
+
+    def pixel(self, x: int, y: int) -> tuple[int, int]:
+        return int((x - self.left) * self.pixels_a_twip), int((y - self.top) * self.pixels_a_twip)
+
+
+class Edge(NamedTuple):
+    """A paragraph of the body, or a row of one of its tables."""
+
+    paragraph: Any = None
+    table: str = ""
+    row: int = 0
+
+    def is_in(self, block: Any) -> bool:
+        return bool(block.Name == self.table if is_table(block) else block == self.paragraph)
+
+
+class BlocksInView:
+    def __init__(self, document: OpenDocument) -> None:
+        self.viewport = view = Viewport.of(document)
+        self._document = document
+        self._body = document.model.Text
+        inside = range(max(view.top, 0), max(view.bottom, 1), _STEP)
+        self.first = next(self._edges(_LEFT, inside), None)
+        self.last = next(self._edges(_RIGHT, reversed(inside)), None)
+        self.blocks: list[Any] = []
+        self.hidden: list[str] = []
+        self._find_blocks()
+
+    def _find_blocks(self) -> None:
+        start = self.first and self.first.paragraph
+        if not start:  # No enumeration can start at a table.
+            ups = (self.viewport.top - _STEP * 2**power for power in itertools.count())
+            above = self._edges(_LEFT, itertools.takewhile(lambda y: y > 0, ups))
+            start = next((edge.paragraph for edge in above if edge.paragraph), None)
+        source = self._body
+        if start:
+            source = self._body.createTextCursorByRange(start.Start)
+            source.gotoEnd(True)
+        rest = source.createEnumeration()
+        blocks = iter(rest)
+        if start:  # An enumeration's first and last paragraphs are objects of their own.
+            next(blocks)
+            blocks = itertools.chain([start], blocks)
+        for block in blocks:
+            if start and not rest.hasMoreElements() and not is_table(block):
+                block = block.Start.TextParagraph
+            if self.first and self.first.is_in(block):
+                self.blocks.clear()
+            self.blocks.append(block)
+            if not self.last or self.last.is_in(block) or len(self.blocks) > _MOST_BLOCKS:
+                break
+        very_first = self._body.createEnumeration().nextElement()
+        self.hidden += ["above"] if very_first != self.blocks[0] else []
+        self.hidden += ["below"] if rest.hasMoreElements() else []
+
+    def _edges(self, x: int, ys: Iterable[int]) -> Iterator[Edge]:
+        for y in ys:
+            point = uno.createUnoStruct("com.sun.star.awt.Point", *self.viewport.pixel(x, y))
+            place, edge = self._document.controller.createTextRangeByPixelPosition(point), None
+            holder = place and place.Text
+            while holder and holder.ImplementationName == "SwXCell":
+                table = holder.Start.TextTable
+                edge = Edge(table=table.Name, row=row_of(holder.CellName))
+                holder = table.Anchor.Text
+            if holder == self._body:
+                yield edge or Edge(place.TextParagraph)
+
+
+def is_table(block: Any) -> bool:
+    return hasattr(block, "getCellNames")
+
+
+def column_of(cell_name: str) -> str:
+    """A split cell, such as B2.1.2, is told by its whole name."""
+    return cell_name if "." in cell_name else cell_name.rstrip("0123456789")
+
+
+def row_of(cell_name: str) -> int:
+    whole = cell_name.partition(".")[0]
+    return int(whole.removeprefix(column_of(whole)))
+
+
+def holder_of(place: Any) -> Key:
+    """The part whose text a position is in."""
+    if cell := place.Cell:
+        return "cell", place.TextTable.Name, cell.CellName
+    return "paragraph", place.TextParagraph
+
+
+class Selection:
+    def __init__(self, document: OpenDocument) -> None:
+        self.caret: Key | None = None
+        self.cells: tuple[str, str] = ("", "")
+        """A table's name, and a range of its cells."""
+
+        self.objects: list[Any] = []
+        self._ends: dict[Key, tuple[Any, Any]] = {}
+        self._spans: list[Any] = []
+        chosen = document.controller.Selection
+        self.kind: str = chosen.ImplementationName if chosen else ""
+        if self.kind == "SwXTextRanges":
+            for index in range(min(chosen.Count, _MOST_RANGES)):
+                self._note(chosen.getByIndex(index))
+        elif self.kind == "SwXTextTableCursor":
+            self.cells = document.controller.ViewCursor.TextTable.Name, chosen.RangeName
+        elif chosen:
+            self.objects = [chosen] if hasattr(chosen, "Anchor") else list(chosen)
+
+    def touches(self, key: Key) -> bool:
+        return key in self._ends or bool(self._spans) or key[1] == self.cells[0]
+
+    def mark(self, item: Item, key: Key, holder: Any) -> None:
+        """`holder` is the paragraph or the cell."""
+        if key == self.caret:
+            item["states"].append("focused")
+        if key not in self._ends:
+            item["states"] += ["selected"] if self.covers(holder) else []
+            return
+        text = holder if key[0] == "cell" else holder.Text
+
+        def between(first: Any, last: Any) -> str:
+            cursor = text.createTextCursorByRange(first or holder.Start)
+            cursor.gotoRange(last or holder.End, True)
+            return str(cursor.String)
+
+        start, end = self._ends[key]
+        with suppress(UnoError):
+            if selected := between(start, end):
+                mark_selected(item, selected, holder.String)
+            elif key == self.caret:
+                item["selection"] = caret_between(between(None, end), between(end, None))
+
+    def covers(self, holder: Any) -> bool:
+        for span in self._spans:
+            with suppress(UnoError):
+                text, start = span.Text, holder.Start
+                if (
+                    text.compareRegionStarts(span, start)
+                    >= 0
+                    <= text.compareRegionEnds(start, span)
+                ):
+                    return True
+        return False
+
+    def _note(self, span: Any) -> None:
+        start, end = span.Start, span.End
+        first, last = holder_of(start), holder_of(end)
+        self.caret = last
+        if first != last:
+            self._ends |= {first: (start, None), last: (None, end)}
+            self._spans.append(span)
+        elif span.String or first not in self._ends:
+            self._ends[first] = start, end
