@@ -1,6 +1,7 @@
 """Where a node really is on the screen, and what clips it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from deskhand.linux.atspi.handles import Handle
@@ -59,6 +60,10 @@ class Place(NamedTuple):
             has_popup = not handle.in_page and any(_touches(rect, popup) for popup in popups)
             is_open = node.role == "group" or has_popup or "expanded" in node.states
             closed = self.closed or not is_open
+            if rect and has_popup and node.role == "menu" and toolkit.items_start_at_their_menu:
+                popup = min(popups, key=partial(_gap, rect))
+                unmoved = Transform(scale=self.transform.scale)
+                inner = inner._replace(transform=unmoved.moved(popup.x - rect.x, popup.y - rect.y))
             return inner._replace(clip=_EVERYWHERE, in_popup=True, scrolls=False, closed=closed)
         if rect and rect.area and (handle.role in _CLIPS or toolkit.every_widget_clips):
             holds_more = handle.role == Role.SCROLL_PANE and toolkit.scroll_panes_hold_more
@@ -79,6 +84,12 @@ class Place(NamedTuple):
 
 def is_speck(rect: Rect | None) -> bool:
     return bool(rect and 0 < rect.width <= _SPECK and 0 < rect.height <= _SPECK)
+
+
+def _gap(menu: Rect, popup: Rect) -> int:
+    """From where a menu's own popup would begin: below it, or beside it."""
+    corners = (menu.x, menu.bottom), (menu.right, menu.y), (menu.x - popup.width, menu.y)
+    return min(abs(popup.x - x) + abs(popup.y - y) for x, y in corners)
 
 
 def _touches(rect: Rect | None, popup: Rect) -> bool:

@@ -41,6 +41,9 @@ class Peer:
     on_new_content: Callable[[str], None] | None = None
     """Is given the path of whatever was added or shown, or got new text."""
 
+    cells: dict[tuple[str, int, int], str] = field(default_factory=dict)
+    """Paths by table, row and column, where `cells_are_costly`."""
+
     bulk_cache_size: int = 0
     last_read: tuple[object, dict["Ref", Any]] = field(default_factory=lambda: (None, {}))
     """Which window, and what `prefetch.py` has noted on each of its objects."""

@@ -9,7 +9,7 @@ from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import rect_from
 from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import Node
 
 FEW = 60
@@ -17,11 +17,15 @@ _SAMPLES = 16
 # Banners and dialogs that float over a page are mostly among its first or last children.
 _FIRST, _LAST = 3, 5
 _MARGIN = 2
+_LISTS = (Role.LIST, Role.LIST_BOX)
+_NARROWEST_COLUMN = 60
 
 
 async def indexes_near_view(parent: Ref, count: int, place: Place) -> list[int]:
     """All of them, unless they lie in order from top to bottom."""
     view = place.clip
+    if place.parent and place.parent.role in _LISTS and parent.peer.toolkit.remade_children:
+        return await _by_hit_tests(parent, count, place)
     start, end = _FIRST, count - _LAST
     while end - start > FEW:
         indexes = [start + (end - 1 - start) * i // (_SAMPLES - 1) for i in range(_SAMPLES)]
@@ -96,6 +100,20 @@ async def _vertical_bar(pane: Ref) -> list[float | None] | None:
         if role == Role.SCROLL_BAR and state_bits(state) & State.VERTICAL and inner:
             return await bar.at(inner[1]).ask_all(calls.NUMBER, calls.MAXIMUM)
     return None
+
+
+async def _by_hit_tests(parent: Ref, count: int, place: Place) -> list[int]:
+    """For a list whose rows have no place while they are out of view."""
+    view = place.clip
+    ends = Point(view.x + 1, view.y + 1), Point(view.x + 1, view.bottom - 1)
+    hits = await parent.ask_all(*(calls.at_point(place.transform.back(end)) for end in ends))
+    found = await parent.peer.ask_each([(hit[1], calls.INDEX) for hit in hits if hit])
+    if len(found) < 2 or None in found or not 0 <= found[0] < found[1]:
+        return list(range(count))
+    first, last = found
+    # A list in several columns goes on to the right.
+    end = first + (last - first + 1) * max(view.width // _NARROWEST_COLUMN, 1)
+    return list(range(max(first - 1, 0), min(end + 1, count)))
 
 
 async def _rects(parent: Ref, indexes: list[int], place: Place) -> list[tuple[int, Rect]]:

@@ -100,8 +100,8 @@ class Reader:
         if toolkit.may_change_transform(transform):
             parent = place.parent.ref if place.parent else None
             transform = await toolkit.transform_for(ref, parent, transform, extents, placing)
-        if key and rect_from(extents):
-            bits |= State.VISIBLE | State.SHOWING  # Out of view, such a row says that it is hidden.
+        if key:  # Out of view, such a row says that it is hidden.
+            bits |= State.VISIBLE | (State.SHOWING if rect_from(extents) else 0)
         if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
             bits = State.VISIBLE | State.SHOWING
         wanted_anyway = is_root or place.closed
@@ -304,6 +304,8 @@ class Reader:
             return node.role == "combobox" and not handle.in_page
         if handle.role == Role.TAB and handle.ref.peer.toolkit.pages_lie_under_tabs:
             return bool(bits & State.SELECTED)
+        if handle.role in handle.ref.peer.toolkit.remade_children:
+            return "collapsed" not in node.states
         return node.role != "text"
 
     async def _fill_in_hypertext(self, node: Node, count: int, inner: Place) -> None:

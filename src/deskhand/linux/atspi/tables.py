@@ -17,6 +17,8 @@ _MOST_COLUMNS = 60
 _TALLEST_HEADER = 60
 _ROW_STATES = {"selected", "focused", "expanded", "collapsed", "disabled"}
 
+_Place = tuple[int, int]
+
 
 async def load_table(table: Node, in_view_only: bool) -> None:
     handle: Handle = table.handle
@@ -93,16 +95,20 @@ async def _rows_in_view(table: Handle, view: Rect, row_count: int) -> range:
 
 async def _headers(table: Node, column_count: int) -> list[Node]:
     handle: Handle = table.handle
-    view, columns = table.bounds, range(min(column_count, _MOST_COLUMNS))
-    batches: list[Sequence[int]] = [columns]
-    if handle.ref.peer.toolkit.has_detached_headers:
-        view = view and view._replace(y=view.y - _TALLEST_HEADER, height=_TALLEST_HEADER)
-        batches = [[column] for column in columns]
-    cells = []
-    for batch in batches:
-        answers = await handle.ref.ask_all(*map(calls.column_header, batch))
-        paths = [(each[1], handle) for each in answers if each and each[1] != calls.NULL_PATH]
-        cells += await _cells(paths, view)
+    answers = await handle.ref.ask_all(
+        *map(calls.column_header, range(min(column_count, _MOST_COLUMNS)))
+    )
+    paths = [(each[1], handle) for each in answers if each and each[1] != calls.NULL_PATH]
+    if paths and table.bounds and handle.ref.peer.toolkit.has_detached_headers:
+        above = table.bounds._replace(y=table.bounds.y - _TALLEST_HEADER, height=_TALLEST_HEADER)
+        cells = await _cells(paths, above)
+        panel = await cells[0].handle.ref.follow(calls.PARENT)
+        children = await panel.ask(calls.CHILDREN) if panel else None
+        names = await handle.ref.peer.ask_each([(path, calls.NAME) for _, path in children or ()])
+        for cell, name in zip(cells, names, strict=False):
+            cell.name = name or ""
+    else:
+        cells = await _cells(paths, table.bounds)
     headers = [cell for cell in cells if cell.name and cell.bounds]
     for header in headers:
         header.role, header.states = "header", set()
@@ -112,9 +118,8 @@ async def _headers(table: Node, column_count: int) -> list[Node]:
 
 async def _rows(table: Handle, rows: Sequence[int], width: int, view: Rect | None) -> list[Node]:
     places = list(itertools.product(rows, range(width)))
-    answers = await table.ref.ask_all(*(calls.cell_at(*place) for place in places))
     handles = {row: table._replace(parent=table, role=Role.ROW, row=row) for row in rows}
-    found = [(place, each[1]) for place, each in zip(places, answers, strict=True) if each]
+    found = await _cell_paths(table.ref, places)
     cells = await _cells([(path, handles[row]) for (row, _), path in found], view)
     await _look_closer(
         [(column, cell) for ((_, column), _), cell in zip(found, cells, strict=True)], view
@@ -135,6 +140,20 @@ async def _rows(table: Handle, rows: Sequence[int], width: int, view: Rect | Non
         if target := min(shown, key=lambda c: not (c.role == "cell" and c.name), default=None):
             node.bounds, node.top_left = target.bounds, target.top_left
     return list(nodes.values())
+
+
+async def _cell_paths(table: Ref, places: list[_Place]) -> list[tuple[_Place, str]]:
+    kept = table.peer.cells if table.peer.toolkit.cells_are_costly else {}
+    paths = {place: kept[key] for place in places if (key := (table.path, *place)) in kept}
+    # The app drops them when it collects its garbage.
+    states = await table.peer.ask_each([(path, calls.STATE) for path in paths.values()])
+    gone = {p for p, state in zip(paths, states, strict=True) if state_bits(state) & State.DEFUNCT}
+    wanted = [place for place in places if place in gone or place not in paths]
+    answers = await table.ask_all(*(calls.cell_at(*place) for place in wanted))
+    paths |= {place: each and each[1] for place, each in zip(wanted, answers, strict=True)}
+    found = [(place, paths[place]) for place in places if paths[place]]
+    kept |= {(table.path, *place): path for place, path in found}
+    return found
 
 
 async def _cells(paths: list[tuple[str, Handle]], view: Rect | None) -> list[Node]:

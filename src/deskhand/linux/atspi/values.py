@@ -15,6 +15,10 @@ _MOST_IN_VIEW = 4000
 
 async def read_text(ref: Ref, start: int, end: int) -> str:
     text: str = await ref.ask(calls.text(start, end)) or ""
+    if not text and ref.peer.toolkit.drops_astral_texts:
+        units = await ref.ask_all(*map(calls.character_at, range(start, end)))
+        encoded = "".join(map(chr, filter(None, units))).encode("utf-16-le", "surrogatepass")
+        text = encoded.decode("utf-16-le", "replace")
     return ref.peer.toolkit.clean_text(text)
 
 

@@ -14,7 +14,7 @@ _SELECTION = "org.a11y.atspi.Selection"
 _TABLE = "org.a11y.atspi.Table"
 _TEXT = "org.a11y.atspi.Text"
 _VALUE = "org.a11y.atspi.Value"
-_SCREEN, _WINDOW = 0, 1
+_SCREEN, _WINDOW, _PARENT = 0, 1, 2
 _LINE = 3
 
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
@@ -40,6 +40,7 @@ OWN_ADDRESS = BusCall(_APPLICATION, "GetApplicationBusAddress")
 
 EXTENTS = BusCall(_COMPONENT, "GetExtents", "u", (_SCREEN,))
 WINDOW_EXTENTS = BusCall(_COMPONENT, "GetExtents", "u", (_WINDOW,))
+EXTENTS_IN_PARENT = BusCall(_COMPONENT, "GetExtents", "u", (_PARENT,))
 GRAB_FOCUS = BusCall(_COMPONENT, "GrabFocus")
 
 FIRST_ACTION = BusCall(_ACTION, "GetName", "i", (0,))
@@ -88,6 +89,10 @@ def scroll_to_point(point: Point) -> BusCall:
 
 def text(start: int, end: int) -> BusCall:
     return BusCall(_TEXT, "GetText", "ii", (start, end))
+
+
+def character_at(offset: int) -> BusCall:
+    return BusCall(_TEXT, "GetCharacterAtOffset", "i", (offset,))
 
 
 def offset_at(point: Point) -> BusCall:

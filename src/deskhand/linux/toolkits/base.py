@@ -89,6 +89,9 @@ class Toolkit:
     describes_all_menus: bool = False
     """Or else an open menu that is not in the tree is reported as a canvas."""
 
+    items_start_at_their_menu: bool = False
+    """A menu's items are placed as if its popup began where the menu's own title does."""
+
     has_popovers: bool = False
     """Popups that lie deep in their window's tree, even under nodes that are out of view."""
 
@@ -177,7 +180,13 @@ class Toolkit:
         return bool(bits & State.MANAGES_DESCENDANTS)
 
     has_detached_headers: bool = False
-    """A table's headers lie above it, and only the last that was asked for has its own name."""
+    """A table's headers lie above it, and have their own names only as their panel's children."""
+
+    cells_are_costly: bool = False
+    """Each cell that is asked for slows the app for good, so those at hand are used again."""
+
+    drops_astral_texts: bool = False
+    """GetText answers nothing if the text has a character beyond the BMP, such as an emoji."""
 
     has_bulk_cache: bool = False
     """Its `Cache.GetItems` is true, and quicker than asking each node."""

@@ -1,11 +1,20 @@
 """Java's Swing, through the ATK wrapper."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import Transform
 from deskhand.linux.atspi_protocol.roles import Role, State
-from deskhand.linux.toolkits.base import AppIdentity, Toolkit
+from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 
 _LAST_IN_THE_BMP = "\uffff"
+_IN_MENUS = {
+    Role.MENU: Role.MENU,
+    Role.MENU_ITEM: Role.MENU_ITEM,
+    Role.CHECK_BOX: Role.CHECK_MENU_ITEM,
+    Role.RADIO: Role.RADIO_MENU_ITEM,
+}
 
 
 class Swing(Toolkit):
@@ -19,12 +28,44 @@ class Swing(Toolkit):
     has_wrong_roles = True
     remade_children = (Role.LIST, Role.LIST_BOX, Role.TREE, Role.TREE_ITEM)
     has_detached_headers = True
+    drops_astral_texts = True
+
+    # The wrapper adds a listener to the column's one renderer for each, and never removes it.
+    cells_are_costly = True
+
+    items_start_at_their_menu = True
+    placing_calls = (calls.ROLE,)
 
     # The wrapper answers that it has, and does nothing.
     sets_numbers = False
 
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "J2SE-access-bridge"
+
+    def may_change_transform(self, inherited: Transform) -> bool:
+        return True
+
+    async def transform_for(
+        self,
+        node: Accessible,
+        parent: Accessible | None,
+        inherited: Transform,
+        extents: Sequence[int],
+        answers: Sequence[Any],
+    ) -> Transform:
+        """For the items of a menu that is drawn within the window."""
+        if not (parent and answers[0] in _IN_MENUS):
+            return inherited
+        if await parent.ask(calls.ROLE) != Role.POPUP_MENU:
+            return inherited
+        popup, own = await parent.ask(calls.EXTENTS), await node.ask(calls.EXTENTS_IN_PARENT)
+        if not (popup and own and extents):
+            return inherited
+        dx, dy = (round((popup[i] + own[i] - extents[i]) * inherited.scale) for i in (0, 1))
+        return inherited.moved(dx, dy)
+
+    def hands_down_transform(self, role: int) -> bool:
+        return False
 
     def corrected(self, role: int, bits: int, holders: Iterator[int]) -> tuple[int, int]:
         """A row has the role of the widget that draws it, mostly a label."""
@@ -33,6 +74,9 @@ class Swing(Toolkit):
             return Role.LIST_ITEM, bits
         if parent in (Role.TREE, Role.TREE_ITEM):
             return Role.TREE_ITEM, bits
+        if parent in (Role.MENU_BAR, Role.MENU, Role.POPUP_MENU) and role in _IN_MENUS:
+            # An open menu says that it is checked.
+            return _IN_MENUS[role], bits & ~State.CHECKED if role == Role.MENU else bits
         # A combo box's open list is also a child of the window.
         if role == Role.LIST and Role.POPUP_MENU in holders:
             return Role.LIST_BOX, bits
