@@ -9,6 +9,8 @@ from deskhand.linux.atspi_protocol.roles import Role, State
 from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 
 _LAST_IN_THE_BMP = "\uffff"
+# No role of AT-SPI, so a plain group: the field within it is what takes the focus and the keys.
+_SPINNER = -1
 _IN_MENUS = {
     Role.MENU: Role.MENU,
     Role.MENU_ITEM: Role.MENU_ITEM,
@@ -81,7 +83,9 @@ class Swing(Toolkit):
         if role == Role.LIST and Role.POPUP_MENU in holders:
             return Role.LIST_BOX, bits
         if role == Role.SPIN_BUTTON:
-            return role, bits | State.EDITABLE
+            return _SPINNER, bits
+        if role == Role.TEXT and next(holders, None) == _SPINNER:
+            return Role.SPIN_BUTTON, bits
         return Role.SCROLL_PANE if role == Role.VIEWPORT else role, bits
 
     def makes_cells_on_demand(self, role: int, bits: int) -> bool:
