@@ -221,6 +221,10 @@ def _candidates(node: Node) -> list[Point]:
     cutters = [each.bounds for each in node.ancestors() if each.hidden and each.bounds]
     if any(each.overlap(box) and not each.holds(box.centre) for each in cutters):
         box = view_of(node) or box
+    # An open branch of a page's tree takes in its children, where a click would be theirs.
+    below = [e.bounds.y for e in node.walk() if e.role == "treeitem" and e.bounds and e is not node]
+    if node.role == "treeitem" and box.y < min(below, default=box.y) < box.bottom:
+        box = box._replace(height=min(below) - box.y)
     # The middle of a wrapped link, or of a wide checkbox's row, may not belong to it.
     inset = min(8, box.height // 2, box.width // 2)
     corners = [

@@ -125,7 +125,7 @@ class Reader:
         ):
             in_view, rect = True, None
         if not (in_view or wanted_anyway):
-            if not (place.in_page or (shown if side else place.scrolls)):
+            if not (place.in_page or key or (shown if side else place.scrolls)):
                 return None
             if rect and place.in_page:
                 self._out_of_view[ref] = rect
@@ -152,11 +152,11 @@ class Reader:
             place = place.in_popover(rect, self._popups)
             transform, rect, in_view = place.transform, rect_from(extents, place.transform), shown
 
+        is_framed = not place.in_page and place.parent and place.parent.role == Role.INNER_FRAME
+        if is_framed and role != Role.WEB_DOCUMENT:
+            role = await toolkit.role_in_frame(ref, role)
         word = normalise.word_for(role, bits, count, place)
         in_page = place.in_page or role == Role.WEB_DOCUMENT
-        is_framed = not in_page and place.parent and place.parent.role == Role.INNER_FRAME
-        if is_framed and await toolkit.is_framed_dialog(ref):
-            word = "dialog"
         name = toolkit.clean_name(role, raw_name)
         node = Node(key or ref.key, word, name, states=state_words(word, bits))
         clipped |= place.clipped and word == "text"

@@ -230,9 +230,9 @@ class Toolkit:
         """May turn it into what it stands for. True if there is no more to read."""
         return False
 
-    async def is_framed_dialog(self, content: Accessible) -> bool:
-        """For what an inner frame of the app's own holds, whatever its role."""
-        return False
+    async def role_in_frame(self, content: Accessible, role: int) -> int:
+        """For what an inner frame of the app's own holds."""
+        return role
 
     def finish_page_node(self, node: Node) -> None:
         """For each node of a web page, once its children have been read."""

@@ -1,6 +1,7 @@
 """Firefox, and other apps on Gecko."""
 
 from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.toolkits.base import Accessible, AppIdentity
 from deskhand.linux.toolkits.browser import BrowserToolkit
 from deskhand.tree.node import Node
@@ -29,9 +30,11 @@ class Firefox(BrowserToolkit):
         # It pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
         return text.replace("\ufeff", "")
 
-    async def is_framed_dialog(self, content: Accessible) -> bool:
-        """A page's alert or password prompt does not always have a dialog's role."""
-        return (await content.ask(calls.ATTRIBUTES) or {}).get("id") == "commonDialogWindow"
+    async def role_in_frame(self, content: Accessible, role: int) -> int:
+        """A page's alert may lack a dialog's role, and Thunderbird's panes a document's."""
+        if (await content.ask(calls.ATTRIBUTES) or {}).get("id") == "commonDialogWindow":
+            return Role.DIALOG
+        return Role.WEB_DOCUMENT if role == Role.PANEL else role
 
     def finish_page_node(self, node: Node) -> None:
         """A time field is a plain group of its parts."""

@@ -1,4 +1,4 @@
-"""GTK 3, and GTK 2."""
+"""GTK 3."""
 
 from dataclasses import replace
 

@@ -1,7 +1,7 @@
 """The known toolkits, and which of them an app has."""
 
 from deskhand.backend.keys import Chord
-from deskhand.linux.toolkits import chromium, firefox, gtk3, gtk4, libreoffice, qt, swing
+from deskhand.linux.toolkits import chromium, firefox, gtk2, gtk3, gtk4, libreoffice, qt, swing
 from deskhand.linux.toolkits.base import AppIdentity, Toolkit
 
 # The first that recognises an app has it. LibreOffice gives the name of the toolkit that it is on.
@@ -15,6 +15,7 @@ _TOOLKITS = (
     chromium.Chromium(),
     firefox.Firefox(),
     swing.Swing(),
+    gtk2.Gtk2(),
 )
 
 FALLBACK: Toolkit = gtk3.Gtk3()

@@ -1,0 +1,29 @@
+"""GTK 2, through GAIL."""
+
+from collections.abc import Iterator
+
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import Role, State
+from deskhand.linux.toolkits.base import Accessible, AppIdentity
+from deskhand.linux.toolkits.gtk3 import Gtk3
+from deskhand.tree.node import Node
+
+
+class Gtk2(Gtk3):
+    has_wrong_roles = True
+
+    # A tab that shows only an icon has no size, and none says that it is selected.
+    flat_nodes_hide_children = False
+
+    def recognises(self, app: AppIdentity) -> bool:
+        return app.toolkit_name == "GAIL"
+
+    def corrected(self, role: int, bits: int, holders: Iterator[int]) -> tuple[int, int]:
+        if role == Role.MENU and next(holders) in (Role.MENU_BAR, Role.MENU):
+            return role, bits | State.SELECTABLE
+        return role, bits
+
+    async def read_nameless_toggle(self, node: Node, parent: Accessible) -> bool:
+        """A tool's tooltip is on its holder, and goes on to explain it."""
+        node.hint = node.hint or (await parent.ask(calls.DESCRIPTION) or "").partition(":")[0]
+        return True
