@@ -13,12 +13,15 @@ from deskhand.desktop.response import BackIn, Part, WindowNews
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
 from deskhand.tree.condense import Passage
-from deskhand.tree.diff import diff
+from deskhand.tree.diff import Diff, diff
 from deskhand.tree.folding import Folds
 from deskhand.tree.frame import page_line
+from deskhand.tree.render import mention
 
 _LOAD_SECONDS = 10
 _NO_PAGE_SECONDS = 3
+_BARS = ("toolbar", "menubar")
+_A_WHOLE_BAR = 6
 _STILL_LOADING = "The page is still loading."
 
 
@@ -109,10 +112,11 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
     if is_new_page or (lines and not snapshot.tree):
         return await present(context, snapshot, is_change=True)
     difference = diff(*pages.comparable(lines, snapshot.lines, view))
+    folds = Folds(snapshot.lines)
+    difference, switched = _bars_switched(difference.without_enabling_of(folds))
     if difference.is_most_of_the_window and not (view and difference.keeps_much):
         return await present(context, snapshot, is_change=True)
-    folds = Folds(snapshot.lines)
-    told = folds.applied(difference.without_enabling_of(folds).account())
+    told = folds.applied([*difference.account(), *switched])
     changes = (*_new_address(snapshot, earlier, view), *told)
     if earlier and view:
         earlier.address, earlier.tabs = view.address, view.tabs
@@ -123,6 +127,20 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
     shown, rest = await paging.page(context, Listing(window, changes))
     advice = await guidance.for_first_read(context, snapshot) if title != window.title else []
     return [*heading, *shown, *out_of_view(difference.cut_sides), *rest, *advice]
+
+
+def _bars_switched(difference: Diff) -> tuple[Diff, list[str]]:
+    """A whole toolbar comes on and goes off with the focus, which takes one line to tell."""
+    nodes = [new.node for _, new in difference.fresh]
+    in_bars = {node for node in nodes if any(each.role in _BARS for each in node.ancestors())}
+    rest = difference.without_enabling_of(in_bars)
+    told = {new.node for _, new in rest.fresh}
+    switched = [node for node in nodes if node not in told]
+    if len(switched) < _A_WHOLE_BAR or len({"disabled" in each.states for each in switched}) > 1:
+        return difference, []
+    first, last = mention(switched[0]), mention(switched[-1])
+    now = "disabled" if "disabled" in switched[0].states else "enabled"
+    return rest, [f"~ {len(switched)} controls, from {first} to {last}, are now {now}"]
 
 
 def _new_address(

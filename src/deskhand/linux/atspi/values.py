@@ -80,6 +80,8 @@ async def load_label(node: Node) -> None:
     attributes = attributes or {}
     if node.role == "entry" and attributes.get("tag") not in (None, "input", "textarea"):
         node.states.update(("rich", "multiline") if node.handle.in_page else ())
+    if node.handle.ref.peer.toolkit.search_boxes_filter and "search" in attributes.values():
+        node.states = node.states - {"required", "invalid"} | {"filters"}
     placeholder = attributes.get("placeholder-text") or attributes.get("placeholder")
     node.hint = " ".join((placeholder or description or "").split())
 

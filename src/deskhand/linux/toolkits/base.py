@@ -209,6 +209,9 @@ class Toolkit:
     toggling_cells_are_checkboxes: bool = True
     """A table cell whose action is "toggle" is drawn as a checkbox."""
 
+    search_boxes_filter: bool = False
+    """Its lists follow what a search box holds, once the typing has paused."""
+
     reveals_hidden_text: bool = False
     """A password field passes for an entry, and gives out its text."""
 

@@ -31,10 +31,9 @@ class Firefox(BrowserToolkit):
         return text.replace("\ufeff", "")
 
     async def role_in_frame(self, content: Accessible, role: int) -> int:
-        """A page's alert may lack a dialog's role, and Thunderbird's panes a document's."""
-        if (await content.ask(calls.ATTRIBUTES) or {}).get("id") == "commonDialogWindow":
-            return Role.DIALOG
-        return Role.WEB_DOCUMENT if role == Role.PANEL else role
+        """A page's alert or password prompt does not always have a dialog's role."""
+        is_dialog = (await content.ask(calls.ATTRIBUTES) or {}).get("id") == "commonDialogWindow"
+        return Role.DIALOG if is_dialog else role
 
     def finish_page_node(self, node: Node) -> None:
         """A time field is a plain group of its parts."""
