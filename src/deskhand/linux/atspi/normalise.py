@@ -104,7 +104,7 @@ def _is_worked_as_a_whole(node: Node) -> bool:
     if node.role not in ("group", "cell") or node.handle.role == Role.INNER_FRAME:
         return False
     inside = [each for each in node.walk() if each is not node]
-    if node.hidden or any(each.actionable or each.hidden for each in inside):
+    if node.hidden or any(e.actionable or e.hidden or e.role == "document" for e in inside):
         return False
     if node.role == "cell" or not inside:
         return True

@@ -176,7 +176,7 @@ class Reader:
             node.unread, count = _TOO_DEEP, 0
         if self._in_view_only and not (in_view or wanted_anyway):
             holder = await self._floating_from(node, bits, count, inner)
-            if holder and holder.children:
+            if holder and any(each.bounds for each in holder.walk()):
                 return holder
             is_flat = in_page and word == "group" and not (rect and min(rect[2:]) > 1)
             is_empty = not count or (holder and not holder.hidden and not side)

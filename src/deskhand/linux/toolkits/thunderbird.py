@@ -3,7 +3,11 @@
 from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.toolkits.base import Accessible, AppIdentity
 from deskhand.linux.toolkits.firefox import Firefox
+from deskhand.tree.geometry import Rect
 from deskhand.tree.node import COLLECTIONS, ROWS, Node
+
+# What its status bar holds when it has nothing to say.
+_BLANK = "\u200b"
 
 
 class Thunderbird(Firefox):
@@ -17,9 +21,18 @@ class Thunderbird(Firefox):
         role = await super().role_in_frame(content, role)
         return Role.WEB_DOCUMENT if role == Role.PANEL else role
 
+    def clean_text(self, text: str) -> str:
+        return super().clean_text(text) if text != _BLANK else ""
+
+    def clean_name(self, role: int, name: str) -> str:
+        return super().clean_name(role, name) if name != _BLANK else ""
+
     def finish_page_node(self, node: Node) -> None:
         if node.name.startswith(("chrome://", "about:")):
             node.name = ""
+        # A search box's placeholder is made of elements that lie over it.
+        if box := next((e.bounds for e in node.children if e.role == "entry"), None):
+            node.children = [each for each in node.children if not _is_drawn_over(each, box)]
         if node.role in COLLECTIONS:
             node.extent = None  # It would count only the rows that are drawn.
         if [each.role in COLLECTIONS for each in node.children] == [True] and node.role == "table":
@@ -38,3 +51,8 @@ class Thunderbird(Firefox):
                 part.states.discard("clickable")
             if "selected" not in row.states and row.role != "treeitem":
                 part.children = [each for each in part.children if each.role != "button"]
+
+
+def _is_drawn_over(node: Node, field: Rect) -> bool:
+    is_plain = node.role in ("group", "text") and not any(e.actionable for e in node.walk())
+    return is_plain and bool(node.bounds and field.holds(node.bounds.centre))
