@@ -141,7 +141,8 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
         nodes = (line.node for line in work.snapshot.lines if line.node.key != box.key)
         fresh = [node for node in nodes if node.key not in known]
         # Some lists keep a few unseen options for screen readers, beside plain ones for the eye.
-        choices = [node for node in fresh if node.role in _CHOICES]
+        roles = _CHOICES if box.in_document else _CHOICES | {"menu"}
+        choices = [node for node in fresh if node.role in roles]
         choices = [node for node in choices if has_size(node)] or choices
         if box.in_document and not any(map(has_size, choices)):
             roles = PRESSABLE if is_open else PRESSABLE | {"text"}
@@ -168,7 +169,21 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
             await work.refresh_until(lambda: offered() or search_field(), _OPENING_SECONDS)
         if not _match(work, offered(), wanted.text) and (field := search_field()):
             await search(field)
+
+    async def open_submenus(path: str) -> str:
+        """Those that it begins with. Returns the rest."""
+        first, *rest = _PATH_SEPARATOR.split(path, maxsplit=1)
+        menu = _match(work, (each for each in offered() if each.role == "menu"), first)
+        if not menu or (not rest and (_match(work, offered(), path) or menu).role != "menu"):
+            return path
+        known.update(node.key for node in work.snapshot.root.walk())
+        await click_node(work, _enabled(menu))
+        await work.refresh_until(offered, _OPENING_SECONDS)
+        # A folder that holds others is the first entry of its own submenu.
+        return await open_submenus(rest[0]) if rest else first
+
     try:
+        wanted = wanted._replace(text=await open_submenus(wanted.text))
         option = _match(work, offered(), wanted.text)
         option = option or await _find_out_of_view(work, box, offered, wanted)
         option = await _click_as_redrawn(work, option, offered)

@@ -66,6 +66,8 @@ async def load_choice(node: Node) -> None:
         elif has_list:
             await load_text(node, in_view_only=True)
             node.value = (node.value or "").replace(EMBEDDED, "")
+            if holder and not (node.value or node.handle.in_page):
+                node.value = await holder.ask(calls.NAME)  # Its choice lies in a submenu.
         if node.name == node.value:
             node.name = ""
 
