@@ -20,6 +20,7 @@ from deskhand.tree.render import mention
 
 _LOAD_SECONDS = 10
 _NO_PAGE_SECONDS = 3
+_NEXT_WINDOW_SECONDS = 20
 _BARS = ("toolbar", "menubar")
 _A_WHOLE_BAR = 6
 _STILL_LOADING = "The page is still loading."
@@ -32,10 +33,8 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     """
     await context.apps.refresh_windows()
     heir = next(filter(None, (context.guard.window(e.number) for e in context.heirs())), None)
-    if window.dialog and heir and not heir.blocked and not context.guard.window(window.number):
-        # The app acts on the answer only now, which may bring up another dialog.
-        await context.apps.settle(heir)
-        await context.apps.refresh_windows()
+    if not context.guard.window(window.number):
+        await _let_app_go_on(context, window, heir)
     opened, closed = context.note_windows()
     lines: list[Part] = [WindowNews(each, "closed") for each in closed]
     successor = _successor(context, window, opened)
@@ -73,6 +72,19 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
         snapshot, has_loaded = await _next_page(context, snapshot)
         lines += [] if has_loaded else [_STILL_LOADING]
     return lines + await _changes(context, snapshot, named=successor.number != window.number)
+
+
+async def _let_app_go_on(context: Context, closed: Window, heir: Window | None) -> None:
+    """It acts on a dialog's answer only now, and a welcome screen gives way to its main window."""
+    if heir and closed.dialog and not heir.blocked:
+        await context.apps.settle(heir)
+    deadline, is_busy = time.monotonic() + _NEXT_WINDOW_SECONDS, True
+    while not (heir or any(map(closed.is_akin, context.guard.windows()))):
+        if not is_busy or time.monotonic() > deadline:
+            break
+        is_busy = not await context.apps.settle(closed)
+        await context.apps.refresh_windows()
+    await context.apps.refresh_windows()
 
 
 async def _next_page(context: Context, snapshot: Snapshot) -> tuple[Snapshot, bool]:

@@ -88,6 +88,12 @@ def finish(node: Node, bits: int) -> None:
             node.children = [child for _, child in placed]
 
 
+def unwrapped(item: Node) -> Node:
+    """The control, if that is all that a nameless item holds."""
+    is_wrapper = not item.name and [each.role in CONTROLS for each in item.children] == [True]
+    return item.children[0] if is_wrapper else item
+
+
 def says_nothing(node: Node, in_view: bool) -> bool:
     handle: Handle = node.handle
     # A page's date picker hangs on just such a field.

@@ -243,6 +243,8 @@ class Reader:
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
             load = sheets.load_sheet if is_sheet else tables.load_table
             await load(node, self._in_view_only)
+            if count and not (is_sheet or node.children or node.extent):
+                await self._fill_in_flow_box(node, count, inner)
             return
         if node.role in FIELDS or (node.role in CONTROLS and not node.name):
             await values.load_label(node)
@@ -268,6 +270,13 @@ class Reader:
             if count > 1 and handle.ref.peer.toolkit.hit_tests_tell_what_shows:
                 children = await undrawn.without_hidden_pages(node, children)
             node.children = list(children.values())
+
+    async def _fill_in_flow_box(self, node: Node, count: int, inner: Place) -> None:
+        """GTK 3 calls it a table, but it has children and no rows."""
+        if await node.handle.ref.ask(calls.ROW_COUNT) is None:
+            node.role = "group"
+            items = (await self._children(node, count, inner)).values()
+            node.children = [normalise.unwrapped(item) for item in items]
 
     async def _load_value(self, node: Node) -> bool:
         """True if that is all there is to it."""
