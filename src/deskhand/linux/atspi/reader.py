@@ -102,6 +102,8 @@ class Reader:
             transform = await toolkit.transform_for(ref, parent, transform, extents, placing)
         if key:  # Out of view, such a row says that it is hidden.
             bits |= State.VISIBLE | (State.SHOWING if rect_from(extents) else 0)
+        if place.in_popup and toolkit.popups_never_show and rect_from(extents):
+            bits |= State.SHOWING
         if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
             bits = State.VISIBLE | State.SHOWING
         wanted_anyway = is_root or place.closed

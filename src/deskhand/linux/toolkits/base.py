@@ -109,6 +109,9 @@ class Toolkit:
     defunct_may_show: bool = False
     """A node that says only that it is defunct, but has extents, is on screen."""
 
+    popups_never_show: bool = False
+    """What lies in a popup is on screen if it has extents, though its state does not say so."""
+
     announces_showing_early: bool = False
     """A new widget's event says that it shows, before its state and extents do."""
 

@@ -8,12 +8,16 @@ from deskhand.linux.toolkits.base import Accessible, AppIdentity
 from deskhand.linux.toolkits.gtk3 import Gtk3
 from deskhand.tree.node import Node
 
+_WIDEST_DOCK = 400
+
 
 class Gtk2(Gtk3):
     has_wrong_roles = True
+    popups_never_show = True
 
     # A tab that shows only an icon has no size, and none says that it is selected.
     flat_nodes_hide_children = False
+    pages_lie_under_tabs = False
 
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "GAIL"
@@ -22,6 +26,14 @@ class Gtk2(Gtk3):
         if role == Role.MENU and next(holders) in (Role.MENU_BAR, Role.MENU):
             return role, bits | State.SELECTABLE
         return role, bits
+
+    def finish_group(self, group: Node, role: int) -> None:
+        """A dock is a narrow page under a tab of the main window."""
+        _, *holders = (each.role for each in group.handle.lineage())
+        is_narrow = group.bounds and group.bounds.width <= _WIDEST_DOCK
+        if is_narrow and holders[:1] == [Role.TAB] and Role.DIALOG not in holders:
+            first = next((each for each in group.walk() if each.role != "group"), group)
+            group.role, group.name = "sidebar", first.name if first.role == "text" else ""
 
     async def read_nameless_toggle(self, node: Node, parent: Accessible) -> bool:
         """A tool's tooltip is on its holder, and goes on to explain it."""
