@@ -1,0 +1,50 @@
+"""VLC, judged by what it tells over MPRIS."""
+
+import wave
+
+import pytest
+from support.driver import element, window_id
+from support.waiting import eventually
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("english")]
+
+
+def seconds_played(desktop):
+    answer = desktop.shell(
+        "dbus-send --session --print-reply --dest=org.mpris.MediaPlayer2.vlc "
+        "/org/mpris/MediaPlayer2 org.freedesktop.DBus.Properties.Get "
+        "string:org.mpris.MediaPlayer2.Player string:Position"
+    )
+    return int(answer.split()[-1]) // 1_000_000
+
+
+def open_file(desktop, path):
+    chooser = desktop.do("shortcut", shortcut="ctrl+o")
+    assert "is now your target" in chooser
+    return desktop.do("type", text=f"{path}\n")
+
+
+def test_opening_seeking_and_an_error(desktop):
+    read = desktop.open("vlc")
+    seek = element(read, "", "slider")
+    with wave.open(str(desktop.home / "long.wav"), "w") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(b"\x80" * 8000 * 600)
+    back = open_file(desktop, desktop.home / "long.wav")
+    assert "Back in" in back
+    assert window_id(back) == window_id(read)
+    desktop.call("wait", until="10:00")
+
+    desktop.do("fill", seek, text="2500")
+    eventually(lambda: 149 <= seconds_played(desktop) < 160)
+    desktop.do("shortcut", shortcut="space")
+    desktop.do("fill", seek, text="5000")
+    eventually(lambda: seconds_played(desktop) in (299, 300, 301))
+
+    dialog = desktop.do("shortcut", shortcut="ctrl+t")
+    desktop.do("fill", element(dialog, "Go to time", "date"), text="00:07:20")
+    desktop.do("click", element(dialog, "Go", "button"))
+    eventually(lambda: seconds_played(desktop) == 440)
+
+    (desktop.home / "bad.mp4").write_text("No film")
+    assert "unable to open" in open_file(desktop, desktop.home / "bad.mp4")
