@@ -96,10 +96,12 @@ class BusBackend(ABC):
         def app_of(window: TopLevel) -> App:
             app = self._identities[window.pid, window.app_names]
             owner = by_number.get(window.owner or 0)
-            if not owner or owner.pid != window.pid:
+            if not owner or owner.pid not in (window.pid, _parent_of(window.pid)):
                 return app
-            # LibreOffice's dialogs do not say which of its apps they belong to.
+            # LibreOffice's dialogs and GIMP's plug-ins do not say which app they belong to.
             owners = self._identities[owner.pid, owner.app_names]
+            if owner.pid != window.pid and set(owner.app_names).isdisjoint(window.app_names):
+                return app  # Another program, such as a password prompt.
             return replace(owners, aliases=owners.aliases | app.aliases)
 
         return [

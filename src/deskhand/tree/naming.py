@@ -1,6 +1,7 @@
 """Gives each control the name that a person would call it by."""
 
 import itertools
+import re
 from collections.abc import Hashable, Iterator
 
 from deskhand.text import fold_label
@@ -12,6 +13,7 @@ _MOST_CONTROLS_IN_A_CLICKABLE = 6
 _MOST_TEXT_IN_A_CLICKABLE = 300
 _DEEPEST_PART = 8
 _LONGEST_LABEL = 60
+_TWO_NUMBERS = re.compile(r"\d, -?\d")
 _NAMED_BY_CONTENT = PRESSABLE | ROWS | {"heading", "cell", "clickable", "deleted"}
 _LABELLED = FIELDS | {"checkbox", "radio", "toggle"}
 
@@ -132,8 +134,9 @@ def _borrowed_name(node: Node, by_key: dict[Hashable, Node]) -> str:
     if name := name or node.hint:
         return name
     beside = _text_beside(node) if node.role in _LABELLED else ""
-    # Beside a slider, a text without a word is its value, such as a player's clock.
-    is_value = node.role == "slider" and not any(map(str.isalpha, beside))
+    # A text without a word may be a value, such as a player's clock or the pointer's position.
+    is_pair = node.role == "combobox" and _TWO_NUMBERS.search(beside)
+    is_value = (node.role == "slider" or is_pair) and not any(map(str.isalpha, beside))
     return _hint_around(node) if is_value or not beside else beside
 
 

@@ -31,8 +31,7 @@ def test_opening_seeking_and_an_error(desktop):
         sound.setparams((1, 1, 8000, 0, "NONE", ""))
         sound.writeframes(b"\x80" * 8000 * 600)
     back = open_file(desktop, desktop.home / "long.wav")
-    assert "Back in" in back
-    assert window_id(back) == window_id(read)
+    assert window_id(back.partition("Back in")[2]) == window_id(read)
     desktop.call("wait", until="10:00")
 
     desktop.do("fill", seek, text="2500")

@@ -78,6 +78,10 @@ async def _let_app_go_on(context: Context, closed: Window, heir: Window | None) 
     """It acts on a dialog's answer only now, and a welcome screen gives way to its main window."""
     if heir and closed.dialog and not heir.blocked:
         await context.apps.settle(heir)
+        if not closed.owner:  # Then another thread or process may have the answer, as in VLC.
+            since, patience = context.apps.activity(heir), context.apps.patience(heir)
+            if await context.apps.wait_for_activity(heir, since, patience):
+                await context.apps.settle(heir)
     deadline, is_busy = time.monotonic() + _NEXT_WINDOW_SECONDS, True
     while not (heir or any(map(closed.is_akin, context.guard.windows()))):
         if not is_busy or time.monotonic() > deadline:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+_PREFIX = Path("/usr")
 _LIBRARY_FOLDERS = ("lib/*-linux-*", "lib64", "lib")
 _JAVA_OPTIONS = "JAVA_TOOL_OPTIONS"
 _STARTS_JAVA = re.compile(
@@ -94,4 +95,4 @@ def _library(pattern: str) -> Path | None:
 
 
 def _first(pattern: str) -> Path | None:
-    return next(Path("/usr").glob(pattern), None)
+    return next(_PREFIX.glob(pattern), None)

@@ -12,6 +12,9 @@ _WIDEST_DOCK = 400
 
 
 class Gtk2(Gtk3):
+    # An expander turns its arrow for 100 ms, with no event, before its content shows.
+    quiet = 0.12
+
     has_wrong_roles = True
     popups_never_show = True
 
