@@ -34,9 +34,9 @@ def test_gimp_scales_and_exports_a_picture(desktop):
     desktop.do("click", element(dialog, "Scale", "button"))
 
     chooser = desktop.do("select", text="File > Export As")
-    desktop.do("fill", element(chooser, "Name", "entry"), text=str(desktop.home / "out.jpg"))
     types = desktop.do("click", element(chooser, "Select File Type (By Extension)"))
     assert "PNG image" in desktop.do("select", element(types, "", "table"), text="PNG")
+    desktop.do("fill", element(chooser, "Name", "entry"), text=str(desktop.home / "out.png"))
     options = desktop.do("click", element(chooser, "Export", "button"))
     options = until(desktop, options, 'GNU Image Manipulation Program "Export Image as PNG"')
     until(desktop, desktop.do("click", element(options, "Export", "button")), "(exported)")

@@ -1,7 +1,17 @@
 """The known toolkits, and which of them an app has."""
 
 from deskhand.backend.keys import Chord
-from deskhand.linux.toolkits import chromium, firefox, gtk2, gtk3, gtk4, libreoffice, qt, swing, thunderbird
+from deskhand.linux.toolkits import (
+    chromium,
+    firefox,
+    gtk2,
+    gtk3,
+    gtk4,
+    libreoffice,
+    qt,
+    swing,
+    thunderbird,
+)
 from deskhand.linux.toolkits.base import AppIdentity, Toolkit
 
 # The first that recognises an app has it. LibreOffice gives the name of the toolkit that it is on.
