@@ -86,6 +86,18 @@ class Driver:
     def do(self, action, element_id=None, **arguments):
         return self.call("perform", action=action, elementID=element_id, **arguments)
 
+    def follow(self, reply, text):
+        """That reply and those of waits, until one has the text: an app may be slower than a step."""
+        replies = [reply]
+
+        def has_come():
+            if text not in replies[-1]:
+                replies.append(self.call("wait", milliseconds=100))
+            return text in replies[-1]
+
+        eventually(has_come)
+        return "\n".join(replies)
+
     def journal(self, app):
         return read_journal(self.home, app)
 

@@ -3,22 +3,8 @@
 import pytest
 from PIL import Image
 from support.driver import element, window_id
-from support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("english")]
-
-
-def until(desktop, reply, text):
-    """A plug-in or an export may take longer than a step waits."""
-    replies = [reply]
-
-    def has_come():
-        if text not in replies[-1]:
-            replies.append(desktop.call("wait", milliseconds=200))
-        return text in replies[-1]
-
-    eventually(has_come)
-    return "\n".join(replies)
 
 
 def test_gimp_scales_and_exports_a_picture(desktop):
@@ -27,7 +13,7 @@ def test_gimp_scales_and_exports_a_picture(desktop):
     Image.new("RGB", (400, 300), "red").save(desktop.home / "in.png")
     chooser = desktop.do("shortcut", shortcut="ctrl+o")
     desktop.do("fill", element(chooser, "Location"), text=str(desktop.home / "in.png"))
-    assert "400x300" in until(desktop, desktop.do("shortcut", shortcut="enter"), "Back in")
+    assert "400x300" in desktop.follow(desktop.do("shortcut", shortcut="enter"), "Back in")
 
     dialog = desktop.do("select", text="Image > Scale Image")
     desktop.do("fill", element(dialog, "Width"), text="200")
@@ -38,8 +24,8 @@ def test_gimp_scales_and_exports_a_picture(desktop):
     assert "PNG image" in desktop.do("select", element(types, "", "table"), text="PNG")
     desktop.do("fill", element(chooser, "Name", "entry"), text=str(desktop.home / "out.png"))
     options = desktop.do("click", element(chooser, "Export", "button"))
-    options = until(desktop, options, 'GNU Image Manipulation Program "Export Image as PNG"')
-    until(desktop, desktop.do("click", element(options, "Export", "button")), "(exported)")
+    options = desktop.follow(options, 'GNU Image Manipulation Program "Export Image as PNG"')
+    desktop.follow(desktop.do("click", element(options, "Export", "button")), "(exported)")
     assert window_id(desktop.read()) == window_id(read)
     with Image.open(desktop.home / "out.png") as picture:
         assert (picture.format, picture.size) == ("PNG", (200, 150))
@@ -57,7 +43,7 @@ def test_inkscape_resizes_recolours_and_exports_a_shape(desktop):
     )
     desktop.do("shortcut", shortcut="ctrl+o")
     desktop.do("shortcut", shortcut="ctrl+l")
-    until(desktop, desktop.do("type", text=f"{desktop.home / 'in.svg'}\n"), "in.svg - Inkscape")
+    desktop.follow(desktop.do("type", text=f"{desktop.home / 'in.svg'}\n"), "in.svg - Inkscape")
 
     objects = desktop.do("shortcut", shortcut="ctrl+shift+l")
     chosen = desktop.do("click", element(objects, "box"))
@@ -66,7 +52,7 @@ def test_inkscape_resizes_recolours_and_exports_a_shape(desktop):
     desktop.do("fill", element(colours, "RGBA"), text="0000ffff")
     export = desktop.do("shortcut", shortcut="ctrl+shift+e")
     desktop.do("fill", element(export, "Filename"), text=str(desktop.home / "out.png"))
-    until(desktop, desktop.do("click", element(export, "Export", "button")), "exported")
+    desktop.follow(desktop.do("click", element(export, "Export", "button")), "exported")
     with Image.open(desktop.home / "out.png") as picture:
         assert picture.getpixel((85, 30)) == (0, 0, 255, 255)
         assert picture.getpixel((95, 30))[3] == 0

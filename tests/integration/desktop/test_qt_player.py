@@ -1,7 +1,6 @@
 """What a player such as VLC needs: sliders moved by hand, date editors, dialogs with no owner."""
 
 from support.driver import element, window_id
-from support.waiting import eventually
 
 
 def test_sliders_date_editors_and_dialogs_without_an_owner(desktop):
@@ -35,9 +34,6 @@ def test_sliders_date_editors_and_dialogs_without_an_owner(desktop):
     )
 
     opened = desktop.do("click", element(read, "Plug-in"))
-    if "is now your target" not in opened:
-        eventually(lambda: '"Error"' in desktop.call("list_windows"))
-        opened = desktop.call("wait", milliseconds=1)
-    assert "is now your target" in opened
+    opened = desktop.follow(opened, "is now your target")
     assert "Back in" in desktop.do("click", element(opened, "OK"))
     assert window_id(desktop.read()) == main

@@ -33,6 +33,9 @@ def test_fields_options_rows_and_menus(desktop):
     desktop.do("select", text="File > Recent > Draft 20")
     assert desktop.state("swing-form")["file"] == "Draft 20"
     desktop.do("click", element(read, "File", "menu"))  # It now lies over the first field.
+    desktop.do("click", element(read, "Name"))
+    assert desktop.state("swing-form")["file"] == "Draft 20"
+    assert 'entry "Name" = "Zoë 😀" [focused]' in desktop.read()
     question = desktop.do("click", element(read, "Ask"))
     assert "Back in" in desktop.do("click", element(question, "Yes"))
     assert desktop.state("swing-form")["sure"] == "true"

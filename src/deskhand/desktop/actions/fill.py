@@ -55,7 +55,8 @@ async def fill(work: Work, step: Action) -> str:
         return f"Filled {len(boxes)} boxes, from {mention_as_object(node)}"
     else:
         await _fill_field(work, work.snapshot.with_key(node.key) or node, step.text)
-        note_filled(work, step.place, step.text)
+        if "dragged" not in node.states:  # A player moves its slider on.
+            note_filled(work, step.place, step.text)
     return f"Filled {mention_as_object(node)}"
 
 

@@ -267,10 +267,14 @@ class WindowElements:
     def is_behind_menu(self, node: Node) -> bool:
         if node.handle.in_popup or node.role in ("menu", "combobox"):
             return False
+        if self._toolkit.draws_menus_inside:
+            return any(
+                e.role in ("menuitem", "option") and e.bounds for e in _window_of(node).walk()
+            )
         if not any(popup.menu for popup in self._popups()):
             return False
         # A page's suggestions and lists leave it usable. The browser's own menus take its keys.
-        *_, window = (node, *node.ancestors())
+        window = _window_of(node)
         items = (each for each in window.walk() if each.role == "menuitem" and each.bounds)
         return not node.handle.in_page or any(not each.handle.in_page for each in items)
 
@@ -323,6 +327,10 @@ class WindowElements:
                 node.name = node.name if self._toolkit.has_useful_popup_names else ""
                 nodes.append(node)
         return nodes
+
+
+def _window_of(node: Node) -> Node:
+    return (node, *node.ancestors())[-1]
 
 
 def _follows_the_pointer(node: Node) -> bool:

@@ -89,6 +89,9 @@ class Toolkit:
     describes_all_menus: bool = False
     """Or else an open menu that is not in the tree is reported as a canvas."""
 
+    draws_menus_inside: bool = False
+    """A menu that fits into its window is no popup to the window system."""
+
     items_start_at_their_menu: bool = False
     """A menu's items are placed as if its popup began where the menu's own title does."""
 

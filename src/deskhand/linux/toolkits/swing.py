@@ -35,6 +35,7 @@ class Swing(Toolkit):
     # The wrapper adds a listener to the column's one renderer for each, and never removes it.
     cells_are_costly = True
 
+    draws_menus_inside = True
     items_start_at_their_menu = True
     placing_calls = (calls.ROLE,)
 
