@@ -87,7 +87,7 @@ class Driver:
         return self.call("perform", action=action, elementID=element_id, **arguments)
 
     def follow(self, reply, text):
-        """That reply and those of waits, until one has the text: an app may be slower than a step."""
+        """That reply and those of waits, until one has the text: an app may be slow."""
         replies = [reply]
 
         def has_come():
