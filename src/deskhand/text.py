@@ -6,6 +6,8 @@ import unicodedata
 
 # What json.dumps lets through, yet could end a line, reorder one or look like a wrapper tag.
 _FORGEABLE = re.compile(r"<(?=[/A-Za-z])|[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# As Chinese, Japanese and Korean labels have it: 保存(S).
+_MNEMONIC = re.compile(r"(?<=[\u3000-\ud7ff]) ?\([_&]?[a-z0-9]\)$")
 _STRAIGHTENED = str.maketrans("’‘“”", "''\"\"")
 
 
@@ -29,4 +31,4 @@ def fold(text: str) -> str:
 
 
 def fold_label(text: str) -> str:
-    return fold(text).rstrip(".:* ")
+    return _MNEMONIC.sub("", fold(text).rstrip(".:* "))

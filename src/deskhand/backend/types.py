@@ -55,6 +55,7 @@ class Window:
     parent_pid: int | None = None
     """Of a dialog's process, which may be a plug-in or a helper of the app that it serves."""
 
+    chooses_files: bool = False
     blocked: bool = False
     """Set by the desktop's guard, which also empties the title. Never by a backend."""
 

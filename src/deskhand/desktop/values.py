@@ -6,6 +6,7 @@ from decimal import Decimal
 from deskhand.text import fold
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_WITH_A_POINT = re.compile(r"([^\d.,]*(?:\d*|\d{1,3}(?:,\d{3})+))\.(\d+[^\d,]*)")
 _CODES = "aud|brl|cad|chf|cny|czk|dkk|eur|gbp|inr|jpy|kr|nok|pln|sek|usd|zł"
 _CURRENCY = rf"(?:[a-z]{{0,2}}[$€£¥₹₩₽₺₪]|(?:{_CODES}) )"
 _MEASURES = "[ckm]m|[km]g|ml|p[tx]|em|in|ft|lbs?|oz|min|sec|ms|hrs?|pcs|[kmgt]b"
@@ -26,20 +27,20 @@ _HALVES = re.compile(
     r"(?P<am>(?<![a-z])a\.? ?m\b\.?|午前|上午|오전)|(?<![a-z])p\.? ?m\b\.?|午後|下午|오후"
 )
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
-# How each begins in English, German, French, Spanish, Italian, Portuguese and Dutch.
+# How each begins in the languages of western Europe, and in Polish, Russian and Turkish.
 _MONTHS = (
-    "jan|ene|gen",
-    "f[eé][bv]",
-    "m[aä]r|maart|mrt",
-    "a[pvb]r",
-    "ma[yig]|mei",
-    "jun|juin|giu",
-    "jul|juil|lug",
-    "aug|ao[uû]|ago",
-    "se[pt]",
-    "o[ck]t|ott|out",
-    "nov",
-    "d[eéi][cz]",
+    "jan|ene|gen|sty|янв|oca",
+    "f[eé][bv]|lut|фев|şub",
+    "m[aä]r|maart|mrt|мар",
+    "a[pvb]r|kwi|апр|nis",
+    "ma[yig]|mei|maj|ма[йя]",
+    "jun|juin|giu|cze|июн|haz",
+    "jul|juil|lug|lip|июл|tem",
+    "aug|ao[uû]|ago|sie|авг|ağu",
+    "se[pt]|wrz|сен|eyl",
+    "o[ck]t|ott|out|paź|окт|eki",
+    "nov|lis|ноя|kas",
+    "d[eéi][cz]|des|gru|дек|ara",
 )
 _MASK_MARKS = re.compile(r"[ ()\-\u2010–/_+]")
 _COUNTRY_CODE = re.compile(r"\+\d{1,3}[ (-]")
@@ -66,6 +67,12 @@ def means_the_same(entered: str, shown: str) -> bool:
     if one and other and _numbers(one) and _numbers(other):
         return _is_same_amount(one, other)
     return _differs_by_mask(entered, shown)
+
+
+def with_decimal_comma(entered: str) -> str:
+    """What to type for 1,234.5 or 2.5 cm where a point would be dropped, or group thousands."""
+    number = _WITH_A_POINT.fullmatch(entered)
+    return f"{number[1].replace(',', '')},{number[2]}" if number else entered
 
 
 def with_all_decimals(entered: str, shown: str) -> str | None:

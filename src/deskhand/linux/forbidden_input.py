@@ -1,8 +1,11 @@
 """What is never sent on the person's desktop: clipboard commands and desktop-wide shortcuts."""
 
+import re
+
 from deskhand.backend.keys import Chord
 from deskhand.errors import Code, ToolError
-from deskhand.text import fold_label
+from deskhand.linux.locales import AppLocale
+from deskhand.text import fold, fold_label
 from deskhand.tree.node import Node
 
 _CLIPBOARD_CHORDS = {
@@ -12,6 +15,12 @@ _CLIPBOARD_CHORDS = {
     ("delete", "shift"),
 }
 _CLIPBOARD_COMMANDS = ("copy", "cut", "paste")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\ud7ff]")
+# As in Paste Special, Paste as Plain Text and Paste from Clipboard.
+_WHAT_IS_PASTED = re.compile(
+    r"text\b|tekst\b|format|formát|inhalte|zwischenablage|ordner| und |speci|jinak|schránk"
+    r"|udklip|текст\b|формат|как|спеці|буфер"
+)
 _WINDOW_MANAGER_KEYS = ("tab", "escape", " ", "`", *(f"f{number}" for number in range(1, 13)))
 
 
@@ -33,13 +42,44 @@ def check_shortcut(chord: Chord) -> None:
         )
 
 
-def check_press(node: Node) -> None:
-    words = fold_label(node.name).split()
-    if node.role not in ("menuitem", "button") or not words or words[0] not in _CLIPBOARD_COMMANDS:
+def check_press(node: Node, pid: int = 0) -> None:
+    if node.role not in ("menuitem", "button"):
         return
-    moves_files = words[1:2] in (["to"], ["here"]) and "clipboard" not in words
-    if not moves_files:
+    if _is_english_command(node.name) or _is_translated_command(node, AppLocale.of(pid)):
         raise _uses_clipboard("That command")
+
+
+def _is_english_command(label: str) -> bool:
+    words = fold_label(label).split()
+    moves_files = words[1:2] in (["to"], ["here"]) and "clipboard" not in words
+    return bool(words) and words[0] in _CLIPBOARD_COMMANDS and not moves_files
+
+
+def _is_translated_command(node: Node, locale: AppLocale) -> bool:
+    def verbs(*english: str) -> set[str]:
+        said = (word for each in english for word in locale.gtk_words(each))
+        return {fold_label(word.replace("_", "")) for word in said}
+
+    label = fold_label(node.name)
+    # "Copy to…" asks for a folder.
+    asks_more = fold(node.name).endswith("...")
+    if not asks_more and any(_has_verb(label, verb) for verb in verbs("Cu_t", "_Copy")):
+        return True
+    for verb in (each for each in verbs("_Paste") if _has_verb(label, each)):
+        # German, Russian and others have one word for Paste and Insert.
+        if not any(_has_verb(each, verb) for each in verbs("Insert _Emoji")):
+            return True
+        is_command = node.role == "menuitem" or any(e.role == "toolbar" for e in node.ancestors())
+        if (label == verb and is_command and not asks_more) or _WHAT_IS_PASTED.search(label):
+            return True
+    return False
+
+
+def _has_verb(label: str, verb: str) -> bool:
+    """It comes first in some languages and last in others, and some have no spaces."""
+    if _UNSPACED.match(verb):
+        return label.startswith(verb) or label.endswith(verb)
+    return f"{label} ".startswith(f"{verb} ") or label.endswith(f" {verb}")
 
 
 def _uses_clipboard(what: str) -> ToolError:

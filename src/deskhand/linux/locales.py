@@ -1,7 +1,16 @@
-"""The person's locale, as apps get it."""
+"""The person's locale, as apps get it, and the words and numbers that it gives them."""
 
+import ctypes
+import gettext
+import itertools
+import locale
 import os
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+
+import psutil
 
 _CATEGORIES = """
     LANG LC_ALL LC_ADDRESS LC_COLLATE LC_CTYPE LC_IDENTIFICATION LC_MEASUREMENT LC_MESSAGES
@@ -10,6 +19,35 @@ _CATEGORIES = """
 # Where locales lie that are not the system's. The second is Nix's.
 _PLACES = ("LOCPATH", "LOCALE_ARCHIVE")
 _FALLBACK = "C.UTF-8"
+# The second is Ubuntu's.
+_CATALOGUES = ("/usr/share/locale", "/usr/share/locale-langpack")
+
+
+class AppLocale(NamedTuple):
+    languages: tuple[str, ...]
+    numbers: str
+
+    @classmethod
+    def of(cls, pid: int = 0) -> "AppLocale":
+        """Ours, where the process does not tell."""
+        given = {}
+        with suppress(psutil.Error):
+            given = psutil.Process(pid).environ() if pid else {}
+        given = given if "PATH" in given else variables()  # Chromium writes its title over them.
+
+        def name(category: str) -> str:
+            return given.get("LC_ALL") or given.get(category) or given.get("LANG") or "C"
+
+        languages = (*given.get("LANGUAGE", "").split(":"), name("LC_MESSAGES"))
+        return cls(tuple(filter(None, languages)), name("LC_NUMERIC"))
+
+    @property
+    def has_decimal_comma(self) -> bool:
+        return _decimal_mark(self.numbers) == b","
+
+    def gtk_words(self, english: str) -> set[str]:
+        """How GTK's catalogues translate it. Other toolkits mostly agree on such common words."""
+        return {each.gettext(english) for each in _gtk_catalogues(self.languages)} - {english}
 
 
 def variables() -> dict[str, str]:
@@ -35,6 +73,24 @@ def own_folders() -> list[Path]:
     spellings = {spelling for name in names for spelling in (name, name.replace("UTF-8", "utf8"))}
     folders = (Path(each) for each in given.get("LOCPATH", "").split(":"))
     return [folder / name for folder in folders if folder.is_absolute() for name in spellings]
+
+
+@cache
+def _gtk_catalogues(languages: tuple[str, ...]) -> list[gettext.NullTranslations]:
+    found: list[gettext.NullTranslations] = []
+    for folder, domain in itertools.product(_CATALOGUES, ("gtk30", "gtk40")):
+        with suppress(OSError, ValueError):
+            found.append(gettext.translation(domain, folder, languages))
+    return found
+
+
+@cache
+def _decimal_mark(name: str) -> bytes:
+    """Python's own way would change the locale of the whole process."""
+    library = ctypes.CDLL(None)
+    library.newlocale.restype, library.nl_langinfo_l.restype = ctypes.c_void_p, ctypes.c_char_p
+    found = library.newlocale(1 << locale.LC_NUMERIC, os.fsencode(name), None)
+    return library.nl_langinfo_l(locale.RADIXCHAR, ctypes.c_void_p(found)) if found else b"."
 
 
 def _is_utf8(name: str) -> bool:

@@ -19,6 +19,7 @@ class TopLevel:
     owner: int | None = None
     dialog: bool = False
     modal: bool = False
+    chooses_files: bool = False
     minimised: bool = False
     elsewhere: bool = False
     """On another workspace."""

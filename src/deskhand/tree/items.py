@@ -15,7 +15,10 @@ from deskhand.tree.sentences import taken_apart
 # Items that have no row role are found by shape, this many levels above the control at most.
 _DEEPEST_CONTROL = 5
 _MOST_TEXTS = 12
-_CLOCK = re.compile(r"\b\d+(:\d\d:\d\d|(\.\d+)? ?(%|(s|secs?|seconds?|mins?|minutes?)\b))")
+_SHORT_TIMES = r"s|se[ckg]s?|se[ckg][ou]nd\w*|mins?|minu+t\w*|сек\w*|мин(ут\w*)?"
+_CLOCK = re.compile(
+    rf"(?<![A-Za-z\d_時时시])\d+(:\d\d:\d\d|([.,]\d+)?\s?([%秒分초분]|(?i:{_SHORT_TIMES})\b))"
+)
 
 _Shape = tuple[str, str, int]
 

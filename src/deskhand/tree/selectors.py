@@ -127,6 +127,9 @@ def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> li
             in_names = [{}]
         if in_names and _is_in_context(wanted, spot, values):
             in_value = [{}] if wanted.value is None else take(wanted.value, node.value, values)
+            if wanted.value and not in_value and "decimal comma" in node.states:
+                as_read = wanted.value.replace(".", "").replace(",", ".")
+                in_value = take(as_read, node.value, values)
             found += [named | valued for named in in_names[:2] for valued in in_value]
     return found
 

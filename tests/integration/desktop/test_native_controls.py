@@ -4,6 +4,7 @@ import re
 
 import pytest
 from support.driver import element
+from support.locales import said, said_by_qt
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 
@@ -68,8 +69,9 @@ def test_qt_options_and_rows_out_of_view_and_submenus(desktop):
 
 def test_a_wrong_menu_path_names_the_items_and_closes_the_menu(desktop):
     desktop.open("mousepad")
-    message = desktop.fails("NOT_ACTIONABLE", "perform", action="select", text="File > Explode")
-    assert '"Save As..."' in message
+    path = f"{said('mousepad', '_File')} > Explode"
+    message = desktop.fails("NOT_ACTIONABLE", "perform", action="select", text=path)
+    assert f'"{said("mousepad", "Save _As...")}"' in message
     assert "menuitem" not in desktop.read()
 
 
@@ -82,7 +84,10 @@ def test_a_menu_that_is_not_in_the_tree_is_still_told(desktop):
 def test_context_menu_belongs_to_its_window(desktop, app):
     name = element(desktop.open(app), "Name")
     desktop.do("fill", name, text="some words")
-    desktop.do("click", element(desktop.do("right_click", name), "Select All", "menuitem"))
+    label = (
+        said_by_qt("QLineEdit", "Select All") if app == "qt-form" else said("gtk30", "Select _All")
+    )
+    desktop.do("click", element(desktop.do("right_click", name), label, "menuitem"))
     desktop.do("type", text="x")
     assert desktop.state(app)["name"] == "x"
 

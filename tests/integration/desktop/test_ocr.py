@@ -8,10 +8,13 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pytest
 from support.driver import element
 from support.waiting import eventually
 
 from deskhand.desktop.policy.masking import MASK
+
+pytestmark = pytest.mark.any_locale
 
 
 def recognised(reply):

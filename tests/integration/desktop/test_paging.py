@@ -4,6 +4,7 @@ import re
 
 import pytest
 from support.driver import element
+from support.locales import said
 from support.waiting import eventually
 
 from deskhand.errors import ToolError
@@ -57,18 +58,20 @@ def test_a_folder_of_10_000_files(desktop):
     folder.mkdir()
     for number in range(10_000):
         (folder / f"file{number:05}.txt").write_text(f"This is number {number}.")
-    desktop.do("click", element(desktop.do("shortcut", shortcut="ctrl+o"), "Home", "option"))
+    home, files = said("gtk30", "Home"), said("gtk30", "Files")
+    desktop.do("click", element(desktop.do("shortcut", shortcut="ctrl+o"), home, "option"))
     row = eventually(lambda: re.search(r'row "many .*@(\w+)', desktop.read()))
     # If listing takes GTK over half a second, it adds the rows one by one, and is deaf meanwhile.
     while_it_may_be_busy(lambda: desktop.do("double_click", row[1]))
     eventually(
-        lambda: re.search(r'"Files" \(\S+ of 10000\)', while_it_may_be_busy(desktop.read)), 120
+        lambda: re.search(rf'"{files}" \(\S+ of 10000\)', while_it_may_be_busy(desktop.read)), 120
     )
 
     dialog = desktop.read()
     assert len(dialog) < BOUND
-    desktop.do("select", element(dialog, "Files", "table"), text="file00500.txt")
-    while_it_may_be_busy(lambda: desktop.do("click", element(dialog, "Open", "button")))
+    desktop.do("select", element(dialog, files, "table"), text="file00500.txt")
+    button = element(dialog, said("mousepad", "_Open"), "button")
+    while_it_may_be_busy(lambda: desktop.do("click", button))
     eventually(lambda: "This is number 500." in while_it_may_be_busy(desktop.read), 60)
 
 

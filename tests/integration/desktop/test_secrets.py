@@ -3,6 +3,8 @@
 import pytest
 from support.driver import element
 
+pytestmark = pytest.mark.any_locale
+
 SECRET = "zwieblum-7 x"
 
 

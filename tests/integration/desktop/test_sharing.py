@@ -13,6 +13,8 @@ from support.waiting import eventually
 import deskhand
 from deskhand.config.paths import routines_folder
 
+pytestmark = pytest.mark.any_locale
+
 IN_A_PAGE = """\
 version: 1
 parameters: {url: , payee: , amount: }

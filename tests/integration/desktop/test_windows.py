@@ -2,6 +2,7 @@
 
 import pytest
 from support.driver import element, pid_in, window_id
+from support.locales import said, said_by_qt
 from support.waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
@@ -20,11 +21,12 @@ def close(desktop, window):
 def test_list_format(desktop):
     opened = desktop.open("mousepad")
     pid, window = pid_in(opened), window_id(opened)
+    title = f"{said('mousepad', 'Untitled')} 1 - Mousepad"
     assert desktop.call("list_windows") == (
         "Open Windows (1 total):\n\n"
         "Mousepad (org.xfce.mousepad):\n"
-        '  - Window: "Untitled 1 - Mousepad" ⭐ (ACTIVE)\n'
-        f"    Window ID: {pid}/Untitled 1 - Mousepad\n"
+        f'  - Window: "{title}" ⭐ (ACTIVE)\n'
+        f"    Window ID: {pid}/{title}\n"
         f"    Stable Window ID: {window}\n"
         f"    PID: {pid}"
     )
@@ -107,7 +109,8 @@ def test_a_modal_dialog_comes_first_and_hands_back(desktop, app):
         "NOT_ACTIONABLE", "perform", elementID=element(window, "Agree")
     )
 
-    assert "Window closed" in desktop.do("click", element(dialog, "Yes"))
+    yes = said_by_qt("QPlatformTheme", "&Yes") if app == "qt-form" else said("gtk30", "_Yes")
+    assert "Window closed" in desktop.do("click", element(dialog, yes))
     assert desktop.journal(app) == [{"sure": True}]
     assert window_id(desktop.read()) == window_id(window)
 

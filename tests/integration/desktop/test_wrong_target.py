@@ -2,6 +2,7 @@
 
 import pytest
 from support.driver import element, window_id
+from support.locales import said
 from support.waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
@@ -59,7 +60,7 @@ def test_two_windows_of_one_process_and_a_covered_save(desktop):
     assert "alpha" not in read
     desktop.do("type", text="more ")
     desktop.run("xdotool", "windowactivate", "--sync", windows[0].partition("/")[2])
-    desktop.do("select", text="File > Save")
+    desktop.do("select", text=" > ".join(said("mousepad", each) for each in ("_File", "_Save")))
 
     assert second.read_text() == "more beta"
     assert f'"{titles[0]}"' in desktop.call("list_windows")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.desktop.values import means_the_same, with_all_decimals
+from deskhand.desktop.values import means_the_same, with_all_decimals, with_decimal_comma
 
 few = settings(max_examples=30, deadline=None)
 amounts = st.integers(-(10**11), 10**11).filter(bool).map(lambda cents: Decimal(cents) / 100)
@@ -122,3 +122,19 @@ def test_any_two_texts_can_be_compared_and_each_means_itself(one, other):
 )
 def test_digits_that_come_in_from_the_right_get_their_decimals(entered, shown, expected):
     assert with_all_decimals(entered, shown) == expected
+
+
+@pytest.mark.parametrize(
+    ("entered", "typed"),
+    [
+        ("12.50", "12,50"),
+        ("-.5", "-,5"),
+        ("1,234.5 cm", "1234,5 cm"),
+        ("12,50", "12,50"),
+        ("1.234,5", "1.234,5"),
+        ("1.2.3", "1.2.3"),
+        ("7", "7"),
+    ],
+)
+def test_a_number_as_a_field_with_a_decimal_comma_takes_it(entered, typed):
+    assert with_decimal_comma(entered) == typed

@@ -5,7 +5,7 @@ from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.passwords import holds_password
 from deskhand.desktop.actions.read_back import Reading, agrees, hides_its_text, read_back
 from deskhand.desktop.actions.work import Work
-from deskhand.desktop.values import with_all_decimals
+from deskhand.desktop.values import with_all_decimals, with_decimal_comma
 from deskhand.errors import Code, ToolError
 from deskhand.tree.node import Node
 from deskhand.tree.render import mention
@@ -34,7 +34,8 @@ async def replace_text(work: Work, node: Node, text: str, before: Reading) -> Re
         work.hands.restore_clipboard()
 
 
-async def _enter(work: Work, node: Node, text: str) -> Reading | None:
+async def _enter(work: Work, node: Node, meant: str) -> Reading | None:
+    text = with_decimal_comma(meant) if "decimal comma" in node.states else meant
     no_focus = None
     try:
         await focus(work, node)
@@ -47,7 +48,7 @@ async def _enter(work: Work, node: Node, text: str) -> Reading | None:
     may_set = node.role != "spinbox" and not work.controls.aims_itself(node)
     if may_set and await work.controls.set_text(node, text):
         work.hands.has_sent = True
-        return await read_back(work, node, text)
+        return await read_back(work, node, meant)
     if no_focus:
         raise no_focus
     can_paste = _can_paste(work, node, text)
@@ -67,14 +68,14 @@ async def _enter(work: Work, node: Node, text: str) -> Reading | None:
     elif await work.hands.paste(text):
         # In a block, a second Ctrl+A selects the whole document.
         by_copy = _is_editor(node) and "block" not in node.states
-        return await read_back(work, node, text, by_copy=by_copy)
+        return await read_back(work, node, meant, by_copy=by_copy)
     else:
         _check_keys_will_do(work, node, text)
         await _select_without_ctrl(work, node)
         await work.hands.type(text)
     if node.role == "spinbox" and not node.in_document:
         await work.hands.press(Chord("tab"))
-    return await read_back(work, node, text, by_copy=can_paste and hides_its_text(node))
+    return await read_back(work, node, meant, by_copy=can_paste and hides_its_text(node))
 
 
 async def _correct(

@@ -28,9 +28,14 @@ _NUMBER = re.compile(r"[-+]?\d([.,:/ -]?\d){,7}")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|\\|&#?\w+;")
 _BACKSLASH = r"(?:\\|%5c)"
 _LONGEST_SPELLED = 200
+PASSWORD_WORDS = (
+    "pass(?:word|phrase|wort)|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|heslo|jelszó"
+    "|lösenord|passord|adgangskode|salasana|parola|şifre|пароль|パスワード|パスフレーズ|暗証番号"
+    "|密码|密碼|口令|비밀번호|암호"
+)
 _LABEL = (
-    r"(?<![a-z])(?:(?:pass(?:word|code|phrase|wd)?|pwd?|pin|secret|code|key|typed|entered)"
-    r"(?: is| was)?[\s:=\"'“‘`(]{1,5})"
+    rf"(?<![a-z])(?:(?:{PASSWORD_WORDS}|pass(?:code|wd)?|pwd?|pin|secret|code|key|typed|entered)"
+    r"(?: is| was)?[\s:\uff1a=\"'“‘„«「`(]{1,5})"
 )
 _CUE = (
     r"\b(?:pass(?:word|code|phrase)|pin|code|(?:log|sign)\w*[ -]?(?:in|on)|unlock\w*|typ(?:e|ed)"

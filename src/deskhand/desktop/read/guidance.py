@@ -25,9 +25,12 @@ class Guidance(BaseModel):
     apps: list[str] = []
     sites: list[str] = []
     dialog_titles: list[str] = []
+    file_choosers: bool = False
     text: str = Field(min_length=1, max_length=4000)
 
     def fits(self, window: Window, host: str) -> bool:
+        if window.chooses_files and self.file_choosers:
+            return True
         if window.dialog:
             return window.title.casefold().startswith(tuple(map(str.casefold, self.dialog_titles)))
         return any(app.casefold() in window.app.aliases for app in self.apps) or any(

@@ -11,7 +11,8 @@ from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.toolkits.base import Accessible, AppIdentity
 from deskhand.linux.toolkits.browser import BrowserToolkit
 
-_TAB_MEMORY = re.compile(r" - (High m|M)emory usage - [\d.,]+ [KMG]B$")
+# "Memory usage", in any language, between two dashes.
+_TAB_MEMORY = re.compile(r"\s[-–—]\s[^-–—\d]{3,50}\s[-–—]\s[\d.,]+\s?[KMGКМГ][BoБ]$")  # noqa: RUF001
 _WAKING_SECONDS, _WAKING_LOOKS = 0.05, 20
 
 

@@ -4,9 +4,11 @@ import asyncio
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.roles import Role, State
+from deskhand.linux.locales import AppLocale
 from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 from deskhand.linux.toolkits.gtk4_padding import restore_padding
 from deskhand.linux.toolkits.routes import IN_BACKGROUND
@@ -19,6 +21,12 @@ _PRESS_SECONDS = 0.25
 _EARLY_VERSION = re.compile(r"4\.\d\.")
 _PLAIN = (Role.PANEL, Role.FILLER, Role.DIALOG, Role.LIST_BOX)
 _LIST_PARTS = (Role.TABLE, Role.CELL, Role.ROW, Role.LIST_ITEM, Role.FILLER)
+
+
+@cache
+def _tab_names() -> set[str]:
+    """What a notebook calls each of its tabs."""
+    return {"Tab", *AppLocale.of().gtk_words("Tab")}
 
 
 class Gtk4(Toolkit):
@@ -103,7 +111,7 @@ class Gtk4(Toolkit):
             is_container = role in self._named_by_class
             if (_ANY_CLASS if is_container else _WIDGET_CLASS).fullmatch(name):
                 return ""
-            if role == Role.TAB and name == "Tab":
+            if role == Role.TAB and name in _tab_names():
                 return ""
             if doubled := _DOUBLED.fullmatch(name) or _DOUBLED.fullmatch(name.replace("_", "", 1)):
                 return doubled[1]

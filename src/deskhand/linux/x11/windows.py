@@ -15,12 +15,14 @@ _PROPERTIES = (
     "WM_NAME",
     "WM_CLASS",
     "_GTK_APPLICATION_ID",
+    "WM_WINDOW_ROLE",
     "_NET_WM_WINDOW_TYPE",
     "_NET_WM_STATE",
     "WM_TRANSIENT_FOR",
     "_NET_WM_DESKTOP",
 )
 _NOT_APP_WINDOWS = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION", "TOOLTIP")
+_FILE_CHOOSERS = ("GtkFileChooserDialog", "QFileDialog")
 _MENUS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
 _FROM_A_PAGER = 2
 _ICONIC = 3
@@ -181,8 +183,8 @@ def _is_gtk4_tooltip(display: Display, number: int, bounds: Rect) -> bool:
 
 def _describe(display: Display, number: int, workspace: int) -> TopLevel | None:
     cookies = [display.request_property(number, name) for name in _PROPERTIES]
-    title, old_title, classes, application_id = (text(cookie) for cookie in cookies[:4])
-    kinds, states, owners, workspaces = (numbers(cookie) for cookie in cookies[4:])
+    title, old_title, classes, application_id, role = (text(cookie) for cookie in cookies[:5])
+    kinds, states, owners, workspaces = (numbers(cookie) for cookie in cookies[5:])
     if any(display.atom(f"_NET_WM_WINDOW_TYPE_{kind}") in kinds for kind in _NOT_APP_WINDOWS):
         return None
     owner = owners[0] if owners and owners[0] not in (0, display.root) else None
@@ -195,6 +197,7 @@ def _describe(display: Display, number: int, workspace: int) -> TopLevel | None:
         owner=owner,
         dialog=bool(owner) or display.atom("_NET_WM_WINDOW_TYPE_DIALOG") in kinds,
         modal=display.atom("_NET_WM_STATE_MODAL") in states,
+        chooses_files=role in _FILE_CHOOSERS,
         minimised=display.atom("_NET_WM_STATE_HIDDEN") in states,
         elsewhere=bool(workspaces) and workspaces[0] not in (workspace, _ALL_WORKSPACES),
     )

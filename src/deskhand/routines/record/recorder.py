@@ -14,6 +14,7 @@ from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.action import Action, Place
 from deskhand.desktop.context import Context
 from deskhand.desktop.observer import Observer
+from deskhand.desktop.policy.masking import PASSWORD_WORDS
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
@@ -24,7 +25,7 @@ from deskhand.tree.selectors import Spot, spots_in
 
 _MOST_SIGHTINGS = 20_000
 _SURVEY_SECONDS = 5
-_PASSWORD_PROMPT = re.compile(r"(pass(word|phrase)|\bpin\b)[^\n]{0,80}\s*\Z", re.IGNORECASE)
+_PASSWORD_PROMPT = re.compile(rf"({PASSWORD_WORDS}|\bpin\b)[^\n]{{0,80}}\s*\Z", re.IGNORECASE)
 # These come before any input, or after input that was taken back, such as an opened menu.
 _REFUSALS = (Code.STALE_ELEMENT, Code.NOT_ACTIONABLE, Code.INVALID_ARGUMENT)
 
