@@ -117,6 +117,7 @@ class BusBackend(ABC):
                 elsewhere=each.elsewhere,
                 dialog=each.dialog,
                 modal=each.modal,
+                chooses_files=each.chooses_files,
                 parent_pid=_parent_of(each.pid) if each.dialog else None,
             )
             for each in found
