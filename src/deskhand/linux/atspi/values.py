@@ -25,7 +25,10 @@ async def read_text(ref: Ref, start: int, end: int) -> str:
 async def load_text(node: Node, in_view_only: bool) -> None:
     """A short text whole. Of a long one the part in view, or else only its extent."""
     ref = node.handle.ref
-    node.length = await ref.ask(calls.LENGTH) or 0
+    length = await ref.ask(calls.LENGTH)
+    node.length = length or 0
+    if length is None and node.role == "entry" and not node.handle.in_page:
+        node.note = "its text is not in the tree"
     if node.length and node.role == "entry" and await _hides_its_text(node):
         node.role = "password"
     if node.role == "password":
@@ -85,6 +88,9 @@ async def load_label(node: Node) -> None:
     if node.handle.ref.peer.toolkit.search_boxes_filter and "search" in attributes.values():
         node.states = node.states - {"required", "invalid"} | {"filters"}
     placeholder = attributes.get("placeholder-text") or attributes.get("placeholder")
+    if node.role in ("menuitem", "menu") and isinstance(node.label_key, tuple):
+        # In GTK 4.18 it has no name, and its label is not in the tree.
+        description = await read_text(node.handle.ref.at(node.label_key[1]), 0, -1) or description
     node.hint = " ".join((placeholder or description or "").split())
 
 
