@@ -1,8 +1,14 @@
 """What a control holds: its text, its number or its choice, and what labels it."""
 
-from deskhand.linux.atspi.bus import Ref
+import itertools
+import re
+from weakref import WeakKeyDictionary
+
+from deskhand.linux.atspi.bus import Peer, Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.roles import Role
+from deskhand.linux.locales import AppLocale
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Extent, Node
 
@@ -11,6 +17,15 @@ EMBEDDED = "\ufffc"
 
 SHORT_TEXT = 2000
 _MOST_IN_VIEW = 4000
+
+_GROUP = "[.\xa0\u202f ]"
+_WITH_A_COMMA = re.compile(
+    rf"(?P<before>[^\d.,]*)(?P<whole>\d+|[1-9]\d{{0,2}}(?:{_GROUP}\d{{3}})+)(?:,(?P<part>\d+))?"
+    r"(?P<after>(?![.,])\D*)"
+)
+_MEASURE = re.compile(r"[\d,]+ ?(pt|[cm]m|px|%|\")")
+
+_locales: WeakKeyDictionary[Peer, AppLocale] = WeakKeyDictionary()
 
 
 async def read_text(ref: Ref, start: int, end: int) -> str:
@@ -35,6 +50,7 @@ async def load_text(node: Node, in_view_only: bool) -> None:
         node.states.update(["filled"] if node.length else [])
     elif node.length <= SHORT_TEXT:
         node.value = await read_text(ref, 0, node.length) if node.length else ""
+        await _give_a_point(node)
     else:
         start, end = await _span_in_view(node) if in_view_only else (0, 0)
         node.value = await read_text(ref, start, end) if end else ""
@@ -122,3 +138,42 @@ async def _span_in_view(node: Node) -> tuple[int, int]:
         first = max(min(caret - SHORT_TEXT // 2, node.length - SHORT_TEXT), 0)
         last = first + SHORT_TEXT
     return first, min(last, first + _MOST_IN_VIEW, node.length)
+
+
+async def _give_a_point(node: Node) -> None:
+    """A number field's 1.234,50 becomes 1234.50. It is marked if typing there needs a comma."""
+    handle: Handle = node.handle
+    text = node.value or ""
+    holders = (each.role for each in itertools.islice(handle.lineage(), 4))
+    is_measure = node.role == "entry" and _MEASURE.fullmatch(text) and Role.COMBO_BOX in holders
+    if handle.in_page or not (node.role == "spinbox" or is_measure):
+        return
+    number = _WITH_A_COMMA.fullmatch(text)
+    if not number and text:
+        return
+    if number and (number["part"] or "." in number["whole"]):
+        digits = re.sub(r"\D", "", number["whole"])
+        digits += f".{number['part']}" if number["part"] else ""
+        if await _means(node, digits):
+            node.value = number["before"] + digits + number["after"]
+            node.states.add("decimal comma")
+    elif (await _locale(handle.ref.peer)).has_decimal_comma:
+        node.states.add("decimal comma")
+
+
+async def _means(node: Node, digits: str) -> bool:
+    """The control's own number tells whether 1,234 is more than a thousand."""
+    ref = node.handle.ref
+    value = await ref.ask(calls.NUMBER) if node.role == "spinbox" else None
+    if value is not None:
+        tolerance = 0.51 * 10 ** -len(digits.partition(".")[2])
+        if abs(abs(value) - float(digits)) <= tolerance:
+            return True
+    # Some show a share as a percentage, and a text that is being typed is no number yet.
+    return "." in digits and (await _locale(ref.peer)).has_decimal_comma
+
+
+async def _locale(peer: Peer) -> AppLocale:
+    if peer not in _locales:
+        _locales[peer] = AppLocale.of((await peer.bus.members()).get(peer.name, 0))
+    return _locales[peer]
