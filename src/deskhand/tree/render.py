@@ -25,7 +25,7 @@ def describe(node: Node, *, with_focus: bool = True, with_details: bool = False)
         parts.append(brief(node.name, LONGEST_LINE))
         if len(node.name) > LONGEST_LINE:
             parts.append(f"(cut from {len(node.name)} characters)")
-    if node.value:
+    if node.value and not ("letter" in node.states and node.children):  # Its paragraphs tell it.
         parts.append(f"= {quote(node.value)}")
     parts += remarks_on(node)
     parts += [f"({node.selection})"] if node.selection and with_focus else []

@@ -9,7 +9,12 @@ from deskhand.desktop.actions.keyboard import boxes_from, focus
 from deskhand.desktop.actions.locate import locate
 from deskhand.desktop.actions.office.cells import fill_cells
 from deskhand.desktop.actions.office.prose import fill_prose
-from deskhand.desktop.actions.passwords import check_not_the_mask, note_password, note_plain
+from deskhand.desktop.actions.passwords import (
+    check_not_the_mask,
+    holds_password,
+    note_password,
+    note_plain,
+)
 from deskhand.desktop.actions.read_back import Reading, did_not_take, judge, read_back, reading
 from deskhand.desktop.actions.recheck import note_filled
 from deskhand.desktop.actions.secrets import enter_secret, not_a_password_field
@@ -38,6 +43,9 @@ async def fill(work: Work, step: Action) -> str:
         secret = await enter_secret(work, node, step.secret)
         judge(work, node, secret, node.length, await read_back(work, node, secret))
         return f"Filled {mention_as_object(node)} with the secret {step.secret}"
+    if any("letter" in each.states for each in (node, *node.ancestors())):
+        await _fill_in_letter(work, node, step.text)
+        return f"Filled {mention_as_object(node)}"
     if "prose" in node.states:
         await fill_prose(work, node, step.text)
         return f"Filled {mention_as_object(node)}"
@@ -58,6 +66,48 @@ async def fill(work: Work, step: Action) -> str:
         if "dragged" not in node.states:  # A player moves its slider on.
             note_filled(work, step.place, step.text)
     return f"Filled {mention_as_object(node)}"
+
+
+async def _fill_in_letter(work: Work, node: Node, text: str) -> None:
+    """Its body, or one of its paragraphs. Keys are safe there, and nothing corrects them."""
+
+    async def held() -> str | None:
+        if not (now := work.snapshot.with_key(node.key)):
+            return None
+        found = await work.tree.unmasked().selectable(now, "")
+        return found.text.removesuffix("\n") if found else ""
+
+    can_paste = work.hands.has_clipboard and not holds_password(work, text)
+    if "\t" in text and not can_paste:
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"The {mention(node)} was left as it is: a tab can only be pasted, which cannot be "
+            "done here.",
+            "Use spaces.",
+        )
+    note_plain(work, text, node)
+    work.start_editing(node)
+    before = await held() or ""
+    await focus(work, node)
+    if "letter" in node.states:
+        await work.hands.press(Chord("a", ("ctrl",)))
+    elif before:
+        found = await work.tree.unmasked().selectable(node, "")
+        if not (found and await found.select(0, len(before))):
+            raise did_not_take(mention(node), 0)
+    work.baseline = work.snapshot
+    try:
+        if before and not text:
+            await work.hands.press(Chord("backspace"))
+        elif text and not (can_paste and await work.hands.paste(text)):
+            for number, line in enumerate(text.split("\n")):
+                if number:
+                    await work.hands.press(Chord("enter", ("shift",)))
+                await work.hands.type(line)
+        await work.refresh_until(lambda: work.has_changed(counting_focus=False) or text == before)
+    finally:
+        work.hands.restore_clipboard()
+    judge(work, node, text, before, await held())
 
 
 async def _passes_focus_on(work: Work, box: Node, character: str) -> bool:
@@ -160,6 +210,9 @@ async def _let_go_of_slider(work: Work, node: Node, number: float) -> None:
 
 async def _drag_slider(work: Work, node: Node, number: float) -> bool:
     """It gets its value while the pointer holds it, so it is both exact and moved by hand."""
+    if work.controls.actions_only or work.window.minimised or work.window.elsewhere:
+        work.remarks.append("No pointer reaches it here, so see whether the app heeded it.")
+        return False
     if not (node.limits and node.bounds):
         return False
     (low, high), box = node.limits, node.bounds
@@ -174,11 +227,9 @@ async def _drag_slider(work: Work, node: Node, number: float) -> bool:
         point = Point(box.centre.x, box.bottom - along)
     try:
         await work.hands.hold(point, lambda: work.controls.set_number(node, number))
-    except ToolError as error:
-        if error.code is not Code.NOT_DELIVERED:
-            raise
-        work.remarks.append("No pointer reaches it here, so see whether the app heeded it.")
-        return False
+    except ToolError:
+        await work.controls.set_number(node, _number(node.value or "") or 0)
+        raise
     return True
 
 

@@ -237,6 +237,8 @@ class Masker:
             node.value = node.value and self.text(node.value, node.key)
             node.hint = self.text(node.hint, node.key, is_label=True)
             node.details = node.details and self.text(node.details, node.key)
+            if "letter" in node.states and said != (node.name, node.value):
+                node.selection = ""
             if "prose" in node.states and said != (node.name, node.value):
                 # They quote pieces of its text, and so could give a password away bit by bit.
                 node.details, node.selection = None, ""

@@ -148,6 +148,9 @@ class WindowElements:
         return False
 
     async def focus(self, node: Node) -> bool:
+        handle: Handle = node.handle
+        if "prose" in node.states and handle.in_page and handle.parent:
+            return await self._put_caret_at_end(handle.parent.ref, handle.ref)
         can = self._toolkit.grabs_focus and self._routes().focus_by_action
         return can and await self._act(node, calls.GRAB_FOCUS)
 
@@ -281,6 +284,12 @@ class WindowElements:
     def _graft(self, node: Node, scope: ReadScope) -> Awaitable[None] | None:
         """Is shown each node before the walk goes into it: see `Graft`."""
         return None
+
+    async def _put_caret_at_end(self, letter: Ref, paragraph: Ref) -> bool:
+        text = await paragraph.ask(calls.text(0, -1)) or ""
+        await self._change(letter, calls.GRAB_FOCUS)
+        # A break at its end only keeps its last line open.
+        return all(await self._change(paragraph, calls.set_caret(len(text.removesuffix("\n")))))
 
     async def _act(self, node: Node, call: BusCall) -> bool:
         self._expect_windows()

@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from deskhand.linux.atspi import values
 from deskhand.linux.atspi.bus import Ref
+from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.values import EMBEDDED
 from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
 from deskhand.linux.atspi_protocol.roles import Role
-from deskhand.tree.node import Node
+from deskhand.text import brief, quote
+from deskhand.tree.node import Node, Side
 from deskhand.tree.sentences import sentence_of
 
 _BULLETS = "•◦▪■ "
 _FEW_RUNS = 8
+_MOST_QUOTED = 80
 _LONG_TEXT = 8000
 _LAST_OF_ONE_UNIT = 0xFFFF
 _MARKUP = (Role.STATIC, Role.SUBSCRIPT, Role.SUPERSCRIPT, Role.INSERTION, Role.MARK)
@@ -94,7 +98,67 @@ class Weaver:
 
 async def flatten(ref: Ref) -> str:
     """All the text of a rich editor, a paragraph to a line."""
-    return "".join(run.text for run in await runs_in(ref)).removesuffix("\n")
+    return _text_of(await runs_in(ref))
+
+
+async def load_letter(body: Node, in_view_only: bool) -> None:
+    """Its text, and its paragraphs if all of the text is in them."""
+    handle: Handle = body.handle
+    runs, children = await runs_in(handle.ref), await handle.ref.ask(calls.CHILDREN) or ()
+    body.value = _text_of(runs)
+    body.length = len(body.value)
+    body.states |= {"letter", "multiline"}
+    has_caret = "focused" in body.states
+    body.selection = await _marks(runs, body.value) if has_caret else ""
+    if not body.value.strip() or any(run.ref == handle.ref and run.text.strip() for run in runs):
+        return
+    refs = [handle.ref.at(path) for _, path in children]
+    places = await handle.ref.peer.ask_each([(ref.path, calls.EXTENTS) for ref in refs])
+    for ref, extents in zip(refs, places, strict=True):
+        if not (rect := rect_from(extents, handle.transform)):
+            continue
+        bounds = body.bounds and rect.overlap(body.bounds)
+        if in_view_only and rect.area and not bounds:
+            side: Side = "below" if body.children else "above"
+            body.hidden = {side, *(body.hidden or ())}
+            continue
+        runs = await runs_in(ref)
+        paragraph = Node(ref.key, "paragraph", _text_of(runs), states={"editable", "prose"})
+        paragraph.handle = handle._replace(ref=ref, role=Role.PARAGRAPH, parent=handle, rect=rect)
+        paragraph.bounds, paragraph.top_left = bounds, rect[:2]
+        paragraph.selection = await _marks(runs, paragraph.name) if has_caret else ""
+        body.children.append(paragraph)
+
+
+def _text_of(runs: list[TextRun]) -> str:
+    return "".join(run.text for run in runs).removesuffix("\n")
+
+
+async def _marks(runs: list[TextRun], text: str) -> str:
+    """What is selected in them, or else where the caret is."""
+    selected, passed, before_caret = "", "", None
+    refs = list(dict.fromkeys(run.ref for run in runs if run.ref))
+    asked = (ref.ask_all(calls.CARET, calls.SELECTED_TEXT) for ref in refs)
+    answers = dict(zip(refs, await asyncio.gather(*asked), strict=True))
+    for run in runs:
+        if run.ref:
+            caret, ends = answers[run.ref]
+            span = range(*sorted(ends or (0, 0)))
+            selected += "".join(
+                c for c, at in zip(run.text, run.offsets, strict=False) if at in span
+            )
+            if caret in run.offsets:
+                before_caret = passed + run.text[: run.offsets.index(caret)]
+        passed += run.text
+    if selected.strip("\n"):
+        is_all = selected.strip("\n") == text.strip("\n")
+        return "all selected" if is_all else f"{brief(selected, _MOST_QUOTED)} selected"
+    if before_caret is None:
+        return ""
+    if len(before_caret) >= len(text) or not before_caret:
+        return "caret at its end" if before_caret else "caret at its start"
+    last_words = " ".join(before_caret[-_MOST_QUOTED:].split(" ")[-3:])
+    return f"caret after {quote(last_words)}"
 
 
 async def runs_in(ref: Ref) -> list[TextRun]:

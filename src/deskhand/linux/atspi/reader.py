@@ -288,7 +288,10 @@ class Reader:
             or handle.in_page
             or handle.ref.peer.toolkit.editable_combo_holds_text
         )
-        if holds_text or node.role in ("entry", "password", "terminal"):
+        is_page = handle.role == Role.WEB_DOCUMENT
+        if holds_text and is_page and handle.ref.peer.toolkit.composes_letters:
+            await hypertext.load_letter(node, self._in_view_only)
+        elif holds_text or node.role in ("entry", "password", "terminal"):
             await values.load_text(node, self._in_view_only)
             if values.EMBEDDED in (node.value or ""):
                 node.value = await hypertext.flatten(handle.ref)

@@ -154,6 +154,7 @@ class BackgroundHands(KeyHands):
         async with self._reaching([point], at_once=False):
             self._press(BUTTONS["left"])
             try:
+                self._seat.display.sync()  # Or the ping would overtake the press.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_HOLD_SECONDS):
                         await self._target.taken()
@@ -265,7 +266,9 @@ class BackgroundHands(KeyHands):
     def _press(self, button: int) -> None:
         under = windows.window_under_pointer(self._display)
         with self._seat.past_window_manager(self._seat.pointer, under) as is_ours:
-            if not is_ours and not windows.popups(self._display, self._window.number):
+            # An open menu holds it, and that need not be a window.
+            may_be_menu = self._target.toolkit and self._target.toolkit.draws_menus_inside
+            if not (is_ours or may_be_menu or windows.popups(self._display, self._window.number)):
                 raise refusal("Another program holds the agent's pointer.", "Wait, then try again.")
             self._pointer.press(button)
 

@@ -215,6 +215,9 @@ class Toolkit:
     toggling_cells_are_checkboxes: bool = True
     """A table cell whose action is "toggle" is drawn as a checkbox."""
 
+    composes_letters: bool = False
+    """A page that can be edited as a whole is a letter: it has paragraphs, and no key sends it."""
+
     search_boxes_filter: bool = False
     """Its lists follow what a search box holds, once the typing has paused."""
 

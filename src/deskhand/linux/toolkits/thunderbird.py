@@ -11,6 +11,7 @@ _BLANK = "\u200b"
 
 
 class Thunderbird(Firefox):
+    composes_letters = True
     search_boxes_filter = True
 
     def recognises(self, app: AppIdentity) -> bool:
@@ -33,6 +34,8 @@ class Thunderbird(Firefox):
         # A search box's placeholder is made of elements that lie over it.
         if box := next((e.bounds for e in node.children if e.role == "entry"), None):
             node.children = [each for each in node.children if not _is_drawn_over(each, box)]
+        if "clickable" in node.states and any(each.role == "document" for each in node.walk()):
+            node.states.discard("clickable")  # Or it would repeat the message as its name.
         if node.role in COLLECTIONS:
             node.extent = None  # It would count only the rows that are drawn.
         if [each.role in COLLECTIONS for each in node.children] == [True] and node.role == "table":

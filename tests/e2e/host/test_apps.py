@@ -1,0 +1,41 @@
+"""Apps with ways of their own, started and worked behind the person's window."""
+
+import pytest
+from support.driver import element
+from support.thunderbird import make_profile
+
+pytestmark = pytest.mark.usefixtures("english")
+
+
+def test_a_qt_slider_is_moved_by_hand_and_a_time_is_filled(person, host):
+    read = host.open("qt-player")
+    before = person.surroundings()
+    host.do("fill", element(read, "", "slider"), text="4321")
+    host.do("fill", element(read, "German"), text="2027-03-04")
+    assert person.state("qt-player")["position"] == 4321
+    assert person.state("qt-player")["German"].startswith("2027-03-04")
+    assert person.surroundings() == before
+
+
+@pytest.mark.slow
+def test_swing_and_gimp_get_their_bridges(person, host):
+    read = host.open("swing-form")
+    before = person.surroundings()
+    host.do("fill", element(read, "Name"), text="Zoë")
+    host.do("select", element(read, "Colour"), text="Blue")
+    assert person.state("swing-form") == {"name": "Zoë", "colour": "Blue"}
+    assert person.surroundings() == before
+
+    host.open("gimp")
+    assert element(host.do("select", text="File > New"), "Width", "spinbox")
+
+
+@pytest.mark.slow
+def test_a_mails_body_is_filled_without_the_clipboard(person, host):
+    make_profile(person.home)
+    composer = host.do("click", element(host.open("thunderbird"), "New Message"))
+    before = person.surroundings()
+    for text in ("Old", "Hi Sam,\n\n  two  spaces 😀\nBye"):
+        filled = host.do("fill", element(composer, "Message body"), text=text)
+    assert '"Hi Sam,\\n\\n  two  spaces 😀\\nBye"' in filled.replace("\xa0", " ")
+    assert person.surroundings() == before
