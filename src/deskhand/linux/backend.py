@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 
 import psutil
 
@@ -16,13 +17,16 @@ from deskhand.linux.apps.launcher import AppStarter, Launcher
 from deskhand.linux.atspi import frames
 from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
+from deskhand.linux.locales import AppLocale, has_verb
 from deskhand.linux.settle import Pulse, wait_for_quiet
 from deskhand.linux.toolkits import registry
 from deskhand.linux.toolkits.base import Toolkit
 from deskhand.linux.top_levels import TopLevel
+from deskhand.text import fold_label
 
 _SETTLE_SECONDS = 2
 _FAMILY_SECONDS = 1
+_LOWEST_FILE_CHOOSER = 350
 
 
 class BusBackend(ABC):
@@ -117,7 +121,7 @@ class BusBackend(ABC):
                 elsewhere=each.elsewhere,
                 dialog=each.dialog,
                 modal=each.modal,
-                chooses_files=each.chooses_files,
+                chooses_files=_chooses_files(each),
                 parent_pid=_parent_of(each.pid) if each.dialog else None,
             )
             for each in found
@@ -181,6 +185,18 @@ def _parent_of(pid: int) -> int | None:
     with suppress(psutil.Error):
         return psutil.Process(pid).ppid() if pid else None
     return None
+
+
+def _chooses_files(window: TopLevel) -> bool:
+    """Only GTK 2 and 3 say so. A question such as "Save changes?" is too low to be one."""
+    may_be = window.dialog and window.bounds.height >= _LOWEST_FILE_CHOOSER
+    return window.chooses_files or (may_be and _offers_to_save_or_open(window.pid, window.title))
+
+
+@lru_cache(maxsize=64)
+def _offers_to_save_or_open(pid: int, title: str) -> bool:
+    verbs = {"save", "open", *AppLocale.of(pid).gtk_labels("_Save", "_Open")}
+    return any(has_verb(fold_label(title), verb) for verb in verbs)
 
 
 def capture_failed(window: Window) -> ToolError:

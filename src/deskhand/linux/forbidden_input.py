@@ -4,7 +4,7 @@ import re
 
 from deskhand.backend.keys import Chord
 from deskhand.errors import Code, ToolError
-from deskhand.linux.locales import AppLocale
+from deskhand.linux.locales import AppLocale, has_verb
 from deskhand.text import fold, fold_label
 from deskhand.tree.node import Node
 
@@ -15,7 +15,6 @@ _CLIPBOARD_CHORDS = {
     ("delete", "shift"),
 }
 _CLIPBOARD_COMMANDS = ("copy", "cut", "paste")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\ud7ff]")
 # As in Paste Special, Paste as Plain Text and Paste from Clipboard.
 _WHAT_IS_PASTED = re.compile(
     r"text\b|tekst\b|format|formát|inhalte|zwischenablage|ordner| und |speci|jinak|schránk"
@@ -56,30 +55,20 @@ def _is_english_command(label: str) -> bool:
 
 
 def _is_translated_command(node: Node, locale: AppLocale) -> bool:
-    def verbs(*english: str) -> set[str]:
-        said = (word for each in english for word in locale.gtk_words(each))
-        return {fold_label(word.replace("_", "")) for word in said}
-
+    verbs = locale.gtk_labels
     label = fold_label(node.name)
     # "Copy to…" asks for a folder.
     asks_more = fold(node.name).endswith("...")
-    if not asks_more and any(_has_verb(label, verb) for verb in verbs("Cu_t", "_Copy")):
+    if not asks_more and any(has_verb(label, verb) for verb in verbs("Cu_t", "_Copy")):
         return True
-    for verb in (each for each in verbs("_Paste") if _has_verb(label, each)):
+    for verb in (each for each in verbs("_Paste") if has_verb(label, each)):
         # German, Russian and others have one word for Paste and Insert.
-        if not any(_has_verb(each, verb) for each in verbs("Insert _Emoji")):
+        if not any(has_verb(each, verb) for each in verbs("Insert _Emoji")):
             return True
         is_command = node.role == "menuitem" or any(e.role == "toolbar" for e in node.ancestors())
         if (label == verb and is_command and not asks_more) or _WHAT_IS_PASTED.search(label):
             return True
     return False
-
-
-def _has_verb(label: str, verb: str) -> bool:
-    """It comes first in some languages and last in others, and some have no spaces."""
-    if _UNSPACED.match(verb):
-        return label.startswith(verb) or label.endswith(verb)
-    return f"{label} ".startswith(f"{verb} ") or label.endswith(f" {verb}")
 
 
 def _uses_clipboard(what: str) -> ToolError:

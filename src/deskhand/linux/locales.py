@@ -5,6 +5,7 @@ import gettext
 import itertools
 import locale
 import os
+import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,12 +13,15 @@ from typing import NamedTuple
 
 import psutil
 
+from deskhand.text import fold_label
+
 _CATEGORIES = """
     LANG LC_ALL LC_ADDRESS LC_COLLATE LC_CTYPE LC_IDENTIFICATION LC_MEASUREMENT LC_MESSAGES
     LC_MONETARY LC_NAME LC_NUMERIC LC_PAPER LC_TELEPHONE LC_TIME
 """
 # Where locales lie that are not the system's. The second is Nix's.
 _PLACES = ("LOCPATH", "LOCALE_ARCHIVE")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\ud7ff]")
 _FALLBACK = "C.UTF-8"
 # The second is Ubuntu's.
 _CATALOGUES = ("/usr/share/locale", "/usr/share/locale-langpack")
@@ -48,6 +52,18 @@ class AppLocale(NamedTuple):
     def gtk_words(self, english: str) -> set[str]:
         """How GTK's catalogues translate it. Other toolkits mostly agree on such common words."""
         return {each.gettext(english) for each in _gtk_catalogues(self.languages)} - {english}
+
+    def gtk_labels(self, *english: str) -> set[str]:
+        """Folded, and without their mnemonics."""
+        said = (word for each in english for word in self.gtk_words(each))
+        return {fold_label(word.replace("_", "")) for word in said}
+
+
+def has_verb(label: str, verb: str) -> bool:
+    """Both are folded. It comes first in some languages and last in others."""
+    if _UNSPACED.match(verb):
+        return label.startswith(verb) or label.endswith(verb)
+    return f"{label} ".startswith(f"{verb} ") or label.endswith(f" {verb}")
 
 
 def variables() -> dict[str, str]:

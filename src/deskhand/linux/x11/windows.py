@@ -22,7 +22,6 @@ _PROPERTIES = (
     "_NET_WM_DESKTOP",
 )
 _NOT_APP_WINDOWS = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION", "TOOLTIP")
-_FILE_CHOOSERS = ("GtkFileChooserDialog", "QFileDialog")
 _MENUS = ("MENU", "POPUP_MENU", "DROPDOWN_MENU", "COMBO")
 _FROM_A_PAGER = 2
 _ICONIC = 3
@@ -197,7 +196,7 @@ def _describe(display: Display, number: int, workspace: int) -> TopLevel | None:
         owner=owner,
         dialog=bool(owner) or display.atom("_NET_WM_WINDOW_TYPE_DIALOG") in kinds,
         modal=display.atom("_NET_WM_STATE_MODAL") in states,
-        chooses_files=role in _FILE_CHOOSERS,
+        chooses_files=role == "GtkFileChooserDialog",
         minimised=display.atom("_NET_WM_STATE_HIDDEN") in states,
         elsewhere=bool(workspaces) and workspaces[0] not in (workspace, _ALL_WORKSPACES),
     )
