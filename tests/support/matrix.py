@@ -57,7 +57,15 @@ class Subject:
         listing = eventually(
             lambda: re.search(rf"\d+/{number}\b", self.desktop.call("list_windows"))
         )
-        return self.desktop.read(windowID=listing[0])
+
+        def first_read():
+            """LibreOffice 25 shows its window, and then goes on starting for seconds."""
+            try:
+                return self.desktop.read(windowID=listing[0])
+            except ToolError as error:
+                assert error.code == "NOT_RESPONDING", error
+
+        return eventually(first_read, 30)
 
     def shows(self, **expected):
         eventually(lambda: expected.items() <= self.state().items(), _REACTION_SECONDS)
