@@ -18,6 +18,7 @@ from deskhand.text import brief
 _LOAD_SECONDS = 30
 # A download, or a page that sends no content, leaves the browser as it was.
 _NEW_PAGE_SECONDS = 8
+_BLANK_SECONDS = 3
 _AFTER_DOWNLOAD_SECONDS = 0.7
 _MOST_STAND_INS = 3
 
@@ -75,11 +76,33 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
                 snapshot = await look_again(context, snapshot.window)
                 continue
             remark = "No new page came up. The address may be a download."
+        if not remark and _is_blank(snapshot):
+            snapshot = await _once_drawn(context, snapshot)
+            remark = "The page shows nothing so far." if _is_blank(snapshot) else ""
         if snapshot is not steady:
             snapshot = await first_look(context, snapshot.window)
         reply = await _reply(context, snapshot, f"Opened {brief(snapshot.window.title)}", remark)
         context.observer.opened("visit", urls)
         return reply
+
+
+def _is_blank(snapshot: Snapshot) -> bool:
+    page = next((node for node in snapshot.root.walk() if node.role == "document"), None)
+    if not page or snapshot.root.is_asking:
+        return False
+    inside = (each for each in page.walk() if each is not page)
+    says_more = any(each.hidden or each.unread for each in page.walk())
+    return not (says_more or any(e.name or e.value or e.extent or e.actionable for e in inside))
+
+
+async def _once_drawn(context: Context, snapshot: Snapshot) -> Snapshot:
+    """An app may get its first content over a socket, which no request announces."""
+    deadline = time.monotonic() + _BLANK_SECONDS
+    while _is_blank(snapshot) and time.monotonic() < deadline:
+        since = context.apps.activity(snapshot.window)
+        await context.apps.wait_for_activity(snapshot.window, since, POLL_SECONDS)
+        snapshot = await look_again(context, snapshot.window)
+    return snapshot
 
 
 def _pages(snapshot: Snapshot) -> set[object]:

@@ -25,7 +25,15 @@ const SHARES = [0.5, 0.15, 0.85, 0.02, 0.98];
 
 function face(element) {
   const rect = rectOf(element);
-  return faceOf(element, rect, new Labels().of(element), isBeyondPage(rect) ? PINHOLE : SEEN);
+  const sight = isBeyondPage(rect) || isClipped(element) ? PINHOLE : SEEN;
+  return faceOf(element, rect, new Labels().of(element), sight);
+}
+
+function isClipped(element) {
+  return lineage(element).some((each) => {
+    const box = rectOf(each);
+    return Math.max(box.width, box.height) <= 2 && clips(each, getComputedStyle(each));
+  });
 }
 
 function isBeyondPage(rect) {
@@ -83,11 +91,7 @@ function pointOn(element, shows = [0, 0, innerWidth, innerHeight]) {
 
 function hasFace(element) {
   const rect = rectOf(face(element));
-  const isClipped = lineage(face(element)).some((each) => {
-    const box = rectOf(each);
-    return Math.max(box.width, box.height) <= 2 && clips(each, getComputedStyle(each));
-  });
-  return Math.min(rect.width, rect.height) > 2 && !isBeyondPage(rect) && !isClipped;
+  return Math.min(rect.width, rect.height) > 2 && !isBeyondPage(rect) && !isClipped(face(element));
 }
 
 function reveal(element, block) {

@@ -6,7 +6,7 @@ import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
 import { CODE_INPUT } from "./text.js";
-import { codeEditorOf, heldBy, selectionIn } from "./values.js";
+import { codeEditorOf, heldBy, selectionIn, TICKED } from "./values.js";
 
 const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
 const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
@@ -46,6 +46,7 @@ export class Describer {
     if (source && source !== element) record.label = numberOf(source);
     if (takesClicks && role !== "link") states.push("clickable");
     if (element.control) states.push("label");
+    if (role === "item" && matches(element, TICKED)) states.push("checked");
     if (takesClicks && isLitPicture(element)) states.push("selected");
     if (isControl || takesClicks) {
       if (isField && filters(element)) states.push("filters");
@@ -114,8 +115,18 @@ export function faceOf(element, rect, label, sight) {
   return (
     codeEditorOf(element) ??
     element.closest("textarea")?.closest(".xterm") ??
-    (isHidden && label?.checkVisibility() ? label : element)
+    (isHidden ? (label?.checkVisibility() ? label : drawerOf(element)) : undefined) ??
+    element
   );
+}
+
+// With no label, a hidden box is clicked through the wrapper that draws it.
+function drawerOf(input) {
+  if (!/^(checkbox|radio)$/.test(input.type)) return undefined;
+  const wrapper = [...lineage(input).drop(1).take(3)].find((each) => rectOf(each).width > 2);
+  const isOwn =
+    wrapper?.querySelectorAll("input, a, button").length === 1 && rectOf(wrapper).width < 64;
+  return isOwn && getComputedStyle(wrapper).cursor === "pointer" ? wrapper : undefined;
 }
 
 export function markupOf(element) {

@@ -304,7 +304,8 @@ function isTyped(element) {
 
 function isGreyedOut(element) {
   const { pointerEvents, opacity } = getComputedStyle(element);
-  return pointerEvents === "none" && opacity > 0.05 && opacity < 0.7;
+  const isFaded = opacity > 0.05 && opacity < 0.7;
+  return pointerEvents === "none" && (isFaded || matches(element, ".disabled, .disabled > *"));
 }
 
 export function isOpen(select) {

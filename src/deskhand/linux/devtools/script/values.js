@@ -4,6 +4,10 @@ import { matches, numberOf } from "./dom.js";
 import { contentOf, isEditor, tidy } from "./roles.js";
 import { CODE_EDITOR, CODE_INPUT, characters, drawnCode, partOf, wholeText } from "./text.js";
 
+// Lists of tasks, whose boxes a style sheet draws.
+export const TICKED = "li:is(.checked, [data-checked=true], [data-list=checked])";
+const STRUCK = "del, s, strike, [style*=line-through]";
+const MOST_MARKS = 30;
 const UNDRAWN_LINES = "the lines that its editor has not drawn";
 
 // Undefined if the element's children tell instead. `view` is absent where all is being read.
@@ -80,6 +84,16 @@ export function optionsOf(element) {
         option.matches(":disabled") && "disabled",
       ].filter(Boolean),
     }));
+}
+
+// What a rich editor's plain text does not tell.
+export function marksIn(editor) {
+  const marked = [...editor.querySelectorAll(`${STRUCK}, ${TICKED}`)].slice(0, MOST_MARKS);
+  return marked.map((each) => ({
+    id: numberOf(each),
+    name: tidy(each.textContent),
+    ...(matches(each, TICKED) ? { role: "item", states: ["checked"] } : { role: "deleted" }),
+  }));
 }
 
 // What an app says that it has beyond what it has drawn.

@@ -32,7 +32,7 @@ import {
 } from "./sight.js";
 import { Tables } from "./tables.js";
 import { CODE_DRAWING, CODE_EDITOR, generatedText, isLongText, partOf, shown } from "./text.js";
-import { codeEditorOf, optionsOf, ordinalOf, undrawnIn } from "./values.js";
+import { codeEditorOf, marksIn, optionsOf, ordinalOf, undrawnIn } from "./values.js";
 import { floatingElements, watch } from "./watch.js";
 
 // Below this depth, what is no control adds its content to the one around them.
@@ -233,6 +233,7 @@ export class Walk {
     }
     if (role === "document") item.view = contentBox(element, state.style, rect, space.view);
     else if (role === "combobox" && isLeaf) flow.items = this.#options(element);
+    else if (role === "entry" && element.isContentEditable) flow.items = marksIn(element);
     else if (
       isLongText(element) &&
       state.style.webkitTextSecurity === "none" &&
