@@ -1,5 +1,6 @@
 import pytest
 from support.driver import element
+from support.locales import said
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 
@@ -31,7 +32,7 @@ def test_a_dialog_stops_the_sequence(desktop):
     message = desktop.fails("NOT_DELIVERED", "perform_sequence", steps=steps)
     assert "Stopped at step 2 of 2" in message
     assert desktop.journal("gtk3-form") == []
-    desktop.do("click", element(message, "No"))
+    desktop.do("click", element(message, said("gtk30", "_No")))
     assert desktop.journal("gtk3-form") == [{"sure": False}]
 
 

@@ -35,7 +35,12 @@ async def replace_text(work: Work, node: Node, text: str, before: Reading) -> Re
 
 
 async def _enter(work: Work, node: Node, meant: str) -> Reading | None:
-    text = with_decimal_comma(meant) if "decimal comma" in node.states else meant
+    text = meant
+    if "decimal comma" in node.states:
+        text = with_decimal_comma(meant)
+        # Only its unit tells such an entry from one that holds any text.
+        if node.role == "entry" and text[-1:].isdecimal():
+            text += (node.value or "").lstrip("0123456789.")
     no_focus = None
     try:
         await focus(work, node)

@@ -60,8 +60,9 @@ class Cause:
         return {each.pid for each in self.windows}
 
     def names(self, file: Path) -> bool:
-        return any(names.is_in_title(file.name, each) for each in self.titles) or any(
-            names.is_in_field(file.name, each) for each in self.fields
+        name, stem = file.name, file.stem
+        return any(names.is_in_title(name, each) for each in self.titles) or any(
+            names.is_in_field(name, each) for each in self.fields if stem in each
         )
 
     def counts(self, disk: Disk, start: float, end: float = math.inf) -> list[int | None]:

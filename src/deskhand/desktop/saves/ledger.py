@@ -70,6 +70,7 @@ class Ledger:
         self._under_way: dict[FileWrite, tuple[Cause, Credit]] = {}
         self._awaited: set[FileWrite] = set()
         self._untold: dict[Path, SavedFile] = {}
+        self._searched: object = None
         if watch:
             watch.ledgers.add(self)
 
@@ -217,10 +218,14 @@ class Ledger:
             return
         disk, home = self._watch.disk, self._watch.home
         texts = (*cause.titles, *cause.fields)
+        self.look()
+        state = set(texts), cause.counts(disk, 0)
+        if state == self._searched:
+            return
+        self._searched = state
         folders = {folder for text in texts for folder in names.folders_in(text, home)}
         with suppress(TimeoutError):
             async with asyncio.timeout(_FOLDER_SECONDS):
-                self.look()
                 if not (self._untold or self._under_way) and self.app_has_written():
                     for pid in cause.pids:
                         files = await asyncio.to_thread(disk.documents, pid)

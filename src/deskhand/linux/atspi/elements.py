@@ -159,7 +159,7 @@ class WindowElements:
         handle: Handle = node.handle
         routes = self._routes()
         if routes.spares_clipboard:
-            forbidden_input.check_press(node)
+            forbidden_input.check_press(node, self._window.pid)
         in_page = handle.in_page and "editable" not in node.states
         needs_pointer = self._toolkit.page_actions_skip_pointer or _follows_the_pointer(node)
         in_page &= not (needs_pointer and can_point and routes.has_devices)

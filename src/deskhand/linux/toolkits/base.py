@@ -227,6 +227,9 @@ class Toolkit:
     combo_choice: Literal["selection", "list's selection", "name", "children"] = "selection"
     """Where a combo box tells its choice."""
 
+    entries_hold_font_sizes: bool = False
+    """One that reads "12 pt" takes a number as the app's locale writes it."""
+
     editable_combo_holds_text: bool = False
     """Or else it has an entry for a child."""
 

@@ -29,6 +29,7 @@ class LibreOffice(Toolkit):
     placing_calls = (calls.WINDOW_EXTENTS,)
     only_compares_placing = True
     sets_text = "never"
+    entries_hold_font_sizes = True
     name_box_shortcut: Chord = Chord("f5", ("ctrl", "shift"))
 
     # Its name box is a GTK field, but its cells and paragraphs stay selected.
