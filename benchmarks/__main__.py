@@ -5,11 +5,33 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import actions, crowd, jobs, memory, reads, report, sizes, starting, workloads
+from benchmarks import (
+    actions,
+    crowd,
+    jobs,
+    memory,
+    reads,
+    report,
+    sizes,
+    spreadsheets,
+    starting,
+    workloads,
+)
 from benchmarks.stage import Stage
 from benchmarks.timing import Row
 
-_PARTS = ("reads", "host", "actions", "jobs", "pasting", "growth", "starting", "crowd", "endurance")
+_PARTS = (
+    "reads",
+    "host",
+    "actions",
+    "jobs",
+    "pasting",
+    "growth",
+    "cells",
+    "starting",
+    "crowd",
+    "endurance",
+)
 
 
 def _rows(arguments: argparse.Namespace, failures: list[str]) -> Iterator[Row]:
@@ -26,7 +48,11 @@ def _rows(arguments: argparse.Namespace, failures: list[str]) -> Iterator[Row]:
             yield from reads.on_host(stage, runs)
     if "jobs" in parts:
         yield from jobs.measure(arguments.jobs, runs, arguments.transcripts, failures)
-    for part, measure in (("pasting", sizes.pasting), ("growth", sizes.growth)):
+    for part, measure in (
+        ("pasting", sizes.pasting),
+        ("growth", sizes.growth),
+        ("cells", spreadsheets.measure),
+    ):
         if part in parts:
             with Stage(with_peer=False) as stage:
                 yield from measure(stage, runs)

@@ -55,6 +55,9 @@ class Doctor(Protocol):
     def programs(self, for_host: bool) -> str:
         """The check that what a desktop needs from the system is installed."""
 
+    def libreoffice(self) -> str:
+        """The check that its own model can be reached, if it is installed."""
+
     def fix(self, fault: Fault) -> str: ...
 
     def try_host(

@@ -32,6 +32,7 @@ def main(arguments: Namespace) -> int:
         _try_host(checklist, doctor, settings)
     else:
         _try_private_desktop(checklist, doctor, settings)
+    checklist.check("libreoffice", doctor.libreoffice)
     checklist.check("model", lambda: _try_model(settings()), needs=("settings",))
     print(f"\nFailed: {', '.join(checklist.failed)}." if checklist.failed else "\nNothing failed.")
     return 1 if checklist.failed else 0

@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import signal
@@ -56,11 +57,19 @@ def test_every_part_passes_and_the_persons_desktop_is_left_alone(deskhand_home):
     with ModelServer(answering(model_server.call("ready"))) as server:
         report = deskhand("doctor", *server.flags)
 
-    assert parts(report, "ok") == [*SET_UP, *TRIED, "model"]
+    assert parts(report, "ok") == [*SET_UP, *TRIED, "libreoffice", "model"]
     assert "data:image/png" in repr(server.requests[0].body)
     assert running() == {"main": own.pid}
     assert deskhand("call", "list_windows") == windows
     assert not list(deskhand_home.glob("*/doctor-*"))
+
+
+def test_a_libreoffice_without_uno_fails(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    for name in ("soffice", "python"):
+        (tmp_path / name).write_text("#!/bin/sh\nexit 1")
+        (tmp_path / name).chmod(0o755)
+    assert "python3-uno" in failure_of(current_platform().doctor().libreoffice)
 
 
 def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path):
@@ -74,7 +83,7 @@ def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path)
     report = deskhand("doctor", status=1)
 
     assert parts(report, "FAIL") == SET_UP
-    assert parts(report, "skip") == [*TRIED, "model"]
+    assert parts(report, "skip") == [*TRIED, "libreoffice", "model"]
     assert "max_steps in" in report
     assert "Fix: Rename DESKHAND_MODLE to DESKHAND_MODEL." in report
     assert "mine.toml: text: Field required" in report

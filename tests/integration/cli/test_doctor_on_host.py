@@ -93,7 +93,7 @@ def test_on_x11_everything_is_tried_and_the_person_notices_nothing(person):
 
     report = doctor()
 
-    assert parts(report, "ok") == [*SET_UP, "desktop", "apps", "input", "screenshot"]
+    assert parts(report, "ok") == [*SET_UP, "desktop", "apps", "input", "screenshot", "libreoffice"]
     assert f"X11, on {person.environment['DISPLAY']}" in report
     assert "read: persons-editor" in report
     assert re.search(r"no switch is known for its toolkit: U?XTerm", report)

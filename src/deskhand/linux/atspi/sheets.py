@@ -18,7 +18,7 @@ from deskhand.tree.cells import Block, Cell, column_name, parse_block
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import Node
 
-WITHOUT_THE_MODEL = "for want of a link to LibreOffice's own model (deskhand doctor says why)"
+WITHOUT_THE_MODEL = "for want of a link to LibreOffice's own model (see deskhand doctor)"
 CELLS_AT_ONCE = 1500
 
 _ADDRESS = re.compile(r"[A-Z]+[0-9]+")

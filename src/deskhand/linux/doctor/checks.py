@@ -1,12 +1,16 @@
 """Linux's part of `deskhand doctor`."""
 
+import shutil
+import subprocess
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from pathlib import Path
 
-from deskhand.backend.doctor import CallTool, CheckFailed, Checklist, Fault
+from deskhand.backend.doctor import CallTool, CheckFailed, Checklist, CheckSkipped, Fault
 from deskhand.config.settings import Settings
 from deskhand.linux.doctor import requirements
 from deskhand.linux.doctor.requirements import how_to_install
+from deskhand.linux.office.link import python_beside
 from deskhand.linux.private.session import SERVERS
 
 
@@ -19,6 +23,20 @@ class LinuxDoctor:
                 f"Not found: {', '.join(missing)}.", how_to_install(*missing.values())
             )
         return ", ".join(requirements.needed(with_servers=not for_host))
+
+    def libreoffice(self) -> str:
+        if not (program := shutil.which("soffice") or shutil.which("libreoffice")):
+            raise CheckSkipped("not installed")
+        python = python_beside(Path(program).resolve())
+        with suppress(OSError, subprocess.SubprocessError):
+            subprocess.run(
+                [python, "-I", "-c", "import uno"], check=True, capture_output=True, timeout=30
+            )
+            return f"{python} has uno, which reads its documents whole"
+        raise CheckFailed(
+            f"{python} cannot import uno, so only what is in view of a document can be read.",
+            how_to_install("python3-uno"),
+        )
 
     def fix(self, fault: Fault) -> str:
         match fault:

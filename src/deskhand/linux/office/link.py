@@ -21,12 +21,13 @@ from deskhand.errors import Code, InternalError, ToolError, Unavailable
 from deskhand.linux.apps.launcher import AppStarter
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 
-SYSTEM_PYTHON = "/usr/bin/python3"
+_SYSTEM_PYTHON = "/usr/bin/python3"
 _START = (
     "import sys; sys.path.append(sys.argv[1]); "
     "from child.serve import serve; serve(int(sys.argv[2]))"
 )
 _LONGEST_LINE = 2**28
+_START_SECONDS = 10
 _IDLE_SECONDS = 300
 
 
@@ -47,12 +48,14 @@ class OfficeLink:
         self._pid = pid
         self._numbers = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
-        self._heard_at = time.monotonic()
+        # The child says when it is up. Until then, silence is not LibreOffice's.
+        self._heard_at = time.monotonic() + _START_SECONDS
         self._why_lost = "its process ended"
         self._idle: asyncio.TimerHandle | None = None
         self._socket, theirs = socket.socketpair()
-        command = [_python_of(pid), "-I", "-c", _START, str(Path(__file__).parent), str(pid)]
-        with theirs, suppress(OSError):
+        with theirs, suppress(OSError, psutil.Error):
+            python = python_beside(Path(psutil.Process(pid).exe()))
+            command = [python, "-I", "-c", _START, str(Path(__file__).parent), str(pid)]
             starter.start_app(command, {}, theirs.fileno())
         self._streams = asyncio.ensure_future(
             asyncio.open_unix_connection(sock=self._socket, limit=_LONGEST_LINE)
@@ -83,7 +86,9 @@ class OfficeLink:
                 if left <= 0:
                     raise Hung
                 await asyncio.wait(
-                    (answer, self._listening), timeout=left, return_when=asyncio.FIRST_COMPLETED
+                    (answer, self._listening),
+                    timeout=min(left, HUNG_SECONDS),
+                    return_when=asyncio.FIRST_COMPLETED,
                 )
         finally:
             del self._waiting[number]
@@ -132,12 +137,10 @@ def is_within_reach(pid: int) -> bool:
     return False
 
 
-def _python_of(pid: int) -> str:
+def python_beside(program: Path) -> str:
     """The Document Foundation's builds bring their own."""
-    with suppress(psutil.Error):
-        if (own := Path(psutil.Process(pid).exe()).with_name("python")).exists():
-            return str(own)
-    return SYSTEM_PYTHON
+    own = program.with_name("python")
+    return str(own) if own.exists() else _SYSTEM_PYTHON
 
 
 def _line(message: dict[str, object]) -> bytes:

@@ -249,7 +249,7 @@ def _looks(
                 )
                 for row in part.rows if only is None else set(only).intersection(part.rows):
                     found[row].append((part.left, f"{columns}: {words}"))
-        for part in areas_of(sheet.cells(area).queryContentCells(_FORMULA)):
+        for part in sheet.filled(area, _FORMULA):
             book.document.keep_alive()
             if not _hides_formulas(sheet, cells := sheet.cells(part)):
                 formulas = itertools.chain(*cells.getFormulaArray())

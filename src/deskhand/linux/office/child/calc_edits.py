@@ -19,11 +19,9 @@ from .workbook import (
     TIME,
     Workbook,
     Worksheet,
-    areas_of,
 )
 
 _MOST_FILLED = 200_000
-_ERRORS = 4
 _ENGLISH = ("en", "US", "")
 _MOVES = {"\t": ".uno:JumpToNextUnprotected", "\n": ".uno:JumpToNextCell"}
 _CORRECTIONS = (
@@ -211,12 +209,7 @@ def _enter(book: Workbook, sheet: Worksheet, texts: dict[Place, str]) -> _Outcom
         sheet.write({place: entry.source for place, entry in entries.items()})
         for code, places in wanted.items():
             _format(book, sheet, places, code)
-    errors = (
-        place
-        for area in areas
-        for part in areas_of(sheet.cells(area).queryFormulaCells(_ERRORS))
-        for place in part.places()
-    )
+    errors = (place for area in areas for part in sheet.errors(area) for place in part.places())
     rows, columns = sheet.unhidden(whole)
     return {
         "errors": sorted(errors),

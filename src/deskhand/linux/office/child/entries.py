@@ -40,7 +40,7 @@ def entry_for(text: str, conventions: Conventions, is_text_cell: bool = False) -
     if not text:
         return Entry("")
     if is_text_cell:
-        return Entry(f"'{text}", surprise="text" if is_formula(text) else "")
+        return Entry(f"'{text}", surprise="text" * (is_formula(text) or _is_like_a_value(text)))
     if is_formula(text):
         return Entry(text)
     if value := _value(text, conventions):

@@ -52,6 +52,7 @@ class _Server:
 
     def work(self) -> None:
         try:
+            self._say({})
             documents = OpenDocuments(self._pipe.open())
             while True:
                 request = self._requests.get()

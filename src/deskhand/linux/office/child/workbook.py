@@ -22,6 +22,7 @@ from .formulas import quoted_name
 CONTENT = 1 | 2 | 4 | 16
 # Kinds of number format.
 DATE, TIME, TEXT, LOGICAL = 2, 4, 256, 1024
+_ERRORS = 4
 _CELLS_AT_ONCE = 2000
 _MOST_WRITTEN_SINGLY = 8
 _COUNT = uno.Enum("com.sun.star.sheet.GeneralFunction", "COUNT")
@@ -68,8 +69,11 @@ class Worksheet:
         )
         return Area.around(parts) if parts else None
 
-    def filled(self, area: Area) -> list[Area]:
-        return areas_of(self.cells(area).queryContentCells(CONTENT))
+    def filled(self, area: Area, kinds: int = CONTENT) -> list[Area]:
+        return _inside(self.cells(area).queryContentCells(kinds), area)
+
+    def errors(self, area: Area) -> list[Area]:
+        return _inside(self.cells(area).queryFormulaCells(_ERRORS), area)
 
     def unhidden(self, area: Area) -> tuple[list[Span], list[Span]]:
         """Its rows and its columns."""
@@ -112,7 +116,8 @@ class Worksheet:
                 cell = self.model.getCellByPosition(column, row)
                 if cell.getArrayFormula() and self._array_at(Area.at((row, column))).size > 1:
                     raise cuts_an_array(Area.at((row, column)))
-                cell.setFormula(source)
+                # A quoted text would give the cell the Text format.
+                cell.setString(source[1:]) if source.startswith("'") else cell.setFormula(source)
             return
         for whole in rectangles(sources):
             self.clear(whole)
@@ -162,7 +167,8 @@ class Worksheet:
         """Each set of its cells that have the same format."""
         for group in self.cells(area).getUniqueCellFormatRanges():
             self._book.document.keep_alive()
-            yield group, areas_of(group)
+            if parts := _inside(group, area):
+                yield group, parts
 
 
 class _Status(unohelper.Base, uno.getClass("com.sun.star.frame.XStatusListener")):  # type: ignore[misc]
@@ -290,6 +296,11 @@ def cuts_an_array(area: Area) -> Declined:
         f"{area} holds a part of an array formula, so nothing was changed.",
         "Fill all of the array's cells at once.",
     )
+
+
+def _inside(ranges: Any, area: Area) -> list[Area]:
+    """Asked about columns that were never used, Calc answers for the last one that was."""
+    return [part for each in areas_of(ranges) if (part := each.overlap(area))]
 
 
 def areas_of(ranges: Any) -> list[Area]:
