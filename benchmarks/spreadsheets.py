@@ -47,7 +47,7 @@ def measure(stage: Stage, runs: int) -> Iterator[Row]:
         with samples.timing():
             stage.ours.call("perform", action="fill", elementID=block, text=text)
         require(
-            read_cells(stage, f"{block.partition(':')[0]}:U{rows}")[:rows] == cells, "Not filled."
+            read_cells(stage, f"{block.partition(':')[0]}:V{rows}")[:rows] == cells, "Not filled."
         )
 
     runs = min(runs, _MOST_RUNS)

@@ -13,15 +13,19 @@ _KEEP_FORMAT = (
     '<item oor:path="/org.openoffice.Office.Common/Save/Document">'
     '<prop oor:name="WarnAlienFormat" oor:op="fuse"><value>false</value></prop></item>'
 )
+GERMAN_NUMBERS = (
+    '<item oor:path="/org.openoffice.Setup/L10N">'
+    '<prop oor:name="ooSetupSystemLocale" oor:op="fuse"><value>de-DE</value></prop></item>'
+)
 _REWRITING = re.compile(r"<item [^\n]*(AutoInput|AutoCorrect)[^\n]*\n")
 PROFILE = ".config/libreoffice/4/user/registrymodifications.xcu"
 
 
-def set_up_profile(desktop, home=None):
+def set_up_profile(desktop, home=None, more=""):
     """In another home, it completes and corrects what is typed, as it does out of the box."""
     desktop.call("list_windows")
     text = (SKELETON / "home" / PROFILE.removeprefix(".config/")).read_text()
-    text = text.replace("</oor:items>", f"{_KEEP_FORMAT}</oor:items>")
+    text = text.replace("</oor:items>", f"{_KEEP_FORMAT}{more}</oor:items>")
     profile = (home or desktop.home) / PROFILE
     profile.parent.mkdir(parents=True, exist_ok=True)
     profile.write_text(_REWRITING.sub("", text) if home else text)

@@ -10,9 +10,10 @@ CHUNK_BYTES = 2**16
 
 async def pour(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with suppress(OSError):
-        while data := await reader.read(CHUNK_BYTES):
-            writer.write(data)
-            await writer.drain()
+        with suppress(ConnectionResetError):  # A peer that left data unread has ended too.
+            while data := await reader.read(CHUNK_BYTES):
+                writer.write(data)
+                await writer.drain()
         if writer.can_write_eof():
             writer.write_eof()
         else:

@@ -180,7 +180,10 @@ def _is_restyled(old: Line, new: Line) -> bool:
 def _only_lost_focus_or_id(old: Line, new: Line) -> bool:
     """A list has an ID only while a part of it is out of view."""
     old = old if new.element_id else replace(old, element_id="")
-    return "focused" not in new.node.states and _without_focus(old) == _without_focus(new)
+    is_marked = new.node.selection not in ("", old.node.selection)
+    return not (is_marked or "focused" in new.node.states) and _without_focus(
+        old
+    ) == _without_focus(new)
 
 
 def _is_only_enabling(old: Node, new: Node) -> bool:

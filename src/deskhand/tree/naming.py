@@ -37,6 +37,8 @@ def name_nodes(root: Node) -> None:
             node.name = node.name or _content(node)
         if not node.name and node.role in CONTROLS:
             node.name = _borrowed_name(node, by_key)
+        elif node.role in COLLECTIONS and node.label_key in by_key and not node.name:
+            node.name = _borrowed_name(node, by_key).rstrip(": ")
         if node.role in _LABELLED:
             node.name = node.name.strip().rstrip(": ")
     named = {fold_label(node.name) for node in nodes if node.role in CONTROLS}

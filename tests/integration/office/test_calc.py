@@ -151,3 +151,15 @@ def test_what_a_person_could_not_change_is_not_changed(sheet):
         eventually(lambda: "(1 total)" in sheet.call("list_windows"))
     assert re.findall("row .*", sheet.read(elementID="A1:I9")) == re.findall("row .*", before)
     assert 'row 1 B="free"' in sheet.do("fill", "Locked.B1", text="free")
+
+
+def test_a_pivot_tables_empty_drop_areas_can_be_dragged_to(sheet):
+    sheet.do("click", "A1:C5")
+    sheet.do("select", text="Insert > Pivot Table")
+    dialog = sheet.do("shortcut", shortcut="enter")
+    for field, area in (("Item", "Row Fields"), ("Qty", "Data Fields")):
+        target = element(dialog, area, "tree")
+        sheet.do("drag", element(dialog, field, "row"), toElementID=target)
+    sheet.do("click", element(dialog, "OK", "button"))
+    eventually(lambda: 'A="Total Result" B="14"' in sheet.read())
+    assert "pivot table" in refused(sheet, "NOT_ACTIONABLE", "B2", "1")

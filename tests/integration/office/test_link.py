@@ -2,9 +2,9 @@
 
 import json
 import re
-import socket
 import time
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import openpyxl
@@ -67,8 +67,6 @@ def test_edits_obey_the_rules_and_the_link_outlives_every_mishap(desktop, portal
         protocol.answer_in(json.loads(lines.readline()))
         with pytest.raises(TakenOver):
             desktop.call("perform", **FILL)
-        screen.shutdown(socket.SHUT_WR)
-        lines.read()
     portal.call(desktop.client.await_handback)
     assert 'A="in stock"' in desktop.read()
 
@@ -93,7 +91,7 @@ def test_edits_obey_the_rules_and_the_link_outlives_every_mishap(desktop, portal
 def test_the_persons_libreoffice_takes_text_as_given_and_is_left_as_it_was(log_in, connect, portal):
     person, host = log_in(), connect("host")
     confined = connect()
-    calc.set_up_profile(confined, person.home)
+    calc.set_up_profile(confined, person.home, calc.GERMAN_NUMBERS)
     write_stock(person.home)
     office = office_under(person.open("localc", "--nologo", "stock.xlsx"))
     calc.first_read(host, "stock.xlsx")
@@ -106,12 +104,19 @@ def test_the_persons_libreoffice_takes_text_as_given_and_is_left_as_it_was(log_i
     host.do("shortcut", shortcut="enter")
     host.do("fill", "Other.A2:A3", text="need\n1/2 off")
     assert 'A1 became the number "7"' in host.do("fill", "A1", text="007")
+    assert 'B="12,5"' in host.do("type", "B2", text="12.50\n")
+    host.do("fill", "B3:C3", text="2024-03-01\t=ROUND(B2*1.5,1)")
+    assert '"18,8" (formula "=ROUND(B2*1.5;1)") (number 18.8)' in host.read(elementID="C3")
     calc.save(host, person.home / "stock.xlsx")
     assert person.surroundings() == before
     first, other = ([*sheet.values] for sheet in openpyxl.load_workbook(person.home / "stock.xlsx"))
     assert first[0][0] == "in stock"
     assert first[1:] == [("in", None), ("1/2 off", "teh"), ("in", None)]
-    assert other == [(7,), ("need",), ("1/2 off",)]
+    assert other == [
+        (7, None, None),
+        ("need", 12.5, None),
+        ("1/2 off", datetime(2024, 3, 1), "=ROUND(B2*1.5,1)"),
+    ]
 
     (pipe,) = pipes_of(office)
     assert not pipe.parent.exists()

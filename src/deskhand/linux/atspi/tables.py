@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
+from deskhand.linux.atspi import values
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
@@ -32,6 +33,11 @@ async def load_table(table: Node, in_view_only: bool) -> None:
         table.children = headers + await read_rows(handle, rows, below_headers)
     else:
         table.children = headers
+    if not (table.name or headers) and len(rows) == row_count:
+        await values.load_label(table)
+        if table.label_key and not rows:  # A place to drag to, as in a pivot table's layout.
+            table.note = "empty"
+            table.states.add("clickable")
     if len(rows) < (row_count or 0):
         start, end = (rows[0], rows[-1] + 1) if rows else (0, 0)
         table.extent = Extent("rows", start, end, row_count)

@@ -7,7 +7,7 @@ from deskhand.backend.types import Window
 from deskhand.errors import InternalError
 from deskhand.linux.apps.launcher import AppStarter
 from deskhand.linux.atspi.bus import Ref
-from deskhand.linux.atspi.elements import Surroundings
+from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.dbus import Gone
 from deskhand.linux.office.elements import OfficeElements
 from deskhand.linux.office.link import LinkLost, OfficeLink, is_running, is_within_reach
@@ -29,15 +29,21 @@ class Offices:
         self._links: dict[int, OfficeLink] = {}
 
     async def elements(
-        self, window: Window, frame: Ref, surroundings: Surroundings
+        self,
+        window: Window,
+        frame: Ref,
+        surroundings: Surroundings,
+        around: type[WindowElements] = WindowElements,
     ) -> OfficeElements | None:
-        """None where AT-SPI has to serve alone."""
+        """None where AT-SPI has to serve alone. `around` works the rest of the window."""
         if window.dialog or not frame.peer.toolkit.has_office_model:
             return None
         if not (link := self._link(window.pid)):
             return None
         with suppress(LinkLost, Gone, InternalError):
             if elements := _ELEMENTS.get(await link.ask(window, "documents.kind")):
+                if not issubclass(elements, around):
+                    elements = type(elements.__name__, (elements, around), {})
                 return elements(window, frame, surroundings, link, self._windows)
         return None
 

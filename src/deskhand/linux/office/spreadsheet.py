@@ -102,7 +102,7 @@ class SpreadsheetElements(OfficeElements):
     ) -> None:
         if not await self._edit("calc_edits.select", name=sheet.handle.part, within=_area(block)):
             raise sheets.not_reached(block)
-        if not await look_until(lambda node: node.role == "sheet" and "focused" in node.states, 0):
+        if not self.actions_only and not await look_until(_has_keyboard, 0):
             await super().select_cells(sheet, block, hands, look_until)
 
     async def fill_cells(
@@ -161,6 +161,10 @@ class SpreadsheetElements(OfficeElements):
 
     def _key(self, name: object) -> tuple[object, ...]:
         return self._frame.key, "sheet", name
+
+
+def _has_keyboard(node: Node) -> bool:
+    return node.role == "sheet" and "focused" in node.states
 
 
 def _area(block: Block) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from deskhand.linux.atspi.elements import Surroundings
 from deskhand.linux.backend import BusBackend, capture_failed
 from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.host.session import HostSession
+from deskhand.linux.office.offices import Offices
 from deskhand.linux.settle import Pulse
 from deskhand.linux.wayland import refusals
 from deskhand.linux.wayland.elements import ActionElements
@@ -29,6 +30,7 @@ class WaylandBackend(BusBackend):
         self._windows_on_bus = BusWindows(bus, self._on_change)
         self._xwayland = XWayland(session.environment.get("DISPLAY"))
         self._x_numbers: set[int] = set()
+        self._offices = Offices(session, self.windows)
 
     @property
     def is_whole(self) -> bool:
@@ -59,7 +61,8 @@ class WaylandBackend(BusBackend):
         frame = await self._frame_of(window)
         routes = frame.peer.toolkit.wayland_routes(has_own_socket=not frame.peer.destination)
         surroundings = Surroundings(list, lambda: self.settle(window), lambda: routes, lambda: None)
-        return ActionElements(window, frame, surroundings)
+        linked = await self._offices.elements(window, frame, surroundings, ActionElements)
+        return linked or ActionElements(window, frame, surroundings)
 
     async def check_responding(self, window: Window) -> None:
         if is_stopped(window.pid):

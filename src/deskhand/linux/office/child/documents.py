@@ -114,7 +114,7 @@ class OpenDocuments:
         if number in numbers:
             found = [frames[numbers.index(number)]]
         else:  # Under Wayland.
-            found = [e for e, n in zip(frames, numbers, strict=True) if not n and e.Title == title]
+            found = [frame for frame in frames if frame.Title == title]
         if len(found) != 1:
             return None
         self._known[number] = OpenDocument(self._context, found[0])
@@ -123,7 +123,7 @@ class OpenDocuments:
 
 def _x_window(frame: Any) -> int:
     handle = frame.getContainerWindow().getWindowHandle(uno.ByteSequence(b""), _X_WINDOW)
-    return handle.WindowHandle if handle and handle.DisplayPointer else 0
+    return handle.WindowHandle if handle else 0
 
 
 @operation
