@@ -54,6 +54,12 @@ class Spot:
     items: Items
 
     @property
+    def roles(self) -> tuple[str, ...]:
+        """An app's date editor is a spin box too."""
+        is_editor = self.node.role == "date" and not self.node.in_document
+        return ("date", "spinbox") if is_editor else (self.node.role,)
+
+    @property
     def names(self) -> list[str]:
         """A row also goes by each of its cells, since the others hold sizes and dates."""
         node = self.node
@@ -105,7 +111,7 @@ def find_exactly(wanted: Description, spots: Iterable[Spot], values: Values) -> 
     return [
         spot
         for spot in spots
-        if spot.node.role == wanted.role and name in map(plain, spot.names)
+        if wanted.role in spot.roles and name in map(plain, spot.names)
         if _is_in_context(wanted, spot, values)
     ]
 

@@ -1,12 +1,44 @@
-"""GIMP and Inkscape, judged by the pictures that they export."""
+"""GIMP, Inkscape and an export from Writer, judged by the pictures that they write."""
 
 import pytest
 from PIL import Image
 from support.driver import element, window_id
+from support.waiting import eventually
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("english")]
+pytestmark = pytest.mark.usefixtures("english")
 
 
+def test_a_welcome_screen_a_flow_box_and_a_list_at_the_screens_edge(desktop):
+    welcome = desktop.open("gtk3-studio")
+    read = desktop.do("click", element(welcome, "New Document"))
+    assert "is now your target" in read
+    desktop.do("click", element(read, "Eraser", "toggle"))
+    assert desktop.state("gtk3-studio")["tool"] == "Eraser"
+
+    formats = element(read, "Format", "combobox")
+    png = "PNG - Portable Network Graphics"
+    desktop.do("click", element(desktop.do("click", formats), png))
+    assert desktop.state("gtk3-studio")["format"] == png
+    desktop.do("select", formats, text="Format 3")
+    desktop.do("select", formats, text="PNG")
+    assert [each["format"] for each in desktop.journal("gtk3-studio")[-2:]] == ["Format 3", png]
+
+
+@pytest.mark.slow
+def test_a_format_is_chosen_by_its_beginning_in_writers_export(desktop):
+    desktop.open("libreoffice-writer")
+    dialog = desktop.follow(desktop.do("select", text="File > Export..."), "is now your target")
+    formats = element(dialog, "Select which types of files are shown")
+    assert "PNG - Portable Network Graphics" in desktop.do("select", formats, text="PNG")
+    desktop.do("fill", element(dialog, "Name", "entry"), text=str(desktop.home / "page"))
+    options = desktop.follow(desktop.do("click", element(dialog, "Export", "button")), "PNG Options")
+    desktop.follow(desktop.do("click", element(options, "OK")), "Back in")
+    eventually((desktop.home / "page.png").exists)
+    with Image.open(desktop.home / "page.png") as picture:
+        assert picture.format == "PNG"
+
+
+@pytest.mark.slow
 def test_gimp_scales_and_exports_a_picture(desktop):
     read = desktop.open("gimp")
     assert element(read, "Move Tool", "toggle")
@@ -31,6 +63,7 @@ def test_gimp_scales_and_exports_a_picture(desktop):
         assert (picture.format, picture.size) == ("PNG", (200, 150))
 
 
+@pytest.mark.slow
 def test_inkscape_resizes_recolours_and_exports_a_shape(desktop):
     welcome = desktop.open("inkscape")
     start = desktop.do("click", element(welcome, "Time to Draw"))

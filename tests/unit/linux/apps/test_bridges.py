@@ -1,6 +1,7 @@
 import pytest
 
 from deskhand.linux.apps import bridges
+from deskhand.linux.doctor.restart_advice import restart_command
 
 
 @pytest.fixture
@@ -56,3 +57,10 @@ def test_only_a_script_that_starts_java_gets_its_bridge(tmp_path, script, is_jav
     program.chmod(0o755)
     assert bridges.starts_java(["env", "A=1", str(program)]) == is_java
     assert bridges.starts_java(["/opt/jdk/bin/java", "-jar", "app"])
+
+
+def test_doctor_tells_what_to_install_and_then_how_to_start_the_app(install, monkeypatch):
+    monkeypatch.setattr(bridges, "loaded_files", lambda pid: "/usr/lib/libgtk-x11-2.0.so.0")
+    assert "libatk-adaptor" in restart_command(1, ("gimp",))
+    install("lib/gtk-2.0/modules/libgail.so", "lib/gtk-2.0/modules/libatk-bridge.so")
+    assert restart_command(1, ("gimp",)) == "GTK2_MODULES=gail:atk-bridge gimp"
