@@ -31,7 +31,9 @@ def test_a_format_is_chosen_by_its_beginning_in_writers_export(desktop):
     formats = element(dialog, "Select which types of files are shown")
     assert "PNG - Portable Network Graphics" in desktop.do("select", formats, text="PNG")
     desktop.do("fill", element(dialog, "Name", "entry"), text=str(desktop.home / "page"))
-    options = desktop.follow(desktop.do("click", element(dialog, "Export", "button")), "PNG Options")
+    options = desktop.follow(
+        desktop.do("click", element(dialog, "Export", "button")), "PNG Options"
+    )
     desktop.follow(desktop.do("click", element(options, "OK")), "Back in")
     eventually((desktop.home / "page.png").exists)
     with Image.open(desktop.home / "page.png") as picture:

@@ -160,6 +160,8 @@ class WindowElements:
         routes = self._routes()
         if routes.spares_clipboard:
             forbidden_input.check_press(node, self._window.pid)
+        if self._has_run_off_its_list(node) and await self._act(node, calls.DO_FIRST_ACTION):
+            return True
         in_page = handle.in_page and "editable" not in node.states
         needs_pointer = self._toolkit.page_actions_skip_pointer or _follows_the_pointer(node)
         in_page &= not (needs_pointer and can_point and routes.has_devices)
@@ -284,6 +286,14 @@ class WindowElements:
     def _graft(self, node: Node, scope: ReadScope) -> Awaitable[None] | None:
         """Is shown each node before the walk goes into it: see `Graft`."""
         return None
+
+    def _has_run_off_its_list(self, node: Node) -> bool:
+        """At the screen's edge, GTK scrolls a combo box's list and says that all of it shows."""
+        is_option = node.role == "option" and node.handle.role == Role.MENU_ITEM
+        if not (is_option and node.bounds) or node.handle.in_page:
+            return False
+        lists = [popup.bounds for popup in self._popups() if popup.menu]
+        return bool(lists) and not any(each.holds(node.bounds.centre) for each in lists)
 
     async def _put_caret_at_end(self, letter: Ref, paragraph: Ref) -> bool:
         text = await paragraph.ask(calls.text(0, -1)) or ""
