@@ -52,6 +52,14 @@ def check_numbers(desktop, *toolkits):
 @pytest.mark.slow
 def test_libreoffices_measures_in_german(german, desktop):
     desktop.open("libreoffice-writer")
+    desktop.do("type", text="Hallo")
+    desktop.do("shortcut", shortcut="ctrl+a")
+    size = element(desktop.read(query="Schriftgröße"), "Schriftgröße", "entry")
+    desktop.do("fill", size, text="11.5")
+    desktop.do("fill", size, text="10.5")
+    desktop.do("shortcut", shortcut="enter")
+    assert "10.5 pt" in desktop.read(query="Hallo", details=True)
+
     dialog = desktop.do("shortcut", shortcut="alt+shift+p")
     page = desktop.do("click", element(dialog, "Seite", "tab"))
     assert 'spinbox "Breite" = "21.00 cm"' in page

@@ -1,13 +1,11 @@
 """What a control holds: its text, its number or its choice, and what labels it."""
 
-import itertools
 import re
 from weakref import WeakKeyDictionary
 
 from deskhand.linux.atspi.bus import Peer, Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
-from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.locales import AppLocale
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import Extent, Node
@@ -23,7 +21,8 @@ _WITH_A_COMMA = re.compile(
     rf"(?P<before>[^\d.,]*)(?P<whole>\d+|[1-9]\d{{0,2}}(?:{_GROUP}\d{{3}})+)(?:,(?P<part>\d+))?"
     r"(?P<after>(?![.,])\D*)"
 )
-_MEASURE = re.compile(r"[\d,]+ ?(pt|[cm]m|px|%|\")")
+_WITH_A_POINT = re.compile(r"\d+\.\d+")
+_FONT_SIZE = re.compile(r"\d+(,\d+)? pt")
 
 _locales: WeakKeyDictionary[Peer, AppLocale] = WeakKeyDictionary()
 
@@ -144,33 +143,32 @@ async def _give_a_point(node: Node) -> None:
     """A number field's 1.234,50 becomes 1234.50. It is marked if typing there needs a comma."""
     handle: Handle = node.handle
     text = node.value or ""
-    holders = (each.role for each in itertools.islice(handle.lineage(), 4))
-    is_measure = node.role == "entry" and _MEASURE.fullmatch(text) and Role.COMBO_BOX in holders
-    if handle.in_page or not (node.role == "spinbox" or is_measure):
+    has_sizes = handle.ref.peer.toolkit.entries_hold_font_sizes and node.role == "entry"
+    if not (node.role == "spinbox" or (has_sizes and _FONT_SIZE.fullmatch(text))):
         return
-    number = _WITH_A_COMMA.fullmatch(text)
-    if not number and text:
-        return
-    if number and (number["part"] or "." in number["whole"]):
-        digits = re.sub(r"\D", "", number["whole"])
-        digits += f".{number['part']}" if number["part"] else ""
-        if await _means(node, digits):
-            node.value = number["before"] + digits + number["after"]
-            node.states.add("decimal comma")
-    elif (await _locale(handle.ref.peer)).has_decimal_comma:
-        node.states.add("decimal comma")
+    # A page has a locale of its own, and its number fields take a point in any.
+    has_comma = not handle.in_page and (await _locale(handle.ref.peer)).has_decimal_comma
+    number, pointed = _WITH_A_COMMA.fullmatch(text), _WITH_A_POINT.search(text)
+    if number and not (number["part"] or pointed):
+        number = None
+    if number or (has_comma and pointed):
+        # The control's own number tells whether 1,234 is more than a thousand.
+        value = await handle.ref.ask(calls.NUMBER) if node.role == "spinbox" else None
+        if pointed and "," not in text and _is_rounded(value, pointed[0]):
+            return  # An app may keep to a point, whatever its locale.
+        if number:
+            digits = re.sub(r"\D", "", number["whole"])
+            digits += f".{number['part']}" if number["part"] else ""
+            # Some show a share as a percentage, and a text that is being typed is no number yet.
+            if _is_rounded(value, digits) or (has_comma and (number["part"] or value is None)):
+                node.value = number["before"] + digits + number["after"]
+                has_comma = not handle.in_page
+    node.states.update(["decimal comma"] if has_comma else [])
 
 
-async def _means(node: Node, digits: str) -> bool:
-    """The control's own number tells whether 1,234 is more than a thousand."""
-    ref = node.handle.ref
-    value = await ref.ask(calls.NUMBER) if node.role == "spinbox" else None
-    if value is not None:
-        tolerance = 0.51 * 10 ** -len(digits.partition(".")[2])
-        if abs(abs(value) - float(digits)) <= tolerance:
-            return True
-    # Some show a share as a percentage, and a text that is being typed is no number yet.
-    return "." in digits and (await _locale(ref.peer)).has_decimal_comma
+def _is_rounded(value: float | None, digits: str) -> bool:
+    tolerance = 0.51 * 10 ** -len(digits.partition(".")[2])
+    return value is not None and bool(abs(abs(value) - float(digits)) <= tolerance)
 
 
 async def _locale(peer: Peer) -> AppLocale:
