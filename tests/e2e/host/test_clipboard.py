@@ -2,7 +2,7 @@
 
 import psutil
 import pytest
-from support.driver import element
+from support.driver import element, window_id
 from support.matrix import PYTHON
 from support.waiting import eventually
 
@@ -23,6 +23,19 @@ def share():
     app.clipboard().setText("link")
     button.setText("Shared")
 window.setCentralWidget(button := QtWidgets.QPushButton("Share", clicked=share))
+window.show()
+app.exec()
+"""
+CLEAR_THEN_SELECT = """
+from PyQt5 import QtWidgets
+app, window = QtWidgets.QApplication(["picky"]), QtWidgets.QMainWindow(windowTitle="Picky")
+def select():
+    board = app.clipboard()
+    if button.text() != "Select":
+        board.clear(board.Selection)
+    board.setText("cells", board.Selection)
+    button.setText(button.text() + "!")
+window.setCentralWidget(button := QtWidgets.QPushButton("Select", clicked=select))
 window.show()
 app.exec()
 """
@@ -65,6 +78,18 @@ def test_an_app_that_is_slow_to_copy_does_not_cost_them_it(person, host):
     host.call("wait", until="Share", windowID=f"{app.pid}/Slow")
     assert "Shared" in host.do("click", element(host.read(), "Share"))
     eventually(lambda: person.selection("clipboard") == b"the person's CLIPBOARD")
+
+
+def test_an_app_that_clears_what_it_once_selected_does_not_cost_them_theirs(person, host):
+    other = window_id(host.open("key-counter"))
+    app = person.start(*PYTHON, "-c", CLEAR_THEN_SELECT)
+    eventually(lambda: '"Picky" ⭐' in host.call("list_windows"))
+    person.come_back()
+    for label in ("Select", "Select!"):
+        host.call("wait", until=label, windowID=f"{app.pid}/Picky")
+        assert f'"{label}!"' in host.do("click", element(host.read(), label))
+        host.do("type", text="a", windowID=other)
+        eventually(lambda: person.selection("primary") == b"the person's PRIMARY")
 
 
 def test_what_they_clear_stays_clear(person, host, portal):

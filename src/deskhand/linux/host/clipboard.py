@@ -56,6 +56,9 @@ class Selections:
 
     async def protect(self, is_agents: Callable[[int], bool], lets_app_keep_primary: bool) -> None:
         self._is_agents, self._lets_app_keep_primary = is_agents, lets_app_keep_primary
+        if self._owner(xproto.Atom.PRIMARY) == self._window:
+            # LibreOffice 25 clears what it once held, just before it takes it again.
+            self._lost.add(xproto.Atom.PRIMARY)
         wanted = [atom for atom in self._atoms if not self._is_taken(atom)]
         for atom in wanted:
             self._copy(atom)
@@ -129,7 +132,8 @@ class Selections:
             if not (atom == xproto.Atom.PRIMARY and self._lets_app_keep_primary):
                 self._take_back(atom)
         elif not owner and atom in self._lost:
-            self._take_back(atom)
+            if not self._owner(atom):
+                self._take_back(atom)
         elif not owner:
             self._texts[atom] = None  # The person has cleared it.
         elif owner != self._window:
