@@ -63,7 +63,8 @@ class Subject:
             try:
                 return self.desktop.read(windowID=listing[0])
             except ToolError as error:
-                assert error.code == "NOT_RESPONDING", error
+                if error.code != "NOT_RESPONDING":
+                    raise
 
         return eventually(first_read, 30)
 

@@ -81,10 +81,11 @@ def test_an_app_that_is_slow_to_copy_does_not_cost_them_it(person, host):
 
 
 def test_an_app_that_clears_what_it_once_selected_does_not_cost_them_theirs(person, host):
-    other = window_id(host.open("key-counter"))
+    host.call("list_windows")
     app = person.start(*PYTHON, "-c", CLEAR_THEN_SELECT)
     eventually(lambda: '"Picky" ⭐' in host.call("list_windows"))
     person.come_back()
+    other = window_id(host.open("key-counter"))
     for label in ("Select", "Select!"):
         host.call("wait", until=label, windowID=f"{app.pid}/Picky")
         assert f'"{label}!"' in host.do("click", element(host.read(), label))

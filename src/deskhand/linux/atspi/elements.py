@@ -314,7 +314,8 @@ class WindowElements:
         inner = rect_from(await self._frame.ask(self._toolkit.extents_call)) or outer
         scale = frames.scale_between(inner, outer)
         if not self._toolkit.has_relative_extents:
-            return Transform(scale=scale)
+            origin = Point(round(outer.x / scale), round(outer.y / scale))
+            return Transform(scale=scale, origin=origin if self._toolkit.placing_calls else None)
         # Its coordinates start inside the window's shadow.
         margins = outer.width - inner.width * scale, outer.height - inner.height * scale
         dx, dy = int(margins[0] / 2 - inner.x * scale), int(margins[1] / 2 - inner.y * scale)

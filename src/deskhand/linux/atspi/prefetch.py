@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from deskhand.backend.types import Window
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi_protocol import calls
-from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.extents import origin_of, rect_from
 from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.dbus import BusCall
+from deskhand.tree.geometry import Point
 
 # Other objects can change theirs, as an entry does that starts to hide its text.
 _FIXED_ROLES = frozenset(
@@ -26,8 +27,8 @@ class _Plan(NamedTuple):
 
     questions: tuple[BusCall, ...]
     role: int | None
-    is_placed_alike: bool | None
-    """Whether its extents on the screen and in the window are the same, where only that counts."""
+    origin: Point | None
+    """How its extents on the screen differ from those in the window, where only that counts."""
 
 
 class Prefetch:
@@ -71,11 +72,11 @@ class Prefetch:
         questions, role, known = list(self._asked[ref]), self._roles.get(ref), self._answers[ref]
         needless = [calls.ROLE] if role else []
         needless += [calls.CHILD_COUNT] if role and calls.CHILDREN in questions else []
-        is_alike = None
+        origin = None
         if ref.peer.toolkit.only_compares_placing and rect_from(known.get(calls.EXTENTS)):
-            is_alike = known[calls.EXTENTS] == known.get(calls.WINDOW_EXTENTS)
-            needless.append(calls.WINDOW_EXTENTS)
-        return _Plan(tuple(each for each in questions if each not in needless), role, is_alike)
+            origin = origin_of(known[calls.EXTENTS], known.get(calls.WINDOW_EXTENTS))
+            needless += [calls.WINDOW_EXTENTS] if origin else []
+        return _Plan(tuple(each for each in questions if each not in needless), role, origin)
 
 
 async def _collected(plan: _Plan, answers: Awaitable[list[Any]]) -> dict[BusCall, Any]:
@@ -84,6 +85,7 @@ async def _collected(plan: _Plan, answers: Awaitable[list[Any]]) -> dict[BusCall
         known[calls.ROLE] = plan.role
         if calls.CHILDREN in known:
             known[calls.CHILD_COUNT] = len(known[calls.CHILDREN] or ())
-    if plan.is_placed_alike is not None:
-        known[calls.WINDOW_EXTENTS] = known[calls.EXTENTS] if plan.is_placed_alike else None
+    if plan.origin:
+        box, (x, y) = known[calls.EXTENTS], plan.origin
+        known[calls.WINDOW_EXTENTS] = box and (box[0] - x, box[1] - y, box[2], box[3])
     return known

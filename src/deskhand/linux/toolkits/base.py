@@ -145,7 +145,7 @@ class Toolkit:
     """Asked of each node along with its extents, for `transform_for`."""
 
     only_compares_placing: bool = False
-    """All that counts is whether a node's extents in its window are those on the screen."""
+    """All that counts is how a node's extents in its window differ from those on the screen."""
 
     def may_change_transform(self, inherited: Transform) -> bool:
         """Whether `transform_for` is worth awaiting. It is asked for every node."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from deskhand.backend.keys import Chord
 from deskhand.linux.atspi_protocol import calls
-from deskhand.linux.atspi_protocol.extents import Transform
+from deskhand.linux.atspi_protocol.extents import Transform, origin_of
 from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 from deskhand.linux.toolkits.routes import IN_BACKGROUND
@@ -56,14 +56,16 @@ class LibreOffice(Toolkit):
         if not extents or not parent:
             return inherited
         unshifted = Transform(scale=inherited.scale)
-        # They give the same extents for window and screen. GTK's, which are right, don't.
-        (in_window,) = answers
-        if in_window != extents:
-            return unshifted
-        if inherited == unshifted and await node.ask(calls.ROLE) == Role.ROOT_PANE:
+        # GTK's, which are right, know where their window starts. Its own say (0, 0), or in
+        # version 25 another place, all the same one.
+        origin = origin_of(extents, answers[0])
+        if inherited.dx or inherited.dy:
+            return inherited if origin == inherited.origin else unshifted
+        is_gtks = origin == inherited.origin != (0, 0)
+        if not is_gtks and await node.ask(calls.ROLE) == Role.ROOT_PANE:
             holder = await parent.ask(calls.EXTENTS) or extents
             dx, dy = (round((holder[axis] - extents[axis]) * unshifted.scale) for axis in (0, 1))
-            return unshifted.moved(dx, dy)
+            return Transform(dx, dy, inherited.scale, origin)
         return inherited
 
     def hands_down_transform(self, role: int) -> bool:

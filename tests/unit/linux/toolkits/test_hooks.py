@@ -100,10 +100,18 @@ def test_libreoffice_shifts_its_own_widgets_and_not_gtks():
             LibreOffice().transform_for(node, holder, inherited, extents, [in_window])
         )
 
-    shifted = Transform(0, 25)
+    shifted = Transform(0, 25, origin=(0, 0))
     assert transform_of(Role.ROOT_PANE, AS_REPORTED, extents) == shifted
     assert transform_of(Role.BUTTON, shifted, extents) == shifted
     assert transform_of(Role.BUTTON, shifted, (5, 5, 800, 600)) == AS_REPORTED
+
+    # Version 25, in a window that starts at (0, 19).
+    window, own, gtks = Transform(origin=(0, 19)), (0, 25, 800, 600), (0, -19, 800, 600)
+    shifted = transform_of(Role.ROOT_PANE, window, own)
+    assert shifted[:2] == (0, 25)
+    assert transform_of(Role.BUTTON, shifted, own) == shifted
+    assert transform_of(Role.BUTTON, shifted, gtks) == AS_REPORTED
+    assert transform_of(Role.ROOT_PANE, window, gtks)[:2] == (0, 0)
 
 
 def test_libreoffice_combo_boxes_are_found_beside_their_toggles():
