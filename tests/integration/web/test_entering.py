@@ -178,3 +178,14 @@ def test_a_slider_that_waits_for_its_release_takes_the_value(visit, desktop, sit
     eventually(lambda: site.state == {"share": "75"})
     desktop.do("fill", share, text="0")
     eventually(lambda: site.state == {"share": "0"})
+
+
+def test_a_box_that_adds_its_choice_and_resets_has_taken_it(visit, desktop, site):
+    site.pages["/batch.html"] = """<p>Up to 10<sup>3</sup> tickets</p><select aria-label=Change
+      onchange="rows.append(value + ' is set'); value = 'Add'"><option>Add<option>Owner</select>
+      <p id=rows>"""
+    page = visit("batch.html")
+    assert "Up to 10³ tickets" in page
+    reply = desktop.do("select", element(page, "Change"), text="Owner")
+    assert 'the box reads "Add" again' in reply
+    assert '"Owner is set"' in reply

@@ -400,14 +400,14 @@ def test_a_page_that_starts_blank_is_waited_for(show):
 
 def test_marks_in_an_editor_are_told_and_a_drawn_radio_is_clicked_once(show, desktop, site):
     page = show("""<div contenteditable><p>Price <del>40</del> 30<ul><li class=checked>Done</div>
-      <ul><li class=checked>Packed<li>Sent</ul>
+      <ul><li class=checked>Packed<li class=selected>Sent</ul>
       <p class=disabled><a href=# style="pointer-events:none">Back</a></p>
       <div onclick="toggle()" style="cursor:pointer;display:inline-block"><span style="position:
       absolute;width:1px;height:1px;overflow:hidden"><input type=radio aria-label=Star
       onchange="toggle()"></span>*</div>
       <script>let isLit; toggle = () => report({lit: isLit = !isLit})</script>""")
     assert '  deleted "40"\n  item "Done" [checked]' in page
-    assert 'item "Packed" [checked]\n  item "Sent"\n' in page
+    assert 'item "Packed" [checked]\n  item "Sent" [selected]\n' in page
     assert 'link "Back" [disabled]' in page
     desktop.do("click", element(page, "Star"))
     assert eventually(lambda: site.reports)[-1]["lit"]

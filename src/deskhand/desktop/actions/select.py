@@ -19,6 +19,7 @@ from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold_label
+from deskhand.tree.diff import diff
 from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
 from deskhand.tree.render import mention, mention_as_object
@@ -122,6 +123,20 @@ async def _read_back(
     if not reading():
         work.remarks.append("It does not tell its choice, so that was not read back.")
     elif reading() == box.value or any(each.name == reading() for each in held):
+        if box.in_document and showings(work.snapshot) > showings(before):
+            # A box that is a menu of things to add.
+            work.remarks.append(
+                f"The page now shows it, and the box reads {brief(reading())} again."
+            )
+            return
+        change = diff(before.lines, work.snapshot.lines)
+        if any(not old for old, _ in change.fresh):
+            raise ToolError(
+                Code.VALUE_CHANGED,
+                f"The choice was sent and the window changed, but {mention(box)} reads "
+                f"{brief(reading())}.",
+                "See what the app made of it before you select again.",
+            )
         raise ToolError(
             Code.NOT_DELIVERED,
             f"The app did not take the choice: {mention(box)} reads {brief(reading())}.",

@@ -20,6 +20,7 @@ _BULLETS = "•◦▪■ "
 _FEW_RUNS = 8
 _MOST_QUOTED = 80
 _LONG_TEXT = 8000
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LAST_OF_ONE_UNIT = 0xFFFF
 _MARKUP = (Role.STATIC, Role.SUBSCRIPT, Role.SUPERSCRIPT, Role.INSERTION, Role.MARK)
 # Boxes are rounded outwards, so those of one word's halves can be this far from meeting.
@@ -92,8 +93,17 @@ class Weaver:
                 found.append(part)  # An icon, whose markup may be all that names the control.
             else:
                 found += self._flows.get(part, ())
+                if part.handle.role == Role.SUPERSCRIPT:
+                    _raise_digits(self._flows.get(part, []))
                 node.hidden = (node.hidden or set()) | part.hidden if part.hidden else node.hidden
         return found
+
+
+def _raise_digits(flow: _Flow) -> None:
+    """Or 10³ would read as 103."""
+    for run in flow:
+        if run and run.role == "text" and run.name.isdigit():
+            run.name = run.name.translate(_RAISED)
 
 
 async def flatten(ref: Ref) -> str:

@@ -9,6 +9,7 @@ import { CODE_INPUT } from "./text.js";
 import { codeEditorOf, heldBy, selectionIn, TICKED } from "./values.js";
 
 const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
+const LIT_ROW = ":is(tr, li):is(.selected, .sel, .is-selected)";
 const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
 const LANDMARK = /^(section|aside|main|header|footer)$/;
 
@@ -47,7 +48,8 @@ export class Describer {
     if (takesClicks && role !== "link") states.push("clickable");
     if (element.control) states.push("label");
     if (role === "item" && matches(element, TICKED)) states.push("checked");
-    if (takesClicks && isLitPicture(element)) states.push("selected");
+    if ((takesClicks && isLitPicture(element)) || matches(element, LIT_ROW))
+      states.push("selected");
     if (isControl || takesClicks) {
       if (isField && filters(element)) states.push("filters");
       if (element === this.#focused) states.push("focused");

@@ -24,6 +24,8 @@ export function shown(text, style) {
   if (rule === "collapse") result = result.replace(/[ \t\n\r\f]+/g, " ");
   if (rule === "preserve-breaks") result = result.replace(/[ \t]+/g, " ");
   if (style.webkitTextSecurity !== "none") return result.replace(/./gsu, "•");
+  if (/^\d+$/.test(result) && style.verticalAlign === "super")
+    return result.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]);
   if (style.textTransform === "uppercase") return result.toUpperCase();
   if (style.textTransform === "lowercase") return result.toLowerCase();
   if (style.textTransform !== "capitalize") return result;
