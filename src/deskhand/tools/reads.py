@@ -40,7 +40,7 @@ class ReadArguments(Arguments):
         default=None, description="Find this text in the whole window, out of view too."
     )
     element_id: ElementID = Field(
-        default=None, description="Read one subtree, one long text, or cells such as A1:F200."
+        default=None, description="Read one subtree, one long text, or cells: A1:F200, Prices.B7."
     )
     scope: Literal["view", "all"] = Field(default="view", description="all: everything, in pages.")
     cursor: Phrase = Field(default=None, description="Continues a reply that was cut.")
