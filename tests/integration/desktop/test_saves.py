@@ -102,6 +102,17 @@ def test_libreoffice_saves(desktop, tmp_path, app, ending):
 
 
 @pytest.mark.slow
+def test_a_download_goes_to_the_conversation_that_asked(connect, site, monkeypatch):
+    monkeypatch.setenv("DESKHAND_BROWSER", "chromium")
+    one, other = connect(), connect()
+    for each in (one, other):
+        each.call("open_urls", urls=[site.url("blue.html")])
+    reply = one.send("open_urls", {"urls": [site.url("parcel.bin")]})
+    assert reply.files == (str(one.workspace / "parcel.bin"),)
+    assert "parcel" not in other.call("wait", milliseconds=1)
+
+
+@pytest.mark.slow
 def test_a_save_on_the_persons_desktop(log_in, connect):
     person = log_in()
     (folder := person.home / "Documents/taxes").mkdir(parents=True)

@@ -90,6 +90,11 @@ def test_a_download_is_known_by_its_draft(draft):
     assert credit(write, browsing, [step(98, 99, pages=True)]) is None
     assert credit(write, step()) is None
 
+    asker = step(12, 13, pages=True)
+    asker.addresses = ["https://example.org/a/x.zip?v=2"]
+    again = written("x (1).zip", at=14, first_name=draft)
+    assert credit(again, browsing, [asker]) is None
+
 
 def test_a_field_names_a_file_whatever_ending_the_app_gives_it():
     cause = step(title="", fields=["/x/report.odt", "photo"])

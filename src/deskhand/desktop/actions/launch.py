@@ -54,7 +54,8 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
             old_pages = _pages(await look(context, own))
         async with context.desktop.launch_locks[browser.bundle_id]:
             windows = context.guard.windows()
-            await saves.begin(Cause([each for each in windows if browser.has(each)], windows, True))
+            its_own = [each for each in windows if browser.has(each)]
+            await saves.begin(Cause(its_own, windows, shows_pages=True, addresses=urls))
             count = saves.count
             window = await _launch(context, browser, urls, own)
             saves.include(window)

@@ -16,7 +16,13 @@ async def before(work: Work, step: Action) -> None:
         each.number in work.conversation.pages for each in windows
     )
     saves = work.conversation.saves
-    await saves.begin(Cause(windows, context.guard.windows(), shows_pages))
+    cause = Cause(windows, context.guard.windows(), shows_pages)
+    # Whose download it is matters only where others work the same browser.
+    if shows_pages and isinstance(step.place, str) and saves.rivals:
+        node = work.snapshot.with_id(step.place)
+        if node and node.role == "link":
+            cause.addresses = await work.tree.link_addresses([node])
+    await saves.begin(cause)
     fields = []
     if window.dialog or not shows_pages:
         nodes = (line.node for line in work.snapshot.lines if line.node.role == "entry")

@@ -48,6 +48,9 @@ class Cause:
     fields: list[str] = field(default_factory=list)
     """What its windows have lately held that may be a file's name."""
 
+    addresses: Sequence[str] = ()
+    """Those that the step opens."""
+
     is_launch: bool = False
     """Then its app wrote before it could be followed."""
 
@@ -64,6 +67,9 @@ class Cause:
         return any(names.is_in_title(name, each) for each in self.titles) or any(
             names.is_in_field(name, each) for each in self.fields if stem in each
         )
+
+    def fetches(self, file: Path) -> bool:
+        return any(names.is_in_address(file.name, each) for each in self.addresses)
 
     def counts(self, disk: Disk, start: float, end: float = math.inf) -> list[int | None]:
         return [disk.bytes_written(pid, start, end) for pid in self.pids]
@@ -108,6 +114,9 @@ class Evidence:
     def _download(self, cause: Cause, write: FileWrite, rivals: list[Cause]) -> Credit | None:
         if not cause.has_written(self.disk, write):
             return None
+        recent = (each for each in (cause, *rivals) if write.noticed <= each.end + SAVE_SECONDS)
+        if askers := [each for each in recent if each.fetches(write.path)]:
+            return Credit.DOWNLOAD if max(askers, key=lambda e: e.start) is cause else None
         if any(each.start > cause.end + SAVE_SECONDS for each in rivals):
             return None
         is_shared = any(each.end + SAVE_SECONDS > cause.start for each in rivals)
@@ -124,7 +133,7 @@ class Evidence:
         for other in self.writes:
             if other is write or names.is_apps_own(other.path.name):
                 continue
-            is_beside = other.path.parent == path.parent
+            is_beside = other.path.parts[:-1] == path.parts[:-1]
             if other.noticed >= cause.start and cause.names(other.path):
                 # That explains the bytes. Only more of the same export can come with it.
                 if not (is_beside and path.name.startswith(other.path.stem)):

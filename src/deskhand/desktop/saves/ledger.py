@@ -66,6 +66,9 @@ class Ledger:
         self._watch = watch
         self._current: Cause | None = None
         self._judged_until = time.monotonic()
+        self._judged: dict[FileWrite, float] = {}
+        """How far each had got by then."""
+
         self._ours: WeakSet[FileWrite] = WeakSet()
         self._under_way: dict[FileWrite, tuple[Cause, Credit]] = {}
         self._awaited: set[FileWrite] = set()
@@ -78,6 +81,13 @@ class Ledger:
     def has_news(self) -> bool:
         self.look()
         return bool(self._untold) or self.is_under_way
+
+    @property
+    def rivals(self) -> list[Cause]:
+        """The latest steps of the other conversations."""
+        ledgers = self._watch.ledgers if self._watch else ()
+        others = (each for each in ledgers if each is not self and not each.occupant.has_left)
+        return [cause for each in others for cause in each.causes.values()]
 
     @property
     def is_under_way(self) -> bool:
@@ -169,18 +179,23 @@ class Ledger:
         since = self._judged_until
         if is_last:
             self._judged_until = time.monotonic()
-        fresh = [e for e in writes if e.latest >= since and not (e.is_told or e in self._ours)]
+        fresh = [e for e in writes if since <= e.latest != self._judged.get(e) and not e.is_told]
+        self._judged = {} if is_last else self._judged | {each: each.latest for each in fresh}
+        fresh = [each for each in fresh if each not in self._ours]
         if fresh and self.causes:
             self._judge(self._watch, fresh, writes)
         for write, (cause, why) in list(self._under_way.items()):
             if not self._goes_on(self._watch.disk, cause, write):
                 del self._under_way[write]
+                if why is Credit.SHARED_DOWNLOAD:  # Its final name may tell.
+                    evidence = Evidence(self._watch.disk, (), self.rivals, ())
+                    if not (verdict := evidence.credit(cause, write)):
+                        continue
+                    why = Credit.DOWNLOAD if verdict is Credit.NAMED else verdict
                 self._finish(self._watch.disk, cause, write, why)
 
     def _judge(self, watch: SaveWatch, fresh: list[FileWrite], writes: list[FileWrite]) -> None:
-        others = (each for each in watch.ledgers if each is not self and not each.occupant.has_left)
-        rivals = [cause for each in others for cause in each.causes.values()]
-        evidence = Evidence(watch.disk, watch.roots(), rivals, writes)
+        evidence = Evidence(watch.disk, watch.roots(), self.rivals, writes)
         for write in fresh:
             for cause in self.causes.values():
                 if why := evidence.credit(cause, write):
@@ -223,6 +238,7 @@ class Ledger:
         if state == self._searched:
             return
         self._searched = state
+        self._judged = {each: at for each, at in self._judged.items() if not cause.names(each.path)}
         folders = {folder for text in texts for folder in names.folders_in(text, home)}
         with suppress(TimeoutError):
             async with asyncio.timeout(_FOLDER_SECONDS):

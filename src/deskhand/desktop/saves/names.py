@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 # What Chromium and Firefox call a download until it is whole.
 _DOWNLOAD_DRAFT = re.compile(r".*\.(crdownload|part)|\.(org\.chromium|com\.google\.Chrome)\..*")
@@ -12,6 +13,7 @@ _APPS_OWN = re.compile(
     r"|ini|conf|cfg|db|sqlite3?|wal|shm|journal)",
     re.IGNORECASE,
 )
+_ADDED_BY_BROWSERS = re.compile(r" ?\(\d+\)(?=\.|$)|\.crdownload$")
 _PATH_START = re.compile(r"(?:^|(?<=[\s(\[*]))~?/")
 _PATH_END = re.compile(r" [-–—] |[)\]*]|$")
 _LONGEST_NAME = 4096
@@ -41,6 +43,12 @@ def is_in_field(name: str, text: str) -> bool:
     if name == given.name:
         return True
     return Path(name).stem in (given.name, given.stem) and not is_apps_own(name)
+
+
+def is_in_address(name: str, address: str) -> bool:
+    """A browser numbers a file whose name is taken."""
+    last = unquote(re.split("[?#]", address)[0].rpartition("/")[2])
+    return _ADDED_BY_BROWSERS.sub("", name) == last
 
 
 def folders_in(text: str, home: Path) -> Iterator[Path]:

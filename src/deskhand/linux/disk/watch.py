@@ -30,8 +30,8 @@ _MOST_ENTRIES = 20_000
 _MOST_WRITES = 2000
 _NOT_FOR_DOCUMENTS = ("node_modules", "__pycache__", "site-packages", "snap")
 _PAUSE_SECONDS = 0.02
-# A folder with more events than this in a second is dropped, until an app names it.
-_FLOOD = 1000
+# A folder with more events than this in a second is left alone for a while.
+_FLOOD, _FLOOD_SECONDS = 1000, 3
 # A file's time is that of the kernel's last tick.
 _TICK_SECONDS = 0.01
 
@@ -107,6 +107,12 @@ class InotifyDisk:
                 self._writes.append(FileWrite(path, path.name, since, now, now, is_open=True))
                 self._last[path] = self._writes[-1]
 
+    def _add_soon(self, folder: Path, since: float | None, is_deep: bool) -> None:
+        if since is None or len(self._folders) < self._most_folders:
+            crawl = asyncio.create_task(self._add([folder], since, is_deep))
+            self._crawls.add(crawl)
+            crawl.add_done_callback(self._crawls.discard)
+
     def _start(self) -> "Inotify":
         from asyncinotify import Inotify  # It takes 40 ms, which a desktop's start need not.
 
@@ -173,7 +179,10 @@ class InotifyDisk:
         now = time.monotonic()
         if Mask.IGNORED in event or self._is_flooded(event.watch.wd, now):
             del self._folders[event.watch.wd]
-            self._watched.pop(folder, None)
+            is_deep = self._watched.pop(folder, False)
+            if Mask.IGNORED not in event:
+                loop = asyncio.get_running_loop()
+                loop.call_later(_FLOOD_SECONDS, self._add_soon, folder, None, is_deep)
             with suppress(OSError):
                 self._inotify.rm_watch(event.watch)
             return
@@ -182,9 +191,7 @@ class InotifyDisk:
             if Mask.MOVED_FROM in event:
                 self._watched.pop(path, None)
             elif self._watched.get(folder) and _may_hold_documents(path.name):
-                crawl = asyncio.create_task(self._add([path], earliest, is_deep=True))
-                self._crawls.add(crawl)
-                crawl.add_done_callback(self._crawls.discard)
+                self._add_soon(path, earliest, is_deep=True)
         elif Mask.MOVED_FROM in event:
             self._moving = event.cookie, self._last.pop(path, None), path.name
         elif Mask.MOVED_TO in event:
