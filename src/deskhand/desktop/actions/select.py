@@ -215,6 +215,7 @@ async def _click_as_redrawn(work: Work, option: Node, offered: Callable[[], list
         try:
             await _click_option(work, option)
         except ToolError:
+            await work.refresh()
             twin = _match(work, offered(), option.name)
             if work.snapshot.with_key(option.key) or not twin:
                 raise

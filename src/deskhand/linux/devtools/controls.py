@@ -59,8 +59,13 @@ class PageControls:
             if point and await self._click(handle, *point, modifiers):
                 return True
             if not (point or number):
-                is_hidden = await self.ask(handle, "hasFace") is False
-                return is_hidden and await self._act(handle, "click")
+                if (has_face := await self.ask(handle, "hasFace")) is None:
+                    raise ToolError(
+                        Code.STALE_ELEMENT,
+                        f"The {mention(node)} went away before it was clicked.",
+                        "Read the window again.",
+                    )
+                return not has_face and await self._act(handle, "click")
             await self._tab.settle()
         return False
 
