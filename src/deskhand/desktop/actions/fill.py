@@ -210,9 +210,6 @@ async def _let_go_of_slider(work: Work, node: Node, number: float) -> None:
 
 async def _drag_slider(work: Work, node: Node, number: float) -> bool:
     """It gets its value while the pointer holds it, so it is both exact and moved by hand."""
-    if work.controls.actions_only or work.window.minimised or work.window.elsewhere:
-        work.remarks.append("No pointer reaches it here, so see whether the app heeded it.")
-        return False
     if not (node.limits and node.bounds):
         return False
     (low, high), box = node.limits, node.bounds
@@ -227,9 +224,11 @@ async def _drag_slider(work: Work, node: Node, number: float) -> bool:
         point = Point(box.centre.x, box.bottom - along)
     try:
         await work.hands.hold(point, lambda: work.controls.set_number(node, number))
-    except ToolError:
-        await work.controls.set_number(node, _number(node.value or "") or 0)
-        raise
+    except ToolError as error:
+        if error.code is not Code.NOT_DELIVERED:
+            raise
+        work.remarks.append("No pointer could reach it, so see whether the app heeded it.")
+        return False
     return True
 
 
