@@ -123,7 +123,8 @@ def find_sheet(shown: Node, block: Block) -> Node:
 
 async def used_block(sheet: Handle) -> Block:
     """Calc tells how much of a sheet is used only by the reach of its scroll bars."""
-    pane = next(each for each in sheet.lineage() if each.role == Role.SCROLL_PANE).ref
+    # Version 25 calls it a panel.
+    pane = next(each for each in sheet.lineage() if each.role in (Role.SCROLL_PANE, Role.PANEL)).ref
     rows = columns = _SAMPLED_ROWS
     for _, path in await pane.ask(calls.CHILDREN):
         child = pane.at(path)
