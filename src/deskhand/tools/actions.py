@@ -56,8 +56,8 @@ PERFORM = Tool(
     "perform",
     """Act, wait for the app to settle, and reply with what changed (+ added, ~ changed, - removed).
 click, double_click, right_click, hover: elementID, or x,y in screenshot pixels.
-fill: elementID, text. Replaces the value of a field, cell (B7) or range, date, slider or spin box. \
-The text {{secret:NAME}} enters a stored password.
+fill: elementID, text. Replaces the value of a field, cell (B7) or range, date, slider or \
+spin box. The text {{secret:NAME}} enters a stored password.
 type: text at the caret, or in elementID. \\n is Return, \\t is Tab.
 shortcut: shortcut such as "ctrl+s", "escape" or "down*5".
 select: text is an option of the combo box or list elementID; with no element, a menu path such as \

@@ -96,6 +96,8 @@ def test_a_range_is_filled_exactly_in_one_step_that_undo_takes_back(sheet):
         "fill", "N2:Q3", text="007\t'007\t2024-03-01\t12.50\n1/2 off\t50%\t\t=SUM(B2,B3)"
     )
     assert 'N2 became the number "7"' in reply
+    sheet.do("fill", "N4:O4", text="2024-03-01\t'007")
+    sheet.do("fill", "N4:O4", text="5\t6")
     sheet.do("fill", "N10:O19", text="=$B10*C10")
     sheet.do("fill", "N20:O29", text="gone again")
     sheet.do("shortcut", shortcut="ctrl+z")
@@ -105,6 +107,7 @@ def test_a_range_is_filled_exactly_in_one_step_that_undo_takes_back(sheet):
         [7, "007", datetime(2024, 3, 1), 12.5],
         ["1/2 off", 0.5, None, "=SUM(B2,B3)"],
     ]
+    assert [cell.value for cell in prices["N4:O4"][0]] == [5, 6]
     assert [prices[cell].value for cell in ("O19", "N20", "O29")] == ["=$B19*D19", None, None]
 
 

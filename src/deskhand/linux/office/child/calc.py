@@ -31,7 +31,7 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
     sheet, active, frozen = book.position()
     panes = [_with_cut_cells(pane, frozen, sheet) for pane in book.panes()]
     all_rows, all_columns = joined(e[0::2] for e in panes), joined(e[1::2] for e in panes)
-    unhidden = [sheet.unhidden(pane) for pane in dict.fromkeys((panes[-1], panes[0]))]
+    unhidden = [sheet.unhidden(pane, True) for pane in dict.fromkeys((panes[-1], panes[0]))]
     if not all(rows for rows, _ in unhidden):
         unhidden = [sheet.unhidden(pane) for pane in panes]
     rows, columns = (joined(itertools.chain(*spans)) for spans in zip(*unhidden, strict=True))
@@ -219,7 +219,8 @@ def _rows(
     for (row, column), text in sorted(texts.items()):
         cells[row][names[column]] = text
     notes: defaultdict[int, list[str]] = defaultdict(list)
-    merges = itertools.chain.from_iterable(map(sheet.merged, areas))
+    with_merges = (e for e in areas if hidden is not None or sheet.kept(e).getIsMerged())
+    merges = itertools.chain.from_iterable(map(sheet.merged, with_merges))
     for count, merged in enumerate(
         merges if hidden is not None else itertools.islice(merges, _MOST_IN_VIEW + 1)
     ):

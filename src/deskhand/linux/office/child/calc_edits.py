@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import uno
 
@@ -203,12 +203,15 @@ def _enter(book: Workbook, sheet: Worksheet, texts: dict[Place, str]) -> _Outcom
         return {"rejected": rejected}
     wanted = defaultdict(list)
     for place, key in keys.items():
-        if _needs_format(entries[place].number_format, key, types[key]):
-            wanted[entries[place].number_format].append(place)
+        if code := _format_needed(entries[place], key, types[key]):
+            wanted[code].append(place)
     with document.edit(f"Fill {whole}"):
         sheet.write({place: entry.source for place, entry in entries.items()})
         for code, places in wanted.items():
             _format(book, sheet, places, code)
+        _keep_formats(
+            book, sheet, {p: key for p, key in keys.items() if entries[p].source[0] == "'"}
+        )
     errors = (place for area in areas for part in sheet.errors(area) for place in part.places())
     rows, columns = sheet.unhidden(whole)
     return {
@@ -239,25 +242,44 @@ def _check_editable(sheet: Worksheet, areas: list[Area]) -> None:
             _refuse(f"{output} is a pivot table", "Change the cells that it is made from.")
 
 
-def _needs_format(code: str, key: int, kind: int) -> bool:
-    """A cell keeps its own, unless that would show a date as a number."""
+def _format_needed(entry: Entry, key: int, kind: int) -> str:
+    """A cell keeps its own, unless that would show a date as a number, or a number as a date."""
+    code = entry.number_format
+    if entry.source[0] in "'=" or is_general(key):
+        return code
     needed = {"Y": DATE, "H": TIME, "B": LOGICAL}.get(code[:1], 0)
-    return bool(code) and (is_general(key) or bool(needed and not kind & needed))
+    fits = kind & needed if needed else not kind & (DATE | TIME | LOGICAL)
+    return "" if fits else code or "General"
+
+
+def _keep_formats(book: Workbook, sheet: Worksheet, keys: dict[Place, int]) -> None:
+    """Calc gives the Text format to a text that looks like a number, and later values stay text."""
+    changed = defaultdict(list)
+    for group, parts in sheet.alike(Area.around(map(Area.at, keys))) if keys else ():
+        now = group.NumberFormat
+        for place in (place for part in parts for place in part.places()):
+            if keys.get(place, now) != now:
+                changed[keys[place]].append(place)
+    for key, places in changed.items():
+        _ranges(book, sheet, places).NumberFormat = key
+
+
+def _ranges(book: Workbook, sheet: Worksheet, places: list[Place]) -> Any:
+    address = uno.getClass("com.sun.star.table.CellRangeAddress")
+    index = sheet.model.getRangeAddress().Sheet
+    cells = book.document.model.createInstance("com.sun.star.sheet.SheetCellRanges")
+    areas = [address(index, e.left, e.top, e.right, e.bottom) for e in rectangles(places)]
+    cells.addRangeAddresses(areas, False)
+    return cells
 
 
 def _format(book: Workbook, sheet: Worksheet, places: list[Place], code: str) -> None:
-    locale = uno.getClass("com.sun.star.lang.Locale")
-    key = book.number_formats.addNewConverted(code, locale(*_ENGLISH), locale())
-    address, index = (
-        uno.getClass("com.sun.star.table.CellRangeAddress"),
-        sheet.model.getRangeAddress().Sheet,
+    locale, cells = uno.getClass("com.sun.star.lang.Locale"), _ranges(book, sheet, places)
+    cells.NumberFormat = (
+        book.number_formats.addNewConverted(code, locale(*_ENGLISH), locale())
+        if code != "General"
+        else 0
     )
-    cells = book.document.model.createInstance("com.sun.star.sheet.SheetCellRanges")
-    areas = rectangles(places)
-    cells.addRangeAddresses(
-        [address(index, e.left, e.top, e.right, e.bottom) for e in areas], False
-    )
-    cells.NumberFormat = key
     # As for a typed date, which would show as ### otherwise.
     if code.startswith("Y") and not sheet.model.isProtected():
         width = int(len(code) * cells.CharHeight * _DIGIT + _MARGINS)

@@ -25,6 +25,7 @@ DATE, TIME, TEXT, LOGICAL = 2, 4, 256, 1024
 _ERRORS = 4
 _CELLS_AT_ONCE = 2000
 _MOST_WRITTEN_SINGLY = 8
+_MOST_KEPT = 12
 _COUNT = uno.Enum("com.sun.star.sheet.GeneralFunction", "COUNT")
 
 
@@ -34,6 +35,7 @@ class Worksheet:
         self.model = book.sheets.getByName(name)
         self._book = book
         self._cursor = self.model.createCursor()
+        self._kept: dict[Area, Any] = {}
         self.identity = self.model.AbsoluteName
 
     def cells(self, area: Area) -> Any:
@@ -44,6 +46,14 @@ class Worksheet:
         cursor.gotoOffset(area.left - now.StartColumn, area.top - now.StartRow)
         cursor.collapseToSize(len(area.columns), len(area.rows))
         return cursor
+
+    def kept(self, area: Area) -> Any:
+        """For what every look asks about. Moving the cursor takes four calls, and this one."""
+        cells = self._kept.pop(area, None)
+        if cells is None or Area.of(cells.getRangeAddress()) != area:
+            cells = self.range(area)
+        self._kept = dict([*self._kept.items()][-_MOST_KEPT:]) | {area: cells}
+        return cells
 
     def range(self, area: Area) -> Any:
         return self.model.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
@@ -62,7 +72,7 @@ class Worksheet:
     def used(self) -> Area | None:
         area = self.reach()
         edges = {area._replace(top=area.bottom), area._replace(left=area.right)}
-        if all(self.cells(edge).computeFunction(_COUNT) for edge in edges):
+        if all(self.kept(edge).computeFunction(_COUNT) for edge in edges):
             return area
         parts = (
             self.filled(area) if area.size > 1 or self.cells(area).getFormulaArray()[0][0] else []
@@ -75,9 +85,9 @@ class Worksheet:
     def errors(self, area: Area) -> list[Area]:
         return _inside(self.cells(area).queryFormulaCells(_ERRORS), area)
 
-    def unhidden(self, area: Area) -> tuple[list[Span], list[Span]]:
+    def unhidden(self, area: Area, is_in_view: bool = False) -> tuple[list[Span], list[Span]]:
         """Its rows and its columns."""
-        parts = areas_of(self.cells(area).queryVisibleCells())
+        parts = areas_of((self.kept if is_in_view else self.cells)(area).queryVisibleCells())
         return joined({(e.top, e.bottom) for e in parts}), joined({e[1::2] for e in parts})
 
     def unhidden_rows(self, area: Area) -> list[Span]:
