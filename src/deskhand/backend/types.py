@@ -111,6 +111,12 @@ class Selectable(NamedTuple):
     select: Callable[[int, int], Awaitable[bool | Hashable]]
     """Gives whether it did, or the key of an element that must be clicked into first."""
 
+    reach: Callable[[int, int], int] = lambda start, end: end
+    """How far `select` can go from the start. Keys must extend the selection from there."""
+
+    ends_at: Callable[[int], Awaitable[bool]] | None = None
+    """Whether they have."""
+
 
 class ReadScope(Enum):
     VIEW = auto()

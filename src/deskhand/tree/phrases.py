@@ -1,6 +1,7 @@
 """Where a phrase stands in a text, as a reader who has seen the text would mean it."""
 
 import re
+import unicodedata
 
 Span = tuple[int, int]
 
@@ -27,6 +28,8 @@ def find_phrase(text: str, phrase: str) -> list[Span]:
 def _pattern(piece: str) -> str:
     if piece.isspace():
         return r"\s+"
+    if (plain := unicodedata.normalize("NFKC", piece)) != piece:
+        return f"(?:{re.escape(piece)}|{re.escape(plain)})"  # A read raises a superscript's digits.
     return next((f"[{each}]" for each in _QUOTES if piece in each), re.escape(piece))
 
 

@@ -29,6 +29,9 @@ def test_fill_type_select_and_click(desktop, app):
         "Blue",
         True,
     )
+    desktop.do("select_text", name, text="日本語", **{"in": "👍🏽 naïve 日本語"})
+    desktop.do("type", text="x")
+    assert desktop.state(app)["name"] == f"{UNICODE} naïve x 👍🏽"
     desktop.do("fill", name, text="")
     assert desktop.state(app)["name"] == ""
 

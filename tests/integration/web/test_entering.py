@@ -189,3 +189,18 @@ def test_a_box_that_adds_its_choice_and_resets_has_taken_it(visit, desktop, site
     reply = desktop.do("select", element(page, "Change"), text="Owner")
     assert 'the box reads "Add" again' in reply
     assert '"Owner is set"' in reply
+
+
+def test_a_phrase_is_selected_in_a_page_and_in_its_fields(visit, desktop, site):
+    page = visit("phrases.html")
+    for phrase in ("quick fox", "a slow green frog", "pond"):
+        desktop.do("select_text", text=phrase)
+        eventually(lambda phrase=phrase: site.state.get("selected") == phrase)
+    for field, phrase, around, result in (
+        ("Mail", "example", None, "sam@x.org"),
+        ("Note", "one", "two one", "😀 one\ntwo x"),
+        ("Draft", "old Sam", None, "Dear x Lee"),
+    ):
+        desktop.do("select_text", element(page, field), text=phrase, **{"in": around})
+        desktop.do("type", text="x")
+        eventually(lambda field=field, result=result: site.state.get(field.lower()) == result)

@@ -67,19 +67,22 @@ def write_document(path, seed, blocks=None):
 
 
 def document_content(path):
-    """In order: (style, text) for a paragraph, and for a table's row its texts by column."""
+    """In order, each paragraph's style and text, and each row's texts by column."""
     content = []
     for block in docx.Document(path).iter_inner_content():
         if not isinstance(block, Table):
             content.append((block.style.name, block.text))
             continue
-        seen = []
+        seen, rows = [], []
         for row in block.rows:
-            content.append({})
+            rows.append({})
             for column, cell in enumerate(row.cells):
                 if cell._tc not in seen:
                     seen.append(cell._tc)
-                    content[-1][chr(ord("A") + column)] = cell.text
+                    rows[-1][column] = cell.text
+        # A row or a column in which no cell starts does not show.
+        letters = dict(zip(sorted({c for row in rows for c in row}), "ABCDE", strict=False))
+        content += [("row", {letters[c]: text for c, text in e.items()}) for e in rows if e]
     return content
 
 
@@ -132,6 +135,7 @@ def _texts_in(shapes):
         elif getattr(shape, "has_table", False):
             for row in shape.table.rows:
                 cells = enumerate(row.cells)
-                yield {chr(ord("A") + i): cell.text for i, cell in cells if not cell.is_spanned}
+                texts = {"ABCDE"[i]: cell.text for i, cell in cells if not cell.is_spanned}
+                yield from filter(None, [texts])
         elif shape.has_text_frame:
             yield from (each.text for each in shape.text_frame.paragraphs if each.text)

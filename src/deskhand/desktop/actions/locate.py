@@ -81,6 +81,8 @@ async def close_menus(work: Work, outside: Node) -> None:
 
 async def point_on(work: Work, node: Node) -> Point:
     """A point at which the pointer would reach this very node."""
+    if point := await work.controls.point_in(node):
+        return point
     key, editing = node.key, _field_with_popup(work, node)
     # Its bounds may lag behind a scroll, or it may lie under a sticky header or footer.
     for edge in (None, "centre", "bottom", "top", "wheel", None):

@@ -1,5 +1,6 @@
 """Selecting a phrase in a field, a page or a document."""
 
+from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import close_menus, locate
@@ -29,12 +30,17 @@ async def select_text(work: Work, step: Action) -> str:
             f"The {mention(node)} has no text that can be selected.",
             "Give the elementID of a field, a paragraph or a document.",
         )
-    span = _the_only(found.text, step, node)
-    outcome = await found.select(*span)
+    start, end = _the_only(found.text, step, node)
+    reach = found.reach(start, end)
+    outcome = await found.select(start, reach)
     if not isinstance(outcome, bool):
         await work.refresh()
         await click_into(work, work.snapshot.with_key(outcome) or node)
-        outcome = await found.select(*span)
+        outcome = await found.select(start, reach)
+    if outcome is True and reach < end and found.ends_at:
+        for _ in found.text[reach:end]:
+            await work.hands.press(Chord("right", ("shift",)))
+        outcome = await found.ends_at(end)
     if outcome is not True:
         raise ToolError(
             Code.NOT_DELIVERED,
@@ -43,7 +49,7 @@ async def select_text(work: Work, step: Action) -> str:
         )
     work.hands.has_sent = True
     await work.refresh()
-    return f"Selected {brief(found.text[slice(*span)])} in {mention_as_object(node)}"
+    return f"Selected {brief(found.text[start:end])} in {mention_as_object(node)}"
 
 
 def _where_keys_go(work: Work) -> Node:

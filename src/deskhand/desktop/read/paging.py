@@ -5,8 +5,9 @@ Long texts and big tables are fetched a piece at a time, as the pages come to th
 
 import time
 from collections import deque
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from deskhand.desktop import target
 from deskhand.desktop.context import Context
@@ -18,6 +19,8 @@ from deskhand.tree.condense import Passage, condense
 from deskhand.tree.node import Extent, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import mention
+
+T = TypeVar("T")
 
 BUDGET = 11_500
 _SECONDS_A_PAGE = 8
@@ -51,7 +54,7 @@ def with_rests(lines: list[Line], sheets: Mapping[Hashable, Block]) -> tuple[Lin
 
 async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str]]:
     """The lines that fit, and what to say of the rest if there is any."""
-    pending = deque(condense(listing.pending))
+    pending = deque(condense(_detailed(context, listing.pending)))
     lines: list[Part] = []
     room = BUDGET
     deadline = time.monotonic() + _SECONDS_A_PAGE
@@ -61,12 +64,12 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
             if time.monotonic() > deadline:
                 break
             pending.popleft()
-            pending.extendleft(reversed(condense(await _fetch(context, listing, item))))
+            pending.extendleft(
+                reversed(condense(_detailed(context, await _fetch(context, listing, item))))
+            )
             continue
         if isinstance(item, Line) and item.node.value in context.entered:
             item = _as_entered(item)
-        if isinstance(item, Line) and context.details and item.node.details:
-            item = replace(item, with_details=True)
         line = item if isinstance(item, str) else ElementLine.of(item)
         room -= len(line if isinstance(line, str) else line.text) + 1
         if room < 0 and lines:
@@ -87,6 +90,15 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
         del context.conversation.cursors[next(iter(context.conversation.cursors))]
     left_out = _describe_rest(pending)
     return lines, [f'Left out: {left_out}. Go on with read_screen_ax cursor "{cursor}".']
+
+
+def _detailed(context: Context, items: Sequence[Line | T]) -> Sequence[Line | T]:
+    if not context.details:
+        return items
+    return [
+        replace(each, with_details=True) if isinstance(each, Line) and each.node.details else each
+        for each in items
+    ]
 
 
 def _as_entered(line: Line) -> Line:

@@ -4,12 +4,17 @@ from functools import cmp_to_key
 
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.handles import Handle
+from deskhand.linux.atspi.sheets import WITHOUT_THE_MODEL
 from deskhand.linux.atspi_protocol.roles import WORDS, Role, State
 from deskhand.tree.geometry import Rect
 from deskhand.tree.node import CONTROLS, ROWS, Node
 
 DRAWN_BY_HAND = "its content is not in the tree: take a screenshot"
 _SMALLEST_CANVAS = 150
+_UNSEEN = {
+    Role.TEXT_DOCUMENT: "the pages out of view, the columns of tables and the selection",
+    Role.PRESENTATION: "the other slides, the notes and the selection",
+}
 
 
 def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
@@ -44,6 +49,8 @@ def finish(node: Node, bits: int) -> None:
         node.states &= {"clickable", "unopened"}
     if handle.role == Role.TEXT_DOCUMENT and bits & State.EDITABLE:
         node.states.add("editable")
+    if toolkit.has_office_model and handle.role in _UNSEEN:
+        node.unread = f"{_UNSEEN[handle.role]}, {WITHOUT_THE_MODEL}"
     if handle.in_page:
         # Firefox names a label by all that it holds, the field's value included.
         node.name = "" if handle.role in (Role.LABEL, Role.STATIC) and node.children else node.name

@@ -1,6 +1,7 @@
 """Selecting text through AT-SPI: in a field, or across the objects of a page or a document."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
@@ -11,48 +12,63 @@ from deskhand.linux.atspi.hypertext import TextRun
 from deskhand.linux.atspi_protocol import calls
 
 _Change = Callable[..., Awaitable[list[Any]]]
-_ATTEMPTS = 20
-_PAUSE_SECONDS = 0.025
+_LAG_SECONDS = 1.5
+_POLL_SECONDS = 0.025
 
 
-class _Stretch(NamedTuple):
+class _Piece(NamedTuple):
+    """The part of a run that lies in a stretch of the whole text."""
+
     ref: Ref
     start: int
     end: int
+    end_in_whole: int
 
 
 async def selectable(ref: Ref, change: _Change) -> Selectable | None:
+    """A selection is set on one object, and so must start and end in the same."""
     runs = await hypertext.runs_in(ref)
 
+    def reach(start: int, end: int) -> int:
+        pieces = _pieces(runs, start, end)
+        own = [each for each in pieces if each.ref == pieces[0].ref]
+        return own[-1].end_in_whole if own and own[-1] != pieces[-1] else end
+
     async def select(start: int, end: int) -> bool:
-        stretches = _stretches(runs, start, end)
-        for number, (holder, first, last) in enumerate(stretches):
-            if not number:
-                await change(holder, calls.set_caret(first))
-            if not await holder.ask(calls.SELECTION_COUNT):
-                await change(holder, calls.add_selection(first, last))
-            else:
-                await change(holder, calls.set_selection(first, last))
-        # A browser's tree follows its page a moment later.
-        for _ in range(_ATTEMPTS):
-            held = await asyncio.gather(*(each.ref.ask(calls.SELECTED_TEXT) for each in stretches))
-            if [sorted(each or ()) for each in held] == [[*each[1:]] for each in stretches]:
-                return bool(stretches)
-            await asyncio.sleep(_PAUSE_SECONDS)
-        return False
+        if not (pieces := _pieces(runs, start, end)):
+            return False
+        holder, span = pieces[0].ref, [pieces[0].start, pieces[-1].end]
+        await change(holder, calls.set_caret(span[0]))
+        has_one = await holder.ask(calls.SELECTION_COUNT)
+        await change(holder, (calls.set_selection if has_one else calls.add_selection)(*span))
+        return await _comes_to(holder, span)
 
-    return Selectable("".join(run.text for run in runs), select) if runs else None
+    async def ends_at(end: int) -> bool:
+        last = _pieces(runs, 0, end)[-1]
+        return await _comes_to(last.ref, [last.end])
+
+    text = "".join(run.text for run in runs)
+    return Selectable(text, select, reach, ends_at) if text else None
 
 
-def _stretches(runs: list[TextRun], start: int, end: int) -> list[_Stretch]:
-    """One for each object, or only the outermost where it holds the others whole."""
-    stretches: dict[Ref, _Stretch] = {}
-    touched, at = [], 0
+async def _comes_to(holder: Ref, ends: list[int]) -> bool:
+    """Whether its selection gets these ends, or this last one. A browser's does a moment later."""
+    # Chromium takes its own answer for UTF-16 units, and so counts each emoji off once more.
+    units = (await holder.ask(calls.text(0, ends[-1])) or "").encode("utf-16-le")
+    twice = [len(units[: 2 * each].decode("utf-16-le", "replace")) for each in ends]
+    deadline = time.monotonic() + _LAG_SECONDS
+    while sorted(await holder.ask(calls.SELECTED_TEXT) or ())[-len(ends) :] not in (ends, twice):
+        if time.monotonic() > deadline:
+            return False
+        await asyncio.sleep(_POLL_SECONDS)
+    return True
+
+
+def _pieces(runs: list[TextRun], start: int, end: int) -> list[_Piece]:
+    pieces, at = [], 0
     for run in runs:
-        if run.ref and at < end and start < at + len(run.text):
-            first, last = run.offsets[max(start - at, 0)], run.offsets[min(end - at, len(run.text))]
-            first = stretches[run.ref].start if run.ref in stretches else first
-            stretches[run.ref] = _Stretch(run.ref, first, last)
-            touched.append(run.ref)
+        first, last = max(start - at, 0), min(end - at, len(run.text))
+        if run.ref and first < last:
+            pieces.append(_Piece(run.ref, run.offsets[first], run.offsets[last], at + last))
         at += len(run.text)
-    return list(stretches.values())[: 1 if touched[:1] == touched[-1:] else None]
+    return pieces

@@ -8,8 +8,12 @@ from collections.abc import Awaitable, Hashable, Iterator
 from typing import Any, ClassVar
 
 from deskhand.backend.types import Direction, ReadScope, Selectable
+from deskhand.linux.atspi import hypertext
+from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
-from deskhand.linux.atspi_protocol.roles import Role
+from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
 from deskhand.linux.office.elements import OfficeElements
 from deskhand.text import brief
 from deskhand.tree.geometry import Point, Rect
@@ -22,8 +26,9 @@ _Item = dict[str, Any]
 _Place = tuple[int, int]
 """A part, and an offset in its text."""
 
-_NAME_OF_A_LONG_TEXT = 40
 _LONGEST_QUOTED = 120
+_DEPTH_OF_A_COMMENT = 14
+_OBJECTS = ("image", "frame", "shape", "object")
 
 
 class ProseElements(OfficeElements):
@@ -46,12 +51,14 @@ class ProseElements(OfficeElements):
             return None
         found = await self._whole(is_whole=scope is not ReadScope.VIEW)
         self.lags_until = time.monotonic() + found.get("lag", 0)
-        others = list(window.walk())
-        self._has_keyboard = not any("focused" in e.states for e in others if not self._is_view(e))
-        if not (document := next(filter(self._is_view, others), None)):
+        if not (document := next(filter(self._is_view, window.walk()), None)):
             document = Node(self._key(0), "document", handle=window.handle)
             window.children.append(document)
+        aside = await self._edited_aside(document, found)
+        others = (each for each in (*window.walk(), *aside) if each is not document)
+        self._has_keyboard = not any("focused" in each.states for each in others)
         self._fill_in(document, found, scope)
+        document.children += aside
         return window
 
     async def read_text(self, handle: Handle, start: int, end: int) -> str:
@@ -66,7 +73,7 @@ class ProseElements(OfficeElements):
         numbers = [node.handle.part] if _is_part(node) else await self._parts_with(phrase)
         holders = [await self._part(each) for each in numbers or ()] or [await self._whole(True)]
         texts = {e["part"]: _text_of(e) for holder in holders if holder for e in _texts_in(holder)}
-        parts = list(texts)
+        parts, was_clicked = list(texts), False
         starts = list(itertools.accumulate((len(e) + 1 for e in texts.values()), initial=0))
 
         def place(offset: int) -> _Place:
@@ -74,7 +81,11 @@ class ProseElements(OfficeElements):
             return parts[index], offset - starts[index]
 
         async def select(start: int, end: int) -> bool | Hashable:
-            await self._take_keyboard(node)
+            nonlocal was_clicked
+            if not (was_clicked or await self._take_keyboard(node)):
+                was_clicked = True
+                await self._edit(f"{self._APP}_edits.show", part=place(start)[0])
+                return self._key(place(start)[0])
             done = await self._edit(f"{self._APP}_edits.select", start=place(start), end=place(end))
             return self._key(place(start)[0]) if done is None else bool(done)
 
@@ -135,6 +146,10 @@ class ProseElements(OfficeElements):
         """All that may hold it, where they can be found without reading everything."""
         return None
 
+    async def _edited_aside(self, view: Node, found: _Item) -> list[Node]:
+        """A field in the view that has the caret, and is no part of the document's text."""
+        return []
+
     async def _go_to(self, node: Node, with_caret: bool) -> bool:
         arguments = {"part": node.handle.part, "with_caret": with_caret}
         has_keyboard = await self._take_keyboard(node)
@@ -173,7 +188,7 @@ class ProseElements(OfficeElements):
         if item.get("box") and view.rect:
             node.bounds = _on_screen(view, *item["box"]).overlap(view.rect)
         if len(text := node.name) > LONGEST_LINE:
-            node.name, node.length = text[:_NAME_OF_A_LONG_TEXT], len(text)
+            node.name, node.length = "", len(text)
             node.value = text[: LONGEST_LINE if scope is ReadScope.VIEW else 0]
             node.extent = Extent("characters", 0, len(node.value), len(text))
         return node
@@ -184,10 +199,35 @@ class ProseElements(OfficeElements):
 
 class WriterElements(ProseElements):
     _APP, _VIEW_ROLE = "writer", Role.TEXT_DOCUMENT
+    _is_in_comment = False
 
     async def _parts_with(self, phrase: str) -> list[int] | None:
         parts: list[int] | None = await self._ask("writer_edits.parts_with", phrase=phrase)
         return parts
+
+    async def point_in(self, node: Node) -> Point | None:
+        if not (_is_part(node) and node.role in _OBJECTS and node.name and node.handle.rect):
+            return await super().point_in(node)
+        await self.scroll_into_view(node.handle)
+        for ref, _, name in await _shown_in(node.handle.ref):
+            if name == node.name:
+                box = rect_from(await ref.ask(calls.EXTENTS), node.handle.transform)
+                part = box and box.overlap(node.handle.rect)
+                return part and part.centre
+        return None
+
+    async def _take_keyboard(self, node: Node) -> bool:
+        """A comment keeps it until the text is clicked."""
+        return not self._is_in_comment and await super()._take_keyboard(node)
+
+    async def _edited_aside(self, view: Node, found: _Item) -> list[Node]:
+        """The model learns of a comment's text only when the caret leaves it."""
+        if not any(each["role"] == "comment" for each in _walk(found)):
+            return []
+        refs = [ref for ref, role, _ in await _shown_in(view.handle.ref) if role == Role.COMMENT]
+        entries = await asyncio.gather(*(_entry_if_edited(ref, view.handle) for ref in refs))
+        self._is_in_comment = any(entries)
+        return list(filter(None, entries))
 
 
 class ImpressElements(ProseElements):
@@ -199,6 +239,37 @@ class ImpressElements(ProseElements):
         if direction not in steps or not (area.role == "document" or _is_part(area)):
             return None
         return float(await self._edit("impress_edits.turn", slides=steps[direction]))
+
+
+async def _shown_in(view: Ref) -> list[tuple[Ref, int, str]]:
+    """What AT-SPI has in the view, each with its role and name."""
+
+    async def branch(ref: Ref) -> list[tuple[Ref, int, str]]:
+        role, name, count = await ref.ask_all(calls.ROLE, calls.NAME, calls.CHILD_COUNT)
+        return [
+            (ref, role, name),
+            *(await _shown_in(ref) if count and role != Role.COMMENT else ()),
+        ]
+
+    children = [view.at(path) for _, path in await view.ask(calls.CHILDREN) or ()]
+    return list(itertools.chain(*await asyncio.gather(*map(branch, children))))
+
+
+async def _entry_if_edited(comment: Ref, view: Handle) -> Node | None:
+    editor: Ref | None = comment
+    for _ in range(_DEPTH_OF_A_COMMENT):
+        if not (editor and (editor := await editor.follow(calls.child_at(0)))):
+            break
+        bits = state_bits(await editor.ask(calls.STATE))
+        if bits & State.EDITABLE and bits & State.FOCUSED:
+            lines = (editor.at(path) for _, path in await editor.ask(calls.CHILDREN) or ())
+            text = "\n".join(await asyncio.gather(*map(hypertext.flatten, lines)))
+            entry = Node(
+                comment.key, "entry", "Comment", text, {"focused", "editable", "multiline"}
+            )
+            entry.length, entry.handle = len(text), view._replace(ref=editor, role=Role.ENTRY)
+            return entry
+    return None
 
 
 def _is_part(node: Node) -> bool:
@@ -220,9 +291,13 @@ def _text_of(item: _Item) -> str:
     return str(item["value"] if item["role"] == "cell" else item["name"])
 
 
-def _texts_in(item: _Item) -> Iterator[_Item]:
+def _texts_in(holder: _Item) -> Iterator[_Item]:
     """A shape goes by its name, and its paragraphs have the text."""
-    if "prose" in item.get("states", ()) and item["role"] not in ("shape", "textbox"):
-        yield item
+    items = (each for each in _walk(holder) if "prose" in each["states"])
+    return (each for each in items if each["role"] not in ("shape", "textbox"))
+
+
+def _walk(item: _Item) -> Iterator[_Item]:
+    yield from [item] if "part" in item else []
     for child in item["children"]:
-        yield from _texts_in(child)
+        yield from _walk(child)

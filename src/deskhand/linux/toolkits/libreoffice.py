@@ -1,7 +1,7 @@
 """LibreOffice, which nests its own widgets and GTK 3's in each other."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +14,11 @@ from deskhand.linux.toolkits.routes import IN_BACKGROUND
 from deskhand.tree.node import Node
 
 _FEWEST_IN_A_BAR = 5
+_MOST_LISTS_KEPT = 500
+_DEPTH_OF_A_LIST = 3
+# Against a button's height.
+_SHAPE_WITH_AN_ARROW = 1.15, 1.6
+_WIDTH_OF_AN_ARROW = 0.3
 
 
 class LibreOffice(Toolkit):
@@ -37,6 +42,10 @@ class LibreOffice(Toolkit):
 
     # Its dialogs are GTK 3's.
     button_actions_can_hang = True
+
+    def __init__(self) -> None:
+        self._lists: dict[Hashable, str] = {}
+        """By combo box, the path of its list."""
 
     def recognises(self, app: AppIdentity) -> bool:
         return app.app_name == "soffice"
@@ -79,8 +88,24 @@ class LibreOffice(Toolkit):
         if Role.COMBO_BOX in roles:
             hidden = beside[roles.index(Role.COMBO_BOX)]
             node.role, node.value = "combobox", await hidden.ask(calls.NAME) or ""
+            node.value = node.value or await self._choice_in_list(node, parent)
             node.states.discard("checked")
         return True
+
+    async def _choice_in_list(self, box: Node, parent: Accessible) -> str:
+        """Only its list knows, and that is in no tree until it has been open once."""
+        if box.bounds and box.bounds.width < 2 * box.bounds.height:
+            return ""  # It is only the arrow beside an entry, which has the value.
+        if "checked" in box.states and (opened := await _open_list(parent)):
+            self._lists[box.key] = opened
+            if len(self._lists) > _MOST_LISTS_KEPT:
+                del self._lists[next(iter(self._lists))]
+        if not (path := self._lists.get(box.key)):
+            box.note = "value unseen until opened"
+            return ""
+        chosen = await parent.at(path).ask(calls.SELECTED_CHILD)
+        is_known = chosen and chosen[1] != calls.NULL_PATH
+        return (is_known and await parent.at(chosen[1]).ask(calls.NAME)) or ""
 
     def finish_group(self, group: Node, role: int) -> None:
         if role == Role.FILLER and len(group.children) >= _FEWEST_IN_A_BAR:
@@ -91,10 +116,41 @@ class LibreOffice(Toolkit):
             group.role, group.name = "sidebar", next(texts, "")
 
     def finish_toolbar(self, toolbar: Node, bus_name: str) -> None:
-        """It makes its sidebar's buttons anew at every edit, each alone in a toolbar."""
         controls = [each for each in toolbar.walk() if each.actionable]
-        if len(controls) == 1:
+        # It makes its sidebar's tabs anew at every edit, each alone in a toolbar of its name.
+        if len(controls) == 1 and toolbar.name:
             controls[0].key = (bus_name, toolbar.name)
+        toolbar.children = [part for each in toolbar.children for part in _with_arrow(each)]
+
+
+async def _open_list(within_app: Accessible) -> str | None:
+    """The path of the table in a combo box's popup."""
+    for _, path in await within_app.at(calls.ROOT_PATH).ask(calls.CHILDREN) or ():
+        if await within_app.at(path).ask(calls.ROLE) != Role.WINDOW:
+            continue
+        for _ in range(_DEPTH_OF_A_LIST):
+            _, path = await within_app.at(path).ask(calls.child_at(0)) or (None, calls.NULL_PATH)
+            if path == calls.NULL_PATH:
+                break
+            if await within_app.at(path).ask(calls.ROLE) == Role.TABLE:
+                return str(path)
+    return None
+
+
+def _with_arrow(button: Node) -> list[Node]:
+    """Its own toolbars' buttons are about square, and only their width tells of an arrow."""
+    box = button.handle.rect
+    if not (box and button.bounds == box and button.role in ("button", "toggle") and button.name):
+        return [button]
+    low, high = _SHAPE_WITH_AN_ARROW
+    if not low < box.width / box.height < high:
+        return [button]
+    width = round(box.height * _WIDTH_OF_AN_ARROW)
+    arrow = Node((button.key, "arrow"), "button", f"{button.name} arrow")
+    arrow.states = button.states & {"disabled"}
+    arrow.handle = button.handle._replace(role=Role.MENU_BUTTON)
+    arrow.bounds = box._replace(x=box.right - width, width=width)
+    return [button, arrow]
 
 
 def _is_bar_of_decks(node: Node) -> bool:

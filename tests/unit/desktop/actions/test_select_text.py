@@ -1,6 +1,13 @@
 import pytest
 from support.fake.toolkit import Widget
 
+from deskhand.agent.approvals import ApprovalPolicy
+from deskhand.agent.context import RunContext, Watcher
+from deskhand.agent.routines import Replay
+from deskhand.config.settings import Settings
+from deskhand.routines.format.dump import write
+from deskhand.routines.format.parse import parse
+from deskhand.routines.messages import BeginRecording, EndRecording
 from deskhand.tree.phrases import find_phrase
 
 LETTER = "Dear Sam,\nthe  cat sat. The category is “open”. A cat ran."
@@ -62,3 +69,15 @@ def test_it_cannot_be_used_to_guess_a_password(letter, desktop, ids):
     step = {"action": "select_text", "text": "hunter"}
     desktop.fails("ELEMENT_NOT_FOUND", "perform", elementID="Letter", **step)
     desktop.fails("NOT_ACTIONABLE", "perform", elementID=ids("Password"), **step)
+
+
+def test_it_is_recorded_and_replayed(letter, desktop):
+    desktop.request(BeginRecording())
+    desktop.open("form")
+    select(desktop, "cat", **{"in": "cat ran"})
+    written = write(desktop.request(EndRecording("", {}, ())).routine)
+    assert '- select-text: cat\n    of: entry "Letter"\n    around: cat ran\n' in written
+    span, letter.selected_span = letter.selected_span, None
+    context = RunContext(desktop.client, Settings(), ApprovalPolicy(trusts_caller=True), Watcher())
+    desktop.wait_for(Replay(parse(written, "test"), context).run({}, None))
+    assert letter.selected_span == span

@@ -4,28 +4,16 @@ The model knows nothing of a caret, and an edit made through it cannot be undone
 through the view's own accessible objects.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-import uno
-
 from .documents import OpenDocument
-from .prose import UnoError
+from .prose import UnoError, children, widgets
 
 Box = tuple[int, int, int, int]
 
 _EDITOR, _SLIDE_PANE, _PARAGRAPH = 83, 13, 41
-_DEEPEST_PANE = 4
-
-
-def children(accessible: Any) -> Iterator[Any]:
-    """A cell may count a paragraph that it has lost."""
-    with suppress(uno.getClass("com.sun.star.lang.IndexOutOfBoundsException")):
-        for index in range(accessible.getAccessibleChildCount()):
-            if child := accessible.getAccessibleChild(index):
-                yield child.getAccessibleContext()
 
 
 def is_group(shape: Any) -> bool:
@@ -58,7 +46,7 @@ class SlideView:
 
     @cached_property
     def editor(self) -> Any:
-        return self._pane(_EDITOR) if self.mode != "other" else None
+        return next(widgets(self._document, _EDITOR), None) if self.mode != "other" else None
 
     @cached_property
     def selected(self) -> list[Any]:
@@ -104,7 +92,7 @@ class SlideView:
         return [each for each in found if each.getAccessibleRole() == _PARAGRAPH]
 
     def thumbnail(self, index: int) -> Box | None:
-        pane = self.editor and self._pane(_SLIDE_PANE)
+        pane = self.editor and next(widgets(self._document, _SLIDE_PANE), None)
         name = self._document.model.DrawPages.getByIndex(index).LinkDisplayName
         for each in children(pane) if pane else ():
             if each.getAccessibleName() == name:
@@ -134,14 +122,3 @@ class SlideView:
     def _scale(self) -> tuple[int, int, float]:
         area = self._document.controller.VisibleArea
         return area.X, area.Y, self.editor.getSize().Width / max(area.Width, 1)
-
-    def _pane(self, role: int) -> Any:
-        def within(holder: Any, depth: int) -> Iterator[Any]:
-            for each in children(holder) if depth else ():
-                if (its_role := each.getAccessibleRole()) == role:
-                    yield each
-                elif its_role != _EDITOR:
-                    yield from within(each, depth - 1)
-
-        window = self._document.frame.ComponentWindow
-        return next(within(window.getAccessibleContext(), _DEEPEST_PANE), None)

@@ -9,6 +9,7 @@ import re
 import secrets
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import uno
@@ -29,6 +30,8 @@ _WORDS = re.compile(r"\w+|.", re.DOTALL)
 _MOSTLY_THE_SAME = 0.6
 _MOST_WORDS_COMPARED = 4000
 _CHARACTERS_BEFORE = 20
+_PANES = 40, 51, 56
+_DEEPEST_WIDGET = 4
 # Their timer starts 300 ms after a change.
 _TOOLBAR_SECONDS = 0.35
 
@@ -99,6 +102,27 @@ def with_lag(document: OpenDocument, view: Item) -> Item:
     earlier, since = document.memory.get("looks", (looks, 0))
     document.memory["looks"] = looks, (since := since if looks == earlier else now)
     return view | {"lag": since + _TOOLBAR_SECONDS - now}
+
+
+def children(accessible: Any) -> Iterator[Any]:
+    """Of an accessible object. A cell may count a paragraph that it has lost."""
+    with suppress(uno.getClass("com.sun.star.lang.IndexOutOfBoundsException")):
+        for index in range(accessible.getAccessibleChildCount()):
+            if child := accessible.getAccessibleChild(index):
+                yield child.getAccessibleContext()
+
+
+def widgets(document: OpenDocument, role: int) -> Iterator[Any]:
+    """The accessible objects with this role that frame the document, or hold it."""
+
+    def within(holder: Any, depth: int) -> Iterator[Any]:
+        for each in children(holder) if depth else ():
+            if (its_role := each.getAccessibleRole()) == role:
+                yield each
+            elif its_role in _PANES:
+                yield from within(each, depth - 1)
+
+    return within(document.frame.ComponentWindow.getAccessibleContext(), _DEEPEST_WIDGET)
 
 
 def dispatch(document: OpenDocument, command: str) -> None:

@@ -29,6 +29,9 @@ _OBJECTS = {"SwXTextFrame": "frame", "SwXTextGraphicObject": "image", "SwXShape"
 _MOST_ANCHORS_IN_A_GLANCE = 12
 _MOST_ROWS_IN_VIEW = 60
 _SECONDS = 40
+_ROWS_MEASURED = 8
+# In ten thousandths of a table's width.
+_SAME_COLUMN = 100
 
 
 class Portion(NamedTuple):
@@ -82,6 +85,9 @@ def _changes_over(model: Any, paragraph: Any) -> dict[str, str]:
 
 def find(document: OpenDocument, key: Key) -> Any:
     """The part's object. A row's is its table, and a change's its paragraph."""
+    if key[0] in ("paragraph", "comment", "change"):
+        # A deleted one lives on in the Undo list. No cursor can be made there, so this raises.
+        key[1].Text.createTextCursorByRange(key[1].Start)
     if key[0] not in ("table", "row", "cell"):
         return key[1]
     table = document.model.TextTables.getByName(key[1])
@@ -163,6 +169,8 @@ class _Reader:
         if view:
             last = view.last.row if view.last and view.last.table == name else last
             first = view.first.row if view.first and view.first.table == name else first
+            if view.has_caret and (caret := self.selection.caret) and caret[:2] == ("cell", name):
+                first, last = min(first, row_of(caret[2])), max(last, row_of(caret[2]))
             first = min(max(first, last - _MOST_ROWS_IN_VIEW), last)
         if (first, last) != (1, total):
             item["extent"] = first - 1, last, total
@@ -275,7 +283,7 @@ class _Reader:
 
     def _content(self, paragraph: Any, item: Item, with_look: bool) -> tuple[str, formats.Look]:
         """What it says. What else it holds is added to the item."""
-        said, runs = "", []
+        said, runs, comments = "", [], itertools.count()
         portions = list(self._portions.of(paragraph))
         for portion in portions:
             span, after = portion.span, [("after {}", last_words(said))] if said else []
@@ -285,7 +293,7 @@ class _Reader:
                 item["children"].append(note | {"note": [("marked {}", portion.text), *after]})
             elif portion.kind == "Annotation":
                 field = span.TextField
-                key = "comment", paragraph, portions.index(portion)
+                key = "comment", paragraph, next(comments)
                 comment = self._parts.item(key, "comment", field.Content, "clickable")
                 item["children"].append(comment | {"note": [("by {}", field.Author), *after]})
             elif portion.kind == "Frame":
@@ -352,14 +360,22 @@ class _Grid:
         self.rows: dict[int, list[str]] = {}
         for name in table.getCellNames():
             self.rows.setdefault(row_of(name), []).append(name)
-        self._table = table
-        sizes = {number: len(names) for number, names in self.rows.items()}
-        is_even = len(set(sizes.values())) == 1
-        self._starts = [] if is_even else self._starts_in(max(sizes, key=sizes.__getitem__))
+        self._rows = table.Rows
+        self._starts: list[int] = []
+        self._measured: dict[int, list[int]] = {}
+        fullest_first = sorted(self.rows, key=lambda number: -len(self.rows[number]))
+        for number in fullest_first[:_ROWS_MEASURED]:
+            self._starts += [
+                start
+                for start in self._starts_in(number)
+                if all(abs(start - each) > _SAME_COLUMN for each in self._starts)
+            ]
+        self._starts.sort()
 
     def columns(self, number: int) -> dict[str, str]:
         """For each cell of a row."""
-        starts = self._starts_in(number) if self._starts else []
+        is_full = len(self.rows[number]) == len(self._starts)
+        starts = self._starts if is_full else self._starts_in(number)
         columns, last = {}, -1
         for name in self.rows[number]:
             own = column_of(name)
@@ -371,8 +387,10 @@ class _Grid:
         return columns
 
     def _starts_in(self, number: int) -> list[int]:
-        separators = self._table.Rows.getByIndex(number - 1).TableColumnSeparators or ()
-        return [0, *(each.Position for each in separators)]
+        if number not in self._measured:
+            separators = self._rows.getByIndex(number - 1).TableColumnSeparators or ()
+            self._measured[number] = [0, *(each.Position for each in separators)]
+        return self._measured[number]
 
 
 def _text_of_drawing(shape: Any) -> str:
@@ -386,7 +404,7 @@ def _text_of_drawing(shape: Any) -> str:
 def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     reader = _Reader(document, details, is_whole)
     styles = document.model.StyleFamilies.getByName("PageStyles")
-    found: Item = {"note": []}
+    found: Item = {"note": [("tracking changes",)] if document.model.RecordChanges else []}
     if is_whole:
         body = reader.blocks(document.model.Text.createEnumeration())
         in_use = [each for each in map(styles.getByName, styles.ElementNames) if each.isInUse()]

@@ -6,10 +6,12 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from .documents import Declined, OpenDocument, operation
-from .prose import Key, UnoError, gone, not_taken, parts_of, replacements
+from .prose import Key, UnoError, gone, not_taken, parts_of, replacements, widgets
 from .writer import Portions, find
 from .writer_view import Viewport, holder_of, is_table
 
+_SCROLL_BAR = 50
+_TWIPS_A_LINE = 200
 _LONGEST_MOVE = 30_000
 _LONGEST_SEARCH = 500
 _INTO_A_CHARACTER = 40, 100
@@ -74,8 +76,13 @@ def _with_starts(runs: list[_Run]) -> Iterator[tuple[int, _Run]]:
 
 
 def _show(document: OpenDocument, place: Any) -> None:
-    """Selects it, and scrolls there."""
+    """Selects it. Only a window that has the focus then scrolls there by itself."""
     document.controller.select(place)
+    view = Viewport.of(document)
+    if not view.top <= view.caret_y < view.bottom - _TWIPS_A_LINE:
+        for bar in widgets(document, _SCROLL_BAR):
+            if bar.getSize().Height > bar.getSize().Width:
+                bar.setCurrentValue(max(view.caret_y - (view.bottom - view.top) // 2, 0))
 
 
 @operation
@@ -89,8 +96,10 @@ def show(document: OpenDocument, part: int) -> None:
     """Only the caret scrolls the view. It goes to a text's end, and anything else is selected."""
     key, thing = _part(document, part)
     if key[0] in ("comment", "change"):
-        portions = list(Portions(document).of(thing))[key[2] : key[2:4][-1] + 1]
-        if not portions:
+        portions = [
+            e for e in Portions(document).of(thing) if e.kind == "Annotation" or key[0] == "change"
+        ]
+        if not (portions := portions[key[2] : key[2:4][-1] + 1]):
             raise gone()
         place = thing.Text.createTextCursorByRange(portions[0].span.Start)
         place.gotoRange(portions[-1].span.End, True)
@@ -107,16 +116,18 @@ def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
     key, thing = _part(document, part)
     if key[0] == "object":
         return None
-    chosen, selected = document.controller.Selection, None
-    if chosen and chosen.ImplementationName == "SwXTextRanges" and chosen.getByIndex(0).String:
-        selected = chosen.getByIndex(0)
-    if not (selected and key in map(holder_of, (selected.Start, selected.End))):
+    chosen = document.controller.Selection
+    selected = chosen and chosen.ImplementationName == "SwXTextRanges" and chosen.getByIndex(0)
+    if selected and selected.String and key == holder_of(selected.Start):
+        _show(document, selected.Start)
+    elif key[0] in ("paragraph", "cell"):
+        _show(document, thing.Start)
+        selected = None
+    else:
         show(document, part)
-        selected = document.controller.Selection.getByIndex(0)
-    is_text = key[0] in ("paragraph", "cell")
-    _show(document, thing.Start if is_text and not selected.String else selected.Start)
+        selected = None
     before = Viewport.of(document)
-    if selected.String:
+    if selected:
         _show(document, selected)
     right, down = _INTO_A_CHARACTER
     return Viewport.of(document).pixel(before.caret_x + right, before.caret_y + down)

@@ -15,6 +15,7 @@ _TWIPS_A_METRE = 56693
 # it answers for the nearest line. It does so up to 1,000,000 twips from the pages.
 _LEFT, _RIGHT = -100_000, 400_000
 _STEP = 400
+_NEAR, _INTO_A_LINE = 1000, 100
 _MOST_RANGES = 20
 _MOST_BLOCKS = 150
 
@@ -59,7 +60,12 @@ class BlocksInView:
         self.viewport = view = Viewport.of(document)
         self._document = document
         self._body = document.model.Text
-        inside = range(max(view.top, 0), max(view.bottom, 1), _STEP)
+        top, bottom = max(view.top, 0), max(view.bottom, 1)
+        # A toolbar that comes up with the caret may cover it.
+        self.has_caret = top - _NEAR < view.caret_y < bottom + _NEAR
+        if self.has_caret:
+            top, bottom = min(top, view.caret_y), max(bottom, view.caret_y + _INTO_A_LINE)
+        inside = [*range(top, bottom, _STEP), bottom]
         self.first = next(self._edges(_LEFT, inside), None)
         self.last = next(self._edges(_RIGHT, reversed(inside)), None)
         self.blocks: list[Any] = []

@@ -1,0 +1,271 @@
+"""Writer and Impress as documents, on one start of the real app. The saved file is the judge."""
+
+import re
+import shutil
+from itertools import zip_longest
+from pathlib import Path
+
+import docx
+import pptx
+import pytest
+from support import calc
+from support.driver import element
+from support.generated import documents
+from support.generated.seeds import check_seeds
+from support.prose import everything, first_read, open_document
+from support.waiting import eventually
+
+REPORT = Path(documents.__file__).with_name("report.fodt")
+
+
+@pytest.fixture
+def office(shared_home, connect):
+    desktop = connect()
+    if not (desktop.home / calc.PROFILE).exists():
+        calc.set_up_profile(desktop)
+    return desktop
+
+
+def select_text(desktop, text, around=None):
+    return desktop.do("select_text", text=text, **{"in": around})
+
+
+def has_line(reply, start):
+    return any(line.lstrip("+~ ").startswith(start) for line in reply.splitlines())
+
+
+def test_writer_is_read_and_edited_as_a_document(office):
+    path = Path(shutil.copy(REPORT, office.home))
+    read = open_document(office, path.name)
+    for line in (
+        'header "Acme Ltd"',
+        'heading "Yearly report" (level 1) (caret at its start) [focused]@',
+        'footnote "Before tax." (marked "1", after "Sales 😀 rose")',
+        'paragraph "Pay" (numbered "2.")',
+        'paragraph "By post" (bullet, level 2)',
+        'row 2 A="Pen" B="" C="2.50"',
+        'row 3 A="Total" C="9.00"',
+        'paragraph "We meet on Friday."',
+        'comment "Is the room free?" (by "Bob"',
+        'deleted "Monday" (tracked, by "Ann"',
+        'paragraph "Boxed words"',
+        "Left out: what is out of view below.",
+    ):
+        assert has_line(read, line), read
+    assert "zebra" not in read
+    assert '{"spring" bold}' in office.read(details=True)
+
+    moved = office.do("shortcut", shortcut="ctrl+shift+down*2")
+    assert re.findall(r"^~ (heading|paragraph) .*selected\]", moved, re.M) == [
+        "heading",
+        "paragraph",
+    ]
+    step = {"action": "select_text", "text": "rose"}
+    assert "2 times" in office.fails("AMBIGUOUS_ELEMENT", "perform", **step)
+    assert '(selected "rose")' in select_text(office, "rose", "rose again")
+    assert '"rose" italic' in office.do("shortcut", shortcut="ctrl+i")
+
+    sales = element(read, "Sales 😀 rose in spring, and rose again in autumn.")
+    office.do("fill", sales, text="Wrong\nand wrong")
+    assert "in spring, and rose again" in office.do("shortcut", shortcut="ctrl+z")
+    sales = element(office.read(), "Sales 😀 rose in spring, and rose again in autumn.")
+    zebra = element(office.read(query="zebra"), "The zebra is on page ten.")
+    steps = [
+        {"action": "fill", "elementID": sales, "text": "Sales 😀 rose in May, and rose again."},
+        {"action": "type", "elementID": sales, "text": " Good"},
+        {"action": "fill", "elementID": "Prices.C3", "text": "007"},
+        {"action": "fill", "elementID": element(read, "A fine year"), "text": "teh 1/2 (c)"},
+        {"action": "fill", "elementID": zebra, "text": "Far away"},
+        {"action": "fill", "elementID": element(read, "Before tax."), "text": "After tax."},
+        {"shortcut": "ctrl+s"},
+    ]
+    office.call("perform_sequence", steps=steps)
+    saved = eventually(
+        lambda: "</office:document>" in (t := path.read_text()) and "Far away" in t and t
+    )
+    assert re.search(r"After tax\.</text:p>.*</text:note> in <text:span[^>]*>May<", saved, re.S)
+    assert " again. Good<" in re.sub("</?text:span[^>]*>", "", saved)
+    assert re.search(r"covered-table-cell/>\s*<table:table-cell[^>]*>\s*<text:p[^>]*>007<", saved)
+    kept = 'paragraph "teh 1/2 (c)" {style "Quotations", centred, left indent 1 cm, italic'
+    assert kept in office.read(query="teh", details=True)
+
+    select_text(office, "Order\nBy post\nPay")
+    office.do("shortcut", shortcut="delete")
+    office.fails("STALE_ELEMENT", "perform", elementID=element(read, "By post"))
+    office.do("shortcut", shortcut="ctrl+alt+c")
+    assert 'entry "Comment" = "Why?"' in office.do("type", text="Why?")
+    assert 'comment "Why?"' in office.do("type", element(read, "Yearly report"), text="s")
+    assert "menuitem" in office.do("right_click", element(office.read(), "Yearly reports"))
+    office.do("shortcut", shortcut="escape")
+
+
+def write_talk(path):
+    deck = pptx.Presentation()
+    for number in range(1, 7):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text = f"Topic {number}"
+        slide.placeholders[1].text = f"first of {number}\nsecond of {number}\nthird"
+    deck.slides[1].shapes.add_picture(documents.picture(), 7_200_000, 5_400_000, 1_080_000)
+    deck.save(path)
+
+
+def test_impress_is_read_and_edited_as_a_document(office):
+    write_talk(path := office.home / "talk.pptx")
+    read = open_document(office, path.name)
+    assert has_line(read, 'slide "Topic 1" (1 of 6, layout "Title, Content") [selected]@')
+    assert has_line(read, 'paragraph "second of 1" (bullet)@')
+    assert "acting on an ID goes to its slide" in read
+
+    title = element(office.read(query="Topic 5"), "Topic 5", "title")
+    assert 'text "Slide 5 of 6"' in office.do("fill", title, text="Costs 1/2")
+    assert 'title "Topic 5"' in office.do("shortcut", shortcut="ctrl+z")
+    assert "reached the end" in (passed := office.call("scroll", pages=3))
+    assert passed.startswith("Scrolled down 1.0 views")
+    assert "second of 6" in passed
+
+    assert 'text "Slide 2 of 6"' in select_text(office, "of 2", "second of 2")
+    struck = office.do("select", text="Format > Text > Strikethrough")
+    assert '"of 2" struck through' in struck
+    assert re.search(r'toggle "Strikethrough" \[checked\]', struck)
+    slide = office.read(details=True)
+    assert '"image.png" {at x 20 y 15, 3 × 2 cm}' in slide
+    office.do("fill", element(slide, "", "notes"), text="Speak up")
+    body = element(office.read(query="first of 3"), "Content Placeholder 2")
+    office.do("fill", body, text="one\ntwo")
+    office.do("type", element(office.read(), "two"), text=" more")
+
+    calc.save(office, path)
+    assert documents.deck_content(path)[1:3] == [
+        ["Topic 2", "first of 2", "second of 2", "third", "Speak up"],
+        ["Topic 3", "one", "two more"],
+    ]
+    runs = pptx.Presentation(path).slides[1].shapes[1].text_frame.paragraphs[1].runs
+    assert [e.text for e in runs if e.font._element.get("strike") == "sngStrike"] == ["of 2"]
+
+
+def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
+    write_talk(office.home / "picture.pptx")
+    open_document(office, "picture.pptx")
+    found = office.read(query="Orientation")
+    assert "unseen until opened" in found
+    chosen = office.do("select", element(found, "Orientation", "combobox"), text="Portrait")
+    assert 'combobox "Orientation" = "Portrait"' in chosen
+    layout = element(office.read(query="Title Only"), "Title Only", "item")
+    assert 'layout "Title Only"' in office.do("click", layout)
+
+    office.do("click", element(office.read(query="image.png"), "Picture 3"))
+    arrow = element(office.read(query="Fill Color"), "Fill Color arrow")
+    assert "Custom Color" in office.do("click", arrow)
+    office.do("shortcut", shortcut="escape")
+    panels = office.read(scope="all")
+    buttons = re.findall(r'toggle "(.*)" .*\n *button "More Options"@(\w+)', panels)
+    assert len(set(dict(buttons).values())) == len(buttons) > 2
+    opened = office.do("click", dict(buttons)["Position and Size"])
+    assert re.search(r'^LibreOffice.* "Position and Size" windowID', opened, re.MULTILINE)
+    office.do("shortcut", shortcut="escape")
+
+
+def test_without_the_link_replies_say_what_they_could_not_see(log_in, connect):
+    person, host = log_in(), connect("host")
+    calc.set_up_profile(host, person.home)
+    shutil.copy(REPORT, person.home)
+    person.open("bwrap", "--dev-bind", "/", "/", "lowriter", "--nologo", REPORT.name)
+    first_read(host, REPORT.name)
+    found = host.read(query="zebra")
+    assert "No match in what could be searched" in found
+    assert "Not searched: the pages out of view" in found
+
+
+@pytest.mark.slow
+def test_the_persons_documents_are_worked_in_the_background(log_in, connect):
+    person, host = log_in(), connect("host")
+    calc.set_up_profile(host, person.home)
+    documents.write_document(letter := person.home / "letter.docx", 2, blocks=60)
+    documents.write_deck(deck := person.home / "deck.pptx", 3, slides=6)
+    for path, roles in ((letter, ("paragraph", "heading")), (deck, ("title", "paragraph"))):
+        person.open("soffice", "--nologo", path.name)
+        first_read(host, path.name)
+        before = person.surroundings()
+        found = parts(host, roles)
+        expected = fill_a_text_and_a_cell(host, documents.Words(0), found)
+        last = max(index for index, text in enumerate(expected) if isinstance(text, str))
+        host.do("type", found[last][0], text=" z9")
+        select_text(host, "z9")
+        host.do("type", text="y8")
+        expected[last] += " y8"
+        check_same([text for _, text in parts(host, roles)], expected)
+        assert person.surroundings() == before
+
+
+def parts(office, roles):
+    """The document's texts and rows: an address or an ID for each text, and what it says."""
+    found, table = [], None
+    for each, cells in everything(office):
+        table = each.id if each.role == "table" else table
+        if cells:
+            found.append(({c: f"{table}.{c}{each.name}" for c in cells}, cells))
+        elif each.role in roles:
+            found.append((each.id, each.name))
+    return found
+
+
+def fill_a_text_and_a_cell(office, words, found):
+    """Gives what the file should then hold."""
+    content = [text for _, text in found]
+    for kind in (str, dict):
+        indexes = [index for index, text in enumerate(content) if isinstance(text, kind)]
+        for index in words.random.sample(indexes, min(len(indexes), 1)):
+            place, text = found[index][0], words.text()
+            if kind is dict:
+                column = words.random.choice(list(place))
+                place, content[index] = place[column], content[index] | {column: text}
+            else:
+                content[index] = text
+            office.do("fill", place, text=text)
+    return content
+
+
+def check_same(found, expected):
+    for one, other in zip_longest(found, expected):
+        assert one == other, f"{one!r} instead of {other!r}"
+
+
+def close(office, name):
+    office.do("shortcut", shortcut="ctrl+w")
+    eventually(lambda: name not in office.call("list_windows"))
+
+
+def test_generated_documents(office):
+    def check(seed):
+        documents.write_document(path := office.home / f"seed-{seed}.docx", seed)
+        section, before = docx.Document(path).sections[0], documents.document_content(path)
+        open_document(office, path.name)
+        header, *found, footer = parts(office, ("header", "paragraph", "heading", "footer"))
+        margins = [each.paragraphs[0].text for each in (section.header, section.footer)]
+        check_same([header[1], footer[1]], margins)
+        check_same([text for _, text in found], [text for _, text in before])
+        expected = fill_a_text_and_a_cell(office, documents.Words(-seed), found)
+        calc.save(office, path)
+        styles = [style for style, _ in before]
+        check_same(documents.document_content(path), zip(styles, expected, strict=True))
+        close(office, path.name)
+
+    check_seeds(check, "1 1")
+
+
+def test_generated_decks(office):
+    def check(seed):
+        documents.write_deck(path := office.home / f"seed-{seed}.pptx", seed)
+
+        def content():
+            return [text for slide in documents.deck_content(path) for text in slide]
+
+        open_document(office, path.name)
+        found = [e for e in parts(office, ("title", "paragraph", "notes")) if e[1]]
+        check_same([text for _, text in found], content())
+        expected = fill_a_text_and_a_cell(office, documents.Words(-seed), found)
+        calc.save(office, path)
+        check_same(content(), expected)
+        close(office, path.name)
+
+    check_seeds(check, "1 1")

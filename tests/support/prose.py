@@ -1,0 +1,44 @@
+"""Documents and decks in the real Writer and Impress, and the elements that replies give."""
+
+import json
+import re
+
+from support.driver import window_id
+from support.waiting import eventually
+
+_CELL = re.compile(r' ([A-Z]+)=("(?:[^"\\]|\\.)*")')
+
+
+def open_document(desktop, name):
+    desktop.start("soffice", "--nologo", name, title=name)
+    return first_read(desktop, name)
+
+
+def first_read(desktop, name):
+    """It is then the target."""
+
+    def read():
+        listing = desktop.call("list_windows")
+        found = re.search(rf'Window: "{re.escape(name)}.*\n.*\n.*', listing)
+        text = found and desktop.read(windowID=window_id(found[0]))
+        return text if text and re.search(r"^(paragraph|heading|slide) ", text, re.M) else None
+
+    text = eventually(read)
+    desktop.call("wait", milliseconds=1, windowID=window_id(text))
+    return text
+
+
+def everything(desktop):
+    """The document's elements, each with its line."""
+    arguments, found = {"scope": "all"}, []
+    while arguments:
+        reply = desktop.send("read_screen_ax", arguments)
+        rows = iter(re.findall(r"^ *row \d+(.*)$", reply.text, re.MULTILINE))
+        found += [(e, _cells(next(rows)) if e.role == "row" else None) for e in reply.elements]
+        cursor = re.search(r'Go on with read_screen_ax cursor "(\w+)"', reply.text)
+        arguments = cursor and {"cursor": cursor[1]}
+    return found
+
+
+def _cells(line):
+    return {column: json.loads(text) for column, text in _CELL.findall(line)}
