@@ -82,7 +82,7 @@ def sheets(document: OpenDocument, details: bool, only: str = "") -> list[dict[s
 @operation
 def notes(document: OpenDocument, name: str) -> list[str]:
     all_notes = Workbook.of(document).sheet(name).model.getAnnotations()
-    return [each.getString() for each in itertools.islice(all_notes, _MOST_IN_VIEW)]
+    return [_text_of(each) for each in itertools.islice(all_notes, _MOST_IN_VIEW)]
 
 
 @operation
@@ -154,7 +154,7 @@ def cell(
     notes = [] if not is_number or own.getError() else _number(book, own, shown)
     notes += [f"in merged {merged}"] if (merged := sheet.with_merged(area)) != area else []
     notes += [] if sheet.unhidden(area)[0] else ["hidden"]
-    objects = [("note", text, "")] if (text := own.getAnnotation().getString()) else []
+    objects = [("note", text, "")] if (text := _text_of(own.getAnnotation())) else []
     objects += [("rule", rule.words(area[:2]), "")] if (rule := rule_of(own)) else []
     return {
         "value": shown,
@@ -288,12 +288,19 @@ def _number(book: Workbook, cell: Any, shown: str) -> list[str]:
     return [] if plain == shown or kind == TIME else [f"{word} {plain}"]
 
 
+def _text_of(note: Any) -> str:
+    """In version 25, only its shape has the text of a note that came from an .xlsx file."""
+    if not (text := note.getString()) and (shape := note.getAnnotationShape()) is not None:
+        text = shape.getString()
+    return str(text)
+
+
 def _objects(book: Workbook, sheet: Worksheet) -> Iterator[tuple[str, str, str]]:
     """Each one's role, text and place."""
     for note in sheet.model.getAnnotations():
         book.document.keep_alive()
         at = note.getPosition()
-        yield "note", note.getString(), f"on {Area.at((at.Row, at.Column))}"
+        yield "note", _text_of(note), f"on {Area.at((at.Row, at.Column))}"
     pending = [sheet.model.getDrawPage()]
     while pending:
         for shape in pending.pop():
