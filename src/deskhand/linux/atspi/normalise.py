@@ -30,7 +30,12 @@ def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
     if word == "image" and bits & State.SELECTABLE:
         return "item"  # A file in an icon view.
     # In Firefox, an editor that is a frame's body is that frame's document.
-    may_edit = word in ("group", "document") and (place.in_page or role == Role.WEB_DOCUMENT)
+    is_letter = (
+        role == Role.WEB_DOCUMENT
+        and place.parent
+        and place.parent.ref.peer.toolkit.composes_letters
+    )
+    may_edit = word in ("group", "document") and (place.in_page or is_letter)
     if may_edit and bits & State.EDITABLE and bits & State.FOCUSABLE:
         return "entry"
     if word == "text" and place.in_page and place.parent:
