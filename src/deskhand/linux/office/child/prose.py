@@ -104,10 +104,10 @@ def with_lag(document: OpenDocument, view: Item) -> Item:
     return view | {"lag": since + _TOOLBAR_SECONDS - now}
 
 
-def children(accessible: Any) -> Iterator[Any]:
+def children(accessible: Any, last_first: bool = False) -> Iterator[Any]:
     """Of an accessible object. A cell may count a paragraph that it has lost."""
     with suppress(uno.getClass("com.sun.star.lang.IndexOutOfBoundsException")):
-        for index in range(accessible.getAccessibleChildCount()):
+        for index in range(accessible.getAccessibleChildCount())[:: -1 if last_first else 1]:
             if child := accessible.getAccessibleChild(index):
                 yield child.getAccessibleContext()
 

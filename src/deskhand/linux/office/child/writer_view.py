@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 import uno
 
 from .documents import OpenDocument
-from .prose import Item, Key, UnoError, caret_between, mark_selected
+from .prose import Item, Key, UnoError, caret_between, children, mark_selected, widgets
 
 _TWIPS_A_METRE = 56693
 # Asking what lies at a picture's pixel crashes LibreOffice 7.4. Beside the page there is none, and
 # it answers for the nearest line. It does so up to 1,000,000 twips from the pages.
 _LEFT, _RIGHT = -100_000, 400_000
 _STEP = 400
+_TEXT_VIEW, _TABLE = 85, 58
+_BLOCKS = 26, 41, _TABLE
 _NEAR, _INTO_A_LINE = 1000, 100
 _MOST_RANGES = 20
 _MOST_BLOCKS = 150
@@ -66,8 +68,8 @@ class BlocksInView:
         if self.has_caret:
             top, bottom = min(top, view.caret_y), max(bottom, view.caret_y + _INTO_A_LINE)
         inside = [*range(top, bottom, _STEP), bottom]
-        self.first = next(self._edges(_LEFT, inside), None)
-        self.last = next(self._edges(_RIGHT, reversed(inside)), None)
+        self.first = self._table_at_edge(False) or next(self._edges(_LEFT, inside), None)
+        self.last = self._table_at_edge(True) or next(self._edges(_RIGHT, reversed(inside)), None)
         self.blocks: list[Any] = []
         self.hidden: list[str] = []
         self._find_blocks()
@@ -98,6 +100,20 @@ class BlocksInView:
         very_first = self._body.createEnumeration().nextElement()
         self.hidden += ["above"] if very_first != self.blocks[0] else []
         self.hidden += ["below"] if rest.hasMoreElements() else []
+
+    def _table_at_edge(self, is_last: bool) -> Edge | None:
+        """From beside the page, a paragraph may be nearer than a table. Its cells in view tell."""
+        memory = self._document.memory
+        with suppress(UnoError, AttributeError, StopIteration, ValueError):
+            if "view" not in memory:
+                memory["view"] = next(widgets(self._document, _TEXT_VIEW))
+            blocks = children(memory["view"], is_last)
+            block = next(each for each in blocks if each.getAccessibleRole() in _BLOCKS)
+            if block.getAccessibleRole() == _TABLE:
+                name = block.getAccessibleName().rpartition("-")[0]  # Its page's number follows.
+                row = row_of(next(children(block, is_last)).getAccessibleName())
+                return Edge(table=name, row=row)
+        return None
 
     def _edges(self, x: int, ys: Iterable[int]) -> Iterator[Edge]:
         for y in ys:
