@@ -152,4 +152,5 @@ def _describe_rest(pending: deque[Line | Passage | Rest | str]) -> str:
         unit = rest.line.node.extent.unit if rest.line.node.extent else "rows"
         sheet = f" of {mention(rest.line.node)}" if rest.columns else ""
         parts.append(f"{unit} {rest.span.start + 1}-{rest.span.stop}{sheet}")
-    return ", and ".join(parts)
+    more = len(pending) - count - 3
+    return ", and ".join([*parts, f"{more} more such parts"] if more > 0 else parts)
