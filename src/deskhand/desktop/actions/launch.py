@@ -25,6 +25,7 @@ _MOST_STAND_INS = 3
 
 async def open_app(context: Context, name: str) -> Response:
     app = context.guard.find_app(name)
+    context.conversation.saves.prepare()
     context.observer.opening()
     async with context.desktop.launch_locks[app.bundle_id]:
         running = _running(context, app)

@@ -94,6 +94,8 @@ def _was_shown(conversation: Conversation, alert: Alert) -> bool:
 
 async def _files(context: Context) -> list[Part]:
     saves, desktop = context.conversation.saves, context.desktop
+    if context.conversation.tracked:
+        saves.prepare()
     saves.note_titles(context.guard.windows())
     await saves.search()
     await saves.wait()

@@ -103,6 +103,11 @@ class Ledger:
         self.look()
         return self.count > count
 
+    def prepare(self) -> None:
+        """Starts watching while there is time to spare, so that the first step need not."""
+        if self._watch:
+            self._watch.start()
+
     async def begin(self, cause: Cause) -> None:
         """Just before a step's input."""
         if not self._watch:
@@ -150,7 +155,6 @@ class Ledger:
         """For what is under way, but only once for each file."""
         if not self._watch:
             return
-        self._watch.start()
         start = time.monotonic()
         self.look()
         while waiting := self._under_way.keys() - self._awaited:
