@@ -131,6 +131,7 @@ def test_impress_is_read_and_edited_as_a_document(office):
     assert '"image.png" {at x 20 y 15, 3 × 2 cm}' in slide
     office.do("fill", element(slide, "", "notes"), text="Speak up")
     body = element(office.read(query="first of 3"), "Content Placeholder 2")
+    assert "sorter view" in office.do("select", text="View > Slide Sorter")
     office.do("fill", body, text="one\ntwo")
     office.do("type", element(office.read(), "two"), text=" more")
 

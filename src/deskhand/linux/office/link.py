@@ -28,7 +28,8 @@ _START = (
 )
 _LONGEST_LINE = 2**28
 _START_SECONDS = 10
-_IDLE_SECONDS = 300
+# The IDs of a document's paragraphs end with the link, so it outlasts a person's pause.
+_IDLE_SECONDS = 3600
 
 
 class LinkLost(Unavailable):

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Hashable, Iterator
 from typing import Any, ClassVar
 
 from deskhand.backend.types import Direction, ReadScope, Selectable
+from deskhand.errors import InternalError
 from deskhand.linux.atspi import hypertext
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
@@ -39,6 +40,7 @@ class ProseElements(OfficeElements):
 
     _VIEW_ROLE: ClassVar[int]
     _has_keyboard = True
+    _is_grafted = True
 
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         if root and root.part is not None:
@@ -49,7 +51,11 @@ class ProseElements(OfficeElements):
         # One after the other: LibreOffice answers both on one lock, and is slower at both at once.
         if not (window := await super().read(scope, root)):
             return None
-        found = await self._whole(is_whole=scope is not ReadScope.VIEW)
+        try:
+            found = await self._whole(is_whole=scope is not ReadScope.VIEW)
+        except InternalError:  # What the model cannot describe must not shut the window off.
+            self._is_grafted = False
+            return await super().read(scope, root)
         self.lags_until = time.monotonic() + found.get("lag", 0)
         if not (document := next(filter(self._is_view, window.walk()), None)):
             document = Node(self._key(0), "document", handle=window.handle)
@@ -129,7 +135,7 @@ class ProseElements(OfficeElements):
         return True
 
     def _graft(self, node: Node, scope: ReadScope) -> Awaitable[None] | None:
-        return asyncio.sleep(0) if self._is_view(node) else None
+        return asyncio.sleep(0) if self._is_grafted and self._is_view(node) else None
 
     def _is_view(self, node: Node) -> bool:
         return bool(node.handle and node.handle.role == self._VIEW_ROLE)

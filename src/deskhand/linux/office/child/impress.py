@@ -179,13 +179,11 @@ class _Reader:
 
     def _rows(self, key: Key, may_have_caret: bool) -> Iterator[Item]:
         shape = key[2]
-        table, corner = shape.Model, shape.Position
-        widths = [each.Width for each in members(table.Columns)]
-        heights = [each.Height for each in members(table.Rows)]
-        for number, height in enumerate(heights):
+        table = shape.Model
+        for number in range(table.RowCount):
             self._document.keep_alive()
             row = self._parts.item(("row", *key[1:], number), "row", str(number + 1))
-            for column, width in enumerate(widths):
+            for column in range(table.ColumnCount):
                 if (cell := table.getCellByPosition(column, number)).isMerged():
                     continue
                 own = "cell", *key[1:], (column, number)
@@ -197,9 +195,6 @@ class _Reader:
                 if self._details or _has_caret(shown):
                     item["details"] = _fill(cell, "background")
                     _merge(item, self._paragraphs(own, cell, shown, with_look=True))
-                if self._is_shown:
-                    x, y = corner.X + sum(widths[:column]), corner.Y + sum(heights[:number])
-                    item["box"] = self.view.box(x, y, width, height)
                 row["children"].append(item)
             row["cells"] = {e["name"].rstrip("0123456789"): e["value"] for e in row["children"]}
             yield row

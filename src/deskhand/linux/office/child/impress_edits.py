@@ -136,11 +136,13 @@ def go_to(document: OpenDocument, part: int, with_caret: bool) -> bool:
 
 @operation
 def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
-    """For what has no box in a read: a paragraph, or a slide in the list of slides."""
+    """For what has no box in a read: a paragraph, a cell, or a slide in the list of slides."""
     key, box = parts_of(document).key(part), None
     view = _go_to_slide(document, key)
     if key[0] == "slide":
         box = view.thumbnail(key[1].Number - 1)
+    elif key[0] == "cell" and (cell := view.cell(key[2], key[3])):
+        box = view.box_on_screen(cell)
     elif key[0] == "paragraph" and key[3] < len(paragraphs := view.paragraphs(key[2])):
         box = view.box_on_screen(paragraphs[key[3]])
     return box and (box[0] + box[2] // 2, box[1] + box[3] // 2)
@@ -149,7 +151,8 @@ def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
 @operation
 def turn(document: OpenDocument, slides: int) -> int:
     """How many it went on, or back."""
-    pages, now = document.model.DrawPages, document.controller.CurrentPage.Number - 1
+    pages, page = document.model.DrawPages, SlideView(document).page
+    now = page.Number - 1 if page else 0
     if (index := min(max(now + slides, 0), pages.getCount() - 1)) != now:
         _go_to_slide(document, ("slide", pages.getByIndex(index)))
     return int(abs(index - now))

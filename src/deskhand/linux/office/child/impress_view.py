@@ -36,11 +36,12 @@ def bullet_length(paragraph: Any) -> int:
 class SlideView:
     def __init__(self, document: OpenDocument) -> None:
         self._document = document
-        self.page = document.controller.CurrentPage
+        self.page: Any = None
         self.mode = "other"
         """slide, notes, handout, master, or other for the outline and the sorter."""
 
         with suppress(UnoError, AttributeError):
+            self.page = document.controller.CurrentPage
             mode = document.controller.DrawViewMode.value.lower().replace("draw", "slide")
             self.mode = "master" if document.controller.IsMasterPageMode else mode
 
@@ -83,11 +84,14 @@ class SlideView:
 
         return min(self._shapes, key=distance, default=(None,))[0]
 
+    def cell(self, shape: Any, place: tuple[int, int]) -> Any:
+        """Only this knows how high its row has grown."""
+        table = self.accessible(shape)
+        is_table = hasattr(table, "getAccessibleCellAt")
+        return is_table and table.getAccessibleCellAt(*place[::-1]).getAccessibleContext()
+
     def paragraphs(self, shape: Any, cell: tuple[int, int] | None = None) -> list[Any]:
-        holder = self.accessible(shape)
-        if holder and cell:
-            is_table = hasattr(holder, "getAccessibleCellAt")
-            holder = is_table and holder.getAccessibleCellAt(*cell[::-1]).getAccessibleContext()
+        holder = self.cell(shape, cell) if cell else self.accessible(shape)
         found = children(holder) if holder else ()
         return [each for each in found if each.getAccessibleRole() == _PARAGRAPH]
 
