@@ -122,7 +122,10 @@ def widgets(document: OpenDocument, role: int) -> Iterator[Any]:
             elif its_role in _PANES:
                 yield from within(each, depth - 1)
 
-    return within(document.frame.ComponentWindow.getAccessibleContext(), _DEEPEST_WIDGET)
+    window = document.frame.ComponentWindow
+    if not hasattr(window, "getAccessibleContext"):  # As in version 25.
+        window = window.getProperty("XAccessible")
+    return within(window.getAccessibleContext(), _DEEPEST_WIDGET)
 
 
 def dispatch(document: OpenDocument, command: str) -> None:
