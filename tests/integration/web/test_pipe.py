@@ -411,3 +411,25 @@ def test_marks_in_an_editor_are_told_and_a_drawn_radio_is_clicked_once(show, des
     assert 'link "Back" [disabled]' in page
     desktop.do("click", element(page, "Star"))
     assert eventually(lambda: site.reports)[-1]["lit"]
+
+
+def test_a_restyled_button_and_a_covered_page_are_told_as_they_show(show, desktop):
+    page = show("""<h1>Trial</h1><button onclick="classList.toggle('on')">Pad</button>
+      <button onclick="cover.hidden = false">Edit</button><p>Below
+      <div id=cover hidden style="position:fixed;inset:0;background:#fff">Notes</div>
+      <p style="position:fixed;z-index:9;bottom:0">On top</p>""")
+    assert '~ button "Pad" (restyled by a click)' in desktop.do("click", element(page, "Pad"))
+    assert '~ button "Pad" [focused]' in desktop.do("click", element(page, "Pad"))
+    desktop.do("click", element(page, "Edit"))
+    assert re.findall(r'^(?:text|heading|button) "(.*)"', desktop.read(), re.M) == [
+        "Notes",
+        "On top",
+    ]
+
+
+def test_what_a_scroll_brings_is_not_put_under_what_does_not_hold_it(show, desktop):
+    show("""<nav aria-label=Map style="position:fixed"><ul><li><a id=a href=#1>One</a></ul></nav>
+      <p style="height:1200px">Top</p><ul><li>Root <button>Delete</button></ul>
+      <p style="height:2000px"></p>
+      <script>onscroll = () => a.ariaCurrent = scrollY > 1000</script>""")
+    assert '\nlink "One" (current)' in desktop.call("scroll", pages=2)

@@ -1,6 +1,8 @@
 """Scrolling, and reading what passes."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from deskhand.backend.types import Direction
 from deskhand.desktop.actions.locate import locate
@@ -85,7 +87,17 @@ def _without_repeats(lines: list[Line]) -> tuple[Line, ...]:
         unique.setdefault(
             line.node.key if is_list else _signature(line), latest.get(line.node.key, line)
         )
-    return tuple(unique.values())
+    return tuple(_nested_truly(unique.values()))
+
+
+def _nested_truly(lines: Iterable[Line]) -> Iterator[Line]:
+    """Under those of them that hold it, since its other holders were in view before."""
+    holders: list[object] = []
+    for line in lines:
+        around = {each.key for each in line.node.ancestors() if each.role != "document"}
+        holders = [key for key in holders if key in around]
+        yield replace(line, depth=len(holders))
+        holders.append(line.node.key)
 
 
 def _scrolls(node: Node) -> bool:

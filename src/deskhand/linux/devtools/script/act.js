@@ -1,6 +1,6 @@
 // Getting an element ready for real input, and the few changes that no input makes exactly.
 
-import { faceOf, offered } from "./describe.js";
+import { faceOf, noteClick, offered } from "./describe.js";
 import {
   area,
   closedRoots,
@@ -147,6 +147,7 @@ function guardAim(event) {
 
 function takeAim(element, shows) {
   const point = pointOn(element, shows ?? undefined);
+  noteClick(element);
   aim = point && { element, until: performance.now() + AIM_MS };
   return point;
 }

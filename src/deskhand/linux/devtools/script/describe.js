@@ -10,11 +10,34 @@ import { codeEditorOf, heldBy, selectionIn, TICKED } from "./values.js";
 
 const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
 const LIT_ROW = ":is(tr, li):is(.selected, .sel, .is-selected)";
+const TELLS_ITS_STATE =
+  "input, select, textarea, i, [contenteditable], :disabled, [aria-pressed], [aria-expanded], [aria-selected], [aria-checked], [role*=cell]";
+const PASSING = /focus|hover|ripple|click|wave|anim|touch|press|tooltip|load/i;
 const HINTS = ["placeholder", "aria-placeholder", "data-placeholder", "title"];
 const LANDMARK = /^(section|aside|main|header|footer)$/;
 
 // Elements with no control's role that a read has given out as clickable.
 export const offered = new WeakSet();
+
+const classesBeforeClick = new WeakMap();
+
+export function noteClick(element) {
+  if (!classesBeforeClick.has(element)) classesBeforeClick.set(element, lastingClasses(element));
+}
+
+// Many a toggle is a plain button whose class changes.
+function isRestyled(element) {
+  return (
+    classesBeforeClick.has(element) && classesBeforeClick.get(element) !== lastingClasses(element)
+  );
+}
+
+function lastingClasses(element) {
+  return [...element.classList]
+    .filter((each) => !PASSING.test(each))
+    .sort()
+    .join(" ");
+}
 
 // For one read.
 export class Describer {
@@ -64,6 +87,8 @@ export class Describer {
       if (face !== element) Object.assign(record, placeOf(rectOf(face), outer.editorView ?? view));
     }
     record.note ??= standingOf(element, role);
+    if (isRestyled(element) && !matches(element, TELLS_ITS_STATE))
+      record.note ??= "restyled by a click";
     return record;
   }
 }

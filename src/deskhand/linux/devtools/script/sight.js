@@ -1,6 +1,16 @@
 // How much of an element can be seen, given all that clips and fades the elements around it.
 
-import { area, isEmpty, lineage, matches, overlap, rectOf, shadowOf, sideOf } from "./dom.js";
+import {
+  area,
+  elementAt,
+  isEmpty,
+  lineage,
+  matches,
+  overlap,
+  rectOf,
+  shadowOf,
+  sideOf,
+} from "./dom.js";
 
 // From most seen to least. A faded control comes up under the pointer, or is drawn by its label.
 export const [SEEN, FADED, PINHOLE, GONE] = [0, 1, 2, 3];
@@ -11,6 +21,18 @@ const MANY = 200;
 const SAMPLES = 12;
 
 // `view` is what shows now, and `reach` all that scrolling could show.
+// What lies opaque over all of the page, such as an editor that has gone full-screen.
+export function pageCover() {
+  const hit = elementAt(innerWidth / 2, innerHeight / 2);
+  return [...(hit ? lineage(hit) : [])].find((each) => {
+    const { position, backgroundColor, opacity } = getComputedStyle(each);
+    if (position !== "fixed" || opacity !== "1" || !backgroundColor.startsWith("rgb("))
+      return false;
+    const { width, height } = rectOf(each);
+    return width * height > 0.95 * innerWidth * innerHeight;
+  });
+}
+
 export function wholePage(view) {
   const root = document.scrollingElement ?? document.documentElement;
   const screen = area(0, 0, innerWidth, innerHeight);

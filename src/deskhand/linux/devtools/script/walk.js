@@ -4,6 +4,8 @@ import { NESTED_CONTROL, onlyHoldsOthers } from "./clickable.js";
 import { Describer, markupOf, offered, pictureIn } from "./describe.js";
 import {
   childrenOf,
+  elementAt,
+  holds,
   isEmpty,
   lineage,
   matches,
@@ -23,6 +25,7 @@ import {
   hasContent,
   isLegible,
   PINHOLE,
+  pageCover,
   runInView,
   SEEN,
   spaceOf,
@@ -57,6 +60,7 @@ export class Walk {
   #floaters;
   #floaterHolders;
   #found;
+  #cover;
 
   // With a `root`, only that element is read, in view or not.
   constructor({ scope, view, root }) {
@@ -65,6 +69,7 @@ export class Walk {
     this.withMenus = scope === "menus";
     this.view = view;
     this.root = root;
+    this.#cover = this.inViewOnly && !root && pageCover();
     this.path = new Map();
     const chain = root ? [...lineage(root)] : [];
     for (let index = 1; index < chain.length; index++)
@@ -181,12 +186,27 @@ export class Walk {
   // NOWHERE if no scrolling would show it.
   #sideLeftOut(element, style, rect, space, state) {
     if (element === this.root || this.path.has(element)) return undefined;
-    if (space.sight === GONE && !state.editorView) return NOWHERE;
+    if ((space.sight === GONE && !state.editorView) || this.#isCovered(element, rect))
+      return NOWHERE;
     if (space.sight !== SEEN || isEmpty(rect) || !sideOf(rect, space.view)) return undefined;
     const whole = spread(element, style, rect);
     const side = sideOf(whole, space.view);
     if (side && sideOf(whole, space.reach)) return NOWHERE;
     return side && this.#leavesOut(style, state) ? side : undefined;
+  }
+
+  #isCovered(element, rect) {
+    const cover = this.#cover;
+    if (!cover || isEmpty(rect) || holds(cover, element) || holds(element, cover)) return false;
+    const part = overlap(rect, this.view);
+    const hit = elementAt((part.left + part.right) / 2, (part.top + part.bottom) / 2);
+    const mayFloat = matches(element, "[role=alert], [role=status], [role=tooltip]");
+    return (
+      isEmpty(part) ||
+      Boolean(
+        hit && holds(cover, hit) && !mayFloat && getComputedStyle(element).pointerEvents !== "none",
+      )
+    );
   }
 
   // A sentence or a row that is partly in view is read whole.
