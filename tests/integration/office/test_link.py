@@ -29,10 +29,14 @@ def write_stock(folder, name="stock.xlsx"):
     book.save(folder / name)
 
 
+def is_link(process):
+    with suppress(psutil.NoSuchProcess):  # A zombie raises this too.
+        return "child.serve" in " ".join(process.cmdline())
+    return False
+
+
 def links_of(desktop):
-    found = desktop.process().children(recursive=True)
-    running = (each for each in found if each.status() != psutil.STATUS_ZOMBIE)
-    return [each for each in running if "child.serve" in " ".join(each.cmdline())]
+    return list(filter(is_link, desktop.process().children(recursive=True)))
 
 
 def office_under(process):
@@ -124,7 +128,7 @@ def test_the_persons_libreoffice_takes_text_as_given_and_is_left_as_it_was(log_i
     (link,) = links_of(host)
     host.process().kill()
     eventually(lambda: not pipes_of(office))
-    eventually(lambda: not link.is_running() or link.status() == psutil.STATUS_ZOMBIE)
+    eventually(lambda: not is_link(link))
     assert office.is_running()
     assert "AutoInput" not in (person.home / calc.PROFILE).read_text()
 

@@ -1,6 +1,7 @@
 """What a reply says of a page, by every route."""
 
 import re
+from pathlib import Path
 
 import pytest
 from support.driver import element, window_id
@@ -50,10 +51,12 @@ def test_what_no_read_saw_is_told_once(visit, desktop, site, browser):
 
     if browser != "unpiped":
         replies = [desktop.do("click", element(page, "Export"))]
-        while not (found := re.search(r'in the workspace: "(.+)" \(9 bytes', replies[-1])):
+        # The conversation that tidies the tabs may just have worked this browser too.
+        named = re.compile(r'(?:File written|Downloaded by you or .*): "(.+)" \(9 bytes')
+        while not (found := named.search(replies[-1])):
             assert len(replies) < 20, replies
             replies.append(desktop.call("wait", milliseconds=300))
-        assert (desktop.workspace / found[1]).read_text() == "name\nAnn\n"
+        assert Path(found[1]).read_text() == "name\nAnn\n"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
-from deskhand.desktop.actions.cells import rows_for
 
+from deskhand.desktop.actions.office.cells import rows_for
 from deskhand.errors import ToolError
 from deskhand.tree.cells import parse_block
 
