@@ -1,9 +1,7 @@
 import os
-import re
 import signal
 import subprocess
 from contextlib import ExitStack, closing, nullcontext
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,6 +11,7 @@ from support.chat_model import ChatModel
 from support.driver import Driver
 from support.gateway import ServedGateway
 from support.homes import new_home
+from support.locales import use_locale
 from support.person import PersonsSession
 from support.site import Site
 
@@ -20,28 +19,16 @@ from deskhand.environments import local
 from deskhand.environments.local_provider import local_client
 
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
-_OTHER_PEOPLES_WORDS = re.compile(
-    # Their apps, by name or through what opens them
-    r"mousepad|featherpad|thunar|libreoffice|calculat|chromium|firefox"
-    r"|open_urls|find-and-replace|support\.matrix|evals|miniwob"
-    # GTK's stock buttons, and the C library's errors
-    r'|"Yes"|Permission denied|No such file|Read-only file|command not found',
-    re.IGNORECASE,
-)
+# These run in the caller's locale. Other tests match the words of shells, browsers and apps.
+_IN_ANY_LOCALE = [
+    Path(__file__).parent / folder
+    for folder in ("contract", "integration/desktop", "integration/linux", "integration/office")
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A shell's background job ignores SIGINT, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-@cache
-def _needs_english(module):
-    """For a whole module, whose tests may share a desktop. Others run in the caller's locale."""
-    has_real_apps = module.relative_to(Path(__file__).parent).parts[0] in ("integration", "e2e")
-    source = module.read_text()
-    translates = "support.locales" in source or "mark.any_locale" in source
-    return has_real_apps and not translates and bool(_OTHER_PEOPLES_WORDS.search(source))
 
 
 @pytest.fixture(autouse=True)
@@ -51,8 +38,8 @@ def deskhand_home(request, monkeypatch):
         is_proxy = name.lower().endswith("_proxy")
         if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
             monkeypatch.delenv(name)
-    if _needs_english(request.path):
-        request.getfixturevalue("english")
+    if request.path.parent not in _IN_ANY_LOCALE:
+        use_locale({"LANG": "C.UTF-8"}, monkeypatch)
     is_shared = "shared_home" in request.fixturenames
     if "tmp_path" in request.fixturenames and not is_shared:
         monkeypatch.setenv("DESKHAND_SHARE", str(request.getfixturevalue("tmp_path")))
@@ -66,10 +53,10 @@ def deskhand_home(request, monkeypatch):
 
 @pytest.fixture
 def english(monkeypatch):
-    """For a test that matches an app's words or numbers, where `_needs_english` cannot tell."""
-    for name in [name for name in os.environ if name == "LANGUAGE" or name.startswith("LC_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("LANG", "C.UTF-8")
+    """For a test that matches an app's English words. Numbers and dates stay the caller's."""
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.delenv("LANGUAGE", raising=False)
+    monkeypatch.setenv("LC_MESSAGES", "C.UTF-8")
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,15 @@
-"""Apps' own words in the locale that the tests run in. A module that imports this runs in any."""
+"""Apps' own words in the locale that the tests run in."""
 
 import gettext
+import os
 import subprocess
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
+from xml.etree import ElementTree
 
 _IN_LOCALE = Path(__file__).parents[2] / "scripts/in-locale"
+_OFFICE = Path("/usr/lib/libreoffice")
 _QT_WORDS = """
 import sys
 from PyQt5.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
@@ -26,18 +30,61 @@ def said_by_qt(context, english):
     return subprocess.check_output(command, text=True).strip().replace("&", "")
 
 
+def said_by_office(english):
+    """A label or a menu path, as LibreOffice's catalogues and commands most often have it."""
+    words = _office_words(os.environ.get("LANG", "C")[:2])
+    return " > ".join(max(words[e], key=words[e].get, default=e) for e in english.split(" > "))
+
+
+@cache
+def _office_words(language):
+    pairs = []
+    for path in sorted(_OFFICE.glob(f"program/resource/{language}/LC_MESSAGES/*.mo")):
+        with path.open("rb") as file:
+            catalogue = gettext.GNUTranslations(file)._catalog
+        pairs += [(str(key).rpartition("\x04")[2], text) for key, text in catalogue.items()]
+    if pairs:
+        english = _office_labels("*.xcd")
+        translated = _office_labels(f"res/registry_{language}.xcd")
+        pairs += [(english[key], text) for key, text in translated.items() if key in english]
+    words, unmarked = defaultdict(Counter), str.maketrans("", "", "_~")
+    for label, text in pairs:
+        words[label.translate(unmarked)][text.translate(unmarked)] += 1
+    return words
+
+
+def _office_labels(pattern):
+    def walk(node, path):
+        path = (*path, node.get("{http://openoffice.org/2001/registry}name"))
+        if node.tag == "value" and node.text:
+            yield path, node.text
+        for child in node:
+            yield from walk(child, path)
+
+    files = (_OFFICE / "share/registry").glob(pattern)
+    return dict(pair for each in files for pair in walk(ElementTree.parse(each).getroot(), ()))
+
+
+def has_decimal_comma():
+    return subprocess.check_output(["locale", "decimal_point"], text=True) == ",\n"
+
+
 def switch_to(name, monkeypatch):
     """Before a desktop starts."""
-    for variable, value in _variables(name):
-        monkeypatch.setenv(variable, value)
-    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LC_NUMERIC"):
-        monkeypatch.delenv(variable, raising=False)
+    use_locale(_variables(name), monkeypatch)
+
+
+def use_locale(variables, monkeypatch):
+    for name in [name for name in os.environ if name == "LANGUAGE" or name.startswith("LC_")]:
+        monkeypatch.delenv(name)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
 
 
 @cache
 def _variables(name):
     shown = subprocess.check_output([_IN_LOCALE, name, "printenv", "LANG", "LOCPATH"], text=True)
-    return list(zip(("LANG", "LOCPATH"), shown.splitlines(), strict=True))
+    return dict(zip(("LANG", "LOCPATH"), shown.splitlines(), strict=True))
 
 
 def use_german_numbers(folder, monkeypatch):
@@ -49,8 +96,6 @@ def use_german_numbers(folder, monkeypatch):
     # It warns of all that is missing.
     command = ["localedef", "--quiet", "-c", "-f", "./signs", "-i", "./numbers", "./de_DE.UTF-8"]
     subprocess.run(command, cwd=folder, check=False)
-    monkeypatch.delenv("LC_ALL", raising=False)
-    monkeypatch.setenv("LANG", "C.UTF-8")
-    monkeypatch.setenv("LC_NUMERIC", "de_DE.UTF-8")
-    monkeypatch.setenv("LOCPATH", str(folder))
-    assert subprocess.check_output(["locale", "decimal_point"], text=True) == ",\n"
+    variables = {"LANG": "C.UTF-8", "LC_NUMERIC": "de_DE.UTF-8", "LOCPATH": str(folder)}
+    use_locale(variables, monkeypatch)
+    assert has_decimal_comma()

@@ -4,8 +4,6 @@ import pytest
 from support.driver import element
 from support.thunderbird import make_profile
 
-pytestmark = pytest.mark.usefixtures("english")
-
 
 def test_a_qt_slider_is_moved_by_hand_and_a_time_is_filled(person, host):
     read = host.open("qt-player")

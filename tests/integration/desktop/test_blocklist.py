@@ -1,13 +1,10 @@
 from contextlib import closing, suppress
 
-import pytest
 from support.driver import CALLS_ON_A_WINDOW, element, window_id
 from support.waiting import eventually
 
 from deskhand.config.settings import config_file
 from deskhand.errors import ToolError
-
-pytestmark = pytest.mark.any_locale
 
 
 def test_a_password_manager_is_refused_by_every_tool(desktop):

@@ -1,12 +1,9 @@
 """Apps that do not answer, and apps that have nothing to say."""
 
-import pytest
 from support.driver import pid_in, window_id
 from support.waiting import eventually
 
 from deskhand.linux.apps.browsers import QUIET_CHROMIUM
-
-pytestmark = pytest.mark.any_locale
 
 
 def test_a_frozen_app_holds_up_no_other(connect, portal):

@@ -1,14 +1,17 @@
 """Nautilus and Evince, judged by the files."""
 
 import re
+from functools import partial
 
 import pytest
 from support.commands import install_app
 from support.driver import element, window_id
+from support.locales import said
 from support.pdf import write_pdf
 from support.waiting import eventually
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("english")]
+pytestmark = pytest.mark.slow
+files_says = partial(said, "nautilus")
 
 
 def go_to(desktop, path):
@@ -31,12 +34,12 @@ def test_nautilus_files_have_ids_and_a_selected_state(desktop):
     clicked = desktop.do("click", element(desktop.read(), "one.txt", role="item"))
     assert re.search(r'item "one.txt" \[.*selected\]', clicked)
     desktop.do("shortcut", shortcut="ctrl+1")
-    row = re.search(r'row "MyReport \| 8 bytes \|.*@(\w+)', desktop.read())[1]
+    row = re.search(r'row "MyReport \| 8\s\w+ \|.*@(\w+)', desktop.read())[1]
     menu = desktop.do("right_click", row)
     assert re.search(r'row "MyReport.*selected\]', menu)
-    asked = desktop.do("click", element(menu, "Rename…"))
-    desktop.do("fill", element(asked, "New Filename"), text="Renamed")
-    desktop.do("click", element(asked, "Rename", role="button"))
+    asked = desktop.do("click", element(menu, files_says("Rena_me…")))
+    desktop.do("fill", element(asked, files_says("New Filename")), text="Renamed")
+    desktop.do("click", element(asked, files_says("_Rename"), role="button"))
 
     eventually((desktop.workspace / "Renamed").exists)
     assert (desktop.workspace / "Renamed").read_text() == "MyReport"
@@ -44,10 +47,11 @@ def test_nautilus_files_have_ids_and_a_selected_state(desktop):
 
 def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
     open_files(desktop, "keep.txt", "old.txt")
-    assert "Trash is Empty" in go_to(desktop, "trash:///")
+    assert files_says("Trash is Empty") in go_to(desktop, "trash:///")
     desktop.do("shortcut", shortcut="alt+left")
     folder = desktop.read()
-    assert "Empty" not in folder
+    assert files_says("Trash is Empty") not in folder
+    assert files_says("Folder is Empty") not in folder
 
     desktop.do("click", element(folder, "old.txt", role="item"))
     desktop.do("shortcut", shortcut="delete")
@@ -55,21 +59,22 @@ def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
     go_to(desktop, "trash:///")
     desktop.call("wait", until="old.txt")
     menu = desktop.do("right_click", element(desktop.read(), "old.txt", role="item"))
-    desktop.do("click", element(menu, "Restore From Trash"))
+    desktop.do("click", element(menu, files_says("_Restore From Trash")))
     eventually((desktop.workspace / "old.txt").exists)
 
 
 def test_ok_in_an_error_dialog_of_nautilus_is_a_success(desktop):
     window = open_files(desktop)
     dialog = go_to(desktop, "/nowhere")
-    assert "Unable to find" in dialog
+    error = files_says("Unable to find “%s”. Please check the spelling and try again.") % "/nowhere"
+    assert error in dialog
 
-    reply = desktop.do("click", element(dialog, "OK", role="button"))
+    reply = desktop.do("click", element(dialog, ok := files_says("_OK"), role="button"))
 
-    assert reply.startswith('Clicked button "OK".')
+    assert reply.startswith(f'Clicked button "{ok}".')
     after = desktop.read()
     assert window_id(after) == window
-    assert "Unable to find" not in after
+    assert error not in after
 
 
 def test_evince_reads_and_finds_every_page(deskhand_home, desktop, tmp_path):

@@ -5,8 +5,6 @@ from PIL import Image
 from support.driver import element, window_id
 from support.waiting import eventually
 
-pytestmark = pytest.mark.usefixtures("english")
-
 
 def test_a_welcome_screen_a_flow_box_and_a_list_at_the_screens_edge(desktop):
     welcome = desktop.open("gtk3-studio")
@@ -25,7 +23,7 @@ def test_a_welcome_screen_a_flow_box_and_a_list_at_the_screens_edge(desktop):
 
 
 @pytest.mark.slow
-def test_a_format_is_chosen_by_its_beginning_in_writers_export(desktop):
+def test_a_format_is_chosen_by_its_beginning_in_writers_export(english, desktop):
     desktop.open("libreoffice-writer")
     dialog = desktop.follow(desktop.do("select", text="File > Export..."), "is now your target")
     formats = element(dialog, "Select which types of files are shown")
@@ -41,7 +39,7 @@ def test_a_format_is_chosen_by_its_beginning_in_writers_export(desktop):
 
 
 @pytest.mark.slow
-def test_gimp_scales_and_exports_a_picture(desktop):
+def test_gimp_scales_and_exports_a_picture(english, desktop):
     read = desktop.open("gimp")
     assert element(read, "Move Tool", "toggle")
     Image.new("RGB", (400, 300), "red").save(desktop.home / "in.png")
@@ -67,7 +65,7 @@ def test_gimp_scales_and_exports_a_picture(desktop):
 
 
 @pytest.mark.slow
-def test_inkscape_resizes_recolours_and_exports_a_shape(desktop):
+def test_inkscape_resizes_recolours_and_exports_a_shape(english, desktop):
     welcome = desktop.open("inkscape")
     start = desktop.do("click", element(welcome, "Time to Draw"))
     read = desktop.do("click", element(start, "New Document"))

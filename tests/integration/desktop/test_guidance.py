@@ -1,8 +1,3 @@
-import pytest
-
-pytestmark = pytest.mark.any_locale
-
-
 def test_guidance_comes_once_in_a_conversation(connect):
     first, second = connect(), connect()
     assert "<appGuidance>\nType the whole expression" in first.open("calculator")

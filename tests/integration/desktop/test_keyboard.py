@@ -8,8 +8,6 @@ import pytest
 from support.driver import element
 from support.waiting import eventually
 
-pytestmark = pytest.mark.any_locale
-
 
 def pressed(desktop):
     downs = (entry["down"]["key"] for entry in desktop.journal("key-counter") if "down" in entry)

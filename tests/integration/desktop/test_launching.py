@@ -3,15 +3,12 @@
 import shlex
 from pathlib import Path
 
-import pytest
 from support.commands import install_app
 from support.driver import element
 from support.waiting import eventually
 
 from deskhand.environments import local
 from deskhand.linux.apps.browsers import QUIET_CHROMIUM
-
-pytestmark = pytest.mark.any_locale
 
 CHATTY = """(until [ -e "{go}" ]; do sleep 0.05; done; seq 100000 && touch "{go}.printed") &
 exec /usr/bin/python3 -B "$(dirname "$0")/gtk3_form.py" """

@@ -8,13 +8,15 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import openpyxl
 import pytest
+from openpyxl.drawing.image import Image as SheetImage
+from PIL import Image, ImageDraw
+from support import calc
 from support.driver import element
 from support.waiting import eventually
 
 from deskhand.desktop.policy.masking import MASK
-
-pytestmark = pytest.mark.any_locale
 
 
 def recognised(reply):
@@ -50,6 +52,26 @@ def test_a_tk_app_is_read_and_clicked(desktop):
     desktop.do("click", **recognised(reply)["Go"])
     eventually(lambda: desktop.state("tk-order").get("menu") == "Go")
     assert "onnxruntime" not in str(desktop.process().memory_maps())
+
+
+@pytest.mark.slow
+def test_cells_that_the_tree_has_are_not_repeated(desktop):
+    book = openpyxl.Workbook()
+    for row in (["Part", "Stock"], ["Gasket", 4821], ["Washer", 7305]):
+        book.active.append(row)
+    stamp = Image.new("RGB", (300, 60), "white")
+    ImageDraw.Draw(stamp).text((10, 10), "Approved", "black", font_size=30)
+    stamp.save(path := desktop.home / "stamp.png")
+    book.active.add_image(SheetImage(path), "D6")
+    calc.set_up_profile(desktop)
+    book.save(desktop.home / "parts.xlsx")
+    calc.open_file(desktop, "parts.xlsx")
+
+    reply = desktop.call("get_active_app_context")
+
+    assert 'row 2 A="Gasket" B="4821"' in reply
+    assert "Approved" in recognised(reply)
+    assert not re.search("Stock|Gasket|Washer|4821|7305", " ".join(recognised(reply)))
 
 
 def test_without_the_extra_the_reply_says_how_to_install_it(unconfined, desktop, tmp_path):

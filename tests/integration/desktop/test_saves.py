@@ -8,8 +8,6 @@ import pytest
 from support.driver import element, window_id
 from support.waiting import eventually
 
-pytestmark = pytest.mark.any_locale
-
 SAVE = {"action": "shortcut", "shortcut": "ctrl+s"}
 SAVE_AS = {"action": "shortcut", "shortcut": "ctrl+shift+s"}
 

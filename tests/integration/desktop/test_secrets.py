@@ -3,8 +3,6 @@
 import pytest
 from support.driver import element
 
-pytestmark = pytest.mark.any_locale
-
 SECRET = "zwieblum-7 x"
 
 

@@ -13,8 +13,6 @@ from support.waiting import eventually
 import deskhand
 from deskhand.config.paths import routines_folder
 
-pytestmark = pytest.mark.any_locale
-
 IN_A_PAGE = """\
 version: 1
 parameters: {url: , payee: , amount: }

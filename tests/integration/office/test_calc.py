@@ -11,6 +11,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.formula import ArrayFormula
 from support import calc
 from support.driver import element
+from support.locales import said_by_office as said
 from support.waiting import eventually
 
 _RULES = {
@@ -64,7 +65,7 @@ def refused(desktop, code, cells, text):
 
 def test_error_values_are_read_found_and_told_in_libreoffice(sheet):
     view = sheet.read()
-    assert re.findall(r'E="(#.*?)"', view) == ["#DIV/0!", "#N/A", "#NAME?"]
+    assert re.findall(r'E="(#.*?)"', view) == ["#DIV/0!", said("#N/A"), "#NAME?"]
     assert 'E="#DIV/0!"' in sheet.read(query="#DIV")
     assert 'E5 gives the error "#DIV/0!"' in sheet.do("fill", "E5", text="=B5/0")
     assert r'(formula "=VLOOKUP(\"x\";A1:B5;2;0)")' in sheet.read(elementID="E3")
@@ -113,7 +114,8 @@ def test_a_range_is_filled_exactly_in_one_step_that_undo_takes_back(sheet):
 
 def test_formatting_is_told_when_it_changes_and_read_with_details(sheet):
     sheet.do("click", "B10:C11")
-    button = element(sheet.read(query="Background Color"), "Background Color", "button")
+    label = said("Background Color")
+    button = element(sheet.read(query=label), label, "button")
     reply = sheet.do("click", button)
     assert "{background #FFFF00}" in reply
     assert "Only the" not in reply
@@ -158,11 +160,11 @@ def test_what_a_person_could_not_change_is_not_changed(sheet):
 
 def test_a_pivot_tables_empty_drop_areas_can_be_dragged_to(sheet):
     sheet.do("click", "A1:C5")
-    sheet.do("select", text="Insert > Pivot Table")
+    sheet.do("select", text=said("Insert > Pivot Table..."))
     dialog = sheet.do("shortcut", shortcut="enter")
-    for field, area in (("Item", "Row Fields"), ("Qty", "Data Fields")):
-        target = element(dialog, area, "tree")
+    for field, area in (("Item", "Row Fields:"), ("Qty", "Data Fields:")):
+        target = element(dialog, said(area).rstrip(":"), "tree")
         sheet.do("drag", element(dialog, field, "row"), toElementID=target)
-    sheet.do("click", element(dialog, "OK", "button"))
-    eventually(lambda: 'A="Total Result" B="14"' in sheet.read())
+    sheet.do("click", element(dialog, said("OK"), "button"))
+    eventually(lambda: f'A="{said("Total Result")}" B="14"' in sheet.read())
     assert "pivot table" in refused(sheet, "NOT_ACTIONABLE", "B2", "1")

@@ -11,6 +11,7 @@ import openpyxl
 import psutil
 import pytest
 from support import calc
+from support.locales import said_by_office as said
 from support.waiting import eventually
 
 from deskhand.config.settings import config_file
@@ -85,7 +86,9 @@ def test_edits_obey_the_rules_and_the_link_outlives_every_mishap(desktop, portal
     eventually(lambda: not links_of(desktop))
     assert 'A="in stock" B="#DIV/0!"' in eventually(lambda: "#DIV" in (r := desktop.read()) and r)
 
-    desktop.do("select", text="File > Exit LibreOffice")
+    desktop.do(
+        "select", text=said("File > Exit %PRODUCTNAME").replace("%PRODUCTNAME", "LibreOffice")
+    )
     eventually(lambda: not links_of(desktop) and not office.is_running())
     assert "read-only" in calc.open_file(desktop, "stock.xlsx", "--view")
     assert "read-only" in desktop.fails("NOT_ACTIONABLE", "perform", **FILL)

@@ -12,6 +12,7 @@ from support import calc
 from support.driver import element
 from support.generated import documents
 from support.generated.seeds import check_seeds
+from support.locales import said_by_office as said
 from support.prose import everything, first_read, open_document
 from support.waiting import eventually
 
@@ -86,7 +87,9 @@ def test_writer_is_read_and_edited_as_a_document(office):
     assert re.search(r"After tax\.</text:p>.*</text:note> in <text:span[^>]*>May<", saved, re.S)
     assert " again. Good<" in re.sub("</?text:span[^>]*>", "", saved)
     assert re.search(r"covered-table-cell/>\s*<table:table-cell[^>]*>\s*<text:p[^>]*>007<", saved)
-    kept = 'paragraph "teh 1/2 (c)" {style "Quotations", centred, left indent 1 cm, italic'
+    kept = (
+        f'paragraph "teh 1/2 (c)" {{style "{said("Quotations")}", centred, left indent 1 cm, italic'
+    )
     assert kept in office.read(query="teh", details=True)
 
     select_text(office, "Order\nBy post\nPay")
@@ -109,29 +112,36 @@ def write_talk(path):
     deck.save(path)
 
 
+def status(slide):
+    text = said("Slide %1 of %2").replace("%1", str(slide)).replace("%2", "6")
+    return f'text "{text}"'
+
+
 def test_impress_is_read_and_edited_as_a_document(office):
     write_talk(path := office.home / "talk.pptx")
     read = open_document(office, path.name)
-    assert has_line(read, 'slide "Topic 1" (1 of 6, layout "Title, Content") [selected]@')
+    assert has_line(
+        read, f'slide "Topic 1" (1 of 6, layout "{said("Title, Content")}") [selected]@'
+    )
     assert has_line(read, 'paragraph "second of 1" (bullet)@')
     assert "acting on an ID goes to its slide" in read
 
     title = element(office.read(query="Topic 5"), "Topic 5", "title")
-    assert 'text "Slide 5 of 6"' in office.do("fill", title, text="Costs 1/2")
+    assert status(5) in office.do("fill", title, text="Costs 1/2")
     assert 'title "Topic 5"' in office.do("shortcut", shortcut="ctrl+z")
     assert "reached the end" in (passed := office.call("scroll", pages=3))
     assert passed.startswith("Scrolled down 1.0 views")
     assert "second of 6" in passed
 
-    assert 'text "Slide 2 of 6"' in select_text(office, "of 2", "second of 2")
-    struck = office.do("select", text="Format > Text > Strikethrough")
+    assert status(2) in select_text(office, "of 2", "second of 2")
+    struck = office.do("select", text=said("Format > Text > Strikethrough"))
     assert '"of 2" struck through' in struck
-    assert re.search(r'toggle "Strikethrough" \[checked\]', struck)
+    assert f'toggle "{said("Strikethrough")}" [checked]' in struck
     slide = office.read(details=True)
     assert '"image.png" {at x 20 y 15, 3 × 2 cm}' in slide
     office.do("fill", element(slide, "", "notes"), text="Speak up")
     body = element(office.read(query="first of 3"), "Content Placeholder 2")
-    assert "sorter view" in office.do("select", text="View > Slide Sorter")
+    assert "sorter view" in office.do("select", text=said("View > Slide Sorter"))
     office.do("fill", body, text="one\ntwo")
     office.do("type", element(office.read(), "two"), text=" more")
 
@@ -147,22 +157,23 @@ def test_impress_is_read_and_edited_as_a_document(office):
 def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
     write_talk(office.home / "picture.pptx")
     open_document(office, "picture.pptx")
-    found = office.read(query="Orientation")
+    orientation, portrait, title_only = map(said, ("Orientation:", "Portrait", "Title Only"))
+    found = office.read(query=(orientation := orientation.rstrip(":")))
     assert "unseen until opened" in found
-    chosen = office.do("select", element(found, "Orientation", "combobox"), text="Portrait")
-    assert 'combobox "Orientation" = "Portrait"' in chosen
-    layout = element(office.read(query="Title Only"), "Title Only", "item")
-    assert 'layout "Title Only"' in office.do("click", layout)
+    chosen = office.do("select", element(found, orientation, "combobox"), text=portrait)
+    assert f'combobox "{orientation}" = "{portrait}"' in chosen
+    layout = element(office.read(query=title_only), title_only, "item")
+    assert f'layout "{title_only}"' in office.do("click", layout)
 
     office.do("click", element(office.read(query="image.png"), "Picture 3"))
-    arrow = element(office.read(query="Fill Color"), "Fill Color arrow")
-    assert "Custom Color" in office.do("click", arrow)
+    arrow = element(office.read(query=said("Fill Color")), f"{said('Fill Color')} arrow")
+    assert said("Custom Color...") in office.do("click", arrow)
     office.do("shortcut", shortcut="escape")
     panels = office.read(scope="all")
-    buttons = re.findall(r'toggle "(.*)" .*\n *button "More Options"@(\w+)', panels)
+    buttons = re.findall(rf'toggle "(.*)" .*\n *button "{said("More Options")}"@(\w+)', panels)
     assert len(set(dict(buttons).values())) == len(buttons) > 2
-    opened = office.do("click", dict(buttons)["Position and Size"])
-    assert re.search(r'^LibreOffice.* "Position and Size" windowID', opened, re.MULTILINE)
+    opened = office.do("click", dict(buttons)[panel := said("Position and Size")])
+    assert re.search(rf'^LibreOffice.* "{panel}" windowID', opened, re.MULTILINE)
     office.do("shortcut", shortcut="escape")
 
 

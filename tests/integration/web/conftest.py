@@ -21,7 +21,7 @@ def shared_home(browser):
 
 
 @pytest.fixture
-def visit(english, shared_home, browser, monkeypatch, connect, desktop, site):
+def visit(shared_home, browser, monkeypatch, connect, desktop, site):
     """Opens a tab in a browser that the tests share. Each test's site is an origin of its own."""
     monkeypatch.setenv("DESKHAND_BROWSER", "firefox" if browser == "firefox" else "chromium")
     tidier, tabs = connect(), []

@@ -10,6 +10,8 @@ from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.table import Table
 
+from support.locales import has_decimal_comma, said_by_office
+
 _NAMES = (
     *("Prices", "Q1 2024", "Bob's", "a.b", "A1", "売上", "Größe", "R&D (old)", "2024", "x-y"),
     *('say "hi"', "a,b;c", "$5!", "SUM", "tab 😀"),
@@ -31,6 +33,7 @@ class Spreadsheet:
         self.book = openpyxl.Workbook()
         self.book.remove(self.book.active)
         self.shown = {}
+        self._point = "," if has_decimal_comma() else "."
         for name in self.random.sample(_NAMES, self.random.randint(1, 4)):
             self._add_sheet(name)
         self.book.active = self.random.randrange(len(self.shown))
@@ -82,11 +85,11 @@ class Spreadsheet:
                 (f"{text}\nline {number}", "General", f"{text}\nline {number}"),
                 (f"00{abs(number)}", "General", f"00{abs(number)}"),
                 (number, "General", str(number)),
-                (number / 4, "0.00", f"{number / 4:.2f}"),
+                (number / 4, "0.00", f"{number / 4:.2f}".replace(".", self._point)),
                 (number / 100, "0%", f"{number}%"),
                 (day, "yyyy-mm-dd", day.isoformat()),
                 (f"={number}*2", "General", str(number * 2)),
-                (error, "General", _ERRORS[error]),
+                (error, "General", said_by_office(_ERRORS[error])),
             )
         )
         if pick.random() < 0.05:
