@@ -167,7 +167,7 @@ def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
 
     office.do("click", element(office.read(query="image.png"), "Picture 3"))
     arrow = element(office.read(query=said("Fill Color")), f"{said('Fill Color')} arrow")
-    assert said("Custom Color...") in office.do("click", arrow)
+    assert said("Custom Color…") in office.do("click", arrow)
     office.do("shortcut", shortcut="escape")
     panels = office.read(scope="all")
     buttons = re.findall(rf'toggle "(.*)" .*\n *button "{said("More Options")}"@(\w+)', panels)
