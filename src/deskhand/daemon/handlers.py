@@ -24,6 +24,7 @@ from deskhand.desktop.read import screenshot
 from deskhand.desktop.response import Response
 from deskhand.desktop.sharing.holds import Waiting
 from deskhand.desktop.sharing.occupant import Occupant
+from deskhand.desktop.steps.course import Course, Trail
 from deskhand.desktop.target import frontmost
 from deskhand.errors import Code, TakenOver, ToolError, Unavailable
 from deskhand.ipc import messages
@@ -39,7 +40,6 @@ from deskhand.routines.messages import (
 )
 from deskhand.routines.model import Draft
 from deskhand.routines.record.recorder import Recording
-from deskhand.routines.replay.state import ReplayState, Trail
 from deskhand.text import brief
 from deskhand.tools import TOOLS
 
@@ -224,16 +224,17 @@ async def _play_step(request: Incoming, message: PlayStep) -> Played:
 
 @_handler
 async def _verify_step(request: Incoming, message: VerifyStep) -> None:
-    from deskhand.routines.replay.verify import verify
+    from deskhand.desktop.steps.checks import verify
 
     async with _working(request, "routine_step", _STEP_SECONDS):
-        await verify(_replay(request, message), message.step)
+        step = message.step
+        await verify(_replay(request, message), step, bars_dialogs=step.verb != "pause")
 
 
-def _replay(request: Incoming, message: PlayStep | VerifyStep) -> ReplayState:
+def _replay(request: Incoming, message: PlayStep | VerifyStep) -> Course:
     if not request.client.trail:
         raise Unavailable("The replay was ended by a task or a restart.")
-    return ReplayState(request.context, request.client.trail, message.values, message.step.timeout)
+    return Course(request.context, request.client.trail, message.values, message.step.timeout)
 
 
 @_handler

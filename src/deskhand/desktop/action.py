@@ -72,16 +72,14 @@ def make_action(
     place = _place(element_id, x, y, "elementID", "x and y")
     destination = _place(to_element_id, to_x, to_y, "toElementID", "toX and toY")
     if (destination is not None) != (action == "drag"):
-        raise ValueError("drag, and only drag, needs toElementID, or toX and toY")
+        raise ValueError("drag, and only drag, needs toElementID or toTarget, or toX and toY")
     if shortcut and action != "shortcut":
         raise ValueError(f"{action} takes no shortcut: make that a step of its own")
-    if within and action != "select_text":
-        raise ValueError(f"{action} takes no in: only select_text does")
     if action in _POINTED:
         if text:
             raise ValueError(f"{action} takes no text: set action to fill, type or select")
         if place is None:
-            raise ValueError(f"{action} needs elementID, or x and y")
+            raise ValueError(f"{action} needs elementID or target, or x and y")
         return Action(action, place, destination)
     if isinstance(place, Point):
         raise ValueError(f"{action} takes no x and y: click there first")
@@ -89,7 +87,7 @@ def make_action(
         keys, presses = split_count(shortcut or text or "")
         return Action(action, place, chord=parse_shortcut(keys), presses=presses)
     if action in ("fill", "upload") and place is None:
-        raise ValueError(f"{action} needs elementID")
+        raise ValueError(f"{action} needs elementID or target")
     is_blank = action in ("select", "select_text", "upload") and not (text or "").strip()
     if text is None or (action == "type" and not text) or is_blank:
         raise ValueError(f"{action} needs text")

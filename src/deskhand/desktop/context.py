@@ -54,9 +54,12 @@ class Context:
 
     def turn_in(self, window: Window) -> AbstractAsyncContextManager[Waited | None]:
         """A dialog goes with the window that owns it. See `Holds.turn`."""
-        main = self._with_owners(window)[-1]
+        main = self.main_of(window)
         name = f"window {main.stable_id}"
         return self.desktop.holds.turn(self.conversation.occupant, main.number, name, self.waiting)
+
+    def main_of(self, window: Window) -> Window:
+        return self._with_owners(window)[-1]
 
     def note_focus(self, snapshot: Snapshot) -> None:
         number, focused = snapshot.window.number, snapshot.focused

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from deskhand.desktop.steps.model import Step
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.patterns import names_in
-from deskhand.tree.selectors import Description
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 * 1024
@@ -47,36 +47,16 @@ VERBS = {
 }
 CONTEXT_KEYS = {"row": "row", "in": "within", "after": "after"}
 
-OWN_STATES = ("checked", "unchecked", "selected", "expanded", "collapsed")
-WORDS = ("change", "closed", "retitled", "gone", "number", *OWN_STATES)
-
 
 @dataclass(frozen=True)
-class Check:
-    """One of WORDS, or an element or window that is there, `new` or absent (`no`)."""
-
-    word: str = ""
-    element: Description | None = None
-
-    def __str__(self) -> str:
-        return f"{self.word} {self.element or ''}".strip()
-
-
-@dataclass(frozen=True)
-class RoutineStep:
+class RoutineStep(Step):
     verb: str
     text: str = ""
-    element: Description | None = None
-    destination: Description | None = None
     window: str = ""
-    app: str = ""
-    """Whose new window is expected, if not this app's."""
-
     around: str = ""
     """For select-text: a longer text that holds it."""
 
     pages: float = 1
-    expect: tuple[Check, ...] = ()
     timeout: float = TIMEOUT_SECONDS
     line: int = field(default=0, compare=False)
 

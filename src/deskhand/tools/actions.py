@@ -1,15 +1,22 @@
 """Tools that send input."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from deskhand.backend.types import Direction
-from deskhand.desktop.action import Action, ActionKind, make_action
-from deskhand.desktop.actions.perform import perform
+from deskhand.desktop.action import ActionKind, make_action
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.context import Context
 from deskhand.desktop.response import Response
+from deskhand.desktop.steps.model import (
+    LONGEST_ELEMENT,
+    SOUGHT,
+    ToolStep,
+    parse_expectation,
+    parse_target,
+)
+from deskhand.desktop.steps.sequence import perform
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import (
     MAX_MILLISECONDS,
@@ -19,22 +26,56 @@ from deskhand.tools.parameters import (
     Phrase,
     WindowID,
 )
+from deskhand.tree.selectors import Description
+
+Target = Annotated[str | None, Field(max_length=LONGEST_ELEMENT)]
 
 
 class StepArguments(Arguments):
     action: ActionKind = "click"
     element_id: ElementID = None
+    target: Target = None
     text: str | None = Field(default=None, max_length=MAX_TEXT)
     within: str | None = Field(default=None, max_length=MAX_TEXT)
     shortcut: Phrase = None
     x: float | None = None
     y: float | None = None
     to_element_id: ElementID = None
+    to_target: Target = None
     to_x: float | None = None
     to_y: float | None = None
+    expect: str | list[str] | None = None
+    optional: bool = False
 
-    def step(self) -> Action:
-        return make_action(**{name: getattr(self, name) for name in StepArguments.model_fields})
+    def step(self) -> ToolStep:
+        """Raises ValueError."""
+        is_phrase = self.action == "select_text"
+        near = "" if is_phrase else self.within or ""
+        place, element = _aim(self.element_id, self.target, near, "elementID or target")
+        end, destination = _aim(self.to_element_id, self.to_target, "", "toElementID or toTarget")
+        if near and not element:
+            raise ValueError("in goes with target, or with select_text")
+        if self.optional and not element:
+            raise ValueError("only a step with a target can be optional")
+        texts = [self.expect] if isinstance(self.expect, str) else self.expect or []
+        checks = tuple(parse_expectation(each) for each in texts if each.strip())
+        if not place and (own := [each for each in checks if each.is_on_own_element]):
+            raise ValueError(f"expect: {own[0]} is said of the element that a step acts on")
+        action = make_action(
+            self.action,
+            place,
+            self.text,
+            self.shortcut,
+            self.x,
+            self.y,
+            end,
+            self.to_x,
+            self.to_y,
+            self.within if is_phrase else None,
+        )
+        return ToolStep(
+            action, element=element, destination=destination, expect=checks, optional=self.optional
+        )
 
     @model_validator(mode="after")
     def _has_what_the_action_needs(self) -> Self:
@@ -42,6 +83,16 @@ class StepArguments(Arguments):
             self.action = "shortcut"
         self.step()
         return self
+
+
+def _aim(
+    element_id: str | None, target: str | None, near: str, names: str
+) -> tuple[str | None, Description | None]:
+    if not (target and target.strip()):
+        return element_id, None
+    if element_id:
+        raise ValueError(f"give {names}, not both")
+    return SOUGHT, parse_target(target, near)
 
 
 class PerformArguments(StepArguments):
@@ -55,17 +106,21 @@ async def _perform(context: Context, arguments: PerformArguments) -> Response:
 PERFORM = Tool(
     "perform",
     """Act, wait for the app to settle, and reply with what changed (+ added, ~ changed, - removed).
-click, double_click, right_click, hover: elementID, or x,y in screenshot pixels.
-fill: elementID, text. Replaces the value of a field, cell (B7) or range, date, slider or \
+Name the element by elementID, or with no read by target: its text (Save), or its role too (button \
+"Save"); * is any text. in is a text of its row, group or dialog. Exactly one must fit.
+click, double_click, right_click, hover: an element, or x,y in screenshot pixels.
+fill: element, text. Replaces the value of a field, cell (B7) or range, date, slider or \
 spin box. The text {{secret:NAME}} enters a stored password.
-type: text at the caret, or in elementID. \\n is Return, \\t is Tab.
+type: text at the caret, or in an element. \\n is Return, \\t is Tab.
 shortcut: shortcut such as "ctrl+s", "escape" or "down*5".
-select: text is an option of the combo box or list elementID; with no element, a menu path such as \
-"File > Save As".
-drag: from elementID or x,y to toElementID or toX,toY.
-select_text: text is a phrase of the focused document or field, or of elementID; in is a longer \
+select: text is an option (or its beginning) of a combo box or list; with no element, a menu path \
+such as "File > Save As".
+drag: from an element or x,y to toElementID, toTarget or toX,toY.
+select_text: text is a phrase of the focused document or field, or of an element; in is a longer \
 text around it.
-upload: elementID of a file input or its button; text is paths in the workspace, one a line.""",
+upload: a file input or its button; text is paths in the workspace, one a line.
+expect waits for one of these, and fails without it: closed, new window "Export*", text "Saved", \
+no text "Error", checked, unchecked (a click that would undo it is not made), gone.""",
     PerformArguments,
     _perform,
     deadline_seconds=600,
@@ -90,8 +145,11 @@ async def _perform_sequence(context: Context, arguments: SequenceArguments) -> R
 
 PERFORM_SEQUENCE = Tool(
     "perform_sequence",
-    "Run several perform steps on one window in one call, using IDs you already have. Stops at "
-    "the first step that fails, or when a step opens a dialog or replaces a later step's element.",
+    "Do a whole job in one call: perform steps through menus, dialogs and pages to the save. Name "
+    "what you have not seen by target. After a step that opens or closes a window or dialog, or "
+    "loads a page, it goes on only if that step has an expect or the next has a target. optional "
+    "skips a step whose target is absent. It stops at the first failure or surprise and shows "
+    "where it stands, so guessing is safe.",
     SequenceArguments,
     _perform_sequence,
     deadline_seconds=600,

@@ -74,6 +74,9 @@ class ElementIds:
         self.being_edited: set[Hashable] = set()
         """Keys of the items whose field the reader itself is changing. They stay who they are."""
 
+        self.pinned: set[Hashable] = set()
+        """Keys of the plain texts that the step at hand aims at, which have an ID meanwhile."""
+
         # The step before counts too: leaving a field is what commits it.
         self._worked_in: deque[set[Hashable]] = deque(maxlen=2)
 
@@ -97,8 +100,13 @@ class ElementIds:
         successor = self._bindings[element_id] = self._bindings.pop(successor_id)
         successor.element_id, successor.was_shown = element_id, True
 
+    def pin(self, window: int, node: Node) -> str:
+        self.pinned.add(node.key)
+        self.assign(window, [node, *node.ancestors()][-1], [line := Line(node)])
+        return line.element_id
+
     def assign(self, window: int, root: Node, lines: list[Line]) -> None:
-        wanted = [line for line in lines if _needs_id(line.node, root)]
+        wanted = [e for e in lines if _needs_id(e.node, root) or e.node.key in self.pinned]
         _tell_twins_apart([line.node for line in wanted])
         items = Items(root)
         whole_window = root.role == "window"

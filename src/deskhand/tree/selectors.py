@@ -1,17 +1,23 @@
 """An element as people would point it out: by role, name and context, never by ID or position."""
 
 import itertools
-from collections.abc import Iterable
+import math
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from deskhand.text import fold, fold_label
 from deskhand.tree.items import Items
 from deskhand.tree.node import ROWS, Node
 from deskhand.tree.outline import Line
-from deskhand.tree.patterns import GAP, Values, fill, match, plain
+from deskhand.tree.patterns import GAP, Values, fill, literal, match, plain
 from deskhand.tree.sentences import is_sentence, runs_in
 
 CELL = "cell"
 """The role of a spreadsheet's cells. The name is an address, or with `row` a column."""
+
+_NO_FIT = math.inf
+_CLAUSE_END = re.compile(r'[,.:;!?)"]+(?: |$)|(?:^| )[("]')
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,8 @@ class Description:
     """Every text is a pattern."""
 
     role: str
+    """Empty for any."""
+
     name: str = ""
     value: str | None = None
     state: str = ""
@@ -31,14 +39,17 @@ class Description:
     after: str = ""
     """The text or heading that comes last before it."""
 
+    near: str = ""
+    """A text of the row, item, group or dialog around it."""
+
     def __str__(self) -> str:
         name = self.name if self.role == CELL else f'"{self.name}"'
         value = "" if self.value is None else f' = "{self.value}"'
         state = self.state and f" [{self.state}]"
-        return f"{self.role} {name}{value}{state}" if self.name else f"{self.role}{value}{state}"
+        return f"{self.role} {name if self.name else ''}".strip() + value + state
 
     def in_full(self) -> str:
-        context = {"in the row of": self.row, "in": self.within, "after": self.after}
+        context = {"in the row of": self.row, "in": self.within or self.near, "after": self.after}
         return " ".join((str(self), *(f'{how} "{what}"' for how, what in context.items() if what)))
 
 
@@ -83,6 +94,15 @@ class Spot:
         others = {"window", "document", "text", *ROWS}
         return [each for each in self.node.ancestors() if each.name and each.role not in others]
 
+    @property
+    def surroundings(self) -> list[str]:
+        """The texts of its row, and of the groups and the dialog around it."""
+        texts = self.row_names
+        for each in self.node.ancestors():
+            if each.role in ROWS or each.role == "dialog":
+                texts += [each.name, *each.texts()]
+        return [*filter(None, texts), *(each.name for each in self.holders)]
+
 
 def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
     items, spots = Items(root), []
@@ -114,6 +134,81 @@ def find_exactly(wanted: Description, spots: Iterable[Spot], values: Values) -> 
         if wanted.role in spot.roles and name in map(plain, spot.names)
         if _is_in_context(wanted, spot, values)
     ]
+
+
+def find_nearest(
+    wanted: Description,
+    spots: Iterable[Spot],
+    outer: Iterable[str] = (),
+    rank: Callable[[Spot], tuple[bool, ...]] = lambda _: (),
+) -> list[Spot]:
+    """For one who has not seen the names: those that fit best, of the lowest rank.
+
+    `outer` are texts that are around every spot, such as its window's title.
+    """
+    near_to_all = _nearness(wanted.near, list(outer), "") if wanted.near else 0
+    scored: list[tuple[tuple[float, ...], Spot]] = []
+    for spot in spots:
+        if (fit := _fit(wanted, spot)) == _NO_FIT:
+            continue
+        if near := near_to_all:
+            near = min(near, _nearness(wanted.near, spot.surroundings, spot.landmarks[1]))
+        if near != _NO_FIT:
+            scored.append(((near, *rank(spot), fit), spot))
+    best = min((score for score, _ in scored), default=None)
+    found = [spot for score, spot in scored if score == best]
+    # A row or a tab and the link in it are one thing to the eye.
+    wrappers = {each.key for spot in found for each in spot.node.ancestors()}
+    return [spot for spot in found if spot.node.key not in wrappers]
+
+
+def likeness(pattern: str, texts: Iterable[str]) -> float:
+    """0 if one is the same, 1 but for case or closing punctuation, 2 by its stars, or infinite."""
+    name, texts = fill(pattern, {}), list(texts)
+    if plain(name) in map(plain, texts):
+        return 0
+    if "*" in name:
+        starred = literal(fold(name))
+        forms = (form for text in texts for form in (fold(text), _bare(text)) if form)
+        return 2 if any(match(starred, each, {}) == {} for each in forms) else _NO_FIT
+    return 1 if _bare(name) and _bare(name) in map(_bare, texts) else _NO_FIT
+
+
+def is_like(pattern: str, texts: Iterable[str]) -> bool:
+    return likeness(pattern, texts) != _NO_FIT
+
+
+def _bare(text: str) -> str:
+    return fold_label(text).rstrip("!?。 ")
+
+
+def _fit(wanted: Description, spot: Spot) -> float:
+    """Lower is better: by its name, then by a part of it, its value, or its role."""
+    node = spot.node
+    if (wanted.role and wanted.role not in spot.roles) or (
+        wanted.state and wanted.state not in node.states
+    ):
+        return _NO_FIT
+    if wanted.value is not None and not is_like(wanted.value, [node.value or ""]):
+        return _NO_FIT
+    if not wanted.name or (not wanted.role and wanted.name == node.role != node.name):
+        return 20 + bool(node.name) if likeness(wanted.name, [node.name]) != 1 else 2
+    parts = [*spot.names[1:], *(runs_in(node) if is_sentence(node) else ())]
+    return min(
+        2 * likeness(wanted.name, [node.name]),
+        2 * likeness(wanted.name, parts) + 1,
+        10 + likeness(wanted.name, [node.hint, node.value or ""]),
+    )
+
+
+def _nearness(pattern: str, texts: list[str], heading: str) -> float:
+    """A whole text wins over whole words of one, and either over the heading before it."""
+    words = f" {_bare(fill(pattern, {}))} "
+    if (whole := likeness(pattern, texts)) != _NO_FIT:
+        return whole
+    if any(words in f" {_CLAUSE_END.sub(' ', fold(text))} " for text in texts):
+        return 3
+    return 4 + likeness(pattern, [heading])
 
 
 def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> list[dict[str, str]]:

@@ -36,6 +36,19 @@ def test_a_dialog_stops_the_sequence(desktop):
     assert desktop.journal("gtk3-form") == [{"sure": False}]
 
 
+def test_a_sequence_follows_the_dialog_that_it_foresaw_and_no_other(desktop):
+    desktop.open("gtk3-form")
+    ask, no, space = {"target": "Ask"}, {"target": said("gtk30", "_No")}, {"shortcut": "space"}
+    reply = desktop.call("perform_sequence", steps=[ask, no, {"target": "agree"}])
+    assert "Went through" in reply
+    assert desktop.journal("gtk3-form") == [{"sure": False}, {"agree": True}]
+
+    failed = {"target": "OK", "expect": "checked"}
+    desktop.fails("NOT_ACTIONABLE", "perform_sequence", steps=[failed, space])
+    desktop.fails("ELEMENT_NOT_FOUND", "perform_sequence", steps=[ask, {"target": "Agree"}, space])
+    assert desktop.journal("gtk3-form")[2:] == [{"pressed": "OK"}]
+
+
 def test_conversations_do_not_interleave(connect, portal):
     one, other = connect(), connect()
     one.open("key-counter")

@@ -82,3 +82,21 @@ def test_an_address_that_downloads_names_the_file(visit, desktop, site, browser)
     assert f'File written: "{desktop.workspace}/parcel.bin" (19 bytes)' in reply
     if browser == "firefox":
         desktop.do("shortcut", shortcut="ctrl+w")  # It keeps the empty tab.
+
+
+def test_a_job_over_pages_and_a_popup_is_one_call(visit, desktop, site):
+    visit("office.html")
+    steps = [
+        {"target": "Second desk*", "expect": 'heading "Desk 2"'},
+        {"target": "Note in a window"},
+        {"target": "Keep", "expect": ["closed", 'text "Noted in note"']},
+        {"action": "fill", "target": "Count", "in": "Bea", "text": "4"},
+        {"target": "Pay", "in": "Bea"},
+        {"target": "Ship", "in": "paid"},
+        {"target": "Ship"},
+        {"target": "Clear"},
+    ]
+    message = desktop.fails("AMBIGUOUS_ELEMENT", "perform_sequence", steps=steps)
+    assert "Steps 1-6 ran" in message
+    assert eventually(lambda: site.state.get("shipped")) == ["Bea", "4", "paid"]
+    assert "cleared" not in site.state

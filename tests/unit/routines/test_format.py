@@ -5,11 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskhand.config.paths import routines_folder
+from deskhand.desktop.steps.model import Check
 from deskhand.errors import AlreadyThere, ToolError
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
 from deskhand.routines.format.parse import parse
-from deskhand.routines.model import Check, Routine, RoutineStep
+from deskhand.routines.model import Routine, RoutineStep
 from deskhand.routines.record.parameters import Wording
 from deskhand.tree.patterns import fill, literal, match
 from deskhand.tree.selectors import Description
@@ -140,7 +141,9 @@ _TYPABLE = _TEXTS.map(lambda text: "".join(c for c in text if c.isprintable() or
 @given(_TEXTS, _TYPABLE)
 def test_any_text_comes_back_from_its_file(anything, typed):
     element = Description("button", literal(typed), row=literal(anything))
-    step = RoutineStep("fill", literal(typed), element, expect=(Check("gone"), Check("closed")))
+    step = RoutineStep(
+        "fill", literal(typed), element=element, expect=(Check("gone"), Check("closed"))
+    )
     routine = Routine(
         (RoutineStep("open", "app"), step), anything, {"name": anything, "other": None}
     )

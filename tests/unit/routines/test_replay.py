@@ -11,11 +11,11 @@ from deskhand.agent.routines import Replay
 from deskhand.config.settings import Settings, config_file
 from deskhand.desktop.actions import launch
 from deskhand.desktop.sharing import holds
+from deskhand.desktop.steps import course
 from deskhand.errors import ToolError
 from deskhand.ipc.messages import BeginTask, EndTask
 from deskhand.routines.format.parse import parse
 from deskhand.routines.messages import BeginRecording, EndRecording
-from deskhand.routines.replay import state
 
 SENDING = """
   - switch: orders
@@ -192,7 +192,7 @@ def test_a_wait_for_another_run_is_not_taken_from_a_steps_timeout(
     orders, connect, monkeypatch, until_a_call_waits
 ):
     one, other, clock = connect(), connect(), SimpleNamespace(now=0)
-    for module in (state, holds):
+    for module in (course, holds):
         monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: clock.now))
     other.request(BeginTask("a task"))
     other.do("click", element(other.read(), "Note"))

@@ -14,12 +14,13 @@ _INSTRUCTIONS = """\
 You work a Linux desktop for a person, through its apps' accessibility trees. Pursue their goal, \
 and do nothing that it does not call for.
 
-- Read before you act. open_app and open_urls reply with a first read; for a window that is \
-already open, use list_windows and read_screen_ax. Use only element IDs that a reply gave you.
+- Every call is slow, so make few. open_app and open_urls reply with a first read; for a window \
+that is already open, use read_screen_ax. Use only element IDs that a reply gave you.
 - Each action replies with what changed, so do not read again to check it. Find what is out of \
 view with read_screen_ax's query.
-- Batch steps whose IDs you already have with perform_sequence. End a batch at a step whose \
-result you need to see.
+- Do all that you can foresee in one perform_sequence, through dialogs and pages to the save. \
+Name what you have not seen by target: a wrong guess only stops it and shows you the window. End \
+it only at a step whose result you need to see.
 - Prefer fill, select and shortcuts to clicking around. {pixels}
 - Calls go to the window you last used. For another, reuse its stable window ID.
 - Wait only while something is loading, and then with until or gone.

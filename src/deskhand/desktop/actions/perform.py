@@ -1,9 +1,8 @@
-"""Running steps on one window, and telling truly what came of them."""
+"""Doing one action in a window, and seeing what came of it."""
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
+from contextlib import asynccontextmanager
 
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Window
@@ -11,18 +10,13 @@ from deskhand.desktop.action import Action, ActionKind
 from deskhand.desktop.actions import keyboard, mouse, saving
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
-from deskhand.desktop.actions.locate import check_current
 from deskhand.desktop.actions.recheck import recheck
 from deskhand.desktop.actions.select import select
 from deskhand.desktop.actions.select_text import select_text
 from deskhand.desktop.actions.upload import upload
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
-from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import is_loading, loaded, look_again
-from deskhand.desktop.read.news import has_news
-from deskhand.desktop.read.tables import id_for
-from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
@@ -48,37 +42,49 @@ _CARET_KEYS = ("home", "end", "left", "right")
 _SELECT_ALL = Chord("a", ("ctrl",))
 
 
-class SentButUnseen(ToolError):
-    """All the input was sent, and then the window could not be read."""
-
-
 @asynccontextmanager
 async def working_on(
     context: Context, window_id: str | None, element_id: str | None
 ) -> AsyncIterator[Work]:
     """Holds the window, with the desktop's input ready for it."""
     window = target(context, window_id, element_id)
+    async with (
+        holding(context, window) as remarks,
+        ready_for_input(context, free_for_input(context, window, element_id), remarks) as work,
+    ):
+        yield work
+
+
+@asynccontextmanager
+async def holding(context: Context, window: Window) -> AsyncIterator[list[str]]:
+    """Keeps others' input from the window and its dialogs. Gives what to say of the wait."""
     # Before any wait, so that a frozen app keeps no other call waiting.
     await context.apps.check_responding(window)
     async with context.turn_in(window) as waited:
         if waited:
             await context.apps.check_responding(window)  # The input before ours may have hung it.
-        window = _free_for_input(context, window, element_id)
-        owners = context.desktop.owners
-        async with SharedHands(context, window) as hands:
-            work = Work(context, await look_again(context, window), hands)
-            work.remarks += [f"It first waited for {waited.run}."] if waited and waited.run else []
-            if window.app.is_agents_browser and owners.is_unclaimed(window):
-                owners.claim(window, context.conversation.occupant)
-            owners.inputs[window.number] += 1
-            try:
-                yield work
-            finally:
-                if not work.lost_focus:
-                    context.note_focus(work.snapshot)
+        yield [f"It first waited for {waited.run}."] if waited and waited.run else []
 
 
-def _free_for_input(context: Context, window: Window, element_id: str | None) -> Window:
+@asynccontextmanager
+async def ready_for_input(
+    context: Context, window: Window, remarks: list[str]
+) -> AsyncIterator[Work]:
+    owners = context.desktop.owners
+    async with SharedHands(context, window) as hands:
+        work = Work(context, await look_again(context, window), hands)
+        work.remarks = remarks
+        if window.app.is_agents_browser and owners.is_unclaimed(window):
+            owners.claim(window, context.conversation.occupant)
+        owners.inputs[window.number] += 1
+        try:
+            yield work
+        finally:
+            if not work.lost_focus:
+                context.note_focus(work.snapshot)
+
+
+def free_for_input(context: Context, window: Window, element_id: str | None) -> Window:
     """The window, or the dialog that holds it if the input is meant for that."""
     if dialog := modal_dialog(context, window):
         binding = context.conversation.ids.get(element_id or "")
@@ -98,66 +104,7 @@ def _free_for_input(context: Context, window: Window, element_id: str | None) ->
     return dialog or window
 
 
-async def perform(
-    context: Context, window_id: str | None, steps: list[Action], numbered: bool = False
-) -> Response:
-    element_ids = [element_id for step in steps for element_id in step.element_ids]
-    entered = frozenset(step.text for step in steps if step.action in ("fill", "type"))
-    context = replace(context, entered=entered)
-    async with working_on(context, window_id, next(iter(element_ids), None)) as work:
-        steps = [await _with_cell_ids(work, step) for step in steps]
-        await _check_ids(work, steps, numbered)
-        return await _run(work, steps, numbered)
-
-
-async def _run(work: Work, steps: list[Action], numbered: bool) -> Response:
-    context = work.context
-    done: list[str] = []
-    unseen: list[int] = []
-    for number, step in enumerate(steps, 1):
-        effect = _Effect(work, step)
-        try:
-            with work.apps.failures_explained():
-                done.append(await _act(work, step))
-                work.hands.has_sent = False
-                if number < len(steps):
-                    unseen += [] if await effect.seen(steps[number]) else [number]
-                    _check_way_is_clear(work)
-                    await work.give_way()
-        except ToolError as error:
-            await context.observer.failed(error, work.refresh)
-            await work.hands.put_down()
-            raise await _explained(
-                work, error, len(done), len(steps) if numbered else None
-            ) from None
-    # The input is all sent, so calls on other windows need not wait while this app settles.
-    await work.hands.put_down()
-    try:
-        with work.apps.failures_explained():
-            was_seen = await effect.seen()
-            await work.let_toolbars_follow()
-            changes = await account(context, work.window, work.latest)
-            looks_the_same = not work.has_changed(counting_focus=False)
-            did_more = looks_the_same and await has_news(context, work.window)
-    except ToolError as error:
-        context.observer.acted(work.latest)
-        cause = f"{done[-1]}, but then: {error.cause}"
-        raise SentButUnseen(error.code, cause, error.advice) from None
-    finally:
-        context.conversation.ids.being_edited = set()
-    if numbered:
-        summary = f"Ran all {len(steps)} steps" if len(steps) > 1 else "Ran the step"
-        unseen += [] if was_seen or did_more else [len(steps)]
-        verdict = [f"No change seen after step {', '.join(map(str, unseen))}."] if unseen else []
-    else:
-        summary, verdict = done[0], [] if did_more else effect.verdict(was_seen, bool(changes))
-    if work.is_busy:
-        verdict.append("The app is still changing.")
-    outcome = " ".join((f"{summary}.", *work.remarks, *verdict))
-    return Response([outcome, *changes, *work.readout], summary)
-
-
-async def _act(work: Work, step: Action) -> str:
+async def act(work: Work, step: Action) -> str:
     await recheck(work, step)
     if step.action in ("type", "shortcut") and step.place is None:
         await keyboard.restore_focus(work)
@@ -186,7 +133,7 @@ def _may_leave_focus(work: Work, step: Action) -> bool:
     return is_command and focused is not None and focused is not node
 
 
-class _Effect:
+class Effect:
     """Watches for what one step does."""
 
     def __init__(self, work: Work, step: Action) -> None:
@@ -276,52 +223,3 @@ class _Effect:
 
     def _fingerprint(self) -> int | None:
         return self._work.apps.fingerprint(self._work.window) if self._by_pixels else None
-
-
-async def _with_cell_ids(work: Work, step: Action) -> Action:
-    place, destination = [
-        await id_for(work.context, work.snapshot, each) if isinstance(each, str) else each
-        for each in (step.place, step.destination)
-    ]
-    return replace(step, place=place, destination=destination)
-
-
-async def _check_ids(work: Work, steps: list[Action], numbered: bool) -> None:
-    for number, step in enumerate(steps if numbered else (), 1):
-        for element_id in step.element_ids:
-            try:
-                await check_current(work, element_id)
-            except ToolError as error:
-                raise ToolError(
-                    error.code, f"Step {number}: {error.sentences} No step ran."
-                ) from None
-
-
-def _check_way_is_clear(work: Work) -> None:
-    if not work.is_open:
-        raise ToolError(Code.WINDOW_NOT_FOUND, "The step before it closed the window.")
-    dialogs = [
-        {e.node.key for e in v.lines if e.node.role == "dialog"}
-        for v in (work.baseline, work.snapshot)
-    ]
-    opened = (each.pid == work.window.pid or each.active for each in work.new_windows())
-    if any(opened) or dialogs[1] - dialogs[0]:
-        raise ToolError(Code.NOT_DELIVERED, "The step before it opened a dialog or a window.")
-
-
-async def _explained(work: Work, error: ToolError, ran: int, total: int | None) -> ToolError:
-    """A failure with which steps ran, and with what they and it changed."""
-    cause, advice = error.cause, error.advice
-    work.conversation.ids.being_edited = set()
-    if total:
-        which = {0: "No step ran", 1: "Step 1 ran"}.get(ran, f"Steps 1-{ran} ran")
-        if work.hands.has_sent:
-            landed = f"{ran + 1}'s input landed"
-            which = f"{which}, and step {landed}" if ran else f"Step {landed}"
-        cause = f"Stopped at step {ran + 1} of {total}: {error.sentences}"
-        advice = " ".join((f"{which}.", *work.remarks))
-    changes: list[Part] = []
-    if error.code not in (Code.NOT_RESPONDING, Code.BLOCKED_APP):
-        with suppress(ToolError), work.apps.failures_explained():
-            changes = await account(work.context, work.window, None)
-    return Unfinished(error.code, cause, advice, changes)

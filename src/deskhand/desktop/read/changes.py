@@ -26,15 +26,18 @@ _A_WHOLE_BAR = 6
 _STILL_LOADING = "The page is still loading."
 
 
-async def account(context: Context, window: Window, snapshot: Snapshot | None) -> list[Part]:
+async def account(
+    context: Context, window: Window, snapshot: Snapshot | None, began_in: Window | None = None
+) -> list[Part]:
     """Windows that opened or closed, then the changes in the one to go on with.
 
-    `snapshot` is the latest look at `window`, if there is one.
+    `snapshot` is the latest look at `window`, if there is one. `began_in` is where a call began
+    that went from window to window.
     """
     await context.apps.refresh_windows()
-    heir = next(filter(None, (context.guard.window(e.number) for e in context.heirs())), None)
+    heir, began_in = _heir(context), began_in or window
     if not context.guard.window(window.number):
-        await _let_app_go_on(context, window, heir)
+        await let_app_go_on(context, window)
     opened, closed = context.note_windows()
     lines: list[Part] = [WindowNews(each, "closed") for each in closed]
     successor = _successor(context, window, opened)
@@ -47,12 +50,9 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     if successor.blocked:
         return [*lines, "The window is now blocked. Stop, and report this to the person."]
     context.track(successor)
-    if successor in opened and successor.number != window.number:
+    if successor in opened and successor.number != began_in.number:
         kind = "dialog" if successor.dialog else "window"
-        if heir and successor.dialog and not successor.owner:
-            context.conversation.openers[successor.number] = heir
-        elif window.number in context.conversation.pages and not successor.owner:
-            context.conversation.openers[successor.number] = window
+        note_opener(context, successor, window, heir)
         snapshot = await first_look(context, successor)
         return [
             *lines,
@@ -71,11 +71,25 @@ async def account(context: Context, window: Window, snapshot: Snapshot | None) -
     if page and page.is_in_browser and not (page_line(snapshot.lines) or is_covered):
         snapshot, has_loaded = await _next_page(context, snapshot)
         lines += [] if has_loaded else [_STILL_LOADING]
-    return lines + await _changes(context, snapshot, named=successor.number != window.number)
+    return lines + await _changes(context, snapshot, named=successor.number != began_in.number)
 
 
-async def _let_app_go_on(context: Context, closed: Window, heir: Window | None) -> None:
+def note_opener(context: Context, opened: Window, worked: Window, heir: Window | None) -> None:
+    """Where to go back to from a dialog or a page's popup that names no owner."""
+    conversation = context.conversation
+    opener = heir if opened.dialog else None
+    opener = opener or (worked if worked.number in conversation.pages else None)
+    if opener and not opened.owner and opener.number != opened.number:
+        conversation.openers[opened.number] = opener
+
+
+def _heir(context: Context) -> Window | None:
+    return next(filter(None, (context.guard.window(e.number) for e in context.heirs())), None)
+
+
+async def let_app_go_on(context: Context, closed: Window) -> None:
     """It acts on a dialog's answer only now, and a welcome screen gives way to its main window."""
+    heir = _heir(context)
     if heir and closed.dialog and not heir.blocked:
         await context.apps.settle(heir)
         if not closed.owner:  # Then another thread or process may have the answer, as in VLC.

@@ -5,21 +5,17 @@ from dataclasses import replace
 
 from deskhand.backend.types import Direction
 from deskhand.desktop.action import make_action
+from deskhand.desktop.steps.model import Check, parse_check, parse_element
 from deskhand.errors import Code, ToolError
 from deskhand.routines import model
 from deskhand.routines.format.document import Mistake, Value, choices, load
-from deskhand.routines.model import CONTEXT_KEYS, MAX_SECONDS, VERBS, Check, Routine, RoutineStep
+from deskhand.routines.model import CONTEXT_KEYS, MAX_SECONDS, VERBS, Routine, RoutineStep
 from deskhand.text import brief
 from deskhand.tools.launch import OPEN_URLS
 from deskhand.tools.parameters import MAX_TEXT
-from deskhand.tree.node import SHOWN_STATES
 from deskhand.tree.patterns import GAP, NAME, Values, fill, names_in
 from deskhand.tree.selectors import CELL, Description
 
-_ELEMENT = re.compile(r'(?P<role>[a-z]+)(?: +(?:["“](?P<name>.*)["”]|(?P<cell>[^\s"]+)))?', re.S)
-_VALUE = re.compile(r'(?P<rest>[a-z]+|cell \S+|.*") = "(?P<value>.*)"', re.S)
-_STATE = re.compile(r"(?P<rest>.*) \[(?P<state>\w+)\]", re.S)
-_LONGEST_ELEMENT = 5000
 _KEYS = ("version", "about", "parameters", "passwords", "steps")
 
 
@@ -115,11 +111,11 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
     return RoutineStep(
         name,
         texts[verb.text],
-        element,
-        _target(table, "to", "to-"),
-        texts["window"],
-        texts["app"],
-        texts["around"],
+        element=element,
+        destination=_target(table, "to", "to-"),
+        window=texts["window"],
+        app=texts["app"],
+        around=texts["around"],
         pages=_number(table, "pages", 1, 60),
         expect=tuple(_check(each, name, element) for each in checks),
         timeout=_number(table, "timeout", model.TIMEOUT_SECONDS, model.MAX_SECONDS),
@@ -181,37 +177,22 @@ def _target(
 
 
 def _element(text: str, line: int) -> Description:
-    text, state, value = text.strip(), "", None
-    if len(text) > _LONGEST_ELEMENT:
-        raise Mistake(line, f"an element is written in at most {_LONGEST_ELEMENT} characters")
-    if found := _STATE.fullmatch(text):
-        text, state = found["rest"], found["state"]
-        if state not in SHOWN_STATES:
-            raise Mistake(line, f"there is no state {brief(state)}. {choices(state, SHOWN_STATES)}")
-    if found := _VALUE.fullmatch(text):
-        text, value = found["rest"], found["value"]
-    found = _ELEMENT.fullmatch(text)
-    if not found or (found["cell"] and found["role"] != CELL):
-        raise Mistake(line, 'write an element as a read shows it: button "Save", entry or cell B7')
-    return Description(found["role"], found["name"] or found["cell"] or "", value, state)
+    try:
+        return parse_element(text, choices)
+    except ValueError as error:
+        raise Mistake(line, str(error)) from None
 
 
 def _check(value: Value, verb: str, own: Description | None) -> Check:
-    text = value.text("expect").strip()
-    if text in model.WORDS:
-        if text == "number" and verb != "read":
-            raise Mistake(value.line, "only read can expect a number")
-        if text in ("gone", *model.OWN_STATES) and (not own or own.role == CELL or verb == "read"):
-            raise Mistake(value.line, f"{text} is said of the control that a step acts on")
-        return Check(text)
-    word, _, rest = text.partition(" ")
-    if not rest:
-        raise Mistake(value.line, f"there is no check {brief(text)}. {choices(text, model.WORDS)}")
-    word, rest = (word, rest) if word in ("new", "no") else ("", text)
-    element = _element(rest, value.line)
-    if word == "new" and element.role != "window":
-        raise Mistake(value.line, 'only a window can be new: new window "Save As"')
-    return Check(word, element)
+    try:
+        check = parse_check(value.text("expect"), choices)
+    except ValueError as error:
+        raise Mistake(value.line, str(error)) from None
+    if check.word == "number" and verb != "read":
+        raise Mistake(value.line, "only read can expect a number")
+    if check.is_on_own_element and (not own or own.role == CELL or verb == "read"):
+        raise Mistake(value.line, f"{check} is said of the control that a step acts on")
+    return check
 
 
 def check_text(verb: str, pattern: str, values: Values) -> None:

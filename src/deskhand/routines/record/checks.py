@@ -1,10 +1,11 @@
 """What a step did within its window, as checks that hold for other values and on other days."""
 
 from deskhand.desktop.snapshot import Snapshot
-from deskhand.routines.model import OWN_STATES, POINTED, Check
+from deskhand.desktop.steps.checks import has_state
+from deskhand.desktop.steps.model import OWN_STATES, Check
+from deskhand.routines.model import POINTED
 from deskhand.routines.record.parameters import Wording, pieces
 from deskhand.routines.record.recorder import Aim, Event
-from deskhand.routines.replay.verify import has_state
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import FIELDS, ROWS, Node
 from deskhand.tree.selectors import Description, find_exactly, spots_in

@@ -11,13 +11,14 @@ from urllib.parse import urlsplit
 from deskhand.backend.types import Window
 from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.context import Context
-from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Check, Draft, Routine, RoutineStep
+from deskhand.desktop.steps.model import Check
+from deskhand.desktop.steps.survey import is_as_it_was
+from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Draft, Routine, RoutineStep
 from deskhand.routines.record.checks import effects, focus_check, title_check
 from deskhand.routines.record.parameters import Wording, holds
 from deskhand.routines.record.recorder import Aim, Event, Recording
 from deskhand.routines.record.selectors import Unrepeatable, describe, describe_cell
 from deskhand.routines.record.sources import source, unexplained
-from deskhand.routines.survey import is_as_it_was
 from deskhand.text import brief
 from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
@@ -156,8 +157,9 @@ class _Compiler:
             is_fixed = event.verb in ("press", "scroll")
             pattern = literal(event.text) if is_fixed else self._text(event)
         element, destination = (self._describe(event, a) for a in (event.aim, event.destination))
+        pages = round(event.amount, 2) or 1
         step = RoutineStep(
-            event.verb, pattern, element, destination, pages=round(event.amount, 2) or 1
+            event.verb, pattern, element=element, destination=destination, pages=pages
         )
         if event.around:
             step = replace(step, around=wording.typed(event.around, event.passwords))

@@ -17,9 +17,9 @@ from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.masking import PASSWORD_WORDS
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
+from deskhand.desktop.steps.survey import is_as_it_was, survey
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
-from deskhand.routines.survey import is_as_it_was, survey
 from deskhand.tree.node import ROWS, Node
 from deskhand.tree.selectors import Spot, spots_in
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from deskhand.routines.model import Check, RoutineStep
+from deskhand.desktop.steps.find import NUMBER
+from deskhand.desktop.steps.model import Check
+from deskhand.routines.model import RoutineStep
 from deskhand.routines.record.parameters import Wording, holds, occurrences, pieces
 from deskhand.routines.record.recorder import Sighting
 from deskhand.routines.record.selectors import describe_cell, in_context
-from deskhand.routines.replay.find import NUMBER
 from deskhand.tree.node import ROWS, Node
 from deskhand.tree.outline import outline
 from deskhand.tree.patterns import GAP, names_in

@@ -9,7 +9,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.read.look import look, make_lines
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
-from deskhand.tools.parameters import MAX_TEXT
+from deskhand.ipc.protocol import MAX_TEXT
 from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
 from deskhand.tree.patterns import Values, fill, plain
@@ -26,7 +26,7 @@ async def survey(context: Context, snapshot: Snapshot, *, with_rows: bool) -> li
         whole = await look(context, snapshot.window, ReadScope.ALL)
         spots = spots_in(whole.root, whole.lines) + spots
     for table in {spot.node.key: spot.node for spot in spots if with_rows}.values():
-        if table.extent and table.extent.unit == "rows" and table.role != "sheet":
+        if table.extent and _is_big_table(table):
             rows = await _rows(snapshot, table, range(table.extent.total), None)
             root = Node(table.key, "group", table.name, children=rows)
             spots += spots_in(root, make_lines(context, snapshot.window, root))
@@ -34,6 +34,14 @@ async def survey(context: Context, snapshot: Snapshot, *, with_rows: bool) -> li
     for spot in spots:
         unique.setdefault((spot.node.key, spot.node.role), spot)
     return list(unique.values())
+
+
+def has_big_table(spots: list[Spot]) -> bool:
+    return any(_is_big_table(spot.node) for spot in spots)
+
+
+def _is_big_table(node: Node) -> bool:
+    return bool(node.extent and node.extent.unit == "rows" and node.role != "sheet")
 
 
 def is_as_it_was(before: Snapshot, after: Snapshot) -> bool:

@@ -1,0 +1,213 @@
+"""Finding a described element in the live window: exactly one, or none at all."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from deskhand.desktop.read.read import unread_parts
+from deskhand.desktop.snapshot import Snapshot
+from deskhand.desktop.steps.course import Course, NotYet
+from deskhand.desktop.steps.survey import addresses, has_big_table, survey, with_whole_text
+from deskhand.errors import Code
+from deskhand.text import brief, fold
+from deskhand.tree.cells import parse_block
+from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS
+from deskhand.tree.patterns import GAP
+from deskhand.tree.render import mention
+from deskhand.tree.selectors import (
+    CELL,
+    Description,
+    Spot,
+    find_alike,
+    find_exactly,
+    find_nearest,
+    is_like,
+    take,
+)
+
+NUMBER = re.compile(r"[-−+]?\d+([.,\u202f\xa0']\d+)*")
+
+
+_MOST_NAMED = 8
+_TAKE_TEXT = ("fill", "type", "select", "select_text")
+_WORKED_DISABLED = ("hover", "scroll", "drop")
+
+
+class Found(NamedTuple):
+    place: str
+    """An element ID, or a cell's address."""
+
+    spot: Spot | None = None
+
+
+async def the_place(course: Course, snapshot: Snapshot, wanted: Description, verb: str) -> Found:
+    if any(line.node.role == "sheet" for line in snapshot.lines):
+        is_address = not (wanted.role or wanted.near) and parse_block(wanted.name)
+        is_named = is_address and any(line.node.name == wanted.name for line in snapshot.lines)
+        if wanted.role == CELL or (is_address and not is_named):
+            cell = replace(wanted, row=wanted.row or wanted.near)
+            return Found(await the_address(course, snapshot, cell))
+    spot = await the_control(course, snapshot, wanted, verb)
+    if verb not in _WORKED_DISABLED and "disabled" in spot.node.states:
+        raise NotYet(f"Expected {spelled(course, wanted.in_full())} to be enabled.")
+    ids = course.context.conversation.ids
+    element_id = spot.element_id or ids.pin(snapshot.window.number, spot.node)
+    ids.note_shown(element_id)
+    return Found(element_id, spot)
+
+
+async def the_control(course: Course, snapshot: Snapshot, wanted: Description, verb: str) -> Spot:
+    found, spots = await fitting(course, snapshot, wanted, verb)
+    if len(found) == 1:
+        return found[0]
+    if course.is_lenient:
+        raise _not_the_target(course, snapshot, wanted, found, spots)
+    raise _not_one(course, snapshot, wanted, len(found), spots)
+
+
+async def fitting(
+    course: Course, snapshot: Snapshot, wanted: Description, verb: str = ""
+) -> tuple[list[Spot], list[Spot]]:
+    """Those that fit, and those among which they were sought. `verb` is empty for a check."""
+    if not course.is_lenient:
+        spots = await _spots_like(course, snapshot, wanted)
+        found = find_exactly(wanted, spots, course.values)
+        return [spot for spot in found if spot.element_id] or found, spots
+    opened = course.new_dialogs(snapshot) if verb else set()
+    outer = [snapshot.window.title, *(snapshot.root.texts() if snapshot.window.dialog else ())]
+
+    def is_in(dialogs: set[Hashable], spot: Spot) -> bool:
+        return any(each.key in dialogs for each in spot.node.ancestors())
+
+    def rank(spot: Spot) -> tuple[bool, ...]:
+        node = spot.node
+        takes_text = node.role in FIELDS | COLLECTIONS or "editable" in node.states
+        return (
+            verb in _TAKE_TEXT and not takes_text,
+            not spot.element_id,
+            not is_in(course.trail.dialogs, spot),
+            snapshot.window.app.is_agents_browser and not node.in_document,
+        )
+
+    # Big tables are slow to fetch, and cannot hold the twin of a control outside them.
+    for with_rows in (False, True):
+        spots = await survey(course.context, snapshot, with_rows=with_rows)
+        if wanted.value is not None:
+            spots = [await with_whole_text(snapshot, spot) for spot in spots]
+        spots = [spot for spot in spots if is_in(opened, spot)] if opened else spots
+        found = find_nearest(wanted, spots, outer, rank)
+        nodes = (node for spot in found for node in (spot.node, *spot.node.ancestors()))
+        if not has_big_table(spots) or (found and not any(node.role in ROWS for node in nodes)):
+            break
+    return found, spots
+
+
+async def _spots_like(course: Course, snapshot: Snapshot, wanted: Description) -> list[Spot]:
+    with_rows = wanted.role in ROWS or bool(wanted.row)
+    spots = await survey(course.context, snapshot, with_rows=with_rows)
+    return [spot for spot in spots if wanted.role in spot.roles]
+
+
+async def is_there(course: Course, snapshot: Snapshot, wanted: Description) -> bool:
+    if not course.is_lenient or wanted.role == CELL:
+        return bool(await readings(course, snapshot, wanted))
+    window = snapshot.window
+    if wanted.role == "dialog" and window.dialog and course.titled(wanted.name, [window]):
+        return True
+    if wanted.role == "text":
+        wanted = replace(wanted, role="")  # Who has not seen it cannot know what shows it.
+        cells = (text for line in snapshot.lines for text in (line.node.cells or {}).values())
+        if is_like(wanted.name, cells):
+            return True
+    return bool((await fitting(course, snapshot, wanted))[0])
+
+
+async def the_address(course: Course, snapshot: Snapshot, wanted: Description) -> str:
+    if not any(line.node.role == "sheet" for line in snapshot.lines):
+        raise NotYet(f"Expected a spreadsheet in {brief(snapshot.window.title)}.")
+    found = [each for each in await addresses(snapshot, wanted, course.values) if parse_block(each)]
+    if len(found) != 1:
+        raise _not_one(course, snapshot, wanted, len(found), [])
+    return found[0]
+
+
+async def readings(course: Course, snapshot: Snapshot, wanted: Description) -> list[dict[str, str]]:
+    """For each element that fits, what the names with no value stand for."""
+    if wanted.role == CELL and not any("prose" in e.node.states for e in snapshot.lines):
+        block = parse_block(await the_address(course, snapshot, wanted))
+        cell = block and await snapshot.required_tree.read_cell(
+            (await snapshot.sheet_of(block)).handle, block.first
+        )
+        text = (cell and cell.value) or ""
+        return take("*" if wanted.value is None else wanted.value, text, course.values)
+    spots = await _spots_like(course, snapshot, wanted)
+    if wanted.value is not None:
+        spots = [await with_whole_text(snapshot, spot) for spot in spots]
+    return find_alike(wanted, spots, course.values)
+
+
+async def the_reading(course: Course, snapshot: Snapshot, wanted: Description) -> dict[str, str]:
+    found = await readings(course, snapshot, wanted)
+    if not found or any(each != found[0] for each in found):
+        raise _not_one(course, snapshot, wanted, len(found), [])
+    return found[0]
+
+
+def spelled(course: Course, pattern: str) -> str:
+    """For a message: with the values that are known."""
+    return GAP.sub(lambda gap: {"$": "$", **course.values}.get(gap[1], gap[0]), pattern)
+
+
+def _not_one(
+    course: Course, snapshot: Snapshot, wanted: Description, count: int, others: list[Spot]
+) -> NotYet:
+    expected = f"Expected one {spelled(course, wanted.in_full())} in {brief(snapshot.window.title)}"
+    if count:
+        return NotYet(f"{expected}, but there are {count}.")
+    names = list({spot.node.name for spot in others[:2000]} - {""})
+    near = get_close_matches(spelled(course, wanted.name)[:200], names, 3, cutoff=0)
+    offer = f" The nearest: {', '.join(map(brief, near))}." if near else ""
+    return NotYet(f"{expected}, but there is none.{offer}")
+
+
+def _not_the_target(
+    course: Course, snapshot: Snapshot, wanted: Description, found: list[Spot], spots: list[Spot]
+) -> NotYet:
+    """With the IDs to go on with."""
+    what = spelled(course, wanted.in_full())
+    where = brief(snapshot.window.title)
+    where = f"the dialog that opened in {where}" if course.new_dialogs(snapshot) else where
+    if found:
+        return NotYet(
+            f"{len(found)} elements fit {what} in {where}, so none was used. Give an ID, a role "
+            f"or in: {_listed(course, found)}.",
+            Code.AMBIGUOUS_ELEMENT,
+        )
+    if not snapshot.tree:
+        return NotYet(f"{where} has no tree to find {what} in: {snapshot.no_tree_because}.")
+    sentences = [f"No element fits {what} in {where}."]
+    if unread := unread_parts(snapshot.root):
+        sentences.append(f"Not searched: {'; '.join(unread)}.")
+    if any(line.node.role == "sheet" for line in snapshot.lines):
+        sentences.append("Cells go by their address, and were not searched.")
+    nearest = find_nearest(Description("", wanted.name), spots)
+    by_name = {fold(e.node.name): e for e in spots[:2000] if e.element_id and e.node.name}
+    name = fold(spelled(course, wanted.name)[:200])
+    begun = [each for each in by_name if name.strip("*") in each][:3]
+    names = dict.fromkeys((*begun, *get_close_matches(name, by_name, 3, cutoff=0.4)))
+    if nearest := nearest or [by_name[each] for each in names]:
+        sentences.append(f"The nearest: {_listed(course, nearest)}.")
+    return NotYet(" ".join(sentences), Code.ELEMENT_NOT_FOUND)
+
+
+def _listed(course: Course, spots: list[Spot]) -> str:
+    mentions = []
+    for spot in spots[:_MOST_NAMED]:
+        course.context.conversation.ids.note_shown(spot.element_id)
+        context = next(filter(None, (*spot.surroundings, spot.landmarks[0])), "")
+        place = f" (by {brief(context)})" if context else ""
+        mentions.append(f"{mention(spot.node)}{place}{spot.element_id and '@'}{spot.element_id}")
+    more = len(spots) - _MOST_NAMED
+    return ", ".join(mentions) + (f" and {more} more" if more > 0 else "")
