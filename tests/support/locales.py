@@ -2,6 +2,7 @@
 
 import gettext
 import os
+import re
 import subprocess
 from collections import Counter, defaultdict
 from functools import cache
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 
 _IN_LOCALE = Path(__file__).parents[2] / "scripts/in-locale"
 _OFFICE = Path("/usr/lib/libreoffice")
+_MNEMONIC = re.compile(r"\([_~]\w\)|[_~]")
 _QT_WORDS = """
 import sys
 from PyQt5.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
@@ -30,26 +32,26 @@ def said_by_qt(context, english):
     return subprocess.check_output(command, text=True).strip().replace("&", "")
 
 
-def said_by_office(english):
-    """A label or a menu path, as LibreOffice's catalogues and commands most often have it."""
-    words = _office_words(os.environ.get("LANG", "C")[:2])
+def said_by_office(english, catalogue="*"):
+    """A label or a menu path, as LibreOffice most often has it. "commands" is a catalogue too."""
+    words = _office_words(os.environ.get("LANG", "C")[:2], catalogue)
     return " > ".join(max(words[e], key=words[e].get, default=e) for e in english.split(" > "))
 
 
 @cache
-def _office_words(language):
+def _office_words(language, catalogues):
     pairs = []
-    for path in sorted(_OFFICE.glob(f"program/resource/{language}/LC_MESSAGES/*.mo")):
+    for path in sorted(_OFFICE.glob(f"program/resource/{language}/LC_MESSAGES/{catalogues}.mo")):
         with path.open("rb") as file:
             catalogue = gettext.GNUTranslations(file)._catalog
         pairs += [(str(key).rpartition("\x04")[2], text) for key, text in catalogue.items()]
-    if pairs:
+    if catalogues in ("*", "commands") and (_OFFICE / "program/resource" / language).exists():
         english = _office_labels("*.xcd")
         translated = _office_labels(f"res/registry_{language}.xcd")
         pairs += [(english[key], text) for key, text in translated.items() if key in english]
-    words, unmarked = defaultdict(Counter), str.maketrans("", "", "_~")
+    words = defaultdict(Counter)
     for label, text in pairs:
-        words[label.translate(unmarked)][text.translate(unmarked)] += 1
+        words[_MNEMONIC.sub("", label)][_MNEMONIC.sub("", text)] += 1
     return words
 
 

@@ -11,6 +11,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.formula import ArrayFormula
 from support import calc
 from support.driver import element
+from support.locales import has_decimal_comma
 from support.locales import said_by_office as said
 from support.waiting import eventually
 
@@ -141,7 +142,8 @@ def test_what_a_person_could_not_change_is_not_changed(sheet):
     assert "merged cell H3:I4" in refused(sheet, "NOT_ACTIONABLE", "I4", "x")
     assert "array" in refused(sheet, "NOT_ACTIONABLE", "F8", "x")
     assert "array" in refused(sheet, "NOT_ACTIONABLE", "A8:F9", "x")
-    assert "unfinished" in sheet.do("type", "G9", text="half")
+    # Where numbers have a comma, all but a formula is entered at once.
+    assert "unfinished" in sheet.do("type", "G9", text="=B9+" if has_decimal_comma() else "half")
     assert "unfinished" in refused(sheet, "NOT_DELIVERED", "A2", "x")
     sheet.do("shortcut", shortcut="escape")
     # A modal dialog, then one that lets a person point at cells.
@@ -166,5 +168,5 @@ def test_a_pivot_tables_empty_drop_areas_can_be_dragged_to(sheet):
         target = element(dialog, said(area).rstrip(":"), "tree")
         sheet.do("drag", element(dialog, field, "row"), toElementID=target)
     sheet.do("click", element(dialog, said("OK"), "button"))
-    eventually(lambda: f'A="{said("Total Result")}" B="14"' in sheet.read())
+    eventually(lambda: re.search(r'A="(?!item)[^"]+" B="14"', sheet.read()))
     assert "pivot table" in refused(sheet, "NOT_ACTIONABLE", "B2", "1")

@@ -86,7 +86,7 @@ class Spreadsheet:
                 (f"00{abs(number)}", "General", f"00{abs(number)}"),
                 (number, "General", str(number)),
                 (number / 4, "0.00", f"{number / 4:.2f}".replace(".", self._point)),
-                (number / 100, "0%", f"{number}%"),
+                (number / 100, "[$-409]0%", f"{number}%"),
                 (day, "yyyy-mm-dd", day.isoformat()),
                 (f"={number}*2", "General", str(number * 2)),
                 (error, "General", said_by_office(_ERRORS[error])),
