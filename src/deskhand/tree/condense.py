@@ -1,6 +1,7 @@
 """Says a page's lines in fewer words. Snapshots keep every line, for IDs and for routines."""
 
 import itertools
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
@@ -15,6 +16,8 @@ T = TypeVar("T")
 _BUTTONS = ("button", "toggle")
 _LABELS_SPELLED_OUT = 3
 _MOST_CELLS = 30
+_MOST_NAMELESS = 12
+_NAMELESS_LINK = re.compile(r"Link(_\d+)?")
 _CELLS_LEFT_OUT = "Each cell has an ID too: query for a text of its row."
 
 
@@ -30,7 +33,7 @@ def condense(items: Iterable[Line | T]) -> list[Line | Passage | T]:
     for are_lines, group in itertools.groupby(items, lambda item: isinstance(item, Line)):
         run = list(group)
         lines = [item for item in run if isinstance(item, Line)]
-        condensed += _with_short_rows(without_wrappers(lines)) if are_lines else run
+        condensed += _without_marks(_with_short_rows(without_wrappers(lines))) if are_lines else run
     return condensed
 
 
@@ -98,6 +101,31 @@ def _with_short_rows(lines: list[Line]) -> list[Line | Passage]:
         else:
             shortened.append(line)
     return [*shortened, Passage(_CELLS_LEFT_OUT, ())] if spare else shortened
+
+
+def _without_marks(lines: list[Line | Passage]) -> list[Line | Passage]:
+    """A chart may have a link for each of its marks, with nothing to tell one from another."""
+
+    def is_mark(line: Line | Passage) -> bool:
+        if isinstance(line, Passage) or not _NAMELESS_LINK.fullmatch(line.element_id):
+            return False
+        return not (line.node.name or line.node.children or line.node.note or line.mark == "~ ")
+
+    kept: list[Line | Passage] = []
+    for are_marks, group in itertools.groupby(lines, is_mark):
+        run = list(group)
+        marks = tuple(each for each in run if isinstance(each, Line))
+        numbers = [
+            int(each.element_id.removeprefix("Link").lstrip("_") or 1)
+            for each in marks
+            if are_marks
+        ]
+        if len(numbers) > _MOST_NAMELESS and numbers == list(range(numbers[0], numbers[-1] + 1)):
+            span = f"{marks[1].element_id} to {marks[-1].element_id}"
+            rest = f"{indent(marks[0])}{len(marks) - 1} more links with no name, {span}"
+            run = [marks[0], Passage(rest, marks[1:])]
+        kept += run
+    return kept
 
 
 def _row_of(node: Node) -> Node | None:

@@ -433,3 +433,59 @@ def test_what_a_scroll_brings_is_not_put_under_what_does_not_hold_it(show, deskt
       <p style="height:2000px"></p>
       <script>onscroll = () => a.ariaCurrent = scrollY > 1000</script>""")
     assert '\nlink "One" (current)' in desktop.call("scroll", pages=2)
+
+
+def test_what_a_panel_hides_or_a_script_fades_out_is_not_read(show, desktop):
+    page = show("""<p>Under the panel</p>
+      <nav style="position:fixed;bottom:0;height:300px"><p><button>Under the bar</button></nav>
+      <div style="position:fixed;inset:0 0 60% 0;background:#fff">Rename</div>
+      <div style="position:fixed;inset:auto 0 220px 0;height:90px;background:#eee">Bar</div>
+      <p style="position:fixed;bottom:0"><a id=draft href=#>Draft</a> <button id=done>Done</button>
+      <script>done.onclick = () => {
+        Object.assign(draft.style, { transition: "opacity .6s", opacity: 0 });
+        setTimeout(() => draft.remove(), 600);
+      }</script>""")
+    assert "Under the" not in page
+    assert all(f'"{each}"' in page for each in ("Rename", "Bar"))
+    assert '- link "Draft"' in desktop.do("click", element(page, "Done"))
+    assert '"Under the panel"' in desktop.read(query="panel")
+
+
+def test_a_charts_nameless_links_take_two_lines_and_stay_workable(show, desktop, site):
+    marks = (f'<a href="#{n}"><rect x="{n * 9}" width=8 height=30 /></a>' for n in range(40))
+    page = show(f"<svg width=400>{''.join(marks)}</svg>")
+    last = re.search(r"\n39 more links with no name, \w+ to (\w+)\n", page)[1]
+    assert "#39" in desktop.do("click", last)
+
+
+def test_widgets_that_hide_their_option_their_file_input_or_their_delay(show, desktop, site):
+    show("""<input id=payee role=combobox aria-label=Payee aria-expanded=true><button>x</button>
+      <ul id=list role=listbox></ul><input id=tag aria-label=Tag>
+      <p style="position:relative"><button>Choose</button><input type=file
+        style="position:absolute;inset:0;opacity:0" onchange="report({file: files[0].name})">
+      <script>
+        (payee.oninput = () => {
+          const names = ["BayBook", "Cafe"].filter((e) => e.startsWith(payee.value));
+          const others = names.filter((each) => each !== payee.value);
+          const found = `<b style="display:inline-block">${payee.value}</b>`;
+          const marked = others.map((each) => each.replace(payee.value, found));
+          list.innerHTML = marked.map((each) => `<li role=option>${each}`).join("");
+        })();
+        list.onclick = ({ target }) => report({ payee: (payee.value = target.textContent) });
+        const tags = [];
+        tag.onkeydown = ({ key }) => key !== "Enter" || requestAnimationFrame(() => {
+          report({ tags: (tags.push(tag.value), tags) });
+          tag.value = "";
+        });
+      </script>""")
+    (desktop.workspace / "photo.png").touch()
+    steps = [
+        {"action": "select", "target": "Payee", "text": "BayBook"},
+        {"action": "type", "target": "Tag", "text": "aa\nbb\n"},
+        {"action": "upload", "target": 'button "Choose"', "text": "photo.png"},
+    ]
+    desktop.call("perform_sequence", steps=steps)
+    eventually(lambda: site.state.get("file") == "photo.png")
+    assert (site.state["payee"], site.state["tags"]) == ("BayBook", ["aa", "bb"])
+    missing = {"target": "Payee", "text": "Zoo"}
+    assert "offers none" in desktop.fails("NOT_ACTIONABLE", "perform", action="select", **missing)

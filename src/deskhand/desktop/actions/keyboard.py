@@ -53,7 +53,10 @@ async def type_text(work: Work, step: Action) -> str:
     work.typed_in = focused = work.snapshot.focused
     boxes = boxes_from(focused) if focused and text.isprintable() else []
     # Tab and Return lead from field to field, and any of those may take a password.
-    pieces = _TEXT_OR_KEYS.findall(text) if has_passwords else [text]
+    # A page may empty its field only a moment after Return has sent what it held.
+    is_sending = bool(focused and focused.in_document and focused.role in ("entry", "combobox"))
+    is_sending = is_sending and "\n" in text and not (focused and "multiline" in focused.states)
+    pieces = _TEXT_OR_KEYS.findall(text) if has_passwords or is_sending else [text]
     if 1 < len(text) <= len(boxes):
         pieces, work.typed_in = list(text), None
     for number, piece in enumerate(pieces, 1):
@@ -61,6 +64,8 @@ async def type_text(work: Work, step: Action) -> str:
         await work.hands.type(piece)
         if boxes and number < len(pieces):
             await work.refresh_until(partial(_has_left, work, before.focused))
+        if is_sending and "\n" in piece:
+            await work.refresh()
         if has_passwords and piece.strip("\t\n"):
             await _note_if_password(work, piece, before)
     if text != step.text:

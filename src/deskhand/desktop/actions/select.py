@@ -150,7 +150,8 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
     if not any(map(has_size, options)):
         box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
     is_open = "expanded" in box.states or any(each.role == "option" for each in box.walk())
-    known = set() if is_open else {node.key for node in work.snapshot.root.walk()}
+    at_first = {node.key for node in work.snapshot.root.walk()}
+    known = set() if is_open else at_first.copy()
 
     def offered() -> list[Node]:
         nodes = (line.node for line in work.snapshot.lines if line.node.key != box.key)
@@ -161,8 +162,13 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
         choices = [node for node in choices if has_size(node)] or choices
         if box.in_document and not any(map(has_size, choices)):
             roles = PRESSABLE if is_open else PRESSABLE | {"text"}
+            # What was there before a search is no result of it.
+            fresh = [e for e in fresh if "editable" not in box.states or e.key not in at_first]
             return [node for node in fresh if node.role in roles and has_size(node)] or choices
         return choices
+
+    def is_offered() -> bool:
+        return bool(_match(work, offered(), wanted.text))
 
     def search_field() -> Node | None:
         field = work.snapshot.focused
@@ -172,8 +178,14 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
     async def search(field: Node) -> None:
         await focus(work, field)
         await work.hands.clear(field.length)
-        await work.hands.type(" ".join(wanted.text.split()))
-        await work.refresh_until(lambda: _match(work, offered(), wanted.text), _OPENING_SECONDS)
+        await work.hands.type(text := " ".join(wanted.text.split()))
+        await work.refresh_until(is_offered, _OPENING_SECONDS)
+        if len(text) > 1 and not offered():
+            # Some lists leave out the option that the field spells in full.
+            await work.hands.press(Chord("backspace"))
+            if not await work.refresh_until(is_offered, _OPENING_SECONDS):
+                await work.hands.type(text[-1])
+                await work.refresh()
 
     if "editable" in box.states:
         await search(box)  # It suggests nothing until something has been typed.
@@ -182,7 +194,7 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
             await click_node(work, box)
             work.hands.has_sent = True
             await work.refresh_until(lambda: offered() or search_field(), _OPENING_SECONDS)
-        if not _match(work, offered(), wanted.text) and (field := search_field()):
+        if not is_offered() and (field := search_field()):
             await search(field)
 
     async def open_submenus(path: str) -> str:
@@ -433,6 +445,7 @@ async def _follow_menu_path(work: Work, path: list[str]) -> str:
     except ToolError:
         if taken and work.is_open:
             await close_menus(work, work.snapshot.root)
+            work.hands.has_sent = False  # Nothing was chosen.
         raise
     return f"Selected {brief(' > '.join(taken), 120)}"
 

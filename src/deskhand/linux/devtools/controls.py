@@ -139,6 +139,8 @@ class PageControls:
     async def upload(self, node: Node, paths: list[Path]) -> bool:
         tab, handle, files = self._tab, node.handle, list(map(str, paths))
         session = handle.frame.session
+        if over := await self.ask(handle, "fileInputOver"):
+            handle = PageHandle(handle.frame, handle.token, over)
         if (takes_many := await self.ask(handle, "takesManyFiles")) is not None:
             place = {"objectId": await handle.frame.object_of(handle.number)}
         else:

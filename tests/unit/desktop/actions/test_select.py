@@ -55,6 +55,11 @@ def test_a_disabled_item_is_not_chosen_and_its_menu_is_closed(either_way, form, 
     assert (form.had("pressed"), form.popups) == ([], [])
 
 
+def test_menus_that_were_only_opened_are_no_input_that_landed(form, desktop):
+    steps = [{"action": "select", "text": "File > Print"}]
+    assert "No step ran." in desktop.fails("NOT_ACTIONABLE", "perform_sequence", steps=steps)
+
+
 def test_an_unknown_menu_lists_the_real_ones(either_way, form, desktop):
     assert 'There are: "File".' in select_fails(desktop, "NOT_ACTIONABLE", "Edit > Undo")
 

@@ -83,6 +83,11 @@ export function overlap(a, b) {
   return area(left, top, Math.min(a.right, b.right), Math.min(a.bottom, b.bottom));
 }
 
+export function encloses(outer, inner) {
+  const fitsAcross = outer.left <= inner.left + 1 && inner.right <= outer.right + 1;
+  return fitsAcross && outer.top <= inner.top + 1 && inner.bottom <= outer.bottom + 1;
+}
+
 export function isEmpty(rect) {
   return rect.right <= rect.left || rect.bottom <= rect.top;
 }

@@ -1,7 +1,7 @@
 // All that Deskhand asks of a document. It runs in a world of its own, which the page cannot reach.
 
 import { actions } from "./act.js";
-import { area, closedRoots, matches, nodeOf, numberOf, rectOf } from "./dom.js";
+import { area, closedRoots, elementAt, matches, nodeOf, numberOf, rectOf } from "./dom.js";
 import { isOpen, tidy } from "./roles.js";
 import { selecting } from "./select.js";
 import { contentBox } from "./sight.js";
@@ -64,6 +64,12 @@ const onElements = {
   forget: (element) => inspected.delete(element),
   // Of other elements of its document, so that one call does for all.
   linkAddresses: (_, numbers) => numbers.map((number) => `${nodeOf(number)?.href ?? ""}`),
+  // Pages lay a clear file input over the button that shows.
+  fileInputOver: (element) => {
+    const { left, top, width, height } = rectOf(element);
+    const hit = elementAt(left + width / 2, top + height / 2);
+    return hit && matches(hit, "input[type=file]") ? numberOf(hit) : null;
+  },
   takesManyFiles: (element) => (matches(element, "input[type=file]") ? element.multiple : null),
   isOneOfMany: (option) => option.closest("select")?.multiple ?? false,
   isInOpenList: (option) => Boolean(option.closest("select")) && isOpen(option.closest("select")),

@@ -1,6 +1,6 @@
 // What an element is, what it is called and what state it is in: ARIA's rules, in Deskhand's words.
 
-import { childrenOf, lineage, matches } from "./dom.js";
+import { childrenOf, lineage, matches, rectOf } from "./dom.js";
 import { CODE_INPUT, generatedText, isIconFont, shown } from "./text.js";
 
 function table(words) {
@@ -245,11 +245,19 @@ function gather(whole, element, heedsAria) {
       const own = isPicture ? (nameOf(child).name ?? "") : child.getAttribute("aria-label");
       if (isPicture && own && whole.textContent.includes(own)) continue;
       const inner = own ?? gather(whole, child, heedsAria);
-      const flows = own === null && /^(inline|contents)$/.test(display) && child.localName !== "br";
-      text += flows ? inner : ` ${inner} `;
+      text += own === null && flows(child, display) ? inner : ` ${inner} `;
     }
   }
   return text + generatedText(element, "::after");
+}
+
+function flows(element, display) {
+  if (/^(inline|contents)$/.test(display)) return element.localName !== "br";
+  if (display !== "inline-block" || element.firstElementChild || !element.firstChild) return false;
+  // A box that adds no gap, as around the letters of a word that a search found.
+  const { marginLeft, marginRight } = getComputedStyle(element);
+  const margins = Number.parseFloat(marginLeft) + Number.parseFloat(marginRight);
+  return rectOf(element).width + margins - rectOf(element.firstChild).width < 1;
 }
 
 export function statesOf(element, role) {

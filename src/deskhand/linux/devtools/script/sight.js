@@ -1,16 +1,7 @@
 // How much of an element can be seen, given all that clips and fades the elements around it.
 
-import {
-  area,
-  elementAt,
-  isEmpty,
-  lineage,
-  matches,
-  overlap,
-  rectOf,
-  shadowOf,
-  sideOf,
-} from "./dom.js";
+import { area, isEmpty, lineage, matches, overlap, rectOf, shadowOf, sideOf } from "./dom.js";
+import { isLeaving } from "./watch.js";
 
 // From most seen to least. A faded control comes up under the pointer, or is drawn by its label.
 export const [SEEN, FADED, PINHOLE, GONE] = [0, 1, 2, 3];
@@ -20,19 +11,21 @@ const SAYS_SOMETHING = "input, textarea, select, button, iframe, canvas, slot, [
 const MANY = 200;
 const SAMPLES = 12;
 
-// `view` is what shows now, and `reach` all that scrolling could show.
-// What lies opaque over all of the page, such as an editor that has gone full-screen.
-export function pageCover() {
-  const hit = elementAt(innerWidth / 2, innerHeight / 2);
-  return [...(hit ? lineage(hit) : [])].find((each) => {
-    const { position, backgroundColor, opacity } = getComputedStyle(each);
-    if (position !== "fixed" || opacity !== "1" || !backgroundColor.startsWith("rgb("))
-      return false;
-    const { width, height } = rectOf(each);
-    return width * height > 0.95 * innerWidth * innerHeight;
+// Fixed, opaque layers, such as a bar, a panel or an editor that has gone full-screen.
+export function layersAmong(floaters) {
+  return floaters.flatMap((element) => {
+    const { position, backgroundColor, opacity } = getComputedStyle(element);
+    if (position !== "fixed") return [];
+    const rect = rectOf(element);
+    const part = overlap(rect, area(0, 0, innerWidth, innerHeight));
+    const share =
+      ((part.right - part.left) * (part.bottom - part.top)) / (innerWidth * innerHeight);
+    const isOpaque = opacity === "1" && backgroundColor.startsWith("rgb(");
+    return isEmpty(part) ? [] : [{ element, rect, share, isOpaque }];
   });
 }
 
+// `view` is what shows now, and `reach` all that scrolling could show.
 export function wholePage(view) {
   const root = document.scrollingElement ?? document.documentElement;
   const screen = area(0, 0, innerWidth, innerHeight);
@@ -68,6 +61,7 @@ export function fadingOf(element, style, rect, around) {
     /^(inset\((50|100)%|circle\(0)/.test(style.clipPath);
   if (isCutAway) return Math.max(around.fading, PINHOLE);
   if (Number(style.opacity) > 0.02 || isFadingIn()) return around.fading;
+  if (isLeaving(element)) return GONE;
   const isSmall =
     rect.height <= TALLEST_CONTROL || /^(input|textarea|select)$/.test(element.localName);
   return Math.max(around.fading, isSmall ? FADED : GONE);

@@ -5,6 +5,7 @@ import { Describer, markupOf, offered, pictureIn } from "./describe.js";
 import {
   childrenOf,
   elementAt,
+  encloses,
   holds,
   isEmpty,
   lineage,
@@ -24,8 +25,8 @@ import {
   GONE,
   hasContent,
   isLegible,
+  layersAmong,
   PINHOLE,
-  pageCover,
   runInView,
   SEEN,
   spaceOf,
@@ -44,6 +45,8 @@ const NOWHERE = "nowhere";
 // Pages put these far off the screen, and draw their own.
 const TUCKED_AWAY = "[type=checkbox], [type=radio], [type=file], [role=combobox], :focus";
 const PDF = "a PDF in a frame, which can be read in a tab of its own";
+// Shares of the view. What a smaller layer hides comes out from under it by scrolling.
+const [PANEL, WHOLE_VIEW] = [0.25, 0.95];
 const WIDEST_ROW = 40;
 const LARGEST_ICON = 48;
 const MAY_HOST = /-|^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote)$/;
@@ -60,7 +63,7 @@ export class Walk {
   #floaters;
   #floaterHolders;
   #found;
-  #cover;
+  #layers;
 
   // With a `root`, only that element is read, in view or not.
   constructor({ scope, view, root }) {
@@ -69,7 +72,7 @@ export class Walk {
     this.withMenus = scope === "menus";
     this.view = view;
     this.root = root;
-    this.#cover = this.inViewOnly && !root && pageCover();
+    this.#layers = this.inViewOnly && !root ? layersAmong(floatingElements()) : [];
     this.path = new Map();
     const chain = root ? [...lineage(root)] : [];
     for (let index = 1; index < chain.length; index++)
@@ -196,16 +199,26 @@ export class Walk {
   }
 
   #isCovered(element, rect) {
-    const cover = this.#cover;
-    if (!cover || isEmpty(rect) || holds(cover, element) || holds(element, cover)) return false;
+    if (!this.#layers.length || isEmpty(rect)) return false;
     const part = overlap(rect, this.view);
-    const hit = elementAt((part.left + part.right) / 2, (part.top + part.bottom) / 2);
-    const mayFloat = matches(element, "[role=alert], [role=status], [role=tooltip]");
+    const isFixed = () => this.#layers.some((each) => holds(each.element, element));
+    const over = this.#layers.filter(
+      (layer) =>
+        layer.isOpaque &&
+        (layer.share > WHOLE_VIEW || (!isEmpty(part) && encloses(layer.rect, part))) &&
+        !(holds(layer.element, element) || holds(element, layer.element)) &&
+        (layer.share > PANEL || isFixed()),
+    );
+    if (!over.length || matches(element, "[role=alert], [role=status], [role=tooltip]"))
+      return false;
+    const isOnTop = (layer, x, y) => {
+      const hit = elementAt(x, y);
+      return hit && holds(layer.element, hit);
+    };
+    if (isEmpty(part)) return over.some((each) => isOnTop(each, innerWidth / 2, innerHeight / 2));
+    const [x, y] = [(part.left + part.right) / 2, (part.top + part.bottom) / 2];
     return (
-      isEmpty(part) ||
-      Boolean(
-        hit && holds(cover, hit) && !mayFloat && getComputedStyle(element).pointerEvents !== "none",
-      )
+      getComputedStyle(element).pointerEvents !== "none" && over.some((each) => isOnTop(each, x, y))
     );
   }
 

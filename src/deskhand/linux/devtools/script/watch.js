@@ -34,6 +34,7 @@ const roots = new Set();
 const floaters = new Set();
 let unsearched = new Set([document]);
 const liveRegions = new Map();
+const fadedAt = new WeakMap();
 const alerts = [];
 let rebuiltAt = 0;
 let restyledAt = 0;
@@ -127,17 +128,24 @@ function nextFrame() {
 
 function skipTransitions() {
   let skipped = false;
+  const now = performance.now();
   for (const root of roots) {
     if (!root.isConnected) roots.delete(root);
     for (const animation of root.getAnimations()) {
       const isShort = animation.effect?.getComputedTiming().endTime <= TRANSITION_MS;
       if (isShort && animation.playState === "running" && animation.playbackRate) {
         animation.finish();
+        if (animation.transitionProperty === "opacity") fadedAt.set(animation.effect.target, now);
         skipped ||= !/color|shadow/.test(animation.transitionProperty ?? "");
       }
     }
   }
   return skipped;
+}
+
+// A script has just faded it out, and takes it away once the skipped transition would have ended.
+export function isLeaving(element) {
+  return element.style?.opacity === "0" && performance.now() - fadedAt.get(element) < TRANSITION_MS;
 }
 
 function isFloating(style) {
