@@ -5,7 +5,9 @@ import re
 import unicodedata
 
 # What json.dumps lets through, yet could end a line, reorder one or look like a wrapper tag.
-_FORGEABLE = re.compile(r"<(?=[/A-Za-z])|[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# A mail address in its angle brackets does not.
+_TAG = r"<(?=[/A-Za-z])(?![\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,255}>)"
+_FORGEABLE = re.compile(rf"{_TAG}|[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # As Chinese, Japanese and Korean labels have it: 保存(S).
 _MNEMONIC = re.compile(r"(?<=[\u3000-\ud7ff]) ?\([_&]?[a-z0-9]\)$")
 _STRAIGHTENED = str.maketrans("’‘“”", "''\"\"")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from deskhand.errors import Code, ToolError
 from deskhand.text import fold
 from deskhand.tree.cells import Cell
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 
 Handle = Any
 """A node's `handle`."""
@@ -104,6 +104,9 @@ class CellsFilled(NamedTuple):
     hidden: Sequence[Cell] = ()
 
 
+Drag = Callable[[Point, Point], Awaitable[None]]
+
+
 class Selectable(NamedTuple):
     """All the text of an element, and how to select from one offset in it to another."""
 
@@ -116,6 +119,9 @@ class Selectable(NamedTuple):
 
     ends_at: Callable[[int], Awaitable[bool]] | None = None
     """Whether they have."""
+
+    by_drag: Callable[[int, int, Drag], Awaitable[bool]] | None = None
+    """For where `select` misses."""
 
 
 class ReadScope(Enum):

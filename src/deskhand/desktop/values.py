@@ -120,11 +120,14 @@ def _is_same_amount(entered: re.Match[str], shown: re.Match[str]) -> bool:
     if not set(units) <= set(_MILLIMETRES):
         return False
     factor = _MILLIMETRES[units[0]] / _MILLIMETRES[units[1]]
-    return any(
-        abs(one * factor - other) <= Decimal("0.5").scaleb(int(other.as_tuple().exponent))
-        for one in meant
-        for other in _numbers(shown)
-    )
+    return any(_is_shortened(one * factor, other) for one in meant for other in _numbers(shown))
+
+
+def _is_shortened(exact: Decimal, shown: Decimal) -> bool:
+    """Rounded, or cut off after the hundredths or later, as LibreOffice does."""
+    step = Decimal(1).scaleb(int(shown.as_tuple().exponent))
+    is_cut = step <= Decimal("0.01") and int(exact / step) * step == shown
+    return is_cut or abs(exact - shown) <= step / 2
 
 
 def _is_same_moment(entered: str, shown: str) -> bool:

@@ -161,7 +161,9 @@ def _text_before(control: Node) -> list[str]:
     index = siblings.index(control)
     for sibling in reversed(siblings[max(index - 4, 0) : index]):
         if sibling.role == "text" and sibling.name:
-            return [sibling.name]
+            # In a status bar, figures such as the pointer's place stand before a choice of unit.
+            is_readout = not (control.in_document or any(map(str.isalpha, sibling.name)))
+            return [] if is_readout and control.role == "combobox" else [sibling.name]
         if sibling.role == "entry" and sibling.value and control.role != "entry":
             return [sibling.value]
     return []

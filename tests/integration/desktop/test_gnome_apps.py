@@ -107,3 +107,9 @@ def test_evince_reads_and_finds_every_page(deskhand_home, desktop, tmp_path):
     assert "Clause 2.0" in scrolled
     steps = [{"shortcut": "ctrl+l"}, {"action": "type", "text": "60\n"}]
     assert "Clause 60.0" in desktop.call("perform_sequence", steps=steps)
+
+    for line in range(1, 5):
+        desktop.call("perform", action="select_text", text=f"is café60x{line}")
+        desktop.call("perform", shortcut="ctrl+c")
+        assert desktop.run("xclip", "-out", "-selection", "clipboard") == f"is café60x{line}"
+    assert "pixels changed" in desktop.call("perform", shortcut="ctrl+h")

@@ -63,6 +63,10 @@ def test_quoted_text_is_one_line_of_json_with_no_tag(text):
     assert json.loads(quoted) == json.loads(json.dumps(text))
 
 
+def test_a_mail_address_keeps_its_angle_brackets():
+    assert quote("Ann <ann.b@example.org> <b>") == '"Ann <ann.b@example.org> \\u003cb>"'
+
+
 @given(st.lists(screens, max_size=6))
 def test_an_id_is_well_formed_stable_and_never_reused(history):
     ids, meaning, id_of = ElementIds(), {}, {}
@@ -89,6 +93,15 @@ def test_the_last_row_left_is_still_known_by_its_text():
     ids = ElementIds()
     alices = read(ids, people("Alice", "Bob"))[1].element_id
     assert read(ids, people("Bob"))[1].element_id != alices
+
+
+def test_a_status_bars_boxes_keep_their_ids_while_the_pointer_moves():
+    def boxes_after(place):
+        lines = read(ids, [Node(0, "text", place), Node(1, "combobox"), Node(2, "combobox")])
+        return [line.element_id for line in lines if line.node.role == "combobox"]
+
+    ids = ElementIds()
+    assert boxes_after("12, 40") == boxes_after("300, 7")
 
 
 @given(screens, screens)

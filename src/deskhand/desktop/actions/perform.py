@@ -144,7 +144,7 @@ class Effect:
         work.refuses_twins = step.refuses_twins
         work.conversation.ids.being_edited = set()
         self._is_drawn = not work.snapshot.tree or any(
-            e.node.role == "canvas" for e in work.snapshot.lines
+            e.node.role in ("canvas", "page") for e in work.snapshot.lines
         )
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()

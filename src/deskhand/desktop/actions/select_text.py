@@ -41,11 +41,15 @@ async def select_text(work: Work, step: Action) -> str:
         for _ in found.text[reach:end]:
             await work.hands.press(Chord("right", ("shift",)))
         outcome = await found.ends_at(end)
+    if outcome is False and found.by_drag and not work.controls.actions_only:
+        outcome = await found.by_drag(start, end, work.hands.drag)
     if outcome is not True:
         raise ToolError(
             Code.NOT_DELIVERED,
             f"The {mention(node)} holds {brief(step.text)}, but the app did not select just that.",
-            "Select its first words, and go on with shift and the arrow keys.",
+            "Bring it into view, and select it again."
+            if found.by_drag
+            else "Select its first words, and go on with shift and the arrow keys.",
         )
     work.hands.has_sent = True
     await work.refresh()

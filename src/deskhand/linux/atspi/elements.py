@@ -86,7 +86,7 @@ class WindowElements:
         return await values.read_text(handle.ref, start, end)
 
     async def selectable(self, node: Node, phrase: str) -> Selectable | None:
-        return await selection.selectable(node.handle.ref, self._change)
+        return await selection.selectable(node, self._change)
 
     async def read_rows(self, table: Handle, rows: range, columns: range | None) -> list[Node]:
         if columns is None:

@@ -57,6 +57,13 @@ async def load_pages(document: Node, count: int, in_view_only: bool, parts: Read
         document.top_left = start[:2]
 
 
+async def whole_text(document: Ref) -> dict[Ref, str]:
+    """By page."""
+    pages = await _pages(document, range(await document.ask(calls.CHILD_COUNT) or 0))
+    texts = await _texts(pages, _EXTRACTION_SECONDS)
+    return {pages[index]: texts[index] for index in sorted(texts)}
+
+
 def passages(text: str) -> Iterator[str]:
     """Runs of whole lines, short enough to show as a match. They end with sentences if they can."""
     passage = ""

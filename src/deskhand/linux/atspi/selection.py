@@ -5,11 +5,14 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from deskhand.backend.types import Selectable
-from deskhand.linux.atspi import hypertext
+from deskhand.backend.types import Drag, Selectable
+from deskhand.linux.atspi import hypertext, paged_documents
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.hypertext import TextRun
 from deskhand.linux.atspi_protocol import calls
+from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.tree.geometry import Point
+from deskhand.tree.node import Node
 
 _Change = Callable[..., Awaitable[list[Any]]]
 _LAG_SECONDS = 1.5
@@ -25,9 +28,11 @@ class _Piece(NamedTuple):
     end_in_whole: int
 
 
-async def selectable(ref: Ref, change: _Change) -> Selectable | None:
+async def selectable(node: Node, change: _Change) -> Selectable | None:
     """A selection is set on one object, and so must start and end in the same."""
-    runs = await hypertext.runs_in(ref)
+    if node.role == "document" and await paged_documents.is_paged(node):
+        return await _in_pages(node, change)
+    runs = await hypertext.runs_in(node.handle.ref)
 
     def reach(start: int, end: int) -> int:
         pieces = _pieces(runs, start, end)
@@ -37,11 +42,7 @@ async def selectable(ref: Ref, change: _Change) -> Selectable | None:
     async def select(start: int, end: int) -> bool:
         if not (pieces := _pieces(runs, start, end)):
             return False
-        holder, span = pieces[0].ref, [pieces[0].start, pieces[-1].end]
-        await change(holder, calls.set_caret(span[0]))
-        has_one = await holder.ask(calls.SELECTION_COUNT)
-        await change(holder, (calls.set_selection if has_one else calls.add_selection)(*span))
-        return await _comes_to(holder, span)
+        return await _select(pieces[0].ref, [pieces[0].start, pieces[-1].end], change)
 
     async def ends_at(end: int) -> bool:
         last = _pieces(runs, 0, end)[-1]
@@ -49,6 +50,56 @@ async def selectable(ref: Ref, change: _Change) -> Selectable | None:
 
     text = "".join(run.text for run in runs)
     return Selectable(text, select, reach, ends_at) if text else None
+
+
+async def _in_pages(document: Node, change: _Change) -> Selectable | None:
+    """Evince aims at a letter's corner, which often lies in the line above."""
+    pages = await paged_documents.whole_text(document.handle.ref)
+    runs = [TextRun(f"{text}\n", ref, range(len(text) + 2)) for ref, text in pages.items()]
+
+    async def place(start: int, end: int) -> tuple[Ref, list[int]] | None:
+        page, *others = _pieces(runs, start, end)
+        span = [await _with_ligatures(page.ref, each) for each in (page.start, page.end)]
+        return None if others else (page.ref, span)
+
+    async def select(start: int, end: int) -> bool:
+        found = await place(start, end)
+        return bool(found and await _select(*found, change))
+
+    async def by_drag(start: int, end: int, drag: Drag) -> bool:
+        if not (found := await place(start, end)):
+            return False
+        page, span = found
+        answers = await page.ask_all(*map(calls.character_extents, (span[0], span[1] - 1)))
+        first, last = (rect_from(each, document.handle.transform) for each in answers)
+        if not (first and last and document.bounds):
+            return False
+        ends = Point(first.x + 1, first.centre.y), Point(last.right - 1, last.centre.y)
+        if not all(document.bounds.holds(each) for each in ends):
+            return False
+        # A press within a selection would carry its text off.
+        await change(page, calls.REMOVE_SELECTION)
+        await drag(*ends)
+        return await _comes_to(page, span)
+
+    return Selectable("".join(run.text for run in runs), select, by_drag=by_drag) if runs else None
+
+
+async def _with_ligatures(page: Ref, offset: int) -> int:
+    """A page spells them out in its text, but counts each as one character."""
+    low, high = 0, min(offset, await page.ask(calls.LENGTH) or 0)
+    while low < high:
+        middle = (low + high) // 2
+        is_short = len(await page.ask(calls.text(0, middle)) or "") < offset
+        low, high = (middle + 1, high) if is_short else (low, middle)
+    return low
+
+
+async def _select(holder: Ref, span: list[int], change: _Change) -> bool:
+    await change(holder, calls.set_caret(span[0]))
+    has_one = await holder.ask(calls.SELECTION_COUNT)
+    await change(holder, (calls.set_selection if has_one else calls.add_selection)(*span))
+    return await _comes_to(holder, span)
 
 
 async def _comes_to(holder: Ref, ends: list[int]) -> bool:

@@ -49,6 +49,7 @@ DO_FIRST_ACTION = BusCall(_ACTION, "DoAction", "i", (0,))
 LENGTH = get_property(_TEXT, "CharacterCount")
 CARET = get_property(_TEXT, "CaretOffset")
 SELECTION_COUNT = BusCall(_TEXT, "GetNSelections")
+REMOVE_SELECTION = BusCall(_TEXT, "RemoveSelection", "i", (0,))
 SELECTED_TEXT = BusCall(_TEXT, "GetSelection", "i", (0,))
 FIRST_LINE_AS_DRAWN = BusCall(_TEXT, "GetStringAtOffset", "iu", (0, _LINE))
 
@@ -97,6 +98,10 @@ def character_at(offset: int) -> BusCall:
 
 def offset_at(point: Point) -> BusCall:
     return BusCall(_TEXT, "GetOffsetAtPoint", "iiu", (*point, _SCREEN))
+
+
+def character_extents(offset: int) -> BusCall:
+    return BusCall(_TEXT, "GetCharacterExtents", "iu", (offset, _SCREEN))
 
 
 def set_caret(offset: int) -> BusCall:
