@@ -56,6 +56,7 @@ def test_a_tk_app_is_read_and_clicked(desktop):
 
 @pytest.mark.slow
 def test_cells_that_the_tree_has_are_not_repeated(desktop):
+    calc.set_up_profile(desktop)
     book = openpyxl.Workbook()
     for row in (["Part", "Stock"], ["Gasket", 4821], ["Washer", 7305]):
         book.active.append(row)
@@ -63,7 +64,6 @@ def test_cells_that_the_tree_has_are_not_repeated(desktop):
     ImageDraw.Draw(stamp).text((10, 10), "Approved", "black", font_size=30)
     stamp.save(path := desktop.home / "stamp.png")
     book.active.add_image(SheetImage(path), "D6")
-    calc.set_up_profile(desktop)
     book.save(desktop.home / "parts.xlsx")
     calc.open_file(desktop, "parts.xlsx")
 

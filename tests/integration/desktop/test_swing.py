@@ -1,5 +1,6 @@
 """A Swing app, judged by its journal."""
 
+import re
 import shutil
 
 import pytest
@@ -37,7 +38,8 @@ def test_fields_options_rows_and_menus(desktop):
     assert desktop.state("swing-form")["file"] == "Draft 20"
     assert 'entry "Name" = "Zoë 😀" [focused]' in desktop.read()
     question = desktop.do("click", element(read, "Ask"))
-    assert "Back in" in desktop.do("click", element(question, "Yes"))
+    yes = re.search(r'^button ".*@(\w+)$', question, re.MULTILINE)[1]  # In Java's language.
+    assert "Back in" in desktop.do("click", yes)
     assert desktop.state("swing-form")["sure"] == "true"
 
 
