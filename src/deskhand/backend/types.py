@@ -102,6 +102,8 @@ class CellsFilled(NamedTuple):
     against_rule: Sequence[Cell] = ()
     unchecked: Sequence[Cell] = ()
     hidden: Sequence[Cell] = ()
+    filtered: Sequence[Cell] = ()
+    """One of each row that was left as it is, because a filter hides it."""
 
 
 Drag = Callable[[Point, Point], Awaitable[None]]

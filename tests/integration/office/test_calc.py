@@ -38,6 +38,11 @@ def workbook():
     for cells, rule in _RULES.items():
         prices.add_data_validation(DataValidation(sqref=cells, showErrorMessage=True, **rule))
     book.create_sheet("Bob's Q1")["C300"] = "needle"
+    stock = book.create_sheet("Stock")
+    for row in (("Kind", "Left"), ("a", 1), ("b", 2), ("a", 3)):
+        stock.append(row)
+    stock.auto_filter.ref, stock.row_dimensions[3].hidden = "A1:B4", True
+    stock.auto_filter.add_filter_column(0, ["a"])
     locked = book.create_sheet("Locked")
     locked.protection.sheet, locked["B1"].protection = True, Protection(locked=False)
     return book
@@ -123,7 +128,17 @@ def test_formatting_is_told_when_it_changes_and_read_with_details(sheet):
     details = sheet.read(elementID="A1:E11", details=True)
     assert re.search(r"row 1 .*\{A: .*bold", details)
     assert re.search(r'row 2 .*E: formula "=1/0"', details)
-    assert re.search(r"row 11 .*\{B-C: background #FFFF00\}", details)
+    assert re.search(r"row 11 .*\{B-C: background #FF0000, 14 pt\}", details)
+
+
+def test_one_text_for_a_range_leaves_the_rows_that_a_filter_hides(sheet):
+    assert "filter hides were left as they are: 3." in sheet.do("fill", "Stock.B2:B4", text="")
+    sheet.do("fill", "C2:C4", text="=A2")
+    sheet.do("fill", "Prices.G5:G7", text="x")
+    assert "Hidden cells were filled: G6." in sheet.do("fill", "G5:G7", text="")
+    assert "prices.xlsx" in sheet.follow(sheet.do("shortcut", shortcut="ctrl+s"), "File written")
+    rows = [*openpyxl.load_workbook(sheet.home / "prices.xlsx")["Stock"].values]
+    assert rows[1:] == [("a", None, "=A2"), ("b", 2, None), ("a", None, "=A4")]
 
 
 def test_validity_rules_hold(sheet):

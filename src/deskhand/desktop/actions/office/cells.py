@@ -115,6 +115,10 @@ async def _tell(work: Work, sheet: Node, filled: CellsFilled) -> None:
         remarks.append(f"It was not checked against the rule of {await rule(filled.unchecked)}.")
     if filled.hidden:
         remarks.append(f"Hidden cells were filled: {_names(filled.hidden)}.")
+    if filled.filtered:
+        rows = [str(each.row + 1) for each in filled.filtered[:_MOST_NAMED]]
+        left = _listed(rows, len(filled.filtered))
+        remarks.append(f"Rows that the filter hides were left as they are: {left}.")
 
 
 def _names(cells: Sequence[Cell]) -> str:

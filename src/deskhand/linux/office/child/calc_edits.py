@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import uno
 
 from . import validity
-from .areas import Area, Place, rectangles
+from .areas import Area, Place, gaps, rectangles
 from .cell_formats import is_general
 from .documents import Declined, OpenDocument, operation
 from .entries import Entry, entry_for, is_formula
@@ -23,7 +23,7 @@ from .workbook import (
 
 _MOST_FILLED = 200_000
 _ENGLISH = ("en", "US", "")
-_MOVES = {"\t": ".uno:JumpToNextUnprotected", "\n": ".uno:JumpToNextCell"}
+_MOVES = {"\t": "JumpToNextUnprotected", "\n": "JumpToNextCell"}
 _CORRECTIONS = (
     "UseReplacementTable",
     "TwoCapitalsAtStart",
@@ -70,17 +70,23 @@ def fill(document: OpenDocument, name: str, within: list[int], rows: list[list[s
             "An entry in the sheet is unfinished, so nothing was filled.",
             "Press enter to keep it, or escape to drop it.",
         )
-    outcome: _Outcome = {}
+    # As in Calc itself, one text for many cells does not reach what a filter hides.
+    is_for_all = area.size > 1 and len(rows) == len(rows[0]) == 1
+    left = sheet.filtered_rows(area) if is_for_all else []
+    parts = [area._replace(top=top, bottom=bottom) for top, bottom in gaps([area[0::2]], left)]
+    if not parts:
+        _refuse("A filter hides all those rows", "Take it off, or give a value for each cell.")
     if rows == [[""]]:
-        _check_editable(sheet, [area])
-        with document.edit(f"Clear {area}"):
-            sheet.clear(area)
+        outcome = _clear(book, sheet, parts)
     else:
-        outcome = _enter(book, sheet, _spread(book, sheet, area, rows))
+        _check_size(area)
+        texts = _spread(book, sheet, area, parts, rows[0][0]) if is_for_all else _dealt(area, rows)
+        outcome = _enter(book, sheet, texts)
     if "rejected" not in outcome:
+        outcome["filtered"] = [(row, area.left) for a, b in left for row in range(a, b + 1)]
         _show(book, sheet, area)
         if area.size == 1 and rows != [[""]]:
-            book.run(_MOVES["\n"])
+            document.run(_MOVES["\n"])
     return outcome
 
 
@@ -97,7 +103,7 @@ def type_exactly(document: OpenDocument, text: str) -> _Outcome | None:
         for piece in re.findall(r"[\t\n]|[^\t\n]+", text):
             document.keep_alive()
             if piece in _MOVES:
-                book.run(_MOVES[piece])
+                document.run(_MOVES[piece])
             else:
                 texts[book.position()[1]] = piece
         outcome = _enter(book, sheet, texts) if texts else {}
@@ -137,26 +143,56 @@ def _show(book: Workbook, sheet: Worksheet, area: Area) -> None:
         view.select(book.document.model.createInstance("com.sun.star.sheet.SheetCellRanges"))
 
 
-def _spread(
-    book: Workbook, sheet: Worksheet, area: Area, rows: list[list[str]]
-) -> dict[Place, str]:
+def _clear(book: Workbook, sheet: Worksheet, parts: list[Area]) -> _Outcome:
+    whole = Area.around(parts)
+    _check_editable(sheet, parts)
+    unseen = [each for part in _hidden_parts(sheet, parts) for each in sheet.filled(part)]
+    with book.document.edit(f"Clear {whole}"):
+        for part in parts:
+            book.document.keep_alive()
+            sheet.clear(part)
+    return {"hidden": sorted({place for each in unseen for place in each.places()})}
+
+
+def _hidden_parts(sheet: Worksheet, areas: list[Area]) -> list[Area]:
+    """They may overlap."""
+    whole = Area.around(areas)
+    rows, columns = sheet.unhidden(whole)
+    strips = [whole._replace(top=a, bottom=b) for a, b in gaps([whole[0::2]], rows)]
+    strips += [whole._replace(left=a, right=b) for a, b in gaps([whole[1::2]], columns)]
+    return [
+        part
+        for strip in strips
+        for area in areas
+        if area.top <= strip.bottom and strip.top <= area.bottom and (part := strip.overlap(area))
+    ]
+
+
+def _check_size(area: Area) -> None:
     if area.size > _MOST_FILLED:
         raise Declined(
             "INVALID_ARGUMENT",
             f"{area} has {area.size} cells, and fill takes at most {_MOST_FILLED}.",
             "Give only the rows that you need.",
         )
-    is_for_all = area.size > 1 and len(rows) == len(rows[0]) == 1
-    if not is_for_all:
-        return {(r, c): rows[r - area.top][c - area.left] for r, c in area.places()}
-    text, covered = rows[0][0], _covered(sheet, area)
+
+
+def _dealt(area: Area, rows: list[list[str]]) -> dict[Place, str]:
+    return {(r, c): rows[r - area.top][c - area.left] for r, c in area.places()}
+
+
+def _spread(
+    book: Workbook, sheet: Worksheet, area: Area, parts: list[Area], text: str
+) -> dict[Place, str]:
+    """Over those parts of the area. A formula is the one for the area's first cell."""
+    covered = _covered(sheet, area)
+    places = [place for part in parts for place in part.places() if place not in covered]
     if not is_formula(text):
-        return {place: text for place in area.places() if place not in covered}
+        return dict.fromkeys(places, text)
     formula, texts = for_the_api(text, book.names()), {}
-    for row, column in area.places():
+    for row, column in places:
         book.document.keep_alive()
-        if (row, column) not in covered:
-            texts[row, column] = moved(formula, row - area.top, column - area.left)
+        texts[row, column] = moved(formula, row - area.top, column - area.left)
     return texts
 
 
@@ -213,19 +249,13 @@ def _enter(book: Workbook, sheet: Worksheet, texts: dict[Place, str]) -> _Outcom
             book, sheet, {p: key for p, key in keys.items() if entries[p].source[0] == "'"}
         )
     errors = (place for area in areas for part in sheet.errors(area) for place in part.places())
-    rows, columns = sheet.unhidden(whole)
     return {
         "errors": sorted(errors),
         "made_numbers": [place for place, entry in entries.items() if entry.surprise == "number"],
         "left_as_text": [place for place, entry in entries.items() if entry.surprise == "text"],
         "against_rule": broken,
         "unchecked": sorted(place for place, holds in verdicts.items() if holds is None),
-        "hidden": [
-            (row, column)
-            for row, column in (texts if (rows, columns) != ([whole[0::2]], [whole[1::2]]) else ())
-            if not any(a <= row <= b for a, b in rows)
-            or not any(a <= column <= b for a, b in columns)
-        ],
+        "hidden": sorted({e for part in _hidden_parts(sheet, areas) for e in part.places()}),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
 import uno
@@ -68,6 +69,16 @@ class OpenDocument:
                 "com.sun.star.configuration.ConfigurationAccess", (node,)
             )
         return tuple(self.memory[path].getPropertyValues(names))
+
+    def run(self, command: str, **arguments: object) -> None:
+        """One of LibreOffice's own, as its menus do. It has ended when this returns."""
+        value = uno.getClass("com.sun.star.beans.PropertyValue")
+        values = tuple(value(Name=name, Value=each) for name, each in arguments.items())
+        self._dispatcher.executeDispatch(self.frame, f".uno:{command}", "", 0, values)
+
+    @cached_property
+    def _dispatcher(self) -> Any:
+        return self.service("com.sun.star.frame.DispatchHelper")
 
     def check_editable(self) -> None:
         if self.model.isReadonly():

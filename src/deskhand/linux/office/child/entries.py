@@ -14,7 +14,7 @@ _NUMBER = re.compile(
 _WITH_A_COMMA = re.compile(r"-?\d+,\d+(?: ?%)?", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[ T]\d\d:\d\d(?P<seconds>:\d\d)?)?", re.ASCII)
 _TIME = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", re.ASCII)
-_LIKE_A_VALUE = re.compile(r"\s*[-+$€£¥]?\s*\d[\d.,/\s-]*[%$€£¥]?\s*")
+_LIKE_A_VALUE = re.compile(r"\s*[-+$€£¥]?\s*\d[\d.,/\s-]*[%$€£¥]?\s*|\{=.+\}")
 _MOST_DIGITS = 15
 # Before this, Calc counts by the Julian calendar.
 _FIRST_YEAR = 1583

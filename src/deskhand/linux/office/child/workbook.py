@@ -13,7 +13,7 @@ from typing import Any
 import uno
 import unohelper
 
-from .areas import Area, Place, Span, joined, rectangles
+from .areas import Area, Place, Span, gaps, joined, rectangles
 from .documents import Declined, OpenDocument
 from .entries import Conventions
 from .formulas import quoted_name
@@ -26,6 +26,7 @@ _ERRORS = 4
 _CELLS_AT_ONCE = 2000
 _MOST_WRITTEN_SINGLY = 8
 _MOST_KEPT = 12
+_MOST_ASKED = 20
 _COUNT = uno.Enum("com.sun.star.sheet.GeneralFunction", "COUNT")
 
 
@@ -92,6 +93,13 @@ class Worksheet:
 
     def unhidden_rows(self, area: Area) -> list[Span]:
         return self.unhidden(area._replace(left=0, right=self.extent.right))[0]
+
+    def filtered_rows(self, area: Area) -> list[Span]:
+        """All that are hidden, if a filter hides some. Asking about each would take seconds."""
+        hidden = gaps([area[0::2]], self.unhidden_rows(area))
+        rows = self.model.getRows() if hidden else None
+        asked = (end for span in hidden[:_MOST_ASKED] for end in span)
+        return hidden if rows and any(rows.getByIndex(e).IsFiltered for e in asked) else []
 
     def texts(self, areas: list[Area]) -> dict[Place, str]:
         """As they show, errors included. Only a chart's data gives that for many cells at once."""
@@ -253,12 +261,6 @@ class Workbook:
     def is_held(self) -> bool:
         """By a dialog that is not modal, since it lets one point at cells."""
         return not self._is_enabled(".uno:SelectAll")
-
-    def run(self, command: str) -> None:
-        dispatch, address = self._command(command)
-        at_once = uno.createUnoStruct("com.sun.star.beans.PropertyValue")
-        at_once.Name, at_once.Value = "SynchronMode", True
-        dispatch.dispatch(address, (at_once,))
 
     def format_type(self, key: int) -> int:
         user_defined = 1
