@@ -2,12 +2,16 @@
 
 import re
 import shutil
+import zipfile
 from itertools import zip_longest
 from pathlib import Path
 
 import docx
+import openpyxl
 import pptx
 import pytest
+from pptx.oxml import parse_xml
+from pptx.util import Cm
 from support import calc
 from support.driver import element
 from support.generated import documents
@@ -33,6 +37,10 @@ def select_text(desktop, text, around=None):
 
 def has_line(reply, start):
     return any(line.lstrip("+~ ").startswith(start) for line in reply.splitlines())
+
+
+def saved_with(path, text):
+    return eventually(lambda: "</office:document>" in (t := path.read_text()) and text in t and t)
 
 
 def test_writer_is_read_and_edited_as_a_document(office):
@@ -81,9 +89,7 @@ def test_writer_is_read_and_edited_as_a_document(office):
         {"shortcut": "ctrl+s"},
     ]
     office.call("perform_sequence", steps=steps)
-    saved = eventually(
-        lambda: "</office:document>" in (t := path.read_text()) and "Far away" in t and t
-    )
+    saved = saved_with(path, "Far away")
     assert re.search(r"After tax\.</text:p>.*</text:note> in <text:span[^>]*>May<", saved, re.S)
     assert " again. Good<" in re.sub("</?text:span[^>]*>", "", saved)
     assert re.search(r"covered-table-cell/>\s*<table:table-cell[^>]*>\s*<text:p[^>]*>007<", saved)
@@ -100,6 +106,43 @@ def test_writer_is_read_and_edited_as_a_document(office):
     assert 'comment "Why?"' in office.do("type", element(read, "Yearly report"), text="s")
     assert "menuitem" in office.do("right_click", element(office.read(), "Yearly reports"))
     office.do("shortcut", shortcut="escape")
+
+
+def test_a_fill_in_writer_keeps_what_hangs_on_the_text_and_obeys_protection(office):
+    path = Path(shutil.copy(REPORT.with_name("contract.fodt"), office.home))
+    read = open_document(office, path.name)
+    assert 'paragraph "Not agreed" (hidden)' in read
+    for text in ("Locked text", "Locked note", "Locked frame"):
+        step = {"action": "fill", "elementID": element(read, text), "text": "x"}
+        assert "protected" in office.fails("NOT_ACTIONABLE", "perform", **step)
+    letter = element(read, "Dear NAME, the fee is ten pounds, as our old site says.")
+    texts = {
+        letter: "Dear Ann, the fee is nine pounds, as our old page says.",
+        element(read, "Page 1", "header"): "Seite 1",
+        "Sums.A1": "7",
+        "Sums.B1": "none",
+    }
+    steps = [{"action": "fill", "elementID": id_, "text": text} for id_, text in texts.items()]
+    office.call("perform_sequence", steps=[*steps, {"shortcut": "ctrl+z"}, {"shortcut": "ctrl+s"}])
+    saved = saved_with(path, "Ann<")
+    assert ">Ann</text:text-input>" in saved
+    assert 'text:name="fee"/>nine<text:bookmark-end' in saved
+    assert ">our old page</text:a>" in saved
+    assert "Seite <text:page-number" in saved
+    assert re.findall(r'office:value="(\d+)"', saved) == ["7", "6", "13"]
+
+
+@pytest.mark.slow
+def test_a_tables_id_does_not_hide_another_windows_sheet_of_that_name(office):
+    shutil.copy(REPORT, office.home / "table.fodt")
+    assert element(open_document(office, "table.fodt"), "Prices", "table") == "Prices"
+    book = openpyxl.Workbook()
+    book.active.title = "Prices"
+    book.save(path := office.home / "sheet.xlsx")
+    calc.open_file(office, path.name)
+    office.do("fill", "Prices.A1:B1", text="a\tb")
+    calc.save(office, path)
+    assert [*openpyxl.load_workbook(path).active.values] == [("a", "b")]
 
 
 def write_talk(path):
@@ -139,7 +182,15 @@ def test_impress_is_read_and_edited_as_a_document(office):
     assert f'toggle "{said("Strikethrough")}" [checked]' in struck
     slide = office.read(details=True)
     assert '"image.png" {at x 20 y 15, 3 × 2 cm}' in slide
-    office.do("fill", element(slide, "", "notes"), text="Speak up")
+    turned = office.do("click", element(slide, "Topic 1", "slide"))
+    assert status(1) in turned
+    assert has_line(turned, 'paragraph "second of 1"')
+    notes = element(slide, "", "notes")
+    assert has_line(office.do("fill", notes, text="Speak up"), 'notes "Speak up"')
+    assert "notes view" not in office.read()
+    office.do("fill", notes, text="Wrong")
+    assert has_line(office.do("shortcut", shortcut="ctrl+z"), 'notes "Speak up"')
+    assert "notes view" not in office.read()
     body = element(office.read(query="first of 3"), "Content Placeholder 2")
     assert "sorter view" in office.do("select", text=said("View > Slide Sorter"))
     office.do("fill", body, text="one\ntwo")
@@ -152,6 +203,30 @@ def test_impress_is_read_and_edited_as_a_document(office):
     ]
     runs = pptx.Presentation(path).slides[1].shapes[1].text_frame.paragraphs[1].runs
     assert [e.text for e in runs if e.font._element.get("strike") == "sngStrike"] == ["of 2"]
+
+
+def test_a_fill_in_impress_reaches_the_shape_that_was_meant_and_keeps_its_fields(office):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for left, text in ((1, "under"), (1, "over"), (40, "aside"), (12, "Slide ")):
+        box = shapes.add_textbox(Cm(left), Cm(5), Cm(8), Cm(1))
+        box.name, box.text_frame.text, box.text_frame.word_wrap = "Box", text, True
+    field = (
+        '<fld xmlns="http://schemas.openxmlformats.org/drawingml/2006/main" type="slidenum" '
+        'id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}"><t>1</t></fld>'
+    )
+    box.text_frame.paragraphs[0]._p.append(parse_xml(field))
+    deck.save(path := office.home / "boxes.pptx")
+    read = open_document(office, path.name)
+    under, _, aside, number = re.findall(r"paragraph .*@(\w+)", read)
+    texts = {under: "lowest", aside: "off the slide", number: "Folie <number> hier"}
+    steps = [{"action": "fill", "elementID": id_, "text": text} for id_, text in texts.items()]
+    office.call("perform_sequence", steps=steps)
+    calc.save(office, path)
+    *plain, numbered = documents.deck_content(path)[0]
+    assert plain == ["lowest", "over", "off the slide"]
+    assert re.fullmatch(r"Folie \S+ hier", numbered)
+    assert b'type="slidenum"' in zipfile.ZipFile(path).read("ppt/slides/slide1.xml")
 
 
 def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):

@@ -83,7 +83,7 @@ class _Reader:
         self._details = details
         self._is_shown = False
 
-    def slide(self, index: int, with_content: bool) -> Item:
+    def slide(self, index: int, with_content: bool, with_empty_notes: bool = False) -> Item:
         self._document.keep_alive()
         slide = self.slides.getByIndex(index)
         titles = (e for e in slide if kind_of(e) == "TitleTextShape" and not is_placeholder(e))
@@ -103,7 +103,7 @@ class _Reader:
         item["children"] += [
             each
             for each in self.shapes(slide, slide.NotesPage, notes)
-            if each["name"] or index == self.current
+            if each["name"] or with_empty_notes or index == self.current
         ]
         return item
 
@@ -276,7 +276,8 @@ def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     mode = "outline or sorter" if reader.view.mode == "other" else reader.view.mode
     note = [] if mode == "slide" else [(f"in the {mode} view",)]
     found = {"children": children, "note": note}
-    return found if is_whole else with_lag(document, found | {"hidden": hidden})
+    in_view = {"hidden": hidden, "slide": (current + 1, reader.count) if mode == "slide" else None}
+    return found if is_whole else with_lag(document, found | in_view)
 
 
 @operation
@@ -285,7 +286,7 @@ def read_part(document: OpenDocument, part: int, details: bool) -> Item | None:
     with suppress(Declined):
         page = parts_of(document).key(part)[1]
         if (index := index_of(document, page)) is not None:
-            holder = reader.slide(index, with_content=True)
+            holder = reader.slide(index, with_content=True, with_empty_notes=True)
         elif page == reader.view.page:
             holder = reader.master()
         else:

@@ -1,5 +1,6 @@
 """Working a presentation: going to a slide, selecting, and the text of its shapes."""
 
+import difflib
 import time
 from typing import Any
 
@@ -8,7 +9,7 @@ import uno
 from .documents import Declined, OpenDocument, operation
 from .impress import NOTES, index_of, is_placeholder, kind_of, paragraphs_of
 from .impress_view import SlideView, bullet_length, utf16
-from .prose import Key, dispatch, gone, not_taken, parts_of, replacements
+from .prose import Key, gone, not_taken, parts_of, replacements
 
 _KEY_SECONDS = 2
 _POLL_SECONDS = 0.005
@@ -20,22 +21,25 @@ def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
         return view
     if index_of(document, page) is None:
         raise gone()
-    is_notes = len(key) > 2 and kind_of(key[2]) == NOTES
     if view.mode == "master":
         document.controller.IsMasterPageMode = False
-    if view.mode != (mode := "notes" if is_notes else "slide") and (
+    if view.mode != (mode := "notes" if _is_in_notes(key) else "slide") and (
         len(key) > 2 or not view.editor
     ):
-        dispatch(document, "NotesMode" if mode == "notes" else "DrawingMode")
+        document.run("NotesMode" if mode == "notes" else "DrawingMode")
     if document.controller.CurrentPage.Number != page.Number:
         _end_editing(document)
         document.controller.CurrentPage = page
     return SlideView(document)
 
 
+def _is_in_notes(key: Key) -> bool:
+    return len(key) > 2 and kind_of(key[2]) == NOTES
+
+
 def _end_editing(document: OpenDocument) -> None:
     """Which makes all that was changed in the text one step in the Undo list."""
-    dispatch(document, "SelectObject")
+    document.run("SelectObject")
 
 
 def _edited(document: OpenDocument, key: Key) -> list[Any]:
@@ -49,7 +53,7 @@ def _edited(document: OpenDocument, key: Key) -> list[Any]:
         paragraphs = SlideView(document).paragraphs(shape, cell)
         return paragraphs if any(each.getCaretPosition() >= 0 for each in paragraphs) else []
 
-    _go_to_slide(document, key)
+    _go_to_slide(document, key).bring_into_view(shape)
     if (paragraphs := with_caret()) or cell:
         return paragraphs
     _select_shape(document, shape)
@@ -57,7 +61,7 @@ def _edited(document: OpenDocument, key: Key) -> list[Any]:
     if not is_placeholder(shape):
         for first in SlideView(document).paragraphs(shape)[:1]:
             first.setSelection(0, 0)
-    dispatch(document, "Text")
+    document.run("Text")
     if paragraphs := with_caret():
         return paragraphs
     _end_editing(document)
@@ -73,9 +77,24 @@ def _select_shape(document: OpenDocument, shape: Any) -> None:
     document.controller.select(shape)
 
 
+def _paragraphs(key: Key) -> list[Any]:
+    return paragraphs_of(key[2].Model.getCellByPosition(*key[3]) if key[0] == "cell" else key[2])
+
+
 def _texts(key: Key) -> list[str]:
-    text = key[2].Model.getCellByPosition(*key[3]) if key[0] == "cell" else key[2]
-    return [each.getString() for each in paragraphs_of(text)]
+    return [each.getString() for each in _paragraphs(key)]
+
+
+def _fields(key: Key) -> list[list[tuple[int, int]]]:
+    """In each paragraph. A link is one too."""
+    found: list[list[tuple[int, int]]] = []
+    for paragraph in _paragraphs(key):
+        found.append([])
+        end = 0
+        for run in paragraph.createEnumeration():
+            start, end = end, end + len(run.getString())
+            found[-1] += [(start, end)] if run.TextPortionType == "TextField" else []
+    return found
 
 
 def _select(document: OpenDocument, paragraph: Any, start: int, end: int) -> None:
@@ -115,7 +134,9 @@ def _caret_to_end(document: OpenDocument, paragraph: Any) -> None:
 
 @operation
 def show(document: OpenDocument, part: int) -> None:
-    _go_to_slide(document, parts_of(document).key(part))
+    key = parts_of(document).key(part)
+    # A read has the slide's notes in any view.
+    _go_to_slide(document, key[:2] if _is_in_notes(key) else key)
 
 
 @operation
@@ -163,12 +184,24 @@ def fill(document: OpenDocument, part: int, text: str) -> bool:
     """False if it takes a click first."""
     key = parts_of(document).key(part)
     document.check_editable()
+    # Only the notes view can edit them so that Undo takes it back.
+    is_a_visit = _is_in_notes(key) and SlideView(document).mode != "notes"
+    try:
+        return _fill(document, key, text)
+    finally:
+        if is_a_visit:
+            document.run("DrawingMode")
+
+
+def _fill(document: OpenDocument, key: Key, text: str) -> bool:
     if key[0] != "cell":
         _end_editing(document)
+    # First, since while it is edited its fields give their values.
+    old = [""] if is_placeholder(key[2]) else _texts(key)
+    fields = _fields(key)
     if not (paragraphs := _edited(document, key)):
         return False
     undo_titles = document.model.getUndoManager().getAllUndoActionTitles
-    old = [each.getText() for each in paragraphs]
     wanted = (
         [*old[: key[3]], text, *old[key[3] + 1 :]] if key[0] == "paragraph" else _dealt(text, old)
     )
@@ -177,12 +210,14 @@ def fill(document: OpenDocument, part: int, text: str) -> bool:
     for index in reversed(range(len(old))):
         lines = wanted[index].split("\n") if index < len(wanted) else [""]
         kept = old[index].count("\n") + 1
-        _rewrite(document, paragraphs[index], old[index], new := "\n".join(lines[:kept]))
+        _rewrite(paragraphs[index], old[index], "\n".join(lines[:kept]), fields[index])
+        document.keep_alive()
         if lines[kept:]:
-            added = paragraphs[index], utf16(new, len(new)), "\n".join(["", *lines[kept:]])
+            end = paragraphs[index].getCharacterCount()
+            added = paragraphs[index], end, "\n".join(["", *lines[kept:]])
         if index >= len(wanted):
             _caret_to_end(document, paragraphs[index - 1])
-            dispatch(document, "Delete")
+            document.run("Delete")
     if added:  # Last, since a cell's accessible paragraphs do not survive it.
         added[0].replaceText(added[1], added[1], added[2])
     _end_editing(document)
@@ -194,14 +229,24 @@ def fill(document: OpenDocument, part: int, text: str) -> bool:
     return True
 
 
-def _rewrite(document: OpenDocument, paragraph: Any, old: str, new: str) -> None:
-    for first, last, words in replacements(old, new) if new != old else ():
-        document.keep_alive()
-        start, end = utf16(old, first), utf16(old, last)
+def _rewrite(paragraph: Any, old: str, new: str, fields: list[tuple[int, int]]) -> None:
+    shown = paragraph.getText()
+    for first, last, words in replacements(old, new, fields):
+        start, end = (utf16(shown, _offset_in(shown, old, each)) for each in (first, last))
         if words:  # First, so that they take the look of what they replace.
             paragraph.replaceText(end, end, words)
         if start < end:
             paragraph.replaceText(start, end, "")
+
+
+def _offset_in(shown: str, text: str, offset: int) -> int:
+    """The view has a field's value where the model has its name, such as <number>."""
+    if shown.startswith(text[:offset]):
+        return offset
+    if shown.endswith(text[offset:]):
+        return len(shown) - len(text) + offset
+    blocks = difflib.SequenceMatcher(None, text, shown, autojunk=False).get_matching_blocks()
+    return next(b + max(offset - a, 0) for a, b, size in blocks if offset <= a + size)
 
 
 def _dealt(text: str, paragraphs: list[str]) -> list[str]:
@@ -221,14 +266,17 @@ def select(document: OpenDocument, start: tuple[int, int], end: tuple[int, int])
     key = parts_of(document).key(start[0])
     if start[0] != end[0]:
         return False
+    texts = _texts(key)
     if not (paragraphs := _edited(document, key)):
         return None
     first, last = start[1], end[1]
-    for index, text in enumerate(_texts(key)):
+    for index, text in enumerate(texts):
         if key[0] == "paragraph" and index != key[3]:
             continue
         if last <= len(text) and first >= 0:
+            shown = paragraphs[index].getText()
+            first, last = (_offset_in(shown, text, each) for each in (first, last))
             _select(document, paragraphs[index], first, last)
-            return bool(getattr(document.controller.Selection, "String", "") == text[first:last])
+            return bool(getattr(document.controller.Selection, "String", "") == shown[first:last])
         first, last = first - len(text) - 1, last - len(text) - 1
     return False

@@ -4,6 +4,7 @@ The model knows nothing of a caret, and an edit made through it cannot be undone
 through the view's own accessible objects.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -22,6 +23,12 @@ def is_group(shape: Any) -> bool:
 
 def members(holder: Any) -> list[Any]:
     return [holder.getByIndex(index) for index in range(holder.getCount())]
+
+
+def _all_in(holder: Any) -> Iterator[Any]:
+    for shape in members(holder):
+        yield shape
+        yield from _all_in(shape) if is_group(shape) else ()
 
 
 def utf16(text: str, offset: int) -> int:
@@ -74,7 +81,9 @@ class SlideView:
 
     def accessible(self, shape: Any) -> Any:
         """None while it is out of view. Nothing ties the two together but their place and name."""
-        x, y, width, height = self.box_of(shape)
+        if not (box := self._in_view(self.box_of(shape))):
+            return None
+        x, y, width, height = box
         names = shape.Name, shape.Title
 
         def distance(candidate: tuple[Any, Box]) -> tuple[int, bool]:
@@ -82,7 +91,30 @@ class SlideView:
             apart = abs(left - x) + abs(top - y) + abs(across - width) + abs(down - height)
             return apart // 12, accessible.getAccessibleName() not in names
 
-        return min(self._shapes, key=distance, default=(None,))[0]
+        least = min(map(distance, self._shapes), default=None)
+        nearest = [each[0] for each in self._shapes if distance(each) == least]
+        if len(nearest) < 2:
+            return nearest[0] if nearest else None
+        # Of several that lie on one another, both lists have the lowest first.
+        apart = {each: distance((nearest[0], self.box_of(each)))[0] for each in _all_in(self.page)}
+        twins = [e for e, d in apart.items() if d <= apart.get(shape, 0) and e.Name == shape.Name]
+        is_known = len(twins) == len(nearest) and shape in twins
+        return nearest[twins.index(shape)] if is_known else None
+
+    def bring_into_view(self, shape: Any) -> None:
+        """Only what is in view has an accessible object."""
+        if not self._in_view(self.box_of(shape)):
+            area, frame = self._document.controller.VisibleArea, shape.BoundRect
+            offset = self._document.controller.ViewOffset
+            offset.X += frame.X + (frame.Width - area.Width) // 2 - area.X
+            offset.Y += frame.Y + (frame.Height - area.Height) // 2 - area.Y
+            self._document.controller.ViewOffset = offset
+
+    def _in_view(self, box: Box) -> Box | None:
+        size, (x, y, width, height) = self.editor.getSize(), box
+        left, top = max(x, 0), max(y, 0)
+        right, bottom = min(x + width, size.Width), min(y + height, size.Height)
+        return (left, top, right - left, bottom - top) if left <= right and top <= bottom else None
 
     def cell(self, shape: Any, place: tuple[int, int]) -> Any:
         """Only this knows how high its row has grown."""
@@ -106,11 +138,11 @@ class SlideView:
 
     @cached_property
     def _shapes(self) -> list[tuple[Any, Box]]:
-        found, pending = [], list(children(self.editor))[1:] if self.editor else []
+        found, pending = [], list(children(self.editor))[:0:-1] if self.editor else []
         while pending:
             if (each := pending.pop()).getAccessibleRole() != _PARAGRAPH:
                 found.append((each, self.box_on_screen(each)))
-                pending += [] if hasattr(each, "getAccessibleCellAt") else children(each)
+                pending += [] if hasattr(each, "getAccessibleCellAt") else children(each, True)
         return found
 
     def box_on_screen(self, accessible: Any) -> Box:

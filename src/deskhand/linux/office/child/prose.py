@@ -8,7 +8,7 @@ import itertools
 import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -128,11 +128,6 @@ def widgets(document: OpenDocument, role: int) -> Iterator[Any]:
     return within(window.getAccessibleContext(), _DEEPEST_WIDGET)
 
 
-def dispatch(document: OpenDocument, command: str) -> None:
-    helper = document.service("com.sun.star.frame.DispatchHelper")
-    helper.executeDispatch(document.frame, f".uno:{command}", "", 0, ())
-
-
 def caret_between(before: str, after: str) -> list[Phrase]:
     if not (before and after):
         return [("caret at its end" if before else "caret at its start",)] if before + after else []
@@ -149,11 +144,30 @@ def mark_selected(item: Item, selected: str, whole: str) -> None:
     item["selection"] = [] if selected == whole else [("selected {}", selected)]
 
 
-def replacements(old: str, new: str) -> list[tuple[int, int, str]]:
-    """Last first. In a text that stays much the same, the words that stay keep their look."""
+def replacements(
+    old: str, new: str, fields: Sequence[tuple[int, int]] = ()
+) -> list[tuple[int, int, str]]:
+    """Last first. In a text that stays much the same, the words that stay keep their look.
+
+    `fields` are spans of the old text, such as a page's number. One whose text stays is left alone.
+    """
+    for index, (start, end) in reversed([*enumerate(fields)]):
+        field = re.compile(rf"(?<![^\W_]){re.escape(old[start:end])}(?![^\W_])")
+        # Where its text stands several times, it is the one with as many after it as before.
+        later, found = len(field.findall(old, end)), [*field.finditer(new)]
+        if start < end and found:
+            kept = found[max(len(found) - 1 - later, 0)]
+            after = replacements(old[end:], new[kept.end() :])
+            # Impress takes no edit that ends right at a field of one character.
+            space = old[:start].endswith(" ") and new[: kept.start()].endswith(" ")
+            earlier = [each for each in fields[:index] if each[1] <= start - space]
+            before = replacements(old[: start - space], new[: kept.start() - space], earlier)
+            return [(first + end, last + end, words) for first, last, words in after] + before
+    if old == new:
+        return []
     was, now = _WORDS.findall(old), _WORDS.findall(new)
     if len(was) + len(now) > _MOST_WORDS_COMPARED:
-        return [(0, len(old), new)] if old != new else []
+        return [(0, len(old), new)]
     before, after = ([each for each in side if not each.isspace()] for side in (was, now))
     if difflib.SequenceMatcher(None, before, after, autojunk=False).ratio() < _MOSTLY_THE_SAME:
         return [(0, len(old), new)]

@@ -20,6 +20,7 @@ _OF_A_PARAGRAPH = (
     "NumberingIsNumber",
     "NumberingLevel",
     "ListId",
+    "TextSection",
 )
 _OF_A_PORTION = (*formats.CHARACTER, "CharHidden", "CharHighlight", "HyperLinkURL")
 _CHANGES = {"Insert": "inserted", "Delete": "deleted"}
@@ -81,6 +82,16 @@ def _changes_over(model: Any, paragraph: Any) -> dict[str, str]:
                 found_here = {change.RedlineType: change.RedlineAuthor}
         low, found = middle + 1, found_here
     return found
+
+
+def sections_around(innermost: Any) -> Iterator[Any]:
+    while innermost:
+        yield innermost
+        innermost = innermost.getParentSection()
+
+
+def _is_hidden(section: Any) -> bool:
+    return not (section.IsVisible or (section.Condition and section.IsCurrentlyVisible))
 
 
 def find(document: OpenDocument, key: Key) -> Any:
@@ -150,6 +161,8 @@ class _Reader:
             item["note"].append(("bullet",))
         if item["note"] and role != "heading" and values["NumberingLevel"]:
             item["note"].append((f"level {values['NumberingLevel'] + 1}",))
+        if any(map(_is_hidden, sections_around(values["TextSection"]))):
+            item["note"].append(("hidden",))
         if with_look or self._may_hold_more(key):
             item["name"], look = self._content(paragraph, item, with_look)
             style = values["ParaStyleName"]
@@ -302,7 +315,7 @@ class _Reader:
                 said += portion.text
                 if with_look:
                     look = formats.character_look(formats.values_of(span, _OF_A_PORTION))
-                    runs.append((portion.text, look))
+                    runs.append((portion.text, look + [("field",)] * (portion.kind == "TextField")))
         item["children"] += self._changes(paragraph, portions)
         if self._has_objects:
             item["children"] += map(self.object, paragraph.createContentEnumeration(_CONTENT))

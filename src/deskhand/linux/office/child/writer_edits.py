@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .documents import Declined, OpenDocument, operation
 from .prose import Key, UnoError, gone, not_taken, parts_of, replacements, widgets
-from .writer import Portions, find
+from .writer import Portions, find, sections_around
 from .writer_view import Viewport, holder_of, is_table
 
 _SCROLL_BAR = 50
@@ -15,6 +15,7 @@ _TWIPS_A_LINE = 200
 _LONGEST_MOVE = 30_000
 _LONGEST_SEARCH = 500
 _INTO_A_CHARACTER = 40, 100
+_INPUT = "com.sun.star.text.textfield.Input"
 
 
 class _Run(NamedTuple):
@@ -22,6 +23,8 @@ class _Run(NamedTuple):
     text: str
     is_divisible: bool
     """A field is not, nor the break between two paragraphs."""
+
+    is_field: bool = False
 
     def cursor_at(self, offset: int) -> Any:
         if not self.is_divisible:
@@ -55,7 +58,7 @@ def _runs(document: OpenDocument, paragraphs: list[Any]) -> list[_Run]:
     portions = Portions(document, paragraphs[0])
     for paragraph in paragraphs:
         said = [e for e in portions.of(paragraph) if e.is_said and (e.text or e.kind == "Text")]
-        runs += [_Run(each.span, each.text, each.kind == "Text") for each in said]
+        runs += [_Run(e.span, e.text, e.kind == "Text", e.kind == "TextField") for e in said]
         end = paragraph.Text.createTextCursorByRange(paragraph.End)
         if paragraph is not paragraphs[-1]:
             runs.append(_Run(_moved(end, 1, True), "\n", False))
@@ -143,33 +146,45 @@ def fill(document: OpenDocument, part: int, text: str) -> bool:
     has_breaks = len(paragraphs) == 1 and "\n" in _said(runs)
     holder = thing if key[0] == "cell" else thing.Text
     end = holder.createTextCursorByRange(thing.End)
+    fields = [(at, at + len(e.text)) for at, e in _with_starts(runs) if e.is_field]
+    is_tracked = document.model.RecordChanges
+    has_value = key[0] == "cell" and thing.getType().value in ("VALUE", "FORMULA")
     with document.edit("Fill"):
-        if key[0] == "cell" and thing.getType().value in ("VALUE", "FORMULA"):
-            thing.setString(text.replace("\n", "\r"))  # Or the old number would be saved.
-        else:
-            for first, last, new in replacements(_said(runs), text):
-                document.keep_alive()
-                _replace(runs, first, last, new if has_breaks else new.replace("\n", "\r"))
+        if has_value:
+            _type_over(document, thing, text.partition("\n")[0])
+            runs, fields = _runs(document, _paragraphs(key, thing)), []
+        for first, last, new in replacements(_said(runs), text, fields):
+            document.keep_alive()
+            _replace(runs, first, last, new if has_breaks else new.replace("\n", "\r"), is_tracked)
         count = 1 if has_breaks else text.count("\n") + 1
         now = _paragraphs(key, thing) if key[0] == "cell" else _paragraphs_up_to(end, count)
         if _said(_runs(document, now)) != text:
             raise not_taken()
-    _show(document, now[-1].End)
+        if has_value:  # Writer takes the value as the caret leaves, and that is part of this step.
+            document.controller.select(document.model.Text.End)
+    _show(document, thing.End if has_value else now[-1].End)
     return True
+
+
+def _type_over(document: OpenDocument, cell: Any, text: str) -> None:
+    """A cell's value, which formulas count with and which is saved, follows only typed text.
+
+    Undo of the model's `setValue` leaves both the old and the new text.
+    """
+    whole = cell.createTextCursor()
+    whole.gotoEnd(True)
+    document.controller.select(whole)
+    if text:
+        document.run("InsertText", Text=text)
+    elif whole.String:
+        document.run("Delete")
 
 
 def _check_unprotected(paragraphs: list[Any]) -> None:
     """The model would let an edit through."""
     if any(map(is_table, paragraphs)):
         raise Declined("NOT_ACTIONABLE", "The cell holds a table.", "Fill that table's cells.")
-    place = paragraphs[0].Start
-    locks = [place.Cell and place.Cell.IsProtected]
-    locks.append(place.TextFrame and place.TextFrame.ContentProtected)
-    section = place.TextSection
-    while section:
-        locks.append(section.IsProtected)
-        section = section.getParentSection()
-    if any(locks):
+    if any(_is_protected(each.Start) for each in paragraphs):
         raise Declined(
             "NOT_ACTIONABLE",
             "That part of the document is protected, so nothing was changed.",
@@ -177,7 +192,19 @@ def _check_unprotected(paragraphs: list[Any]) -> None:
         )
 
 
-def _replace(runs: list[_Run], first: int, last: int, new: str) -> None:
+def _is_protected(place: Any) -> bool:
+    """A footnote or a frame is as protected as the text that it hangs on."""
+    cell, frame = place.Cell, place.TextFrame
+    if (cell and cell.IsProtected) or (frame and frame.ContentProtected):
+        return True
+    if any(each.IsProtected for each in sections_around(place.TextSection)):
+        return True
+    holder = frame or place.Text
+    anchor = (frame or holder.ImplementationName == "SwXFootnote") and holder.Anchor
+    return bool(anchor and _is_protected(anchor.Start))
+
+
+def _replace(runs: list[_Run], first: int, last: int, new: str, is_tracked: bool) -> None:
     """Run by run, so that footnotes, comments and pictures between them stay."""
     placed = list(_with_starts(runs))
     touched = [(at, run) for at, run in placed if at < last and first < at + len(run.text)]
@@ -186,13 +213,24 @@ def _replace(runs: list[_Run], first: int, last: int, new: str) -> None:
         start, end = max(first - at, 0), min(last - at, len(run.text))
         own = new if run is touched[0][1] else ""
         if not run.is_divisible and start < len(run.text) and end > 0:
-            run.span.setString(run.text[:start] + own + run.text[end:])
+            text = run.text[:start] + own + run.text[end:]
+            is_input = run.is_field and run.span.TextField.supportsService(_INPUT)
+            if is_input and text and text.isprintable() and not is_tracked:
+                run.span.TextField.Content = text
+            else:
+                run.span.setString(text)
             continue
-        old = run.cursor_at(start)
-        if own:  # First, so that it takes the look of what it replaces.
-            run.span.Text.insertString(run.cursor_at(end), own, False)
+        # First, and among what it replaces, whose look, link and bookmark it then has. A tracked
+        # deletion would be cut in two by that.
+        inside = end if is_tracked else min(start + 1, end)
+        head = run.cursor_at(start)
+        tail = _moved(run.cursor_at(inside), end - inside, True)
+        if own:
+            run.span.Text.insertString(run.cursor_at(inside), own, False)
+        if inside < end:
+            tail.setString("")
         if start < end:
-            _moved(old, end - start, True).setString("")
+            _moved(head, inside - start, True).setString("")
 
 
 def _paragraphs_up_to(cursor: Any, count: int) -> list[Any]:

@@ -67,9 +67,9 @@ class BlocksInView:
         self.has_caret = top - _NEAR < view.caret_y < bottom + _NEAR
         if self.has_caret:
             top, bottom = min(top, view.caret_y), max(bottom, view.caret_y + _INTO_A_LINE)
-        inside = [*range(top, bottom, _STEP), bottom]
-        self.first = self._table_at_edge(False) or next(self._edges(_LEFT, inside), None)
-        self.last = self._table_at_edge(True) or next(self._edges(_RIGHT, reversed(inside)), None)
+        inside = [*range(top, bottom, _INTO_A_LINE), bottom]
+        self.first = self._table_at_edge(False) or self._outermost(_LEFT, inside)
+        self.last = self._table_at_edge(True) or self._outermost(_RIGHT, inside[::-1])
         self.blocks: list[Any] = []
         self.hidden: list[str] = []
         self._find_blocks()
@@ -115,17 +115,33 @@ class BlocksInView:
                 return Edge(table=name, row=row)
         return None
 
+    def _outermost(self, x: int, ys: list[int]) -> Edge | None:
+        """In strides across a header or a footer, then through the last, which may skip a line."""
+        passed = 0
+        for index in (*range(0, len(ys) - 1, _STEP // _INTO_A_LINE), len(ys) - 1):
+            place = self._place_at(x, ys[index])
+            edge = self._edge_at(place)
+            has_arrived = edge or (place and place.Cell)
+            if has_arrived and (edge := next(self._edges(x, ys[passed:index]), edge)):
+                return edge
+            passed = index + 1
+        return None
+
     def _edges(self, x: int, ys: Iterable[int]) -> Iterator[Edge]:
-        for y in ys:
-            point = uno.createUnoStruct("com.sun.star.awt.Point", *self.viewport.pixel(x, y))
-            place, edge = self._document.controller.createTextRangeByPixelPosition(point), None
-            holder = place and place.Text
-            while holder and holder.ImplementationName == "SwXCell":
-                table = holder.Start.TextTable
-                edge = Edge(table=table.Name, row=row_of(holder.CellName))
-                holder = table.Anchor.Text
-            if holder == self._body:
-                yield edge or Edge(place.TextParagraph)
+        return filter(None, (self._edge_at(self._place_at(x, y)) for y in ys))
+
+    def _place_at(self, x: int, y: int) -> Any:
+        point = uno.createUnoStruct("com.sun.star.awt.Point", *self.viewport.pixel(x, y))
+        return self._document.controller.createTextRangeByPixelPosition(point)
+
+    def _edge_at(self, place: Any) -> Edge | None:
+        """None outside the body. In version 7.4 no table says that it is in the body."""
+        edge, holder = None, place and place.Text
+        while holder and holder.ImplementationName == "SwXCell":
+            table = holder.Start.TextTable
+            edge = Edge(table=table.Name, row=row_of(holder.CellName))
+            holder = table.Anchor.Text
+        return (edge or Edge(place.TextParagraph)) if holder == self._body else None
 
 
 def is_table(block: Any) -> bool:
