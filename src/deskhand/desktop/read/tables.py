@@ -14,6 +14,8 @@ async def id_for(context: Context, snapshot: Snapshot, place: str) -> str:
     table = block and context.conversation.ids.get(block.sheet)
     if not (block and table and table.role == "table"):
         return place
+    if any(line.node.role == "sheet" for line in snapshot.lines):
+        return place  # Another window's table has the name of a sheet as its ID.
     if block.first != block.last:
         raise ToolError(
             Code.INVALID_ARGUMENT,
