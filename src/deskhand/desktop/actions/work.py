@@ -21,6 +21,8 @@ from deskhand.tree.cells import Block
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import Node
 
+_MOST_WAITS_FOR_TOOLBARS = 10
+
 
 class Work:
     def __init__(self, context: Context, snapshot: Snapshot, hands: SharedHands) -> None:
@@ -107,8 +109,10 @@ class Work:
 
     async def let_toolbars_follow(self) -> None:
         """LibreOffice updates them on a timer, and until then is as quiet as if it had."""
-        tree = self.snapshot.tree if self.is_open else None
-        if tree and (lag := tree.controls.lags_until - time.monotonic()) > 0:
+        for _ in range(_MOST_WAITS_FOR_TOOLBARS):
+            tree = self.snapshot.tree if self.is_open else None
+            if not tree or (lag := tree.controls.lags_until - time.monotonic()) <= 0:
+                return
             await asyncio.sleep(lag)
             await self.refresh()
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import re
 import time
 from bisect import bisect_right
 from collections.abc import Awaitable, Hashable, Iterator
@@ -29,6 +30,7 @@ _Place = tuple[int, int]
 
 _LONGEST_QUOTED = 120
 _DEPTH_OF_A_COMMENT = 14
+_STATUS_SECONDS, _POLL_SECONDS = 2, 0.1
 _OBJECTS = ("image", "frame", "shape", "object")
 
 
@@ -56,7 +58,7 @@ class ProseElements(OfficeElements):
         except InternalError:  # What the model cannot describe must not shut the window off.
             self._is_grafted = False
             return await super().read(scope, root)
-        self.lags_until = time.monotonic() + found.get("lag", 0)
+        self.lags_until = time.monotonic() + _lag(window, found)
         if not (document := next(filter(self._is_view, window.walk()), None)):
             document = Node(self._key(0), "document", handle=window.handle)
             window.children.append(document)
@@ -245,6 +247,18 @@ class ImpressElements(ProseElements):
         if direction not in steps or not (area.role == "document" or _is_part(area)):
             return None
         return float(await self._edit("impress_edits.turn", slides=steps[direction]))
+
+
+def _lag(window: Node, found: _Item) -> float:
+    """A sidebar or toolbar that comes up starts their timer anew, as the status bar gives away."""
+    lag: float = found.get("lag", 0)
+    if found.get("slide") and lag > -_STATUS_SECONDS:
+        number, count = map(str, found["slide"])
+        texts = (re.findall(r"\d+", each.name) for each in window.walk() if each.role == "text")
+        pairs = [sorted(each) for each in texts if len(each) == 2 and count in each]
+        if pairs and sorted((number, count)) not in pairs:
+            return max(lag, _POLL_SECONDS)
+    return lag
 
 
 async def _shown_in(view: Ref) -> list[tuple[Ref, int, str]]:
