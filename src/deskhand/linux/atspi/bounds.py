@@ -65,6 +65,9 @@ class Place(NamedTuple):
                 unmoved = Transform(scale=self.transform.scale)
                 inner = inner._replace(transform=unmoved.moved(popup.x - rect.x, popup.y - rect.y))
             return inner._replace(clip=_EVERYWHERE, in_popup=True, scrolls=False, closed=closed)
+        if toolkit.buttons_hold_their_popups and node.role in ("button", "toggle") and rect:
+            is_open = any(_touches(rect, popup) for popup in popups)
+            return inner._replace(clip=_EVERYWHERE, in_popup=True) if is_open else inner
         if rect and rect.area and (handle.role in _CLIPS or toolkit.every_widget_clips):
             holds_more = handle.role == Role.SCROLL_PANE and toolkit.scroll_panes_hold_more
             scrolls = self.scrolls or holds_more

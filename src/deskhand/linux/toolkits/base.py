@@ -101,6 +101,9 @@ class Toolkit:
     def is_popover(self, role: int, raw_name: str, fits_a_popup: bool = False) -> bool:
         return False
 
+    buttons_hold_their_popups: bool = False
+    """What a button's arrow opens lies under that button in the tree."""
+
     why_empty: str = "its app draws everything itself"
     """Why a window's tree may hold nothing."""
 

@@ -31,6 +31,7 @@ class LibreOffice(Toolkit):
     # Calc's formula bar says that it is defunct, and is not.
     defunct_may_show = True
 
+    buttons_hold_their_popups = True
     placing_calls = (calls.WINDOW_EXTENTS,)
     only_compares_placing = True
     sets_text = "never"
