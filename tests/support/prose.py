@@ -7,6 +7,9 @@ from support.driver import window_id
 from support.waiting import eventually
 
 _CELL = re.compile(r' ([A-Z]+)=("(?:[^"\\]|\\.)*")')
+_CONTENT = re.compile(
+    r"^(?:  row |(?:header|footer|heading|paragraph|table|slide|tab) ).*\n(?: .*\n)*", re.MULTILINE
+)
 
 
 def open_document(desktop, name):
@@ -42,3 +45,11 @@ def everything(desktop):
 
 def _cells(line):
     return {column: json.loads(text) for column, text in _CELL.findall(line)}
+
+
+def besides_content(read):
+    """What a read spends on the window around the document, its own first line included.
+
+    The tabs of a workbook's sheets count as content, since they grow with the file.
+    """
+    return _CONTENT.sub("", read.partition("<appGuidance>")[0])

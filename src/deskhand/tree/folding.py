@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from deskhand.text import brief
@@ -27,8 +28,9 @@ class Folds:
 
     def __init__(self, lines: list[Line]) -> None:
         bars: dict[Node, list[Line]] = {}
+        arrows = set(arrows_of_entries(lines).values())
         for line in lines:
-            if bar := _bar_of(line.node):
+            if bar := _bar_of(line.node, line.node in arrows):
                 bars.setdefault(bar, []).append(line)
         bars = {bar: its for bar, its in bars.items() if _is_worth_folding(bar, its)}
         is_big = sum(len(_controls(its)) for its in bars.values()) >= _FOLDED_IN_A_BIG_APP or (
@@ -65,7 +67,7 @@ class Folds:
 
     def _stand_in(self, bar: Node, lines: list[Line], is_first: bool) -> Passage:
         controls = _controls(lines)
-        names = [brief(node.name, _NAME_SHOWN) for node in controls if node.name]
+        names = [brief(e.name, _NAME_SHOWN) for e in controls if e.name and e.role != "combobox"]
         if bar.role == "menubar":
             return Passage(f"{indent(lines[0])}menus {', '.join(names)} (use select)", ())
         on = [brief(e.name, _NAME_SHOWN) for e in controls if e.name and _ON & e.states]
@@ -84,6 +86,16 @@ class Folds:
         )
 
 
+def arrows_of_entries(lines: list[Line]) -> dict[Node, Node]:
+    """By entry, the combo box after it that is only the arrow which opens its list."""
+    return {
+        entry: box
+        for entry, box in pairwise(line.node for line in lines)
+        if (entry.role, box.role) == ("entry", "combobox") and entry.name == box.name
+        if not box.value and box.bounds and box.bounds.width < 2 * box.bounds.height
+    }
+
+
 def _controls(lines: list[Line]) -> list[Node]:
     return [line.node for line in lines if line.node.actionable]
 
@@ -99,7 +111,7 @@ def _is_in_use(bar: Node) -> bool:
     return is_open or any("focused" in each.states for each in bar.walk())
 
 
-def _bar_of(node: Node) -> Node | None:
+def _bar_of(node: Node, is_arrow: bool) -> Node | None:
     bars = ("toolbar", "menubar", "sidebar", "dialog")
     holders = [each for each in (node, *node.ancestors()) if each.role in bars]
     if not holders or any(each.role == "dialog" for each in holders):
@@ -108,4 +120,4 @@ def _bar_of(node: Node) -> Node | None:
     if bar.role == "sidebar":
         return bar
     is_pages_menu = bar.role == "menubar" and bar.in_document
-    return bar if node.role in _MEMBERS[bar.role] and not is_pages_menu else None
+    return bar if (is_arrow or node.role in _MEMBERS[bar.role]) and not is_pages_menu else None

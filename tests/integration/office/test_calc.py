@@ -13,6 +13,7 @@ from support import calc
 from support.driver import element
 from support.locales import has_decimal_comma
 from support.locales import said_by_office as said
+from support.prose import besides_content
 from support.waiting import eventually
 
 _RULES = {
@@ -67,6 +68,11 @@ def saved(desktop):
 
 def refused(desktop, code, cells, text):
     return desktop.fails(code, "perform", action="fill", elementID=cells, text=text)
+
+
+def test_a_read_spends_little_on_the_window_around_the_sheet(sheet):
+    sheet.do("click", "A1")
+    assert len(besides_content(sheet.read())) <= 1000
 
 
 def test_error_values_are_read_found_and_told_in_libreoffice(sheet):
@@ -125,6 +131,11 @@ def test_formatting_is_told_when_it_changes_and_read_with_details(sheet):
     reply = sheet.do("click", button)
     assert "{background #FFFF00}" in reply
     assert "Only the" not in reply
+    arrow = element(sheet.read(query=label), f"{label} arrow", "button")
+    palette = sheet.do("click", arrow)
+    assert "{background #FF0000}" in sheet.do("click", element(palette, said("Red"), "item"))
+    size = element(sheet.read(), said("Font Size"), "entry")
+    assert "14 pt}" in sheet.do("select", size, text="14 pt")
     details = sheet.read(elementID="A1:E11", details=True)
     assert re.search(r"row 1 .*\{A: .*bold", details)
     assert re.search(r'row 2 .*E: formula "=1/0"', details)

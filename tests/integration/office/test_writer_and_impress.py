@@ -17,7 +17,7 @@ from support.driver import element
 from support.generated import documents
 from support.generated.seeds import check_seeds
 from support.locales import said_by_office as said
-from support.prose import everything, first_read, open_document
+from support.prose import besides_content, everything, first_read, open_document
 from support.waiting import eventually
 
 REPORT = Path(documents.__file__).with_name("report.fodt")
@@ -62,6 +62,7 @@ def test_writer_is_read_and_edited_as_a_document(office):
     ):
         assert has_line(read, line), read
     assert "zebra" not in read
+    assert len(besides_content(read)) <= 1000
     assert '{"spring" bold}' in office.read(details=True)
 
     moved = office.do("shortcut", shortcut="ctrl+shift+down*2")
@@ -168,6 +169,7 @@ def test_impress_is_read_and_edited_as_a_document(office):
     )
     assert has_line(read, 'paragraph "second of 1" (bullet)@')
     assert "acting on an ID goes to its slide" in read
+    assert len(besides_content(read)) <= 1000
 
     title = element(office.read(query="Topic 5"), "Topic 5", "title")
     assert status(5) in office.do("fill", title, text="Costs 1/2")
@@ -246,7 +248,7 @@ def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
     office.do("shortcut", shortcut="escape")
     panels = office.read(scope="all")
     buttons = re.findall(rf'toggle "(.*)" .*\n *button "{said("More Options")}"@(\w+)', panels)
-    assert len(set(dict(buttons).values())) == len(buttons) > 2
+    assert len(set(dict(buttons).values())) == panels.count(f'"{said("More Options")}"') > 2
     opened = office.do("click", dict(buttons)[panel := said("Position and Size")])
     assert re.search(rf'^LibreOffice.* "{panel}" windowID', opened, re.MULTILINE)
     office.do("shortcut", shortcut="escape")

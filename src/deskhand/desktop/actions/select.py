@@ -20,6 +20,7 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold_label
 from deskhand.tree.diff import diff
+from deskhand.tree.folding import arrows_of_entries
 from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
 from deskhand.tree.render import mention, mention_as_object
@@ -49,6 +50,7 @@ async def select(work: Work, step: Action) -> str:
     if not isinstance(step.place, str):
         return await _follow_menu_path(work, _PATH_SEPARATOR.split(step.text.strip()))
     node = await locate(work, step.place)
+    node = arrows_of_entries(work.snapshot.lines).get(node, node)
     if node.role == "menu":
         return await _follow_menu_path(work, [node.name, *_PATH_SEPARATOR.split(step.text.strip())])
     wanted = _Wanted(step.text, may_be_beginning=step.action == "select")
