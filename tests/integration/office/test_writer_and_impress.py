@@ -146,6 +146,20 @@ def test_a_tables_id_does_not_hide_another_windows_sheet_of_that_name(office):
     assert [*openpyxl.load_workbook(path).active.values] == [("a", "b")]
 
 
+@pytest.mark.slow
+def test_an_open_dialog_and_a_second_document_repeat_no_buttons(office):
+    for name in ("one.fodt", "two.fodt"):
+        shutil.copy(REPORT, office.home / name)
+    open_document(office, "one.fodt")
+    dialog = office.follow(office.do("shortcut", shortcut="ctrl+o"), "is now your target")
+    assert "Don't walk through folders" in dialog
+    assert len(besides_content(dialog)) <= 1000
+    office.do("type", text=f"{office.home / 'two.fodt'}\n")
+    around = besides_content(first_read(office, "two.fodt"))
+    assert len(around) <= 1000
+    assert len(re.findall(r"@\w+$", around, re.MULTILINE)) < 10
+
+
 def write_talk(path):
     deck = pptx.Presentation()
     for number in range(1, 7):
