@@ -8,7 +8,7 @@ from support.waiting import eventually
 
 _CELL = re.compile(r' ([A-Z]+)=("(?:[^"\\]|\\.)*")')
 _CONTENT = re.compile(
-    r"^(?:  row |(?:header|footer|heading|paragraph|table|slide|tab) ).*\n(?: .*\n)*", re.MULTILINE
+    r"^(?:  row|header|footer|heading|paragraph|table|slide|sheet|tab) .*\n(?: .*\n)*", re.MULTILINE
 )
 
 
@@ -50,6 +50,6 @@ def _cells(line):
 def besides_content(read):
     """What a read spends on the window around the document, its own first line included.
 
-    The tabs of a workbook's sheets count as content, since they grow with the file.
+    A sheet's line and the sheets' tabs count as content, as slides do: they grow with the file.
     """
     return _CONTENT.sub("", read.partition("<appGuidance>")[0])
