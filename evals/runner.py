@@ -20,6 +20,8 @@ Solve = Callable[[Stage, Case, Desktop, int], Awaitable[None]]
 """In place of the reference solution. The number is the seed."""
 
 REFERENCE = "the reference solution"
+# An app may still be saving when the last call returns.
+_CHECK_SECONDS = 5
 
 
 class ModelFailed(Exception):
@@ -41,7 +43,7 @@ async def fresh_stage(settings: Settings) -> AsyncIterator[Stage]:
 
 async def await_goal(case: Case) -> None:
     """Raises Unmet."""
-    deadline = time.monotonic() + case.patience
+    deadline = time.monotonic() + _CHECK_SECONDS
     while time.monotonic() < deadline:
         with suppress(Unmet):
             return await case.check()

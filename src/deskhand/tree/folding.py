@@ -1,5 +1,6 @@
 """A big app's menus, toolbars and sidebars as a line each, so that the work comes first."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -20,6 +21,9 @@ _FEWEST_FOLDED = 4
 _FEWEST_FOLDED_IN_A_PAGE = 6
 _NAME_SHOWN = 30
 _MOST_NAMED_AS_ON = 6
+_SWATCHES_OF_A_PALETTE = 48
+_SWATCHES_NAMED = 25
+_LARGEST_SWATCH = 32
 _ON = frozenset({"pressed", "checked"})
 
 
@@ -63,7 +67,7 @@ class Folds:
         for bar, its in members.items():
             passage = self._stand_in(bar, its, is_first=bar is first_toolbar)
             stand_ins |= {id(line): [] for line in its} | {id(its[0]): [passage]}
-        return [each for item in items for each in stand_ins.get(id(item), [item])]
+        return _without_swatches([e for item in items for e in stand_ins.get(id(item), [item])])
 
     def _stand_in(self, bar: Node, lines: list[Line], is_first: bool) -> Passage:
         controls = _controls(lines)
@@ -96,6 +100,28 @@ def arrows_of_entries(lines: list[Line]) -> dict[Node, Node]:
     }
 
 
+def _without_swatches(items: list[Line | Passage | T]) -> list[Line | Passage | T]:
+    """A palette's names are much alike, and a few tell the rest."""
+    kept: list[Line | Passage | T] = []
+    for are_swatches, group in itertools.groupby(items, _is_swatch):
+        run = list(group)
+        if are_swatches and len(run) >= _SWATCHES_OF_A_PALETTE:
+            lines = [each for each in run if isinstance(each, Line)]
+            names = ", ".join(brief(line.node.name) for line in lines[:_SWATCHES_NAMED])
+            chosen = [line for line in lines if "selected" in line.node.states]
+            rest = f"… {brief(lines[-1].node.name)} ({len(lines)}; use target)"
+            run = [Passage(f"{indent(lines[0])}items {names} {rest}", ()), *chosen]
+        kept += run
+    return kept
+
+
+def _is_swatch(line: object) -> bool:
+    if not isinstance(line, Line) or line.node.role != "item" or line.node.in_document:
+        return False
+    box = line.node.bounds
+    return bool(box and max(box.width, box.height) <= _LARGEST_SWATCH and line.mark != "~ ")
+
+
 def _controls(lines: list[Line]) -> list[Node]:
     return [line.node for line in lines if line.node.actionable]
 
@@ -116,6 +142,8 @@ def _bar_of(node: Node, is_arrow: bool) -> Node | None:
     holders = [each for each in (node, *node.ancestors()) if each.role in bars]
     if not holders or any(each.role == "dialog" for each in holders):
         return None
+    if any(each.role in _MEMBERS["toolbar"] for each in node.ancestors()):
+        return None  # It has dropped down from a button.
     bar = holders[-1]
     if bar.role == "sidebar":
         return bar

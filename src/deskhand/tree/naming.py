@@ -178,3 +178,10 @@ def _as_label(node: Node) -> str:
     is_label = "label" in node.states and not any(each.actionable for each in node.walk())
     text = node.name if node.role == "text" else " ".join(node.texts()) if is_label else ""
     return text if len(text) <= _LONGEST_LABEL else ""
+
+
+def other_half(node: Node) -> Node | None:
+    """Some toolkits give an editable combo box as an entry and a list beside it."""
+    halves = node.parent.children if node.parent and not node.in_document else []
+    is_pair = len(halves) == 2 and {each.role for each in halves} == {"combobox", "entry"}
+    return next(each for each in halves if each is not node) if is_pair else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from deskhand.text import fold, fold_label
 from deskhand.tree.items import Items
-from deskhand.tree.node import ROWS, Node
+from deskhand.tree.node import FIELDS, ROWS, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.patterns import GAP, Values, fill, literal, match, plain
 from deskhand.tree.sentences import is_sentence, runs_in
@@ -168,7 +168,7 @@ def likeness(pattern: str, texts: Iterable[str]) -> float:
     if plain(name) in map(plain, texts):
         return 0
     if "*" in name:
-        starred = literal(fold(name))
+        starred = literal(fold(name).rstrip(".:!? "))
         forms = (form for text in texts for form in (fold(text), _bare(text)) if form)
         return 2 if any(match(starred, each, {}) == {} for each in forms) else _NO_FIT
     return 1 if _bare(name) and _bare(name) in map(_bare, texts) else _NO_FIT
@@ -194,6 +194,10 @@ def _fit(wanted: Description, spot: Spot) -> float:
     if not wanted.name or (not wanted.role and wanted.name == node.role != node.name):
         return 20 + bool(node.name) if likeness(wanted.name, [node.name]) != 1 else 2
     parts = [*spot.names[1:], *(runs_in(node) if is_sentence(node) else ())]
+    label, _, last_name = spot.landmarks
+    is_labelled = label == last_name and (label.endswith(":") or not node.name)
+    if is_labelled and node.role in FIELDS | {"toggle"}:
+        parts.append(label)  # To the eye, the text just before it.
     return min(
         2 * likeness(wanted.name, [node.name]),
         2 * likeness(wanted.name, parts) + 1,

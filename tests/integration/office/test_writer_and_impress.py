@@ -109,6 +109,29 @@ def test_writer_is_read_and_edited_as_a_document(office):
     office.do("shortcut", shortcut="escape")
 
 
+def test_words_are_formatted_by_the_toolbars_lists_in_one_call(office):
+    document = docx.Document()
+    document.add_paragraph("Plain words")
+    document.save(path := office.home / "plain.docx")
+    open_document(office, path.name)
+    colour = said("Font Color")
+    steps = [
+        {"action": "select_text", "text": "words"},
+        {"action": "select", "target": said("Font Size"), "text": "20"},
+        {"action": "select", "target": colour, "text": said("Red")},
+        {"shortcut": "ctrl+s"},
+        {"target": "*Word 2007*", "optional": True},
+    ]
+    assert "not read back" not in office.call("perform_sequence", steps=steps)
+    _, run = eventually(lambda: (runs := docx.Document(path).paragraphs[0].runs)[1:] and runs)
+    assert (run.font.size.pt, str(run.font.color.rgb)) == (20, "FF0000")
+
+    palette = office.call("perform", target=f"{colour} arrow")
+    assert "(120; use target)" in palette
+    assert f'button "{said("Custom Color…")}"' in palette
+    office.do("shortcut", shortcut="escape")
+
+
 def test_a_fill_in_writer_keeps_what_hangs_on_the_text_and_obeys_protection(office):
     path = Path(shutil.copy(REPORT.with_name("contract.fodt"), office.home))
     read = open_document(office, path.name)

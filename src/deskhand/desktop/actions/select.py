@@ -21,7 +21,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold_label
 from deskhand.tree.diff import diff
 from deskhand.tree.folding import arrows_of_entries
-from deskhand.tree.naming import name_nodes
+from deskhand.tree.naming import name_nodes, other_half
 from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
 from deskhand.tree.render import mention, mention_as_object
 
@@ -58,7 +58,7 @@ async def select(work: Work, step: Action) -> str:
         option = await _find_in_list(work, node, wanted)
         await _click_option(work, option)
     elif node.role in ("combobox", "button", "toggle", "entry", "clickable") or _opens_list(node):
-        option = await _pick_from_popup(work, node, wanted)
+        option = await _pick_from_popup(work, _arrow_of(node) or node, wanted)
     else:
         raise ToolError(
             Code.NOT_ACTIONABLE,
@@ -66,6 +66,12 @@ async def select(work: Work, step: Action) -> str:
             "Click it, or name a list.",
         )
     return f"Selected {brief(option.name)} in {mention_as_object(node)}"
+
+
+def _arrow_of(button: Node) -> Node | None:
+    """A click on the rest of such a button would apply its last choice."""
+    beside = button.parent.children if button.parent else ()
+    return next((each for each in beside if each.key == (button.key, "arrow")), None)
 
 
 def _opens_list(node: Node) -> bool:
@@ -105,7 +111,7 @@ async def _read_back(
 
     def reading() -> str:
         now = work.snapshot.with_key(box.key)
-        return (now and now.value) or ""
+        return (now and (now.value or (other_half(now) or now).value)) or ""
 
     def showings(snapshot: Snapshot) -> int:
         """A box that takes several choices shows them beside it, or marks them in its list."""

@@ -101,6 +101,10 @@ async def _check_window(course: Course, step: Step, word: str, window: Descripti
         return
     new = [each for each in windows if each.number not in course.trail.titles_before]
     if course.is_lenient and not new:
+        # An app may show a file in its empty window, which nobody could foresee.
+        new = [e for e in windows if course.trail.titles_before[e.number] != e.title]
+        new = course.titled(window.name, new) if window.name.strip("*") else []
+    if course.is_lenient and not new:
         snapshot = await course.snapshot()
         opened = map(snapshot.with_key, course.new_dialogs(snapshot))
         if any(each and is_like(window.name or "*", [each.name or "?"]) for each in opened):

@@ -13,6 +13,7 @@ from deskhand.desktop.steps.survey import addresses, has_big_table, survey, with
 from deskhand.errors import Code
 from deskhand.text import brief, fold
 from deskhand.tree.cells import parse_block
+from deskhand.tree.naming import other_half
 from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS
 from deskhand.tree.patterns import GAP
 from deskhand.tree.render import mention
@@ -84,8 +85,11 @@ async def fitting(
     def rank(spot: Spot) -> tuple[bool, ...]:
         node = spot.node
         takes_text = node.role in FIELDS | COLLECTIONS or "editable" in node.states
+        is_idle = "disabled" in node.states and not any(e.role in ROWS for e in node.ancestors())
         return (
             verb in _TAKE_TEXT and not takes_text,
+            verb in _TAKE_TEXT and is_idle,
+            node.role == ("entry" if verb == "select" else "combobox") and bool(other_half(node)),
             not spot.element_id,
             not is_in(course.trail.dialogs, spot),
             snapshot.window.app.is_agents_browser and not node.in_document,

@@ -48,6 +48,25 @@ def test_a_job_through_a_dialog_is_one_call_with_no_read(form, desktop):
     assert (form.had("answer"), form["Agree"].states) == (["Yes"], {"checked"})
 
 
+def test_a_step_that_enters_text_finds_the_one_field_that_can_take_it(backend, desktop):
+    window = backend.start("editor")
+    window.add(entry("Hex", "fff", "disabled"))
+    window.add(colour := entry("Hex", "fff"))
+    window.add(Widget("text", "Size:"))
+    window.add(Widget("group", children=[size := entry("", "12"), Widget("combobox", value="")]))
+    steps = [{"action": "fill", "target": each, "text": "20"} for each in ("Hex", "Size")]
+    run(desktop, *steps)
+    assert (colour.value, size.value) == ("20", "20")
+
+
+def test_a_window_that_takes_the_expected_title_passes_for_the_new_one(backend, desktop):
+    window = backend.start("editor")
+    window.add(button("Load", lambda *_: setattr(window, "title", "plan.txt - Editor")))
+    step = {"target": "Load", "expect": 'new window "plan.txt*"'}
+    assert run(desktop, step).startswith("Ran the step")
+    assert "Expected one new window" in stops(desktop, "NOT_ACTIONABLE", step)
+
+
 def test_the_reply_is_the_net_change(form, desktop):
     desktop.read()
     reply = run(desktop, {"target": "Ask"}, {"target": "No"}, {"target": "Agree"})
@@ -62,6 +81,7 @@ def test_the_reply_is_the_net_change(form, desktop):
         ("Print all", "Print all…"),
         ('button "print ALL"', "Print all…"),
         ("Pri*", "Print all…"),
+        ("P* all!", "Print all…"),
         ("*", "*"),
         ('button "Say \\"hi\\""', 'Say "hi"'),
         ("${x}", "${x}"),

@@ -3,7 +3,6 @@
 import json
 import mailbox
 from email.message import EmailMessage
-from pathlib import Path
 
 _PREFERENCES = {
     "mail.accountmanager.accounts": "account1,account2",
@@ -44,7 +43,7 @@ _PREFERENCES = {
 }
 
 
-def make_profile(home: Path, messages: int = 60) -> Path:
+def make_profile(home, messages=60):
     """Returns the folder that holds the mailboxes."""
     profile = home / ".thunderbird" / "test"
     folders = profile / "Mail" / "localhost"
