@@ -28,7 +28,7 @@ RESULTS_VERSION = 1
 SETS: dict[str, list[Task]] = {
     each.name: importlib.import_module(f"evals.{each.name}").TASKS
     for each in pkgutil.iter_modules(evals.__path__)
-    if each.ispkg
+    if each.ispkg and each.name != "trial"
 }
 
 
@@ -149,6 +149,11 @@ def main() -> int:
         for name, tasks in chosen.items():
             print(f"{name}:", *(task.name for task in tasks), sep="\n  ")
         return 0
+    if not arguments.model:
+        unsolved = [name for name in chosen if not all(t.has_solution for t in chosen[name])]
+        if unsolved and arguments.names:
+            parser.error(f"the {unsolved[0]} set has no reference solutions, so it needs --model")
+        chosen = {name: tasks for name, tasks in chosen.items() if name not in unsolved}
     try:
         settings = _settings(arguments)
         folder = arguments.out or Path("eval-results", f"{datetime.now():%Y%m%d-%H%M%S}")

@@ -20,8 +20,6 @@ Solve = Callable[[Stage, Case, Desktop, int], Awaitable[None]]
 """In place of the reference solution. The number is the seed."""
 
 REFERENCE = "the reference solution"
-# An app may still be saving when the last call returns.
-_CHECK_SECONDS = 5
 
 
 class ModelFailed(Exception):
@@ -43,7 +41,7 @@ async def fresh_stage(settings: Settings) -> AsyncIterator[Stage]:
 
 async def await_goal(case: Case) -> None:
     """Raises Unmet."""
-    deadline = time.monotonic() + _CHECK_SECONDS
+    deadline = time.monotonic() + case.patience
     while time.monotonic() < deadline:
         with suppress(Unmet):
             return await case.check()

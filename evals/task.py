@@ -36,6 +36,10 @@ class Stage:
                 local.set_network(self.name, attachment, opened)
 
 
+async def _no_solution(_: Desktop) -> None:
+    raise Unmet("This task has no reference solution.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Case:
     """A task as one seed has it."""
@@ -49,7 +53,10 @@ class Case:
     check: Callable[[], Awaitable[None]]
     """Looks once, and raises Unmet unless the goal is reached. The runner does the waiting."""
 
-    solve: Callable[[Desktop], Awaitable[None]]
+    patience: float = 5
+    """Seconds. An app may still be saving when the last call returns."""
+
+    solve: Callable[[Desktop], Awaitable[None]] = _no_solution
     """The reference solution, which uses only the public tools."""
 
 
@@ -61,3 +68,6 @@ class Task:
 
     shares_desktop: bool = False
     """Otherwise each case gets a fresh one."""
+
+    has_solution: bool = True
+    """Otherwise only a model can run it."""

@@ -17,7 +17,7 @@ GOODS = ("Printer paper", "Crème fraîche", "Light bulbs", "Oat milk", "Parcel 
 class Scene:
     def __init__(self, stage: Stage, seed: int, stack: ExitStack) -> None:
         self.folder = stage.home / "workspace"
-        self._stage = stage
+        self.stage = stage
         self._seed = seed
         self._random = random.Random(seed)
         self._stack = stack
@@ -36,7 +36,7 @@ class Scene:
 
     def serve(self, pages: dict[str, str]) -> Site:
         site = self._stack.enter_context(closing(Site(pages)))
-        self._stage.let_reach(site.address)
+        self.stage.let_reach(site.address)
         return site
 
     def file(self, name: str) -> Path:

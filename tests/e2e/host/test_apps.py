@@ -2,7 +2,8 @@
 
 import pytest
 from support.driver import element
-from support.thunderbird import make_profile
+
+from evals.mail import make_profile
 
 
 def test_a_qt_slider_is_moved_by_hand_and_a_time_is_filled(person, host):

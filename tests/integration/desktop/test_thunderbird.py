@@ -6,8 +6,9 @@ import re
 
 import pytest
 from support.driver import element
-from support.thunderbird import make_profile
 from support.waiting import eventually
+
+from evals.mail import make_profile
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("english")]
 

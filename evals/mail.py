@@ -3,6 +3,7 @@
 import json
 import mailbox
 from email.message import EmailMessage
+from pathlib import Path
 
 _PREFERENCES = {
     "mail.accountmanager.accounts": "account1,account2",
@@ -43,7 +44,7 @@ _PREFERENCES = {
 }
 
 
-def make_profile(home, messages=60):
+def make_profile(home: Path, messages: int = 60) -> Path:
     """Returns the folder that holds the mailboxes."""
     profile = home / ".thunderbird" / "test"
     folders = profile / "Mail" / "localhost"
