@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from deskhand.agent import routines
 from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Approve, Decision
 from deskhand.agent.context import Watcher
-from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Stop
+from deskhand.agent.outcome import Ask, OnProgress, Outcome, Progress, Question, Stop
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.config.settings import load_settings
@@ -33,6 +33,7 @@ __all__ = [
     "Draft",
     "Outcome",
     "Progress",
+    "Question",
     "Step",
     "Stop",
     "connect",

@@ -125,6 +125,7 @@ def row_texts(rows):
 async def test_an_app_is_found_by_any_of_its_names(harness, backend):
     app = backend.find_app(harness.form_app)
     assert app.aliases
+    assert app in backend.apps()
     assert all(alias == alias.casefold() for alias in app.aliases)
     for name in (app.bundle_id, app.name, harness.form_app.upper()):
         assert backend.find_app(name) == app

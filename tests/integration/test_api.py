@@ -70,7 +70,7 @@ def test_tasks_on_one_connection_take_turns():
 
     with ModelServer(model()) as server:
         assert all(outcome.achieved for outcome in asyncio.run(both(server.url)))
-    goals = "".join(each.body["messages"][1]["content"] for each in server.requests)
+    goals = "".join(each.body["messages"][1]["content"][-3:] for each in server.requests)
     assert goals in ("OneOneTwoTwo", "TwoTwoOneOne")
 
 

@@ -73,7 +73,7 @@ def test_a_task_reports_progress(portal):
         reply = reply_from(portal.call(call_tool, "computer_use_task", {"goal": "Agree"}))
         eventually(lambda: len(progress) == 2)
         assert driver.state("gtk3-form")["agree"] is True
-    assert reply.text == "Achieved: Ticked."
+    assert reply.text.startswith("Achieved: Ticked.\nWindows left open:\n  gtk3-form ")
     assert [count for count, _ in progress] == [1, 2]
     assert progress[1][1] == 'Clicked checkbox "Agree"'
 

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from deskhand.errors import Code
 from deskhand.reply import Reply
@@ -48,9 +49,19 @@ class Ended(Exception):
         self.summary = f"{cause} {advice}" if advice else cause
 
 
+class Question(NamedTuple):
+    """One that a task put to the person."""
+
+    text: str
+    answer: str | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Outcome(Reply):
-    """A task's reply. `summary` is what it achieved or what stopped it; `text` also says which."""
+    """A task's reply. `summary` is what it achieved or what stopped it; `text` also says which.
+
+    `files` are those that it made or changed, and `windows` those that it left open.
+    """
 
     stop: Stop
     steps: int
@@ -62,6 +73,10 @@ class Outcome(Reply):
 
     values: Mapping[str, str] = field(default_factory=dict)
     """What a routine read from the screen."""
+
+    questions: tuple[Question, ...] = ()
+    hidden_files: tuple[str, ...] = ()
+    """Those that it wrote in folders which only the desktop has, and which end with it."""
 
     @property
     def achieved(self) -> bool:
@@ -84,6 +99,8 @@ class Progress:
 
     reply: str = ""
     failed: bool = False
+    files: tuple[str, ...] = ()
+    """Those that the call's reply names as written."""
 
 
 OnProgress = Callable[[Progress], Awaitable[None]]

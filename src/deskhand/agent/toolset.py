@@ -94,8 +94,8 @@ async def _run_task(toolset: Toolset, arguments: TaskArguments) -> Outcome:
 TASK = Tool(
     "computer_use_task",
     "Hand a whole goal to an agent that works this desktop's apps with the other tools. Replies "
-    '"Achieved:" with the result, or "Not achieved:" with what stopped it. Afterwards, read a '
-    "window again before you act on it.",
+    '"Achieved:" with the result, or "Not achieved:" with what stopped it, then the files and '
+    "windows that it left. Read a window again before you act on it.",
     TaskArguments,
     _run_task,
 )

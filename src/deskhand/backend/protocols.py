@@ -239,6 +239,9 @@ class Backend(Activity, Protocol):
     def windows(self) -> list[Window]:
         """Front to back."""
 
+    def apps(self) -> list[App]:
+        """Those that a person would find in the menu, and that open a window."""
+
     def find_app(self, name: str) -> App:
         """Raises APP_NOT_FOUND."""
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision, open_given
 from deskhand.agent.context import Watcher
-from deskhand.agent.outcome import Outcome, Progress
+from deskhand.agent.outcome import Outcome, Progress, verdict
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.cli.prompts import prompt, say
@@ -21,7 +21,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Draft, parse_settings
-from deskhand.text import brief
+from deskhand.text import brief, quote
 
 T = TypeVar("T")
 
@@ -69,7 +69,11 @@ def report(work: Callable[[], Outcome], as_json: bool) -> Outcome:
     if as_json:
         _print_json(outcome.stop, outcome.summary, outcome)
     else:
-        print(printable(outcome.text), flush=True)
+        lines = [verdict(outcome.stop, outcome.summary)]
+        lines += [f"File written: {_one_line(path)}" for path in outcome.files]
+        print(printable("\n".join(lines)), flush=True)
+    for path in outcome.hidden_files:
+        say(f"Only the desktop has {_one_line(path)}, which is lost when it stops.")
     say(
         f"Steps: {outcome.steps}. Time: {outcome.seconds:.1f} s. "
         f"Tokens: {outcome.input_tokens:,} in, {outcome.output_tokens:,} out."
@@ -113,6 +117,12 @@ async def with_toolset(
 
 async def _show(progress: Progress) -> None:
     say(f"{progress.step if progress.tool else '':>3}  {progress.message}")
+    for path in progress.files:  # At once, since Ctrl-C leaves no result.
+        say(f"     Wrote {_one_line(path)}")
+
+
+def _one_line(path: str) -> str:
+    return path if path.isprintable() else quote(path)
 
 
 async def _ask(question: str) -> str | None:
@@ -139,6 +149,6 @@ def _print_json(stop: str, summary: str, outcome: Outcome | None = None) -> None
         "stop": stop,
         "summary": summary,
     }
-    figures = ("steps", "seconds", "input_tokens", "output_tokens")
+    figures = ("files", "steps", "seconds", "input_tokens", "output_tokens")
     result |= {"values": outcome.values} if outcome and outcome.values else {}
     print(json.dumps(result | {name: getattr(outcome, name, None) for name in figures}))

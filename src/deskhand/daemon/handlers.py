@@ -1,6 +1,6 @@
 """What a desktop does for each kind of message.
 
-Routines are imported at their first use, so that a desktop starts sooner.
+Routines and pictures are imported at their first use, so that a desktop starts sooner.
 """
 
 import asyncio
@@ -17,6 +17,7 @@ from deskhand.daemon.refusals import Refusals
 from deskhand.daemon.workspace import read
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
+from deskhand.desktop import surroundings
 from deskhand.desktop.context import AskSecret, Context, no_secrets
 from deskhand.desktop.conversation import Conversation, DesktopState
 from deskhand.desktop.policy.masking import Password, mask_said
@@ -29,6 +30,7 @@ from deskhand.desktop.target import frontmost
 from deskhand.errors import Code, TakenOver, ToolError, Unavailable
 from deskhand.ipc import messages
 from deskhand.ipc.protocol import Call, Message
+from deskhand.ipc.surroundings import Leftovers, LookAround, SumUp, Whereabouts
 from deskhand.reply import Preview
 from deskhand.routines.messages import (
     BeginRecording,
@@ -174,6 +176,16 @@ async def _begin_task(request: Incoming, message: messages.BeginTask) -> None:
 
 
 @_handler
+async def _look_around(request: Incoming, message: LookAround) -> Whereabouts:
+    return surroundings.look_around(request.context, message.begins_task)
+
+
+@_handler
+async def _sum_up(request: Incoming, message: SumUp) -> Leftovers:
+    return await surroundings.sum_up(request.context, message.verdict, message.files)
+
+
+@_handler
 async def _end_task(request: Incoming, message: messages.EndTask) -> None:
     request.services.end_run(request.client, request.sender.connection)
 
@@ -239,7 +251,8 @@ def _replay(request: Incoming, message: PlayStep | VerifyStep) -> Course:
 
 @_handler
 async def _redact(request: Incoming, message: messages.Redact) -> str:
-    return mask_said(message.text, [Password(each) for each in _entered(request)])
+    passwords = [Password(each) for each in _entered(request)]
+    return mask_said(message.text, passwords, message.gave_them)
 
 
 @_handler
@@ -278,6 +291,20 @@ async def _list_files(request: Incoming, message: messages.ListFiles) -> message
 async def _read_file(request: Incoming, message: messages.ReadFile) -> str:
     async with request.context.desktop.takeover.giving_way():
         return read.read(request.services.files, message.path, message.offset)
+
+
+@_handler
+async def _read_picture(
+    request: Incoming, message: messages.ReadPicture
+) -> messages.FilePicture | None:
+    from deskhand.daemon.workspace.pictures import picture_in
+
+    files = request.services.files
+    async with request.context.desktop.takeover.giving_way():
+        if files.is_folder(message.path):
+            return None
+        with files.open(message.path) as file:
+            return await asyncio.to_thread(picture_in, file, message.path)
 
 
 @_handler

@@ -17,6 +17,7 @@ from deskhand.desktop.sharing.holds import Holds
 from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.desktop.sharing.owners import Owners
 from deskhand.desktop.takeover import Takeover
+from deskhand.ipc.surroundings import TaskEnd
 from deskhand.tree.condense import Passage
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.outline import Line
@@ -41,6 +42,11 @@ class DesktopState:
 
     recognition_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     typed_at: float = 0
+
+    def person_sees(self, file: Path) -> bool:
+        """A confined desktop has folders that are its alone, such as its /tmp."""
+        roots = self.save_watch.roots() if self.save_watch else []
+        return not self.is_confined or any(map(file.is_relative_to, roots))
 
 
 @dataclass(frozen=True)
@@ -125,6 +131,7 @@ class Conversation:
 
         self.saves = Ledger(save_watch, self.occupant)
         self.known_windows = {window.number: window for window in windows}
+        self.last_task: TaskEnd | None = None
         self.guided: set[str] = set()
         self.cursors: dict[str, Listing] = {}
         self.cursor_numbers = itertools.count(1)

@@ -190,18 +190,7 @@ class _Writer:
                     yield f"dimensions: {picture.width}x{picture.height}"
 
     def _note(self, window: Window, event: WindowEvent = "") -> None:
-        app = window.app
-        self.windows.append(
-            WindowInfo(
-                window.stable_id,
-                window.pid,
-                app.name,
-                app.bundle_id,
-                window.title,
-                window.blocked,
-                event,
-            )
-        )
+        self.windows.append(window_info(window, event))
 
     def _header(self, window: Window, event: WindowEvent = "") -> str:
         self._note(window, event)
@@ -220,6 +209,13 @@ class _Writer:
             for window in its_own:
                 self._note(window)
                 yield from _list_entry(window)
+
+
+def window_info(window: Window, event: WindowEvent = "") -> WindowInfo:
+    app = window.app
+    return WindowInfo(
+        window.stable_id, window.pid, app.name, app.bundle_id, window.title, window.blocked, event
+    )
 
 
 def _window_ids(window: Window) -> list[str]:

@@ -16,7 +16,7 @@ def target(context: Context, window_id: str | None, element_id: str | None = Non
     elif binding:
         window = _holding(binding, windows)
     else:
-        window = _implied(context, windows)
+        window = implied(context, windows)
     context.guard.admit(window)
     context.track(window)
     return window
@@ -95,7 +95,8 @@ def _holding(binding: Binding, windows: list[Window]) -> Window:
     )
 
 
-def _implied(context: Context, windows: list[Window]) -> Window:
+def implied(context: Context, windows: list[Window]) -> Window:
+    """The one that a call means if it names none."""
     remembered = context.heirs() or (
         [context.conversation.preview] if context.conversation.preview else []
     )

@@ -35,6 +35,8 @@ class Redact(Message[str]):
     """Takes the passwords out of a model's own words."""
 
     text: str
+    gave_them: bool = False
+    """They are a person's answer, in which even an ordinary word may be the password."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,20 @@ class ListFiles(Message[FileList]):
 class ReadFile(Message[str]):
     path: str
     offset: int
+
+
+@dataclass(frozen=True)
+class FilePicture:
+    description: str
+    image: str
+    """A PNG or a JPEG, in base64."""
+
+
+@dataclass(frozen=True)
+class ReadPicture(Message[FilePicture | None]):
+    """None for a folder, or a file of another kind."""
+
+    path: str
 
 
 @dataclass(frozen=True)

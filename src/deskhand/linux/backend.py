@@ -68,6 +68,10 @@ class BusBackend(ABC):
                 "List the windows again.",
             ) from None
 
+    def apps(self) -> list[App]:
+        entries = self._apps.entries().values()
+        return [entry.app for entry in entries if entry.listed and not entry.needs_terminal]
+
     def find_app(self, name: str) -> App:
         return self._apps.find(name).app
 

@@ -32,7 +32,9 @@ class StallingModel(ChatModel):
 
     def _answer(self, request):
         self.requests.clear()
-        record = list(RECORD.finditer(request.everything))[0 if request.is_task else -1]
+        # A task's briefing, which comes before its goal, may quote the last one.
+        goal = request.body["messages"][1]["content"].rpartition("</desktop>")[2]
+        record = list(RECORD.finditer(goal if request.is_task else request.everything))[-1]
         person = int(record[1])
         self.asked_at[person] = time.monotonic()
         if self.to_ignore > 0:

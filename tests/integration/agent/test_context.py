@@ -43,7 +43,8 @@ def test_a_long_task_keeps_its_goal_notes_guidance_and_a_whole_read():
     assert 2 <= len(cut) <= 3
     for messages in cut:
         sent = json.dumps(messages)
-        assert messages[1] == {"role": "user", "content": "Fill in the form."}
+        assert messages[1] == histories[0][1]
+        assert messages[1]["content"].endswith("</desktop>\nFill in the form.")
         for kept in ("4711", "Use the teal one.", "<appGuidance>", "Earlier replies were dropped"):
             assert kept in sent
         assert "Primary menu" not in sent

@@ -49,7 +49,8 @@ def test_a_task_goes_on_in_the_conversation_of_the_calls(desktop):
 
     with ModelServer(model()) as server:
         result = command("call", "computer_use_task", '{"goal": "Agree"}', *server.flags)
-    assert (result.returncode, result.stdout) == (0, "Achieved: Ticked.\n")
+    assert result.returncode == 0
+    assert result.stdout.startswith("Achieved: Ticked.\nWindows left open:\n  gtk3-form ")
     assert desktop.state("gtk3-form")["agree"] is True
 
 

@@ -97,6 +97,9 @@ class FakeBackend:
             for each in self.open_windows
         ]
 
+    def apps(self):
+        return [self.find_app(name) for name in self.installed]
+
     def find_app(self, name):
         if (key := name.casefold()) not in self.installed:
             raise ToolError(Code.APP_NOT_FOUND, f'No app is called "{name}".')

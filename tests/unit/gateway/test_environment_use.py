@@ -60,6 +60,7 @@ class Team:
             await self.call(name, "files.upload", environmentId=place, path="a")
         for tool, arguments in (
             ("get_active_app_context", {}),
+            ("computer_use_screenshot", {}),
             ("workspace_read", {}),
             ("workspace_bash", {"command": "ls"}),
             ("portal", {"action": "list"}),

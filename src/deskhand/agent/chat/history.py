@@ -43,6 +43,10 @@ class ChatHistory:
                 break
         self._pieces.reverse()
 
+    def brief(self, briefing: str) -> None:
+        """Before this turn's messages, so that all which is older is sent as it was before."""
+        self._pieces.append(_Piece([_told(briefing)], len(briefing), is_pinned=True))
+
     def hear(self, message: Heard) -> None:
         """This turn's own messages are never dropped."""
         self._pieces.append(replace(_recalled(message), is_pinned=True))
@@ -96,7 +100,8 @@ def _recalled(happening: Happening) -> _Piece:
             return _Piece([_told(f"<notice>That turn ended early: {why}</notice>")], len(why))
         case Used(call_id, tool, arguments, reply):
             if len(reply) > _OLD_REPLY_CHARACTERS:
-                reply = f"{reply[:_OLD_REPLY_CHARACTERS]}\n(The rest of this reply was dropped.)"
+                half = _OLD_REPLY_CHARACTERS // 2  # A task's files and windows come last.
+                reply = f"{reply[:half]}\n(The middle of this reply was dropped.)\n{reply[-half:]}"
             call = ToolCallPart(tool, dict(arguments), call_id)
             messages: list[ModelMessage] = [
                 ModelResponse([call]),

@@ -26,6 +26,9 @@ class Endpoint:
     key_variable: str
     key: str = field(repr=False)
 
+    def sees_images(self, settings: Settings) -> bool:
+        return not settings.text_only and self.model.profile.get("supports_image_input", True)
+
 
 def endpoint_for(settings: Settings) -> Endpoint:
     """Sends nothing. Raises ToolError if the settings cannot work."""

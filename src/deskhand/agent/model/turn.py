@@ -37,7 +37,8 @@ class Result:
         return len(self.text) + (_IMAGE_CHARACTERS if self.image else 0)
 
     def part(self) -> ToolReturnPart:
-        image = self.image and BinaryContent(self.image, media_type="image/png")
+        kind = "jpeg" if self.image and self.image.startswith(b"\xff\xd8") else "png"
+        image = self.image and BinaryContent(self.image, media_type=f"image/{kind}")
         content = [self.text, image] if image else self.text
         # An error's code marks it. Marked as failed, its lines would be escaped into one string.
         return ToolReturnPart(self.call.tool_name, content, self.call.tool_call_id)

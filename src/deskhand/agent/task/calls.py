@@ -30,6 +30,7 @@ class Calls:
         report: Callable[[Progress], Awaitable[None]],
     ) -> None:
         self.steps = 0
+        self.files: list[str] = []
         self._on_desktop = on_desktop
         self._tools = tools
         self._person = person
@@ -82,6 +83,7 @@ class Calls:
                 reply = await self._on_desktop(tool.name, given)
                 self._has_looked = True
         except ToolError as error:
+            self.files += (files := error.changes.files if error.changes else ())
             if error.code in FINAL:
                 raise Ended(FINAL[error.code], str(error)) from None
             self._repetition.note_failure()
@@ -90,13 +92,14 @@ class Calls:
             guidance = error.changes.guidance if error.changes else ()
             result = Result(call, str(error), failed=True, summary=summary, guidance=guidance)
         else:
+            self.files += (files := reply.files)
             self._repetition.note(tool.name, given, reply)
             summary = reply.summary or tool.name
             result = Result(call, reply.text, reply.image, summary=summary, guidance=reply.guidance)
         shown = _without_typed_text(given) if tool is not ASK else {}
         text = result.summary if result.failed and shown != given else result.text
         await self._report(
-            Progress(self.steps, result.summary, tool.name, shown, text, result.failed)
+            Progress(self.steps, result.summary, tool.name, shown, text, result.failed, files)
         )
         return result
 

@@ -34,6 +34,9 @@ class History:
         self.answers: list[str] = []
         """What the person has said since the goal. It is never dropped."""
 
+        self.briefing = ""
+        """Where the task began. It is set before the first request."""
+
         self._instructions = instructions
         self._goal = goal
         self._steps: deque[str] = deque(maxlen=_STEPS_LISTED)
@@ -46,7 +49,8 @@ class History:
         return sum(turn.size for turn in self.turns)
 
     def messages(self) -> list[ModelMessage]:
-        messages = [self._request([UserPromptPart(self._goal)]), *self._digest]
+        opening = UserPromptPart(f"{self.briefing}\n{self._goal}".lstrip())
+        messages = [self._request([opening]), *self._digest]
         for turn in self.turns:
             parts: list[ModelRequestPart] = [result.part() for result in turn.results]
             parts += [UserPromptPart(turn.remark)] if turn.remark else []

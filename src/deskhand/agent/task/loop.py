@@ -5,24 +5,27 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any, NoReturn
 
 from pydantic_ai.messages import ModelMessage, TextPart
 
 from deskhand import logs
 from deskhand.agent import routines
+from deskhand.agent.briefing import briefing, hand_over
 from deskhand.agent.context import RunContext
 from deskhand.agent.model.providers import Endpoint, endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.model.turn import Turn, next_turn
-from deskhand.agent.outcome import Ended, Outcome, Progress, Stop, verdict
+from deskhand.agent.outcome import Ended, Outcome, Progress, Question, Stop, verdict
 from deskhand.agent.secrets import FOR_TASK, secrets_note
 from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
 from deskhand.agent.task.history import History
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc.messages import Redact
-from deskhand.ipc.protocol import Call
+from deskhand.ipc.protocol import Call, Greeting
+from deskhand.ipc.surroundings import Leftovers, LookAround, SumUp
 from deskhand.reply import Reply
 from deskhand.tools.reads import READ_SCREEN_AX
 
@@ -40,12 +43,15 @@ async def pursue(goal: str, context: RunContext, naming: routines.Naming | None)
         return replace(outcome, draft=await routines.end_recording(context.client, naming))
 
 
+def _outlasts(desktop: Greeting, file: PurePath) -> bool:
+    folders = [str(PurePath(desktop["workspace"]).parent), *desktop["share"]]
+    return bool(desktop["why_unconfined"]) or any(map(file.is_relative_to, folders))
+
+
 class _Task:
     def __init__(self, goal: str, context: RunContext, endpoint: Endpoint) -> None:
         settings = context.settings
-        sees_images = not settings.text_only and endpoint.model.profile.get(
-            "supports_image_input", True
-        )
+        sees_images = endpoint.sees_images(settings)
         tools = prompt.task_tools(sees_images)
         self._client = context.client
         self._max_seconds = settings.max_seconds
@@ -57,9 +63,13 @@ class _Task:
         self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._watcher.report)
         self._model = ModelClient(endpoint, tools.values(), self.report_news)
         self._clock = asyncio.timeout(None)
+        self._questions: list[Question] = []
 
     async def run(self) -> Outcome:
-        start = time.monotonic()
+        start, client = time.monotonic(), self._client
+        greeting = await client.greeting()
+        around = await self._approvals.request(client, LookAround(begins_task=True))
+        self._history.briefing = briefing(client.name, greeting, around)
         try:
             async with self._clock:
                 self._clock.reschedule(asyncio.get_running_loop().time() + self._max_seconds)
@@ -74,9 +84,15 @@ class _Task:
         if stop is not Stop.DESKTOP_STOPPED:
             summary = await self._redact(summary)
         logs.note("task.ended", desktop=self._client.name, stop=stop, steps=self._calls.steps)
+        left = await self._sum_up(verdict(stop, summary), greeting)
+        questions = await self._asked()
         return Outcome(
-            verdict(stop, summary),
+            "\n".join((verdict(stop, summary), *hand_over(left, questions))),
             summary=summary,
+            files=left.files,
+            hidden_files=left.hidden_files,
+            windows=left.windows,
+            questions=questions,
             stop=stop,
             steps=self._calls.steps,
             seconds=round(time.monotonic() - start, 2),
@@ -84,10 +100,27 @@ class _Task:
             output_tokens=self._model.usage.output_tokens,
         )
 
+    async def _sum_up(self, ending: str, greeting: Greeting) -> Leftovers:
+        files = tuple(dict.fromkeys(self._calls.files))
+        if self._client.is_connected:
+            with suppress(ToolError):
+                return await self._approvals.request(self._client, SumUp(ending, files))
+        return Leftovers(tuple(path for path in files if _outlasts(greeting, PurePath(path))))
+
+    async def _asked(self) -> tuple[Question, ...]:
+        """Only now is it known which answers were passwords."""
+        return tuple(
+            [
+                Question(await self._redact(text), answer and await self._redact(answer, True))
+                for text, answer in self._questions
+            ]
+        )
+
     async def answer(self, question: str) -> str:
         ask = self._watcher.ask
         with self._clock_paused():
             answer = await ask(await self._redact(question)) if ask else None
+        self._questions.append(Question(question, answer or None))
         if not answer:
             raise Ended(Stop.NEEDS_HELP, f"The agent needs the person's help: {question}")
         self._history.answers.append(f"You asked: {question}\nThe person answered: {answer}")
@@ -167,11 +200,11 @@ class _Task:
             if read.text not in turn.results[-1].text:
                 turn.results[-1].text += f"\nYour target window as it stands now:\n{read.text}"
 
-    async def _redact(self, text: str) -> str:
+    async def _redact(self, text: str, is_answer: bool = False) -> str:
         # Only the desktop knows the passwords, and one that is started again has forgotten them.
         if self._client.is_connected:
             with suppress(ToolError):
-                return await self._client.request(Redact(text))
+                return await self._client.request(Redact(text, is_answer))
         withheld = "(Withheld: the desktop stopped, so this could not be checked for passwords.)"
         return f"{withheld} {await self._client.why_lost()}"
 

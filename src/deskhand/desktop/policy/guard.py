@@ -6,7 +6,7 @@ would each give a password away. Only what compares or carries text gets it unma
 """
 
 from collections.abc import Hashable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import replace
 
 from deskhand.backend.protocols import Backend, Controls, Elements, Hands
@@ -69,6 +69,15 @@ class Guard:
         # A file dialog that another process draws counts as the app that opened it.
         owner = self.window(window.owner) if window.dialog and window.owner else None
         self._check_approved((owner or window).app)
+
+    def admits(self, window: Window) -> bool:
+        with suppress(ToolError):
+            self.admit(window)
+            return True
+        return False
+
+    def apps(self) -> list[App]:
+        return [app for app in self._backend.apps() if not is_blocked(app, self._rules)]
 
     def find_app(self, name: str) -> App:
         try:

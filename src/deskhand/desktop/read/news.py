@@ -92,18 +92,22 @@ def _was_shown(conversation: Conversation, alert: Alert) -> bool:
     return False
 
 
-async def _files(context: Context) -> list[Part]:
-    saves, desktop = context.conversation.saves, context.desktop
+async def untold_files(context: Context) -> tuple[list[SavedFile], bool]:
+    """And whether more is coming."""
+    saves = context.conversation.saves
     if context.conversation.tracked:
         saves.prepare()
     saves.note_titles(context.guard.windows())
     await saves.search()
     await saves.wait()
-    files, is_under_way = saves.take()
+    return saves.take()
+
+
+async def _files(context: Context) -> list[Part]:
+    files, is_under_way = await untold_files(context)
 
     def remark(file: SavedFile) -> str:
-        roots = desktop.save_watch.roots() if desktop.save_watch else []
-        is_seen = not desktop.is_confined or any(map(file.path.is_relative_to, roots))
+        is_seen = context.desktop.person_sees(file.path)
         unseen = "" if is_seen else "; the person cannot see this folder of the desktop's"
         return f"{file.size} bytes{unseen}"
 

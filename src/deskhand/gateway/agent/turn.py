@@ -7,6 +7,7 @@ from typing import Any
 
 from deskhand import logs
 from deskhand.agent import summaries
+from deskhand.agent.briefing import briefing, without_desktop
 from deskhand.agent.chat.events import Happening, Heard
 from deskhand.agent.outcome import Ended, Outcome
 from deskhand.agent.toolset import ROUTINE, Toolset
@@ -17,10 +18,13 @@ from deskhand.gateway.chat.run import Run
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.toolset import chat_tools
+from deskhand.ipc.surroundings import LookAround
 from deskhand.reply import Reply
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine
 from deskhand.tools.declaration import AnyTool
+
+_BRIEFING_SECONDS = 3
 
 _Work = Callable[[Toolset], Awaitable[Reply]]
 
@@ -81,6 +85,23 @@ class _Turn:
 
     def whose_secrets(self) -> str:
         return self._caller.whose_secrets()
+
+    def refuse_pictures(self) -> None:
+        self._caller.sees_images = False
+
+    async def briefing(self) -> str:
+        """Talk alone starts no desktop, and does not wait for one."""
+        caller = self._caller
+        try:
+            environment = caller.reach(None)
+            if environment.status != "available":
+                status = "starts when first used" if environment.starts_at_use else None
+                return without_desktop(f"Its environment: {status or environment.status}.")
+            async with asyncio.timeout(_BRIEFING_SECONDS), caller.toolset() as tools:
+                around = await tools.approvals.request(tools.client, LookAround())
+                return briefing(environment.id, await tools.client.greeting(), around)
+        except (ToolError, TimeoutError):
+            return without_desktop("The environment cannot be looked at now.")
 
     def take_messages(self) -> list[Heard]:
         self._overhear()

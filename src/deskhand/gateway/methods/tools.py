@@ -18,6 +18,7 @@ from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.toolset import chat_tools, invoke
 from deskhand.tools import TOOLS
 from deskhand.tools.declaration import AnyTool
+from deskhand.tools.reads import SCREENSHOT
 
 _AGENT = "main"
 
@@ -77,6 +78,8 @@ async def effective(
     gateway: Gateway, connection: Connection, params: EffectiveParams
 ) -> EffectiveTools:
     tools = chat_tools(connection.takes_ui_commands) if Scope.WRITE in connection.scopes else []
+    if gateway.settings().text_only:
+        tools = [tool for tool in tools if tool.name != SCREENSHOT.name]
     entries = [_entry(tool, raw_description=tool.description) for tool in tools]
     return EffectiveTools(
         profile="full", groups=[ToolGroup(id="core", label="Chat", tools=entries)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision
 from deskhand.agent.toolset import Toolset, open_toolset
-from deskhand.errors import Code, ToolError
+from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.people import Actor, Requester
 from deskhand.gateway.auth.scopes import Scope
@@ -28,6 +28,8 @@ class Caller:
 
     program: str | None = None
     """The calling connection, if no person is at it to answer an approval."""
+
+    sees_images: bool = True
 
     def __post_init__(self) -> None:
         once = set() if self.party else self.gateway.approvals.allowed_once(self.conversation)
@@ -84,6 +86,13 @@ class Caller:
                 Code.DENIED, f"This needs the {scope} scope, which the person who asked lacks."
             )
         self.gateway.access.require_chat(actor, self.session_key, Right.USE)
+
+    def require_sight(self) -> None:
+        if not self.sees_images:
+            raise Unavailable(
+                "This model takes only text, so it cannot look at a picture.",
+                "Tell the person. get_active_app_context reads the text in a window.",
+            )
 
     def require_work(self) -> None:
         """In the attached environment, which a chat may have ceased to lend."""

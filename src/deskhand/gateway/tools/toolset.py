@@ -14,17 +14,19 @@ from deskhand.gateway.tools.screen import SCREEN
 from deskhand.gateway.tools.workspace import WORKSPACE_TOOLS
 from deskhand.reply import Reply
 from deskhand.tools.declaration import AnyTool, Arguments, Tool
-from deskhand.tools.reads import APP_CONTEXT
+from deskhand.tools.reads import APP_CONTEXT, SCREENSHOT
 
 
 def _for_caller(tool: AnyTool) -> Tool[Caller, Any, Reply]:
     async def run(caller: Caller, arguments: Arguments) -> Reply:
+        if tool is SCREENSHOT:
+            caller.require_sight()
         return await invoke(caller, tool.name, arguments.model_dump(by_alias=True))
 
     return replace(tool, run=run)
 
 
-_OF_THE_TOOLSET = [_for_caller(tool) for tool in (TASK, ROUTINE, APP_CONTEXT)]
+_OF_THE_TOOLSET = [_for_caller(tool) for tool in (TASK, ROUTINE, APP_CONTEXT, SCREENSHOT)]
 
 
 def chat_tools(has_screen: bool) -> list[AnyTool]:

@@ -1,19 +1,22 @@
 """`workspace_read`, `workspace_write` and `workspace_bash`, for the chat agent alone."""
 
+import base64
 from contextlib import aclosing
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from deskhand.config.addresses import address_of
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.gateway.tools.caller import Caller
-from deskhand.ipc.messages import CheckCommand, ReadFile, RunCommand, WriteFile
+from deskhand.ipc.messages import CheckCommand, ReadFile, ReadPicture, RunCommand, WriteFile
 from deskhand.ipc.protocol import Message
 from deskhand.reply import Reply
 from deskhand.text import brief
 from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_TEXT
+
+A = TypeVar("A")
 
 _DEFAULT_SECONDS = 60
 
@@ -48,8 +51,13 @@ class BashArguments(Arguments):
 
 
 async def _read(caller: Caller, arguments: ReadFileArguments) -> Reply:
-    text = await _ask(caller, caller.environment_id, ReadFile(arguments.path, arguments.offset))
-    return Reply(text, summary=f"Read {brief(arguments.path or 'the workspace')}")
+    path, environment_id = arguments.path, caller.environment_id
+    if picture := await _ask(caller, environment_id, ReadPicture(path)):
+        caller.require_sight()
+        image = base64.b64decode(picture.image)
+        return Reply(picture.description, image, f"Looked at {brief(path)}")
+    text = await _ask(caller, environment_id, ReadFile(path, arguments.offset))
+    return Reply(text, summary=f"Read {brief(path or 'the workspace')}")
 
 
 async def _write(caller: Caller, arguments: WriteArguments) -> Reply:
@@ -75,7 +83,7 @@ async def _bash(caller: Caller, arguments: BashArguments) -> Reply:
     return Reply(await _ask(caller, environment.id, run), summary=f"Ran {brief(command)}")
 
 
-async def _ask(caller: Caller, environment_id: str, message: Message[str]) -> str:
+async def _ask(caller: Caller, environment_id: str, message: Message[A]) -> A:
     caller.require()
     async with aclosing(caller.reach(environment_id).client("")) as client:
         try:
@@ -88,7 +96,7 @@ async def _ask(caller: Caller, environment_id: str, message: Message[str]) -> st
 WORKSPACE_TOOLS: list[Tool[Caller, Any, Reply]] = [
     Tool(
         "workspace_read",
-        "Read a text file, or list a folder, in the workspace.",
+        "Read a text file, look at an image file, or list a folder, in the workspace.",
         ReadFileArguments,
         _read,
         read_only=True,
