@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import TypeVar
 
 from deskhand.agent.context import RunContext
@@ -127,14 +128,21 @@ class Replay:
 
     async def _play(self) -> tuple[Stop, str]:
         steps = self.routine.steps
+        owed: int | None = None  # The step whose checks wait for the optional ones after it.
         for number, step in enumerate(steps, 1):
+            following = tuple(takewhile(lambda each: each.optional, steps[number:]))
             try:
                 played = await self._send(PlayStep(step, self.values))
                 self._read |= played.shown
                 self.values |= played.values
                 self._done.append(replace(step, expect=(), app=""))
-                await self._send(VerifyStep(step, self.values))
-                self._done[-1] = step
+                if played.was_skipped or await self._send(VerifyStep(step, self.values, following)):
+                    self._done[-1] = step
+                else:
+                    owed = number - 1
+                if owed is not None and not following:
+                    await self._send(VerifyStep(steps[owed], self.values))
+                    self._done[owed], owed = steps[owed], None
             except ToolError as error:
                 stop, why = self._cause(error)
                 place = f"step {number} of {len(steps)}" + f" (line {step.line})" * bool(step.line)

@@ -25,7 +25,7 @@ from deskhand.desktop.read import screenshot
 from deskhand.desktop.response import Response
 from deskhand.desktop.sharing.holds import Waiting
 from deskhand.desktop.sharing.occupant import Occupant
-from deskhand.desktop.steps.course import Course, Trail
+from deskhand.desktop.steps.course import Course
 from deskhand.desktop.target import frontmost
 from deskhand.errors import Code, TakenOver, ToolError, Unavailable
 from deskhand.ipc import messages
@@ -42,6 +42,7 @@ from deskhand.routines.messages import (
 )
 from deskhand.routines.model import Draft
 from deskhand.routines.record.recorder import Recording
+from deskhand.routines.replay.playback import Playback
 from deskhand.text import brief
 from deskhand.tools import TOOLS
 
@@ -60,7 +61,7 @@ class ClientState:
 
     conversation: Conversation
     recording: Recording | None = None
-    trail: Trail | None = None
+    playback: Playback | None = None
     """During a replay."""
 
     runner: object = None
@@ -97,7 +98,7 @@ class Services:
         conversation = client.conversation
         if client.runner is connection:
             conversation.preview = conversation.takeovers_known = None
-            client.recording = client.trail = client.runner = None
+            client.recording = client.playback = client.runner = None
             self.desktop.holds.end_run(conversation.occupant)
             self.desktop.holds.end_run(client.turn)
 
@@ -219,7 +220,7 @@ async def _end_recording(request: Incoming, message: EndRecording) -> Draft:
 @_handler
 async def _begin_replay(request: Incoming, message: BeginReplay) -> None:
     async with request.context.desktop.takeover.giving_way():
-        request.client.trail = Trail()
+        request.client.playback = Playback()
         for password in filterfalse(REFERENCE.fullmatch, message.passwords):
             request.context.desktop.passwords.remember(
                 request.context.conversation.occupant, password
@@ -231,22 +232,21 @@ async def _play_step(request: Incoming, message: PlayStep) -> Played:
     from deskhand.routines.replay.player import play
 
     async with _working(request, "routine_step", _STEP_SECONDS):
-        return await play(_replay(request, message), message.step)
+        return await play(*_replay(request, message), message.step)
 
 
 @_handler
-async def _verify_step(request: Incoming, message: VerifyStep) -> None:
-    from deskhand.desktop.steps.checks import verify
+async def _verify_step(request: Incoming, message: VerifyStep) -> bool:
+    from deskhand.routines.replay.player import check
 
     async with _working(request, "routine_step", _STEP_SECONDS):
-        step = message.step
-        await verify(_replay(request, message), step, bars_dialogs=step.verb != "pause")
+        return await check(*_replay(request, message), message.step, message.optional)
 
 
-def _replay(request: Incoming, message: PlayStep | VerifyStep) -> Course:
-    if not request.client.trail:
+def _replay(request: Incoming, message: PlayStep | VerifyStep) -> tuple[Course, Playback]:
+    if not (playback := request.client.playback):
         raise Unavailable("The replay was ended by a task or a restart.")
-    return Course(request.context, request.client.trail, message.values, message.step.timeout)
+    return Course(request.context, playback.trail, message.values, message.step.timeout), playback
 
 
 @_handler

@@ -32,6 +32,8 @@ class Played:
     shown: dict[str, str] = field(default_factory=dict)
     """The same, with passwords masked."""
 
+    was_skipped: bool = False
+
 
 @dataclass(frozen=True)
 class PlayStep(WindowMessage[Played]):
@@ -40,8 +42,10 @@ class PlayStep(WindowMessage[Played]):
 
 
 @dataclass(frozen=True)
-class VerifyStep(WindowMessage[None]):
+class VerifyStep(WindowMessage[bool]):
     """Apart from the step, since a message that needs an approval is sent again."""
 
     step: RoutineStep
     values: dict[str, str]
+    optional: tuple[RoutineStep, ...] = ()
+    """Those that follow it. The answer is False if they must run before its checks can hold."""

@@ -9,7 +9,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.patterns import names_in
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 256 * 1024
 MAX_STEPS = 500
 MAX_SECONDS = 300
@@ -46,6 +46,8 @@ VERBS = {
     "pause": Verb("pause"),
 }
 CONTEXT_KEYS = {"row": "row", "in": "within", "after": "after"}
+SINCE_VERSION_2 = frozenset({"optional", "near"})
+"""The keys of a step, verbs too, that a file of version 1 cannot have."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class RoutineStep(Step):
         for each in (self.element, self.destination, *(check.element for check in self.expect)):
             if each:
                 patterns += [each.name, each.value or "", each.row, each.within, each.after]
+                patterns.append(each.near)
         return (name for pattern in patterns for name in names_in(pattern))
 
 

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("shared_desktop")
 APP = "gtk3-orders"
 PASSWORD = "mirthful-quince-71"
 REMINDING = """\
-version: 1
+version: 2
 about: Works gtk3-orders.
 parameters:
   customer: Bob

@@ -48,6 +48,7 @@ steps:
     two
   expect: [change]"""
 START = "version: 1\nsteps:\n- open: a\n"
+NEWER = START.replace("1", "2")
 
 
 def on_disk(data, name="mine.yaml"):
@@ -67,8 +68,12 @@ def test_a_file_as_people_save_it_is_the_same_routine(line_end, encoding):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("", 1, "version: 1"),
-        ("version: 2\nnew: thing", 1, "only version 1"),
+        ("", 1, "version: 2"),
+        ("version: 3\nnew: thing", 1, "only versions 1 and 2"),
+        (START + '- click: button "OK"\n  optional: true', 5, "needs version: 2"),
+        (NEWER + '- click: button "OK"\n  optional: maybe', 5, "true or false"),
+        (NEWER + "- press: enter\n  optional: true", 4, "press needs into:"),
+        (NEWER + "- click: Save", 4, 'button "Save"'),
         (START + "step: []", 4, "Did you mean steps?"),
         (START + '- clik: button "OK"', 4, "Did you mean click?"),
         (START + "- fill: entry\n  with: a\n  with: b", 6, "already on line 5"),

@@ -2,11 +2,12 @@ import pytest
 from support.driver import element
 
 from deskhand.routines.format.dump import write
+from deskhand.routines.format.parse import parse
 from deskhand.routines.messages import BeginRecording, EndRecording
 
 PASSWORD = "mirthful-quince-71"
 FILLING_IN = """\
-version: 1
+version: 2
 about: Works Form.
 steps:
   - open: form
@@ -109,3 +110,63 @@ def test_an_ordinary_password_spoils_nothing_else_in_a_draft(desktop, draft, wor
     first, second = draft().routine.steps[1:]
     assert (str(first.element), first.text) == ('password "Password"', "${password}")
     assert second.text == f"1{word}.50 for {word}"
+
+
+def steps_of(draft):
+    """Through the file, which must read back as the same routine."""
+    text = write(draft.routine)
+    assert parse(text, "test") == draft.routine
+    return text.partition("  - open: ")[2].partition("\n")[2]
+
+
+def test_targets_and_expectations_are_kept_with_their_true_roles_and_names(desktop, draft):
+    desktop.open("orders")
+    steps = [
+        {"target": "remind", "in": "Bob"},
+        {"action": "fill", "target": "note", "text": "Hi Bob", "expect": 'entry "note" = "hi bob"'},
+        {"target": "send", "expect": 'text "sent"'},
+        {"target": "Remind", "in": "Alice", "expect": 'no text "Error 5"'},
+    ]
+    desktop.call("perform_sequence", steps=steps)
+    assert steps_of(draft(customer="Bob")) == (
+        '  - click: button "Remind"\n    row: ${customer}\n'
+        '  - fill: entry "Note"\n    with: Hi ${customer}\n'
+        '    expect: entry "Note" = "Hi ${customer}"\n'
+        '  - click: button "Send"\n    expect: text "Sent"\n'
+        '  - click: button "Remind"\n    row: Alice\n    expect: no text "Error 5"\n'
+    )
+
+
+def test_a_box_that_was_ticked_already_is_ticked_next_time(desktop, draft, backend):
+    desktop.open("form")
+    backend.open_windows[0]["Agree"].states.add("checked")
+    desktop.call("perform", target="Agree", expect="checked")
+    assert steps_of(draft()) == '  - click: checkbox "Agree"\n    expect: checked\n'
+
+
+@pytest.mark.parametrize(
+    ("first", "answer"),
+    [
+        ("Ask", 'button "Yes"\n    near: Question\n    optional: true\n    expect: closed'),
+        ("OK", "Yes\n    optional: true"),
+    ],
+)
+def test_an_optional_step_stays_optional_whether_or_not_it_ran(desktop, draft, first, answer):
+    desktop.open("form")
+    steps = [{"target": first}, {"target": "Yes", "optional": True}, {"target": "OK"}]
+    desktop.call("perform_sequence", steps=steps)
+    assert steps_of(draft()) == (
+        f'  - click: button "{first}"\n  - click: {answer}\n  - click: button "OK"\n'
+    )
+
+
+@pytest.mark.parametrize(
+    ("target", "kept"), [('password "Key"', True), ("Your PIN", True), ("Key", False)]
+)
+def test_a_skipped_step_gives_no_password_away(desktop, draft, target, kept):
+    desktop.open("orders")
+    steps = [{"action": "fill", "target": target, "text": PASSWORD, "optional": True}]
+    desktop.call("perform_sequence", steps=steps)
+    recorded = draft()
+    assert PASSWORD not in repr(recorded)
+    assert ("${password}" in steps_of(recorded), bool(recorded.notes)) == (kept, not kept)

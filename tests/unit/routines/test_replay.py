@@ -1,3 +1,4 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +15,7 @@ from deskhand.desktop.sharing import holds
 from deskhand.desktop.steps import course
 from deskhand.errors import ToolError
 from deskhand.ipc.messages import BeginTask, EndTask
+from deskhand.routines.format.dump import write
 from deskhand.routines.format.parse import parse
 from deskhand.routines.messages import BeginRecording, EndRecording
 
@@ -33,8 +35,8 @@ def play(desktop, routine, **values):
 
 @pytest.fixture
 def replay(desktop):
-    def replay(steps, head="", **values):
-        return play(desktop, parse(f"version: 1\n{head}\nsteps:{steps}", "test"), **values)
+    def replay(steps, head="", version=1, **values):
+        return play(desktop, parse(f"version: {version}\n{head}\nsteps:{steps}", "test"), **values)
 
     return replay
 
@@ -121,6 +123,21 @@ def test_a_dialog_is_followed_only_if_it_is_expected(form, replay):
 """)
     assert outcome.stop is Stop.APP_CHANGED
     assert form.had("answer") == ["Yes"]
+
+
+@pytest.mark.parametrize("answer", ['button "Yes"', "Yes", """'"yes"'"""])
+def test_an_optional_step_answers_a_question_that_holds_up_a_check(form, replay, answer):
+    steps = f"""
+  - switch: form
+  - click: button "${{first}}"
+    expect: entry "Name"
+  - click: {answer}
+    optional: true
+  - click: button "OK"
+"""
+    for first in ("Ask", "OK"):
+        assert replay(steps, "parameters: {first: }", version=2, first=first).achieved
+    assert (form.had("answer"), form.had("pressed")) == (["Yes"], ["Ask", "OK", "OK", "OK"])
 
 
 def test_a_value_that_a_late_step_would_refuse_lets_none_run(orders, replay):
@@ -248,3 +265,16 @@ def test_a_value_that_the_app_changes_stops_a_routine(form, replay):
     steps = '\n  - switch: form\n  - fill: entry "Name"\n    with: York\n  - click: button "OK"\n'
     assert 'now holds "York Mills"' in str(replay(steps))
     assert form.had("pressed") == []
+
+
+def test_a_file_that_the_first_release_wrote_opens_whole_and_replays(desktop, backend):
+    text = (Path(__file__).parents[2] / "fixtures/released/routine-0.1.0.yaml").read_text()
+    routine = parse(text, "test")
+    assert write(routine) == text.replace("version: 1", "version: 2")
+    outcome = play(desktop, routine, customer="Carol", colour="Blue", password="mirthful-quince")
+    assert outcome.achieved, outcome.summary
+    orders, form = backend.open_windows
+    assert (orders.had("reminded"), orders.had("sent")) == (["Carol"], ["In all 149.75"])
+    entered = [form[name].value for name in ("Colour", "Name", "Password")]
+    assert entered == ["Blue", "007 ${x}", "mirthful-quince"]
+    assert form.had("answer") == ["Yes"]

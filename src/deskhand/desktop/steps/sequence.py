@@ -19,6 +19,7 @@ from deskhand.desktop.steps import find
 from deskhand.desktop.steps.checks import left_alone, verify
 from deskhand.desktop.steps.course import Course, NotYet, Trail, dialogs_in
 from deskhand.desktop.steps.model import ToolStep
+from deskhand.desktop.steps.observer import StepObserver
 from deskhand.desktop.target import target
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.text import brief
@@ -101,6 +102,8 @@ class _Sequence:
     ) -> None:
         self._work = work
         self._context = context = work.context
+        observer = context.observer
+        self._observer = observer if isinstance(observer, StepObserver) else StepObserver()
         self._turns, self._hands = turns, hands
         self._steps, self._numbered = steps, numbered
         self._first = work.window
@@ -147,6 +150,7 @@ class _Sequence:
             await self._work.give_way()
         if step.element:
             if not (found := await self._find(step, step.element, action.action, number)):
+                await self._observer.passed_over(self._work.snapshot, step, None)
                 return None
             action = replace(action, place=found)
         if step.destination:
@@ -162,6 +166,7 @@ class _Sequence:
             if summary := left_alone(step, action.action, node):
                 self._summary = summary
                 work.remarks += [f"Step {number}: {summary}."] if self._numbered else []
+                await self._observer.passed_over(work.snapshot, step, place)
                 return None
         return replace(action, place=place, destination=destination)
 
@@ -275,6 +280,7 @@ class _Sequence:
         if step.expect:
             await self._verify(step, number)
             was_seen = was_seen or work.has_changed(counting_focus=False)
+        await self._observer.checked(step, next(reversed(course.trail.visited), None))
         return effect, was_seen
 
     async def _verify(self, step: ToolStep, number: int) -> None:

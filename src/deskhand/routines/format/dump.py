@@ -38,6 +38,8 @@ def write_step(step: RoutineStep) -> str:
         "window": step.window,
         "app": step.app,
         "around": step.around,
+        "near": step.element.near if step.element else "",
+        "optional": "true" if step.optional else "",
         "pages": f"{step.pages:g}" if step.pages != 1 else "",
         "timeout": f"{step.timeout:g}" if step.timeout != TIMEOUT_SECONDS else "",
         "expect": str(step.expect[0]) if len(step.expect) == 1 else "",
@@ -53,7 +55,14 @@ def _element(key: str, prefix: str, element: Description | None) -> dict[str, st
     if not element:
         return {}
     context = {prefix + name: getattr(element, field) for name, field in CONTEXT_KEYS.items()}
-    return {key: str(element)} | {name: text for name, text in context.items() if text}
+    return {key: str(element) if element.role else _bare(element.name)} | {
+        name: text for name, text in context.items() if text
+    }
+
+
+def _bare(name: str) -> str:
+    """Only a text, which must not read as a role and a name."""
+    return f'"{name}"' if name[:1].islower() or name.startswith('"') else name
 
 
 def _scalar(text: str) -> str:

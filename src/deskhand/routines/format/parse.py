@@ -17,6 +17,8 @@ from deskhand.tree.patterns import GAP, NAME, Values, fill, names_in
 from deskhand.tree.selectors import CELL, Description
 
 _KEYS = ("version", "about", "parameters", "passwords", "steps")
+_VERSIONS = {"1": 1, "1.0": 1, "2": 2, "2.0": 2}
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def parse(text: str, source: str) -> Routine:
@@ -39,8 +41,8 @@ def too_big(source: str) -> ToolError:
 
 def _routine(document: Value) -> Routine:
     version = document.table("a routine").get("version")
-    if version and version.text("version") not in ("1", "1.0"):
-        raise Mistake(version.line, f"this Deskhand reads only version {model.FORMAT_VERSION}")
+    if version and version.text("version") not in _VERSIONS:
+        raise Mistake(version.line, "this Deskhand reads only versions 1 and 2")
     table = document.table("a routine", _KEYS)
     if not version:
         raise Mistake(document.line, f"a routine begins with version: {model.FORMAT_VERSION}")
@@ -57,7 +59,8 @@ def _routine(document: Value) -> Routine:
     )
     if not 0 < len(listed.items()) <= model.MAX_STEPS:
         raise Mistake(listed.line, f"a routine needs 1 to {model.MAX_STEPS} steps")
-    steps = tuple(_step(each, known) for each in listed.items())
+    number = _VERSIONS[version.text("version")]
+    steps = tuple(_step(each, known, number) for each in listed.items())
     if steps[0].verb not in ("open", "visit", "switch"):
         raise Mistake(steps[0].line, "the first step names the app: open, visit or switch")
     return Routine(steps, about.text("about") if about.content else "", parameters, passwords)
@@ -82,8 +85,10 @@ def _new_name(name: str, line: int, known: dict[str, None]) -> str:
     return name
 
 
-def _step(value: Value, known: dict[str, None]) -> RoutineStep:
+def _step(value: Value, known: dict[str, None], version: int) -> RoutineStep:
     table = value.table("a step")
+    if version == 1 and (newer := [key for key in table if key in model.SINCE_VERSION_2]):
+        raise Mistake(table[newer[0]].line, f"{newer[0]} needs version: 2 at the top of the file")
     verbs = [key for key in table if key in VERBS]
     if len(verbs) > 1:
         raise Mistake(table[verbs[1]].line, f"{verbs[1]} is a step of its own: put - before it")
@@ -92,12 +97,17 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
         raise Mistake(value.line, f"there is no step {brief(first)}. {choices(first, VERBS)}")
     name, verb = verbs[0], VERBS[verbs[0]]
     keys = [verb.text, verb.element, *verb.options, *(CONTEXT_KEYS if verb.element else ())]
+    keys += ["optional"] if verb.element and name != "read" else []
+    optional = "optional" in keys and _flag(table, "optional")
+    keys += ["near"] if optional and not table.keys() & CONTEXT_KEYS else []
     value.table(name, [*filter(None, keys), "expect", "app", "timeout"])
     needed = [verb.text, "to" * (name == "drag")]
-    needed += [verb.element] if verb.needs_element or table.keys() & CONTEXT_KEYS else []
+    needed += (
+        [verb.element] if verb.needs_element or optional or table.keys() & CONTEXT_KEYS else []
+    )
     if missing := [key for key in needed if key and key not in table]:
         raise Mistake(value.line, f"{name} needs {missing[0]}:")
-    element = _target(table, verb.element, "", is_read=name == "read")
+    element = _target(table, verb.element, "", is_read=name == "read", is_optional=optional)
     _check_names(table, known)
     if element and name == "read":
         known |= dict.fromkeys(_names_read(element, known, value.line))
@@ -114,6 +124,7 @@ def _step(value: Value, known: dict[str, None]) -> RoutineStep:
         element=element,
         destination=_target(table, "to", "to-"),
         window=texts["window"],
+        optional=optional,
         app=texts["app"],
         around=texts["around"],
         pages=_number(table, "pages", 1, 60),
@@ -151,6 +162,13 @@ def _check_names(table: dict[str, Value], known: dict[str, None]) -> None:
                     )
 
 
+def _flag(table: dict[str, Value], key: str) -> bool:
+    text = table[key].text(key).lower() if key in table else "false"
+    if text not in _FLAGS:
+        raise Mistake(table[key].line, f"{key} is true or false")
+    return _FLAGS[text]
+
+
 def _number(table: dict[str, Value], key: str, default: float, most: float) -> float:
     if key not in table:
         return default
@@ -161,11 +179,19 @@ def _number(table: dict[str, Value], key: str, default: float, most: float) -> f
 
 
 def _target(
-    table: dict[str, Value], key: str, prefix: str, is_read: bool = False
+    table: dict[str, Value], key: str, prefix: str, is_read: bool = False, is_optional: bool = False
 ) -> Description | None:
     if key not in table:
         return None
-    element, line = _element(table[key].text(key), table[key].line), table[key].line
+    text, line = table[key].text(key), table[key].line
+    if is_optional and not table.keys() & CONTEXT_KEYS:
+        near = _text(table, "near")
+        if text.strip() and not text[0].islower():  # Only a text: a role is in lower case.
+            name = re.sub(r'^"(.+)"$', r"\1", table[key].whole_text(key))
+            return Description("", name, near=near)
+        element = replace(_element(text, line), near=near)
+    else:
+        element = _element(text, line)
     if element.state or (element.value is not None and not is_read):
         raise Mistake(line, f"{key} takes a role and a name only")
     context = {

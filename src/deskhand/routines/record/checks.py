@@ -1,5 +1,7 @@
 """What a step did within its window, as checks that hold for other values and on other days."""
 
+from dataclasses import replace
+
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.steps.checks import has_state
 from deskhand.desktop.steps.model import OWN_STATES, Check
@@ -8,7 +10,16 @@ from deskhand.routines.record.parameters import Wording, pieces
 from deskhand.routines.record.recorder import Aim, Event
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import FIELDS, ROWS, Node
-from deskhand.tree.selectors import Description, find_exactly, spots_in
+from deskhand.tree.patterns import fill
+from deskhand.tree.selectors import (
+    CELL,
+    Description,
+    Spot,
+    find_alike,
+    find_exactly,
+    find_nearest,
+    spots_in,
+)
 
 
 def effects(event: Event, own: Description | None, wording: Wording) -> list[Check]:
@@ -37,6 +48,46 @@ def effects(event: Event, own: Description | None, wording: Wording) -> list[Che
     if not checks and has_news and not may_be_so_already:
         checks = [Check("change")]
     return checks
+
+
+def foreseen(event: Event, own: Description | None, wording: Wording) -> list[Check]:
+    """The step's own checks, made exact. Those on windows follow from what the windows did."""
+    checks = []
+    for check in event.expected:
+        if check.is_on_own_element and own and own.role != CELL:
+            checks.append(check)
+        elif (wanted := check.element) and check.word == "no":
+            # A star would rule out more than the step did.
+            name, value = (wording.name(fill(e, {})) for e in (wanted.name, wanted.value or ""))
+            checks.append(Check("no", replace(wanted, name=name, value=wanted.value and value)))
+        elif wanted and (exact := _exact(wanted, event.seen, wording)):
+            checks.append(Check("", exact))
+    return checks
+
+
+def _exact(wanted: Description, spots: list[Spot], wording: Wording) -> Description | None:
+    """A model's names may be a little off, and its `text` stands for any role."""
+
+    def pattern(text: str | None) -> str:
+        return wording.awaited(text or "")
+
+    value = None if wanted.value is None else pattern(fill(wanted.value, {}))
+    if wanted.role == CELL:
+        return replace(wanted, value=value) if value is not None and value != "*" else None
+    said = pattern(fill(wanted.name, {}))
+    for spot in find_nearest(replace(wanted, role="") if wanted.role == "text" else wanted, spots):
+        node = spot.node
+        role = "text" if "prose" in node.states else node.role
+        for name, shown in (
+            (said, value),
+            (pattern(node.name), value),
+            (pattern(node.name), pattern(node.value) if wanted.value else said),
+        ):
+            exact = Description(role, name, shown, wanted.state)
+            says_something = f"{name}{shown or ''}".strip("* ") or shown == "" or wanted.state
+            if says_something and find_alike(exact, [spot], wording.values):
+                return exact
+    return None
 
 
 def title_check(word: str, pattern: str) -> list[Check]:

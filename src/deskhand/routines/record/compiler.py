@@ -14,7 +14,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.steps.model import Check
 from deskhand.desktop.steps.survey import is_as_it_was
 from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Draft, Routine, RoutineStep
-from deskhand.routines.record.checks import effects, focus_check, title_check
+from deskhand.routines.record.checks import effects, focus_check, foreseen, title_check
 from deskhand.routines.record.parameters import Wording, holds
 from deskhand.routines.record.recorder import Aim, Event, Recording
 from deskhand.routines.record.selectors import Unrepeatable, describe, describe_cell
@@ -22,7 +22,7 @@ from deskhand.routines.record.sources import source, unexplained
 from deskhand.text import brief
 from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
-from deskhand.tree.patterns import GAP, literal, match, names_in
+from deskhand.tree.patterns import GAP, fill, literal, match, names_in
 from deskhand.tree.selectors import Description
 
 _TYPED = ("fill", "type")
@@ -56,7 +56,7 @@ class _Compiler:
         self._reads: dict[int, list[tuple[Window, RoutineStep]]] = defaultdict(list)
         """By how many events come before them."""
 
-        self._notes: list[str] = []
+        self._notes = list(recording.notes)
         self._steady_titles: set[str] = set()
         """Those seen before any value went in, which so cannot be made from one."""
 
@@ -148,8 +148,9 @@ class _Compiler:
             return self._add_wait(event)
         if event.verb in ("open", "visit"):
             return self._add_opening(index, event)
-        self._go_to(event.path[0], event.windows)
-        if self._steps[-1].verb not in ("read", *_WAITS):
+        if not event.optional or self._was_there(index):
+            self._go_to(event.path[0], event.windows)
+        if self._steps[-1].verb not in ("read", *_WAITS) and not self._steps[-1].optional:
             last = self._steps[-1]
             focus = focus_check(event, wording)
             self._steps[-1] = replace(last, expect=(*last.expect, *focus))
@@ -163,13 +164,43 @@ class _Compiler:
         )
         if event.around:
             step = replace(step, around=wording.typed(event.around, event.passwords))
+        if event.optional:
+            return self._add_optional(index, step)
         self._steps.append(step)
         checks, app = self._window_effects(index)
-        checks = checks or effects(event, element, wording)
-        if title := self._title_effect(index):
-            checks = [*(each for each in checks if each.word != "change"), *title]
-        self._steps[-1] = replace(step, expect=tuple(checks), app=app)
+        if not checks:
+            checks = effects(event, element, wording)
+            if any(each.optional for each in self._events[index + 1 : index + 2]):
+                # What came up may be just what does not always come.
+                checks = [each for each in checks if each.is_on_own_element]
+        if surer := [*self._title_effect(index), *foreseen(event, element, wording)]:
+            checks = [*(each for each in checks if each.word != "change"), *surer]
+        self._steps[-1] = replace(step, expect=tuple(dict.fromkeys(checks)), app=app)
         return None
+
+    def _was_there(self, index: int) -> bool:
+        """Whether an optional step's window is one that the step before did not bring up."""
+        event = self._events[index]
+        earlier = [e for e in self._events[:index] if not e.optional and e.verb not in _WAITS]
+        listings = [each.windows for each in (*earlier[-1:], event)]
+        return not self._steps or all(_is_among(event.path[0], each) for each in listings)
+
+    def _add_optional(self, index: int, step: RoutineStep) -> None:
+        """What it does to other windows counts for the step before, as if it had not been there."""
+        event, wording, element = self._events[index], self._wording, step.element
+        window, checks = event.path[0], foreseen(event, element, wording)
+        if sought := event.sought:
+            name, near = (wording.name(fill(e, {}), False) for e in (sought.name, sought.near))
+            element = Description(sought.role, name, near=near)
+        elif element and not (self._visited and _is_among(window, self._visited[-1:])):
+            if not (element.row or element.within or element.after):
+                # Lest it answer another question, or take a button of the window below.
+                element = replace(element, near=wording.title(window.title))
+            is_closed = not _is_among(window, self._windows_after(index))
+            following = self._events[index + 1 : index + 2]
+            if is_closed and not any(_is_among(window, each.windows) for each in following):
+                checks = [Check("closed")]
+        self._steps.append(replace(step, element=element, optional=True, expect=tuple(checks)))
 
     def _text(self, event: Event) -> str:
         if event.verb == "menu":
@@ -186,7 +217,10 @@ class _Compiler:
         return describe_cell(aim, rows, self._wording, typed)
 
     def _add_opening(self, index: int, event: Event) -> None:
-        window = event.path[0]
+        path = event.path
+        if any(each.optional for each in self._events[index + 1 : index + 2]):
+            path = [each for each in path if not each.dialog] or path
+        window = path[0]
         text = literal(event.text) if event.verb == "open" else self._text(event)
         fixed = GAP.sub(" ", text)
         if event.verb == "visit" and self._wording.masked(fixed) != fixed:
@@ -200,7 +234,7 @@ class _Compiler:
         checks = title_check("", self._wording.title(title, bool(is_derived)))
         if title == window.app.name:
             checks = []  # It says no more than the step does, and may only be a stand-in.
-        for each in reversed(event.path):
+        for each in reversed(path):
             self._enter(each)
         following = self._events[index + 1 : index + 2]
         if following and following[0].windows is event.windows:
@@ -228,7 +262,7 @@ class _Compiler:
 
     def _window_effects(self, index: int, known: set[int] | None = None) -> tuple[list[Check], str]:
         event, checks = self._events[index], []
-        later = [each for each in self._events[index + 1 :] if each.verb not in _WAITS]
+        later = self._sure_after(index)
         at_end, after = self._at_end, self._windows_after(index)
         while self._visited and all(each.number != self._visited[-1].number for each in after):
             self._visited.pop()
@@ -249,8 +283,10 @@ class _Compiler:
 
     def _windows_after(self, index: int) -> list[Window]:
         """As the next action began, since windows may come, go and be retitled late."""
-        later = (each.windows for each in self._events[index + 1 :] if each.verb not in _WAITS)
-        return next(later, self._at_end)
+        return next((each.windows for each in self._sure_after(index)), self._at_end)
+
+    def _sure_after(self, index: int) -> list[Event]:
+        return [e for e in self._events[index + 1 :] if e.verb not in _WAITS and not e.optional]
 
     def _title_effect(self, index: int) -> list[Check]:
         """On the window that the routine goes on in, if that was there before."""
@@ -286,11 +322,15 @@ class _Compiler:
         return any(any(step.names()) for step in self._steps)
 
 
+def _is_among(window: Window, windows: list[Window]) -> bool:
+    return any(each.number == window.number for each in windows)
+
+
 def dead_ends(events: list[Event], read_after: set[int]) -> set[int]:
     """Their indexes. `read_after` are the events that a value was read after."""
     dead: set[int] = set()
     for index, (first, second) in enumerate(pairwise(events)):
-        if index in dead or index in read_after:
+        if index in dead or index in read_after or second.optional:
             continue
         if _is_overwritten(first, second):
             dead.add(index)

@@ -13,15 +13,17 @@ from deskhand.backend.types import Direction, Window
 from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.action import Action, Place
 from deskhand.desktop.context import Context
-from deskhand.desktop.observer import Observer
 from deskhand.desktop.policy.masking import PASSWORD_WORDS
+from deskhand.desktop.read.look import look
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
-from deskhand.desktop.steps.survey import is_as_it_was, survey
+from deskhand.desktop.steps.model import Check, ToolStep
+from deskhand.desktop.steps.observer import StepObserver
+from deskhand.desktop.steps.survey import is_as_it_was, survey, with_whole_text
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
 from deskhand.tree.node import ROWS, Node
-from deskhand.tree.selectors import Spot, spots_in
+from deskhand.tree.selectors import Description, Spot, spots_in
 
 _MOST_SIGHTINGS = 20_000
 _SURVEY_SECONDS = 5
@@ -58,6 +60,14 @@ class Event:
     after: Snapshot | None = None
     passwords: list[str] = field(default_factory=list)
     is_done: bool = True
+    optional: bool = False
+    sought: Description | None = None
+    """Of an optional step that was skipped: its element, in the model's words."""
+
+    expected: tuple[Check, ...] = ()
+    """The step's own checks, which held among `seen`."""
+
+    seen: list[Spot] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -76,11 +86,12 @@ class Recording:
 
     events: list[Event] = field(default_factory=list)
     sightings: list[Sighting] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     obstacle: str = ""
     """Why this cannot become a routine."""
 
 
-class Recorder(Observer):
+class Recorder(StepObserver):
     """Adds what one call does to a recording."""
 
     def __init__(self, recording: Recording, context: Context) -> None:
@@ -104,11 +115,7 @@ class Recorder(Observer):
         ]
 
     async def acting(self, before: Snapshot, step: Action) -> None:
-        verb = {"shortcut": "press", "select": "choose" if step.place else "menu"}.get(
-            step.action, step.action.replace("_", "-")
-        )
-        text = str(step.chord or step.text) + (f"*{step.presses}" if step.presses > 1 else "")
-        event = await self._event(before, verb, text, step.place)
+        event = await self._event(before, *_verb_and_text(step), step.place)
         event.destination = await self._aim(before, step.destination)
         event.around, event.is_done = step.within, False
         self._entered = self._passwords.copy()
@@ -130,6 +137,36 @@ class Recorder(Observer):
             if any(node.role == "password" and "focused" in node.states for node in nodes):
                 self._problem = "a password was entered key by key"
         self._recording.obstacle = self._problem
+
+    async def checked(self, step: ToolStep, window: Window | None) -> None:
+        if self._recording.obstacle:
+            return
+        event = self._recording.events[-1]
+        event.optional, event.expected = step.optional and bool(event.aim), step.expect
+        if window and any(each.element and each.element.role != "window" for each in step.expect):
+            with suppress(ToolError):
+                snapshot = await look(self._context, window)
+                spots = await self._spots(snapshot, with_rows=False)
+                event.seen = [await with_whole_text(snapshot, spot) for spot in spots]
+
+    async def passed_over(self, before: Snapshot, step: ToolStep, place: str | None) -> None:
+        event = await self._event(before, *_verb_and_text(step.action), place)
+        event.optional, event.around = step.optional, step.action.within
+        if place:
+            event.expected = step.expect
+        elif wanted := step.element:
+            event.sought = wanted
+            is_plain = event.verb in ("fill", "type") and not step.action.secret
+            if is_plain and (wanted.role == "password" or _PASSWORD_PROMPT.search(wanted.name)):
+                event.passwords = [event.text.strip("\n\t")]
+            elif event.verb == "drag" or (is_plain and not wanted.role):
+                # With no field to tell by, the text may be a password.
+                self._recording.notes.append(
+                    f"An optional step ({event.verb}) was skipped, and is left out."
+                )
+                return
+        self._add(event)
+        self._recording.obstacle = self._recording.obstacle or self._problem
 
     async def failed(
         self, error: ToolError, look_again: Callable[[], Awaitable[Snapshot | None]]
@@ -191,16 +228,26 @@ class Recorder(Observer):
                 return str(block)
             binding = self._context.conversation.ids.get(place)
             with_rows = bool(binding and (binding.role in ROWS or binding.item))
-            spots = spots_in(before.root, before.lines)
-            # A huge page must not hold the task up. A replay looks at all of it in any case.
-            with suppress(ToolError, TimeoutError):
-                async with asyncio.timeout(_SURVEY_SECONDS):
-                    spots = await survey(self._context, before, with_rows=with_rows)
+            spots = await self._spots(before, with_rows)
             for spot in spots:
                 if binding and (spot.node.key, spot.node.role) == (binding.key, binding.role):
                     return Aim(spot, spots)
         self._problem = f"the element @{place} could not be described"
         return None
+
+    async def _spots(self, snapshot: Snapshot, with_rows: bool) -> list[Spot]:
+        # A huge page must not hold the task up. A replay looks at all of it in any case.
+        with suppress(ToolError, TimeoutError):
+            async with asyncio.timeout(_SURVEY_SECONDS):
+                return await survey(self._context, snapshot, with_rows=with_rows)
+        return spots_in(snapshot.root, snapshot.lines)
+
+
+def _verb_and_text(step: Action) -> tuple[str, str]:
+    verb = {"shortcut": "press", "select": "choose" if step.place else "menu"}.get(
+        step.action, step.action.replace("_", "-")
+    )
+    return verb, str(step.chord or step.text) + (f"*{step.presses}" if step.presses > 1 else "")
 
 
 def _may_be_password(event: Event) -> bool:

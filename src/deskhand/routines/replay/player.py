@@ -15,8 +15,8 @@ from deskhand.desktop.policy.masking import MASK, mask_said
 from deskhand.desktop.read.look import first_look
 from deskhand.desktop.response import Response
 from deskhand.desktop.steps import find
-from deskhand.desktop.steps.checks import left_alone
-from deskhand.desktop.steps.course import PASSING, Course, NotYet, titles
+from deskhand.desktop.steps.checks import left_alone, verify
+from deskhand.desktop.steps.course import PASSING, Course, NotYet, Trail, titles
 from deskhand.desktop.steps.model import Check, ToolStep
 from deskhand.desktop.steps.sequence import SentButUnseen, perform
 from deskhand.desktop.steps.survey import survey, with_whole_text
@@ -24,6 +24,8 @@ from deskhand.errors import Code, ToolError
 from deskhand.routines.format.parse import check_text
 from deskhand.routines.messages import Played
 from deskhand.routines.model import VERBS, RoutineStep
+from deskhand.routines.replay import optional
+from deskhand.routines.replay.playback import Playback
 from deskhand.text import brief, fold
 from deskhand.tree.patterns import fill, match
 from deskhand.tree.selectors import Description
@@ -31,12 +33,33 @@ from deskhand.tree.selectors import Description
 _ACTIONS = {"press": "shortcut", "choose": "select", "menu": "select"}
 
 
-async def play(course: Course, step: RoutineStep) -> Played:
-    """Does the step. Its checks are left to `verify`."""
+async def play(course: Course, playback: Playback, step: RoutineStep) -> Played:
+    """Does the step. Its checks are left to `check`."""
+    if step.optional:
+        assert step.element
+        if not (window := await optional.window_for(course, step)):
+            what = find.spelled(course, step.element.in_full())
+            return Played(f"Skipped: there is no {what}", {}, was_skipped=True)
+        playback.aside = Trail(list(course.trail.visited))
+        course, step = optional.as_sought(replace(course, trail=playback.aside), step)
+        course.enter(window)
     course.note_start(course.trail.snapshot_before)
     if step.verb == "read":
         return await course.until(partial(_read, course, step))
     return Played((await _act(course, step)).summary, {})
+
+
+async def check(
+    course: Course, playback: Playback, step: RoutineStep, following: tuple[RoutineStep, ...]
+) -> bool:
+    """As VerifyStep answers."""
+    if not step.optional:
+        visited = course.trail.visited
+        while following and step.verb in ("open", "visit") and visited[1:] and visited[-1].modal:
+            visited.pop()  # The app greets with it, and it is for the optional steps to answer.
+        return await optional.verify_unless(course, step, following)
+    await verify(*optional.as_sought(replace(course, trail=playback.aside), step))
+    return True
 
 
 async def _act(course: Course, step: RoutineStep) -> Response:
