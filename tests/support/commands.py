@@ -57,12 +57,13 @@ def child_named(process, name):
     return child
 
 
-def install_app(home, name, script):
+def install_app(home, name, script, arguments="", **keys):
     """An app that is a shell script."""
     program = home / "data" / "applications" / name
     program.write_text(f"#!/bin/sh\n{script}\n")
     program.chmod(0o755)
-    entry = f"[Desktop Entry]\nType=Application\nName={name}\nExec={program}\n"
+    entry = f"[Desktop Entry]\nType=Application\nName={name}\nExec={program} {arguments}\n"
+    entry += "".join(f"{key}={value}\n" for key, value in keys.items())
     (home / "data" / "applications" / f"{name}.desktop").write_text(entry)
 
 

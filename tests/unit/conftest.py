@@ -4,11 +4,13 @@ import asyncio
 import subprocess
 import time
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import pytest
 from support.driver import Driver, element
 from support.fake.backend import FakeBackend
 
+from deskhand.backend.openers import Opener
 from deskhand.config.settings import desktop_rules
 from deskhand.daemon.methods import Methods
 from deskhand.desktop.conversation import DesktopState
@@ -84,8 +86,11 @@ def backend():
 
 
 @pytest.fixture
-def desktop_state(deskhand_home):
-    return DesktopState(deskhand_home / "workspace")
+def desktop_state(deskhand_home, backend):
+    def find(path, app_name):
+        return Opener(backend.find_app(app_name or "editor"), path, has_tabs=True)
+
+    return DesktopState(deskhand_home / "workspace", SimpleNamespace(find=find))
 
 
 @pytest.fixture

@@ -76,7 +76,8 @@ def test_shortcuts(text):
 def test_window_ids(window_id, titles):
     app, bounds = App("notes", "Notes", frozenset()), Rect(0, 0, 9, 9)
     windows = [Window(n, 7, title, app, bounds) for n, title in enumerate(["Notes", *titles], 1)]
-    backend, desktop = SimpleNamespace(windows=lambda: windows), DesktopState(Path("workspace"))
+    backend = SimpleNamespace(windows=lambda: windows)
+    desktop = DesktopState(Path("workspace"), openers=None)
     guard = Guard(backend, Rules(), desktop.passwords)
     context = Context(desktop, Conversation(windows), guard, backend)
     by_title = (f"7/{escape(each.title)}" for each in windows)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from deskhand.backend.disk import Disk
+from deskhand.backend.openers import Openers
 from deskhand.backend.protocols import Backend
 from deskhand.ipc.reach import ClosedAddress
 
@@ -27,6 +28,7 @@ class DesktopSession(Protocol):
     """With which a program reaches the desktop's screen, and exposes its tree."""
 
     disk: Disk
+    openers: Openers
     vnc_server: VncServer | None
     """None on the person's own desktop."""
 

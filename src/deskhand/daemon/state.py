@@ -47,7 +47,9 @@ class Daemon:
         shares = [Path(each) for each in (*options.share, *options.share_read_only)]
         home = Path(session.environment.get("HOME") or Path.home())
         save_watch = SaveWatch(session.disk, home, lambda: [folder, home, *shares])
-        self.desktop = DesktopState(folder, not setup.why_unconfined, shares, save_watch)
+        self.desktop = DesktopState(
+            folder, session.openers, not setup.why_unconfined, shares, save_watch
+        )
         self.files = Files(folder)
         self.commands = Commands(shell)
         self.terminals = Terminals(shell)

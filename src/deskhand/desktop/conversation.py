@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from deskhand.backend.openers import Openers
 from deskhand.backend.types import Window
 from deskhand.desktop.policy.passwords import Passwords
 from deskhand.desktop.saves.ledger import Ledger, SaveWatch
@@ -27,6 +28,7 @@ from deskhand.tree.search import Search
 @dataclass
 class DesktopState:
     workspace: Path
+    openers: Openers
     is_confined: bool = False
     shares: list[Path] = field(default_factory=list)
     save_watch: SaveWatch | None = None

@@ -1,9 +1,9 @@
 """Tools that bring up a window."""
 
-from typing import Annotated
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from deskhand.desktop.actions import launch
 from deskhand.desktop.context import Context
@@ -13,24 +13,37 @@ from deskhand.tools.parameters import MAX_URLS
 
 
 class OpenAppArguments(Arguments):
-    bundle_id: str = Field(
-        min_length=1,
+    bundle_id: str | None = Field(
+        default=None,
         max_length=200,
         description='An app\'s name or ID: "calculator", "org.gnome.Calculator".',
     )
+    path: str | None = Field(
+        default=None, max_length=4096, description="A file or folder in the workspace or a share."
+    )
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        self.bundle_id = (self.bundle_id or "").strip() or None
+        self.path = self.path if (self.path or "").strip() else None
+        if not (self.bundle_id or self.path):
+            raise ValueError("give bundleId, path or both")
+        return self
 
 
 async def _open_app(context: Context, arguments: OpenAppArguments) -> Response:
-    return await launch.open_app(context, arguments.bundle_id)
+    if arguments.path:
+        return await launch.open_file(context, arguments.path, arguments.bundle_id)
+    return await launch.open_app(context, arguments.bundle_id or "")
 
 
 OPEN_APP = Tool(
     "open_app",
-    "Open an installed app, or reuse it if it is running. Its window becomes your target, and the "
-    "reply holds its first read.",
+    "Open an installed app (or reuse it), or a file in that app or else in its usual one. The "
+    "window becomes your target, and the reply holds its first read.",
     OpenAppArguments,
     _open_app,
-    deadline_seconds=90,
+    deadline_seconds=120,
 )
 
 

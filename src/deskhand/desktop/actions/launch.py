@@ -1,12 +1,16 @@
-"""Opening apps and pages."""
+"""Opening apps, files and pages."""
 
+import asyncio
 import time
 from contextlib import AsyncExitStack
+from pathlib import Path
 
+from deskhand.backend.openers import Opener
 from deskhand.backend.types import App, Window
-from deskhand.desktop import target
+from deskhand.desktop import files, target
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.context import Context
+from deskhand.desktop.read.arrival import arrival
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
 from deskhand.desktop.read.read import present
 from deskhand.desktop.response import NewTarget, Part, Response
@@ -33,19 +37,71 @@ async def open_app(context: Context, name: str) -> Response:
     if not running:
         snapshot = await _first_look(context, app, window)
     else:
-        if window.minimised:
-            async with context.turn_in(window), SharedHands(context, window):
-                pass
+        await _restore(context, window)
         snapshot = await look_again(context, window)
     reply = await _reply(context, snapshot, f"Opened {brief(app.name)}")
     context.observer.opened("open", [app.bundle_id])
     return reply
 
 
+async def open_file(context: Context, name: str, app_name: str | None = None) -> Response:
+    path = await asyncio.to_thread(files.find, context.desktop, name)
+    app, given, has_tabs = _opener(context, path, app_name)
+    context.observer.opening()
+    if app.is_agents_browser:
+        reply = await _visit(context, app, [given.as_uri()])
+    else:
+        context.conversation.saves.prepare()
+        async with AsyncExitStack() as stack:
+            if own := _running(context, app):
+                await context.apps.check_responding(own)
+            if own and has_tabs:
+                await stack.enter_async_context(context.turn_in(own))
+            async with context.desktop.launch_locks[app.bundle_id]:
+                before = context.guard.windows()
+                first = await _launch(context, app, [given.as_uri()], own if has_tabs else None)
+                with context.desktop.owners.causing(context.conversation.occupant, app):
+                    snapshot, remark = await arrival(context, app, first, given, before)
+        if snapshot.window.minimised:
+            await _restore(context, snapshot.window)
+            snapshot = await look_again(context, snapshot.window)
+        if given != path:
+            remark = f"This is the folder of {brief(path.name)}. {remark}".strip()
+        reply = await _reply(context, snapshot, f"Opened {brief(given.name)}", remark)
+    context.observer.opened("open", [app.bundle_id])
+    return reply
+
+
+def _opener(context: Context, path: Path, app_name: str | None) -> Opener:
+    """With an app that is neither blocked nor waiting for approval."""
+    try:
+        opener = context.desktop.openers.find(path, app_name)
+    except ToolError:
+        if app_name:
+            context.guard.find_app(app_name)  # That it is blocked matters more.
+        raise
+    if not opener.app.is_agents_browser:
+        return opener._replace(app=context.guard.find_app(opener.app.bundle_id))
+    # A browser that was named is checked as it is launched.
+    return opener if app_name else opener._replace(app=context.guard.browser())
+
+
+async def _restore(context: Context, window: Window) -> None:
+    if window.minimised:
+        async with context.turn_in(window), SharedHands(context, window):
+            pass
+
+
 async def open_urls(context: Context, urls: list[str]) -> Response:
     browser = context.guard.browser()
-    saves = context.conversation.saves
     context.observer.opening()
+    reply = await _visit(context, browser, urls)
+    context.observer.opened("visit", urls)
+    return reply
+
+
+async def _visit(context: Context, browser: App, urls: list[str]) -> Response:
+    saves = context.conversation.saves
     async with AsyncExitStack() as stack:
         old_pages = set()
         # A window that nobody is using becomes ours at once, before another call can take it.
@@ -83,9 +139,7 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
             remark = "The page shows nothing so far." if _is_blank(snapshot) else ""
         if snapshot is not steady:
             snapshot = await first_look(context, snapshot.window)
-        reply = await _reply(context, snapshot, f"Opened {brief(snapshot.window.title)}", remark)
-        context.observer.opened("visit", urls)
-        return reply
+        return await _reply(context, snapshot, f"Opened {brief(snapshot.window.title)}", remark)
 
 
 def _is_blank(snapshot: Snapshot) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Window
+from deskhand.desktop import files
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.locate import locate
@@ -49,8 +50,8 @@ async def upload(work: Work, step: Action) -> str:
 def _file(desktop: DesktopState, name: str) -> Path:
     """Without confinement nothing hides Deskhand's own files within a share, so none counts."""
     shares = desktop.shares if desktop.is_confined else []
-    path = Path(os.path.realpath(desktop.workspace / name))
-    if not any(path.is_relative_to(folder.resolve()) for folder in (desktop.workspace, *shares)):
+    path = files.real(desktop.workspace / name)
+    if not files.is_within(path, desktop.workspace, *shares):
         raise ToolError(
             Code.DENIED,
             f"{brief(name, 200)} is outside the workspace"

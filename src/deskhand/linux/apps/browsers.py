@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
 import psutil
 
@@ -116,4 +117,9 @@ def command_for(
         start = (*_ON_DESCRIPTORS_3_AND_4 * is_piped, *entry.command)
         return [*start, *flags, _READABLE_FILE_DIALOG, *(urls or ["about:blank"])]
     folder = Path(shutil.which(entry.command[0]) or "").resolve().parent
-    return [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]
+    command = [*entry.command, *(_ACCESSIBLE if (folder / "resources.pak").exists() else ())]
+    if entry.file_position:
+        # Every app takes a path. It is absolute, so none takes it for an option.
+        paths = [os.fsdecode(unquote_to_bytes(url.removeprefix("file://"))) for url in urls]
+        command[entry.file_position : entry.file_position] = paths
+    return command

@@ -37,7 +37,14 @@ class AppEntry:
     program: str
     listed: bool
     needs_terminal: bool
-    manages_files: bool
+    categories: frozenset[str]
+    file_types: frozenset[str]
+    file_position: int | None
+    """Where in the command a file goes. Never within a word, which a shell might read."""
+
+    @property
+    def manages_files(self) -> bool:
+        return "FileManager" in self.categories
 
 
 class InstalledApps:
@@ -119,7 +126,7 @@ def _not_found(name: str, phrase: str, entries: list[AppEntry]) -> ToolError:
 def _parse(bundle_id: str, path: Path) -> AppEntry | None:
     try:
         entry = DesktopEntry(str(path))
-        command = _command(entry.getExec())
+        command, file_position = _command(entry.getExec())
     except (XdgError, OSError, ValueError):
         return None
     runnable = command and all(
@@ -146,16 +153,22 @@ def _parse(bundle_id: str, path: Path) -> AppEntry | None:
         program=program,
         listed=not entry.getNoDisplay(),
         needs_terminal=entry.getTerminal(),
-        manages_files="FileManager" in entry.getCategories(),
+        categories=frozenset(entry.getCategories()),
+        file_types=frozenset(keys.get("MimeType", "").split(";")),
+        file_position=file_position,
     )
 
 
-def _command(line: str) -> tuple[str, ...]:
+def _command(line: str) -> tuple[tuple[str, ...], int | None]:
     unescaped = re.sub(r"\\(.)", lambda match: _ENTRY_ESCAPES.get(match[1], match[0]), line)
-    words = (
-        word for word in shlex.split(unescaped) if not _FIELD_CODE.search(word.replace("%%", ""))
-    )
-    return tuple(word.replace("%%", "%") for word in words)
+    words: list[str] = []
+    file_position = None
+    for word in shlex.split(unescaped):
+        if word in ("%f", "%F", "%u", "%U") and words:
+            file_position = len(words)
+        elif not _FIELD_CODE.search(word.replace("%%", "")):
+            words.append(word.replace("%%", "%"))
+    return tuple(words), file_position
 
 
 def _programs_of(pid: int) -> list[str]:

@@ -82,17 +82,25 @@ class Launcher:
                 Code.APP_NOT_FOUND, f"{quote(app.name)} is a terminal program and has no window."
             )
         before = {window.number: window for window in self._windows()}
-        running = not new_window and any(app.has(window) for window in before.values())
+
+        def has(window: Window) -> bool:
+            # An office suite shows a file in whichever of its apps fits.
+            is_of_suite = urls and "Office" in entry.categories
+            return app.has(window) or bool(is_of_suite and entry.program in window.app.aliases)
+
+        running = set() if new_window else {each.pid for each in before.values() if has(each)}
         is_java = bridges.starts_java(entry.command)
         java = bridges.java_variables(self._session.environment) if is_java else {}
         process, output = self._start(entry, urls, new_window, pipe, java)
 
         def its_window() -> Window | None:
             for window in self._windows():
-                is_its = app.has(window)
+                is_its = has(window)
                 if running and is_its and process.returncode is not None and not window.dialog:
                     return window
-                if window.number not in before and (is_its or _session_of(window) == process.pid):
+                # An import dialog may not say which app it belongs to.
+                is_its |= window.pid in running or _session_of(window) == process.pid
+                if window.number not in before and is_its:
                     return window
             return None
 

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from deskhand.backend.disk import Disk
+from deskhand.backend.openers import Openers
 from deskhand.backend.protocols import Backend
 from deskhand.backend.session import RunningJob, VncServer
 from deskhand.daemon import lifetime
@@ -17,6 +18,7 @@ from deskhand.daemon.state import Setup
 from deskhand.ipc.pod_link import LinkKeys
 from deskhand.ipc.reach import ClosedAddress
 from deskhand.linux.apps import bridges
+from deskhand.linux.apps.file_types import DesktopEntryOpeners
 from deskhand.linux.confinement.mirror import Mirror
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.backends import SessionBackend, backend_for
@@ -52,6 +54,7 @@ class LinuxSession:
             | bridges.gtk2_variables(session.environment)
         )
         self.disk: Disk = InotifyDisk()
+        self.openers: Openers = DesktopEntryOpeners(self.environment)
         self.vnc_server: VncServer | None = None
         if isinstance(session, PrivateSession):
             self.vnc_server = VncServer(session.vnc_socket, session.vnc_password)

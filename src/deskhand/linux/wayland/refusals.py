@@ -26,6 +26,7 @@ WITHOUT_TREE = (
 
 def no_launch(app: App, urls: list[str]) -> ToolError:
     what, ask = ("The page", "it") if urls else (brief(app.name), "it, with accessibility on")
+    what = "The file" if urls and urls[0].startswith("file:") else what
     return ToolError(
         Code.NOT_DELIVERED,
         f"{what} was not opened: under Wayland a new window takes the person's keyboard focus.",
