@@ -10,7 +10,7 @@ _HEAD = """# Tool reference
 What a model is told of each tool. `scripts/tool-reference` writes this from their declarations.
 [Tools](tools.md) says how they behave.
 """
-_FACTS = ("default", "minimum", "exclusiveMinimum", "maximum", "maxLength", "maxItems")
+_FACTS = ("default", "minimum", "maximum", "maxItems")
 
 
 def tool_reference():

@@ -69,6 +69,11 @@ def make_action(
     within: str | None = None,
 ) -> Action:
     """Raises ValueError. What an action would ignore is refused, lest it seem to have been done."""
+    # Some models fill in every number with 0.
+    if action not in _POINTED and not (x or y):
+        x = y = None
+    if action != "drag" and not (to_x or to_y):
+        to_x = to_y = None
     place = _place(element_id, x, y, "elementID", "x and y")
     destination = _place(to_element_id, to_x, to_y, "toElementID", "toX and toY")
     if (destination is not None) != (action == "drag"):
@@ -105,7 +110,6 @@ def _place(
     element_id: str | None, x: float | None, y: float | None, id_name: str, xy_names: str
 ) -> Place | None:
     if element_id:
-        # Some models fill in every number with 0.
         if x or y:
             raise ValueError(f"give {id_name} or {xy_names}, not both")
         return element_id

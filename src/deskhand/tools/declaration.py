@@ -5,12 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic.fields import FieldInfo
 
 from deskhand.errors import Code, ToolError
 
 _ODD_NAMES = {"bundle_id": "bundleId", "within": "in"}
+# What hosts add to a call for their own use. So is any name that starts with "_".
+_BOOKKEEPING = (
+    "wait_for_previous",
+    "random_string",
+    "task_progress",
+    "toolCallId",
+    "sessionId",
+    "chatInput",
+)
+# Some providers and local servers refuse a schema with a limit of these kinds.
+_UNPUBLISHED = ("title", "$defs", "pattern", "maxLength", "exclusiveMinimum")
 
 
 def _wire_name(field: str) -> str:
@@ -30,6 +42,19 @@ class Arguments(BaseModel):
         defer_build=True,
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_filler(cls, given: object) -> object:
+        """Many models fill in every argument, with an empty value for what they do not mean."""
+        if not isinstance(given, Mapping):
+            return given
+        fields = cls.model_fields | {each.alias: each for each in cls.model_fields.values()}
+        return {
+            name: value
+            for name, value in given.items()
+            if not _is_filler(str(name), value, fields.get(name))
+        }
+
     @property
     def job_title(self) -> str:
         """For a call that has steps of its own, what to show them under."""
@@ -38,6 +63,15 @@ class Arguments(BaseModel):
     def shown(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """What a chat may keep of the arguments."""
         return dict(given)
+
+
+def _is_filler(name: str, value: object, field: FieldInfo | None) -> bool:
+    if not field:
+        return not value or name in _BOOKKEEPING or name.startswith("_")
+    if value in ("", [], {}):
+        return not field.is_required() and name != "text"  # An empty text clears a field.
+    is_positive = any(hasattr(e, "gt") or getattr(e, "ge", 0) > 0 for e in field.metadata)
+    return value is None or (value == 0 and is_positive and not field.is_required())
 
 
 A = TypeVar("A", bound=Arguments)
@@ -64,10 +98,8 @@ class Tool(Generic[C, A, R_co]):
         return plain
 
     def parse(self, arguments: Mapping[str, object]) -> A:
-        # Models often send null for what they mean to leave out.
-        given = {name: value for name, value in arguments.items() if value is not None}
         try:
-            return self.arguments.model_validate(given)
+            return self.arguments.model_validate(arguments)
         except ValidationError as error:
             raise self.invalid(error) from None
 
@@ -101,7 +133,5 @@ def _simplify(schema: dict[str, Any], definitions: dict[str, Any]) -> Any:
             name: _simplify(field, definitions) for name, field in schema["properties"].items()
         }
     return {
-        key: value
-        for key, value in schema.items()
-        if key not in ("title", "$defs") and value is not None
+        key: value for key, value in schema.items() if key not in _UNPUBLISHED and value is not None
     }

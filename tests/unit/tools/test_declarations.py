@@ -1,12 +1,18 @@
 """Arguments and limits, which need no desktop."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand.agent.toolset import JOBS
 from deskhand.backend.keys import NAMED_KEYS, Chord, parse_shortcut, split_count
 from deskhand.errors import ToolError
+from deskhand.gateway.tools.portal import PortalArguments
+from deskhand.gateway.tools.workspace import BashArguments
 from deskhand.tools import TOOLS
+from deskhand.tools.declaration import Tool
 
 CLICK = {"elementID": "OK"}
 
@@ -34,13 +40,54 @@ CLICK = {"elementID": "OK"}
         ("perform", {"shortcut": "ctrl+nope"}, "one key"),
         ("perform", {"shortcut": "down*201"}, "1 to 200 times"),
         ("perform", {"element": "OK"}, "element: Extra"),
-        ("open_app", {}, "bundleId: Field required"),
+        ("open_app", {}, "give bundleId, path or both"),
     ],
 )
 def test_bad_arguments_name_their_cause(tool, arguments, cause):
     with pytest.raises(ToolError, match=r"^INVALID_ARGUMENT: ") as caught:
         TOOLS[tool].parse(arguments)
     assert cause in caught.value.message
+
+
+def _filled_in(schema, given):
+    """As a model sends it that leaves no argument out."""
+    empty = {"string": "", "number": 0, "integer": 0, "boolean": False, "array": []}
+    return {name: empty[each["type"]] for name, each in schema["properties"].items()} | given
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        CLICK,
+        {"x": 0, "y": 0},
+        {"target": "Save"},
+        {"shortcut": "enter"},
+        {"action": "type", "text": "0"},
+        {"action": "fill", "target": "Name", "text": ""},
+        {"action": "select", "text": "File > Save"},
+        {"action": "drag", **CLICK, "toTarget": "Bin"},
+        {"action": "drag", "x": 5, "y": 5, "toX": 0, "toY": 0},
+    ],
+)
+def test_a_step_means_the_same_with_empty_values_and_bookkeeping(step):
+    perform, sequence = TOOLS["perform"], TOOLS["perform_sequence"]
+    full = _filled_in(perform.schema, step) | {"wait_for_previous": True, "_meta": {"id": 1}}
+    assert perform.parse(full).step() == perform.parse(step).step()
+    assert sequence.parse({"steps": [full]}).steps[0].step() == perform.parse(step).step()
+
+
+def test_other_tools_mean_the_same_with_empty_values():
+    portal = Tool("portal", "", PortalArguments, None)
+    calls = [(TOOLS["scroll"], {}), (TOOLS["read_screen_ax"], {}), (portal, {"action": "list"})]
+    for tool, arguments in (*calls, (TOOLS["open_app"], {"path": "a.txt"})):
+        full = tool.parse(_filled_in(tool.schema, arguments))
+        assert full.model_dump() == tool.parse(arguments).model_dump()
+
+
+def test_no_schema_has_a_limit_that_some_providers_refuse():
+    others = [Tool("", "", each, None) for each in (PortalArguments, BashArguments)]
+    schemas = json.dumps([each.schema for each in (*TOOLS.values(), *JOBS.values(), *others)])
+    assert not [each for each in ("pattern", "maxLength", "exclusiveMinimum") if each in schemas]
 
 
 def test_an_error_never_repeats_the_text():
