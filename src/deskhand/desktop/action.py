@@ -21,6 +21,7 @@ ActionKind = Literal[
     "drag",
     "select_text",
     "upload",
+    "export",
 ]
 
 Place = str | Point
@@ -91,9 +92,9 @@ def make_action(
     if action == "shortcut":
         keys, presses = split_count(shortcut or text or "")
         return Action(action, place, chord=parse_shortcut(keys), presses=presses)
-    if action in ("fill", "upload") and place is None:
+    if action in ("fill", "upload", "export") and place is None:
         raise ValueError(f"{action} needs elementID or target")
-    is_blank = action in ("select", "select_text", "upload") and not (text or "").strip()
+    is_blank = action in ("select", "select_text", "upload", "export") and not (text or "").strip()
     if text is None or (action == "type" and not text) or is_blank:
         raise ValueError(f"{action} needs text")
     text = text.replace("\r\n", "\n").replace("\r", "\n")

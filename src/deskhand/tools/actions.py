@@ -119,6 +119,7 @@ drag: from an element or x,y to toElementID, toTarget or toX,toY.
 select_text: text is a phrase of the focused document or field, or of an element; in is a longer \
 text around it.
 upload: a file input or its button; text is paths in the workspace, one a line.
+export: a table, range (A1:F200) or text, whole, to a new workspace file named by text (a.csv).
 expect waits for one of these, and fails without it: closed, new window "Export*", text "Saved", \
 no text "Error", checked, unchecked (a click that would undo it is not made), gone.""",
     PerformArguments,

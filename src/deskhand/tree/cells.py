@@ -60,14 +60,14 @@ def parse_block(text: str) -> Block | None:
         return None
     cells = " ".join(filter(None, match.group("first", "last", "whole")))
     rows = [int(digits) - 1 for digits in re.findall("[0-9]+", cells)] or [0, ROWS - 1]
-    columns = [*map(_column_index, re.findall("[A-Za-z]+", cells))] or [0, COLUMNS - 1]
+    columns = [*map(column_index, re.findall("[A-Za-z]+", cells))] or [0, COLUMNS - 1]
     sheet = match["sheet"] or ""
     if len(sheet) > 2 and sheet[0] == sheet[-1] == "'":
         sheet = sheet[1:-1].replace("''", "'")
     return Block(range(min(rows), max(rows) + 1), range(min(columns), max(columns) + 1), sheet)
 
 
-def _column_index(letters: str) -> int:
+def column_index(letters: str) -> int:
     index = 0
     for letter in letters.upper():
         index = index * 26 + ord(letter) - ord("A") + 1

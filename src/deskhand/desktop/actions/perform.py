@@ -8,6 +8,7 @@ from deskhand.backend.keys import Chord
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Action, ActionKind
 from deskhand.desktop.actions import keyboard, mouse, saving
+from deskhand.desktop.actions.export.export import export
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.recheck import recheck
@@ -35,8 +36,9 @@ _ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
     "select": select,
     "select_text": select_text,
     "upload": upload,
+    "export": export,
 }
-_READ_BACK = ("fill", "select_text")
+_READ_BACK = ("fill", "select_text", "export")
 _LOAD_SECONDS = 10
 _CARET_KEYS = ("home", "end", "left", "right")
 _SELECT_ALL = Chord("a", ("ctrl",))
@@ -123,7 +125,7 @@ async def act(work: Work, step: Action) -> str:
 
 def _may_leave_focus(work: Work, step: Action) -> bool:
     """Menus and toolbars leave it where it is, which may be in another conversation's field."""
-    if step.action == "hover":
+    if step.action in ("hover", "export"):
         return True
     node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
     focused = work.snapshot.focused

@@ -38,7 +38,7 @@ async def recheck(work: Work, step: Action) -> None:
         typed_in = step.place or next(ids, "")
         by_window.get(number, {}).pop(str(typed_in), None)
         return
-    if step.action == "hover" or not (filled := by_window.pop(number, None)):
+    if step.action in ("hover", "export") or not (filled := by_window.pop(number, None)):
         return
     # An app that has taken the last entry by itself, as from a scanner, empties its field.
     last = next(reversed(filled))

@@ -140,6 +140,11 @@ class Ledger:
         numbers = {each.number for each in self._current.windows} if self._current else ()
         self.note_names([each.title for each in windows if each.number in numbers], ())
 
+    def note_written(self, path: Path) -> None:
+        """A file that Deskhand itself wrote for a step."""
+        self._untold[path] = SavedFile(path, credit.size_of(path), is_sure=True)
+        self.count += 1
+
     def expect_more(self) -> None:
         """The step at hand has set its app writing for longer than a reply can wait."""
         self.count += 1
