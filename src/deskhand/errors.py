@@ -39,6 +39,11 @@ class ToolError(Exception):
         """What the call changed before it failed."""
 
     @property
+    def image(self) -> bytes | None:
+        """The window as the call left it, if a screenshot was asked for."""
+        return self.changes.image if self.changes else None
+
+    @property
     def sentences(self) -> str:
         return f"{self.cause} {self.advice}" if self.advice else self.cause
 

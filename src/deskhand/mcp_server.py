@@ -69,7 +69,7 @@ def tool_server(settings: Callable[[], Settings], call: Call) -> Server[Any]:
         try:
             return _result(await call(context, params.name, params.arguments or {}, report))
         except ToolError as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            return _result(Reply(str(error), error.image), is_error=True)
 
     return Server(
         "deskhand",
@@ -91,9 +91,9 @@ def _definition(tool: AnyTool) -> types.Tool:
     )
 
 
-def _result(reply: Reply) -> types.CallToolResult:
+def _result(reply: Reply, is_error: bool = False) -> types.CallToolResult:
     content: list[types.ContentBlock] = [types.TextContent(text=reply.text)]
     if reply.image:
         data = base64.b64encode(reply.image).decode()
         content.append(types.ImageContent(data=data, mime_type="image/png"))
-    return types.CallToolResult(content=content)
+    return types.CallToolResult(content=content, is_error=is_error)

@@ -45,7 +45,7 @@ class Reply:
     """What the model reads. Programs use the fields below, and never parse it."""
 
     image: bytes | None = None
-    """A PNG, from `computer_use_screenshot`. Only a photograph for the chat agent is a JPEG."""
+    """A PNG, if a screenshot was asked for. Only a photograph for the chat agent is a JPEG."""
 
     summary: str = ""
     """One line on what was done, for progress displays. It never holds typed text."""

@@ -10,6 +10,7 @@ from deskhand.config.paths import DesktopPaths
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments import local
 from deskhand.errors import Code, ToolError
+from deskhand.reply import Reply
 
 # The names in agent/toolset.py, which is slow to import.
 JOBS = ("computer_use_task", "routine")
@@ -26,10 +27,10 @@ def main(arguments: Namespace) -> int:
 
             return call_here(settings, arguments.tool, tool_arguments)
         reply = local.call_once(settings.desktop, arguments.tool, tool_arguments, settings, _say)
+        status = 0
     except ToolError as error:
         # A tool's error is its reply, and goes where a shell-driven agent looks for one.
-        print(printable(str(error)))
-        return 1
+        reply, status = Reply(str(error), error.image), 1
     print(printable(reply.text))
     if reply.image:
         path = Path(arguments.image or DesktopPaths(settings.desktop).state / "screenshot.png")
@@ -38,7 +39,7 @@ def main(arguments: Namespace) -> int:
         except OSError as error:
             raise ToolError(Code.INVALID_ARGUMENT, f"--image {path}: {error.strerror}.") from None
         print(f"image: {path}")
-    return 0
+    return status
 
 
 def _say(notice: str) -> None:

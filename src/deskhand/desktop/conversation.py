@@ -121,6 +121,9 @@ class Conversation:
         self.seen: dict[int, tuple[str, list[Line]]] = {}
         """Each window's title and lines as last reported. Changes are told against these."""
 
+        self.scales: dict[int, float] = {}
+        """By window, how far its last screenshot was scaled down. `x` and `y` count in that."""
+
         self.pages: dict[int, PageView] = {}
         self.openers: dict[int, Window] = {}
         """For a page's popup, the window that opened it."""

@@ -8,6 +8,7 @@ from deskhand.backend.types import Direction
 from deskhand.desktop.action import ActionKind, make_action
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.context import Context
+from deskhand.desktop.read.screenshot import with_screenshot
 from deskhand.desktop.response import Response
 from deskhand.desktop.steps.model import (
     LONGEST_ELEMENT,
@@ -25,6 +26,7 @@ from deskhand.tools.parameters import (
     ElementID,
     Phrase,
     WindowID,
+    WithScreenshot,
 )
 from deskhand.tree.selectors import Description
 
@@ -96,11 +98,13 @@ def _aim(
 
 
 class PerformArguments(StepArguments):
+    screenshot: WithScreenshot = False
     window_id: WindowID = None
 
 
 async def _perform(context: Context, arguments: PerformArguments) -> Response:
-    return await perform(context, arguments.window_id, [arguments.step()])
+    call = perform(context, arguments.window_id, [arguments.step()])
+    return await (with_screenshot(context, call) if arguments.screenshot else call)
 
 
 PERFORM = Tool(
@@ -130,6 +134,7 @@ no text "Error", checked, unchecked (a click that would undo it is not made), go
 
 class SequenceArguments(Arguments):
     steps: list[StepArguments] = Field(min_length=1, max_length=MAX_STEPS)
+    screenshot: WithScreenshot = False
     window_id: WindowID = None
 
     @model_validator(mode="after")
@@ -141,7 +146,8 @@ class SequenceArguments(Arguments):
 
 async def _perform_sequence(context: Context, arguments: SequenceArguments) -> Response:
     steps = [each.step() for each in arguments.steps]
-    return await perform(context, arguments.window_id, steps, numbered=True)
+    call = perform(context, arguments.window_id, steps, numbered=True)
+    return await (with_screenshot(context, call) if arguments.screenshot else call)
 
 
 PERFORM_SEQUENCE = Tool(

@@ -7,9 +7,10 @@ from pydantic import AfterValidator, Field, model_validator
 
 from deskhand.desktop.actions import launch
 from deskhand.desktop.context import Context
+from deskhand.desktop.read.screenshot import with_screenshot
 from deskhand.desktop.response import Response
 from deskhand.tools.declaration import Arguments, Tool
-from deskhand.tools.parameters import MAX_URLS
+from deskhand.tools.parameters import MAX_URLS, WithScreenshot
 
 
 class OpenAppArguments(Arguments):
@@ -21,6 +22,7 @@ class OpenAppArguments(Arguments):
     path: str | None = Field(
         default=None, max_length=4096, description="A file or folder in the workspace or a share."
     )
+    screenshot: WithScreenshot = False
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
@@ -33,8 +35,10 @@ class OpenAppArguments(Arguments):
 
 async def _open_app(context: Context, arguments: OpenAppArguments) -> Response:
     if arguments.path:
-        return await launch.open_file(context, arguments.path, arguments.bundle_id)
-    return await launch.open_app(context, arguments.bundle_id or "")
+        call = launch.open_file(context, arguments.path, arguments.bundle_id)
+    else:
+        call = launch.open_app(context, arguments.bundle_id or "")
+    return await (with_screenshot(context, call) if arguments.screenshot else call)
 
 
 OPEN_APP = Tool(

@@ -108,10 +108,11 @@ WAIT = Tool(
 
 class ScreenshotArguments(Arguments):
     window_id: WindowID = None
+    element_id: ElementID = Field(default=None, description="Only this part.")
 
 
 async def _screenshot(context: Context, arguments: ScreenshotArguments) -> Response:
-    return await screenshot(context, arguments.window_id)
+    return await screenshot(context, arguments.window_id, arguments.element_id)
 
 
 SCREENSHOT = Tool(

@@ -173,9 +173,11 @@ def test_a_stopped_desktop_stays_stopped(last, summary):
 def test_a_text_only_model_gets_no_screenshots():
     def model():
         assert "no such tool" in (yield call("computer_use_screenshot"))
+        assert "Agree" in (yield call("open_app", bundleId="gtk3-form", screenshot=True))
         yield finish(achieved=False)
 
     _, _, requests = play(model(), text_only=True)
+    assert "data:image" not in str(requests[-1].body)
     assert list(ChatCompletions().tools(requests[0].body)) == [
         *("list_windows", "open_app", "open_urls", "read_screen_ax", "perform"),
         *("perform_sequence", "scroll", "wait", "finish", "ask_person"),

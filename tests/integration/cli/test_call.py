@@ -17,6 +17,9 @@ def test_ids_last_from_call_to_call(desktop, tmp_path):
     assert desktop.state("gtk3-form")["agree"] is True
     command("call", "computer_use_screenshot", "--image", str(tmp_path / "form.png"))
     assert (tmp_path / "form.png").read_bytes().startswith(b"\x89PNG")
+    outside = json.dumps({"x": 9000, "y": 1, "screenshot": True})
+    assert command("call", "perform", outside, "--image", str(tmp_path / "no.png")).returncode == 1
+    assert (tmp_path / "no.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

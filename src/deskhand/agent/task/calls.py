@@ -13,6 +13,7 @@ from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Repetition
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.tools.declaration import AnyTool
+from deskhand.tools.reads import SCREENSHOT
 
 MAX_CORRECTIONS = 4
 """In a row."""
@@ -65,6 +66,8 @@ class Calls:
     async def _result(self, call: ToolCallPart, is_first: bool) -> Result:
         try:
             tool, given = understand(call, self._tools)
+            if SCREENSHOT.name not in self._tools:  # This model takes no pictures.
+                given = {name: value for name, value in given.items() if name != "screenshot"}
             arguments = tool.parse(given)
             if tool is FINISH and arguments.achieved:
                 self._check_claim(is_first)
@@ -90,7 +93,7 @@ class Calls:
             # Not the message, which may quote what was to be typed.
             summary = summaries.failure(tool, arguments, error.code)
             guidance = error.changes.guidance if error.changes else ()
-            result = Result(call, str(error), failed=True, summary=summary, guidance=guidance)
+            result = Result(call, str(error), error.image, True, summary, guidance)
         else:
             self.files += (files := reply.files)
             self._repetition.note(tool.name, given, reply)

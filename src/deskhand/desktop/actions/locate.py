@@ -9,6 +9,7 @@ from deskhand.desktop.action import Place
 from deskhand.desktop.actions.wheel import Wheel, view_of
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.read.look import binding_in, changed, look_into
+from deskhand.desktop.sheets import cell_in_view
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block
 from deskhand.tree.geometry import Point
@@ -125,14 +126,14 @@ def _field_with_popup(work: Work, target: Node) -> Node | None:
 async def screen_point(work: Work, place: Place) -> Point:
     if isinstance(place, str):
         return await point_on(work, await locate(work, place, enabled=False))
-    bounds = work.window.bounds
-    point = Point(bounds.x + place.x, bounds.y + place.y)
+    bounds, scale = work.window.bounds, work.conversation.scales.get(work.window.number, 1)
+    point = Point(bounds.x + round(place.x / scale), bounds.y + round(place.y / scale))
     in_a_popup = any(n.bounds and n.bounds.holds(point) for n in work.snapshot.root.walk())
     if not (bounds.holds(point) or in_a_popup):
         raise ToolError(
             Code.INVALID_ARGUMENT,
             f"({place.x}, {place.y}) is outside window {work.window.stable_id}, which is "
-            f"{bounds.width}x{bounds.height}.",
+            f"{round(bounds.width * scale)}x{round(bounds.height * scale)}.",
             "Use pixels of its screenshot.",
         )
     return point
@@ -177,13 +178,9 @@ async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]
 
 
 async def _locate_cell(work: Work, block: Block) -> Node:
-    async def in_view() -> Node | None:
-        sheet = await work.snapshot.sheet_of(block)
-        return await work.controls.cell_in_view(sheet.handle, block.first) if sheet.bounds else None
-
-    if not (cell := await in_view()):
+    if not (cell := await cell_in_view(work.snapshot, block)):
         await go_to(work, block)
-        cell = await in_view()
+        cell = await cell_in_view(work.snapshot, block)
     if not cell:
         raise ToolError(Code.NOT_ACTIONABLE, f"Cell {block.first} is hidden, or not in this sheet.")
     return cell

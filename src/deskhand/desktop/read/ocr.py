@@ -62,11 +62,12 @@ async def _recognised(context: Context, before: Snapshot) -> tuple[Snapshot, Par
     hidden = {*_password_fields(before), *_password_fields(snapshot)}
     async with desktop.recognition_lock:
         found = await _recognise(picture.png, hidden)
-    origin = before.window.bounds
+    origin, scale = before.window.bounds, context.conversation.scales.get(before.window.number, 1)
     nodes = list(snapshot.root.walk())
     masker = desktop.passwords.in_window(snapshot.window)
     lines = [
-        f"text {quote(masker.recognised(text))} x={box.centre.x} y={box.centre.y}"
+        f"text {quote(masker.recognised(text))} "
+        f"x={round(box.centre.x * scale)} y={round(box.centre.y * scale)}"
         for text, box in found
         if not is_told(text, box.moved(origin.x, origin.y), nodes)
     ]

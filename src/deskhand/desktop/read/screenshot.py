@@ -3,13 +3,17 @@
 import asyncio
 import base64
 import io
+from collections.abc import Awaitable
 from contextlib import suppress
+from dataclasses import replace
 
 from deskhand.backend.types import NoTree, Picture, ReadScope, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.policy.masking import MASK
-from deskhand.desktop.read.look import look
-from deskhand.desktop.response import Part, Response, Screenshot
+from deskhand.desktop.read.look import binding_in, look, look_into
+from deskhand.desktop.read.tables import id_for
+from deskhand.desktop.response import Part, Response, Screenshot, Unfinished
+from deskhand.desktop.sheets import block_named, cell_in_view
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Preview
@@ -18,20 +22,101 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.node import Node
 
 _LARGEST = (1440, 1000)
+# A private desktop's whole screen is within both.
+_LONGEST_SIDE, _MOST_PIXELS = 1568, 1_300_000
 
 
-async def screenshot(context: Context, window_id: str | None) -> Response:
-    asked_for = target(context, window_id)
-    window = modal_dialog(context, asked_for) or asked_for
-    if window.pid in context.desktop.passwords.pids_with_secrets:
-        picture = await _without_passwords(context, window)
-    else:
-        picture = await capture(context, window)
+async def screenshot(context: Context, window_id: str | None, element_id: str | None) -> Response:
+    asked_for = target(context, window_id, element_id)
+    window = (None if element_id else modal_dialog(context, asked_for)) or asked_for
+    box = await _box_of(context, window, element_id) if element_id else None
+    parts = await _pictured(context, window, box)
     context.track(window)
-    parts: list[Part] = [Screenshot(window, picture)]
     if window is not asked_for:
         parts.append(holding(asked_for))
     return Response(parts, f"Took a screenshot of {brief(window.title)}")
+
+
+async def with_screenshot(context: Context, call: Awaitable[Response]) -> Response:
+    """Adds the window in which the call ends. Its result stands, whatever goes wrong with that."""
+
+    async def picture() -> list[Part]:
+        try:
+            with context.apps.failures_explained():
+                window = target(context, None)
+                return await _pictured(context, modal_dialog(context, window) or window, None)
+        except ToolError as error:
+            return [f"No screenshot: {error.cause}"]
+
+    try:
+        response = await call
+    except Unfinished as error:
+        if error.code is not Code.NOT_RESPONDING:
+            error.parts = [*error.parts, *await picture()]
+        raise
+    return replace(response, parts=[*response.parts, *await picture()])
+
+
+async def _pictured(context: Context, window: Window, box: Rect | None) -> list[Part]:
+    """`box` is a part of the window, in its own pixels."""
+    if window.pid in context.desktop.passwords.pids_with_secrets:
+        whole = await _without_passwords(context, window)
+    else:
+        whole = await capture(context, window)
+    everything, scales = Rect(0, 0, whole.width, whole.height), context.conversation.scales
+    if not box:
+        picture = await asyncio.to_thread(_fitted, whole, everything)
+        scales[window.number] = picture.width / whole.width
+        return [Screenshot(window, picture)]
+    if not (box := box.overlap(everything)):
+        raise _out_of_view()
+    picture, scale = await asyncio.to_thread(_fitted, whole, box), scales.get(window.number, 1)
+    left, top, right, bottom = (round(e * scale) for e in (box.x, box.y, box.right, box.bottom))
+    where = f"For perform, this part goes from x={left} y={top} to x={right} y={bottom}."
+    return [Screenshot(window, picture), where]
+
+
+def _fitted(whole: Picture, box: Rect) -> Picture:
+    """Or a provider would scale it unasked, and the model's x and y would miss."""
+    scale = min(1, _LONGEST_SIDE / max(box[2:]), (_MOST_PIXELS / (box.width * box.height)) ** 0.5)
+    size = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
+    if size == (whole.width, whole.height):
+        return whole
+    from PIL import Image
+
+    part = Image.open(io.BytesIO(whole.png)).crop((box.x, box.y, box.right, box.bottom))
+    part.resize(size, Image.Resampling.LANCZOS).save(png := io.BytesIO(), "PNG")
+    return Picture(png.getvalue(), *size)
+
+
+async def _box_of(context: Context, window: Window, element_id: str) -> Rect:
+    snapshot = await look(context, window)
+    element_id = await id_for(context, snapshot, element_id)
+    if block := block_named(context, snapshot, element_id):
+        last = block._replace(rows=block.rows[-1:], columns=block.columns[-1:])
+        corners = [await cell_in_view(snapshot, each) for each in (block, last)]
+    elif node := snapshot.with_id(element_id):
+        # A row's own place may be that of one of its cells.
+        corners = [*node.walk()] if node.role == "row" else [node]
+        corners = [each for each in corners if each and each.bounds]
+    else:
+        await look_into(context, snapshot, binding_in(context, window, element_id), ReadScope.VIEW)
+        raise _out_of_view()
+    boxes = [each.bounds for each in corners if each and each.bounds]
+    if not boxes or len(boxes) < len(corners):
+        raise _out_of_view()
+    left, top = min(each.x for each in boxes), min(each.y for each in boxes)
+    width, height = max(e.right for e in boxes) - left, max(e.bottom for e in boxes) - top
+    origin = snapshot.window.bounds
+    return Rect(left - origin.x, top - origin.y, width, height)
+
+
+def _out_of_view() -> ToolError:
+    return ToolError(
+        Code.CAPTURE_FAILED,
+        "That element is out of view, or its app does not say where it is.",
+        "Hover over it, which brings it into view, or leave out elementID.",
+    )
 
 
 async def _without_passwords(context: Context, window: Window) -> Picture:
