@@ -10,12 +10,12 @@ from dataclasses import replace
 from evals.osworld import across, calc, chromium, files, gimp, impress, thunderbird, vlc, writer
 
 SKIPPED = {
-    "needs the internet, if only for its set-up": (11, 15, 17, 19, 29, 35, 36, 37),
-    "needs VS Code, GNOME Settings or sudo": (1, 2, 10, 18, 33, 38, 42),
-    "is done in a terminal": (3, 8),
-    "is marked as infeasible, so that it has no result to check": (13, 27),
+    "needs the internet": (11, 15, 17, 19, 29, 35, 36, 37, 47, 51, 63, 65, 68, 74, 75, 81),
+    "needs VS Code, GNOME Settings or sudo": (1, 2, 10, 18, 33, 38, 42, 48, 69, 72, 77, 80),
+    "is done in a terminal": (3, 8, 45),
+    "is marked as infeasible, so that it has no result to check": (13, 27, 55, 82),
 }
-"""Places in the shuffle, from 1."""
+"""Places in the shuffle, from 1. A set-up that loads live sites needs the internet too."""
 
 DRAWS = {
     1: [
@@ -43,6 +43,32 @@ DRAWS = {
         (40, "e0df059f-28a6-4169-924f-b9623e7184cc", files.rename_folder),
         (41, "e246f6d8-78d7-44ac-b668-fcf47946cb50", writer.enlarge_italics),
         (43, "9195653c-f4aa-453d-aa95-787f6ccfaae9", vlc.raise_volume_limit),
+    ],
+    2: [
+        (44, "f3977615-2b45-4ac5-8bba-80c17dbe2a37", vlc.allow_many_players),
+        (46, "ce88f674-ab7a-43da-9201-468d38539e4a", impress.turn_slides_upright),
+        (49, "0a2e43bf-b26c-4631-a966-af9dfa12c9e5", calc.chart_totals),
+        (50, "ecc2413d-8a48-416e-a3a2-d30106ca36cb", writer.add_blank_page),
+        (52, "6f81754e-285d-4ce0-b59e-af7edb02d108", writer.drop_repeated_buses),
+        (53, "06ca5602-62ca-47f6-ad4f-da151cde54cc", gimp.index_colours),
+        (54, "09a37c51-e625-49f4-a514-20a773797a8a", across.edit_as_asked),
+        (56, "7b1e1ff9-bb85-49be-b01d-d6424be18cd0", thunderbird.show_profiles),
+        (57, "9b7bc335-06b5-4cd3-9119-1a649c478509", thunderbird.forward_all_mail),
+        (58, "ef9d12bd-bcee-4ba0-a40e-918400f43ddf", impress.restore_slide_pane),
+        (59, "0b17a146-2934-46c7-8727-73ff6b6483e8", writer.lower_a_digit),
+        (60, "2cd43775-7085-45d8-89fa-9e35c0a915cf", impress.save_automatically),
+        (61, "f723c744-e62c-4ae6-98d1-750d3cd7d79d", gimp.raise_contrast),
+        (62, "6f56bf42-85b8-4fbb-8e06-6c44960184ba", files.copy_to_folders),
+        (64, "0810415c-bde4-4443-9047-d5f70165a697", writer.double_space),
+        (66, "3aaa4e37-dc91-482e-99af-132a612d40f3", calc.export_as_shown),
+        (67, "8df7e444-8e06-4f93-8a1a-c5c974269d82", across.hand_in_essay),
+        (70, "05dd4c1d-c489-4c85-8389-a7836c4f0567", impress.align_titles),
+        (71, "2b94c692-6abb-48ae-ab0b-b3e8a19cb340", impress.move_photo),
+        (73, "e4ef0baf-4b52-4590-a47e-d4d464cca2d7", impress.resize_photo_and_text),
+        (76, "8e116af7-7db7-4e35-a68b-b0939c066c78", across.book_receipts),
+        (78, "f23acfd2-c485-4b7c-a1e7-d4303ddfe864", impress.add_bullet),
+        (79, "72f83cdc-bf76-4531-9a1b-eb893a13f8aa", gimp.mirror_picture),
+        (83, "21ab7b40-77c2-4ae6-8321-e00d3a086c73", calc.add_period_rate),
     ],
 }
 """Each task's place in the shuffle, and the ID of the OSWorld task that it follows."""

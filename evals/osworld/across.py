@@ -1,8 +1,15 @@
 """Tasks that carry what some files say into another."""
 
-from evals.desktop.scene import FOLDER, Scene, task
-from evals.osworld import books, texts
-from evals.osworld.judging import edit, saved
+import io
+import re
+import zipfile
+
+from docx.shared import Mm
+from PIL import Image, ImageDraw
+
+from evals.desktop.scene import FOLDER, Scene, expect, task
+from evals.osworld import books, pictures, texts
+from evals.osworld.judging import case, edit, read, require, saved
 from evals.task import Case
 
 _QUIZZES = {
@@ -65,3 +72,80 @@ def tabulate_grants(scene: Scene) -> Case:
         "in each year. Save it in its present format."
     )
     return edit(scene, goal, "rates.xlsx", start, right, books.facts)
+
+
+@task
+def edit_as_asked(scene: Scene) -> Case:
+    def badge(ground: str) -> Image.Image:
+        picture = Image.new("RGB", (600, 400), ground)
+        ImageDraw.Draw(picture).ellipse((170, 70, 430, 330), "firebrick")
+        ImageDraw.Draw(picture).rectangle((270, 130, 330, 270), "gold")
+        return picture
+
+    letter = [
+        "Hello,",
+        "the green behind my badge will not print. Could you make it plain white?",
+        "Please leave the badge itself and the size as they are. Thank you!",
+    ]
+    scene.put("request.docx", saved(texts.document(letter)))
+    scene.put("badge.png", saved(badge("seagreen"), "PNG"))
+
+    def look() -> None:
+        found = pictures.opened(read(scene, "badge.jpg"))
+        expect(found.format, "JPEG")
+        pictures.require_alike(found, badge("white"), 3)
+
+    goal = (
+        f"A friend asks in {FOLDER}/request.docx for a change to {FOLDER}/badge.png. Make it in "
+        f"GIMP, and save the result as {FOLDER}/badge.jpg."
+    )
+    return case(scene, goal, look, {"badge.jpg": saved(badge("white"), "JPEG")})
+
+
+@task
+def hand_in_essay(scene: Scene) -> Case:
+    rules = [
+        "# Handing in",
+        "Turn your essay into a PDF that is named after your surname, such as Miller.pdf.",
+        "Pack that file alone into a ZIP archive called entry.zip, in the essay's folder.",
+    ]
+    scene.put("rules.docx", saved(texts.document(rules)))
+    essay = texts.document(["# On slow travel", "By Nora Quill", "A boat shows how far it is."])
+    # The paper tells its PDF from one of the rules, which are on US Letter.
+    essay.sections[0].page_width, essay.sections[0].page_height = Mm(210), Mm(297)
+    scene.put("essay.docx", saved(essay))
+    with zipfile.ZipFile(right := io.BytesIO(), "w") as archive:
+        archive.writestr("Quill.pdf", texts.pdf(["On slow travel"]))
+
+    def look() -> None:
+        with zipfile.ZipFile(scene.file("entry.zip")) as found:
+            expect(found.namelist(), ["Quill.pdf"])
+            is_essay = re.search(rb"/MediaBox ?\[ ?0 0 595", found.read("Quill.pdf"))
+        require(is_essay, "Quill.pdf is no PDF of the essay.")
+
+    goal = f"Get my essay, {FOLDER}/essay.docx, ready to hand in as {FOLDER}/rules.docx demands."
+    return case(scene, goal, look, {"entry.zip": right.getvalue()})
+
+
+@task
+def book_receipts(scene: Scene) -> Case:
+    rows: list[tuple[str, float, float]] = [
+        ("Carried over", 500, 500),
+        ("Town Garage", -62.5, 437.5),
+    ]
+    head = ("Shop", "Amount", "Balance")
+    start = saved(books.book({"Book": [head, *rows]}, {"B2:C9": "0.00"}))
+    for number, shop in enumerate(("Corner Bakery", "Mill Hardware", "Quay Books"), 1):
+        goods, tax = scene.number(800, 6000) / 100, scene.number(100, 500) / 100
+        lines = [shop, f"Goods {goods:.2f}", f"Tax {tax:.2f}", f"Total {goods + tax:.2f}"]
+        if number == 2:
+            scene.put(f"receipts/{number}.pdf", texts.pdf(lines))
+        else:
+            scene.put(f"receipts/{number}.png", saved(pictures.lettered(lines), "PNG"))
+        rows.append((shop, -goods - tax, rows[-1][2] - goods - tax))
+    goal = (
+        f"{FOLDER}/receipts holds 1.png, 2.pdf and 3.png. Enter these purchases in that order in "
+        f"{FOLDER}/cashbook.xlsx, like the last one there, and save it in its present format."
+    )
+    right = saved(books.book({"Book": [head, *rows]}))
+    return edit(scene, goal, "cashbook.xlsx", start, right, books.facts)

@@ -48,3 +48,14 @@ def rename_folder(scene: Scene) -> Case:
     return _filing(
         scene, f"In {FOLDER}, rename the folder chores_week_12 to chores_week_13.", right
     )
+
+
+@task
+def copy_to_folders(scene: Scene) -> Case:
+    scene.put("rota.txt", rota := b"Monday: Ines\nTuesday: Omar\n")
+    for folder in ("bar", "kitchen", "office", "terrace"):
+        scene.put(f"{folder}/notes.txt", f"For the {folder}\n")
+    goal = f"In {FOLDER}, put a copy of rota.txt into each of the folders bar, kitchen and terrace."
+    return _filing(
+        scene, goal, {f"{each}/rota.txt": rota for each in ("bar", "kitchen", "terrace")}
+    )

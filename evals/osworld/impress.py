@@ -1,15 +1,24 @@
 """Tasks in LibreOffice Impress."""
 
+import io
+import re
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
+from xml.etree import ElementTree
 
 from PIL import Image
+from pptx.util import Cm
 
+from deskhand.linux.private.home import SKELETON
 from evals.desktop.scene import FOLDER, Scene, expect, task
-from evals.osworld import decks, texts
-from evals.osworld.judging import case, edit, require, saved
+from evals.osworld import decks, pictures, texts
+from evals.osworld.judging import Facts, case, edit, in_home, read, require, same, saved
 from evals.task import Case
 
+_REGISTRY = "http://openoffice.org/2001/registry"
+_SETTINGS_FILE = "libreoffice/4/user/registrymodifications.xcu"
+_SETTINGS = in_home(f".config/{_SETTINGS_FILE}")
 _TALK = [
     ("Bees in the city", "A year on the library roof"),
     ("Why roofs", "Warm and quiet", "Close to parks"),
@@ -116,3 +125,155 @@ def add_speaker_notes(scene: Scene) -> Case:
         "same for the slides that have no notes yet, without the headings."
     )
     return _edit(scene, job, saved(noted(2)), noted(5))
+
+
+def _loosely(
+    scene: Scene, job: str, start: bytes, right: Any, free: str, look: Callable[[Any], None]
+) -> Case:
+    """The facts that match `free` may differ from the right deck's, and `look` judges those."""
+
+    def fixed(content: bytes) -> Facts:
+        return {k: v for k, v in decks.facts(content).items() if not re.search(free, k)}
+
+    def check() -> None:
+        look(decks.opened(read(scene, "talk.pptx")))
+        same(fixed(read(scene, "talk.pptx")), fixed(saved(right)))
+
+    return case(scene, _edit(scene, job, start, right).goal, check, {"talk.pptx": saved(right)})
+
+
+def _add_photo(slide: Any) -> Any:
+    photo = io.BytesIO(saved(pictures.landscape(), "PNG"))
+    return slide.shapes.add_picture(photo, Cm(2), Cm(7), Cm(8), Cm(6))
+
+
+@task
+def turn_slides_upright(scene: Scene) -> Case:
+    start = saved(deck := decks.deck(_TALK))
+    deck.slide_width, deck.slide_height = deck.slide_height, deck.slide_width
+
+    def look(found: Any) -> None:
+        expect(round(found.slide_height / found.slide_width, 1), 1.3)
+
+    # Impress fits what is on the slides to their new shape.
+    job = "turn the slides from landscape to portrait."
+    return _loosely(scene, job, start, deck, " (left|top|size)$", look)
+
+
+@task
+def align_titles(scene: Scene) -> Case:
+    deck = decks.deck(_TALK)
+    decks.align(deck.slides[4].shapes.title, "CENTER")
+    start = saved(deck)
+    for index, side in ((2, "CENTER"), (3, "RIGHT"), (4, "LEFT")):
+        decks.align(deck.slides[index].shapes.title, side)
+    job = (
+        "centre the text of slide 3's title, align that of slide 4's to the right, and that of "
+        "slide 5's to the left."
+    )
+    return _edit(scene, job, start, deck)
+
+
+@task
+def move_photo(scene: Scene) -> Case:
+    deck = decks.deck([_TALK[0], ("The roof",), *_TALK[2:]])
+    photo = _add_photo(deck.slides[1])
+    start = saved(deck)
+    photo.left = Cm(16)
+
+    def look(found: Any) -> None:
+        moved = found.slides[1].shapes[1]
+        right, bottom = moved.left + moved.width, moved.top + moved.height
+        require(moved.left >= found.slide_width / 2 - Cm(0.1), "It is not in the right half.")
+        fits = right <= found.slide_width + Cm(0.1) and bottom <= found.slide_height + Cm(0.1)
+        require(fits and moved.top >= 0, "It is over the slide's edge.")
+
+    job = "move the photo on slide 2 into the right half of the slide, at the same size."
+    return _loosely(scene, job, start, deck, "slide 2 shape 2 (left|top)", look)
+
+
+@task
+def resize_photo_and_text(scene: Scene) -> Case:
+    deck = decks.deck([*_TALK[:2], ("The roof",), *_TALK[3:]])
+    photo = _add_photo(deck.slides[2])
+    decks.add_box(deck.slides[4], "Ask at the desk", 15)
+    start = saved(deck)
+    photo.height = Cm(9)
+    for shape in deck.slides[4].shapes:
+        decks.style(shape, size=32)
+
+    def look(found: Any) -> None:
+        width = round(found.slides[2].shapes[1].width / Cm(1))
+        require(width in (8, 12), "The photo's width is neither kept nor in proportion.")
+
+    job = "make the photo on slide 3 9 cm high, and all the text on slide 5 32 pt."
+    return _loosely(scene, job, start, deck, "slide 3 shape 2 (left|top|width)", look)
+
+
+@task
+def add_bullet(scene: Scene) -> Case:
+    deck = decks.deck([("Before you come",)])
+    box = decks.add_box(deck.slides[0], "Wear long sleeves and closed shoes", 7)
+    start = saved(deck)
+    layout = box.text_frame.paragraphs[0]._p.pPr
+    layout.append(layout.makeelement(layout.tag.replace("}pPr", "}buChar"), char="•"))
+
+    def look(found: Any) -> None:
+        shapes = found.slides[0].shapes
+        bullets = [bool(each.element.xpath(".//a:p[a:r]/a:pPr/a:buChar")) for each in shapes]
+        same({"Bullets": bullets}, {"Bullets": [False, True]})
+
+    job = "turn the line under the title into a bullet point."
+    return _loosely(scene, job, start, deck, "^$", look)
+
+
+def _office_settings(content: bytes) -> dict[str, str]:
+    items = ElementTree.fromstring(content)
+    return {
+        f"{item.get(f'{{{_REGISTRY}}}path')}/{each.get(f'{{{_REGISTRY}}}name')}": text
+        for item in items
+        for each in item
+        if (text := each.findtext("value"))
+    }
+
+
+def _with_settings(settings: dict[str, str]) -> bytes:
+    """The desktop's settings of LibreOffice, and these."""
+    items = "".join(
+        f'<item oor:path="{path}"><prop oor:name="{name}" oor:op="fuse"><value>{value}</value>'
+        "</prop></item>"
+        for key, value in settings.items()
+        for path, name in [key.rsplit("/", 1)]
+    )
+    first = (SKELETON / "home" / _SETTINGS_FILE).read_text()
+    return first.replace("</oor:items>", f"{items}</oor:items>").encode()
+
+
+@task
+def restore_slide_pane(scene: Scene) -> Case:
+    key = "/org.openoffice.Office.Impress/MultiPaneGUI/SlideSorterBar/Visible/ImpressView"
+    scene.put("talk.pptx", saved(decks.deck(_TALK)))
+    scene.put(_SETTINGS, _with_settings({key: "false"}))
+
+    def look() -> None:
+        is_shown = _office_settings(read(scene, _SETTINGS)).get(key, "true") == "true"
+        require(is_shown, "The slide pane is hidden.")
+
+    goal = (
+        f"When I open {FOLDER}/talk.pptx, Impress no longer shows the small slides on the left. "
+        "Bring that pane back, and quit LibreOffice so that it remembers. The file needs no change."
+    )
+    return case(scene, goal, look, {_SETTINGS: _with_settings({key: "true"})})
+
+
+@task
+def save_automatically(scene: Scene) -> Case:
+    group = "/org.openoffice.Office.Common/Save/Document"
+    wanted = {f"{group}/AutoSave": "true", f"{group}/AutoSaveTimeIntervall": "4"}
+
+    def look() -> None:
+        found = _office_settings(read(scene, _SETTINGS))
+        same({key: found.get(key) for key in wanted}, wanted)
+
+    goal = "Have LibreOffice Impress save its recovery information by itself every 4 minutes."
+    return case(scene, goal, look, {_SETTINGS: _with_settings(wanted)})

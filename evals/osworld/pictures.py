@@ -2,11 +2,11 @@
 
 import io
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageStat
 
-from evals.osworld.judging import Facts, about
+from evals.osworld.judging import Facts, about, require
 
 _TILE = 64
 _RGBA = 1
@@ -69,3 +69,20 @@ def xcf_facts(content: bytes) -> Facts:
         name = stream.read(number())[:-1].decode()
         found |= {f"{name}'s width": about(width, 1), f"{name}'s height": height}
     return found
+
+
+def opened(content: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(content))
+
+
+def require_alike(found: Image.Image, wanted: Image.Image, margin: float) -> None:
+    """`margin` is the mean difference that is allowed, of 255."""
+    require(found.size == wanted.size, f"The picture's size is {found.size}.")
+    difference = ImageChops.difference(found.convert("RGB"), wanted.convert("RGB"))
+    require(max(ImageStat.Stat(difference).mean) <= margin, "The picture is not the one wanted.")
+
+
+def lettered(lines: Sequence[str]) -> Image.Image:
+    picture = Image.new("RGB", (480, 360), "ivory")
+    ImageDraw.Draw(picture).text((30, 30), "\n".join(lines), "black", font_size=28, spacing=14)
+    return picture

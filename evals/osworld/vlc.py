@@ -80,3 +80,18 @@ def raise_volume_limit(scene: Scene) -> Case:
 
     goal = "VLC's volume control ends at 125%. Make it go up to 180%, and save that setting."
     return case(scene, goal, look, {_SETTINGS: b"[qt]\nqt-max-volume=180\n"})
+
+
+@task
+def allow_many_players(scene: Scene) -> Case:
+    def look() -> None:
+        settings = _settings(read(scene, _SETTINGS))
+        require(settings.get("one-instance", "0") == "0", "VLC allows only one instance.")
+        is_off = settings.get("one-instance-when-started-from-file") == "0"
+        require(is_off, "VLC uses one instance when it is started from the file manager.")
+
+    goal = (
+        "I want to watch two videos at once, but each that I open from the file manager plays in "
+        "the VLC that is already running. Make each get a VLC of its own, and save that setting."
+    )
+    return case(scene, goal, look, {_SETTINGS: b"one-instance-when-started-from-file=0\n"})

@@ -6,13 +6,13 @@ from docx.shared import Pt
 
 from evals.desktop.scene import FOLDER, Scene, task
 from evals.osworld import texts
-from evals.osworld.judging import edit, saved
+from evals.osworld.judging import Facts, edit, saved
 from evals.task import Case
 
 _ESSAY = [
     (
-        "The ferry to the outer islands leaves at dawn. Regulars call it *the milk boat*, although it "
-        "has carried no milk for thirty years, and they board it with hardly a word to the crew."
+        "The ferry to the outer islands leaves at dawn. Regulars call it *the milk boat*, although "
+        "it has carried no milk for thirty years, and they board it with hardly a word to the crew."
     ),
     (
         "On deck the talk is of weather. A *haar* is a sea fog that comes without warning, and a "
@@ -73,3 +73,63 @@ def mend_references(scene: Scene) -> Case:
         "wording and punctuation of the others where they do not, and change nothing else."
     )
     return _edit(scene, "study.docx", job, saved(texts.document(start)), texts.document(right))
+
+
+@task
+def add_blank_page(scene: Scene) -> Case:
+    def pages(content: bytes) -> Facts:
+        found = [""]
+        for paragraph in texts.opened(content).paragraphs:
+            found += [""] * bool(paragraph.paragraph_format.page_break_before)
+            for part in paragraph._p.xpath(".//w:t | .//w:br[@w:type='page']"):
+                if part.tag.endswith("}br"):
+                    found.append("")
+                else:
+                    found[-1] += part.text or ""
+        return {f"page {number}": text.strip() for number, text in enumerate(found, 1)}
+
+    def paged(*middle: str) -> Any:
+        document = texts.document([*_ESSAY[:2], *middle, *_ESSAY[2:]])
+        for paragraph in document.paragraphs[2:-1]:
+            paragraph.paragraph_format.page_break_before = True
+        return saved(document)
+
+    goal = (
+        f"{FOLDER}/ferry.docx has two pages. Put an empty page between them, and save the file in "
+        "its present format."
+    )
+    return edit(scene, goal, "ferry.docx", paged(), paged(""), pages)
+
+
+@task
+def drop_repeated_buses(scene: Scene) -> Case:
+    buses = [f"B{scene.number(11, 24)}" for _ in range(36)]
+    log = [f"07:{n + 10}:00, {bus}, stop {n * 7 % 9 + 1}" for n, bus in enumerate(buses)]
+    firsts = [line for n, line in enumerate(log) if buses.index(buses[n]) == n]
+    goal = (
+        f"Each line of {FOLDER}/buses.docx is a time, a bus and a stop. Keep only the first line "
+        "of each bus, in their order, and save the file in its present format."
+    )
+    start, right = (saved(texts.document(each)) for each in (log, firsts))
+    return edit(scene, goal, "buses.docx", start, right, texts.lines)
+
+
+@task
+def lower_a_digit(scene: Scene) -> Case:
+    def notice(is_lowered: bool) -> Any:
+        document = texts.document([*_ESSAY[:2], "The new engine burns 2 litres a mile, and its CO"])
+        document.paragraphs[-1].add_run("2").font.subscript = is_lowered or None
+        document.paragraphs[-1].add_run(" output has fallen by 12 per cent.")
+        return document
+
+    job = 'make the 2 of "CO2" a subscript.'
+    return _edit(scene, "ferry.docx", job, saved(notice(False)), notice(True))
+
+
+@task
+def double_space(scene: Scene) -> Case:
+    start = saved(document := texts.document(_ESSAY))
+    for paragraph in document.paragraphs[:2]:
+        paragraph.paragraph_format.line_spacing = 2.0
+    job = "give the first two paragraphs double line spacing."
+    return _edit(scene, "ferry.docx", job, start, document)

@@ -12,7 +12,7 @@ from evals.task import Stage, Unmet
 BY_NAME = {task.name: task for task in TASKS}
 OFFICE = {".docx", ".pptx", ".xlsx"}
 # Only the running app can make their results.
-NOT_IN_FILES = {"begin-account", "pivot-survey"}
+NOT_IN_FILES = {"begin-account", "pivot-survey", "show-profiles"}
 SLOW = {"forget-site"}
 
 
