@@ -6,7 +6,7 @@ from collections.abc import Container, Hashable
 from dataclasses import dataclass, field, replace
 
 from deskhand.tree.moves import find_moved, list_around, name_of_list, whereabouts
-from deskhand.tree.node import SHOWN_STATES, Extent, Node, Side
+from deskhand.tree.node import SHOWN_STATES, Extent, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe, mention, render_flat
 
@@ -57,15 +57,16 @@ class Diff:
         )
 
     @property
-    def cut_sides(self) -> set[Side]:
-        """Where what was added runs out of view."""
-        sides: set[Side] = set()
+    def is_cut(self) -> bool:
+        """Whether what was added runs out of view."""
         for node in (new.node for old, new in self.fresh if not old):
-            sides.update(node.hidden or ())
+            if node.hidden:
+                return True
             while node.parent and node.parent.children[-1:] == [node]:
                 node = node.parent
-                sides.update(each for each in node.hidden or () if each == "below")
-        return sides
+                if "below" in (node.hidden or ()):
+                    return True
+        return False
 
     def without_enabling_of(self, unshown: Container[Node]) -> "Diff":
         """Beside other changes, that Undo has come on is no news."""

@@ -17,6 +17,7 @@ CELL = "cell"
 """The role of a spreadsheet's cells. The name is an address, or with `row` a column."""
 
 _NO_FIT = math.inf
+_LETTER = r"[^\W\u0e00-\u0eff\u3000-\u9fff]"
 _CLAUSE_END = re.compile(r'[,.:;!?)"]+(?: |$)|(?:^| )[("]')
 
 
@@ -176,6 +177,16 @@ def likeness(pattern: str, texts: Iterable[str]) -> float:
 
 def is_like(pattern: str, texts: Iterable[str]) -> bool:
     return likeness(pattern, texts) != _NO_FIT
+
+
+def has_words(pattern: str, texts: Iterable[str], any_case: bool) -> bool:
+    """Whether it stands in one of them, as whole words where a script has spaces between them."""
+    tidy = fold if any_case else plain
+    words = tidy(fill(pattern, {}))
+    if "*" in words:
+        return any(match(literal(f"*{words}*"), tidy(text), {}) == {} for text in texts)
+    bounded = re.compile(rf"(?<!{_LETTER}){re.escape(words)}(?!{_LETTER})")
+    return any(bounded.search(tidy(text)) for text in texts)
 
 
 def _bare(text: str) -> str:

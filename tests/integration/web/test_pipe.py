@@ -489,3 +489,19 @@ def test_widgets_that_hide_their_option_their_file_input_or_their_delay(show, de
     assert (site.state["payee"], site.state["tags"]) == ("BayBook", ["aa", "bb"])
     missing = {"target": "Payee", "text": "Zoo"}
     assert "offers none" in desktop.fails("NOT_ACTIONABLE", "perform", action="select", **missing)
+
+
+def test_the_browsers_sign_in_stays_in_reads_while_the_page_is_worked(show, desktop):
+    show("""<input aria-label=Username><input aria-label=Town><script>fetch("/private")</script>""")
+    desktop.call("wait", until="Password")
+    step = {"action": "fill", "text": "Ann"}
+    desktop.fails("AMBIGUOUS_ELEMENT", "perform", target="Username", **step)
+    assert "dialog" not in desktop.call("perform", target="Town", **step)
+    assert 'dialog "Sign in"' in desktop.read()
+    assert re.search(r'^- .*dialog "Sign in"', desktop.call("perform", target="Cancel"), re.M)
+
+
+def test_lines_that_a_step_scrolled_away_are_said_to_be_out_of_view(show, desktop):
+    lines = "".join(f"<p>Line {n}</p>" for n in range(99))
+    show(f"<button style=position:fixed;right:0 onclick=self.scroll(0,99)>On</button>{lines}")
+    assert "out of view above and below" in desktop.call("perform", target="On")

@@ -8,7 +8,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing, PageView
 from deskhand.desktop.read import guidance, pages, paging
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
-from deskhand.desktop.read.read import out_of_view, present
+from deskhand.desktop.read.read import hidden_sides, out_of_view, present
 from deskhand.desktop.response import BackIn, Part, WindowNews
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.text import brief
@@ -156,7 +156,10 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
         heading = [f"Title now {brief(window.title, 200)}"]
     shown, rest = await paging.page(context, Listing(window, changes))
     advice = await guidance.for_first_read(context, snapshot) if title != window.title else []
-    return [*heading, *shown, *out_of_view(difference.cut_sides), *rest, *advice]
+    # Lines that a scroll took away must not pass for gone.
+    sides = hidden_sides(snapshot.lines)
+    is_cut = difference.is_cut or (difference.removed and sides - hidden_sides(lines))
+    return [*heading, *shown, *out_of_view(sides if is_cut else set()), *rest, *advice]
 
 
 def _bars_switched(difference: Diff) -> tuple[Diff, list[str]]:

@@ -160,6 +160,15 @@ async def _page(context: Context, listing: Listing, remarks: Sequence[Part] = ()
     return Read(listing.window, [*lines, *remarks, *rest])
 
 
+def hidden_sides(lines: list[Line]) -> set[Side]:
+    """Of the window that they were read from."""
+    return _hidden_sides([lines[0].node, *lines[0].node.ancestors()][-1]) if lines else set()
+
+
+def _hidden_sides(root: Node) -> set[Side]:
+    return {side for node in root.walk() for side in node.hidden or ()}
+
+
 def out_of_view(hidden: set[Side]) -> list[Part]:
     sides = " and ".join(side for side in _SIDES if side in hidden)
     remark = f'Left out: what is out of view {sides}. Use query, scope "all" or scroll.'
@@ -169,8 +178,7 @@ def out_of_view(hidden: set[Side]) -> list[Part]:
 def _remarks(snapshot: Snapshot) -> list[Part]:
     if not snapshot.tree:
         return [MissingTree(snapshot.no_tree_because, snapshot.advice_without_tree)]
-    hidden = {side for node in snapshot.root.walk() for side in node.hidden or ()}
-    if hidden:
+    if hidden := _hidden_sides(snapshot.root):
         return out_of_view(hidden)
     if any(line.node.extent for line in snapshot.lines):
         return ["Left out: the rest of a long text. Read it by its elementID, or use query."]

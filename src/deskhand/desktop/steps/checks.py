@@ -51,7 +51,7 @@ async def _check(course: Course, step: Step, expected: Check) -> None:
         await _check_window(course, step, word, element)
     elif element:
         snapshot = await course.snapshot(ahead=word != "no")
-        if await find.is_there(course, snapshot, element) == (word == "no"):
+        if await find.is_there(course, snapshot, element, word == "no") == (word == "no"):
             what = find.spelled(course, str(expected))
             raise NotYet(f"Expected {what} in {brief(snapshot.window.title)} afterwards.")
         if course.is_lenient and word != "no":

@@ -24,6 +24,7 @@ from deskhand.tree.selectors import (
     find_alike,
     find_exactly,
     find_nearest,
+    has_words,
     is_like,
     take,
 )
@@ -85,6 +86,7 @@ async def fitting(
     def rank(spot: Spot) -> tuple[bool, ...]:
         node = spot.node
         takes_text = node.role in FIELDS | COLLECTIONS or "editable" in node.states
+        is_asked = any(each.role == "dialog" for each in node.ancestors())
         is_idle = "disabled" in node.states and not any(e.role in ROWS for e in node.ancestors())
         return (
             verb in _TAKE_TEXT and not takes_text,
@@ -92,7 +94,7 @@ async def fitting(
             node.role == ("entry" if verb == "select" else "combobox") and bool(other_half(node)),
             not spot.element_id,
             not is_in(course.trail.dialogs, spot),
-            snapshot.window.app.is_agents_browser and not node.in_document,
+            snapshot.window.app.is_agents_browser and not (node.in_document or is_asked),
         )
 
     # Big tables are slow to fetch, and cannot hold the twin of a control outside them.
@@ -114,7 +116,10 @@ async def _spots_like(course: Course, snapshot: Snapshot, wanted: Description) -
     return [spot for spot in spots if wanted.role in spot.roles]
 
 
-async def is_there(course: Course, snapshot: Snapshot, wanted: Description) -> bool:
+async def is_there(
+    course: Course, snapshot: Snapshot, wanted: Description, is_feared: bool = False
+) -> bool:
+    """A text may be part of a longer one. "Saved" is not in "Not saved", unless it `is_feared`."""
     if not course.is_lenient or wanted.role == CELL:
         return bool(await readings(course, snapshot, wanted))
     window = snapshot.window
@@ -125,7 +130,11 @@ async def is_there(course: Course, snapshot: Snapshot, wanted: Description) -> b
         cells = (text for line in snapshot.lines for text in (line.node.cells or {}).values())
         if is_like(wanted.name, cells):
             return True
-    return bool((await fitting(course, snapshot, wanted))[0])
+    found, spots = await fitting(course, snapshot, wanted)
+    if found or wanted.role or wanted.value is not None or wanted.state:
+        return bool(found)
+    texts = (text for spot in spots for text in (spot.node.name, spot.node.value) if text)
+    return has_words(wanted.name, texts, any_case=is_feared)
 
 
 async def the_address(course: Course, snapshot: Snapshot, wanted: Description) -> str:

@@ -48,9 +48,10 @@ class PageElements(WindowElements):
         page = await self._read_page(scope)
         window = Node(self._frame.key, "window", bounds=self._window.bounds)
         is_wanted = scope is not ReadScope.VIEW or time.monotonic() < self._tab.shows_browser_until
-        if is_wanted or self._popups() or not self._tab.has_keyboard:
+        if is_wanted or self._popups() or self._tab.browser_asks or not self._tab.has_keyboard:
             await self._describe_browser()
             own = await super().read(scope)
+            self._tab.browser_asks = bool(own and own.is_asking)
             if own and (is_wanted or _asks_for_attention(own) or self._popups()):
                 window = _without_pages(own)
         if any("focused" in each.states for each in window.walk()):

@@ -69,6 +69,9 @@ class Tab:
         """As the window system gives it, and since when."""
 
         self.shows_browser_until = 0.0
+        self.browser_asks = False
+        """At the last read. Its dialog stays when the page takes the keyboard back."""
+
         self.address = "about:blank"
         self.events = 0
         self.has_dialog = False
