@@ -154,9 +154,9 @@ PERFORM_SEQUENCE = Tool(
     "perform_sequence",
     "Do a whole job in one call: perform steps through menus, dialogs and pages to the save. Name "
     "what you have not seen by target. After a step that opens or closes a window or dialog, or "
-    "loads a page, it goes on only if that step has an expect or the next has a target. optional "
-    "skips a step whose target is absent. It stops at the first failure or surprise and shows "
-    "where it stands, so guessing is safe.",
+    "loads a page, it goes on only if that step has an expect or the next has a target: so give OK "
+    "expect closed before a key. optional skips a step whose target is absent. It stops at the "
+    "first failure or surprise and shows where it stands, so guessing is safe.",
     SequenceArguments,
     _perform_sequence,
     deadline_seconds=600,
