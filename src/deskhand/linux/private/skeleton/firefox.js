@@ -63,3 +63,5 @@ user_pref("toolkit.telemetry.server", "");
 user_pref("general.smoothScroll", false);
 user_pref("ui.prefersReducedMotion", 1);
 user_pref("ui.caretBlinkTime", 0);
+// Or it learns of spanning cells only once it is asked, and has by then put cells in wrong columns.
+user_pref("accessibility.enable_all_cache_domains", true);
