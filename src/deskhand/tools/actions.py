@@ -17,8 +17,10 @@ from deskhand.desktop.steps.model import (
     parse_expectation,
     parse_target,
 )
+from deskhand.desktop.steps.opening import open_and_perform
 from deskhand.desktop.steps.sequence import perform
 from deskhand.tools.declaration import Arguments, Tool
+from deskhand.tools.launch import OpeningArguments
 from deskhand.tools.parameters import (
     MAX_MILLISECONDS,
     MAX_STEPS,
@@ -132,7 +134,7 @@ no text "Error", checked, unchecked (a click that would undo it is not made), go
 )
 
 
-class SequenceArguments(Arguments):
+class SequenceArguments(OpeningArguments):
     steps: list[StepArguments] = Field(min_length=1, max_length=MAX_STEPS)
     screenshot: WithScreenshot = False
     window_id: WindowID = None
@@ -143,16 +145,26 @@ class SequenceArguments(Arguments):
             raise ValueError(f"the steps together hold more than {MAX_TEXT} characters of text")
         return self
 
+    @model_validator(mode="after")
+    def _names_one_window(self) -> Self:
+        if self.opens and self.window_id:
+            raise ValueError("give windowID, or what to open, not both")
+        return self
+
 
 async def _perform_sequence(context: Context, arguments: SequenceArguments) -> Response:
     steps = [each.step() for each in arguments.steps]
-    call = perform(context, arguments.window_id, steps, numbered=True)
+    if arguments.opens:
+        call = open_and_perform(context, arguments.open, steps)
+    else:
+        call = perform(context, arguments.window_id, steps, numbered=True)
     return await (with_screenshot(context, call) if arguments.screenshot else call)
 
 
 PERFORM_SEQUENCE = Tool(
     "perform_sequence",
-    "Do a whole job in one call: perform steps through menus, dialogs and pages to the save. Name "
+    "Do a whole job in one call: perform steps through menus, dialogs and pages to the save. With "
+    "path or bundleId it first opens that, as open_app does, for when the goal says enough. Name "
     "what you have not seen by target. After a step that opens or closes a window or dialog, or "
     "loads a page, it goes on only if that step has an expect or the next has a target: so give OK "
     "expect closed before a key. optional skips a step whose target is absent. It stops at the "

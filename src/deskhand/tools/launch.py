@@ -13,7 +13,7 @@ from deskhand.tools.declaration import Arguments, Tool
 from deskhand.tools.parameters import MAX_URLS, WithScreenshot
 
 
-class OpenAppArguments(Arguments):
+class OpeningArguments(Arguments):
     bundle_id: str | None = Field(
         default=None,
         max_length=200,
@@ -22,22 +22,35 @@ class OpenAppArguments(Arguments):
     path: str | None = Field(
         default=None, max_length=4096, description="A file or folder in the workspace or a share."
     )
+
+    @model_validator(mode="after")
+    def _without_blanks(self) -> Self:
+        self.bundle_id = (self.bundle_id or "").strip() or None
+        self.path = self.path if (self.path or "").strip() else None
+        return self
+
+    @property
+    def opens(self) -> bool:
+        return bool(self.bundle_id or self.path)
+
+    async def open(self, context: Context) -> Response:
+        if self.path:
+            return await launch.open_file(context, self.path, self.bundle_id)
+        return await launch.open_app(context, self.bundle_id or "")
+
+
+class OpenAppArguments(OpeningArguments):
     screenshot: WithScreenshot = False
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
-        self.bundle_id = (self.bundle_id or "").strip() or None
-        self.path = self.path if (self.path or "").strip() else None
-        if not (self.bundle_id or self.path):
+        if not self.opens:
             raise ValueError("give bundleId, path or both")
         return self
 
 
 async def _open_app(context: Context, arguments: OpenAppArguments) -> Response:
-    if arguments.path:
-        call = launch.open_file(context, arguments.path, arguments.bundle_id)
-    else:
-        call = launch.open_app(context, arguments.bundle_id or "")
+    call = arguments.open(context)
     return await (with_screenshot(context, call) if arguments.screenshot else call)
 
 

@@ -103,7 +103,7 @@ def arrows_of_entries(lines: list[Line]) -> dict[Node, Node]:
 def _without_swatches(items: list[Line | Passage | T]) -> list[Line | Passage | T]:
     """A palette's names are much alike, and a few tell the rest."""
     kept: list[Line | Passage | T] = []
-    for are_swatches, group in itertools.groupby(items, _is_swatch):
+    for are_swatches, group in itertools.groupby(items, _shows_swatch):
         run = list(group)
         if are_swatches and len(run) >= _SWATCHES_OF_A_PALETTE:
             lines = [each for each in run if isinstance(each, Line)]
@@ -115,11 +115,13 @@ def _without_swatches(items: list[Line | Passage | T]) -> list[Line | Passage | 
     return kept
 
 
-def _is_swatch(line: object) -> bool:
-    if not isinstance(line, Line) or line.node.role != "item" or line.node.in_document:
-        return False
-    box = line.node.bounds
-    return bool(box and max(box.width, box.height) <= _LARGEST_SWATCH and line.mark != "~ ")
+def _shows_swatch(line: object) -> bool:
+    return isinstance(line, Line) and line.mark != "~ " and is_swatch(line.node)
+
+
+def is_swatch(node: Node) -> bool:
+    box = node.bounds if node.role == "item" and not node.in_document else None
+    return bool(box and max(box.width, box.height) <= _LARGEST_SWATCH)
 
 
 def _controls(lines: list[Line]) -> list[Node]:

@@ -22,8 +22,8 @@ that is already open, use read_screen_ax. Use only element IDs that a reply gave
 workspace unless the goal names a place. A "File written" line shows that it is saved.
 - Each action replies with what changed, so do not read again to check it. Find what is out of \
 view with read_screen_ax's query.
-- Do all that you can foresee in one perform_sequence, through dialogs and pages to the save. \
-Name what you have not seen by target: a wrong guess only stops it and shows you the window. End \
+- Do all that you can foresee in one perform_sequence, from opening its path, through dialogs \
+and pages, to the save. Name what you have not seen by target: a wrong guess only stops it and shows you the window. End \
 it only at a step whose result you need to see.
 - Prefer fill, select and shortcuts to clicking around. {pixels}
 - Calls go to the target, which is the window last used. For another, reuse its stable window ID.

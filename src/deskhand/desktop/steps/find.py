@@ -13,6 +13,7 @@ from deskhand.desktop.steps.survey import addresses, has_big_table, survey, with
 from deskhand.errors import Code
 from deskhand.text import brief, fold
 from deskhand.tree.cells import parse_block
+from deskhand.tree.folding import is_swatch
 from deskhand.tree.naming import other_half
 from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS
 from deskhand.tree.patterns import GAP
@@ -62,7 +63,9 @@ async def the_place(course: Course, snapshot: Snapshot, wanted: Description, ver
 
 async def the_control(course: Course, snapshot: Snapshot, wanted: Description, verb: str) -> Spot:
     found, spots = await fitting(course, snapshot, wanted, verb)
-    if len(found) == 1:
+    # A colour that was used lately is in its palette twice.
+    is_one_colour = len({e.node.name for e in found}) == 1 and all(is_swatch(e.node) for e in found)
+    if len(found) == 1 or is_one_colour:
         return found[0]
     if course.is_lenient:
         raise _not_the_target(course, snapshot, wanted, found, spots)

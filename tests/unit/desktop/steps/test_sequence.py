@@ -90,6 +90,26 @@ def test_an_expected_text_may_be_words_of_a_longer_one(backend, desktop, check, 
     assert reply.startswith("Ran" if holds else "Stopped")
 
 
+def test_a_sequence_opens_its_app_and_sends_the_first_read_only_when_it_is_needed(backend, desktop):
+    steps = [{"action": "fill", "target": "Name", "text": "Ada"}]
+    reply = desktop.call("perform_sequence", bundleId="form", steps=steps)
+    assert backend.open_windows[0]["Name"].value == "Ada"
+    assert reply.startswith('Opened "Form" in window')
+    assert '"Agree"' not in reply
+    assert '"Agree"' in desktop.call("perform", target="OK")
+
+    steps = [{"target": "Agree"}, {"target": "Nothing"}]
+    message = desktop.fails("ELEMENT_NOT_FOUND", "perform_sequence", bundleId="form", steps=steps)
+    assert message.index('checkbox "Agree"@') < message.index('~ checkbox "Agree" [checked')
+
+
+def test_keys_do_not_land_in_a_dialog_that_the_opening_shows(backend, form, desktop):
+    run(desktop, {"target": "Ask"})
+    message = desktop.fails("NOT_DELIVERED", "perform_sequence", bundleId="form", steps=[ENTER])
+    assert "Sure?" in message
+    assert keys_of(backend) == []
+
+
 def test_the_reply_is_the_net_change(form, desktop):
     desktop.read()
     reply = run(desktop, {"target": "Ask"}, {"target": "No"}, {"target": "Agree"})
