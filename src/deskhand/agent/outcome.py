@@ -26,6 +26,7 @@ class Stop(StrEnum):
     DESKTOP_STOPPED = "desktop_stopped"
     UNAVAILABLE = "unavailable"
     BUSY = "busy"
+    NOT_READY = "not_ready"
     APP_CHANGED = "app_changed"
     TAKEN_OVER = "taken_over"
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import TypeVar
@@ -18,7 +19,9 @@ from deskhand.routines.messages import (
     BeginRecording,
     BeginReplay,
     EndRecording,
+    EndReplay,
     PlayStep,
+    PrepareReplay,
     VerifyStep,
 )
 from deskhand.routines.model import VERBS, Draft, Routine, RoutineStep
@@ -79,6 +82,22 @@ async def end_recording(client: DesktopClient, naming: Naming) -> Draft:
         return Draft(None, (f"This cannot be a routine: {error.message}",))
 
 
+def check_values(routine: Routine, values: Mapping[str, str]) -> None:
+    """A value that step 9 would refuse must not let steps 1 to 8 run."""
+    for step in routine.steps:
+        names = names_in(step.text)
+        if VERBS[step.verb].text and all(name in values for name in names):
+            try:
+                check_text(step.verb, step.text, values)
+            except ValueError as error:
+                raise ToolError(
+                    Code.INVALID_ARGUMENT,
+                    f"The value of {' or '.join(names)} will not do on line {step.line} of the "
+                    f"routine: {error}.",
+                    "No step ran.",
+                ) from None
+
+
 @dataclass
 class Replay:
     routine: Routine
@@ -93,11 +112,15 @@ class Replay:
         """Raises ToolError only if it cannot begin."""
         start = time.monotonic()
         self.values = self.routine.values(given)
-        self._check_values()
+        check_values(self.routine, self.values)
         await self.context.approvals.for_routine(self.context.client, self.routine, self.values)
         async with self.context.client.task(self.context.name_of("routine"), self._show_wait):
-            await self._send(BeginReplay([self.values[name] for name in self.routine.passwords]))
-            stop, summary = await self._play()
+            passwords = [self.values[name] for name in self.routine.passwords]
+            await self._send(BeginReplay(self.routine, passwords))
+            stop, summary = await self._prepare() or await self._play()
+            if stop in (Stop.ACHIEVED, Stop.APP_CHANGED, Stop.NOT_READY):
+                with suppress(ToolError):
+                    await self._send(EndReplay())
         outcome = Outcome(
             verdict(stop, summary),
             summary=summary,
@@ -112,19 +135,14 @@ class Replay:
             outcome = await self._mend(summary, take_over)
         return replace(outcome, seconds=round(time.monotonic() - start, 2))
 
-    def _check_values(self) -> None:
-        """A value that step 9 would refuse must not let steps 1 to 8 run."""
-        for step in self.routine.steps:
-            names = names_in(step.text)
-            if VERBS[step.verb].text and all(name in self.values for name in names):
-                try:
-                    check_text(step.verb, step.text, self.values)
-                except ValueError as error:
-                    raise ToolError(
-                        Code.INVALID_ARGUMENT,
-                        f"The value of {' or '.join(names)} will not do on line {step.line}: "
-                        f"{error}. No step ran.",
-                    ) from None
+    async def _prepare(self) -> tuple[Stop, str] | None:
+        try:
+            await self._send(PrepareReplay(self.values))
+        except ToolError as error:
+            stop, why = self._cause(error)
+            # No model mends this, which could take closing somebody's work.
+            return Stop.NOT_READY if stop is Stop.APP_CHANGED else stop, f"No step ran. {why}"
+        return None
 
     async def _play(self) -> tuple[Stop, str]:
         steps = self.routine.steps
@@ -220,5 +238,6 @@ class Replay:
             steps=(*self._done, *rest.steps),
             parameters=self.routine.parameters | added,
             passwords=tuple(dict.fromkeys((*self.routine.passwords, *rest.passwords))),
+            creates=tuple(dict.fromkeys((*self.routine.creates, *rest.creates))),
         )
         return replace(draft, routine=mended)

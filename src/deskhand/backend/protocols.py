@@ -253,6 +253,9 @@ class Backend(Activity, Protocol):
         That opens them in the window that last had the keyboard, unless `new_window` is set.
         """
 
+    async def close_window(self, window: Window) -> bool:
+        """Asks as its close button would, and the app may refuse. False if it was not asked."""
+
     async def elements(self, window: Window) -> Elements:
         """Raises NoTree."""
 

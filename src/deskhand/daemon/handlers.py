@@ -36,13 +36,15 @@ from deskhand.routines.messages import (
     BeginRecording,
     BeginReplay,
     EndRecording,
+    EndReplay,
     Played,
     PlayStep,
+    PrepareReplay,
     VerifyStep,
 )
-from deskhand.routines.model import Draft
-from deskhand.routines.record.recorder import Recording
-from deskhand.routines.replay.playback import Playback
+from deskhand.routines.model import TIMEOUT_SECONDS, Draft
+from deskhand.routines.record.recorder import Recording, begin
+from deskhand.routines.replay.playback import LastRuns, Playback
 from deskhand.text import brief
 from deskhand.tools import TOOLS
 
@@ -92,6 +94,7 @@ class Services:
     """Awaited before whatever may make an app or a command connect."""
 
     refusals: Refusals = field(default_factory=Refusals)
+    last_runs: LastRuns = field(default_factory=dict)
 
     def end_run(self, client: ClientState, connection: object) -> None:
         """If it is that connection's."""
@@ -203,28 +206,55 @@ async def _await_handback(request: Incoming, message: messages.AwaitHandback) ->
 
 @_handler
 async def _begin_recording(request: Incoming, message: BeginRecording) -> None:
-    request.client.recording = Recording(request.context.desktop.takeover.count)
+    request.client.recording = begin(request.context)
 
 
 @_handler
 async def _end_recording(request: Incoming, message: EndRecording) -> Draft:
     from deskhand.routines.record.compiler import compile_routine
+    from deskhand.routines.replay.leftovers import after_recording
 
     recording, request.client.recording = request.client.recording, None
     if not recording:
         raise Unavailable("The recording was ended by a task or a restart.")
     passwords = list(message.passwords)
-    return compile_routine(request.context, recording, message.goal, message.values, passwords)
+    draft = compile_routine(request.context, recording, message.goal, message.values, passwords)
+    if draft.routine:
+        last = await after_recording(request.context, recording)
+        request.services.last_runs[draft.routine.steps] = last
+    return draft
 
 
 @_handler
 async def _begin_replay(request: Incoming, message: BeginReplay) -> None:
     async with request.context.desktop.takeover.giving_way():
-        request.client.playback = Playback()
+        windows = {each.stable_id for each in request.context.guard.windows()}
+        request.client.playback = Playback(message.routine, windows)
         for password in filterfalse(REFERENCE.fullmatch, message.passwords):
             request.context.desktop.passwords.remember(
                 request.context.conversation.occupant, password
             )
+
+
+@_handler
+async def _prepare_replay(request: Incoming, message: PrepareReplay) -> None:
+    from deskhand.routines.replay.start import prepare
+
+    async with _working(request, "routine_step", _STEP_SECONDS):
+        playback = _playback(request)
+        course = Course(request.context, playback.trail, message.values, TIMEOUT_SECONDS)
+        await prepare(course, playback, request.services.last_runs)
+
+
+@_handler
+async def _end_replay(request: Incoming, message: EndReplay) -> None:
+    from deskhand.routines.replay.leftovers import after_replay
+
+    async with _working(request, "routine_step", _STEP_SECONDS):
+        playback = _playback(request)
+        last = await after_replay(request.context, playback)
+        if last.leftovers:
+            request.services.last_runs[playback.routine.steps] = last
 
 
 @_handler
@@ -244,9 +274,14 @@ async def _verify_step(request: Incoming, message: VerifyStep) -> bool:
 
 
 def _replay(request: Incoming, message: PlayStep | VerifyStep) -> tuple[Course, Playback]:
-    if not (playback := request.client.playback):
-        raise Unavailable("The replay was ended by a task or a restart.")
+    playback = _playback(request)
     return Course(request.context, playback.trail, message.values, message.step.timeout), playback
+
+
+def _playback(request: Incoming) -> Playback:
+    if not request.client.playback:
+        raise Unavailable("The replay was ended by a task or a restart.")
+    return request.client.playback
 
 
 @_handler

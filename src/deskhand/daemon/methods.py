@@ -26,6 +26,7 @@ from deskhand.ipc.protocol import Call, Message
 from deskhand.routines.messages import (
     Played,
     PlayStep,
+    PrepareReplay,
     VerifyStep,
 )
 from deskhand.routines.record.recorder import Recorder
@@ -34,6 +35,7 @@ A = TypeVar("A")
 
 # For a window that another holds. Hosts give up on a tool call after about a minute.
 _CALL_WAIT_SECONDS = 30
+_UNMASKED = (PrepareReplay, PlayStep, VerifyStep)
 _TELL_WHAT_WAS_CLOSED = (Call, PlayStep, VerifyStep, messages.RunCommand, messages.CheckCommand)
 
 
@@ -55,7 +57,7 @@ class Methods(Services):
             rules = rules._replace(approved_apps=None)
         passwords = self.desktop.passwords
         # A routine compares and carries the real text.
-        passed: set[Password] | None = set() if isinstance(message, PlayStep | VerifyStep) else None
+        passed: set[Password] | None = set() if isinstance(message, _UNMASKED) else None
         guard = Guard(self.backend, rules, passwords, passed)
         seconds = RUN_WAIT_SECONDS if client.conversation.occupant.run else _CALL_WAIT_SECONDS
         waiting = Waiting(seconds, sender.tell)

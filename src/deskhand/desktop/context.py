@@ -70,6 +70,9 @@ class Context:
         """Makes it the conversation's target."""
         self.conversation.tracked = self._with_owners(window)
         self.conversation.occupant.used.update(each.number for each in self.conversation.tracked)
+        self.desktop.owners.users[self.conversation.tracked[-1].number].add(
+            self.conversation.occupant
+        )
 
     def heirs(self) -> list[Window]:
         """The target, then each window that takes its place if those before have closed."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from deskhand.ipc.protocol import Message, WindowMessage
-from deskhand.routines.model import Draft, RoutineStep
+from deskhand.routines.model import Draft, Routine, RoutineStep
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,20 @@ class EndRecording(WindowMessage[Draft]):
 
 @dataclass(frozen=True)
 class BeginReplay(Message[None]):
+    routine: Routine
     passwords: list[str]
+
+
+@dataclass(frozen=True)
+class PrepareReplay(WindowMessage[None]):
+    """Sets up or checks the state that the steps start from."""
+
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class EndReplay(WindowMessage[None]):
+    """Notes what it leaves open, for the routine's next run to close."""
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,10 @@ class Verb(NamedTuple):
 
 
 POINTED = ("click", "double-click", "right-click", "hover")
+OPENINGS = ("open", "visit", "switch")
+WAITS = ("wait-for", "wait-until-gone", "pause")
 VERBS = {
-    "open": Verb("open"),
+    "open": Verb("open", options=("window",)),
     "visit": Verb("visit"),
     "switch": Verb("switch", options=("window",)),
     **{verb: Verb(element=verb) for verb in POINTED},
@@ -69,6 +71,10 @@ class RoutineStep(Step):
         element = self.element and f"{'' if link == self.verb else link} {self.element.in_full()}"
         return " ".join(f"{self.verb} {text} {element or ''}".split())
 
+    @property
+    def sends_input(self) -> bool:
+        return self.verb not in (*OPENINGS, *WAITS, "read")
+
     def names(self) -> Iterator[str]:
         """Of the values that it uses or reads."""
         patterns = [self.text, self.window, self.app, self.around]
@@ -88,6 +94,9 @@ class Routine:
 
     passwords: tuple[str, ...] = ()
     """Parameters that must be given, and are never shown or stored."""
+
+    creates: tuple[str, ...] = ()
+    """Patterns for the files and folders that it makes, and that must not be there yet."""
 
     def values(self, given: Mapping[str, str]) -> dict[str, str]:
         """Raises ToolError."""

@@ -59,6 +59,7 @@ class FakeBackend:
         self.later = []
         """What apps do by themselves. The next one happens whenever Deskhand waits for them."""
 
+        self.single_windowed = set()
         self._pids = itertools.count(100)
         self._last_state, self._changes = None, 0
 
@@ -111,11 +112,17 @@ class FakeBackend:
     async def launch(self, app, urls, new_window=False):
         if self.actions_only:
             raise ToolError(Code.NOT_DELIVERED, f"{app.name} was not opened.", "Ask the person.")
-        running = next((each for each in self.open_windows if urls and each.app == app), None)
+        is_reused = urls or app.bundle_id in self.single_windowed
+        running = next((each for each in self.open_windows if is_reused and each.app == app), None)
         window = (not new_window and running) or self.start(app.bundle_id)
         for url in urls:
             apps.visit(window, url)
         return next(each for each in self.windows() if each.number == window.number)
+
+    async def close_window(self, window):
+        found = self.reach(window)
+        (found.on_close or found.close)()
+        return True
 
     async def elements(self, window):
         if not self.reach(window).has_tree:

@@ -58,7 +58,7 @@ class FakeWindow:
         self.takes_pastes = True
         self.number = next(_numbers)
         self.bounds = Rect(100, 50, 600, 800)
-        self.backend = self.app = self.pid = self.owner = None
+        self.backend = self.app = self.pid = self.owner = self.on_close = None
         self.modal = self.minimised = self.is_loading = False
         self.focused = None
         self.popups = []

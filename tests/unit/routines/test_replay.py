@@ -4,12 +4,10 @@ from types import SimpleNamespace
 import pytest
 from support.driver import element
 from support.fake.toolkit import Widget, button
+from support.replaying import play
 
-from deskhand.agent.approvals import ApprovalPolicy
-from deskhand.agent.context import RunContext, Watcher
 from deskhand.agent.outcome import Stop
-from deskhand.agent.routines import Replay
-from deskhand.config.settings import Settings, config_file
+from deskhand.config.settings import config_file
 from deskhand.desktop.actions import launch
 from deskhand.desktop.sharing import holds
 from deskhand.desktop.steps import course
@@ -26,11 +24,6 @@ SENDING = """
     timeout: 0.01
   - menu: Orders > Archive
 """
-
-
-def play(desktop, routine, **values):
-    context = RunContext(desktop.client, Settings(), ApprovalPolicy(trusts_caller=True), Watcher())
-    return desktop.wait_for(Replay(routine, context).run(values, None))
 
 
 @pytest.fixture
@@ -55,7 +48,8 @@ def test_a_recording_is_replayed_with_other_values_on_a_rearranged_app(backend, 
     routine = desktop.request(EndRecording("", {"customer": "Bob"}, ())).routine
 
     backend.open_windows.clear()
-    orders = backend.start("orders")
+    orders = backend.installed["orders"]()
+    backend.installed["orders"] = lambda: orders
     orders["Debts"].children.reverse()
     orders["Total: 149.75"].name = "Total: 80.00"
     outcome = play(desktop, routine, customer="Carol")

@@ -37,7 +37,7 @@ async def open_app(context: Context, name: str) -> Response:
     if not running:
         snapshot = await _first_look(context, app, window)
     else:
-        await _restore(context, window)
+        await restore(context, window)
         snapshot = await look_again(context, window)
     reply = await _reply(context, snapshot, f"Opened {brief(app.name)}")
     context.observer.opened("open", [app.bundle_id])
@@ -63,7 +63,7 @@ async def open_file(context: Context, name: str, app_name: str | None = None) ->
                 with context.desktop.owners.causing(context.conversation.occupant, app):
                     snapshot, remark = await arrival(context, app, first, given, before)
         if snapshot.window.minimised:
-            await _restore(context, snapshot.window)
+            await restore(context, snapshot.window)
             snapshot = await look_again(context, snapshot.window)
         if given != path:
             remark = f"This is the folder of {brief(path.name)}. {remark}".strip()
@@ -86,7 +86,7 @@ def _opener(context: Context, path: Path, app_name: str | None) -> Opener:
     return opener if app_name else opener._replace(app=context.guard.browser())
 
 
-async def _restore(context: Context, window: Window) -> None:
+async def restore(context: Context, window: Window) -> None:
     if window.minimised:
         async with context.turn_in(window), SharedHands(context, window):
             pass
@@ -180,6 +180,8 @@ def _running(context: Context, app: App) -> Window | None:
     )
     if window and window.app.is_agents_browser:
         owners.claim(window, occupant)
+    elif window:
+        owners.users[window.number].add(occupant)  # Before any wait, or a routine may close it.
     return window
 
 

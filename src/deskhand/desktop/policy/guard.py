@@ -96,6 +96,10 @@ class Guard:
         self._passwords.note_input(window, None)
         return self.shown(window)
 
+    async def close(self, window: Window) -> bool:
+        self.admit(window)
+        return await self._backend.close_window(window)
+
     async def tree(self, window: Window, details: bool = False) -> "GuardedTree":
         """Raises NoTree."""
         self.check(window)

@@ -1,9 +1,10 @@
 """Who brought each window up, and who has given it input."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from weakref import WeakSet
 
 from deskhand.backend.types import App, Window
 from deskhand.desktop.sharing.occupant import Occupant
@@ -18,6 +19,9 @@ class Owners:
         """How many calls have given each window input."""
 
         self._openers: dict[int, Occupant | None] = {}
+        self.users: defaultdict[int, WeakSet[Occupant]] = defaultdict(WeakSet)
+        """Whose target each window has been."""
+
         self._causes: dict[Hashable, tuple[Occupant, float]] = {}
         """By window number or app: who acted there last, and until when."""
 
@@ -29,6 +33,8 @@ class Owners:
             else self._cause(each.owner) or self._cause(each.app.bundle_id)
             for each in windows
         }
+        for number in self.users.keys() - self._openers.keys():
+            del self.users[number]
         for number in self.inputs.keys() - self._openers.keys():
             del self.inputs[number]
             self._causes.pop(number, None)

@@ -47,7 +47,7 @@ class WriteCounter:
             with open(f"/proc/{self._pid}/io", "rb", buffering=0) as file:  # noqa: PTH123 (quicker)
                 found = _WRITTEN.search(file.read())
         except OSError:
-            return 0 if _is_running(self._pid) else None
+            return 0 if is_running(self._pid) else None
         return int(found[1]) if found else 0
 
 
@@ -87,7 +87,7 @@ def _as_path(word: str) -> str:
     return unquote(urlsplit(word).path) if word.startswith("file:") else word
 
 
-def _is_running(pid: int) -> bool:
+def is_running(pid: int) -> bool:
     with suppress(psutil.Error):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     return False

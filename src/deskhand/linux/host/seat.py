@@ -96,6 +96,9 @@ class BackgroundSeat:
             arrived = {each.pid for each in windows.app_windows(self._display)} - others
             self._guard.expect_window()
 
+    def may_close(self, window: Window) -> bool:
+        return windows.active_window(self._display) != window.number
+
     def waiting_for_app(self) -> AbstractContextManager[None]:
         return self._guard.app_at_work()
 

@@ -138,6 +138,9 @@ class ForegroundSeat:
     def keep_current(self, window: Window) -> bool:
         return False
 
+    def may_close(self, window: Window) -> bool:
+        return True
+
     def holds_work(self) -> bool:
         return bool(self._display.numbers(self._display.root, "_NET_CLIENT_LIST"))
 

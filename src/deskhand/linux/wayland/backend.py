@@ -57,6 +57,9 @@ class WaylandBackend(BusBackend):
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
         raise refusals.no_launch(app, urls)
 
+    async def close_window(self, window: Window) -> bool:
+        return False
+
     async def elements(self, window: Window) -> Elements:
         frame = await self._frame_of(window)
         routes = frame.peer.toolkit.wayland_routes(has_own_socket=not frame.peer.destination)

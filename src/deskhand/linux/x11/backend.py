@@ -1,6 +1,7 @@
 """The backend for X11 and AT-SPI. Its seat decides how input is given."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
@@ -14,6 +15,7 @@ from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.backend import BusBackend, capture_failed
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
+from deskhand.linux.disk.processes import is_running
 from deskhand.linux.office.offices import Offices
 from deskhand.linux.settle import Pulse, wait_for_quiet
 from deskhand.linux.toolkits.base import Toolkit
@@ -25,6 +27,8 @@ from deskhand.linux.x11.seat import Seat, Target
 
 # An app that answers no pings, such as xterm, has taken its input when it has idled this long.
 _UNPINGABLE_SECONDS = 0.015
+_CLOSE_SECONDS = 0.5
+_EXIT_SECONDS = 3
 
 
 class X11Backend(BusBackend):
@@ -76,6 +80,24 @@ class X11Backend(BusBackend):
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
         with self._seat.launching([window for window in self.windows() if app.has(window)]):
             return await self._launcher.launch(app, urls, new_window)
+
+    async def close_window(self, window: Window) -> bool:
+        its_own = [each for each in self.windows() if each.pid == window.pid]
+        # As at a launch, the app may bring up a window: its question about unsaved work.
+        with self._seat.launching(its_own):
+            if not (
+                self._seat.may_close(window) and windows.ask_to_close(self._display, window.number)
+            ):
+                return False
+            await self.check_responding(window)
+            await self._x_pulse.until(lambda: not self._is_open(window), _CLOSE_SECONDS)
+        deadline = time.monotonic() + _EXIT_SECONDS
+        # On its way out, it would take the next launch and show nothing.
+        while time.monotonic() < deadline and is_running(window.pid):
+            if any(each.pid == window.pid for each in self.windows()):
+                break
+            await asyncio.sleep(0.02)
+        return True
 
     async def elements(self, window: Window) -> Elements:
         frame = await self._frame_of(window)

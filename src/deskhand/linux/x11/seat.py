@@ -46,6 +46,9 @@ class Seat(Protocol):
     def keep_current(self, window: Window) -> bool:
         """Keeps its tree and pixels up to date while covered. True if it must redraw first."""
 
+    def may_close(self, window: Window) -> bool:
+        """Not one that the person is in."""
+
     def holds_work(self) -> bool:
         """Whether something would be lost with this process."""
 

@@ -83,6 +83,14 @@ def answers_pings(display: Display, window: int) -> bool:
     return display.atom("_NET_WM_PING") in display.numbers(window, "WM_PROTOCOLS")
 
 
+def ask_to_close(display: Display, window: int) -> bool:
+    """False if it cannot be asked. A window manager would then end its app."""
+    delete = display.atom("WM_DELETE_WINDOW")
+    if can_be_asked := delete in display.numbers(window, "WM_PROTOCOLS"):
+        display.send_message(window, window, "WM_PROTOCOLS", delete, 0)
+    return can_be_asked
+
+
 def window_manager_pid(display: Display) -> int | None:
     check = display.numbers(display.root, "_NET_SUPPORTING_WM_CHECK")
     return pid_of(display, check[0]) if check else None

@@ -26,6 +26,8 @@ def write(routine: Routine) -> str:
             lines.append(f"  {name}:" + ("" if default is None else f" {_scalar(default)}"))
     if routine.passwords:
         lines.append(f"passwords: [{', '.join(routine.passwords)}]")
+    if routine.creates:
+        lines += ["creates:", *(f"  - {_scalar(each)}" for each in routine.creates)]
     lines.append("steps:")
     return "\n".join((*lines, *map(write_step, routine.steps), ""))
 

@@ -16,7 +16,7 @@ from deskhand.tools.parameters import MAX_TEXT
 from deskhand.tree.patterns import GAP, NAME, Values, fill, names_in
 from deskhand.tree.selectors import CELL, Description
 
-_KEYS = ("version", "about", "parameters", "passwords", "steps")
+_KEYS = ("version", "about", "parameters", "passwords", "creates", "steps")
 _VERSIONS = {"1": 1, "1.0": 1, "2": 2, "2.0": 2}
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -60,10 +60,21 @@ def _routine(document: Value) -> Routine:
     if not 0 < len(listed.items()) <= model.MAX_STEPS:
         raise Mistake(listed.line, f"a routine needs 1 to {model.MAX_STEPS} steps")
     number = _VERSIONS[version.text("version")]
+    creates = table.get("creates", nothing)
+    if number == 1 and "creates" in table:
+        raise _too_new("creates", creates)
+    _check_names({"creates": creates}, known)
     steps = tuple(_step(each, known, number) for each in listed.items())
-    if steps[0].verb not in ("open", "visit", "switch"):
+    if steps[0].verb not in model.OPENINGS:
         raise Mistake(steps[0].line, "the first step names the app: open, visit or switch")
-    return Routine(steps, about.text("about") if about.content else "", parameters, passwords)
+    files = tuple(each.whole_text("creates") for each in creates.items())
+    return Routine(
+        steps, about.text("about") if about.content else "", parameters, passwords, files
+    )
+
+
+def _too_new(key: str, value: Value) -> Mistake:
+    return Mistake(value.line, f"{key} needs version: 2 at the top of the file")
 
 
 def _default(name: str, value: Value) -> str | None:
@@ -88,7 +99,7 @@ def _new_name(name: str, line: int, known: dict[str, None]) -> str:
 def _step(value: Value, known: dict[str, None], version: int) -> RoutineStep:
     table = value.table("a step")
     if version == 1 and (newer := [key for key in table if key in model.SINCE_VERSION_2]):
-        raise Mistake(table[newer[0]].line, f"{newer[0]} needs version: 2 at the top of the file")
+        raise _too_new(newer[0], table[newer[0]])
     verbs = [key for key in table if key in VERBS]
     if len(verbs) > 1:
         raise Mistake(table[verbs[1]].line, f"{verbs[1]} is a step of its own: put - before it")

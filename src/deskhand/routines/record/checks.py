@@ -6,6 +6,7 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.steps.checks import has_state
 from deskhand.desktop.steps.model import OWN_STATES, Check
 from deskhand.routines.model import POINTED
+from deskhand.routines.premises import is_in_a_bar
 from deskhand.routines.record.parameters import Wording, pieces
 from deskhand.routines.record.recorder import Aim, Event
 from deskhand.tree.diff import diff, ticking
@@ -41,7 +42,7 @@ def effects(event: Event, own: Description | None, wording: Wording) -> list[Che
     has_news = any(
         not old or (old.node.name, old.node.value, old.node.cells) != (n.name, n.value, n.cells)
         for old, new in change.fresh
-        if (n := new.node).key not in clocks and not _is_in_a_bar(n)
+        if (n := new.node).key not in clocks and not is_in_a_bar(n)
     )
     # Selecting a cell that is already selected changes nothing, and is as it should be.
     may_be_so_already = isinstance(event.aim, str) and event.verb == "click"
@@ -126,11 +127,6 @@ def _landmark(node: Node, wording: Wording) -> Check | None:
     is_of_the_app = node.role == "dialog" or (node.role in FIELDS and node.label_key is not None)
     in_row = any(each.role in ROWS for each in node.ancestors())
     name = wording.loose(node.name)
-    if is_of_the_app and name and "*" not in name and not in_row and not _is_in_a_bar(node):
+    if is_of_the_app and name and "*" not in name and not in_row and not is_in_a_bar(node):
         return Check("", Description(node.role, name))
     return None
-
-
-def _is_in_a_bar(node: Node) -> bool:
-    """What toolbars and status bars show depends on the window's width, and can be a step late."""
-    return any(e.role == "toolbar" or "status" in e.states for e in (node, *node.ancestors()))

@@ -13,12 +13,14 @@ from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.context import Context
 from deskhand.desktop.steps.model import Check
 from deskhand.desktop.steps.survey import is_as_it_was
-from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, Draft, Routine, RoutineStep
+from deskhand.routines.model import MAX_SECONDS, TIMEOUT_SECONDS, WAITS, Draft, Routine, RoutineStep
+from deskhand.routines.premises import in_its_app
 from deskhand.routines.record.checks import effects, focus_check, foreseen, title_check
 from deskhand.routines.record.parameters import Wording, holds
-from deskhand.routines.record.recorder import Aim, Event, Recording
+from deskhand.routines.record.recorder import Aim, Event, Recording, note_made
 from deskhand.routines.record.selectors import Unrepeatable, describe, describe_cell
 from deskhand.routines.record.sources import source, unexplained
+from deskhand.routines.record.start import overwrite_answers, start_checks
 from deskhand.text import brief
 from deskhand.tree.diff import diff
 from deskhand.tree.node import Node
@@ -26,7 +28,6 @@ from deskhand.tree.patterns import GAP, fill, literal, match, names_in
 from deskhand.tree.selectors import Description
 
 _TYPED = ("fill", "type")
-_WAITS = ("wait-for", "wait-until-gone", "pause")
 
 
 def compile_routine(
@@ -37,6 +38,7 @@ def compile_routine(
             raise Unrepeatable("a person took over, and what they did was not recorded")
         if recording.obstacle or not all(event.is_done for event in recording.events):
             raise Unrepeatable(recording.obstacle or "a step was cut off")
+        note_made(recording)
         return _Compiler(context, recording, Wording(goal, named, secret)).draft()
     except Unrepeatable as why:
         return Draft(None, (f"This cannot be a routine: {why}.",))
@@ -49,6 +51,10 @@ class _Compiler:
         self._passwords = context.desktop.passwords
         self._sightings = recording.sightings
         self._events = recording.events
+        self._made, self._there_before = recording.made, recording.windows
+        self._beginnings: dict[int, tuple[int, list[Event]]] = {}
+        """By window, the index of the step that first goes to it, and the events in it."""
+
         self._at_end = context.windows()
         self._wording = wording
         self._steps: list[RoutineStep] = []
@@ -63,6 +69,11 @@ class _Compiler:
     def draft(self) -> Draft:
         wording = self._wording
         self._find_passwords()
+        for answer in overwrite_answers(self._events):
+            answer.optional = True
+            self._notes.append(
+                f"It answers {brief(answer.path[0].title)}, and so writes over files."
+            )
         for event in self._events:
             if event.verb in (
                 *_TYPED,
@@ -83,17 +94,36 @@ class _Compiler:
                 self._add(index, event, texts.get(index))
         if not any(step.verb != "switch" for step in self._steps):
             raise Unrepeatable("nothing was done on the desktop")
+        self._add_start_checks()
         used = {name for step in self._steps for name in step.names()}
+        made = (wording.typed(name) for name in self._made)
         apps = dict.fromkeys(e.path[0].app.name for e in self._events if e.path)
         routine = Routine(
             tuple(self._steps),
             f"Works {' and '.join(apps)}.",
             {name: value for name, value in parameters.items() if name in used},
             tuple(name for name in wording.passwords if name in used),
+            tuple(each for each in made if used & parameters.keys() >= set(names_in(each))),
         )
         unused = [name for name in wording.named if name not in used]
         self._notes += [f"No step uses the value of {name}, so it is left out." for name in unused]
         return Draft(routine, tuple(self._notes))
+
+    def _add_start_checks(self) -> None:
+        for index, events in self._beginnings.values():
+            step = self._steps[index]
+            if step.verb == "visit" or any(e.word == "new" for e in step.expect):
+                continue
+            checks = start_checks(step, in_its_app(self._steps, index), events, self._wording)
+            self._steps[index] = replace(step, expect=(*step.expect, *checks))
+            if any(each.element and each.element.value for each in checks):
+                self._notes.append(f"Step {index + 1} begins on whatever text a field holds then.")
+
+    def _begin_in(self, window: Window) -> None:
+        """With the step that was just added."""
+        events = [e for e in self._events if e.before and e.path[0].number == window.number]
+        if not window.owner:
+            self._beginnings.setdefault(window.number, (len(self._steps) - 1, events))
 
     def _find_passwords(self) -> None:
         known = list(self._passwords.distinctive)
@@ -144,13 +174,13 @@ class _Compiler:
 
     def _add(self, index: int, event: Event, pattern: str | None) -> None:
         wording = self._wording
-        if event.verb in _WAITS:
+        if event.verb in WAITS:
             return self._add_wait(event)
         if event.verb in ("open", "visit"):
             return self._add_opening(index, event)
         if not event.optional or self._was_there(index):
             self._go_to(event.path[0], event.windows)
-        if self._steps[-1].verb not in ("read", *_WAITS) and not self._steps[-1].optional:
+        if self._steps[-1].verb not in ("read", *WAITS) and not self._steps[-1].optional:
             last = self._steps[-1]
             focus = focus_check(event, wording)
             self._steps[-1] = replace(last, expect=(*last.expect, *focus))
@@ -181,7 +211,7 @@ class _Compiler:
     def _was_there(self, index: int) -> bool:
         """Whether an optional step's window is one that the step before did not bring up."""
         event = self._events[index]
-        earlier = [e for e in self._events[:index] if not e.optional and e.verb not in _WAITS]
+        earlier = [e for e in self._events[:index] if not e.optional and e.verb not in WAITS]
         listings = [each.windows for each in (*earlier[-1:], event)]
         return not self._steps or all(_is_among(event.path[0], each) for each in listings)
 
@@ -241,7 +271,12 @@ class _Compiler:
             checks = []  # Of several pages, only the last one's title was seen.
         elif late := self._window_effects(index, {each.number for each in event.path})[0]:
             checks = late
-        self._steps.append(RoutineStep(event.verb, text, expect=tuple(checks)))
+        step = RoutineStep(event.verb, text, expect=tuple(checks))
+        if event.verb == "open" and not was_used and path[-1].stable_id in self._there_before:
+            step = replace(step, window=self._wording.title(path[-1].title) or "*")
+        self._steps.append(step)
+        if not was_used:
+            self._begin_in(window)
 
     def _add_wait(self, event: Event) -> None:
         if not self._visited:
@@ -286,7 +321,7 @@ class _Compiler:
         return next((each.windows for each in self._sure_after(index)), self._at_end)
 
     def _sure_after(self, index: int) -> list[Event]:
-        return [e for e in self._events[index + 1 :] if e.verb not in _WAITS and not e.optional]
+        return [e for e in self._events[index + 1 :] if e.verb not in WAITS and not e.optional]
 
     def _title_effect(self, index: int) -> list[Check]:
         """On the window that the routine goes on in, if that was there before."""
@@ -313,6 +348,8 @@ class _Compiler:
         if any(match(title, each.title, {}) is not None for each in others):
             title = self._wording.name(window.title)
         self._steps.append(RoutineStep("switch", literal(window.app.bundle_id), window=title))
+        if not is_known and window.stable_id in self._there_before:
+            self._begin_in(window)
         self._enter(window)
 
     def _enter(self, window: Window) -> None:

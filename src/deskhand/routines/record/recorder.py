@@ -1,12 +1,14 @@
 """Notes what a conversation does, with the trees that it did it on."""
 
 import asyncio
+import os
 import re
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from deskhand.backend.keys import split_count
 from deskhand.backend.types import Direction, Window
@@ -22,11 +24,13 @@ from deskhand.desktop.steps.observer import StepObserver
 from deskhand.desktop.steps.survey import is_as_it_was, survey, with_whole_text
 from deskhand.errors import Code, ToolError
 from deskhand.routines.model import MAX_STEPS
+from deskhand.routines.premises import path_of
 from deskhand.tree.node import ROWS, Node
 from deskhand.tree.selectors import Description, Spot, spots_in
 
 _MOST_SIGHTINGS = 20_000
 _SURVEY_SECONDS = 5
+_FILE_STEPS = 20
 _PASSWORD_PROMPT = re.compile(rf"({PASSWORD_WORDS}|\bpin\b)[^\n]{{0,80}}\s*\Z", re.IGNORECASE)
 # These come before any input, or after input that was taken back, such as an opened menu.
 _REFUSALS = (Code.STALE_ELEMENT, Code.NOT_ACTIONABLE, Code.INVALID_ARGUMENT)
@@ -36,6 +40,13 @@ _REFUSALS = (Code.STALE_ELEMENT, Code.NOT_ACTIONABLE, Code.INVALID_ARGUMENT)
 class Aim:
     spot: Spot
     among: list[Spot]
+
+
+class NamedFile(NamedTuple):
+    name: str
+    path: Path
+    was_there: bool
+    """Before the recording could have made it."""
 
 
 @dataclass
@@ -60,6 +71,9 @@ class Event:
     after: Snapshot | None = None
     passwords: list[str] = field(default_factory=list)
     is_done: bool = True
+    file: NamedFile | None = None
+    """What its text or its element's name would be as a file's name."""
+
     optional: bool = False
     sought: Description | None = None
     """Of an optional step that was skipped: its element, in the model's words."""
@@ -83,6 +97,13 @@ class Sighting:
 class Recording:
     takeovers: int
     """How many there had been when it began."""
+
+    windows: set[str]
+    files: set[str]
+    """The windows' stable IDs and the names in the workspace, that there were then."""
+
+    made: dict[str, None] = field(default_factory=dict)
+    """The names of files that steps have used, and that are new."""
 
     events: list[Event] = field(default_factory=list)
     sightings: list[Sighting] = field(default_factory=list)
@@ -120,6 +141,7 @@ class Recorder(StepObserver):
         event.around, event.is_done = step.within, False
         self._entered = self._passwords.copy()
         self._add(event)
+        self._note_file(event)
 
     def acted(self, after: Snapshot | None) -> None:
         if self._recording.obstacle:
@@ -205,6 +227,18 @@ class Recorder(StepObserver):
             if len(self._recording.sightings) > 2 * _MOST_SIGHTINGS:
                 del self._recording.sightings[:_MOST_SIGHTINGS]
 
+    def _note_file(self, event: Event) -> None:
+        recording, desktop = self._recording, self._context.desktop
+        row = event.aim.spot if isinstance(event.aim, Aim) else None
+        names = row.names[1:2] if row and row.node.role in ROWS else []
+        for name in [event.text.strip()] if event.verb in ("fill", "type") else names:
+            if name and name.isprintable():
+                path = path_of(name, desktop)
+                is_listed = path.parent == desktop.workspace
+                was_there = path.name in recording.files if is_listed else os.path.lexists(path)
+                event.file = NamedFile(name, path, was_there)
+        note_made(recording)
+
     def _add(self, event: Event) -> None:
         if len(self._recording.events) == MAX_STEPS:
             self._recording.obstacle = f"it took more than {MAX_STEPS} steps"
@@ -241,6 +275,21 @@ class Recorder(StepObserver):
             async with asyncio.timeout(_SURVEY_SECONDS):
                 return await survey(self._context, snapshot, with_rows=with_rows)
         return spots_in(snapshot.root, snapshot.lines)
+
+
+def begin(context: Context) -> Recording:
+    names = set()
+    with suppress(OSError):
+        names = {each.name for each in context.desktop.workspace.iterdir()}
+    windows = {each.stable_id for each in context.guard.windows()}
+    return Recording(context.desktop.takeover.count, windows, names)
+
+
+def note_made(recording: Recording) -> None:
+    """Again and again, since a later step may move a file away."""
+    for file in (each.file for each in recording.events[-_FILE_STEPS:] if each.file):
+        if not file.was_there and os.path.lexists(file.path):
+            recording.made[file.name] = None
 
 
 def _verb_and_text(step: Action) -> tuple[str, str]:

@@ -1,22 +1,21 @@
 """One step of a routine, on the desktop. It acts through the same code as the tools."""
 
 import asyncio
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from deskhand.backend.types import Direction, Window
-from deskhand.desktop import target
+from deskhand.backend.types import Direction
 from deskhand.desktop.action import ActionKind, make_action
 from deskhand.desktop.actions import launch
 from deskhand.desktop.actions.scroll import scroll
 from deskhand.desktop.policy.masking import MASK, mask_said
-from deskhand.desktop.read.look import first_look
 from deskhand.desktop.response import Response
 from deskhand.desktop.steps import find
 from deskhand.desktop.steps.checks import left_alone, verify
-from deskhand.desktop.steps.course import PASSING, Course, NotYet, Trail, titles
+from deskhand.desktop.steps.course import PASSING, Course, NotYet, Trail
 from deskhand.desktop.steps.model import Check, ToolStep
 from deskhand.desktop.steps.sequence import SentButUnseen, perform
 from deskhand.desktop.steps.survey import survey, with_whole_text
@@ -24,13 +23,15 @@ from deskhand.errors import Code, ToolError
 from deskhand.routines.format.parse import check_text
 from deskhand.routines.messages import Played
 from deskhand.routines.model import VERBS, RoutineStep
-from deskhand.routines.replay import optional
-from deskhand.routines.replay.playback import Playback
+from deskhand.routines.premises import leaves_unsent
+from deskhand.routines.replay import leftovers, optional, start
+from deskhand.routines.replay.playback import Playback, VisitedTab
 from deskhand.text import brief, fold
 from deskhand.tree.patterns import fill, match
 from deskhand.tree.selectors import Description
 
 _ACTIONS = {"press": "shortcut", "choose": "select", "menu": "select"}
+_TO_OTHER_TAB = re.compile(r"(ctrl|cmd|control|alt)\+(.*\+)?(tab|page.*|[\dtw]|f4)(\*\d+)?$", re.I)
 
 
 async def play(course: Course, playback: Playback, step: RoutineStep) -> Played:
@@ -46,7 +47,7 @@ async def play(course: Course, playback: Playback, step: RoutineStep) -> Played:
     course.note_start(course.trail.snapshot_before)
     if step.verb == "read":
         return await course.until(partial(_read, course, step))
-    return Played((await _act(course, step)).summary, {})
+    return Played((await _act(course, playback, step)).summary, {})
 
 
 async def check(
@@ -62,7 +63,7 @@ async def check(
     return True
 
 
-async def _act(course: Course, step: RoutineStep) -> Response:
+async def _act(course: Course, playback: Playback, step: RoutineStep) -> Response:
     context, text = course.context, fill(step.text, course.values)
     try:
         if VERBS[step.verb].text:
@@ -73,58 +74,43 @@ async def _act(course: Course, step: RoutineStep) -> Response:
         case "open" | "visit":
             course.trail.snapshot_before = None
             if step.verb == "open":
-                reply = await course.until(partial(_open, course, text))
+                reply = await course.until(partial(start.open_app, course, playback, step))
             else:
-                reply = await launch.open_urls(context, [text.strip()])
-                await course.hold(context.conversation.tracked[-1])
+                reply = await _visit(course, playback, text.strip())
             for window in reversed(context.conversation.tracked):
                 course.enter(window)
             return reply
         case "switch":
-            return await course.until(partial(_switch, course, text, step.window))
+            return await course.until(partial(start.switch, course, playback, step))
         case "pause":
             await asyncio.sleep(float(text))
             return Response((), "Waited")
         case "wait-for" | "wait-until-gone":
             return await course.until(partial(_wait, course, step))
-    return await course.until(partial(_perform, course, step, text))
+    response = await course.until(partial(_perform, course, step, text))
+    _note_input(course, playback, step, text)
+    return response
 
 
-async def _open(course: Course, app: str) -> Response:
+async def _visit(course: Course, playback: Playback, address: str) -> Response:
     context = course.context
-    while True:
-        response = await launch.open_app(context, app)
-        tracked = context.conversation.tracked
-        # A run that ended just before we asked has taken its dialog with it.
-        if not await course.hold(tracked[-1]) and context.guard.window(tracked[0].number):
-            return response
+    await leftovers.leave_tab(context, playback)
+    tabs = await leftovers.tabs_shown(context)
+    reply = await launch.open_urls(context, [address])
+    await course.hold(window := context.conversation.tracked[-1])
+    playback.tab = VisitedTab(window.number, tabs.get(window.number))
+    playback.unsent.discard(window.number)
+    return reply
 
 
-async def _switch(course: Course, app: str, title: str) -> Response:
-    context = course.context
-    its_own = _of_app(app, context.windows())
-    if title and not its_own:
-        # Such as the page that `deskhand call` opened for this routine.
-        its_own = _of_app(app, context.guard.windows())
-    its_own = [window for window in its_own if not window.blocked] or its_own
-    fitting = course.titled(title, its_own)
-    found = [each for each in fitting if not target.modal_dialog(context, each)]
-    visited = {window.number for window in course.trail.visited}
-    found = [window for window in found if window.number in visited] or found
-    # Another run may have changed the title of the app's window, or left a dialog over it.
-    meant = found or fitting or [each for each in its_own if not each.dialog]
-    if len(meant) == 1 and await course.hold(meant[0]):
-        return await _switch(course, app, title)
-    if len(found) != 1:
-        called = title and f' called "{find.spelled(course, title)}"'
-        raise NotYet(f"Expected one window of {app}{called}. It has: {titles(its_own)}.")
-    course.enter(found[0])
-    course.trail.snapshot_before = await first_look(context, course.window())
-    return Response((), f"Went to {brief(found[0].title)}")
-
-
-def _of_app(app: str, windows: list[Window]) -> list[Window]:
-    return [w for w in windows if app.casefold() in w.app.aliases | {w.app.bundle_id.casefold()}]
+def _note_input(course: Course, playback: Playback, step: RoutineStep, text: str) -> None:
+    role = step.element.role if step.element else ""
+    if (step.verb == "press" and _TO_OTHER_TAB.search(text)) or role == "tab":
+        playback.tab = None
+    if course.trail.visited and step.verb not in ("scroll", "hover"):
+        number = course.context.main_of(course.trail.visited[-1]).number
+        playback.unsent -= {number}
+        playback.unsent |= {number} if leaves_unsent(step.verb, text, role) else set()
 
 
 async def _wait(course: Course, step: RoutineStep) -> Response:
