@@ -5,6 +5,7 @@ import os
 import pty
 import signal
 import subprocess
+import termios
 from contextlib import contextmanager
 
 import deskhand
@@ -80,6 +81,7 @@ class Terminal:
 def attended(*arguments):
     """The command and its terminal. In a session of its own, it cannot reach the tester's."""
     keyboard, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
     try:
         with started(*arguments, stdin=terminal, stderr=terminal, start_new_session=True) as run:
             os.close(terminal)

@@ -102,6 +102,18 @@ def _add_routine_commands(routine: argparse.ArgumentParser) -> None:
     run.add_argument("name", metavar="NAME")
     run.add_argument("--json", action="store_true", help="print the result as JSON")
     run.add_argument("--no-mend", action="store_true", help="never let a model take over")
+    run.add_argument("--each", metavar="FILE.csv", help="run it once for each row that has not run")
+    run.add_argument("--encoding", help="of that file; default: utf-8")
+    run.add_argument(
+        "--retry",
+        metavar="LINE",
+        type=int,
+        nargs="*",
+        help="run that file's failed and unsure rows again, or only these",
+    )
+    run.add_argument(
+        "--accept-changes", action="store_true", help="run new rows, though finished ones are gone"
+    )
     _add_saving(run, "if a model mends it, keep the result", "give a parameter")
     _add_desktop(run, default=argparse.SUPPRESS)
     _add_model(run)

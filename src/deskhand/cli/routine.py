@@ -4,7 +4,9 @@ import asyncio
 import os
 import re
 from argparse import Namespace
+from collections.abc import Collection
 from getpass import getpass
+from pathlib import Path
 
 from deskhand.agent.outcome import Outcome
 from deskhand.cli import prompts, run
@@ -12,6 +14,7 @@ from deskhand.cli.terminal import is_attended, printable
 from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.routines import store
+from deskhand.routines.each.table import read_table
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine, parse_settings
 
@@ -27,6 +30,12 @@ def main(arguments: Namespace) -> int:
         entry.load()
         prompts.say(str(entry.path))
         return 0
+    if arguments.each is not None:
+        return _each(entry.load(), arguments)
+    if arguments.encoding or arguments.accept_changes or arguments.retry is not None:
+        raise ToolError(
+            Code.INVALID_ARGUMENT, "--encoding, --retry and --accept-changes go with --each."
+        )
 
     def play() -> Outcome:
         settings, routine = load_settings(**vars(arguments)), entry.load()
@@ -46,12 +55,26 @@ def main(arguments: Namespace) -> int:
     return 0 if outcome.achieved else 1
 
 
-def _values(routine: Routine, given: dict[str, str]) -> dict[str, str]:
+def _each(routine: Routine, arguments: Namespace) -> int:
+    from deskhand.cli.rows import run_rows  # Its progress bar is slow to import.
+
+    if arguments.save_as:
+        raise ToolError(Code.INVALID_ARGUMENT, "No model mends under --each: leave out --save-as.")
+    settings, given = load_settings(**vars(arguments)), parse_settings(arguments.set)
+    table = read_table(Path(arguments.each), arguments.encoding or "utf-8", routine, given)
+    return run_rows(arguments, settings, routine, table, _values(routine, given, table.names))
+
+
+def _values(
+    routine: Routine, given: dict[str, str], in_rows: Collection[str] = ()
+) -> dict[str, str]:
     variables = {
         name: f"DESKHAND_PASSWORD_{re.sub(r'[^A-Z0-9]', '_', name.upper())}"
         for name in routine.passwords
+        if name not in in_rows
     }
-    routine.values(given | dict.fromkeys(variables, ""))  # Before anybody types a password.
+    # Before anybody types a password.
+    routine.values(given | dict.fromkeys((*variables, *in_rows), ""))
     for name, variable in variables.items():
         advice = f"Set the variable {variable}, or run this in a terminal to be asked for it."
         if name in given:

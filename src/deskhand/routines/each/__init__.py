@@ -1,0 +1,1 @@
+"""One run of a routine for each row of a CSV file."""
