@@ -45,14 +45,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"a set ({', '.join(SETS)}) or a task; else all")
-    add("--seeds", type=_seeds, default="1", help="a number, or a range such as 1-10 (default 1)")
+    add("--seeds", type=_seeds, help="a number, or a range such as 1-10 (default 1; 1-3 to replay)")
     add("--model", help="score this model, as provider:name")
     add("--model-url", help="the OpenAI-compatible server that has it")
     add("--text-only", action="store_true", default=None, help="offer it no screenshots")
     add("--max-steps", help="its tool calls for each run")
     add("--max-seconds", help="its time for each run")
     add("--out", type=Path, help="a folder for the traces (default eval-results/DATE-TIME)")
-    add("--replay", action="store_true", help="record each task once, and replay it on each seed")
+    add("--replay", action="store_true", help="record each task, and replay it there on each seed")
     add("--list", action="store_true", help="name the tasks, and run none")
     return parser
 
@@ -158,7 +158,8 @@ def main() -> int:
         settings = _settings(arguments)
         folder = arguments.out or Path("eval-results", f"{datetime.now():%Y%m%d-%H%M%S}")
         folder.mkdir(parents=True, exist_ok=True)
-        evaluation = _evaluate(chosen, arguments.seeds, settings, folder, arguments.replay)
+        seeds = arguments.seeds or _seeds("1-3" if arguments.replay else "1")
+        evaluation = _evaluate(chosen, seeds, settings, folder, arguments.replay)
         return 0 if asyncio.run(evaluation) else 1
     except (ToolError, ModelFailed, OSError) as error:
         print(printable(f"eval: {error}"), file=sys.stderr)

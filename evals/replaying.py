@@ -1,7 +1,10 @@
-"""Records a task's reference solution once, and replays that routine on other cases."""
+"""Records a task's reference solution once, and replays it on other cases on that desktop."""
 
+import asyncio
+import shutil
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing
+from dataclasses import replace
 from pathlib import Path
 
 from deskhand import Desktop, Progress
@@ -28,28 +31,44 @@ async def replays(task: Task, seeds: range, settings: Settings, folder: Path) ->
     """The routine goes through its file, which stays in the folder."""
     file = folder / f"{task.name}.yaml"
 
-    async def record(stage: Stage, case: Case, desktop: Desktop, seed: int) -> None:
+    is_recorded = False
+
+    async def solve(stage: Stage, case: Case, desktop: Desktop, seed: int) -> None:
+        if is_recorded:
+            routine = parse(file.read_text(encoding="utf-8"), file.name)
+            return await _replay(routine, stage, case, desktop, SIZES[seed % len(SIZES)])
         async with desktop.recording(case.values, goal=case.goal) as recording:
             await case.solve(desktop)
         if not recording.draft.routine:
             raise Unmet(" ".join(recording.draft.notes))
         file.write_text(write(recording.draft.routine), encoding="utf-8")
+        return None
 
-    async def replay(stage: Stage, case: Case, desktop: Desktop, seed: int) -> None:
-        routine = parse(file.read_text(encoding="utf-8"), file.name)
-        await _replay(routine, stage, case, desktop, SIZES[seed % len(SIZES)])
+    def prepare(stage: Stage, seed: int) -> AbstractAsyncContextManager[Case]:
+        _empty(stage.home / "workspace")
+        return task.prepare(stage, seed)
 
-    async with aclosing(Runner(settings, record)) as runner:
-        recorded = await runner.run(task, RECORDED_SEED)
-    recorded.write_trace(folder)
-    for seed in seeds:
-        if recorded.passed:
-            async with aclosing(Runner(settings, replay)) as runner:
-                run = await runner.run(task, seed)
+    on_one_desktop = replace(task, prepare=prepare, shares_desktop=True)
+    async with aclosing(Runner(settings, solve)) as runner:
+        recorded = await runner.run(on_one_desktop, RECORDED_SEED)
+        recorded.write_trace(folder)
+        is_recorded = recorded.passed
+        for seed in seeds:
+            if is_recorded:
+                run = await runner.run(on_one_desktop, seed)
+            else:
+                run = Run(task.name, seed, "", fault=f"The recording failed: {recorded.fault}")
+            run.solver = file.name
+            yield run
+
+
+def _empty(folder: Path) -> None:
+    """Each case brings its own files. The apps' hidden ones stay, as do their windows."""
+    for path in folder.glob("[!.]*"):
+        if path.is_dir():
+            shutil.rmtree(path)
         else:
-            run = Run(task.name, seed, "", fault=f"The recording failed: {recorded.fault}")
-        run.solver = file.name
-        yield run
+            path.unlink()
 
 
 async def _replay(
@@ -66,7 +85,7 @@ async def _replay(
         async def resize_what_opened(progress: Progress) -> None:
             if progress.tool in ("open", "visit") and not progress.failed:
                 await shell(_RESIZE.format(size=window))
-                await stage.desktop.wait(milliseconds=200)
+                await asyncio.sleep(0.2)
 
         await shell(f"xrandr -s {screen}")
         taken = {*routine.parameters, *routine.passwords}

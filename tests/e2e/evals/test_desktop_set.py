@@ -7,6 +7,7 @@ import pytest
 
 from deskhand.config.settings import load_settings
 from evals.desktop import TASKS
+from evals.replaying import replays
 from evals.runner import Runner
 from evals.task import Stage, Unmet
 
@@ -35,3 +36,13 @@ def test_the_reference_solution_passes(name):
             return await runner.run(BY_NAME[name], seed=1)
 
     assert asyncio.run(run()).fault == ""
+
+
+# A calculator keeps its last result, and an editor its last document.
+@pytest.mark.parametrize("name", ["split-bill", pytest.param("add-total", marks=pytest.mark.slow)])
+def test_a_routine_replays_three_times_on_the_desktop_where_it_was_recorded(name, tmp_path):
+    async def faults():
+        runs = replays(BY_NAME[name], range(1, 4), load_settings(), tmp_path)
+        return [run.fault async for run in runs]
+
+    assert asyncio.run(faults()) == [""] * 3
