@@ -132,8 +132,9 @@ def test_formatting_is_told_when_it_changes_and_read_with_details(sheet):
     assert "{background #FFFF00}" in reply
     assert "Only the" not in reply
     arrow = element(sheet.read(query=label), f"{label} arrow", "button")
-    palette = sheet.do("click", arrow)
-    assert "{background #FF0000}" in sheet.do("click", element(palette, said("Red"), "item"))
+    red = said("Red")
+    assert f'"{red}"' in sheet.do("click", arrow)
+    assert "{background #FF0000}" in sheet.do("click", target=f'item "{red}"')
     size = element(sheet.read(), said("Font Size"), "entry")
     assert "14 pt}" in sheet.do("select", size, text="14 pt")
     details = sheet.read(elementID="A1:E11", details=True)
