@@ -36,9 +36,7 @@ def test_100_000_rows_in_calc(desktop):
     desktop.call("list_windows")
     rows = "".join(f"Name {n},{n * 2}\n" for n in range(1, 100_001))
     (desktop.home / "big.csv").write_text(rows)
-    desktop.start(
-        "localc", "--infilter=CSV:44,34,76", "big.csv", title="big.csv - LibreOffice Calc"
-    )
+    desktop.start("localc", "--nologo", "--infilter=CSV:44,34,76", "big.csv", title="big.csv")
     eventually(lambda: 'row 1 A="Name 1" B="2"' in desktop.read())
 
     view = desktop.read()
