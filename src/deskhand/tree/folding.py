@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import TypeVar
 
 from deskhand.text import brief
 from deskhand.tree.condense import Passage, indent
+from deskhand.tree.naming import other_half
 from deskhand.tree.node import Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import render
@@ -91,11 +91,11 @@ class Folds:
 
 
 def arrows_of_entries(lines: list[Line]) -> dict[Node, Node]:
-    """By entry, the combo box after it that is only the arrow which opens its list."""
+    """By entry, the combo box beside it that is only the arrow which opens its list."""
     return {
-        entry: box
-        for entry, box in pairwise(line.node for line in lines)
-        if (entry.role, box.role) == ("entry", "combobox") and entry.name == box.name
+        line.node: box
+        for line in lines
+        if line.node.role == "entry" and (box := other_half(line.node))
         if not box.value and box.bounds and box.bounds.width < 2 * box.bounds.height
     }
 

@@ -102,7 +102,10 @@ class Reader:
             transform = await toolkit.transform_for(ref, parent, transform, extents, placing)
         if key:  # Out of view, such a row says that it is hidden.
             bits |= State.VISIBLE | (State.SHOWING if rect_from(extents) else 0)
-        if place.in_popup and toolkit.popups_never_show and rect_from(extents):
+        never_shows = (place.in_popup and toolkit.popups_never_show) or (
+            place.parent and place.parent.role in toolkit.children_never_show
+        )
+        if never_shows and rect_from(extents):
             bits |= State.SHOWING
         if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
             bits = State.VISIBLE | State.SHOWING
@@ -305,9 +308,12 @@ class Reader:
         elif node.role == "text" and not node.name and not handle.in_page:
             await values.load_text(node, self._in_view_only)
             node.name, node.value = node.value or "", None
-        else:
-            if node.role == "combobox":
+        elif node.role == "combobox":
+            toolkit, parent = handle.ref.peer.toolkit, handle.parent
+            if not (parent and await toolkit.read_drawn_combo_box(node, parent.ref)):
                 await values.load_choice(node)
+                return False
+        else:
             return False
         return True
 

@@ -118,6 +118,9 @@ class Toolkit:
     popups_never_show: bool = False
     """What lies in a popup is on screen if it has extents, though its state does not say so."""
 
+    children_never_show: tuple[int, ...] = ()
+    """The same holds for the children of these roles."""
+
     announces_showing_early: bool = False
     """A new widget's event says that it shows, before its state and extents do."""
 
@@ -246,6 +249,10 @@ class Toolkit:
 
     async def read_nameless_toggle(self, node: Node, parent: Accessible) -> bool:
         """May turn it into what it stands for. True if there is no more to read."""
+        return False
+
+    async def read_drawn_combo_box(self, node: Node, parent: Accessible) -> bool:
+        """True if the app made it of other widgets, and it has now been read."""
         return False
 
     async def role_in_frame(self, content: Accessible, role: int) -> int:

@@ -1,14 +1,14 @@
 """LibreOffice, which nests its own widgets and GTK 3's in each other."""
 
 import asyncio
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from deskhand.backend.keys import Chord
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import Transform, origin_of
-from deskhand.linux.atspi_protocol.roles import Role
+from deskhand.linux.atspi_protocol.roles import Role, State
 from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 from deskhand.linux.toolkits.routes import IN_BACKGROUND
 from deskhand.tree.node import Node
@@ -31,6 +31,10 @@ class LibreOffice(Toolkit):
     # Calc's formula bar says that it is defunct, and is not.
     defunct_may_show = True
 
+    # Version 25's grids of colours, layouts and the like.
+    children_never_show = (Role.LAYERED_PANE,)
+
+    has_wrong_roles = True
     buttons_hold_their_popups = True
     placing_calls = (calls.WINDOW_EXTENTS,)
     only_compares_placing = True
@@ -50,6 +54,10 @@ class LibreOffice(Toolkit):
 
     def recognises(self, app: AppIdentity) -> bool:
         return app.app_name == "soffice"
+
+    def corrected(self, role: int, bits: int, holders: Iterator[int]) -> tuple[int, int]:
+        """Version 25 calls the box around an entry and its arrow a combo box too."""
+        return Role.FILLER if role == Role.COMBO_BOX and bits & State.HORIZONTAL else role, bits
 
     def may_change_transform(self, inherited: Transform) -> bool:
         return True
@@ -84,14 +92,23 @@ class LibreOffice(Toolkit):
 
     async def read_nameless_toggle(self, node: Node, parent: Accessible) -> bool:
         """It draws a combo box as one, and keeps the real one hidden beside it."""
-        beside = [parent.at(path) for _, path in (await parent.ask(calls.CHILDREN) or ())[:3]]
-        roles = await asyncio.gather(*(each.ask(calls.ROLE) for each in beside))
+        beside, roles = await _first_children(parent)
         if Role.COMBO_BOX in roles:
-            hidden = beside[roles.index(Role.COMBO_BOX)]
-            node.role, node.value = "combobox", await hidden.ask(calls.NAME) or ""
-            node.value = node.value or await self._choice_in_list(node, parent)
-            node.states.discard("checked")
+            await self._read_as_combo_box(node, parent, beside[roles.index(Role.COMBO_BOX)])
         return True
+
+    async def read_drawn_combo_box(self, node: Node, parent: Accessible) -> bool:
+        """Version 25 gives that toggle the role and the name of the hidden one."""
+        beside, roles = await _first_children(parent)
+        if is_drawn := roles == [Role.TEXT, Role.COMBO_BOX, Role.COMBO_BOX]:
+            await self._read_as_combo_box(node, parent, beside[1])
+        return is_drawn
+
+    async def _read_as_combo_box(self, node: Node, parent: Accessible, hidden: Accessible) -> None:
+        name = await hidden.ask(calls.NAME)
+        node.role, node.value = "combobox", "" if name == node.name else name
+        node.value = node.value or await self._choice_in_list(node, parent)
+        node.states.discard("checked")
 
     async def _choice_in_list(self, box: Node, parent: Accessible) -> str:
         """Only its list knows, and that is in no tree until it has been open once."""
@@ -122,6 +139,12 @@ class LibreOffice(Toolkit):
         if len(controls) == 1 and toolbar.name:
             controls[0].key = (bus_name, toolbar.name)
         toolbar.children = [part for each in toolbar.children for part in _with_arrow(each)]
+
+
+async def _first_children(parent: Accessible) -> tuple[list[Accessible], list[int]]:
+    """With their roles."""
+    children = [parent.at(path) for _, path in (await parent.ask(calls.CHILDREN) or ())[:3]]
+    return children, await asyncio.gather(*(each.ask(calls.ROLE) for each in children))
 
 
 async def _open_list(within_app: Accessible) -> str | None:

@@ -125,6 +125,20 @@ def test_libreoffice_combo_boxes_are_found_beside_their_toggles():
     assert (node.role, node.value, node.states) == ("combobox", "Letter", set())
 
 
+def test_libreoffice_25_has_three_combo_boxes_for_one():
+    office = LibreOffice()
+    assert office.corrected(Role.COMBO_BOX, State.HORIZONTAL, iter(()))[0] == Role.FILLER
+    assert office.corrected(Role.COMBO_BOX, State.FOCUSABLE, iter(()))[0] == Role.COMBO_BOX
+    box = FakeAccessible({calls.ROLE: Role.COMBO_BOX, calls.NAME: "Format"})
+    others = {"/entry": FakeAccessible({calls.ROLE: Role.TEXT}), "/hidden": box, "/drawn": box}
+    parent = FakeAccessible({calls.CHILDREN: [("", path) for path in others]}, others)
+    node = Node(1, "combobox", "Format")
+    assert asyncio.run(office.read_drawn_combo_box(node, parent))
+    assert (node.value, node.note) == ("", "value unseen until opened")
+    alone = FakeAccessible({calls.CHILDREN: [("", "/drawn")]}, others)
+    assert not asyncio.run(office.read_drawn_combo_box(node, alone))
+
+
 def is_loading(toolkit, page_state, button, **attributes):
     pages = [] if page_state is None else [FakeAccessible({calls.STATE: [page_state, 0]})]
     buttons = [(button, FakeAccessible({calls.ATTRIBUTES: attributes}))]
