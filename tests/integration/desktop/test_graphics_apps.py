@@ -12,6 +12,9 @@ def test_a_welcome_screen_a_flow_box_and_a_list_at_the_screens_edge(desktop):
     assert "is now your target" in read
     desktop.do("click", element(read, "Eraser", "toggle"))
     assert desktop.state("gtk3-studio")["tool"] == "Eraser"
+    for is_open in (True, False):
+        desktop.do("click", element(read, "Options", "toggle"))
+        assert desktop.state("gtk3-studio")["options"] is is_open
 
     formats = element(read, "Format", "combobox")
     png = "PNG - Portable Network Graphics"
@@ -41,10 +44,15 @@ def test_a_format_is_chosen_by_its_beginning_in_writers_export(english, desktop)
 @pytest.mark.slow
 def test_gimp_scales_and_exports_a_picture(english, desktop):
     read = desktop.open("gimp")
-    assert element(read, "Move Tool", "toggle")
+    if "version 2." in desktop.run("gimp", "--version"):
+        assert element(read, "Move Tool", "toggle")
+    else:  # Version 3 names no tool, and puts a welcome over its menus.
+        welcome = eventually(lambda: desktop.call("list_windows").partition("Welcome to GIMP")[2])
+        desktop.do("click", target='button "Close"', windowID=window_id(welcome))
     Image.new("RGB", (400, 300), "red").save(desktop.home / "in.png")
-    chooser = desktop.do("shortcut", shortcut="ctrl+o")
-    desktop.do("fill", element(chooser, "Location"), text=str(desktop.home / "in.png"))
+    if 'entry "Location"' not in desktop.do("shortcut", shortcut="ctrl+o"):
+        desktop.do("shortcut", shortcut="ctrl+l")
+    desktop.do("fill", target='entry "Location"', text=str(desktop.home / "in.png"))
     assert "400x300" in desktop.follow(desktop.do("shortcut", shortcut="enter"), "Back in")
 
     dialog = desktop.do("select", text="Image > Scale Image")

@@ -232,6 +232,9 @@ def _candidates(node: Node) -> list[Point]:
     ]
     if node.role in ("checkbox", "radio") and box.width > 4 * box.height:
         return [Point(box.x + inset, box.centre.y), box.centre]
+    # GTK's expander is as wide as its holder and takes in its content, but only its title opens it.
+    if node.role == "toggle" and not node.in_document and node.states & {"collapsed", "expanded"}:
+        return [Point(box.x + inset, box.y + inset), box.centre]
     # Chromium's hit test has no answer over the text of a menu item, only over its padding.
     padding = Point(box.x + min(2, inset), box.centre.y)
     return [box.centre, padding, *corners] if node.role == "menuitem" else [box.centre, *corners]
