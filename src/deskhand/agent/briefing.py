@@ -58,17 +58,16 @@ def _wrapped(now: datetime, lines: Sequence[str]) -> str:
 def _place(name: str, greeting: Greeting) -> Iterator[str]:
     is_confined = not greeting["why_unconfined"]
     workspace = greeting["workspace"]
+    sight = "Of their files it sees only shares" if is_confined else "It can open all their files"
     if name == HOST:
         yield "This is the person's own desktop, worked in the background while they use it."
         yield f"Workspace: {quote(workspace)}"
-        return
-    sight = "Of their files it sees only shares" if is_confined else "It can open all their files"
-    yield f"This is a private desktop, apart from the person's. {sight}."
-    yield f"Its ~ is {quote(str(PurePath(workspace).parent))}, with the workspace in ~/workspace."
-    if is_confined:
-        read_only = [each for each in greeting["share_read_only"] if each not in greeting["share"]]
-        shares = [*map(quote, greeting["share"]), *(f"{quote(e)} (read-only)" for e in read_only)]
-        yield f"Shares: {', '.join(shares) or 'none'}"
+    else:
+        yield f"This is a private desktop, apart from the person's. {sight}."
+        yield f"Its ~ is {quote(str(PurePath(workspace).parent))}. The workspace is ~/workspace."
+    read_only = [each for each in greeting["share_read_only"] if each not in greeting["share"]]
+    shares = [*map(quote, greeting["share"]), *(f"{quote(e)} (read-only)" for e in read_only)]
+    yield f"Shares: {', '.join(shares) or 'none'}"
 
 
 def _apps(names: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ The process that a platform spawns builds a `backend.session.DesktopSession`, an
 
 import socket
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from deskhand.config.paths import DesktopPaths
@@ -61,6 +62,9 @@ class Platform(Protocol):
 
     def why_stopped(self, paths: DesktopPaths, seconds: float) -> str:
         """The cause that it left, if any. One that is still leaving is waited for."""
+
+    def sight(self, paths: DesktopPaths, options: StartOptions) -> Callable[[Path], bool]:
+        """Tells whether a desktop that is confined with these options has a file of the machine."""
 
     def installed_apps(self) -> "list[App]": ...
 

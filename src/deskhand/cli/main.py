@@ -66,6 +66,9 @@ def build_parser(first_word: Sequence[str] = ()) -> argparse.ArgumentParser:
 def _add_run(run: argparse.ArgumentParser) -> None:
     run.add_argument("goal", metavar="GOAL")
     run.add_argument("--json", action="store_true", help="print the result as JSON")
+    run.add_argument(
+        "--no-share", action="store_true", help="do not look for your files in the goal"
+    )
     _add_saving(run, "if it is achieved, keep it as a routine", "name a value of that routine")
     _add_model(run)
 

@@ -12,8 +12,9 @@ from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Progress, verdict
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
+from deskhand.cli import shares
 from deskhand.cli.prompts import prompt, say
-from deskhand.cli.terminal import is_attended, printable
+from deskhand.cli.terminal import is_attended, one_line, printable
 from deskhand.config.addresses import addresses_in
 from deskhand.config.settings import Settings, load_settings
 from deskhand.environments.local_provider import local_client
@@ -21,7 +22,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Draft, parse_settings
-from deskhand.text import brief, quote
+from deskhand.text import brief
 
 T = TypeVar("T")
 
@@ -40,11 +41,14 @@ def main(arguments: Namespace) -> int:
             naming = Naming(task.goal, parse_settings(arguments.set))
         elif arguments.set:
             raise ToolError(Code.INVALID_ARGUMENT, "--set names a routine's values: add --save-as.")
+        goal = task.goal
+        if settings.model and not arguments.no_share:
+            goal, settings = shares.arrange(goal, settings)
 
         async def work(toolset: Toolset) -> Outcome:
             if settings.model:  # Else the task fails, and no desktop need start.
                 await open_given(toolset.client, addresses_in(task.goal), may_stay_closed=True)
-            return await toolset.task(task.goal, naming)
+            return await toolset.task(goal, naming)
 
         return asyncio.run(with_toolset(settings, work))
 
@@ -70,10 +74,10 @@ def report(work: Callable[[], Outcome], as_json: bool) -> Outcome:
         _print_json(outcome.stop, outcome.summary, outcome)
     else:
         lines = [verdict(outcome.stop, outcome.summary)]
-        lines += [f"File written: {_one_line(path)}" for path in outcome.files]
+        lines += [f"File written: {one_line(path)}" for path in outcome.files]
         print(printable("\n".join(lines)), flush=True)
     for path in outcome.hidden_files:
-        say(f"Only the desktop has {_one_line(path)}, which is lost when it stops.")
+        say(f"Only the desktop has {one_line(path)}, which is lost when it stops.")
     say(
         f"Steps: {outcome.steps}. Time: {outcome.seconds:.1f} s. "
         f"Tokens: {outcome.input_tokens:,} in, {outcome.output_tokens:,} out."
@@ -118,11 +122,7 @@ async def with_toolset(
 async def _show(progress: Progress) -> None:
     say(f"{progress.step if progress.tool else '':>3}  {progress.message}")
     for path in progress.files:  # At once, since Ctrl-C leaves no result.
-        say(f"     Wrote {_one_line(path)}")
-
-
-def _one_line(path: str) -> str:
-    return path if path.isprintable() else quote(path)
+        say(f"     Wrote {one_line(path)}")
 
 
 async def _ask(question: str) -> str | None:

@@ -85,7 +85,7 @@ def _with_shares(name: str, attachment: Attachment, settings: Settings) -> Attac
     seen = attachment.greeting
     writable = {*settings.share} - {*seen["share"]}
     readable = {*settings.share_read_only} - {*writable, *seen["share"], *seen["share_read_only"]}
-    if seen["why_unconfined"] or not (writable or readable):
+    if not (writable or readable):
         return attachment
     with ExitStack() as on_failure, _failures_explained(name):
         on_failure.callback(attachment.socket.close)
@@ -93,7 +93,8 @@ def _with_shares(name: str, attachment: Attachment, settings: Settings) -> Attac
         # A read-only one first, or it would be writable for a moment within a wider one.
         for folder in (*sorted(readable), *sorted(writable)):
             added = AddShare(folder, folder in readable)
-            current_platform().ask_keeper(DesktopPaths(name), added, START_SECONDS)
+            if ask := keeper_of(name, attachment):  # Else it only lets `open_app` take its files.
+                ask(added)
             _ask(attachment, added)
             seen["share_read_only" if added.read_only else "share"].append(folder)
         on_failure.pop_all()

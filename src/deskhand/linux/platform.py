@@ -5,6 +5,7 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -75,6 +76,11 @@ class LinuxPlatform:
         leaving = presence.holders(lock).get(ProcessRole.KEEPER)
         within(seconds, lambda: presence.holders(lock).get(ProcessRole.KEEPER, -1) != leaving)
         return lock.read_text(errors="replace").strip()
+
+    def sight(self, paths: DesktopPaths, options: StartOptions) -> Callable[[Path], bool]:
+        from deskhand.linux.confinement.mounts import planned_mounts, shows
+
+        return partial(shows, planned_mounts(paths, options))
 
     def installed_apps(self) -> "list[App]":
         from deskhand.linux.apps.entries import InstalledApps

@@ -42,7 +42,8 @@ def test_a_task_across_two_apps_saves_the_file(desktop):
     assert (desktop.home / "product.txt").read_text().strip() == "7006652"
     assert result.returncode == 0
     assert result.stdout == f"Achieved: Saved 7006652.\nFile written: {desktop.home}/product.txt\n"
-    *steps, wrote, figures = result.stderr.splitlines()
+    unshared, *steps, wrote, figures = result.stderr.splitlines()
+    assert unshared.startswith("Desktop main cannot reach ")
     assert wrote.split() == ["Wrote", f"{desktop.home}/product.txt"]
     assert [line.split()[0] for line in steps] == ["1", "2", "3", "4", "5", "6", "7"]
     assert "Calculator" in steps[0]

@@ -33,7 +33,7 @@ def test_a_task_hands_back_its_work_and_the_next_goes_on_from_it(gateway, model,
         {"action": "fill", "elementID": re.search(r"entry.*@(\w+)", editor)[1], "text": "Tea"},
         {"shortcut": "ctrl+s"},
         {"action": "fill", "target": 'entry "Name"', "text": str(note)},
-        {"target": 'button "Save"'},
+        {"shortcut": "enter", "expect": "closed"},
     ]
     turn.use("perform_sequence", steps=save)
     result = turn.use("finish", achieved=True, summary="Noted.")

@@ -34,7 +34,7 @@ def test_it_has_the_date_the_folders_the_apps_and_the_windows(backend, desktop):
     assert date.startswith(tuple(f"Now: {e:%A %Y-%m-%d %H:%M} " for e in (before, datetime.now())))
     assert lines == [
         "This is a private desktop, apart from the person's. Of their files it sees only shares.",
-        'Its ~ is "/desk/home", with the workspace in ~/workspace.',
+        'Its ~ is "/desk/home". The workspace is ~/workspace.',
         'Shares: "/ann/bills", "/ann/deeds" (read-only)',
         'Apps: "Browser", "Drawing", "Editor", "Form", "Orders", "Spreadsheet"',
         "Open windows:",
@@ -52,7 +52,6 @@ def test_outside_confinement_only_approved_apps_give_their_titles(backend, deskt
     backend.start("editor")
     text = told(desktop, UNCONFINED, name, approved_apps=["editor"])
     assert words in text
-    assert "Shares" not in text
     assert '  Editor "Untitled" windowID' in text
     assert "  Orders windowID" in text
     assert "debts" not in text

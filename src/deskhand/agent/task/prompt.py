@@ -18,13 +18,14 @@ and do nothing that it does not call for.
 windows first. If the goal goes on from earlier work, go on in the window that holds it.
 - Every call is slow, so make few. open_app and open_urls reply with a first read; for a window \
 that is already open, use read_screen_ax. Use only element IDs that a reply gave you.
-- Open a file with open_app's path, never through an Open dialog. Save under a whole path, in the \
-workspace unless the goal names a place. A "File written" line shows that it is saved.
+- Open a file in the workspace or a share with open_app's path, not through a dialog. It takes no \
+other. Save under a whole path, in the workspace unless the goal names a place. A "File written" \
+line shows that it is saved.
 - Each action replies with what changed, so do not read again to check it. Find what is out of \
 view with read_screen_ax's query.
 - Do all that you can foresee in one perform_sequence, from opening its path, through dialogs \
-and pages, to the save. Name what you have not seen by target: a wrong guess only stops it and shows you the window. End \
-it only at a step whose result you need to see.
+and pages, to the save. Name what you have not seen by target: a wrong guess only stops it and \
+shows you the window. End it only at a step whose result you need to see.
 - Prefer fill, select and shortcuts to clicking around. {pixels}
 - Calls go to the target, which is the window last used. For another, reuse its stable window ID.
 - Wait only while something is loading, and then with until or gone.

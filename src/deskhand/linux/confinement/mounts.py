@@ -68,6 +68,12 @@ def planned_mounts(paths: DesktopPaths, options: StartOptions) -> dict[Path, Mou
     return dict(sorted(mounts.items()))
 
 
+def shows(planned: dict[Path, Mount], file: Path) -> bool:
+    mounts = planned | {Path(each): Mount(each) for each in ("/proc", "/dev")}
+    nearest = next((each for each in (file, *file.parents) if each in mounts), None)
+    return nearest is not None and mounts[nearest].source == str(nearest)
+
+
 def _hiding(hidden: Path, folder: Path, is_writable: bool) -> dict[Path, Mount]:
     """What keeps `hidden` out of reach, if `folder` holds it."""
     there = next(filter(os.path.exists, (hidden, *hidden.parents)))
