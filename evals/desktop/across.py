@@ -162,6 +162,7 @@ def quote_total(scene: Scene) -> Case:
         await hand.open_file(CALC, "hours.ods")
         await hand.until("Thu")
         await hand.do("fill", "B6", "=SUM(B2:B5)")
+        await hand.press("ctrl+s")
         await hand.do("click", "B6")
         await hand.press("ctrl+c")
         await hand.open("Mousepad")

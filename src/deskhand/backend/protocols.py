@@ -251,6 +251,7 @@ class Backend(Activity, Protocol):
         """Returns once the app's real window is there, or a running browser has taken the URLs.
 
         That opens them in the window that last had the keyboard, unless `new_window` is set.
+        Another app that is running is then asked for a window, which may come later or never.
         """
 
     async def close_window(self, window: Window) -> bool:

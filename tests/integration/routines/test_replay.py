@@ -17,6 +17,7 @@ from deskhand import Stop, element_id
 from deskhand.config.paths import routines_folder
 from deskhand.routines import store
 from deskhand.routines.format.dump import write
+from evals.desktop.documents import spreadsheet
 
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 
@@ -243,7 +244,51 @@ def test_a_saved_task_takes_parameters_and_never_holds_its_password(desktop, mon
 def test_an_example_works_twice_and_writes_over_nothing(desktop):
     for name in ("Ada", "R&D *"):
         assert replay("find-and-replace", name=name).achieved
-    window = desktop.read()
-    assert "Dear R&D *," in window
-    tabs = re.findall(r'^tab "Untitled \d".*@(\w+)', window, re.MULTILINE)
-    assert "Dear Ada," in desktop.do("click", tabs[1])
+    assert [re.findall("Dear (.*?),", each) for each in reads(desktop)] == [["R&D *"], ["Ada"]]
+
+
+def reads(desktop):
+    windows = re.findall(r"Stable Window ID: (\S+)", desktop.call("list_windows"))
+    return [desktop.read(windowID=each) for each in windows]
+
+
+ADDING = """\
+version: 1
+parameters: {app: , item: }
+steps:
+  - open: ${app}
+  - press: ctrl+o
+    expect: new window "Open*"
+  - type: "~/workspace/list.txt\\n"
+    expect: [closed, retitled]
+  - press: ctrl+end
+  - type: ${item}
+  - menu: File > Save
+    expect: retitled
+"""
+
+
+@pytest.mark.parametrize("app", ["mousepad", pytest.param("featherpad", marks=pytest.mark.slow)])
+def test_runs_leave_somebodys_unsaved_text_alone_and_close_their_own_windows(desktop, app):
+    store.save("add", ADDING)
+    desktop.open(app)
+    desktop.do("type", text="Not saved")
+    (file := desktop.home / "workspace/list.txt").write_text("0")
+    for item in "12":
+        outcome = replay("add", app=app, item=item)
+        assert outcome.achieved, outcome.summary
+    eventually(lambda: "".join(file.read_text().split()) == "012")
+    its, theirs = reads(desktop)
+    assert ("list.txt" in its, '= "Not saved"' in theirs) == (True, True)
+
+
+@pytest.mark.slow
+def test_a_document_that_a_run_left_unsaved_is_kept_and_stops_the_next(desktop):
+    changing = ADDING.partition("  - press: ctrl+end")[0].replace("list.txt", "costs.ods")
+    store.save("add", f"{changing}  - fill: cell A1\n    with: ${{item}}\n  - click: cell B1\n")
+    (desktop.home / "workspace/costs.ods").write_bytes(spreadsheet([("Old", 1)]))
+    assert replay("add", app="libreoffice-calc", item="First").achieved
+    outcome = replay("add", app="libreoffice-calc", item="Second")
+    assert (outcome.stop, "is open already" in outcome.summary) == (Stop.NOT_READY, True)
+    (window,) = reads(desktop)
+    assert "First" in window

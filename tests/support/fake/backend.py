@@ -112,9 +112,9 @@ class FakeBackend:
     async def launch(self, app, urls, new_window=False):
         if self.actions_only:
             raise ToolError(Code.NOT_DELIVERED, f"{app.name} was not opened.", "Ask the person.")
-        is_reused = urls or app.bundle_id in self.single_windowed
+        is_reused = (urls and not new_window) or app.bundle_id in self.single_windowed
         running = next((each for each in self.open_windows if is_reused and each.app == app), None)
-        window = (not new_window and running) or self.start(app.bundle_id)
+        window = running or self.start(app.bundle_id)
         for url in urls:
             apps.visit(window, url)
         return next(each for each in self.windows() if each.number == window.number)

@@ -20,6 +20,8 @@ from deskhand.text import brief, fold
 
 _FIELD_CODE = re.compile(r"%[a-zA-Z]")
 _ENTRY_ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
+# For those whose entry has no such action.
+_WINDOW_FLAGS = {"mousepad": "--opening-mode=window"}
 _INTERPRETER = re.compile(r"(python|perl|ruby|node|gjs|java|mono|bash|sh|dash|env|flatpak)[\d.]*")
 
 
@@ -41,6 +43,9 @@ class AppEntry:
     file_types: frozenset[str]
     file_position: int | None
     """Where in the command a file goes. Never within a word, which a shell might read."""
+
+    window_command: tuple[str, ...] = ()
+    """For another window of the running app, where `command` may give only a tab."""
 
     @property
     def manages_files(self) -> bool:
@@ -156,7 +161,16 @@ def _parse(bundle_id: str, path: Path) -> AppEntry | None:
         categories=frozenset(entry.getCategories()),
         file_types=frozenset(keys.get("MimeType", "").split(";")),
         file_position=file_position,
+        window_command=_window_command(entry, command, program),
     )
+
+
+def _window_command(entry: DesktopEntry, command: tuple[str, ...], program: str) -> tuple[str, ...]:
+    if flag := _WINDOW_FLAGS.get(program):
+        return (*command, flag)
+    with suppress(KeyError, ValueError):
+        return _command(entry.content["Desktop Action new-window"]["Exec"])[0]
+    return ()
 
 
 def _command(line: str) -> tuple[tuple[str, ...], int | None]:

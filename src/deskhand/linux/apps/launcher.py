@@ -81,6 +81,9 @@ class Launcher:
             raise ToolError(
                 Code.APP_NOT_FOUND, f"{quote(app.name)} is a terminal program and has no window."
             )
+        if new_window and not browsers.is_browser(entry):
+            # Whether it then gives one shows only later, and the caller must watch.
+            entry, new_window = replace(entry, command=entry.window_command or entry.command), False
         before = {window.number: window for window in self._windows()}
 
         def has(window: Window) -> bool:

@@ -186,7 +186,7 @@ async def _new_window(course: Course, app: App) -> Window | None:
         known = {each.number for each in windows}
         with owners.causing(occupant, app):
             try:
-                first = await context.guard.launch(app, [], new_window=app.is_agents_browser)
+                first = await context.guard.launch(app, [], new_window=True)
             except ToolError as error:
                 if isinstance(error, LaunchFailed) or error.code is Code.NOT_DELIVERED:
                     return None
