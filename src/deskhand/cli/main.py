@@ -108,6 +108,9 @@ def _add_routine_commands(routine: argparse.ArgumentParser) -> None:
     run.add_argument("--each", metavar="FILE.csv", help="run it once for each row that has not run")
     run.add_argument("--encoding", help="of that file; default: utf-8")
     run.add_argument(
+        "--every-row", action="store_true", help="even one with an empty cell, or called Total"
+    )
+    run.add_argument(
         "--retry",
         metavar="LINE",
         type=int,

@@ -14,7 +14,7 @@ from deskhand.cli.terminal import is_attended, printable
 from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.routines import store
-from deskhand.routines.each.table import read_table
+from deskhand.routines.each.table import read_table, refuse_doubtful
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine, parse_settings
 
@@ -32,10 +32,9 @@ def main(arguments: Namespace) -> int:
         return 0
     if arguments.each is not None:
         return _each(entry.load(), arguments)
-    if arguments.encoding or arguments.accept_changes or arguments.retry is not None:
-        raise ToolError(
-            Code.INVALID_ARGUMENT, "--encoding, --retry and --accept-changes go with --each."
-        )
+    for name in ("encoding", "every_row", "retry", "accept_changes"):
+        if getattr(arguments, name) not in (None, False):
+            raise ToolError(Code.INVALID_ARGUMENT, f"--{name.replace('_', '-')} goes with --each.")
 
     def play() -> Outcome:
         settings, routine = load_settings(**vars(arguments)), entry.load()
@@ -62,6 +61,8 @@ def _each(routine: Routine, arguments: Namespace) -> int:
         raise ToolError(Code.INVALID_ARGUMENT, "No model mends under --each: leave out --save-as.")
     settings, given = load_settings(**vars(arguments)), parse_settings(arguments.set)
     table = read_table(Path(arguments.each), arguments.encoding or "utf-8", routine, given)
+    if not arguments.every_row:
+        refuse_doubtful(table)
     return run_rows(arguments, settings, routine, table, _values(routine, given, table.names))
 
 

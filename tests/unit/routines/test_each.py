@@ -108,8 +108,10 @@ def test_a_file_as_people_save_it_gives_the_same_runs(each, bank, data, flags):
         ("Zoë,007\n", "a header must name"),
         ("payee,net_amuont\nZoë,007\n", "no column is called net_amount"),
         ("payee,Payee\na,b\n", "also given by another column"),
-        (f"{ROWS}Lee, Al,2\n", "line 4: it has 3 cells"),
-        (f"{ROWS}Total: 2\n", "line 4: it has 1 cells"),
+        (f"{ROWS}Lee, Al,2\n", "line 4: it has 3 of 2 cells"),
+        (f"{ROWS}Total: 2\n", "line 4: it has 1 of 2 cells"),
+        (f"{ROWS}Total,8.50\n", "line 4: this looks like a total"),
+        ("payee,net_amount\n,$\nZoë,1\n", "line 2: payee is empty"),
         (f'{ROWS}"Lee,2\nAl,3\n', "line 4: this is not CSV"),
         (f"{ROWS}Be\x07ll,2\n", "line 4: The value of payee"),
         ("payee\n\n", "no row follows"),
@@ -119,6 +121,11 @@ def test_a_fault_anywhere_lets_no_row_run(each, bank, tmp_path, data, cause):
     with pytest.raises(ToolError, match=cause):
         each(data)
     assert (bank.paid, list(tmp_path.glob("due.pay*"))) == ([], [])
+
+
+def test_an_empty_cell_is_an_empty_text_and_not_the_default(each, bank):
+    assert each("payee,net_amount\n,1\nTotal,2\n", "--every-row") == 0
+    assert bank.paid == [("", "1"), ("Total", "2")]
 
 
 def test_rows_are_known_by_their_values_and_equal_ones_are_counted(each, bank, results):

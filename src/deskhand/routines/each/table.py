@@ -12,6 +12,8 @@ from deskhand.errors import Code, ToolError
 from deskhand.routines.model import Routine
 from deskhand.text import brief, fold
 
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum):?", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class TableRow:
@@ -53,18 +55,26 @@ def read_table(path: Path, encoding: str, routine: Routine, given: Collection[st
     rows = []
     for line, cells in _records(path, lines, start + 1, delimiter):
         if any(cells[len(header) :]) or any(names[len(cells) :]):
-            raise refusal(
-                path,
-                line,
-                f"it has {len(cells)} cells, and the header {len(header)}. "
-                f"A value that holds {brief(delimiter)} needs double quotes",
-            )
+            advice = f"A value that holds {brief(delimiter)} needs double quotes"
+            advice = advice if len(cells) > len(header) else "Remove it if it is no row"
+            raise refusal(path, line, f"it has {len(cells)} of {len(header)} cells. {advice}")
         if cells != header:  # Files that were joined repeat it.
             values = {name: cell for name, cell in zip(names, cells, strict=False) if name}
             rows.append(TableRow(line, values))
     if not rows:
         raise refusal(path, start + 1, "no row follows the header")
     return ValueTable(path, delimiter, used, rows)
+
+
+def refuse_doubtful(table: ValueTable) -> None:
+    """A line of units or of totals would be sent like any other, and cannot be told for sure."""
+    for row in table.rows:
+        problems = [f"{name} is empty" for name, value in row.values.items() if not value]
+        if row is table.rows[-1] and any(map(_TOTAL.fullmatch, row.values.values())):
+            problems = ["this looks like a total"]
+        if problems:
+            advice = "Mend or remove the line, or pass --every-row to run it as it is"
+            raise refusal(table.path, row.line, f"{problems[0]}. {advice}")
 
 
 def refusal(path: Path, line: int, problem: str) -> ToolError:
