@@ -122,6 +122,16 @@ def row_texts(rows):
     return [row.name or row.texts()[0] for row in rows]
 
 
+async def test_a_window_closes_when_it_is_asked_to(harness, form):
+    was_asked = await form.backend.close_window(form.window)
+    assert was_asked or harness.actions_only or form.window.active  # The person may be in it.
+
+    async def agrees():
+        return bool(await titled(form.backend, "Form")) != was_asked
+
+    await until(agrees)
+
+
 async def test_an_app_is_found_by_any_of_its_names(harness, backend):
     app = backend.find_app(harness.form_app)
     assert app.aliases

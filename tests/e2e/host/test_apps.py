@@ -1,8 +1,10 @@
 """Apps with ways of their own, started and worked behind the person's window."""
 
 import pytest
+from support.commands import deskhand
 from support.driver import element
 
+from deskhand.routines import store
 from evals.mail import make_profile
 
 
@@ -14,6 +16,32 @@ def test_a_qt_slider_is_moved_by_hand_and_a_time_is_filled(person, host):
     assert person.state("qt-player")["position"] == 4321
     assert person.state("qt-player")["German"].startswith("2027-03-04")
     assert person.surroundings() == before
+
+
+PAYING = """\
+version: 1
+steps:
+  - open: gtk3-payments
+  - type: Ada
+    into: entry "Payee"
+  - click: button "Send"
+    expect: new window "Confirm"
+  - click: button "Book"
+    expect: closed
+"""
+
+
+@pytest.mark.slow
+def test_a_routine_closes_its_last_window_and_opens_another_unnoticed(person, host):
+    store.save("pay", PAYING)
+    run = ("routine", "run", "pay", "--desktop", "host", "--allow", "gtk3-payments")
+    deskhand(*run)
+    before = person.surroundings()
+    deskhand(*run)
+    assert [each["paid"]["payee"] for each in person.journal("gtk3-payments")] == ["Ada", "Ada"]
+    assert host.call("list_windows").count('Window: "Payments"') == 1
+    replaced = {"stacking": None, "input shapes": None}
+    assert person.surroundings() | replaced == before | replaced
 
 
 @pytest.mark.slow

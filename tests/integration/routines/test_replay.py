@@ -167,6 +167,15 @@ def test_drags_and_scrolls_are_replayed(desktop, site):
     assert "Post 40." in desktop.read()
 
 
+@pytest.mark.slow
+def test_a_browser_that_is_opened_again_and_again_gets_no_more_windows(desktop, site):
+    steps = f'- open: chromium\n- press: ctrl+l\n- type: "{site.url("blue.html")}\\n"\n- pause: 1'
+    store.save("go", f"version: 1\nsteps:\n{steps}")
+    for _ in range(4):
+        assert "Achieved" in command("routine", "run", "go")
+    assert len(reads(desktop)) == 2
+
+
 def mending_model():
     window = yield call("read_screen_ax")
     yield call("perform", elementID=element(window, "Send all"))

@@ -157,10 +157,13 @@ async def close(context: Context, window: Window) -> bool:
 
 async def _close_tabs(context: Context, window: Window, last: LastRun) -> None:
     """Never the last one: the browser would end, and its sign-ins with it."""
+    context.desktop.owners.claim(window, context.conversation.occupant)
     for _ in last.leftovers:
         snapshot = await _look(context, window)
         view = await view_of(snapshot)
-        if not (view and view.tabs and _is_as_left(snapshot, last)) or _dialogs_of(context, window):
+        windows = [each for each in context.windows() if window.app.has(each) and not each.owner]
+        is_spare = view and (view.tabs or len(windows) > 1)
+        if not (is_spare and _is_as_left(snapshot, last)) or _dialogs_of(context, window):
             return
         await _press(context, window, "ctrl+w")
         if _dialogs_of(context, window) or (await _look(context, window)).root.is_asking:

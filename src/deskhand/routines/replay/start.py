@@ -17,7 +17,7 @@ from deskhand.errors import Code, LaunchFailed, ToolError
 from deskhand.routines import premises
 from deskhand.routines.model import RoutineStep
 from deskhand.routines.replay import leftovers
-from deskhand.routines.replay.playback import LastRuns, Playback
+from deskhand.routines.replay.playback import LastRuns, Playback, VisitedTab
 from deskhand.text import brief
 from deskhand.tree.patterns import fill
 from deskhand.tree.render import mention
@@ -160,6 +160,8 @@ async def _choose(course: Course, playback: Playback, step: RoutineStep, app: Ap
             if not await _doubt(course, playback, step, window):
                 return window
     new = await _new_window(course, app)
+    if new and new.app.is_agents_browser:
+        playback.tab = VisitedTab(new.number, None)
     if new and not await _failed_check(course, step, new):
         return new
     doubts = []
