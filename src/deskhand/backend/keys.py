@@ -83,6 +83,14 @@ def split_count(text: str) -> tuple[str, int]:
     return text[: count.start()], int(count[1])
 
 
+def parse_modifiers(text: str) -> tuple[str, ...]:
+    """Those to hold during a click. Raises ValueError."""
+    held = [_MODIFIERS.get(name, "") for name in re.findall(r"\w+|[^\s+,-]", text.lower())]
+    if not {"ctrl", "shift", "alt"}.issuperset(held):
+        raise ValueError('modifiers must be ctrl, shift or alt, or several, such as "ctrl+shift"')
+    return tuple(dict.fromkeys(held))
+
+
 def parse_shortcut(text: str) -> Chord:
     """Raises ValueError."""
     rest = text.strip()

@@ -34,7 +34,11 @@ class Hands(Protocol):
         """Of the desktop's own, not the person's. Without one, `paste` and `copy` do nothing."""
 
     async def click(
-        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+        self,
+        point: Point,
+        button: Literal["left", "right"] = "left",
+        count: int = 1,
+        modifiers: tuple[str, ...] = (),
     ) -> None: ...
 
     async def pause_after_click(self, point: Point) -> None:
@@ -42,7 +46,7 @@ class Hands(Protocol):
 
     async def hover(self, point: Point) -> None: ...
 
-    async def drag(self, start: Point, end: Point) -> None: ...
+    async def drag(self, start: Point, end: Point, modifiers: tuple[str, ...] = ()) -> None: ...
 
     async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
         """Keeps the left button down there while `meanwhile` runs."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.backend.keys import Chord, parse_shortcut, split_count
+from deskhand.backend.keys import Chord, parse_modifiers, parse_shortcut, split_count
 from deskhand.config.secrets import REFERENCE
 from deskhand.tree.geometry import Point
 from deskhand.tree.phrases import find_phrase
@@ -41,6 +41,9 @@ class Action:
     within: str = ""
     """For select_text: a longer text around it."""
 
+    modifiers: tuple[str, ...] = ()
+    """Held during a click or a drag."""
+
     chord: Chord | None = None
     presses: int = 1
     refuses_twins: bool = False
@@ -68,6 +71,7 @@ def make_action(
     to_x: float | None = None,
     to_y: float | None = None,
     within: str | None = None,
+    modifiers: str | None = None,
 ) -> Action:
     """Raises ValueError. What an action would ignore is refused, lest it seem to have been done."""
     # Some models fill in every number with 0.
@@ -81,12 +85,15 @@ def make_action(
         raise ValueError("drag, and only drag, needs toElementID or toTarget, or toX and toY")
     if shortcut and action != "shortcut":
         raise ValueError(f"{action} takes no shortcut: make that a step of its own")
+    held = parse_modifiers(modifiers or "")
+    if held and (action not in _POINTED or action == "hover"):
+        raise ValueError('modifiers go with a click or a drag: write a shortcut whole, as "ctrl+s"')
     if action in _POINTED:
         if text:
             raise ValueError(f"{action} takes no text: set action to fill, type or select")
         if place is None:
             raise ValueError(f"{action} needs elementID or target, or x and y")
-        return Action(action, place, destination)
+        return Action(action, place, destination, modifiers=held)
     if isinstance(place, Point):
         raise ValueError(f"{action} takes no x and y: click there first")
     if action == "shortcut":

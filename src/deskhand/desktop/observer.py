@@ -9,14 +9,16 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import ToolError
 from deskhand.tree.node import Node
 
+Opening = Literal["open", "open-file", "visit"]
+
 
 class Observer:
     """This one takes no notice. A snapshot is None once its window has closed."""
 
     def opening(self) -> None: ...
 
-    def opened(self, what: Literal["open", "visit"], names: list[str]) -> None:
-        """An app or some pages, whose window is now the target."""
+    def opened(self, what: Opening, names: list[str], opener: str = "") -> None:
+        """An app, a file in that app, or some pages, whose window is now the target."""
 
     async def acting(self, before: Snapshot, action: Action) -> None: ...
 

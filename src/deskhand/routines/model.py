@@ -26,14 +26,15 @@ class Verb(NamedTuple):
 
 
 POINTED = ("click", "double-click", "right-click", "hover")
-OPENINGS = ("open", "visit", "switch")
+OPENINGS = ("open", "open-file", "visit", "switch")
 WAITS = ("wait-for", "wait-until-gone", "pause")
 VERBS = {
     "open": Verb("open", options=("window",)),
+    "open-file": Verb("open-file", options=("with",)),
     "visit": Verb("visit"),
     "switch": Verb("switch", options=("window",)),
-    **{verb: Verb(element=verb) for verb in POINTED},
-    "drag": Verb(element="drag", options=("to", "to-row", "to-in", "to-after")),
+    **{verb: Verb(element=verb, options=("modifiers",) * (verb != "hover")) for verb in POINTED},
+    "drag": Verb(element="drag", options=("to", "to-row", "to-in", "to-after", "modifiers")),
     "fill": Verb("with", "fill"),
     "type": Verb("type", "into", needs_element=False),
     "press": Verb("press", "into", needs_element=False),
@@ -41,6 +42,7 @@ VERBS = {
     "menu": Verb("menu"),
     "select-text": Verb("select-text", "of", ("around",), needs_element=False),
     "upload": Verb("upload", "into"),
+    "export": Verb("as", "export"),
     "scroll": Verb("scroll", "over", ("pages",), needs_element=False),
     "read": Verb(element="read"),
     "wait-for": Verb("wait-for"),
@@ -48,7 +50,7 @@ VERBS = {
     "pause": Verb("pause"),
 }
 CONTEXT_KEYS = {"row": "row", "in": "within", "after": "after"}
-SINCE_VERSION_2 = frozenset({"optional", "near"})
+SINCE_VERSION_2 = frozenset({"optional", "near", "open-file", "export", "modifiers"})
 """The keys of a step, verbs too, that a file of version 1 cannot have."""
 
 
@@ -60,6 +62,10 @@ class RoutineStep(Step):
     around: str = ""
     """For select-text: a longer text that holds it."""
 
+    opener: str = ""
+    """For open-file: the app, or else the file's usual one."""
+
+    modifiers: str = ""
     pages: float = 1
     timeout: float = TIMEOUT_SECONDS
     line: int = field(default=0, compare=False)
@@ -77,7 +83,7 @@ class RoutineStep(Step):
 
     def names(self) -> Iterator[str]:
         """Of the values that it uses or reads."""
-        patterns = [self.text, self.window, self.app, self.around]
+        patterns = [self.text, self.window, self.app, self.around, self.opener]
         for each in (self.element, self.destination, *(check.element for check in self.expect)):
             if each:
                 patterns += [each.name, each.value or "", each.row, each.within, each.after]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from deskhand.backend.types import Direction
 from deskhand.desktop.action import ActionKind, make_action
@@ -42,6 +42,7 @@ class StepArguments(Arguments):
     text: str | None = Field(default=None, max_length=MAX_TEXT)
     within: str | None = Field(default=None, max_length=MAX_TEXT)
     shortcut: Phrase = None
+    modifiers: Phrase = None
     x: float | None = None
     y: float | None = None
     to_element_id: ElementID = None
@@ -76,10 +77,16 @@ class StepArguments(Arguments):
             self.to_x,
             self.to_y,
             self.within if is_phrase else None,
+            self.modifiers,
         )
         return ToolStep(
             action, element=element, destination=destination, expect=checks, optional=self.optional
         )
+
+    @field_validator("modifiers", mode="before")
+    @classmethod
+    def _joined(cls, given: object) -> object:
+        return "+".join(map(str, given)) if isinstance(given, list) else given
 
     @model_validator(mode="after")
     def _has_what_the_action_needs(self) -> Self:
@@ -122,6 +129,7 @@ shortcut: shortcut such as "ctrl+s", "escape" or "down*5".
 select: text is an option (or its beginning) of a combo box or list; with no element, a menu path \
 such as "File > Save As".
 drag: from an element or x,y to toElementID, toTarget or toX,toY.
+modifiers (ctrl, shift, ctrl+shift) are held during a click or drag.
 select_text: text is a phrase of the focused document or field, or of an element; in is a longer \
 text around it.
 upload: a file input or its button; text is paths in the workspace, one a line.

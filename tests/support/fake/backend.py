@@ -215,9 +215,9 @@ class FakeHands:
         window.events.append((gesture, window.at(point).name or inside))
         return window
 
-    async def click(self, point, button="left", count=1):
+    async def click(self, point, button="left", count=1, modifiers=()):
         gesture = "right-click" if button == "right" else "double-click" if count == 2 else "click"
-        window = self._point_at(gesture, point)
+        window = self._point_at("+".join((*modifiers, gesture)), point)
         for _ in range(count if button == "left" else 0):
             window.click(window.at(point))
 
@@ -227,8 +227,8 @@ class FakeHands:
     async def hover(self, point):
         self._point_at("hover", point)
 
-    async def drag(self, start, end):
-        self._point_at("drag", start)
+    async def drag(self, start, end, modifiers=()):
+        self._point_at("+".join((*modifiers, "drag")), start)
         self._point_at("drop", end)
 
     async def hold(self, point, meanwhile):

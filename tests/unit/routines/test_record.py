@@ -1,5 +1,6 @@
 import pytest
 from support.driver import element
+from support.replaying import play
 
 from deskhand.routines.format.dump import write
 from deskhand.routines.format.parse import parse
@@ -170,3 +171,11 @@ def test_a_skipped_step_gives_no_password_away(desktop, draft, target, kept):
     recorded = draft()
     assert PASSWORD not in repr(recorded)
     assert ("${password}" in steps_of(recorded), bool(recorded.notes)) == (kept, not kept)
+
+
+def test_held_keys_are_recorded_and_replayed(form, desktop, draft):
+    desktop.do("right_click", element(desktop.read(), "Name"), modifiers=["Cmd", "shift"])
+    text = write(draft().routine)
+    assert "modifiers: ctrl+shift" in text
+    assert play(desktop, parse(text, "held")).achieved
+    assert form.had("ctrl+shift+right-click") == ["Name", "Name"]

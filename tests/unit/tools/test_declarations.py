@@ -31,6 +31,8 @@ CLICK = {"elementID": "OK"}
         ("open_urls", {"urls": ["--remote-debugging-port=1"]}, "http"),
         ("open_urls", {"urls": ["http://localhost/\n--flag"]}, "http"),
         ("perform", {}, "needs elementID"),
+        ("perform", {**CLICK, "modifiers": "super"}, "must be ctrl, shift or alt"),
+        ("perform", {"shortcut": "s", "modifiers": "ctrl"}, "with a click or a drag"),
         ("perform", {"x": 1}, "go together"),
         ("perform", {**CLICK, "text": "hi"}, "takes no text"),
         ("perform", {**CLICK, "x": 5, "y": 5}, "not both"),

@@ -59,9 +59,13 @@ class SharedHands:
             await self._take()
 
     async def click(
-        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+        self,
+        point: Point,
+        button: Literal["left", "right"] = "left",
+        count: int = 1,
+        modifiers: tuple[str, ...] = (),
     ) -> None:
-        await self._send(lambda hands: hands.click(point, button, count))
+        await self._send(lambda hands: hands.click(point, button, count, modifiers))
 
     async def pause_after_click(self, point: Point) -> None:
         await self._send(lambda hands: hands.pause_after_click(point), acts=False)
@@ -69,8 +73,8 @@ class SharedHands:
     async def hover(self, point: Point) -> None:
         await self._send(lambda hands: hands.hover(point), acts=False)
 
-    async def drag(self, start: Point, end: Point) -> None:
-        await self._send(lambda hands: hands.drag(start, end))
+    async def drag(self, start: Point, end: Point, modifiers: tuple[str, ...] = ()) -> None:
+        await self._send(lambda hands: hands.drag(start, end, modifiers))
 
     async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
         await self._send(lambda hands: hands.hold(point, meanwhile))

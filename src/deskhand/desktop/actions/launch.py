@@ -46,7 +46,7 @@ async def open_app(context: Context, name: str) -> Response:
 
 async def open_file(context: Context, name: str, app_name: str | None = None) -> Response:
     path = await asyncio.to_thread(files.find, context.desktop, name)
-    app, given, has_tabs = _opener(context, path, app_name)
+    app, given, has_tabs = opener_for(context, path, app_name)
     context.observer.opening()
     if app.is_agents_browser:
         reply = await _visit(context, app, [given.as_uri()])
@@ -68,11 +68,11 @@ async def open_file(context: Context, name: str, app_name: str | None = None) ->
         if given != path:
             remark = f"This is the folder of {brief(path.name)}. {remark}".strip()
         reply = await _reply(context, snapshot, f"Opened {brief(given.name)}", remark)
-    context.observer.opened("open", [app.bundle_id])
+    context.observer.opened("open-file", [name], app.bundle_id)
     return reply
 
 
-def _opener(context: Context, path: Path, app_name: str | None) -> Opener:
+def opener_for(context: Context, path: Path, app_name: str | None) -> Opener:
     """With an app that is neither blocked nor waiting for approval."""
     try:
         opener = context.desktop.openers.find(path, app_name)

@@ -3,11 +3,13 @@
 import asyncio
 import time
 
-from deskhand.desktop.action import Action, Place
+from deskhand.desktop.action import Action
 from deskhand.desktop.actions.locate import go_to, locate, point_on, screen_point
 from deskhand.desktop.actions.work import Work
+from deskhand.desktop.sheets import cell_in_view
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
+from deskhand.tree.cells import Block
 from deskhand.tree.geometry import Point
 from deskhand.tree.node import PRESSABLE, Node
 from deskhand.tree.outline import link_of_tab
@@ -39,36 +41,36 @@ async def click(work: Work, step: Action) -> str:
         since_typing = time.monotonic() - work.context.desktop.typed_at
         await asyncio.sleep(lag - since_typing)
     block = work.block_named(step.place)
-    if block and block.first != block.last:
+    if block and block.first != block.last and not step.modifiers:
         before = work.snapshot
         await go_to(work, block)
         work.baseline = before
         return f"Selected {block}"
-    if isinstance(step.place, str):
+    if isinstance(step.place, str) and not step.modifiers:
         node = await locate(work, step.place)
         await click_node(work, node)
         return f"Clicked {mention_as_object(node)}"
-    point, what = await _aim(work, step.place)
+    point, what = await _aim(work, step)
     await work.hands.pause_after_click(point)
-    await work.hands.click(point)
+    await work.hands.click(point, modifiers=step.modifiers)
     return f"Clicked {what}"
 
 
 async def double_click(work: Work, step: Action) -> str:
-    point, what = await _aim(work, step.place)
+    point, what = await _aim(work, step)
     await work.hands.pause_after_click(point)
-    await work.hands.click(point, count=2)
+    await work.hands.click(point, count=2, modifiers=step.modifiers)
     return f"Double-clicked {what}"
 
 
 async def right_click(work: Work, step: Action) -> str:
-    point, what = await _aim(work, step.place)
-    await work.hands.click(point, "right")
+    point, what = await _aim(work, step)
+    await work.hands.click(point, "right", modifiers=step.modifiers)
     return f"Right-clicked {what}"
 
 
 async def hover(work: Work, step: Action) -> str:
-    point, what = await _aim(work, step.place, enabled=False)
+    point, what = await _aim(work, step, enabled=False)
     await work.hands.hover(point)
     node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
     if node and (tooltip := await work.tree.tooltip(node)):
@@ -80,7 +82,7 @@ async def drag(work: Work, step: Action) -> str:
     assert step.destination is not None
     end = await screen_point(work, step.destination)
     snapshot = work.snapshot
-    start, what = await _aim(work, step.place)
+    start, what = await _aim(work, step)
     if work.snapshot is not snapshot and isinstance(step.destination, str):
         # Bringing the start into view may have moved the end.
         snapshot = work.snapshot
@@ -94,7 +96,7 @@ async def drag(work: Work, step: Action) -> str:
     ends = [work.snapshot.with_id(each) for each in step.element_ids]
     if len(ends) == 2 and ends[0] and ends[1]:
         end = _past_the_middle(ends[0], ends[1], start, end)
-    await work.hands.drag(start, end)
+    await work.hands.drag(start, end, step.modifiers)
     return f"Dragged {what}"
 
 
@@ -108,9 +110,23 @@ def _past_the_middle(item: Node, target: Node, start: Point, end: Point) -> Poin
     return Point(end.x, end.y + box.height // 5 * (1 if end.y > start.y else -1))
 
 
-async def _aim(work: Work, place: Place | None, enabled: bool = True) -> tuple[Point, str]:
+async def _aim(work: Work, step: Action, enabled: bool = True) -> tuple[Point, str]:
+    place = step.place
     assert place is not None
+    held = f" with {'+'.join(step.modifiers)}" if step.modifiers else ""
     if isinstance(place, Point):
-        return await screen_point(work, place), f"at ({place.x}, {place.y})"
+        return await screen_point(work, place), f"at ({place.x}, {place.y}){held}"
+    if held and (block := work.block_named(place)):
+        await _require_one_cell_in_view(work, block)
     node = await locate(work, place, enabled=enabled)
-    return await point_on(work, node), mention(node)
+    return await point_on(work, node), mention(node) + held
+
+
+async def _require_one_cell_in_view(work: Work, block: Block) -> None:
+    """Going to any other selects it, which would undo the selection that is to be extended."""
+    if block.first != block.last or not await cell_in_view(work.snapshot, block):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"With modifiers only one cell in view can be used, and {block} is none.",
+            "Scroll to it first, or click a whole range without modifiers.",
+        )

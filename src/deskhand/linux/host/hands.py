@@ -110,13 +110,19 @@ class BackgroundHands(KeyHands):
         """The person's is never borrowed."""
 
     async def click(
-        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+        self,
+        point: Point,
+        button: Literal["left", "right"] = "left",
+        count: int = 1,
+        modifiers: tuple[str, ...] = (),
     ) -> None:
-        async with self._hovering_in_popup(point), self._reaching([point]):
-            for number in range(count):
-                time.sleep(CLICK_GAP_SECONDS if number else 0)
-                self._press(BUTTONS[button])
-                self._pointer.release(BUTTONS[button])
+        # Keys first: the keymap comes by another connection, which our server grab would block.
+        with self._keyboard.holding(modifiers):
+            async with self._hovering_in_popup(point), self._reaching([point]):
+                for number in range(count):
+                    time.sleep(CLICK_GAP_SECONDS if number else 0)
+                    self._press(BUTTONS[button])
+                    self._pointer.release(BUTTONS[button])
         self._last_click.note(point)
 
     async def hover(self, point: Point) -> None:
@@ -128,24 +134,28 @@ class BackgroundHands(KeyHands):
             self._seat.tell_hover(self._window.number, point, Point(bounds.x, bounds.y))
         await self._target.taken()
 
-    async def drag(self, start: Point, end: Point) -> None:
+    async def drag(self, start: Point, end: Point, modifiers: tuple[str, ...] = ()) -> None:
         """By the clock and not by the app's answers, since the person's pointer waits for it."""
         await self.pause_after_click(start)
         await self._target.taken()
-        async with self._reaching([start, end], at_once=False):
-            self._press(BUTTONS["left"])
-            try:
-                for point in path_between(start, end, _DRAG_MOVES):
-                    await asyncio.sleep(FRAME_SECONDS)
-                    self._pointer.move(point)
-                # A browser learns that the page accepts a drop only some moves after it asked.
-                for offset in _DROP_MOVES:
-                    await asyncio.sleep(_DROP_SECONDS)
-                    self._pointer.move(Point(end.x + offset, end.y))
-            finally:
-                self._pointer.release(BUTTONS["left"])
-            # The app looks for the window under the drop only now.
-            await asyncio.wait([asyncio.ensure_future(self._target.taken())], timeout=0.2)
+        with self._keyboard.holding(modifiers):
+            async with self._reaching([start, end], at_once=False):
+                await self._drag(start, end)
+
+    async def _drag(self, start: Point, end: Point) -> None:
+        self._press(BUTTONS["left"])
+        try:
+            for point in path_between(start, end, _DRAG_MOVES):
+                await asyncio.sleep(FRAME_SECONDS)
+                self._pointer.move(point)
+            # A browser learns that the page accepts a drop only some moves after it asked.
+            for offset in _DROP_MOVES:
+                await asyncio.sleep(_DROP_SECONDS)
+                self._pointer.move(Point(end.x + offset, end.y))
+        finally:
+            self._pointer.release(BUTTONS["left"])
+        # The app looks for the window under the drop only now.
+        await asyncio.wait([asyncio.ensure_future(self._target.taken())], timeout=0.2)
 
     async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
         """For a moment at most, since the person's pointer waits for it."""

@@ -188,13 +188,18 @@ class ForegroundHands(KeyHands):
         return await wait(_CLIPBOARD_SECONDS)
 
     async def click(
-        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+        self,
+        point: Point,
+        button: Literal["left", "right"] = "left",
+        count: int = 1,
+        modifiers: tuple[str, ...] = (),
     ) -> None:
         await self.hover(point)
         self._check_under(point)
-        for number in range(count):
-            time.sleep(CLICK_GAP_SECONDS if number else 0)
-            self._pointer.click(BUTTONS[button])
+        with self._keyboard.holding(modifiers):
+            for number in range(count):
+                time.sleep(CLICK_GAP_SECONDS if number else 0)
+                self._pointer.click(BUTTONS[button])
         self._last_click.note(point)
 
     async def hover(self, point: Point) -> None:
@@ -204,10 +209,16 @@ class ForegroundHands(KeyHands):
         self._pointer.move(point)
         await self._target.taken()
 
-    async def drag(self, start: Point, end: Point) -> None:
+    async def drag(self, start: Point, end: Point, modifiers: tuple[str, ...] = ()) -> None:
         self._check_under(end)
         await self.pause_after_click(start)
         await self.hover(start)
+        with self._keyboard.holding(modifiers):
+            await self._drag(start, end)
+            if modifiers:
+                await self._target.taken()  # An app may ask for them only as it drops.
+
+    async def _drag(self, start: Point, end: Point) -> None:
         self._pointer.press(BUTTONS["left"])
         try:
             for number, point in enumerate(path_between(start, end, _DRAG_MOVES)):

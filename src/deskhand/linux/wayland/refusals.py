@@ -59,9 +59,13 @@ class NoHands:
         self._window = window
 
     async def click(
-        self, point: Point, button: Literal["left", "right"] = "left", count: int = 1
+        self,
+        point: Point,
+        button: Literal["left", "right"] = "left",
+        count: int = 1,
+        modifiers: tuple[str, ...] = (),
     ) -> None:
-        is_plain = (button, count) == ("left", 1)
+        is_plain = (button, count, modifiers) == ("left", 1, ())
         raise self._refusal("pointer", "no action stands in for this click" if is_plain else "")
 
     async def pause_after_click(self, point: Point) -> None:
@@ -70,7 +74,7 @@ class NoHands:
     async def hover(self, point: Point) -> None:
         raise self._refusal("pointer or wheel", 'query and scope "all" read what is out of view')
 
-    async def drag(self, start: Point, end: Point) -> None:
+    async def drag(self, start: Point, end: Point, modifiers: tuple[str, ...] = ()) -> None:
         raise self._refusal("pointer")
 
     async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:

@@ -1,7 +1,7 @@
 """Keys, through XTEST. No method returns with a key still down."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from xcffib import xproto
 
@@ -32,6 +32,20 @@ class Keyboard:
         finally:
             if caps_lock:
                 self.press("capslock", ())
+
+    @contextmanager
+    def holding(self, modifiers: tuple[str, ...]) -> Iterator[None]:
+        """For the pointer's sake, whose events then say that these are down."""
+        with self.ready() if modifiers else nullcontext():
+            held = [self._keymap.keycode(modifier) for modifier in modifiers]
+            try:
+                for keycode in held:
+                    self._fake(KEY_PRESS, keycode)
+                yield
+            finally:
+                for keycode in reversed(held):
+                    self._fake(KEY_RELEASE, keycode)
+                    self._display.sync()
 
     def bursts(self, text: str) -> Iterator[str]:
         """Pieces of the text that `type` can each send in one go."""

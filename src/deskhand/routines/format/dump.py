@@ -40,6 +40,8 @@ def write_step(step: RoutineStep) -> str:
         "window": step.window,
         "app": step.app,
         "around": step.around,
+        **({"with": step.opener} if step.opener else {}),
+        "modifiers": step.modifiers,
         "near": step.element.near if step.element else "",
         "optional": "true" if step.optional else "",
         "pages": f"{step.pages:g}" if step.pages != 1 else "",

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from deskhand.backend.keys import parse_modifiers
 from deskhand.backend.types import Direction
 from deskhand.desktop.action import make_action
 from deskhand.desktop.steps.model import Check, parse_check, parse_element
@@ -66,7 +67,9 @@ def _routine(document: Value) -> Routine:
     _check_names({"creates": creates}, known)
     steps = tuple(_step(each, known, number) for each in listed.items())
     if steps[0].verb not in model.OPENINGS:
-        raise Mistake(steps[0].line, "the first step names the app: open, visit or switch")
+        raise Mistake(
+            steps[0].line, "the first step names the app: open, open-file, visit or switch"
+        )
     files = tuple(each.whole_text("creates") for each in creates.items())
     return Routine(
         steps, about.text("about") if about.content else "", parameters, passwords, files
@@ -138,6 +141,8 @@ def _step(value: Value, known: dict[str, None], version: int) -> RoutineStep:
         optional=optional,
         app=texts["app"],
         around=texts["around"],
+        opener=_text(table, "with") if name == "open-file" else "",
+        modifiers=_modifiers(table),
         pages=_number(table, "pages", 1, 60),
         expect=tuple(_check(each, name, element) for each in checks),
         timeout=_number(table, "timeout", model.TIMEOUT_SECONDS, model.MAX_SECONDS),
@@ -178,6 +183,13 @@ def _flag(table: dict[str, Value], key: str) -> bool:
     if text not in _FLAGS:
         raise Mistake(table[key].line, f"{key} is true or false")
     return _FLAGS[text]
+
+
+def _modifiers(table: dict[str, Value]) -> str:
+    try:
+        return "+".join(parse_modifiers(_text(table, "modifiers")))
+    except ValueError as error:
+        raise Mistake(table["modifiers"].line, str(error)) from None
 
 
 def _number(table: dict[str, Value], key: str, default: float, most: float) -> float:

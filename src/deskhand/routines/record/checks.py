@@ -30,7 +30,7 @@ def effects(event: Event, own: Description | None, wording: Wording) -> list[Che
     if (
         not before
         or not after
-        or event.verb in ("fill", "choose", "select-text", "hover", "scroll")
+        or event.verb in ("fill", "choose", "select-text", "export", "hover", "scroll")
     ):
         return []
     checks = _of_its_own(event, own, after, wording)

@@ -80,8 +80,11 @@ class _Compiler:
                 "choose",
                 "select-text",
                 "upload",
+                "export",
+                "open-file",
             ) and not REFERENCE.fullmatch(event.text):
                 label = event.aim.spot.node.name if isinstance(event.aim, Aim) else ""
+                label = "" if event.verb == "export" else label
                 wording.guess_parameters(event.text, label)
         parameters = dict(wording.values)
         texts = self._find_sources()
@@ -112,7 +115,7 @@ class _Compiler:
     def _add_start_checks(self) -> None:
         for index, events in self._beginnings.values():
             step = self._steps[index]
-            if step.verb == "visit" or any(e.word == "new" for e in step.expect):
+            if step.verb in ("visit", "open-file") or any(e.word == "new" for e in step.expect):
                 continue
             checks = start_checks(step, in_its_app(self._steps, index), events, self._wording)
             self._steps[index] = replace(step, expect=(*step.expect, *checks))
@@ -176,7 +179,7 @@ class _Compiler:
         wording = self._wording
         if event.verb in WAITS:
             return self._add_wait(event)
-        if event.verb in ("open", "visit"):
+        if event.verb in ("open", "open-file", "visit"):
             return self._add_opening(index, event)
         if not event.optional or self._was_there(index):
             self._go_to(event.path[0], event.windows)
@@ -190,7 +193,12 @@ class _Compiler:
         element, destination = (self._describe(event, a) for a in (event.aim, event.destination))
         pages = round(event.amount, 2) or 1
         step = RoutineStep(
-            event.verb, pattern, element=element, destination=destination, pages=pages
+            event.verb,
+            pattern,
+            element=element,
+            destination=destination,
+            modifiers=event.modifiers,
+            pages=pages,
         )
         if event.around:
             step = replace(step, around=wording.typed(event.around, event.passwords))
@@ -271,7 +279,7 @@ class _Compiler:
             checks = []  # Of several pages, only the last one's title was seen.
         elif late := self._window_effects(index, {each.number for each in event.path})[0]:
             checks = late
-        step = RoutineStep(event.verb, text, expect=tuple(checks))
+        step = RoutineStep(event.verb, text, opener=literal(event.opener), expect=tuple(checks))
         if event.verb == "open" and not was_used and path[-1].stable_id in self._there_before:
             step = replace(step, window=self._wording.title(path[-1].title) or "*")
         self._steps.append(step)

@@ -8,13 +8,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from deskhand.backend.keys import split_count
 from deskhand.backend.types import Direction, Window
 from deskhand.config.secrets import REFERENCE
 from deskhand.desktop.action import Action, Place
 from deskhand.desktop.context import Context
+from deskhand.desktop.observer import Opening
 from deskhand.desktop.policy.masking import PASSWORD_WORDS
 from deskhand.desktop.read.look import look
 from deskhand.desktop.sheets import block_named
@@ -64,6 +65,8 @@ class Event:
 
     destination: Aim | str | None = None
     around: str = ""
+    opener: str = ""
+    modifiers: str = ""
     amount: float = 0
     """Seconds waited, or views scrolled."""
 
@@ -126,10 +129,12 @@ class Recorder(StepObserver):
     def opening(self) -> None:
         self._before_opening = self._context.windows(), len(self._recording.sightings)
 
-    def opened(self, what: Literal["open", "visit"], names: list[str]) -> None:
+    def opened(self, what: Opening, names: list[str], opener: str = "") -> None:
         windows, seen = self._before_opening
         for name in names:
-            self._add(Event(what, windows, list(self._context.conversation.tracked), name))
+            self._add(
+                Event(what, windows, list(self._context.conversation.tracked), name, opener=opener)
+            )
         self._recording.sightings[seen:] = [
             Sighting(len(self._recording.events), each.window, each.node)
             for each in self._recording.sightings[seen:]
@@ -139,6 +144,7 @@ class Recorder(StepObserver):
         event = await self._event(before, *_verb_and_text(step), step.place)
         event.destination = await self._aim(before, step.destination)
         event.around, event.is_done = step.within, False
+        event.modifiers = "+".join(step.modifiers)
         self._entered = self._passwords.copy()
         self._add(event)
         self._note_file(event)
@@ -174,6 +180,7 @@ class Recorder(StepObserver):
     async def passed_over(self, before: Snapshot, step: ToolStep, place: str | None) -> None:
         event = await self._event(before, *_verb_and_text(step.action), place)
         event.optional, event.around = step.optional, step.action.within
+        event.modifiers = "+".join(step.action.modifiers)
         if place:
             event.expected = step.expect
         elif wanted := step.element:
@@ -231,7 +238,7 @@ class Recorder(StepObserver):
         recording, desktop = self._recording, self._context.desktop
         row = event.aim.spot if isinstance(event.aim, Aim) else None
         names = row.names[1:2] if row and row.node.role in ROWS else []
-        for name in [event.text.strip()] if event.verb in ("fill", "type") else names:
+        for name in [event.text.strip()] if event.verb in ("fill", "type", "export") else names:
             if name and name.isprintable():
                 path = path_of(name, desktop)
                 is_listed = path.parent == desktop.workspace

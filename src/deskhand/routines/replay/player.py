@@ -30,6 +30,7 @@ from deskhand.text import brief, fold
 from deskhand.tree.patterns import fill, match
 from deskhand.tree.selectors import Description
 
+_OPENED = ("open", "open-file", "visit")
 _ACTIONS = {"press": "shortcut", "choose": "select", "menu": "select"}
 _TO_OTHER_TAB = re.compile(r"(ctrl|cmd|control|alt)\+(.*\+)?(tab|page.*|[\dtw]|f4)(\*\d+)?$", re.I)
 
@@ -56,7 +57,7 @@ async def check(
     """As VerifyStep answers."""
     if not step.optional:
         visited = course.trail.visited
-        while following and step.verb in ("open", "visit") and visited[1:] and visited[-1].modal:
+        while following and step.verb in _OPENED and visited[1:] and visited[-1].modal:
             visited.pop()  # The app greets with it, and it is for the optional steps to answer.
         return await optional.verify_unless(course, step, following)
     await verify(*optional.as_sought(replace(course, trail=playback.aside), step))
@@ -71,10 +72,12 @@ async def _act(course: Course, playback: Playback, step: RoutineStep) -> Respons
     except ValueError as error:
         raise ToolError(Code.INVALID_ARGUMENT, f"{error}.") from None
     match step.verb:
-        case "open" | "visit":
+        case "open" | "open-file" | "visit":
             course.trail.snapshot_before = None
             if step.verb == "open":
                 reply = await course.until(partial(start.open_app, course, playback, step))
+            elif step.verb == "open-file":
+                reply = await start.open_file(course, playback, step)
             else:
                 reply = await _visit(course, playback, text.strip())
             for window in reversed(context.conversation.tracked):
@@ -107,7 +110,7 @@ def _note_input(course: Course, playback: Playback, step: RoutineStep, text: str
     role = step.element.role if step.element else ""
     if (step.verb == "press" and _TO_OTHER_TAB.search(text)) or role == "tab":
         playback.tab = None
-    if course.trail.visited and step.verb not in ("scroll", "hover"):
+    if course.trail.visited and step.verb not in ("scroll", "hover", "export"):
         number = course.context.main_of(course.trail.visited[-1]).number
         playback.unsent -= {number}
         playback.unsent |= {number} if leaves_unsent(step.verb, text, role) else set()
@@ -173,7 +176,9 @@ async def _perform(course: Course, step: RoutineStep, text: str) -> Response:
     action = cast(ActionKind, _ACTIONS.get(step.verb, step.verb.replace("-", "_")))
     try:
         around = fill(step.around, course.values)
-        action_step = make_action(action, place, text, to_element_id=destination, within=around)
+        action_step = make_action(
+            action, place, text, to_element_id=destination, within=around, modifiers=step.modifiers
+        )
     except ValueError as error:
         raise ToolError(Code.INVALID_ARGUMENT, f"{error}.") from None
     try:

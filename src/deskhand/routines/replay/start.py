@@ -1,10 +1,11 @@
 """The state that a replay starts from: it is set up, or else checked, before any input."""
 
+import asyncio
 import time
 from dataclasses import replace
 
 from deskhand.backend.types import App, Window
-from deskhand.desktop import target
+from deskhand.desktop import files, target
 from deskhand.desktop.actions import launch
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, look_again
 from deskhand.desktop.response import Response
@@ -78,6 +79,19 @@ async def open_app(course: Course, playback: Playback, step: RoutineStep) -> Res
     await launch.restore(context, window)
     target.target(context, (target.modal_dialog(context, window) or window).stable_id)
     return Response((), f"Opened {brief(app.name)}")
+
+
+async def open_file(course: Course, playback: Playback, step: RoutineStep) -> Response:
+    context = course.context
+    name, app_name = (fill(each, course.values) for each in (step.text, step.opener))
+    path = await asyncio.to_thread(files.find, context.desktop, name)
+    app = launch.opener_for(context, path, app_name).app
+    if not app.is_agents_browser:  # Which loads it anew.
+        earlier = [each for each in context.windows() if each.stable_id in playback.there_before]
+        await _require_closed(course, str(path), [each for each in earlier if app.has(each)])
+    response = await launch.open_file(context, name, app_name)
+    await course.hold(context.conversation.tracked[-1])
+    return response
 
 
 async def switch(course: Course, playback: Playback, step: RoutineStep) -> Response:
