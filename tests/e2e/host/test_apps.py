@@ -3,6 +3,7 @@
 import pytest
 from support.commands import deskhand
 from support.driver import element
+from support.waiting import eventually
 
 from deskhand.routines import store
 from evals.mail import make_profile
@@ -66,3 +67,14 @@ def test_a_mails_body_is_filled_without_the_clipboard(person, host):
         filled = host.do("fill", element(composer, "Message body"), text=text)
     assert '"Hi Sam,\\n\\n  two  spaces 😀\\nBye"' in filled.replace("\xa0", " ")
     assert person.surroundings() == before
+
+
+@pytest.mark.slow
+def test_files_open_in_a_running_app_and_leave_the_person_their_focus(person, host, tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.txt").write_text(f"Text {name}")
+    host.call("open_app", bundleId="mousepad", path="one.txt")
+    before = person.surroundings()
+    for name in ("two", "one"):
+        assert f"Text {name}" in host.call("open_app", bundleId="mousepad", path=f"{name}.txt")
+    eventually(lambda: person.surroundings() == before)

@@ -32,7 +32,8 @@ def shows_unsaved(window: Window) -> bool:
 
 
 async def after_recording(context: Context, recording: Recording) -> LastRun:
-    last = {context.main_of(e.path[0]).number: e for e in recording.events if e.before}
+    inputs = (e for e in recording.events if e.before and e.verb != "export")
+    last = {context.main_of(e.path[0]).number: e for e in inputs}
     unsent = [
         number
         for number, e in last.items()
