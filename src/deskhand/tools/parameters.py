@@ -22,4 +22,7 @@ WindowID = Annotated[
 ]
 ElementID = Annotated[str | None, Field(max_length=100), AfterValidator(_element_id)]
 Phrase = Annotated[str | None, Field(max_length=1000)]
-WithScreenshot = Annotated[bool, Field(description="Add the window's picture to the reply.")]
+WithScreenshot = Annotated[
+    bool,
+    Field(description="Add the window's picture. Costly: only for what text cannot tell."),
+]

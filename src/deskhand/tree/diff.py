@@ -91,7 +91,7 @@ class Diff:
                 line = _noted(line, _what_went(old.node, new.node))
                 lines.append(replace(line, depth=0, mark="~ "))
             else:
-                line = replace(new, depth=len(depths), mark="+ ")
+                line = replace(new, depth=len(depths), mark="+ ", with_details=_is_worked(new.node))
                 if not depths and (holder := list_around(new.node)) is not last_list:
                     last_list = holder
                     name = "" if holder in added else name_of_list(self.after, indexes[id(new)])
@@ -171,6 +171,13 @@ def _key(line: Line) -> object:
 
 def _without_focus(line: Line) -> str:
     return describe(line.node, with_focus=False) + line.element_id
+
+
+def _is_worked(node: Node) -> bool:
+    """A step may have gone to it and formatted it, with no earlier look to tell that by."""
+    is_text = node.details and "prose" in node.states and node.role in ("paragraph", "title")
+    holders = (node, node.parent or node)
+    return bool(is_text) and any("selected" in e.states and e.role != "slide" for e in holders)
 
 
 def _is_restyled(old: Line, new: Line) -> bool:

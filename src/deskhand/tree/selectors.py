@@ -147,13 +147,13 @@ def find_nearest(
 
     `outer` are texts that are around every spot, such as its window's title.
     """
-    near_to_all = _nearness(wanted.near, list(outer), "") if wanted.near else 0
+    near_to_all = _nearness(wanted.near, list(outer)) if wanted.near else 0
     scored: list[tuple[tuple[float, ...], Spot]] = []
     for spot in spots:
         if (fit := _fit(wanted, spot)) == _NO_FIT:
             continue
         if near := near_to_all:
-            near = min(near, _nearness(wanted.near, spot.surroundings, spot.landmarks[1]))
+            near = min(near, _nearness(wanted.near, spot.surroundings, *spot.landmarks[:2]))
         if near != _NO_FIT:
             scored.append(((near, *rank(spot), fit), spot))
     best = min((score for score, _ in scored), default=None)
@@ -202,6 +202,8 @@ def _fit(wanted: Description, spot: Spot) -> float:
         return _NO_FIT
     if wanted.value is not None and not is_like(wanted.value, [node.value or ""]):
         return _NO_FIT
+    if wanted.role and wanted.name == "*" != node.name:
+        return 4  # Any name, or none.
     if not wanted.name or (not wanted.role and wanted.name == node.role != node.name):
         return 20 + bool(node.name) if likeness(wanted.name, [node.name]) != 1 else 2
     parts = [*spot.names[1:], *(runs_in(node) if is_sentence(node) else ())]
@@ -216,14 +218,14 @@ def _fit(wanted: Description, spot: Spot) -> float:
     )
 
 
-def _nearness(pattern: str, texts: list[str], heading: str) -> float:
-    """A whole text wins over whole words of one, and either over the heading before it."""
+def _nearness(pattern: str, texts: list[str], before: str = "", heading: str = "") -> float:
+    """A whole text wins over whole words of one, and either over the text or heading before it."""
     words = f" {_bare(fill(pattern, {}))} "
     if (whole := likeness(pattern, texts)) != _NO_FIT:
         return whole
     if any(words in f" {_CLAUSE_END.sub(' ', fold(text))} " for text in texts):
         return 3
-    return 4 + likeness(pattern, [heading])
+    return min(4 + likeness(pattern, [heading]), 7 + likeness(pattern, [before]))
 
 
 def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> list[dict[str, str]]:

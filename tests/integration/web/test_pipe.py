@@ -505,3 +505,15 @@ def test_lines_that_a_step_scrolled_away_are_said_to_be_out_of_view(show, deskto
     lines = "".join(f"<p>Line {n}</p>" for n in range(99))
     show(f"<button style=position:fixed;right:0 onclick=self.scroll(0,99)>On</button>{lines}")
     assert "out of view above and below" in desktop.call("perform", target="On")
+
+
+def test_what_a_script_slides_away_is_told_as_gone(show, desktop):
+    show("""<div id=box><p>Draft</p><button id=send>Send</button></div><script>
+      send.onclick = ({ timeStamp }) => requestAnimationFrame(function slide(now) {
+        const left = 1 - (now - timeStamp) / 600;
+        box.style = left > 0 ? `overflow:hidden;height:${90 * left}px` : "display:none";
+        if (left > 0) requestAnimationFrame(slide);
+      });</script>""")
+    reply = desktop.call("perform", target="Send")
+    assert '- text "Draft"' in reply or "activeAppContext" in reply
+    assert not re.search('^[+~ ]*text "Draft"', reply, re.M)

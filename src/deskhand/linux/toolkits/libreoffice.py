@@ -1,6 +1,7 @@
 """LibreOffice, which nests its own widgets and GTK 3's in each other."""
 
 import asyncio
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,8 @@ from deskhand.linux.toolkits.base import Accessible, AppIdentity, Toolkit
 from deskhand.linux.toolkits.routes import IN_BACKGROUND
 from deskhand.tree.node import Node
 
+# With a size of nothing, no shape is selected.
+_POINTERS_PLACE = re.compile(r"-?[\d.,]+ / -?[\d.,]+ +0[.,]0+ x 0[.,]0+")
 _FEWEST_IN_A_BAR = 5
 _MOST_LISTS_KEPT = 500
 _DEPTH_OF_A_LIST = 3
@@ -132,6 +135,10 @@ class LibreOffice(Toolkit):
         elif role == Role.SPLIT_PANE and any(map(_is_bar_of_decks, group.walk())):
             texts = (each.name for each in group.walk() if each.role == "text")
             group.role, group.name = "sidebar", next(texts, "")
+        elif role == Role.STATUS_BAR:
+            group.children = [e for e in group.children if not _POINTERS_PLACE.fullmatch(e.name)]
+        elif len(group.children) == 2:
+            _name_sidebars_pair(*group.children)
 
     def finish_toolbar(self, toolbar: Node, bus_name: str) -> None:
         controls = [each for each in toolbar.walk() if each.actionable]
@@ -175,6 +182,19 @@ def _with_arrow(button: Node) -> list[Node]:
     arrow.handle = button.handle._replace(role=Role.MENU_BUTTON)
     arrow.bounds = box._replace(x=box.right - width, width=width)
     return [button, arrow]
+
+
+def _name_sidebars_pair(first: Node, second: Node) -> None:
+    """It calls every button's arrow "Menu", and leaves the boxes for a font unnamed."""
+    box = second.handle and second.handle.rect
+    if (first.role, second.role) == ("button", "toggle") and box and box.width < 0.7 * box.height:
+        second.key, second.name = (first.key, "arrow"), f"{first.name} arrow"
+    elif first.role == second.role == "toolbar":
+        boxes = [[each for each in bar.walk() if each.actionable] for bar in (first, second)]
+        if all([each.role for each in its] == ["entry", "combobox"] for its in boxes):
+            for its, name in zip(boxes, ("Font Name", "Font Size"), strict=True):
+                for each in its:
+                    each.hint = each.hint or name
 
 
 def _is_bar_of_decks(node: Node) -> bool:

@@ -110,6 +110,16 @@ def test_keys_do_not_land_in_a_dialog_that_the_opening_shows(backend, form, desk
     assert keys_of(backend) == []
 
 
+def test_a_star_also_stands_for_no_name(backend, desktop):
+    window = backend.start("editor")
+    window.add(entry("Search"))
+    window.add(Widget("group", "Keyword", children=[field := entry("")]))
+    step = {"action": "fill", "target": 'entry "*"', "text": "red"}
+    stops(desktop, "AMBIGUOUS_ELEMENT", step)
+    run(desktop, step | {"in": "Keyword"})
+    assert (window["Search"].value, field.value) == ("", "red")
+
+
 def test_the_reply_is_the_net_change(form, desktop):
     desktop.read()
     reply = run(desktop, {"target": "Ask"}, {"target": "No"}, {"target": "Agree"})

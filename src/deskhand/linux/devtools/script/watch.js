@@ -24,6 +24,8 @@ const LONGEST_WORK_MS = 30_000;
 const TRANSITION_MS = 700;
 // What only restyles or rewrites for longer than this is a spinner or a clock.
 const RESTYLING_MS = 250;
+// A script that slides or fades something, a step in each frame, is done by then.
+const SLIDE_MS = 1200;
 // A frame that is hidden, or out of view, gets no animation frames.
 const FRAME_MS = 60;
 
@@ -38,7 +40,9 @@ const fadedAt = new WeakMap();
 const alerts = [];
 let rebuiltAt = 0;
 let restyledAt = 0;
+let slidAt = 0;
 let drawnAt = 0;
+let drawnBeforeAt = 0;
 let hasNews = false;
 let waiters = [];
 
@@ -51,6 +55,7 @@ const observer = new MutationObserver((records) => {
     if (unsearched.size > MOST_UNSEARCHED) unsearched = new Set([document]);
     if (record.attributeName === "class") unsearched.add(target);
     if (record.attributeName === "style" && isFloating(target.style)) floaters.add(target);
+    if (record.attributeName === "style" && isSliding(target.style)) slidAt = performance.now();
     noteChange(added.length > 0 || (record.attributeName ?? "style") !== "style");
     noteLiveRegions(target.nodeType === Node.TEXT_NODE ? target.parentElement : target, added);
   }
@@ -107,7 +112,8 @@ export async function settle(ageMs, limitMs) {
     const worked = rebuiltAt - (start - ageMs);
     const pause = worked < LONGEST_WORK_MS ? Math.min(worked * PAUSE_SHARE, LONGEST_PAUSE_MS) : 0;
     const due = Math.max(Math.max(changedAt, start) + QUIET_MS, rebuiltAt + pause);
-    const isDrawn = !hasSkipped && changedAt <= drawnAt;
+    const slides = now - start < SLIDE_MS && slidAt > drawnBeforeAt;
+    const isDrawn = !hasSkipped && !slides && changedAt <= drawnAt;
     if (isDrawn && now >= due) return true;
     if (now - start > limitMs) return false;
     await (isDrawn ? new Promise((resolve) => setTimeout(resolve, due - now)) : nextFrame());
@@ -117,7 +123,7 @@ export async function settle(ageMs, limitMs) {
 function nextFrame() {
   return new Promise((resolve) => {
     const draw = () => {
-      drawnAt = performance.now();
+      [drawnBeforeAt, drawnAt] = [drawnAt, performance.now()];
       clearTimeout(timer);
       setTimeout(resolve);
     };
@@ -146,6 +152,12 @@ function skipTransitions() {
 // A script has just faded it out, and takes it away once the skipped transition would have ended.
 export function isLeaving(element) {
   return element.style?.opacity === "0" && performance.now() - fadedAt.get(element) < TRANSITION_MS;
+}
+
+function isSliding(style) {
+  return (
+    (style?.height && style.overflow === "hidden") || (style?.opacity > 0 && style.opacity < 1)
+  );
 }
 
 function isFloating(style) {

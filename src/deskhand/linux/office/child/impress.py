@@ -89,7 +89,7 @@ class _Reader:
         titles = (e for e in slide if kind_of(e) == "TitleTextShape" and not is_placeholder(e))
         name = next((each.getString() for each in titles), "") or slide.LinkDisplayName
         item = self._parts.item(("slide", slide), "slide", name, "clickable")
-        item["states"] += ["selected"] if index == self.current else []
+        item["states"] += ["selected"] if index == self.current and self.view.page else []
         item["note"].append((f"{index + 1} of {self.count}",))
         item["note"] += [] if slide.Visible else [("hidden from the show",)]
         if not with_content:

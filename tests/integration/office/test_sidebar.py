@@ -1,0 +1,36 @@
+"""LibreOffice's sidebar, which is all that Impress has to format a shape's text with."""
+
+import pptx
+import pytest
+from support import calc
+from support.locales import said_by_office as said
+from support.waiting import eventually
+
+
+@pytest.mark.slow
+def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
+    desktop = connect()
+    if not (desktop.home / calc.PROFILE).exists():
+        calc.set_up_profile(desktop)
+    deck = pptx.Presentation()
+    for title in ("First", "Second"):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, "Words"
+    deck.save(path := desktop.workspace / "two.pptx")
+    steps = [
+        {"target": "textbox", "in": "Second"},
+        {"action": "select", "target": "Font Size", "text": "14"},
+        {"action": "select", "target": said("Font Color"), "text": said("Orange")},
+        {"shortcut": "ctrl+s"},
+        {"target": "*PowerPoint 2007*", "optional": True},
+    ]
+    reply = desktop.call("perform_sequence", path=path.name, steps=steps)
+    assert "14 pt, colour #FF8000" in reply
+
+    def font():
+        shapes = pptx.Presentation(path).slides[1].shapes
+        font = shapes[1].text_frame.paragraphs[0].runs[0].font
+        return font.size and font
+
+    saved = eventually(font)
+    assert (saved.size.pt, str(saved.color.rgb)) == (14, "FF8000")
