@@ -176,7 +176,10 @@ PERFORM_SEQUENCE = Tool(
     "what you have not seen by target. After a step that opens or closes a window or dialog, or "
     "loads a page, it goes on only if that step has an expect or the next has a target: so give OK "
     "expect closed before a key. optional skips a step whose target is absent. It stops at the "
-    "first failure or surprise and shows where it stands, so guessing is safe.",
+    "first failure or surprise and shows where it stands, so guessing is safe. Example: "
+    'path a.docx, steps [{"action":"select_text","text":"Total"},{"action":"select","target":'
+    '"Font Size","text":"14"},{"shortcut":"ctrl+s"},{"target":"Use Word*","optional":true}]. '
+    'Its reply shows the result, and "File written".',
     SequenceArguments,
     _perform_sequence,
     deadline_seconds=600,

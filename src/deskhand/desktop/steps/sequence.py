@@ -31,7 +31,7 @@ from deskhand.tree.selectors import Description, Spot, likeness
 
 _TARGET_SECONDS = 3
 _EXPECT_SECONDS = 10
-_LONGEST_MESSAGE = 160
+_LONGEST_MESSAGE = 120
 _ABSENT = (Code.ELEMENT_NOT_FOUND, Code.WINDOW_NOT_FOUND)
 
 
