@@ -1,5 +1,6 @@
 """Writer and Impress as documents, on one start of the real app. The saved file is the judge."""
 
+import json
 import re
 import shutil
 import zipfile
@@ -114,7 +115,7 @@ def test_words_are_formatted_by_the_toolbars_lists_in_one_call(office):
     document.add_paragraph("Plain words")
     document.save(path := office.home / "plain.docx")
     open_document(office, path.name)
-    colour = said("Font Color")
+    colour = said("Font Color", "commands")
     steps = [
         {"action": "select_text", "text": "words"},
         {"action": "select", "target": said("Font Size"), "text": "20"},
@@ -201,9 +202,7 @@ def status(slide):
 def test_impress_is_read_and_edited_as_a_document(office):
     write_talk(path := office.home / "talk.pptx")
     read = open_document(office, path.name)
-    assert has_line(
-        read, f'slide "Topic 1" (1 of 6, layout "{said("Title, Content")}") [selected]@'
-    )
+    assert has_line(read, 'slide "Topic 1" (1 of 6, layout "Title, Content") [selected]@')
     assert has_line(read, 'paragraph "second of 1" (bullet)@')
     assert "acting on an ID goes to its slide" in read
     assert len(besides_content(read)) <= 1000
@@ -216,9 +215,9 @@ def test_impress_is_read_and_edited_as_a_document(office):
     assert "second of 6" in passed
 
     assert status(2) in select_text(office, "of 2", "second of 2")
-    struck = office.do("select", text=said("Format > Text > Strikethrough"))
+    struck = office.do("select", text=said("Format > Text > Strikethrough", "commands"))
     assert '"of 2" struck through' in struck
-    assert f'toggle "{said("Strikethrough")}" [checked]' in struck
+    assert f'toggle "{said("Strikethrough", "commands")}" [checked]' in struck
     slide = office.read(details=True)
     assert '"image.png" {at x 20 y 15, 3 × 2 cm}' in slide
     turned = office.do("click", element(slide, "Topic 1", "slide"))
@@ -258,7 +257,8 @@ def test_a_fill_in_impress_reaches_the_shape_that_was_meant_and_keeps_its_fields
     deck.save(path := office.home / "boxes.pptx")
     read = open_document(office, path.name)
     under, _, aside, number = re.findall(r"paragraph .*@(\w+)", read)
-    texts = {under: "lowest", aside: "off the slide", number: "Folie <number> hier"}
+    field_name = json.loads(re.search(r'paragraph ("Slide .+")', read)[1]).removeprefix("Slide ")
+    texts = {under: "lowest", aside: "off the slide", number: f"Folie {field_name} hier"}
     steps = [{"action": "fill", "elementID": id_, "text": text} for id_, text in texts.items()]
     office.call("perform_sequence", steps=steps)
     calc.save(office, path)
@@ -277,7 +277,7 @@ def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
     chosen = office.do("select", element(found, orientation, "combobox"), text=portrait)
     assert f'combobox "{orientation}" = "{portrait}"' in chosen
     layout = element(office.read(query=title_only), title_only, "item")
-    assert f'layout "{title_only}"' in office.do("click", layout)
+    assert 'layout "Title Only"' in office.do("click", layout)
 
     office.do("click", element(office.read(query="image.png"), "Picture 3"))
     arrow = element(office.read(query=said("Fill Color")), f"{said('Fill Color')} arrow")

@@ -5,6 +5,7 @@ import string
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from . import prose_formats as formats
@@ -118,7 +119,10 @@ class _Reader:
         self._portions = Portions(document)
         self._has_objects = bool(self._model.DrawPage.Count)
         self._anchored = self._find_anchored(None if is_whole else _MOST_ANCHORS_IN_A_GLANCE)
-        standard = self._model.StyleFamilies.getByName("ParagraphStyles").getByName("Standard")
+        styles = self._model.StyleFamilies.getByName("ParagraphStyles")
+        # As the window has it. The model's own names are English.
+        self._style_name = cache(lambda name: styles.getByName(name).DisplayName)
+        standard = styles.getByName("Standard")
         values = formats.values_of(standard, (*formats.CHARACTER, *formats.PARAGRAPH))
         self.usual = formats.character_look(values) + formats.paragraph_look(values)
 
@@ -168,7 +172,8 @@ class _Reader:
             style = values["ParaStyleName"]
             if with_look:
                 own = [each for each in formats.paragraph_look(values) if each not in self.usual]
-                item["details"] = [("style {}", style)] * (style != "Standard") + own + look
+                named = [] if style == "Standard" else [("style {}", self._style_name(style))]
+                item["details"] = [*named, *own, *look]
         else:
             item["name"] = paragraph.getString()
         self.selection.mark(item, key, paragraph)
@@ -238,7 +243,8 @@ class _Reader:
                     text = style.getPropertyValue(f"{side}Text{suffix}")
                     items.append(item := self.holder(text, side.lower()))
                     item["note"] += [(where,)] if where else []
-                    item["note"] += [("page style {}", style.Name)] * (style.Name != "Standard")
+                    if style.Name != "Standard":
+                        item["note"].append(("page style {}", style.DisplayName))
         return items
 
     def holder(self, text: Any, role: str) -> Item:
