@@ -32,9 +32,9 @@ CALLS_ON_A_WINDOW = [
 
 def element(text, name, role=r"\w+", nth=0):
     """The ID on the line with this name."""
-    # In Japanese, a label ends with its access key.
-    quoted = re.escape(json.dumps(name, ensure_ascii=False)[:-1]) + r'(?:\([A-Z]\))?"'
-    named = f" {quoted}" if name else r'\b(?! ")'
+    words, ending = re.fullmatch(r'(.*?)(\.*")', json.dumps(name, ensure_ascii=False)).groups()
+    access_key = r"(?:\([A-Z]\))?"  # As a Japanese label has.
+    named = f" {re.escape(words)}{access_key}{re.escape(ending)}" if name else r'\b(?! ")'
     found = re.findall(rf"^[+~ ]*{role}{named}.*@(\w+)$", text, re.MULTILINE)
     assert len(found) > nth, f"no {role} {name!r} in:\n{text}"
     return found[nth]

@@ -129,7 +129,7 @@ def test_words_are_formatted_by_the_toolbars_lists_in_one_call(office):
 
     palette = office.call("perform", target=f"{colour} arrow")
     assert "(120; use target)" in palette
-    assert f'button "{said("Custom Color…")}"' in palette
+    assert element(palette, said("Custom Color…"), "button")
     office.do("shortcut", shortcut="escape")
 
 
@@ -271,23 +271,27 @@ def test_a_fill_in_impress_reaches_the_shape_that_was_meant_and_keeps_its_fields
 def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
     write_talk(office.home / "picture.pptx")
     open_document(office, "picture.pptx")
-    orientation, portrait, title_only = map(said, ("Orientation:", "Portrait", "Title Only"))
+    orientation, portrait, title_only = (
+        said(each, "sd") for each in ("Orientation:", "Portrait", "Title Only")
+    )
     found = office.read(query=(orientation := orientation.rstrip(":")))
     assert "unseen until opened" in found
     chosen = office.do("select", element(found, orientation, "combobox"), text=portrait)
-    assert f'combobox "{orientation}" = "{portrait}"' in chosen
+    assert re.search(rf'combobox "{orientation}[^"]*" = "{portrait}"', chosen)
     layout = element(office.read(query=title_only), title_only, "item")
     assert 'layout "Title Only"' in office.do("click", layout)
 
     office.do("click", element(office.read(query="image.png"), "Picture 3"))
-    arrow = element(office.read(query=said("Fill Color")), f"{said('Fill Color')} arrow")
-    assert said("Custom Color…") in office.do("click", arrow)
+    colour = said("Fill Color", "commands")
+    arrow = element(office.read(query=colour), f"{colour} arrow")
+    assert element(office.do("click", arrow), said("Custom Color…"), "button")
     office.do("shortcut", shortcut="escape")
     panels = office.read(scope="all")
     buttons = re.findall(rf'toggle "(.*)" .*\n *button "{said("More Options")}"@(\w+)', panels)
     assert len(set(dict(buttons).values())) == panels.count(f'"{said("More Options")}"') > 2
-    opened = office.do("click", dict(buttons)[panel := said("Position and Size")])
-    assert re.search(rf'^LibreOffice.* "{panel}" windowID', opened, re.MULTILINE)
+    opened = office.do("click", dict(buttons)[said("Position and Size", "commands")])
+    title = said("Position and Size")
+    assert re.search(rf'^LibreOffice.* "{title}" windowID', opened, re.MULTILINE)
     office.do("shortcut", shortcut="escape")
 
 
