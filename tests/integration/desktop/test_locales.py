@@ -70,8 +70,8 @@ def test_libreoffices_measures_in_german(german, desktop):
     assert "Von oben 2,0 cm" in dialog
     desktop.do("fill", element(page, "Oben", "spinbox"), text="1.5")
     # The dialog's own summary of the style.
-    first_tab = re.search(r"^tab .*@(\w+)$", page, re.MULTILINE)[1]
-    assert "Von oben 1,5 cm" in desktop.do("click", first_tab)
+    summary = re.search(r'tab "(?:Verwalten|Allgemein)".*@(\w+)', page)[1]
+    assert "Von oben 1,5 cm" in desktop.do("click", summary)
 
 
 @pytest.mark.slow
