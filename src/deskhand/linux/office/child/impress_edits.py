@@ -2,6 +2,7 @@
 
 import difflib
 import time
+from collections.abc import Callable
 from typing import Any
 
 import uno
@@ -11,7 +12,7 @@ from .impress import NOTES, index_of, is_placeholder, kind_of, paragraphs_of
 from .impress_view import SlideView, bullet_length, utf16
 from .prose import Key, gone, not_taken, parts_of, replacements
 
-_KEY_SECONDS = 2
+_QUEUE_SECONDS = 2
 _POLL_SECONDS = 0.005
 
 
@@ -26,11 +27,27 @@ def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
     if view.mode != (mode := "notes" if _is_in_notes(key) else "slide") and (
         len(key) > 2 or not view.editor
     ):
-        document.run("NotesMode" if mode == "notes" else "DrawingMode")
+        _switch_to(document, mode)
     if document.controller.CurrentPage.Number != page.Number:
         _end_editing(document)
         document.controller.CurrentPage = page
     return SlideView(document)
+
+
+def _switch_to(document: OpenDocument, mode: str) -> None:
+    document.run("NotesMode" if mode == "notes" else "DrawingMode")
+    _comes_true(document, lambda: (view := SlideView(document)).mode == mode and view.editor)
+
+
+def _comes_true(document: OpenDocument, condition: Callable[[], object]) -> bool:
+    """LibreOffice queues a key or a change of view, and answers calls before it gets to them."""
+    deadline = time.monotonic() + _QUEUE_SECONDS
+    while not condition():
+        document.keep_alive()
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
 
 
 def _is_in_notes(key: Key) -> bool:
@@ -56,6 +73,7 @@ def _edited(document: OpenDocument, key: Key) -> list[Any]:
     _go_to_slide(document, key).bring_into_view(shape)
     if (paragraphs := with_caret()) or cell:
         return paragraphs
+    _comes_true(document, lambda: SlideView(document).accessible(shape))
     _select_shape(document, shape)
     # Left to open it by itself, the text tool acts as if the mouse button were held down.
     if not is_placeholder(shape):
@@ -109,12 +127,8 @@ def _select(document: OpenDocument, paragraph: Any, start: int, end: int) -> Non
     for goal, selects in ((start, False), (end, True)):
         while 0 <= (caret := paragraph.getCaretPosition()) < goal:
             _press_right(document, selects)
-            deadline = time.monotonic() + _KEY_SECONDS
-            while paragraph.getCaretPosition() == caret:
-                document.keep_alive()
-                if time.monotonic() > deadline:
-                    return
-                time.sleep(_POLL_SECONDS)
+            if not _comes_true(document, lambda: paragraph.getCaretPosition() != caret):
+                return
 
 
 def _press_right(document: OpenDocument, selects: bool) -> None:
@@ -190,7 +204,7 @@ def fill(document: OpenDocument, part: int, text: str) -> bool:
         return _fill(document, key, text)
     finally:
         if is_a_visit:
-            document.run("DrawingMode")
+            _switch_to(document, "slide")
 
 
 def _fill(document: OpenDocument, key: Key, text: str) -> bool:
