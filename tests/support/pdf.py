@@ -3,17 +3,17 @@
 _RESOURCES = "/Resources << /Font << /F1 3 0 R >> >>"
 
 
-def write_pdf(path, pages):
+def write_pdf(path, pages, font="Helvetica", leading=14):
     """Each page is a list of lines in Latin-1."""
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 595 842] >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        f"<< /Type /Font /Subtype /Type1 /BaseFont /{font} /Encoding /WinAnsiEncoding >>",
     ]
     for lines in pages:
         shown = " ".join(f"<{line.encode('latin-1').hex()}> Tj T*" for line in lines)
-        stream = f"BT /F1 11 Tf 14 TL 60 780 Td {shown} ET"
+        stream = f"BT /F1 11 Tf {leading} TL 60 780 Td {shown} ET"
         objects += [
             f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R {_RESOURCES} >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",

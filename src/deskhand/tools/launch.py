@@ -20,22 +20,29 @@ class OpeningArguments(Arguments):
         description='An app\'s name or ID: "calculator", "org.gnome.Calculator".',
     )
     path: str | None = Field(
-        default=None, max_length=4096, description="A file or folder in the workspace or a share."
+        default=None,
+        max_length=4096,
+        description="A file or folder in the workspace or a share. Or several, one a line.",
     )
 
     @model_validator(mode="after")
     def _without_blanks(self) -> Self:
         self.bundle_id = (self.bundle_id or "").strip() or None
-        self.path = self.path if (self.path or "").strip() else None
+        if len(self.paths) > MAX_URLS:
+            raise ValueError(f"path names more than {MAX_URLS} files")
         return self
 
     @property
+    def paths(self) -> list[str]:
+        return [each for each in (self.path or "").splitlines() if each.strip()]
+
+    @property
     def opens(self) -> bool:
-        return bool(self.bundle_id or self.path)
+        return bool(self.bundle_id or self.paths)
 
     async def open(self, context: Context) -> Response:
-        if self.path:
-            return await launch.open_file(context, self.path, self.bundle_id)
+        if self.paths:
+            return await launch.open_files(context, self.paths, self.bundle_id)
         return await launch.open_app(context, self.bundle_id or "")
 
 

@@ -113,3 +113,17 @@ def test_evince_reads_and_finds_every_page(deskhand_home, desktop, tmp_path):
         desktop.call("perform", shortcut="ctrl+c")
         assert desktop.run("xclip", "-out", "-selection", "clipboard") == f"is café60x{line}"
     assert "pixels changed" in desktop.call("perform", shortcut="ctrl+h")
+
+
+def test_evince_keeps_a_tables_cells_apart(desktop):
+    rows = [("College", "Applied", "Funded"), ("Ashgrove", 20, 13), ("Birchfield", 20, 8)]
+    rows += [("Cedar Hill", 20, 11), ("Dunmore", 25, 11)]
+    table = ["Starter grants, 2021", "", *("{:14}{:>9}{:>9}".format(*row) for row in rows)]
+    desktop.call("list_windows")
+    write_pdf(desktop.workspace / "grants.pdf", [table, ["Notes"], table], "Courier", leading=18)
+    write_pdf(desktop.workspace / "cover.pdf", [["Dear all"]])
+    opened = desktop.call("open_app", bundleId="evince", path="cover.pdf\r\ngrants.pdf\n")
+    assert re.findall(r"^Target window: .* (\w+).pdf", opened, re.M) == ["cover", "grants"]
+    desktop.call("wait", until="Ashgrove")
+    assert "Ashgrove | 20 | 13" in desktop.read()
+    assert desktop.read(scope="all").count("Dunmore | 25 | 11") == 2

@@ -13,7 +13,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.read.arrival import arrival
 from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, look_again
 from deskhand.desktop.read.read import present
-from deskhand.desktop.response import NewTarget, Part, Response
+from deskhand.desktop.response import NewTarget, Part, Response, Unfinished
 from deskhand.desktop.saves.credit import Cause
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
@@ -42,6 +42,22 @@ async def open_app(context: Context, name: str) -> Response:
     reply = await _reply(context, snapshot, f"Opened {brief(app.name)}")
     context.observer.opened("open", [app.bundle_id])
     return reply
+
+
+async def open_files(context: Context, names: list[str], app_name: str | None) -> Response:
+    """The last becomes the target. None opens unless all exist, and their apps are allowed."""
+    for name in names[1:]:
+        opener_for(context, await asyncio.to_thread(files.find, context.desktop, name), app_name)
+    parts: list[Part] = []
+    for name in names:
+        try:
+            opened = await open_file(context, name, app_name)
+        except ToolError as error:
+            if not parts:
+                raise
+            raise Unfinished(error.code, error.cause, error.advice, parts) from None
+        parts += opened.parts
+    return Response(parts, f"Opened {len(names)} files" if names[1:] else opened.summary)
 
 
 async def open_file(context: Context, name: str, app_name: str | None = None) -> Response:

@@ -34,7 +34,9 @@ def is_apps_own(name: str) -> bool:
 
 
 def is_in_title(name: str, title: str) -> bool:
-    return name in title and bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", title))
+    """GIMP adds the numbers of the picture and of its view."""
+    whole = rf"(?<![\w.-]){re.escape(name)}(-\d+\.\d+)?(?![\w.-])"
+    return name in title and bool(re.search(whole, title))
 
 
 def is_in_field(name: str, text: str) -> bool:

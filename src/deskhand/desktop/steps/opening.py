@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from deskhand.desktop.context import Context
-from deskhand.desktop.response import AppGuidance, NewTarget, Part, Read, Response, Unfinished
+from deskhand.desktop.response import AppGuidance, NewTarget, Read, Response, Unfinished
 from deskhand.desktop.steps.model import ToolStep
 from deskhand.desktop.steps.sequence import perform
 from deskhand.desktop.target import target
@@ -32,13 +32,13 @@ async def open_and_perform(
         raise Unfinished(error.code, cause, error.advice, parts) from None
     if window.number in conversation.pages:
         return Response([*opened.parts, *done.parts], done.summary)
-    if not any(_is_read_of(window.number, part) for part in done.parts):
-        conversation.seen.pop(window.number, None)
+    for number in _windows_read(opened) - _windows_read(done):
+        conversation.seen.pop(number, None)
     conversation.guided -= unsent
     heading = f"{opened.summary} in window {window.stable_id}."
     remarks = [e for e in opened.parts if not isinstance(e, NewTarget | Read | AppGuidance)]
     return Response([heading, *remarks, *done.parts], done.summary)
 
 
-def _is_read_of(number: int, part: Part) -> bool:
-    return isinstance(part, Read) and part.window.number == number
+def _windows_read(response: Response) -> set[int]:
+    return {part.window.number for part in response.parts if isinstance(part, Read)}

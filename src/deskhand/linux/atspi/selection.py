@@ -59,7 +59,8 @@ async def _in_pages(document: Node, change: _Change) -> Selectable | None:
 
     async def place(start: int, end: int) -> tuple[Ref, list[int]] | None:
         page, *others = _pieces(runs, start, end)
-        span = [await _with_ligatures(page.ref, each) for each in (page.start, page.end)]
+        ends = page.start, page.end
+        span = await paged_documents.own_offsets(page.ref, pages[page.ref], ends)
         return None if others else (page.ref, span)
 
     async def select(start: int, end: int) -> bool:
@@ -83,16 +84,6 @@ async def _in_pages(document: Node, change: _Change) -> Selectable | None:
         return await _comes_to(page, span)
 
     return Selectable("".join(run.text for run in runs), select, by_drag=by_drag) if runs else None
-
-
-async def _with_ligatures(page: Ref, offset: int) -> int:
-    """A page spells them out in its text, but counts each as one character."""
-    low, high = 0, min(offset, await page.ask(calls.LENGTH) or 0)
-    while low < high:
-        middle = (low + high) // 2
-        is_short = len(await page.ask(calls.text(0, middle)) or "") < offset
-        low, high = (middle + 1, high) if is_short else (low, middle)
-    return low
 
 
 async def _select(holder: Ref, span: list[int], change: _Change) -> bool:

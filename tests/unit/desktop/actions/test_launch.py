@@ -85,6 +85,11 @@ def test_a_path_that_will_not_do_starts_nothing(backend, desktop, desktop_state,
     assert backend.open_windows == []
 
 
+def test_none_of_several_files_opens_if_one_is_missing(backend, desktop, share):
+    desktop.fails("INVALID_ARGUMENT", "open_app", path="Café costs.csv\nmissing.txt")
+    assert backend.open_windows == []
+
+
 def test_a_files_usual_app_needs_approval(backend, desktop, share):
     with pytest.raises(AppNotAllowed) as refusal:
         desktop.request(Call("open_app", {"path": "Café costs.csv"}), approved_apps=("form",))
