@@ -19,6 +19,7 @@ _MOMENT = re.compile(
 )
 # A number or a word. A single letter is a unit, as in "01H:30m".
 _RUN = re.compile(r"\d+|[^\W\d]{2,}")
+_HALVES_OF_A_DAY = (("AM", "PM"), ("午前", "午後"), ("上午", "下午"), ("오전", "오후"))
 
 
 async def fill_date(work: Work, node: Node, text: str) -> None:
@@ -113,7 +114,7 @@ def written_like(shown: str, moment: dict[str, int], day_first: bool) -> str | N
     `day_first` counts only where the text does not tell.
     """
     runs = _RUN.findall(shown)
-    halves = [run for run in runs if run.upper() in ("AM", "PM")]
+    halves = {run: pair for run in runs for pair in _HALVES_OF_A_DAY if run.upper() in pair}
     parts = [run for run in runs if run not in halves]
     days, clock = (parts[:3], parts[3:]) if "day" in moment else ([], parts)
     is_whole = len(days) == 3 * ("year" in moment) and bool(clock) == ("hour" in moment)
@@ -127,10 +128,10 @@ def written_like(shown: str, moment: dict[str, int], day_first: bool) -> str | N
     ]
     if None in texts:
         return None
-    half = "PM" if moment.get("hour", 0) >= 12 else "AM"
 
     def replacement(run: re.Match[str]) -> str:
         if run[0] in halves:
+            half = halves[run[0]][moment.get("hour", 0) >= 12]
             return half if run[0].isupper() else half.lower()
         return texts.pop(0) or ""
 

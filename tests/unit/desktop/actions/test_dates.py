@@ -70,6 +70,7 @@ def test_what_is_no_iso_day_or_time_is_refused(text):
         ("25.12.2020", "12:30", None),
         ("25.12.2020 03:04", "2027-03-04", None),
         ("25.12.2020 03:04", "12:30", None),
+        ("午前3:04", "15:30", "午後3:30"),
     ],
 )
 def test_a_moment_is_written_in_the_form_of_an_editors_text(shown, text, written):
