@@ -3,7 +3,7 @@
 import asyncio
 import json
 from argparse import Namespace
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -26,6 +26,7 @@ from deskhand.text import brief
 
 T = TypeVar("T")
 
+_FIGURES = ("steps", "seconds", "input_tokens", "output_tokens")
 _DECISIONS = {
     **dict.fromkeys(("y", "yes"), Decision.ONCE),
     **dict.fromkeys(("a", "always"), Decision.ALWAYS),
@@ -52,26 +53,27 @@ def main(arguments: Namespace) -> int:
 
         return asyncio.run(with_toolset(settings, work))
 
-    outcome = report(pursue, arguments.json)
+    outcome = report(pursue, arguments.json, ("files", *_FIGURES))
     if outcome.draft:
         return save(outcome.draft, arguments.save_as, arguments.replace)
     return 0 if outcome.achieved else 1
 
 
-def report(work: Callable[[], Outcome], as_json: bool) -> Outcome:
+def report(work: Callable[[], Outcome], as_json: bool, fields: Sequence[str] = _FIGURES) -> Outcome:
+    """`fields` are for JSON. A routine does not know its files, so it must not say it has none."""
     try:
         outcome = work()
     except ToolError as error:
         if as_json:
-            _print_json("error", str(error))
+            _print_json(fields, "error", str(error))
         raise
     except KeyboardInterrupt:
         say("Cancelled.")
         if as_json:
-            _print_json("cancelled", "Cancelled.")
+            _print_json(fields, "cancelled", "Cancelled.")
         raise
     if as_json:
-        _print_json(outcome.stop, outcome.summary, outcome)
+        _print_json(fields, outcome.stop, outcome.summary, outcome)
     else:
         lines = [verdict(outcome.stop, outcome.summary)]
         lines += [f"File written: {one_line(path)}" for path in outcome.files]
@@ -142,13 +144,14 @@ async def _approve(request: ApprovalRequest) -> Decision:
     return _DECISIONS.get((answer or "").casefold(), Decision.DENY)
 
 
-def _print_json(stop: str, summary: str, outcome: Outcome | None = None) -> None:
+def _print_json(
+    fields: Sequence[str], stop: str, summary: str, outcome: Outcome | None = None
+) -> None:
     # Without the goal, which may hold a password that was never typed and so is not known as one.
     result: dict[str, object] = {
         "achieved": bool(outcome and outcome.achieved),
         "stop": stop,
         "summary": summary,
     }
-    figures = ("files", "steps", "seconds", "input_tokens", "output_tokens")
     result |= {"values": outcome.values} if outcome and outcome.values else {}
-    print(json.dumps(result | {name: getattr(outcome, name, None) for name in figures}))
+    print(json.dumps(result | {name: getattr(outcome, name, None) for name in fields}))
