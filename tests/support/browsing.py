@@ -14,7 +14,7 @@ _UNPIPED = (
     *QUIET_CHROMIUM,
     "--no-sandbox",
     "--force-renderer-accessibility",
-    "--user-data-dir=unpiped",
+    "--user-data-dir=.config/unpiped",
 )
 
 

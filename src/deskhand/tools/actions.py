@@ -134,8 +134,9 @@ select_text: text is a phrase of the focused document or field, or of an element
 text around it.
 upload: a file input or its button; text is paths in the workspace, one a line.
 export: a table, range (A1:F200) or text, whole, to a new workspace file named by text (a.csv).
-expect waits for one of these, and fails without it: closed, new window "Export*", text "Saved", \
-no text "Error", checked, unchecked (a click that would undo it is not made), gone.""",
+expect waits for one of these, and fails without it: closed, new window "Export*", text "Saved" \
+(in any line; a number whole), no text "Error", checked, unchecked (a click that would undo it is \
+not made), gone.""",
     PerformArguments,
     _perform,
     deadline_seconds=600,

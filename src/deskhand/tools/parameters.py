@@ -24,5 +24,5 @@ ElementID = Annotated[str | None, Field(max_length=100), AfterValidator(_element
 Phrase = Annotated[str | None, Field(max_length=1000)]
 WithScreenshot = Annotated[
     bool,
-    Field(description="Add the window's picture. Costly: only for what text cannot tell."),
+    Field(description="Add a picture. Costs 5 replies, which tell formats and saves anyway."),
 ]

@@ -17,7 +17,6 @@ CELL = "cell"
 """The role of a spreadsheet's cells. The name is an address, or with `row` a column."""
 
 _NO_FIT = math.inf
-_LETTER = r"[^\W\u0e00-\u0eff\u3000-\u9fff]"
 _CLAUSE_END = re.compile(r'[,.:;!?)"]+(?: |$)|(?:^| )[("]')
 
 
@@ -180,12 +179,12 @@ def is_like(pattern: str, texts: Iterable[str]) -> bool:
 
 
 def has_words(pattern: str, texts: Iterable[str], any_case: bool) -> bool:
-    """Whether it stands in one of them, as whole words where a script has spaces between them."""
+    """Whether it stands in one of them. A number must be whole: 5 is not in 50."""
     tidy = fold if any_case else plain
     words = tidy(fill(pattern, {}))
     if "*" in words:
         return any(match(literal(f"*{words}*"), tidy(text), {}) == {} for text in texts)
-    bounded = re.compile(rf"(?<!{_LETTER}){re.escape(words)}(?!{_LETTER})")
+    bounded = re.compile(rf"(?!(?<=\d)\d){re.escape(words)}(?!(?<=\d)[.,]?\d)")
     return any(bounded.search(tidy(text)) for text in texts)
 
 

@@ -47,3 +47,15 @@ def test_opening_seeking_and_an_error(desktop):
 
     (desktop.home / "bad.mp4").write_text("No film")
     assert "unable to open" in open_file(desktop, desktop.home / "bad.mp4")
+
+
+def test_a_click_is_not_lost_to_a_list_of_completions(desktop):
+    desktop.call("open_app", bundleId="vlc")
+    (path := desktop.workspace / "song.mp3").touch()
+    steps = [
+        {"shortcut": "ctrl+r"},
+        {"target": "Add*"},
+        {"action": "fill", "target": "File name", "text": str(path)},
+        {"target": 'button "Open"', "expect": "closed"},
+    ]
+    assert "song.mp3" in desktop.call("perform_sequence", steps=steps)

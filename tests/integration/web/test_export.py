@@ -19,7 +19,7 @@ PAGE = f"""<!doctype html><meta charset=utf-8><title>Orders</title>
 def test_a_table_and_a_text_are_exported_whole_and_without_passwords(visit, desktop, site, browser):
     site.pages["/orders.html"] = PAGE
     read = visit("orders.html")
-    desktop.do("fill", element(read, "Key"), text="hunter2-Secret")
+    desktop.do("fill", target="Key", text="hunter2-Secret")
     folder = desktop.workspace / browser
 
     reply = desktop.send(

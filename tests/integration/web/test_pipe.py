@@ -517,3 +517,18 @@ def test_what_a_script_slides_away_is_told_as_gone(show, desktop):
     reply = desktop.call("perform", target="Send")
     assert '- text "Draft"' in reply or "activeAppContext" in reply
     assert not re.search('^[+~ ]*text "Draft"', reply, re.M)
+
+
+def test_select_finds_a_box_by_its_label_and_never_escapes_from_a_tab(show, desktop, site):
+    page = show("""<li style=height:0>
+      <a href=# style="display:block;line-height:0;color:#0000">Shut</a>
+      </li><table><tr><th>Rate<td>0</table>
+      <dialog id=box><a href=# aria-expanded=true>Versions</a><p><span onclick=0>Team</span>
+      <select aria-label="Team of the form" onchange="report({team: value})">
+      <option>None<option>Sales</select></dialog><button onclick=box.showModal()>Add</button>""")
+    assert "Shut" not in page
+    desktop.call("perform", target="Add")
+    step = {"action": "select", "text": "Sales"}
+    assert "Rate" not in desktop.fails("NOT_ACTIONABLE", "perform", target="Versions", **step)
+    desktop.call("perform", target="Team", **step)
+    eventually(lambda: site.state.get("team") == "Sales")

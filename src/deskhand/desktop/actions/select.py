@@ -154,11 +154,11 @@ async def _read_back(
 
 
 async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
-    options = (line.node for line in work.snapshot.lines if line.node.role == "option")
-    if not any(map(has_size, options)):
+    if not _shows_options(work, ("option",)):
         box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
     is_open = "expanded" in box.states or any(each.role == "option" for each in box.walk())
     at_first = {node.key for node in work.snapshot.root.walk()}
+    is_open = is_open and (box.role != "link" or _shows_options(work))
     known = set() if is_open else at_first.copy()
 
     def offered() -> list[Node]:
@@ -245,13 +245,20 @@ async def _click_as_redrawn(work: Work, option: Node, offered: Callable[[], list
     raise _list_changed()
 
 
+def _shows_options(work: Work, roles: tuple[str, ...] = ("option", "menuitem")) -> bool:
+    return any(line.node.role in roles and has_size(line.node) for line in work.snapshot.lines)
+
+
 async def _collapse(work: Work, box: Node) -> Node:
     """A page's list is no menu to the window system. Returns the box as it then is."""
 
     def now() -> Node:
         return work.snapshot.with_key(box.key) or box
 
-    if box.in_document and "expanded" in now().states and not work.controls.actions_only:
+    # A tab or a section is expanded too, and Escape would close the dialog around it.
+    has_list = box.role in ("combobox", "entry") or _shows_options(work)
+    is_open = box.in_document and has_list and "expanded" in now().states
+    if is_open and not work.controls.actions_only:
         await work.hands.press(Chord("escape"))
         await work.refresh_until(lambda: "expanded" not in now().states)
     return now()

@@ -1,5 +1,6 @@
 """Finding a described element in the live window: exactly one, or none at all."""
 
+import itertools
 import re
 from collections.abc import Hashable
 from dataclasses import replace
@@ -35,6 +36,7 @@ NUMBER = re.compile(r"[-−+]?\d+([.,\u202f\xa0']\d+)*")
 
 _MOST_NAMED = 8
 _TAKE_TEXT = ("fill", "type", "select", "select_text")
+_LABELS = ("text", "heading", "clickable")
 _WORKED_DISABLED = ("hover", "scroll", "drop")
 
 
@@ -110,7 +112,24 @@ async def fitting(
         nodes = (node for spot in found for node in (spot.node, *spot.node.ancestors()))
         if not has_big_table(spots) or (found and not any(node.role in ROWS for node in nodes)):
             break
+    if verb in ("fill", "type", "select") and found and all(e.node.role in _LABELS for e in found):
+        found = _fields_after(wanted, spots, found, verb) or found
     return found, spots
+
+
+def _fields_after(
+    wanted: Description, spots: list[Spot], labels: list[Spot], verb: str
+) -> list[Spot]:
+    """Those that follow such a label at once, and have no other name to go by."""
+    roles = ("combobox", "listbox") if verb == "select" else FIELDS
+    keys = {label.node.key for label in labels}
+    after = (spot for label, spot in itertools.pairwise(spots) if label.node.key in keys)
+    return [
+        spot
+        for spot in after
+        if spot.node.role in roles and not wanted.role
+        if spot.node.name in ("", spot.node.value) or has_words(wanted.name, [spot.node.name], True)
+    ]
 
 
 async def _spots_like(course: Course, snapshot: Snapshot, wanted: Description) -> list[Spot]:

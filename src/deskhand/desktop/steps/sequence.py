@@ -379,6 +379,8 @@ class _Sequence:
             if work.hands.has_sent:
                 landed = f"{ran + 1}'s input landed"
                 which = f"{which}, and step {landed}" if ran else f"Step {landed}"
+            if self._unseen:
+                which += f". No change seen after step {_numbers(self._unseen)}"
             cause = f"Stopped at step {ran + 1} of {len(self._steps)}: {error.sentences}"
             advice = " ".join((f"{which}.", *self._way(), *work.remarks))
         changes: list[Part] = []

@@ -277,11 +277,17 @@ class WindowElements:
                 e.role in ("menuitem", "option") and e.bounds for e in _window_of(node).walk()
             )
         if not any(popup.menu for popup in self._popups()):
-            return False
+            return self._is_behind_completions(node)
         # A page's suggestions and lists leave it usable. The browser's own menus take its keys.
         window = _window_of(node)
         items = (each for each in window.walk() if each.role == "menuitem" and each.bounds)
         return not node.handle.in_page or any(not each.handle.in_page for each in items)
+
+    def _is_behind_completions(self, node: Node) -> bool:
+        if not self._toolkit.completions_are_no_menu or all(e.tooltip for e in self._popups()):
+            return False
+        others = (each for each in _window_of(node).walk() if each is not node)
+        return any({"focused", "editable"} <= each.states for each in others)
 
     def _graft(self, node: Node, scope: ReadScope) -> Awaitable[None] | None:
         """Is shown each node before the walk goes into it: see `Graft`."""

@@ -89,6 +89,9 @@ class Toolkit:
     describes_all_menus: bool = False
     """Or else an open menu that is not in the tree is reported as a canvas."""
 
+    completions_are_no_menu: bool = False
+    """To the X server, though their list takes the next click as a menu would."""
+
     draws_menus_inside: bool = False
     """A menu that fits into its window is no popup to the window system."""
 

@@ -12,6 +12,7 @@ _PRESS_POLL_SECONDS, _MOST_PRESS_POLLS = 0.02, 50
 
 
 class Qt(Toolkit):
+    completions_are_no_menu = True
     # It never says, and an action would go right through a modal dialog.
     reports_modality = False
 

@@ -73,17 +73,18 @@ def test_a_window_that_takes_the_expected_title_passes_for_the_new_one(backend, 
         ('text "has been added"', True),
         ('text "R5*added"', True),
         ('text "Saved"', False),
-        ('text "add"', False),
+        ('text "add"', True),
+        ('text "Sum: 5"', False),
         ('text "保存"', True),
         ('no text "has been added"', False),
         ('no text "error"', False),
-        ('no text "Err"', True),
+        ('no text "Sum: 5"', True),
     ],
 )
 def test_an_expected_text_may_be_words_of_a_longer_one(backend, desktop, check, holds):
     window = backend.start("editor")
     window.add(button("Go"))
-    for text in ('"R5" has been added.', "Error: not saved", "を保存しました"):
+    for text in ('"R5" has been added.', "Error: not saved", "を保存しました", "Sum: 5.50"):
         window.add(Widget("text", text))
     step = {"target": "Go", "expect": check}
     reply = run(desktop, step) if holds else stops(desktop, "NOT_ACTIONABLE", step)

@@ -60,6 +60,8 @@ export function fadingOf(element, style, rect, around) {
     (style.clip !== "auto" && style.position !== "static" && isPinholeClip(style.clip)) ||
     /^(inset\((50|100)%|circle\(0)/.test(style.clipPath);
   if (isCutAway) return Math.max(around.fading, PINHOLE);
+  // A menu folded shut, with nothing to clip it.
+  if (rect.height < 1 && /^rgba.*, 0\)$/.test(style.color)) return GONE;
   if (Number(style.opacity) > 0.02 || isFadingIn()) return around.fading;
   if (isLeaving(element)) return GONE;
   const isSmall =

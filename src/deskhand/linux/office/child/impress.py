@@ -83,7 +83,7 @@ class _Reader:
         self._details = details
         self._is_shown = False
 
-    def slide(self, index: int, with_content: bool, with_empty_notes: bool = False) -> Item:
+    def slide(self, index: int, with_content: bool) -> Item:
         self._document.keep_alive()
         slide = self.slides.getByIndex(index)
         titles = (e for e in slide if kind_of(e) == "TitleTextShape" and not is_placeholder(e))
@@ -100,11 +100,7 @@ class _Reader:
         item["details"] += _fill(slide.Background, "background") if slide.Background else []
         item["children"] = self.shapes(slide, slide, members(slide))
         notes = [each for each in members(slide.NotesPage) if kind_of(each) == NOTES]
-        item["children"] += [
-            each
-            for each in self.shapes(slide, slide.NotesPage, notes)
-            if each["name"] or with_empty_notes or index == self.current
-        ]
+        item["children"] += self.shapes(slide, slide.NotesPage, notes)
         return item
 
     def master(self) -> Item:
@@ -286,7 +282,7 @@ def read_part(document: OpenDocument, part: int, details: bool) -> Item | None:
     with suppress(Declined):
         page = parts_of(document).key(part)[1]
         if (index := index_of(document, page)) is not None:
-            holder = reader.slide(index, with_content=True, with_empty_notes=True)
+            holder = reader.slide(index, with_content=True)
         elif page == reader.view.page:
             holder = reader.master()
         else:
