@@ -301,3 +301,15 @@ def test_a_document_that_a_run_left_unsaved_is_kept_and_stops_the_next(desktop):
     assert (outcome.stop, "is open already" in outcome.summary) == (Stop.NOT_READY, True)
     (window,) = reads(desktop)
     assert "First" in window
+
+
+@pytest.mark.slow
+def test_a_sum_is_never_added_to_the_calculators_last_result(desktop):
+    steps = '- type: "(2+3)*4\\n"\n  expect: item "* = *"\n- read: entry = "${result}"'
+    for verb in ("open", "switch"):
+        store.save(verb, f"version: 1\nsteps:\n- {verb}: org.gnome.Calculator\n{steps}")
+    desktop.open("Calculator")
+    desktop.do("type", text="10*10\n")
+    assert replay("switch").stop is Stop.NOT_READY
+    assert [replay("open").values for _ in range(2)] == [{"result": "20"}] * 2
+    assert [re.findall(r'entry = "(\d+)"', each) for each in reads(desktop)] == [["20"], ["100"]]
