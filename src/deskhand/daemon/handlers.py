@@ -4,6 +4,7 @@ Routines and pictures are imported at their first use, so that a desktop starts 
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -43,7 +44,7 @@ from deskhand.routines.messages import (
     VerifyStep,
 )
 from deskhand.routines.model import TIMEOUT_SECONDS, Draft
-from deskhand.routines.record.recorder import Recording, begin
+from deskhand.routines.record.recorder import Recording, begin, let_settle
 from deskhand.routines.replay.playback import LastRuns, Playback
 from deskhand.text import brief
 from deskhand.tools import TOOLS
@@ -94,7 +95,7 @@ class Services:
     """Awaited before whatever may make an app or a command connect."""
 
     refusals: Refusals = field(default_factory=Refusals)
-    last_runs: LastRuns = field(default_factory=dict)
+    last_runs: LastRuns = field(default_factory=lambda: defaultdict(list))
 
     def end_run(self, client: ClientState, connection: object) -> None:
         """If it is that connection's."""
@@ -217,11 +218,12 @@ async def _end_recording(request: Incoming, message: EndRecording) -> Draft:
     recording, request.client.recording = request.client.recording, None
     if not recording:
         raise Unavailable("The recording was ended by a task or a restart.")
+    await let_settle(request.context, recording)
     passwords = list(message.passwords)
     draft = compile_routine(request.context, recording, message.goal, message.values, passwords)
     if draft.routine:
         last = await after_recording(request.context, recording)
-        request.services.last_runs[draft.routine.steps] = last
+        request.services.last_runs[draft.routine.steps].append(last)
     return draft
 
 
@@ -253,8 +255,7 @@ async def _end_replay(request: Incoming, message: EndReplay) -> None:
     async with _working(request, "routine_step", _STEP_SECONDS):
         playback = _playback(request)
         last = await after_replay(request.context, playback)
-        if last.leftovers:
-            request.services.last_runs[playback.routine.steps] = last
+        request.services.last_runs[playback.routine.steps].append(last)
 
 
 @_handler

@@ -277,9 +277,16 @@ steps:
 """
 
 
-@pytest.mark.parametrize("app", ["mousepad", pytest.param("featherpad", marks=pytest.mark.slow)])
-def test_runs_leave_somebodys_unsaved_text_alone_and_close_their_own_windows(desktop, app):
-    store.save("add", ADDING)
+ADDING_BY_PATH = re.sub(
+    r"open: .*retitled\]", "open-file: list.txt\n    with: ${app}", ADDING, flags=re.DOTALL
+).replace("version: 1", "version: 2")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("text", [ADDING, ADDING_BY_PATH], ids=["open", "open-file"])
+@pytest.mark.parametrize("app", ["mousepad", "featherpad"])
+def test_runs_leave_somebodys_unsaved_text_alone_and_close_their_own_windows(desktop, app, text):
+    store.save("add", text)
     desktop.open(app)
     desktop.do("type", text="Not saved")
     (file := desktop.home / "workspace/list.txt").write_text("0")
@@ -313,3 +320,34 @@ def test_a_sum_is_never_added_to_the_calculators_last_result(desktop):
     assert replay("switch").stop is Stop.NOT_READY
     assert [replay("open").values for _ in range(2)] == [{"result": "20"}] * 2
     assert [re.findall(r'entry = "(\d+)"', each) for each in reads(desktop)] == [["20"], ["100"]]
+
+
+@pytest.mark.slow
+def test_a_file_is_written_over_only_by_a_routine_that_was_recorded_doing_so(desktop):
+    def recorded(*answer):
+        async def work(api):
+            async with api.recording({"name": "first", "note": "Hello"}) as recording:
+                await api.open_app(bundle_id="mousepad")
+                steps = [
+                    deskhand.Step(action="type", text="Hello"),
+                    deskhand.Step(action="shortcut", shortcut="ctrl+shift+s"),
+                    deskhand.Step(action="fill", target="Name", text="first.txt"),
+                    deskhand.Step(target='button "Save"'),
+                ]
+                await api.perform_sequence(steps=[*steps, *answer])
+            return recording.draft.routine
+
+        desktop.kill_apps()
+        return with_api(work)
+
+    def text(name):
+        return (desktop.home / "workspace" / f"{name}.txt").read_text()
+
+    assert replay(recorded(), name="first", note="Other").stop is Stop.NOT_READY
+    assert text("first") == "Hello"
+    replacing = recorded(deskhand.Step(target="Replace", expect="closed"))
+    for name, note in (("second", "New"), ("second", "Newer"), ("first", "Newest")):
+        outcome = replay(replacing, name=name, note=note)
+        assert outcome.achieved, outcome.summary + write(replacing)
+        assert text(name) == note
+    assert len(reads(desktop)) == 1

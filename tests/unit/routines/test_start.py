@@ -186,6 +186,29 @@ def test_a_routine_that_was_recorded_on_an_open_document_finds_it(desktop, backe
     assert (sent, backend.open_windows) == (["20", "20"], [in_use])
 
 
+def test_a_field_that_remembers_its_text_is_not_sent_with_it(desktop, backend):
+    def search(text):
+        backend.open_windows.clear()
+        window = FakeWindow("Pad", entry("Find", text), button("Go"))
+        backend.installed["pad"] = lambda: window
+        return window
+
+    search("")
+    desktop.request(BeginRecording())
+    desktop.open("pad")
+    steps = [{"target": "Find"}, {"action": "type", "text": "tea"}, {"target": "Go"}]
+    desktop.call("perform_sequence", steps=steps)
+    recorded = desktop.request(EndRecording("", {"text": "tea"}, ())).routine
+    window = search("tea")
+    outcome = play(desktop, recorded, text="milk")
+    assert (outcome.stop, window.had("pressed")) == (Stop.APP_CHANGED, [])
+
+    window = search("tea")
+    window.focused, window.is_all_selected = window["Find"], True
+    typing = routine("\n  - open: pad\n  - type: tea\n    expect: change\n    timeout: 0.01")
+    assert (play(desktop, typing).achieved, window["Find"].value) == (True, "tea")
+
+
 def test_a_document_that_is_open_already_stops_it(desktop, workspace, in_use):
     (workspace / "a.txt").touch()
     opening = routine("\n  - open: pad\n  - type: ~/workspace/${text}")

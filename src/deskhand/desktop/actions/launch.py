@@ -60,7 +60,9 @@ async def open_files(context: Context, names: list[str], app_name: str | None) -
     return Response(parts, f"Opened {len(names)} files" if names[1:] else opened.summary)
 
 
-async def open_file(context: Context, name: str, app_name: str | None = None) -> Response:
+async def open_file(
+    context: Context, name: str, app_name: str | None = None, new_window: bool = False
+) -> Response:
     path = await asyncio.to_thread(files.find, context.desktop, name)
     app, given, has_tabs = opener_for(context, path, app_name)
     context.observer.opening()
@@ -71,11 +73,15 @@ async def open_file(context: Context, name: str, app_name: str | None = None) ->
         async with AsyncExitStack() as stack:
             if own := _running(context, app):
                 await context.apps.check_responding(own)
+            new_window = new_window and bool(own)
+            has_tabs = has_tabs and not new_window
             if own and has_tabs:
                 await stack.enter_async_context(context.turn_in(own))
             async with context.desktop.launch_locks[app.bundle_id]:
                 before = context.guard.windows()
-                first = await _launch(context, app, [given.as_uri()], own if has_tabs else None)
+                first = await _launch(
+                    context, app, [given.as_uri()], own if has_tabs else None, new_window
+                )
                 with context.desktop.owners.causing(context.conversation.occupant, app):
                     snapshot, remark = await arrival(context, app, first, given, before)
         if snapshot.window.minimised:
@@ -201,7 +207,9 @@ def _running(context: Context, app: App) -> Window | None:
     return window
 
 
-async def _launch(context: Context, app: App, urls: list[str], own: Window | None = None) -> Window:
+async def _launch(
+    context: Context, app: App, urls: list[str], own: Window | None = None, new_window: bool = False
+) -> Window:
     """Pages open in `own`, or else in a new window, so that no other conversation's tab moves."""
     owners, occupant = context.desktop.owners, context.conversation.occupant
     others = [w for w in context.guard.windows() if app.has(w) and w.app.is_agents_browser]
@@ -217,7 +225,7 @@ async def _launch(context: Context, app: App, urls: list[str], own: Window | Non
             await stack.enter_async_context(context.desktop.input_lock)
         owners.note(context.guard.windows())
         with owners.causing(occupant, app):
-            window = await context.guard.launch(app, urls, new_window=bool(others and not own))
+            window = await context.guard.launch(app, urls, new_window or bool(others and not own))
             if others:
                 # It activates the window late, and would undo the next call's choice of one.
                 await context.apps.check_responding(window)

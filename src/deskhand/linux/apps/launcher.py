@@ -83,7 +83,10 @@ class Launcher:
             )
         if new_window and not browsers.is_browser(entry):
             # Whether it then gives one shows only later, and the caller must watch.
-            entry, new_window = replace(entry, command=entry.window_command or entry.command), False
+            new_window = False
+            if command := entry.window_command:
+                position = entry.file_position and len(command)
+                entry = replace(entry, command=command, file_position=position)
         before = {window.number: window for window in self._windows()}
 
         def has(window: Window) -> bool:

@@ -11,7 +11,7 @@ from deskhand.routines.record.parameters import Wording, pieces
 from deskhand.routines.record.recorder import Aim, Event
 from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import FIELDS, ROWS, Node
-from deskhand.tree.patterns import fill
+from deskhand.tree.patterns import fill, names_in
 from deskhand.tree.selectors import (
     CELL,
     Description,
@@ -33,7 +33,7 @@ def effects(event: Event, own: Description | None, wording: Wording) -> list[Che
         or event.verb in ("fill", "choose", "select-text", "export", "hover", "scroll")
     ):
         return []
-    checks = _of_its_own(event, own, after, wording)
+    checks = _of_its_own(event, own, after, wording) or _only_its_text(event, wording)
     change = diff(before.lines, after.lines)
     if not checks and event.verb != "type":
         added = [new.node for old, new in change.fresh if not old]
@@ -120,6 +120,18 @@ def _of_its_own(
     is_all_in_view = not any(each.hidden for each in after.root.walk())
     is_passing = node.role in ("menuitem", "option")
     return [Check("gone")] if not found and is_all_in_view and not is_passing else []
+
+
+def _only_its_text(event: Event, wording: Wording) -> list[Check]:
+    """Next time the field may remember an earlier text, which typing would add to."""
+    old, new = (each and each.focused for each in (event.before, event.after))
+    if event.verb != "type" or not (old and new) or old.key != new.key or old.value:
+        return []
+    pattern = wording.typed(event.text, event.passwords)
+    is_line = new.role in ("entry", "combobox") and "multiline" not in new.states
+    if not is_line or new.value != event.text or wording.passwords.keys() & names_in(pattern):
+        return []
+    return [Check("", Description(new.role, wording.loose(new.name), pattern))]
 
 
 def _landmark(node: Node, wording: Wording) -> Check | None:

@@ -99,7 +99,7 @@ class _Compiler:
             raise Unrepeatable("nothing was done on the desktop")
         self._add_start_checks()
         used = {name for step in self._steps for name in step.names()}
-        made = (wording.typed(name) for name in self._made)
+        made = (wording.typed(name) for name in self._made.values())
         apps = dict.fromkeys(e.path[0].app.name for e in self._events if e.path)
         routine = Routine(
             tuple(self._steps),

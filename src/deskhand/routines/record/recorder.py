@@ -105,8 +105,8 @@ class Recording:
     files: set[str]
     """The windows' stable IDs and the names in the workspace, that there were then."""
 
-    made: dict[str, None] = field(default_factory=dict)
-    """The names of files that steps have used, and that are new."""
+    made: dict[Path, str] = field(default_factory=dict)
+    """The new files that steps have named, with those names."""
 
     events: list[Event] = field(default_factory=list)
     sightings: list[Sighting] = field(default_factory=list)
@@ -292,11 +292,20 @@ def begin(context: Context) -> Recording:
     return Recording(context.desktop.takeover.count, windows, names)
 
 
+async def let_settle(context: Context, recording: Recording) -> None:
+    """What the last step did to the windows is taken from how they are at the end."""
+    last = [each.path[0] for each in recording.events[-1:] if each.path]
+    akin = (each for each in context.own_windows() if last and each.is_akin(last[0]))
+    if window := next((each for each in akin if not each.owner and not each.blocked), None):
+        with suppress(ToolError), context.apps.failures_explained():
+            await context.apps.settle(window)
+
+
 def note_made(recording: Recording) -> None:
     """Again and again, since a later step may move a file away."""
     for file in (each.file for each in recording.events[-_FILE_STEPS:] if each.file):
         if not file.was_there and os.path.lexists(file.path):
-            recording.made[file.name] = None
+            recording.made.setdefault(file.path, file.name)
 
 
 def _verb_and_text(step: Action) -> tuple[str, str]:

@@ -18,7 +18,8 @@ def start_checks(
         return []
     spots = spots_in(first.root, first.lines)
     values = wording.values | wording.passwords
-    if field := premises.text_in_the_way(opening, steps, spots, values):
+    was_open = opening.verb == "switch" or opening.window
+    if was_open and (field := premises.text_in_the_way(opening, steps, spots, values)):
         return [Check("", Description(field.role, wording.loose(field.name), "*"))]
     field = first.focused
     if not field or field.role != "entry" or field.value:

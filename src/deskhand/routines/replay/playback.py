@@ -1,5 +1,6 @@
 """What a desktop keeps of a replay: between its steps, and until the routine's next run."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
@@ -34,7 +35,8 @@ class LastRun:
     """How many calls had given each window input."""
 
 
-LastRuns = dict[tuple[RoutineStep, ...], LastRun]
+LastRuns = defaultdict[tuple[RoutineStep, ...], list[LastRun]]
+"""Several of one routine, if they ran at the same time."""
 
 
 @dataclass

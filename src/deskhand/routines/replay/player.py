@@ -55,6 +55,8 @@ async def check(
     course: Course, playback: Playback, step: RoutineStep, following: tuple[RoutineStep, ...]
 ) -> bool:
     """As VerifyStep answers."""
+    if step.verb == "type" and Check("change") in step.expect and _held_it(course, step):
+        step = replace(step, expect=tuple(each for each in step.expect if each.word != "change"))
     if not step.optional:
         visited = course.trail.visited
         while following and step.verb in _OPENED and visited[1:] and visited[-1].modal:
@@ -62,6 +64,13 @@ async def check(
         return await optional.verify_unless(course, step, following)
     await verify(*optional.as_sought(replace(course, trail=playback.aside), step))
     return True
+
+
+def _held_it(course: Course, step: RoutineStep) -> bool:
+    """A search box offers its last text, selected, and typing that again changes nothing."""
+    before = course.trail.snapshot_before
+    field = before and before.focused
+    return bool(field and field.value == fill(step.text, course.values))
 
 
 async def _act(course: Course, playback: Playback, step: RoutineStep) -> Response:

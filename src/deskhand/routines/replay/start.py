@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from deskhand.backend.types import App, Window
@@ -14,7 +15,7 @@ from deskhand.desktop.steps.checks import verify
 from deskhand.desktop.steps.course import Course, NotYet, Trail, titles
 from deskhand.desktop.steps.find import spelled
 from deskhand.desktop.steps.survey import survey
-from deskhand.errors import Code, LaunchFailed, ToolError
+from deskhand.errors import Code, LaunchFailed, NotThere, ToolError
 from deskhand.routines import premises
 from deskhand.routines.model import RoutineStep
 from deskhand.routines.replay import leftovers
@@ -38,15 +39,18 @@ async def prepare(course: Course, playback: Playback, last_runs: LastRuns) -> No
             f"{brief(made, 200)} is there already, and the routine makes it anew.",
             "Move it away, or give other values.",
         )
-    if last := last_runs.get(steps):
+    for last in last_runs[steps][::-1]:
         await leftovers.tidy(context, last)
-        last_runs.pop(steps, None)
+        last_runs[steps] = [each for each in last_runs[steps] if each is not last]
     met: set[str] = set()
     for step in steps:
         windows = context.windows()
         if step.verb == "visit":
             met |= {each.app.bundle_id for each in windows if each.app.is_agents_browser}
         is_known = all(name in course.values for name in step.names())
+        if step.verb == "open-file" and is_known:
+            with suppress(NotThere):  # An earlier step may make it.
+                met.add((await _opener_of_closed(course, playback, step)).bundle_id)
         if step.verb not in ("open", "switch") or not is_known:
             continue
         app = _installed(course, step) if step.verb == "open" else None
@@ -83,15 +87,24 @@ async def open_app(course: Course, playback: Playback, step: RoutineStep) -> Res
 
 async def open_file(course: Course, playback: Playback, step: RoutineStep) -> Response:
     context = course.context
+    app = await _opener_of_closed(course, playback, step)
+    name, app_name = (fill(each, course.values) for each in (step.text, step.opener))
+    # As a tab in somebody's window, it could not be closed before the next run.
+    has_own = any(map(app.has, course.trail.visited))
+    response = await launch.open_file(context, name, app_name, new_window=not has_own)
+    await course.hold(context.conversation.tracked[-1])
+    return response
+
+
+async def _opener_of_closed(course: Course, playback: Playback, step: RoutineStep) -> App:
+    context = course.context
     name, app_name = (fill(each, course.values) for each in (step.text, step.opener))
     path = await asyncio.to_thread(files.find, context.desktop, name)
     app = launch.opener_for(context, path, app_name).app
     if not app.is_agents_browser:  # Which loads it anew.
         earlier = [each for each in context.windows() if each.stable_id in playback.there_before]
         await _require_closed(course, str(path), [each for each in earlier if app.has(each)])
-    response = await launch.open_file(context, name, app_name)
-    await course.hold(context.conversation.tracked[-1])
-    return response
+    return app
 
 
 async def switch(course: Course, playback: Playback, step: RoutineStep) -> Response:
