@@ -43,3 +43,13 @@ def visit(shared_home, browser, monkeypatch, connect, desktop, site):
             tidier.do("shortcut", shortcut="ctrl+w", windowID=window)
         eventually(is_blank)
         on_failure.pop_all()
+
+
+@pytest.fixture
+def show(visit, site):
+    def show(body, name="page.html"):
+        head = '<!doctype html><meta charset=utf-8><script src="/report.js"></script>'
+        site.pages[f"/{name}"] = head + body
+        return visit(name)
+
+    return show

@@ -18,7 +18,7 @@ from deskhand.desktop.actions.passwords import (
 from deskhand.desktop.actions.read_back import Reading, did_not_take, judge, read_back, reading
 from deskhand.desktop.actions.recheck import note_filled
 from deskhand.desktop.actions.secrets import enter_secret, not_a_password_field
-from deskhand.desktop.actions.select import select
+from deskhand.desktop.actions.select.options import select
 from deskhand.desktop.actions.text_entry import replace_text
 from deskhand.desktop.actions.work import Work
 from deskhand.errors import Code, ToolError

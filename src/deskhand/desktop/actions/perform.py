@@ -12,7 +12,7 @@ from deskhand.desktop.actions.export.export import export
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
 from deskhand.desktop.actions.recheck import recheck
-from deskhand.desktop.actions.select import select
+from deskhand.desktop.actions.select.options import select
 from deskhand.desktop.actions.select_text import select_text
 from deskhand.desktop.actions.upload import upload
 from deskhand.desktop.actions.work import Work

@@ -1,37 +1,38 @@
-"""Choosing by text: an option of a combo box or a list, or a path through the menus."""
+"""Choosing an option of a combo box or a list by its text."""
 
-import difflib
-import math
-import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
 
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Direction, ReadScope
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
-from deskhand.desktop.actions.locate import close_menus, locate, point_on, reveal
+from deskhand.desktop.actions.locate import close_menus, locate, reveal
 from deskhand.desktop.actions.mouse import click_node, has_size
+from deskhand.desktop.actions.select.menus import OPENING_SECONDS, PATH_SEPARATOR, follow_menu_path
+from deskhand.desktop.actions.select.names import (
+    CHOICES,
+    Wanted,
+    by_beginning,
+    choice_named,
+    enabled,
+    named_nodes,
+    no_such,
+)
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, fold_label
 from deskhand.tree.diff import diff
 from deskhand.tree.folding import arrows_of_entries
-from deskhand.tree.naming import name_nodes, other_half
-from deskhand.tree.node import COLLECTIONS, PRESSABLE, ROWS, Node
+from deskhand.tree.naming import other_half
+from deskhand.tree.node import COLLECTIONS, PRESSABLE, Node
 from deskhand.tree.render import mention, mention_as_object
 
-_PATH_SEPARATOR = re.compile(r"\s*(?:->|>|→|›)\s*")
-_CHOICES = ROWS | {"menuitem", "radio", "tab", "clickable"}
-_MENU_PARTS = ("menu", "menuitem", "button", "toggle", "checkbox", "radio")
-_OPENING_SECONDS = 1.5
 _ROWS_AT_ONCE = 200
 _MOST_ROWS_SEARCHED = 20_000
-_MOST_NAMED = 25
 _MOST_REDRAWS = 10
 _FEWEST_IN_A_FULL_LIST = 6
 _SCROLLING_SECONDS = 30
@@ -40,20 +41,14 @@ _PIXELS_A_NOTCH = 160
 _CHOSEN = frozenset({"selected", "checked"})
 
 
-class _Wanted(NamedTuple):
-    text: str
-    may_be_beginning: bool
-    """Not for fill, which is exact."""
-
-
 async def select(work: Work, step: Action) -> str:
     if not isinstance(step.place, str):
-        return await _follow_menu_path(work, _PATH_SEPARATOR.split(step.text.strip()))
+        return await follow_menu_path(work, PATH_SEPARATOR.split(step.text.strip()))
     node = await locate(work, step.place)
     node = arrows_of_entries(work.snapshot.lines).get(node, node)
     if node.role == "menu":
-        return await _follow_menu_path(work, [node.name, *_PATH_SEPARATOR.split(step.text.strip())])
-    wanted = _Wanted(step.text, may_be_beginning=step.action == "select")
+        return await follow_menu_path(work, [node.name, *PATH_SEPARATOR.split(step.text.strip())])
+    wanted = Wanted(step.text, may_be_beginning=step.action == "select")
     if node.role in COLLECTIONS:
         option = await _find_in_list(work, node, wanted)
         await _click_option(work, option)
@@ -78,17 +73,17 @@ def _opens_list(node: Node) -> bool:
     return node.role == "link" and not node.states.isdisjoint(("collapsed", "expanded"))
 
 
-async def _pick_from_popup(work: Work, box: Node, wanted: _Wanted) -> Node:
+async def _pick_from_popup(work: Work, box: Node, wanted: Wanted) -> Node:
     work.start_editing(box)
     before = work.snapshot
     held = [each for each in await _choices_within(work, box) if _is_held_by(box, each)]
-    option = _match(work, held, wanted.text)
+    option = choice_named(work, held, wanted.text)
     # A list of one may be only the present choice, with the rest made when it opens.
     if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
-        option = _by_beginning(held, wanted, mention(box))
+        option = by_beginning(held, wanted, mention(box))
     if option and box.in_document and option.name == box.value:
         return option  # Chromium's action on the chosen option would leave none chosen.
-    if not (option and await work.controls.choose(_enabled(option))):
+    if not (option and await work.controls.choose(enabled(option))):
         wanted = wanted._replace(text=option.name) if option else wanted
         option = await _open_and_click(work, box, wanted)
     work.hands.has_sent = True
@@ -153,7 +148,7 @@ async def _read_back(
         work.remarks.append(f"It now reads {brief(reading())}.")
 
 
-async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
+async def _open_and_click(work: Work, box: Node, wanted: Wanted) -> Node:
     if not _shows_options(work, ("option",)):
         box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
     is_open = "expanded" in box.states or any(each.role == "option" for each in box.walk())
@@ -165,7 +160,7 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
         nodes = (line.node for line in work.snapshot.lines if line.node.key != box.key)
         fresh = [node for node in nodes if node.key not in known]
         # Some lists keep a few unseen options for screen readers, beside plain ones for the eye.
-        roles = _CHOICES if box.in_document else _CHOICES | {"menu"}
+        roles = CHOICES if box.in_document else CHOICES | {"menu"}
         choices = [node for node in fresh if node.role in roles]
         choices = [node for node in choices if has_size(node)] or choices
         if box.in_document and not any(map(has_size, choices)):
@@ -176,7 +171,7 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
         return choices
 
     def is_offered() -> bool:
-        return bool(_match(work, offered(), wanted.text))
+        return bool(choice_named(work, offered(), wanted.text))
 
     def search_field() -> Node | None:
         field = work.snapshot.focused
@@ -187,11 +182,11 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
         await focus(work, field)
         await work.hands.clear(field.length)
         await work.hands.type(text := " ".join(wanted.text.split()))
-        await work.refresh_until(is_offered, _OPENING_SECONDS)
+        await work.refresh_until(is_offered, OPENING_SECONDS)
         if len(text) > 1 and not offered():
             # Some lists leave out the option that the field spells in full.
             await work.hands.press(Chord("backspace"))
-            if not await work.refresh_until(is_offered, _OPENING_SECONDS):
+            if not await work.refresh_until(is_offered, OPENING_SECONDS):
                 await work.hands.type(text[-1])
                 await work.refresh()
 
@@ -201,25 +196,25 @@ async def _open_and_click(work: Work, box: Node, wanted: _Wanted) -> Node:
         if not is_open:
             await click_node(work, box)
             work.hands.has_sent = True
-            await work.refresh_until(lambda: offered() or search_field(), _OPENING_SECONDS)
+            await work.refresh_until(lambda: offered() or search_field(), OPENING_SECONDS)
         if not is_offered() and (field := search_field()):
             await search(field)
 
     async def open_submenus(path: str) -> str:
         """Those that it begins with. Returns the rest."""
-        first, *rest = _PATH_SEPARATOR.split(path, maxsplit=1)
-        menu = _match(work, (each for each in offered() if each.role == "menu"), first)
-        if not menu or (not rest and (_match(work, offered(), path) or menu).role != "menu"):
+        first, *rest = PATH_SEPARATOR.split(path, maxsplit=1)
+        menu = choice_named(work, (each for each in offered() if each.role == "menu"), first)
+        if not menu or (not rest and (choice_named(work, offered(), path) or menu).role != "menu"):
             return path
         known.update(node.key for node in work.snapshot.root.walk())
-        await click_node(work, _enabled(menu))
-        await work.refresh_until(offered, _OPENING_SECONDS)
+        await click_node(work, enabled(menu))
+        await work.refresh_until(offered, OPENING_SECONDS)
         # A folder that holds others is the first entry of its own submenu.
         return await open_submenus(rest[0]) if rest else first
 
     try:
         wanted = wanted._replace(text=await open_submenus(wanted.text))
-        option = _match(work, offered(), wanted.text)
+        option = choice_named(work, offered(), wanted.text)
         option = option or await _find_out_of_view(work, box, offered, wanted)
         option = await _click_as_redrawn(work, option, offered)
     except ToolError:
@@ -236,7 +231,7 @@ async def _click_as_redrawn(work: Work, option: Node, offered: Callable[[], list
             await _click_option(work, option)
         except ToolError:
             await work.refresh()
-            twin = _match(work, offered(), option.name)
+            twin = choice_named(work, offered(), option.name)
             if work.snapshot.with_key(option.key) or not twin:
                 raise
             option = twin
@@ -265,7 +260,7 @@ async def _collapse(work: Work, box: Node) -> Node:
 
 
 async def _find_out_of_view(
-    work: Work, box: Node, offered: Callable[[], list[Node]], wanted: _Wanted
+    work: Work, box: Node, offered: Callable[[], list[Node]], wanted: Wanted
 ) -> Node:
     around = (each for node in offered()[:1] for each in node.ancestors())
     holders = takewhile(lambda each: each.role != "document", around)
@@ -273,18 +268,18 @@ async def _find_out_of_view(
     if holder and not box.in_document:
         return await _find_within(work, holder, wanted)
     seen = offered() + (await _choices_within(work, holder) if holder else [])
-    if option := _match(work, seen, wanted.text):
+    if option := choice_named(work, seen, wanted.text):
         return option
     # Nothing need show that a page's list draws only the rows that are in view.
     if box.in_document and (holder or len(offered()) >= _FEWEST_IN_A_FULL_LIST):
         return await _find_by_scrolling(work, offered, wanted, mention(box))
-    return _by_beginning(seen, wanted, mention(box))
+    return by_beginning(seen, wanted, mention(box))
 
 
-async def _find_in_list(work: Work, holder: Node, wanted: _Wanted) -> Node:
+async def _find_in_list(work: Work, holder: Node, wanted: Wanted) -> Node:
     def offered() -> list[Node]:
         now = work.snapshot.with_key(holder.key) or holder
-        return [node for node in now.walk() if node.role in _CHOICES]
+        return [node for node in now.walk() if node.role in CHOICES]
 
     if not holder.in_document or work.controls.actions_only:
         return await _find_within(work, holder, wanted)
@@ -295,12 +290,12 @@ async def _find_in_list(work: Work, holder: Node, wanted: _Wanted) -> Node:
 
 
 async def _find_by_scrolling(
-    work: Work, offered: Callable[[], list[Node]], wanted: _Wanted, where: str
+    work: Work, offered: Callable[[], list[Node]], wanted: Wanted, where: str
 ) -> Node:
     """Down to the end of a virtual list, and then up to its start."""
     boxes = [node.bounds for node in offered() if node.bounds]
     if not boxes or work.controls.actions_only:
-        return _match(work, offered(), wanted.text) or _by_beginning(offered(), wanted, where)
+        return choice_named(work, offered(), wanted.text) or by_beginning(offered(), wanted, where)
     first, middle = boxes[0], boxes[len(boxes) // 2].centre
     height = max(box.bottom for box in boxes) - min(box.y for box in boxes)
     notches = max(height // _PIXELS_A_NOTCH, 1)
@@ -319,7 +314,7 @@ async def _find_by_scrolling(
             has_moved = True
             while has_moved and (rows := in_view()):
                 seen.extend(rows)
-                if option := _match(work, rows, text):
+                if option := choice_named(work, rows, text):
                     return option
                 if time.monotonic() > deadline:
                     raise ToolError(
@@ -338,7 +333,7 @@ async def _find_by_scrolling(
 
     if option := await scroll_to(wanted.text):
         return option
-    if not (option := await scroll_to(_by_beginning(seen, wanted, where).name)):
+    if not (option := await scroll_to(by_beginning(seen, wanted, where).name)):
         raise _list_changed()
     return option
 
@@ -350,159 +345,29 @@ async def _click_option(work: Work, option: Node) -> None:
     node = found() or await reveal(work, option.handle, found)
     if node.name != option.name:
         raise _list_changed()
-    await click_node(work, _enabled(node))
+    await click_node(work, enabled(node))
 
 
 def _list_changed() -> ToolError:
     return ToolError(Code.STALE_ELEMENT, "The list changed meanwhile.", "Read the window again.")
 
 
-async def _find_within(work: Work, holder: Node, wanted: _Wanted) -> Node:
+async def _find_within(work: Work, holder: Node, wanted: Wanted) -> Node:
     text, choices = wanted.text, await _choices_within(work, holder)
     total = holder.extent.total if holder.extent and holder.extent.unit == "rows" else 0
     if holder.role in COLLECTIONS and not choices:
-        choices = [node for node in holder.walk() if node.role in _CHOICES]
-    option = _match(work, choices, text)
+        choices = [node for node in holder.walk() if node.role in CHOICES]
+    option = choice_named(work, choices, text)
     for start in range(0, 0 if option else min(total, _MOST_ROWS_SEARCHED), _ROWS_AT_ONCE):
         rows = await work.tree.read_rows(holder, range(total)[start : start + _ROWS_AT_ONCE], None)
-        choices += _named(Node(holder.key, "group", children=rows))
-        if option := _match(work, rows, text):
+        choices += named_nodes(Node(holder.key, "group", children=rows))
+        if option := choice_named(work, rows, text):
             break
     if not option and total > _MOST_ROWS_SEARCHED:
-        raise _no_such(text, f"the first {_MOST_ROWS_SEARCHED} rows of {mention(holder)}", choices)
-    return option or _by_beginning(choices, wanted, mention(holder))
+        raise no_such(text, f"the first {_MOST_ROWS_SEARCHED} rows of {mention(holder)}", choices)
+    return option or by_beginning(choices, wanted, mention(holder))
 
 
 async def _choices_within(work: Work, holder: Node) -> list[Node]:
     root = await work.tree.read(ReadScope.ALL_AND_MENUS, holder.handle)
-    return _named(root) if root else []
-
-
-def _named(root: Node) -> list[Node]:
-    name_nodes(root)
-    return [node for node in root.walk() if node.role in _CHOICES and node is not root]
-
-
-async def _choose_in_closed_menus(work: Work, path: list[str]) -> str:
-    item = await work.tree.read(ReadScope.ALL_AND_MENUS) or work.snapshot.root
-    _named(item)
-    taken: list[str] = []
-    for name in path:
-        offered = _menu_entries(item)
-        if taken and not offered:
-            raise ToolError(
-                Code.NOT_DELIVERED,
-                f"{brief(' > '.join(taken))} lists no items while it is closed, and menus cannot "
-                "be opened here.",
-                "Use a private desktop.",
-            )
-        if not (found := _match(work, offered, name)):
-            raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", offered)
-        item = _enabled(found)
-        taken.append(item.name)
-    if entries := _menu_entries(item):
-        raise ToolError(
-            Code.NOT_ACTIONABLE,
-            f"{brief(' > '.join(taken))} is a menu, and menus cannot be opened here.",
-            f"Give the whole path to one of: {', '.join(brief(each.name) for each in entries)}.",
-        )
-    await click_node(work, item)
-    return f"Selected {brief(' > '.join(taken), 120)}"
-
-
-def _menu_entries(holder: Node) -> list[Node]:
-    return [
-        entry
-        for child in holder.children
-        for entry in (
-            [child] if child.role in ("menu", "menuitem") and child.name else _menu_entries(child)
-        )
-    ]
-
-
-async def _follow_menu_path(work: Work, path: list[str]) -> str:
-    if work.controls.actions_only:
-        return await _choose_in_closed_menus(work, path)
-    taken: list[str] = []
-    known: set[object] = set()
-
-    def offered() -> list[Node]:
-        nodes = (line.node for line in work.snapshot.lines)
-        found = [node for node in nodes if node.role in _MENU_PARTS and node.key not in known]
-        return sorted(found, key=lambda node: _MENU_PARTS.index(node.role) > 1)
-
-    def is_offered(name: str) -> bool:
-        return bool(_match(work, offered(), name))
-
-    async def opens_on_hover(item: Node) -> bool:
-        """A click on a page's submenu may choose it instead."""
-        if not (item.in_document and item.role in ("menu", "menuitem")):
-            return False
-        await work.hands.hover(await point_on(work, item))
-        # A menu bar's own entries open by a click, unless the style sheet opens them at once.
-        is_in_bar = not taken and any(each.role == "menubar" for each in item.ancestors())
-        return await work.refresh_until(offered, _OPENING_SECONDS, 0 if is_in_bar else math.inf)
-
-    if len(path) > 1 and work.snapshot.required_tree.controls.is_behind_menu(work.snapshot.root):
-        await close_menus(work, work.snapshot.root)
-    try:
-        for number, name in enumerate(path, 1):
-            if taken:
-                await work.refresh_until(partial(is_offered, name), _OPENING_SECONDS)
-            item = _match(work, offered(), name)
-            if not item:
-                menus = [node for node in offered() if taken or node.role in ("menu", "menuitem")]
-                raise _no_such(name, brief(" > ".join(taken)) if taken else "the menus", menus)
-            known = {node.key for node in work.snapshot.root.walk()}
-            if number == len(path) or not await opens_on_hover(_enabled(item)):
-                await click_node(work, _enabled(item))
-            taken.append(item.name)
-    except ToolError:
-        if taken and work.is_open:
-            await close_menus(work, work.snapshot.root)
-            work.hands.has_sent = False  # Nothing was chosen.
-        raise
-    return f"Selected {brief(' > '.join(taken), 120)}"
-
-
-def _match(work: Work, nodes: Iterable[Node], text: str) -> Node | None:
-    """By its whole name, or else by one of its cells. A part could be another's."""
-    wanted, nodes = fold_label(text), list(nodes)
-    exact = (node for node in nodes if node.name == text)
-    folded = (node for node in nodes if fold_label(node.name) == wanted)
-    by_cell = (n for n in nodes if any(fold_label(each) == wanted for each in n.texts()))
-    found = list(exact) or list(folded) or list(by_cell)
-    twins = {node.key for node in found if node.role == found[0].role}
-    if work.refuses_twins and len(twins) > 1:
-        raise ToolError(
-            Code.NOT_ACTIONABLE, f"Expected one {brief(text)}, but there are {len(twins)}."
-        )
-    return next(iter(found), None)
-
-
-def _by_beginning(choices: list[Node], wanted: _Wanted, where: str) -> Node:
-    """For when all the choices are known, and none has the text for its name."""
-    start = fold_label(wanted.text)
-    begun = [node for node in choices if start and fold_label(node.name).startswith(start)]
-    names = {node.name for node in begun}
-    if not wanted.may_be_beginning or len(names) != 1:
-        raise _no_such(wanted.text, where, begun if len(names) > 1 else choices)
-    return begun[0]
-
-
-def _enabled(node: Node) -> Node:
-    if "disabled" in node.states:
-        raise ToolError(
-            Code.NOT_ACTIONABLE, f"{brief(node.name)} is disabled, so it was not chosen."
-        )
-    return node
-
-
-def _no_such(text: str, where: str, choices: list[Node]) -> ToolError:
-    names = list(dict.fromkeys(node.name for node in choices if node.name))
-    if len(names) > _MOST_NAMED:
-        near = difflib.get_close_matches(text, names[:2000], 8, cutoff=0)
-        offer = f"The nearest of {len(names)}: {', '.join(map(brief, near))}."
-    else:
-        offer = f"There are: {', '.join(map(brief, names))}." if names else "It offers none."
-    return ToolError(Code.NOT_ACTIONABLE, f"There is no {brief(text)} in {where}. {offer}")
+    return named_nodes(root) if root else []

@@ -1,0 +1,68 @@
+"""Which of the choices a text means."""
+
+import difflib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from deskhand.desktop.actions.work import Work
+from deskhand.errors import Code, ToolError
+from deskhand.text import brief, fold_label
+from deskhand.tree.naming import name_nodes
+from deskhand.tree.node import ROWS, Node
+
+CHOICES = ROWS | {"menuitem", "radio", "tab", "clickable"}
+_MOST_NAMED = 25
+
+
+class Wanted(NamedTuple):
+    text: str
+    may_be_beginning: bool
+    """Not for fill, which is exact."""
+
+
+def named_nodes(root: Node) -> list[Node]:
+    name_nodes(root)
+    return [node for node in root.walk() if node.role in CHOICES and node is not root]
+
+
+def choice_named(work: Work, nodes: Iterable[Node], text: str) -> Node | None:
+    """By its whole name, or else by one of its cells. A part could be another's."""
+    wanted, nodes = fold_label(text), list(nodes)
+    exact = (node for node in nodes if node.name == text)
+    folded = (node for node in nodes if fold_label(node.name) == wanted)
+    by_cell = (n for n in nodes if any(fold_label(each) == wanted for each in n.texts()))
+    found = list(exact) or list(folded) or list(by_cell)
+    twins = {node.key for node in found if node.role == found[0].role}
+    if work.refuses_twins and len(twins) > 1:
+        raise ToolError(
+            Code.NOT_ACTIONABLE, f"Expected one {brief(text)}, but there are {len(twins)}."
+        )
+    return next(iter(found), None)
+
+
+def by_beginning(choices: list[Node], wanted: Wanted, where: str) -> Node:
+    """For when all the choices are known, and none has the text for its name."""
+    start = fold_label(wanted.text)
+    begun = [node for node in choices if start and fold_label(node.name).startswith(start)]
+    names = {node.name for node in begun}
+    if not wanted.may_be_beginning or len(names) != 1:
+        raise no_such(wanted.text, where, begun if len(names) > 1 else choices)
+    return begun[0]
+
+
+def enabled(node: Node) -> Node:
+    if "disabled" in node.states:
+        raise ToolError(
+            Code.NOT_ACTIONABLE, f"{brief(node.name)} is disabled, so it was not chosen."
+        )
+    return node
+
+
+def no_such(text: str, where: str, choices: list[Node]) -> ToolError:
+    names = list(dict.fromkeys(node.name for node in choices if node.name))
+    if len(names) > _MOST_NAMED:
+        near = difflib.get_close_matches(text, names[:2000], 8, cutoff=0)
+        offer = f"The nearest of {len(names)}: {', '.join(map(brief, near))}."
+    else:
+        offer = f"There are: {', '.join(map(brief, names))}." if names else "It offers none."
+    return ToolError(Code.NOT_ACTIONABLE, f"There is no {brief(text)} in {where}. {offer}")
