@@ -95,10 +95,9 @@ def test_writer_is_read_and_edited_as_a_document(office):
     assert re.search(r"After tax\.</text:p>.*</text:note> in <text:span[^>]*>May<", saved, re.S)
     assert " again. Good<" in re.sub("</?text:span[^>]*>", "", saved)
     assert re.search(r"covered-table-cell/>\s*<table:table-cell[^>]*>\s*<text:p[^>]*>007<", saved)
-    kept = (
-        f'paragraph "teh 1/2 (c)" {{style "{said("Quotations")}", centred, left indent 1 cm, italic'
-    )
-    assert kept in office.read(query="teh", details=True)
+    kept = r'paragraph "teh 1/2 \(c\)" {style "(.*)", centred, left indent 1 cm, italic'
+    style = re.search(kept, office.read(query="teh", details=True))[1]
+    assert style in (said("Quotations"), said("Block Quotation"))  # Renamed in later versions.
 
     select_text(office, "Order\nBy post\nPay")
     office.do("shortcut", shortcut="delete")
