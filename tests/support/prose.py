@@ -36,8 +36,9 @@ def everything(desktop):
     arguments, found = {"scope": "all"}, []
     while arguments:
         reply = desktop.send("read_screen_ax", arguments)
-        rows = iter(re.findall(r"^ *row \d+(.*)$", reply.text, re.MULTILINE))
-        found += [(e, _cells(next(rows)) if e.role == "row" else None) for e in reply.elements]
+        rows = re.findall(r"^ *row \d+(.*)$", reply.text, re.MULTILINE)
+        assert len(rows) == sum(e.role == "row" for e in reply.elements), reply.text
+        found += [(e, _cells(rows.pop(0)) if e.role == "row" else None) for e in reply.elements]
         cursor = re.search(r'Go on with read_screen_ax cursor "(\w+)"', reply.text)
         arguments = cursor and {"cursor": cursor[1]}
     return found

@@ -30,12 +30,13 @@ class Words:
         words.insert(self.random.randint(0, len(words)), f"w{next(self._numbers)}x")
         return " ".join(words)
 
-    def table(self, make):
+    def table(self, make, may_cover_a_row=True):
         rows, columns = self.random.randint(2, 7), self.random.randint(2, 5)
         table, covered = make(rows, columns), set()
         if self.random.random() < 0.6:
             top, left = self.random.randrange(rows - 1), self.random.randrange(columns - 1)
             down, across = self.random.choice(((0, 1), (1, 0), (1, 1)))
+            down = down if may_cover_a_row or across + 1 < columns else 0
             table.cell(top, left).merge(table.cell(top + down, left + across))
             covered = {(top + down, left), (top, left + across), (top + down, left + across)}
             covered.discard((top, left))
@@ -107,7 +108,8 @@ def write_deck(path, seed, slides=None):
 
 def _add_shapes(shapes, words):
     place = Cm(1), Cm(5), Cm(22), Cm(8)
-    words.table(lambda rows, columns: shapes.add_table(rows, columns, *place).table)
+    # Impress itself shows a row that a merged cell covers as an empty one.
+    words.table(lambda *size: shapes.add_table(*size, *place).table, may_cover_a_row=False)
     holder = shapes.add_group_shape().shapes if words.random.random() < 0.3 else shapes
     holder.add_textbox(Cm(1), Cm(17), Cm(12), Cm(1)).text_frame.text = words.text(3)
     shapes.add_picture(picture(), Cm(20), Cm(15), Cm(3), Cm(2))
