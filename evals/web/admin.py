@@ -3,7 +3,7 @@
 from evals.desktop.scene import PEOPLE, expect
 from evals.web.apps import Django
 from evals.web.job import Errand, job, pick
-from evals.web.tab import Tab, click, fill, press, select
+from evals.web.tab import Tab, click, fill, press, select, unseen
 
 _CUSTOMERS = ("Birch Cycles", "Elm Bakery", "Cedar Joinery", "Alder Books")
 _ACCOUNT = {"user": Django.USER, "password": Django.PASSWORD}
@@ -17,8 +17,7 @@ def _reset(app: Django) -> None:
     app.sql("update shop_order set shipped = 0")
 
 
-async def _sign_in(tab: Tab) -> None:
-    await tab.do(fill("Username", Django.USER), fill("Password", Django.PASSWORD), click("Log in"))
+_SIGNING_IN = fill("Username", Django.USER), fill("Password", Django.PASSWORD), click("Log in")
 
 
 @job("django")
@@ -37,16 +36,16 @@ def add_order(app: Django, seed: int) -> Errand:
         expect(added, [(reference, customer, due, quantity, notes, 1, 0)])
 
     async def solve(tab: Tab) -> None:
-        await _sign_in(tab)
-        await tab.do(click("Add*", "link", row="Orders"))
         await tab.do(
-            fill("Reference", reference),
-            select("Customer", customer),
-            fill("Due", due),
-            fill("Quantity", str(quantity)),
-            fill("Notes", notes),
-            click("Gift", "checkbox"),
-            click("Save"),
+            *_SIGNING_IN,
+            unseen("Add*", within="Orders"),
+            unseen("Reference", "fill", text=reference),
+            unseen("Customer", "select", text=customer),
+            unseen("Due", "fill", text=due),
+            unseen("Quantity", "fill", text=str(quantity)),
+            unseen("Notes", "fill", text=notes),
+            unseen("Gift"),
+            unseen("Save"),
         )
 
     order = {"reference": reference, "customer": customer, "due": due, "quantity": str(quantity)}
@@ -75,9 +74,8 @@ def ship_orders(app: Django, seed: int) -> Errand:
         )
 
     async def solve(tab: Tab) -> None:
-        await _sign_in(tab)
-        await tab.do(click("Orders", "link"))
-        await tab.do(fill("Search*", customer), press("enter"))
+        search = unseen("Search*", "fill", text=customer)
+        await tab.do(*_SIGNING_IN, unseen("Orders"), search, press("enter"))
         await tab.do(
             click("Select all objects*", "checkbox"),
             select("Action*", "Mark as shipped"),

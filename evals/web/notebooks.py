@@ -8,7 +8,7 @@ from evals.desktop.scene import PROJECTS, expect
 from evals.task import Unmet
 from evals.web.apps import JupyterLab
 from evals.web.job import Errand, job, pick
-from evals.web.tab import Tab, click, fill, keys, menu, press
+from evals.web.tab import Tab, click, fill, keys, menu, press, unseen
 
 _CELL = {"id": "first", "cell_type": "code", "execution_count": None, "source": ""}
 _NOTEBOOK = {
@@ -106,9 +106,12 @@ def rename_notebook(app: JupyterLab, seed: int) -> Errand:
 
     async def solve(tab: Tab) -> None:
         await tab.until(old)
-        await tab.do(click(f"*{old}*", "button item row clickable", action="right_click"))
-        await tab.do(click("Rename*", "menuitem"))
-        await tab.do(press("ctrl+a"), keys(f"{new}\n"))
+        await tab.do(
+            click(f"*{old}*", "button item row clickable", action="right_click"),
+            unseen("Rename*"),
+            press("ctrl+a"),
+            keys(f"{new}\n"),
+        )
 
     return Errand(
         address=address,

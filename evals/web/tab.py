@@ -55,6 +55,11 @@ def select(name: str, option: str) -> Move:
     return {"action": "select", "elementID": Wanted(name, "combobox button"), "text": option}
 
 
+def unseen(target: str, action: str = "click", **more: str) -> Move:
+    """For an element that no reply has shown yet, by words that the goal gives or any app uses."""
+    return {"action": action, "target": target, **more}
+
+
 def menu(path: str) -> Move:
     return {"action": "select", "text": path}
 

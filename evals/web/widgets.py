@@ -3,7 +3,7 @@
 from evals.desktop.scene import GOODS, PEOPLE, expect
 from evals.web.apps import Component
 from evals.web.job import Errand, job, pick
-from evals.web.tab import Tab, Wanted, click, fill, keys, press, select
+from evals.web.tab import Tab, Wanted, click, fill, keys, press, select, unseen
 
 _MOST_SCROLLS = 8
 
@@ -44,9 +44,7 @@ def charge_trip(app: Component, seed: int) -> Errand:
     trip, team = pick(("Cork", "Bilbao", "Dresden"), seed), pick(("Legal", "Research"), seed)
 
     async def solve(tab: Tab) -> None:
-        await tab.do(click("Actions", row=trip))
-        await tab.do(click("Charge to*", "menuitem"))
-        await tab.do(click(team, "menuitem"))
+        await tab.do(click("Actions", row=trip), unseen("Charge*"), unseen(f'menuitem "{team}"'))
 
     return Errand(
         address=app.address,
@@ -95,10 +93,9 @@ def correct_count(app: Component, seed: int) -> Errand:
     part, old = f"P-{1001 + index}", 100 + index * 37 % 400
 
     async def solve(tab: Tab) -> None:
-        await tab.do(fill("Part Filter Input", part))
-        await tab.call("wait", gone="P-1001")  # The grid filters half a second later.
         await tab.do(
-            click(str(old), "cell", row=part, action="double_click"),
+            fill("Part Filter Input", part),
+            unseen(str(old), "double_click", within=part),
             press("ctrl+a"),
             keys(f"{count}\n"),
             click("Save"),
