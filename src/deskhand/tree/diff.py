@@ -102,7 +102,9 @@ class Diff:
         if len(self.removed) <= _MOST_REMOVED_SHOWN:
             return [*lines, *(f"- {_gone(line)}" for line in self.removed)]
         first, last = _gone(self.removed[0]), _gone(self.removed[-1])
-        return [*lines, f"- {len(self.removed)} lines, from {first} to {last}"]
+        may_be_there = any(e.hidden for new in self.after for e in (new.node, new.node.parent) if e)
+        doubt = " (gone, or out of view)" if may_be_there else ""
+        return [*lines, f"- {len(self.removed)} lines, from {first} to {last}{doubt}"]
 
     def _move(self, run: range) -> Line:
         first, *others = self.after[run.start : run.stop]

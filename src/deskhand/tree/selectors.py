@@ -101,6 +101,7 @@ class Spot:
         for each in self.node.ancestors():
             if each.role in ROWS or each.role == "dialog":
                 texts += [each.name, *each.texts()]
+        texts += [e.note for e in (self.node, *self.node.ancestors()) if e.role == "slide"]
         return [*filter(None, texts), *(each.name for each in self.holders)]
 
 

@@ -18,7 +18,7 @@ def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
         slide.shapes.title.text, slide.placeholders[1].text = title, "Words"
     deck.save(path := desktop.workspace / "two.pptx")
     steps = [
-        {"action": "fill", "target": "notes", "in": "Second", "text": "Slowly"},
+        {"action": "fill", "target": "notes", "in": "2 of *", "text": "Slowly"},
         {"target": "textbox", "in": "Second"},
         {"action": "select", "target": "Font Size", "text": "14"},
         {"action": "select", "target": said("Font Color"), "text": said("Orange")},

@@ -207,3 +207,20 @@ def test_select_finds_a_box_by_its_label_and_never_escapes_from_a_tab(show, desk
     assert "Rate" not in desktop.fails("NOT_ACTIONABLE", "perform", target="Versions", **step)
     desktop.call("perform", target="Team", **step)
     eventually(lambda: site.state.get("team") == "Sales")
+
+
+def test_an_export_takes_the_table_and_says_what_it_wrote(show, desktop):
+    show("""<button>Table</button><table><tr><th>Ticket
+      <span role=button aria-label="Activate to sort" style="padding:5px"></span><th>Due
+      <tr><td>Printer<td>May</table>""")
+    steps = [{"action": "export", "target": "table", "text": "due.csv"}]
+    reply = desktop.call("perform_sequence", steps=steps)
+    assert "Exported 2 x 2 cells" in reply
+    assert "@" not in reply
+    assert (desktop.workspace / "due.csv").read_text().splitlines()[0] == '"Ticket","Due"'
+
+
+def test_a_status_that_is_clipped_away_is_no_alert(show, desktop):
+    show("""<span id=hint role=status style="position:absolute;clip:rect(0,0,0,0)"></span>
+      <button onclick="hint.textContent = 'No results found'; this.remove()">Go</button>""")
+    assert "Alert" not in desktop.call("perform", target="Go") + desktop.read()

@@ -128,5 +128,7 @@ async def _require_one_cell_in_view(work: Work, block: Block) -> None:
         raise ToolError(
             Code.NOT_ACTIONABLE,
             f"With modifiers only one cell in view can be used, and {block} is none.",
-            "Scroll to it first, or click a whole range without modifiers.",
+            "Scroll to it first."
+            if block.first == block.last
+            else "Drag from its first cell to its last, with the modifiers.",
         )

@@ -95,6 +95,7 @@ async def fitting(
         is_idle = "disabled" in node.states and not any(e.role in ROWS for e in node.ancestors())
         return (
             verb in _TAKE_TEXT and not takes_text,
+            verb == "export" and node.role != wanted.name,
             verb in _TAKE_TEXT and is_idle,
             node.role == ("entry" if verb == "select" else "combobox") and bool(other_half(node)),
             not spot.element_id,

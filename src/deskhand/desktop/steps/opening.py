@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from deskhand.desktop.context import Context
-from deskhand.desktop.response import AppGuidance, NewTarget, Read, Response, Unfinished
+from deskhand.desktop.response import Read, Response, Unfinished
 from deskhand.desktop.steps.model import ToolStep
 from deskhand.desktop.steps.sequence import perform
 from deskhand.desktop.target import target
@@ -27,16 +27,18 @@ async def open_and_perform(
         done = await perform(context, None, steps, numbered=True)
     except ToolError as error:
         later = error.parts if isinstance(error, Unfinished) else ()
-        parts = [*opened.parts, *(["Then, by the steps:", *later] if later else ())]
+        parts = [*opened.parts, *(["Changed since:", *later] if later else ())]
         cause = f"{opened.summary}. {error.cause}"
         raise Unfinished(error.code, cause, error.advice, parts) from None
-    if window.number in conversation.pages:
+    if window.app.is_agents_browser:
         return Response([*opened.parts, *done.parts], done.summary)
     for number in _windows_read(opened) - _windows_read(done):
         conversation.seen.pop(number, None)
+        conversation.pages.pop(number, None)
     conversation.guided -= unsent
     heading = f"{opened.summary} in window {window.stable_id}."
-    remarks = [e for e in opened.parts if not isinstance(e, NewTarget | Read | AppGuidance)]
+    # What was said of a dialog is past.
+    remarks = [each for each in opened.parts if isinstance(each, str) and not window.dialog]
     return Response([heading, *remarks, *done.parts], done.summary)
 
 

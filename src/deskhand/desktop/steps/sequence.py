@@ -264,7 +264,13 @@ class _Sequence:
         course.trail.acted_on = next(iter(action.element_ids), "")
         effect = Effect(work, action)
         self._summary = await act(work, action)
-        self._context.conversation.ids.pinned.clear()
+        pinned = self._context.conversation.ids.pinned
+        is_unread = bool(pinned) and action.action == "export"
+        pinned.clear()
+        if is_unread:
+            await work.refresh()  # Or the reply would give an ID that has just ended.
+        if self._numbered and action.action == "export":
+            work.remarks.append(f"Step {number}: {self._summary}.")
         self._last, self._ran, work.hands.has_sent = step, number, False
         if not following:
             # The input is all sent, so calls on other windows need not wait while this app settles.

@@ -39,13 +39,16 @@ class PageElements(WindowElements):
         self._tabs = tabs
         self._describe_browser = describe_browser
         self._controls = PageControls(tab)
+        self._was_loading = False
 
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         if isinstance(root, PageHandle):
             return await self._read_part(scope, root)
         if root:
             return await super().read(scope, root)
+        self._was_loading = self._tab.is_loading
         page = await self._read_page(scope)
+        self._was_loading |= self._tab.is_loading
         window = Node(self._frame.key, "window", bounds=self._window.bounds)
         is_wanted = scope is not ReadScope.VIEW or time.monotonic() < self._tab.shows_browser_until
         if is_wanted or self._popups() or self._tab.browser_asks or not self._tab.has_keyboard:
@@ -72,7 +75,9 @@ class PageElements(WindowElements):
         return await super().selectable(node, phrase)
 
     async def is_loading(self, root: Node) -> bool:
-        return self._tab.is_loading and not (root.is_asking or self._tab.has_dialog)
+        # The load may have ended since this was read.
+        is_loading = self._tab.is_loading or self._was_loading
+        return is_loading and not (root.is_asking or self._tab.has_dialog)
 
     async def page_address(self, root: Node) -> str | None:
         return self._tab.address

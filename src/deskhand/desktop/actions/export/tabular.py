@@ -76,7 +76,10 @@ def text_of(node: Node) -> str:
 
 
 def _text_under(node: Node) -> str:
-    return " ".join(filter(None, map(text_of, node.children)))
+    # A button beside a text is no part of it, and its name may not even show.
+    has_text = any(each.role == "text" for each in node.children)
+    parts = (each for each in node.children if not (has_text and each.role == "button"))
+    return " ".join(filter(None, map(text_of, parts)))
 
 
 def lines_of(node: Node) -> Iterator[str]:

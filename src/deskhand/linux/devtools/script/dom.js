@@ -103,3 +103,14 @@ export function sideOf(rect, view) {
 export function matches(element, selector) {
   return Element.prototype.matches.call(element, selector);
 }
+
+export function isCutAway(style) {
+  const isClipped =
+    style.clip !== "auto" && style.position !== "static" && isPinholeClip(style.clip);
+  return isClipped || /^(inset\((50|100)%|circle\(0)/.test(style.clipPath);
+}
+
+function isPinholeClip(clip) {
+  const [top, right, bottom, left] = clip.slice(5).split(",").map(Number.parseFloat);
+  return right - left <= 1 || bottom - top <= 1;
+}

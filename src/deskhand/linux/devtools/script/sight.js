@@ -1,6 +1,16 @@
 // How much of an element can be seen, given all that clips and fades the elements around it.
 
-import { area, isEmpty, lineage, matches, overlap, rectOf, shadowOf, sideOf } from "./dom.js";
+import {
+  area,
+  isCutAway,
+  isEmpty,
+  lineage,
+  matches,
+  overlap,
+  rectOf,
+  shadowOf,
+  sideOf,
+} from "./dom.js";
 import { isLeaving } from "./watch.js";
 
 // From most seen to least. A faded control comes up under the pointer, or is drawn by its label.
@@ -56,10 +66,7 @@ export function spaceOf(style, around) {
 
 export function fadingOf(element, style, rect, around) {
   const isFadingIn = () => element.getAnimations().some((each) => each.playState === "running");
-  const isCutAway =
-    (style.clip !== "auto" && style.position !== "static" && isPinholeClip(style.clip)) ||
-    /^(inset\((50|100)%|circle\(0)/.test(style.clipPath);
-  if (isCutAway) return Math.max(around.fading, PINHOLE);
+  if (isCutAway(style)) return Math.max(around.fading, PINHOLE);
   // A menu folded shut, with nothing to clip it.
   if (rect.height < 1 && /^rgba.*, 0\)$/.test(style.color)) return GONE;
   if (Number(style.opacity) > 0.02 || isFadingIn()) return around.fading;
@@ -67,11 +74,6 @@ export function fadingOf(element, style, rect, around) {
   const isSmall =
     rect.height <= TALLEST_CONTROL || /^(input|textarea|select)$/.test(element.localName);
   return Math.max(around.fading, isSmall ? FADED : GONE);
-}
-
-function isPinholeClip(clip) {
-  const [top, right, bottom, left] = clip.slice(5).split(",").map(Number.parseFloat);
-  return right - left <= 1 || bottom - top <= 1;
 }
 
 export function clips(element, style) {

@@ -1,6 +1,6 @@
 // What changes in the page: when it has settled, which alerts came, and what floats over it.
 
-import { lineage, matches, numberOf, parentOf, shadowOf } from "./dom.js";
+import { isCutAway, lineage, matches, numberOf, parentOf, shadowOf } from "./dom.js";
 import { tidy } from "./roles.js";
 
 const LIVE = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]";
@@ -232,9 +232,9 @@ function isPinhole(region) {
     .take(3)
     .some((each) => {
       const { width, height, right } = each.getBoundingClientRect();
-      return (
-        right < 0 || (Math.min(width, height) <= 1 && getComputedStyle(each).overflow !== "visible")
-      );
+      const style = getComputedStyle(each);
+      const isSpeck = Math.min(width, height) <= 1 && style.overflow !== "visible";
+      return right < 0 || isSpeck || isCutAway(style);
     });
 }
 
