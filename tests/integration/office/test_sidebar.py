@@ -22,11 +22,12 @@ def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
         {"target": "textbox", "in": "Second"},
         {"action": "select", "target": "Font Size", "text": "14"},
         {"action": "select", "target": said("Font Color"), "text": said("Orange")},
+        {"target": "title", "in": "First"},
         {"shortcut": "ctrl+s"},
         {"target": "*PowerPoint 2007*", "optional": True},
     ]
     reply = desktop.call("perform_sequence", path=path.name, steps=steps)
-    assert "14 pt, colour #FF8000" in reply
+    assert "14 pt, colour #FF8000" in reply.partition("no longer in view")[2]
 
     def font():
         shapes = pptx.Presentation(path).slides[1].shapes

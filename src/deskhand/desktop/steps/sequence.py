@@ -18,6 +18,7 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.steps import find
 from deskhand.desktop.steps.checks import left_alone, verify
 from deskhand.desktop.steps.course import Course, NotYet, Trail, dialogs_in
+from deskhand.desktop.steps.edits import Edits
 from deskhand.desktop.steps.model import ToolStep
 from deskhand.desktop.steps.observer import StepObserver
 from deskhand.desktop.target import target
@@ -112,6 +113,7 @@ class _Sequence:
         self._course = Course(context, Trail(context.heirs()[::-1]), {}, 0, is_lenient=True)
         self._course.note_start(None)
         self._at_start = set(self._course.trail.titles_before)
+        self._edits = Edits()
         self._ran = 0
         self._last: ToolStep | None = None
         """The latest that sent input."""
@@ -260,6 +262,7 @@ class _Sequence:
         work, course = self._work, self._course
         following = self._steps[number].action if number < len(self._steps) else None
         self._note_passage(action)
+        self._edits.note(work.snapshot)
         course.note_start(work.snapshot)
         course.trail.acted_on = next(iter(action.element_ids), "")
         effect = Effect(work, action)
@@ -283,6 +286,8 @@ class _Sequence:
                     await let_app_go_on(self._context, work.window)
         except ToolError as error:
             raise error if following else self._unseen_after(error) from None
+        self._edits.note(work.baseline)  # Where the step went to find its element.
+        self._edits.note(work.snapshot)
         if step.expect:
             await self._verify(step, number)
             was_seen = was_seen or work.has_changed(counting_focus=False)
@@ -350,7 +355,8 @@ class _Sequence:
         if work.is_busy:
             verdict.append("The app is still changing.")
         outcome = " ".join((f"{summary}.", *self._way(), *work.remarks, *verdict))
-        return Response([outcome, *changes, *work.readout], summary)
+        left = self._edits.left_behind(work.snapshot) if self._numbered else []
+        return Response([outcome, *changes, *work.readout, *left], summary)
 
     async def _account(self, snapshot: Snapshot | None) -> list[Part]:
         context, window = self._context, self._work.window
