@@ -110,7 +110,8 @@ def _without_swatches(items: list[Line | Passage | T]) -> list[Line | Passage | 
             names = ", ".join(brief(line.node.name) for line in lines[:_SWATCHES_NAMED])
             chosen = [line for line in lines if "selected" in line.node.states]
             rest = f"… {brief(lines[-1].node.name)} ({len(lines)}; use target)"
-            run = [Passage(f"{indent(lines[0])}items {names} {rest}", ()), *chosen]
+            told = f"{names} {rest}" if lines[0].node.name else f"({len(lines)}, with no names)"
+            run = [Passage(f"{indent(lines[0])}items {told}", ()), *chosen]
         kept += run
     return kept
 

@@ -23,11 +23,14 @@ def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
         {"action": "select", "target": "Font Size", "text": "14"},
         {"action": "select", "target": said("Font Color"), "text": said("Orange")},
         {"target": "title", "in": "First"},
+        {"action": "fill", "target": "notes", "in": "First", "text": "Loudly"},
         {"shortcut": "ctrl+s"},
         {"target": "*PowerPoint 2007*", "optional": True},
     ]
     reply = desktop.call("perform_sequence", path=path.name, steps=steps)
-    assert "14 pt, colour #FF8000" in reply.partition("no longer in view")[2]
+    in_view, _, left = reply.partition("no longer in view")
+    assert "14 pt, colour #FF8000" in left
+    assert ("Loudly" in in_view, "Loudly" in left) == (True, False)
 
     def font():
         shapes = pptx.Presentation(path).slides[1].shapes

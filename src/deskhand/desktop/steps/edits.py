@@ -1,6 +1,6 @@
 """What a sequence changed in a document and then left, which its net change would not show."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from deskhand.desktop.response import ElementLine, Part
@@ -30,8 +30,8 @@ class Edits:
                     line, node=node, depth=0, mark="~ ", with_details=is_restyled
                 )
 
-    def left_behind(self, last: Snapshot) -> list[Part]:
-        shown = {line.node.key for line in last.lines if _is_content(line.node)}
+    def left_behind(self, in_view: Iterable[Line]) -> list[Part]:
+        shown = {line.node.key for line in in_view if _is_content(line.node)}
         lines = [line for key, line in self._changed.items() if key not in shown]
         if not lines:
             return []

@@ -66,7 +66,9 @@ async def the_place(course: Course, snapshot: Snapshot, wanted: Description, ver
 async def the_control(course: Course, snapshot: Snapshot, wanted: Description, verb: str) -> Spot:
     found, spots = await fitting(course, snapshot, wanted, verb)
     # A colour that was used lately is in its palette twice.
-    is_one_colour = len({e.node.name for e in found}) == 1 and all(is_swatch(e.node) for e in found)
+    is_one_colour = len({e.node.name for e in found}) == 1 and all(
+        e.node.name and is_swatch(e.node) for e in found
+    )
     if len(found) == 1 or is_one_colour:
         return found[0]
     if course.is_lenient:

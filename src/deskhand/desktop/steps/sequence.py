@@ -355,7 +355,8 @@ class _Sequence:
         if work.is_busy:
             verdict.append("The app is still changing.")
         outcome = " ".join((f"{summary}.", *self._way(), *work.remarks, *verdict))
-        left = self._edits.left_behind(work.snapshot) if self._numbered else []
+        in_view = (line for _, lines in context.conversation.seen.values() for line in lines)
+        left = self._edits.left_behind(in_view) if self._numbered else []
         return Response([outcome, *changes, *work.readout, *left], summary)
 
     async def _account(self, snapshot: Snapshot | None) -> list[Part]:
