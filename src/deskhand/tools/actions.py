@@ -118,7 +118,8 @@ async def _perform(context: Context, arguments: PerformArguments) -> Response:
 
 PERFORM = Tool(
     "perform",
-    """Act, wait for the app to settle, and reply with what changed (+ added, ~ changed, - removed).
+    """Act, wait for the app to settle, and reply with what changed (+ added, ~ changed, - gone \
+from view).
 Name the element by elementID, or with no read by target: its text (Save), or its role too (button \
 "Save"); * is any text. in is a text of its row, group or dialog. Exactly one must fit.
 click, double_click, right_click, hover: an element, or x,y in screenshot pixels.

@@ -224,3 +224,20 @@ def test_a_status_that_is_clipped_away_is_no_alert(show, desktop):
     show("""<span id=hint role=status style="position:absolute;clip:rect(0,0,0,0)"></span>
       <button onclick="hint.textContent = 'No results found'; this.remove()">Go</button>""")
     assert "Alert" not in desktop.call("perform", target="Go") + desktop.read()
+
+
+def test_a_pickers_value_is_its_choice_alone(show):
+    page = show("""<p><span role=combobox aria-label=Customer tabindex=0>
+      <button aria-label="Remove all items">x</button><span>Ada</span></span>
+      <p><span role=combobox aria-label=Town tabindex=0><i class=pick__placeholder>Search</i>""")
+    assert 'combobox "Customer" = "Ada"' in page
+    assert "Search" not in page
+
+
+def test_what_a_step_pushes_below_is_said_to_be_out_of_view(show, desktop):
+    show("""<button onclick="more.hidden = false">More</button><p id=more hidden
+      style=height:400px>Details</p><p>One<p>Two<p>Three<p style=margin-top:400px>Last
+      <p style=margin-top:2000px>End""")
+    reply = desktop.call("perform", target="More")
+    assert '- text "Last"' in reply
+    assert "out of view below" in reply

@@ -156,9 +156,10 @@ async def _changes(context: Context, snapshot: Snapshot, named: bool) -> list[Pa
         heading = [f"Title now {brief(window.title, 200)}"]
     shown, rest = await paging.page(context, Listing(window, changes))
     advice = await guidance.for_first_read(context, snapshot) if title != window.title else []
-    # Lines that a scroll took away must not pass for gone.
+    # Lines that were scrolled or pushed away must not pass for gone.
     sides = hidden_sides(snapshot.lines)
-    is_cut = difference.is_cut or (difference.removed and sides - hidden_sides(lines))
+    may_have_pushed = any(not old for old, _ in difference.fresh) or sides - hidden_sides(lines)
+    is_cut = difference.is_cut or (difference.removed and may_have_pushed)
     return [*heading, *shown, *out_of_view(sides if is_cut else set()), *rest, *advice]
 
 

@@ -225,7 +225,7 @@ class _Sequence:
         await self._go_to(snapshot.window)
         if spot and not self._work.snapshot.with_id(place) and not spot.element_id:
             await self._work.refresh()  # A plain text has only now been given its ID.
-        if spot and (remark := _remark_on(wanted, spot)):
+        if spot and (remark := _remark_on(wanted, spot, self._numbered)):
             self._work.remarks.append(
                 f"Step {number} took {remark}." if self._numbered else f"It took {remark}."
             )
@@ -412,12 +412,13 @@ def _numbers(numbers: list[int]) -> str:
     return ", ".join(map(str, numbers))
 
 
-def _remark_on(wanted: Description, spot: Spot) -> str:
-    """Which one it was, where the step named only a part."""
+def _remark_on(wanted: Description, spot: Spot, numbered: bool) -> str:
+    """Which one it was, where the step named only a part. A single step's reply has its name."""
     is_row_exact = not wanted.near or likeness(wanted.near, spot.surroundings) < 2
     if not is_row_exact and spot.row_names:
         return f"the one by {brief(spot.row_names[0], 100)}"
-    return mention(spot.node) if "*" in wanted.name and wanted.name != spot.node.name else ""
+    is_part = "*" in wanted.name and spot.node.name not in ("", wanted.name)
+    return mention(spot.node) if numbered and is_part else ""
 
 
 def _passage(title: str, root: Node) -> str:
@@ -425,6 +426,5 @@ def _passage(title: str, root: Node) -> str:
     is_form = any(each.role in FIELDS or each.role == "tab" for each in root.walk())
     texts = (each.name for each in root.walk() if each.role in ("text", "heading"))
     message = "" if is_form else " ".join(each for each in texts if each and each != title)
-    return " ".join(
-        filter(None, (brief(title), message and f"({brief(message, _LONGEST_MESSAGE)})"))
-    )
+    told = brief(title) if title else "a dialog"
+    return f"{told} ({brief(message, _LONGEST_MESSAGE)})" if message else told

@@ -7,6 +7,7 @@ import { CODE_EDITOR, CODE_INPUT, characters, drawnCode, partOf, wholeText } fro
 // Lists of tasks, whose boxes a style sheet draws.
 export const TICKED = "li:is(.checked, [data-checked=true], [data-list=checked])";
 const STRUCK = "del, s, strike, [style*=line-through]";
+const NO_CHOICE = "button[aria-label], [class*=__placeholder]";
 const MOST_MARKS = 30;
 const UNDRAWN_LINES = "the lines that its editor has not drawn";
 
@@ -38,9 +39,17 @@ export function heldBy(element, role, view) {
   const holdsParts = element.querySelector(
     "input, textarea, [contenteditable], [role=listbox], [role=option]",
   );
-  if ((role === "combobox" || role === "entry") && !holdsParts)
-    return { value: tidy(contentOf(element)) };
+  if ((role === "combobox" || role === "entry") && !holdsParts) return { value: choiceIn(element) };
   return undefined;
+}
+
+// Without its own buttons, such as one that clears it, and its placeholder.
+function choiceIn(box) {
+  const whole = tidy(contentOf(box));
+  const others = [...box.querySelectorAll(NO_CHOICE)].map((each) =>
+    tidy(each.getAttribute("aria-label") ?? contentOf(each)),
+  );
+  return tidy(others.reduce((text, each) => text.replace(each, ""), whole));
 }
 
 export function selectionIn(field, length) {
