@@ -116,7 +116,13 @@ class Diff:
 
 def diff(before: list[Line], after: list[Line]) -> Diff:
     unmatched = {_key(line): place for place, line in enumerate(before)}
-    places = [unmatched.pop(_key(line), None) for line in after]
+
+    def place_of(line: Line) -> int | None:
+        place = unmatched.get(_key(line))
+        is_same = place is not None and not _is_another_row(before[place], line)
+        return unmatched.pop(_key(line)) if is_same else None
+
+    places = list(map(place_of, after))
     # Pages replace text nodes with equal ones all the time. That is no change.
     vanished: defaultdict[str, list[int]] = defaultdict(list)
     for gone in unmatched.values():
@@ -169,6 +175,13 @@ def ticking(before: list[Line], after: list[Line]) -> set[Hashable]:
 
 def _key(line: Line) -> object:
     return line.node.key, line.node.role
+
+
+def _is_another_row(old: Line, new: Line) -> bool:
+    """A native table's rows are only places, which another item takes when one goes."""
+    if old.element_id == new.element_id or new.node.role != "row" or new.node.in_document:
+        return False
+    return old.node.name.partition(" | ")[0] != new.node.name.partition(" | ")[0]
 
 
 def _without_focus(line: Line) -> str:

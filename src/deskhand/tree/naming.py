@@ -13,6 +13,7 @@ _MOST_CONTROLS_IN_A_CLICKABLE = 6
 _MOST_TEXT_IN_A_CLICKABLE = 300
 _DEEPEST_PART = 8
 _LONGEST_LABEL = 60
+_LABELS_GAP = 10
 _TWO_NUMBERS = re.compile(r"\d, -?\d")
 _NAMED_BY_CONTENT = PRESSABLE | ROWS | {"heading", "cell", "clickable", "deleted"}
 _LABELLED = FIELDS | {"checkbox", "radio", "toggle"}
@@ -153,7 +154,7 @@ def _hint_around(node: Node) -> str:
 
 
 def _text_beside(node: Node) -> str:
-    """The label on its left, or else the one just before it."""
+    """The label on its left, or else the one above it or just before it."""
     outermost = node
     while outermost.parent and len(outermost.parent.children) == 1:
         outermost = outermost.parent
@@ -170,8 +171,16 @@ def _text_beside(node: Node) -> str:
         if on_its_left:
             return _as_label(nearby[max(on_its_left)[1]])
     if node.role in FIELDS:
-        return _as_label(siblings[index - 1]) if index else ""
+        before = _as_label(siblings[index - 1]) if index else ""
+        # In a grid, a whole row of labels comes before their fields.
+        above = (_as_label(each) for each in nearby if _is_just_above(each, node))
+        return before and (next(above, "") or before)
     return _as_label(siblings[index + 1]) if index + 1 < len(siblings) else ""
+
+
+def _is_just_above(label: Node, field: Node) -> bool:
+    top, box = label.bounds, field.bounds
+    return bool(top and box and max(abs(top.x - box.x), abs(box.y - top.bottom)) <= _LABELS_GAP)
 
 
 def _as_label(node: Node) -> str:

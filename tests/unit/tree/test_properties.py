@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from deskhand.text import quote
 from deskhand.tree.cells import Cell, parse_block
 from deskhand.tree.diff import diff
+from deskhand.tree.geometry import Rect
 from deskhand.tree.ids import ElementIds
 from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import Node
@@ -102,6 +103,25 @@ def test_a_status_bars_boxes_keep_their_ids_while_the_pointer_moves():
 
     ids = ElementIds()
     assert boxes_after("12, 40") == boxes_after("300, 7")
+
+
+def test_a_row_whose_place_another_takes_is_told_as_gone():
+    def table(*names):
+        rows = (f"{name} | 2 bytes" for name in names)
+        return [Node(n, "row", row, states={"selectable"}) for n, row in enumerate(rows)]
+
+    ids = ElementIds()
+    change = diff(read(ids, table("a.txt", "b.txt")), read(ids, table("Archive", "b.txt")))
+    assert [line.node.name for line in change.removed] == ["a.txt | 2 bytes"]
+    assert [old for old, _ in change.fresh] == [None]
+
+
+def test_in_a_grid_a_field_is_named_by_the_label_above_it():
+    album, date = Node(1, "text", "Album"), Node(2, "text", "Date")
+    album.bounds, date.bounds = Rect(0, 0, 400, 16), Rect(410, 0, 80, 16)
+    field = Node(3, "entry", bounds=Rect(0, 16, 400, 23))
+    read(ElementIds(), [album, date, field])
+    assert field.name == "Album"
 
 
 @given(screens, screens)
