@@ -7,8 +7,11 @@ from deskhand.tree.node import Node
 
 _LONGEST_NAME = 40
 _LONGEST_PREFIX = 3
-# What style tools make up, and which says nothing.
-_GENERATED = re.compile(r"(svelte|css|sc|jsx|astro)-\w*$")
+# What style tools make up, and an icon font's weights and sizes, which say nothing.
+_GENERATED = re.compile(
+    r"(svelte|css|sc|jsx|astro)-\w*$|fa-(solid|regular|light|thin|duotone|brands|fw|lg|sm|\dx)$"
+)
+_OF_A_FONT = re.compile(r"(fa|bi|mdi|ti|ri|glyphicon|icon)-")
 
 
 def is_bare(node: Node) -> bool:
@@ -29,7 +32,8 @@ def name(node: Node, markup: list[dict[str, str]]) -> None:
 
 def in_words(markup: dict[str, str]) -> str:
     """For where a picture stands in place of a text."""
-    name = _name_from(markup)
+    classes = (each for each in markup.get("class", "").split() if not _GENERATED.match(each))
+    name = next(filter(_OF_A_FONT.match, classes), "")[:_LONGEST_NAME] or _name_from(markup)
     return f"(icon {name})" if name else "(icon)"
 
 

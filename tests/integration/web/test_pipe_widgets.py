@@ -241,3 +241,9 @@ def test_what_a_step_pushes_below_is_said_to_be_out_of_view(show, desktop):
     reply = desktop.call("perform", target="More")
     assert '- text "Last"' in reply
     assert "out of view below" in reply
+
+
+def test_a_phrase_is_found_in_a_field_that_has_not_got_the_focus(show, desktop):
+    show("<p>Comments</p><textarea aria-label=Reply>See you at nine</textarea>")
+    steps = [{"action": "select_text", "text": "nine"}, {"action": "type", "text": "ten"}]
+    assert '"See you at ten"' in desktop.call("perform_sequence", steps=steps)

@@ -17,7 +17,7 @@ _AROUND = 25
 
 
 async def select_text(work: Work, step: Action) -> str:
-    node = await locate(work, step.place) if isinstance(step.place, str) else _where_keys_go(work)
+    node = await locate(work, step.place) if isinstance(step.place, str) else _holder(work, step)
     if node.role == "password":
         raise ToolError(Code.NOT_ACTIONABLE, "A password field's text cannot be searched.")
     await close_menus(work, node)
@@ -54,6 +54,16 @@ async def select_text(work: Work, step: Action) -> str:
     work.hands.has_sent = True
     await work.refresh()
     return f"Selected {brief(found.text[start:end])} in {mention_as_object(node)}"
+
+
+def _holder(work: Work, step: Action) -> Node:
+    """A page's text does not take in what its fields hold."""
+    node, phrase = _where_keys_go(work), step.within or step.text
+    if node.role != "document" or find_phrase("\n".join(node.texts()), phrase):
+        return node
+    fields = (each for each in node.walk() if each.role == "entry" and each.value)
+    holding = [each for each in fields if find_phrase(each.value or "", phrase)]
+    return holding[0] if len(holding) == 1 and "prose" not in holding[0].states else node
 
 
 def _where_keys_go(work: Work) -> Node:
