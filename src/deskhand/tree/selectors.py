@@ -208,8 +208,9 @@ def _fit(wanted: Description, spot: Spot) -> float:
         return 20 + bool(node.name) if likeness(wanted.name, [node.name]) != 1 else 2
     parts = [*spot.names[1:], *(runs_in(node) if is_sentence(node) else ())]
     label, _, last_name = spot.landmarks
-    is_labelled = label == last_name and (label.endswith(":") or not node.name)
-    if is_labelled and node.role in FIELDS | {"toggle"}:
+    # A colour's button is named after its colour.
+    is_labelled = not node.name if node.role in FIELDS else node.role == "toggle" and ":" in label
+    if is_labelled and label == last_name:
         parts.append(label)  # To the eye, the text just before it.
     return min(
         2 * likeness(wanted.name, [node.name]),

@@ -127,3 +127,19 @@ def test_evince_keeps_a_tables_cells_apart(desktop):
     desktop.call("wait", until="Ashgrove")
     assert "Ashgrove | 20 | 13" in desktop.read()
     assert desktop.read(scope="all").count("Dunmore | 25 | 11") == 2
+
+
+def test_a_pdf_forms_field_is_filled_and_saved(desktop):
+    desktop.call("list_windows")
+    write_pdf(desktop.workspace / "form.pdf", [["Code"], ["More"]], with_field=True)
+    field = {"action": "fill", "target": "entry", "in": "1"}
+    steps = [
+        field | {"text": "Old"},
+        field | {"text": "ZX-481"},
+        {"shortcut": "ctrl+s"},
+        {"action": "fill", "target": "Name", "text": "~/workspace/filled.pdf"},
+        {"shortcut": "enter", "expect": "closed"},
+    ]
+    desktop.call("perform_sequence", bundleId="evince", path="form.pdf", steps=steps)
+    saved = eventually(lambda: (desktop.workspace / "filled.pdf").read_bytes())
+    assert f"/V <feff{'ZX-481'.encode('utf-16-be').hex()}>".encode() in saved

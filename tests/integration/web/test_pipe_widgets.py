@@ -247,3 +247,10 @@ def test_a_phrase_is_found_in_a_field_that_has_not_got_the_focus(show, desktop):
     show("<p>Comments</p><textarea aria-label=Reply>See you at nine</textarea>")
     steps = [{"action": "select_text", "text": "nine"}, {"action": "type", "text": "ten"}]
     assert '"See you at ten"' in desktop.call("perform_sequence", steps=steps)
+
+
+def test_the_end_of_a_long_listing_is_not_joined_to_its_part_in_view(show):
+    lines = "".join(f"<span>{n},</span>\n" for n in range(300))
+    page = show(f"<pre><span>[</span>{lines}<span>]end</span></pre>")
+    assert "out of view below" in page
+    assert "]end" not in page

@@ -59,6 +59,8 @@ async def read_back(work: Work, node: Node, text: str, by_copy: bool = False) ->
     # GTK 4 lets a password field be told from an entry only once it holds text.
     if now and (node.role, now.role) == ("entry", "password"):
         await note_password(work, now, text, earlier)
+    if now and "textless" in now.states:
+        return await _copied_back(work, now, text)
     copied = None
     if now and by_copy and "focused" in now.states and not is_exact(text, await reading(work, now)):
         copied = await whole_text(work, now)
@@ -73,6 +75,14 @@ async def read_back(work: Work, node: Node, text: str, by_copy: bool = False) ->
     # Where the tree has all of it, a copy that differs may be of more than this field.
     is_whole = copied is None or not (hides_its_text(now) or now.extent or str(held) in text)
     return held if is_whole or agrees(text, held) else copied
+
+
+async def _copied_back(work: Work, field: Node, text: str) -> str:
+    """Of a field that has no text in the tree, as in a PDF form."""
+    if text and work.hands.has_clipboard:
+        return await whole_text(work, field) or ""
+    work.remarks.append("It does not tell its text, so that was not read back.")
+    return text
 
 
 def hides_its_text(node: Node) -> bool:

@@ -61,12 +61,13 @@ async def _enter(work: Work, node: Node, meant: str) -> Reading | None:
         _check_keys_will_do(work, node, text)
     length = _length(work, node)
     # An editor with a block for each line may have drawn only some of them.
-    if _is_editor(node) and (can_paste or ("\n" in (node.value or "") and node.length != length)):
+    is_partial = can_paste or ("\n" in (node.value or "") and node.length != length)
+    if "textless" in node.states or (_is_editor(node) and is_partial):
         await work.hands.press(Chord("a", ("ctrl",)))
     elif length:
         await work.hands.clear(length)
     if not text:
-        if length or hides_its_text(node):
+        if length or hides_its_text(node) or "textless" in node.states:
             await work.hands.press(Chord("backspace"))
     elif not can_paste:
         await work.hands.type(text)

@@ -52,6 +52,8 @@ async def load_pages(document: Node, count: int, in_view_only: bool, parts: Read
         ]
         if index in shown and (part_count := await ref.ask(calls.CHILD_COUNT)):
             page.children += (await parts(page, part_count)).values()
+        for part in page.children:
+            part.states.discard("focused")  # A form's field says so while keys go to the viewer.
         document.children.append(page)
     if in_view_only:
         document.hidden = {"above"} if shown.start else set()

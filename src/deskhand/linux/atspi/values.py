@@ -43,6 +43,7 @@ async def load_text(node: Node, in_view_only: bool) -> None:
     node.length = length or 0
     if length is None and node.role == "entry" and not node.handle.in_page:
         node.note = "its text is not in the tree"
+        node.states.add("textless")
     if node.length and node.role == "entry" and await _hides_its_text(node):
         node.role = "password"
     if node.role == "password":

@@ -393,6 +393,10 @@ export class Walk {
       element.lastElementChild,
     ]);
     strays.delete(null);
+    // Or the last word of a long text would follow the last that is in view.
+    for (const each of strays)
+      if (getComputedStyle(each).display === "inline" && !holders.includes(each))
+        strays.delete(each);
     const follows = (a, b) => b.compareDocumentPosition(a) & Node.DOCUMENT_POSITION_FOLLOWING;
     const [first, last] = [
       children[Math.min(start, children.length - 1)],
