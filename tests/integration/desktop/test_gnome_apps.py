@@ -129,6 +129,16 @@ def test_evince_keeps_a_tables_cells_apart(desktop):
     assert desktop.read(scope="all").count("Dunmore | 25 | 11") == 2
 
 
+def test_a_tick_that_a_popover_does_not_report_is_not_denied(english, desktop):
+    desktop.call("list_windows")
+    write_pdf(desktop.workspace / "two.pdf", [["One"], ["Two"]])
+    desktop.call("open_app", bundleId="evince", path="two.pdf")
+    menu = desktop.call("perform", target="File options")
+    assert re.search(r'checkbox "Continuous" (\(may be ticked|\[checked)', menu)
+    if "may be ticked" in menu:
+        desktop.fails("NOT_ACTIONABLE", "perform", target="Continuous", expect="unchecked")
+
+
 def test_a_pdf_forms_field_is_filled_and_saved(desktop):
     desktop.call("list_windows")
     write_pdf(desktop.workspace / "form.pdf", [["Code"], ["More"]], with_field=True)

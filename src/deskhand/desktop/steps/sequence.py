@@ -165,6 +165,12 @@ class _Sequence:
         ]
         if isinstance(place, str) and any(each.is_on_own_element for each in step.expect):
             node = await locate(work, place, enabled=False)
+            if "untold" in node.states and any("checked" in each.word for each in step.expect):
+                raise ToolError(
+                    Code.NOT_ACTIONABLE,
+                    f"The {mention(node)} does not tell whether it is ticked, so nothing was sent.",
+                    "Take a screenshot, and leave expect out.",
+                )
             if summary := left_alone(step, action.action, node):
                 self._summary = summary
                 work.remarks += [f"Step {number}: {summary}."] if self._numbered else []

@@ -89,6 +89,8 @@ def finish(node: Node, bits: int) -> None:
             node.role, node.note = "canvas", DRAWN_BY_HAND
     if node.role == "group" and node.children:
         toolkit.finish_group(node, handle.role)
+    if handle.role == Role.PANEL and bits & State.MODAL:
+        toolkit.finish_popover(node)
     if node.role == "toolbar":
         toolkit.finish_toolbar(node, handle.ref.peer.name)
     if node.role in ("group", "toolbar") and not toolkit.names_are_group_titles:

@@ -26,7 +26,7 @@ class State:
     PRESSED, SELECTABLE, SELECTED, SENSITIVE, SHOWING = (1 << n for n in (20, 22, 23, 24, 25))
     VERTICAL, VISIBLE, MANAGES_DESCENDANTS, INDETERMINATE = (1 << n for n in (29, 30, 31, 32))
     REQUIRED, INVALID_ENTRY, HAS_POPUP, READ_ONLY = (1 << n for n in (33, 36, 42, 43))
-    HORIZONTAL = 1 << 14
+    HORIZONTAL, MODAL = 1 << 14, 1 << 16
 
 
 def state_bits(answer: list[int] | None) -> int:

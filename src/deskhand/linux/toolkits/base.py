@@ -268,6 +268,9 @@ class Toolkit:
     def finish_group(self, group: Node, role: int) -> None:
         """May make it a toolbar or a sidebar. Its children have been read."""
 
+    def finish_popover(self, popover: Node) -> None:
+        """For a modal panel, once its children have been read."""
+
     def finish_tree(self, root: Node) -> None:
         """For a window or a part of one, once all of it has been read."""
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.toolkits.base import Toolkit
 from deskhand.linux.toolkits.routes import IN_BACKGROUND
+from deskhand.tree.node import Node
 
 
 class Gtk3(Toolkit):
@@ -24,3 +25,10 @@ class Gtk3(Toolkit):
 
     def chooses_by_action(self, role: int, in_page: bool) -> bool:
         return in_page or role == Role.MENU_ITEM
+
+    def finish_popover(self, popover: Node) -> None:
+        """Its menu entries draw ticks that they do not report, and pass for real boxes."""
+        boxes = [each for each in popover.walk() if each.role in ("checkbox", "radio")]
+        for box in boxes if all("checked" not in each.states for each in boxes) else ():
+            box.note = "may be ticked: take a screenshot"
+            box.states.add("untold")

@@ -104,6 +104,14 @@ def test_a_sequence_opens_its_app_and_sends_the_first_read_only_when_it_is_neede
     assert message.index('checkbox "Agree"@') < message.index('~ checkbox "Agree" [checked')
 
 
+def test_a_sequence_that_stops_in_a_dialog_gives_no_read_from_before_its_steps(desktop):
+    steps = [{"target": "Agree"}, {"target": "Ask"}, {"target": "Nothing"}]
+    message = desktop.fails("ELEMENT_NOT_FOUND", "perform_sequence", bundleId="form", steps=steps)
+    assert "Sure?" in message
+    assert '"Agree"' not in message
+    assert 'checkbox "Agree" [checked' in desktop.call("perform", target="No")
+
+
 def test_keys_do_not_land_in_a_dialog_that_the_opening_shows(backend, form, desktop):
     run(desktop, {"target": "Ask"})
     message = desktop.fails("NOT_DELIVERED", "perform_sequence", bundleId="form", steps=[ENTER])
