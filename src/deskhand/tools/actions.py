@@ -127,8 +127,8 @@ fill: element, text. Replaces the value of a field, cell (B7) or range, date, sl
 spin box. The text {{secret:NAME}} enters a stored password.
 type: text at the caret, or in an element. \\n is Return, \\t is Tab.
 shortcut: shortcut such as "ctrl+s", "escape" or "down*5".
-select: text is an option (or its beginning) of a combo box or list; with no element, a menu path \
-such as "File > Save As".
+select: text is an option (or its beginning) of a combo box or list (a multiple one adds it); with \
+no element, a menu path such as "File > Save As".
 drag: from an element or x,y to toElementID, toTarget or toX,toY.
 modifiers (ctrl, shift, ctrl+shift) are held during a click or drag.
 select_text: text is a phrase of the focused document or field, or of an element; in is a longer \

@@ -150,6 +150,9 @@ def test_clicks_add_to_a_list_that_takes_several(show, desktop, site):
         "perform_sequence", steps=[{"elementID": element(page, n)} for n in ("Oslo", "Bern")]
     )
     eventually(lambda: site.state == {"count": 2})
+    desktop.call("perform", action="select", target="listbox", text="Bern")
+    assert re.search(r'option "Bern" \[[^]]*selected', desktop.read())
+    assert "not searched" in desktop.fails("ELEMENT_NOT_FOUND", "perform", target='tab "Mail"')
 
 
 def test_a_selection_is_told(show, desktop):

@@ -228,6 +228,9 @@ def _not_the_target(
     sentences = [f"No element fits {what} in {where}."]
     if unread := unread_parts(snapshot.root):
         sentences.append(f"Not searched: {'; '.join(unread)}.")
+    is_page_only = all(e.node.in_document or e.node.role == "document" for e in spots)
+    if snapshot.window.app.is_agents_browser and is_page_only:
+        sentences.append("The browser's tabs and buttons were not searched: query finds them.")
     if any(line.node.role == "sheet" for line in snapshot.lines):
         sentences.append("Cells go by their address, and were not searched.")
     nearest = find_nearest(Description("", wanted.name), spots)

@@ -52,6 +52,8 @@ async def select(work: Work, step: Action) -> str:
     if node.role in COLLECTIONS:
         option = await _find_in_list(work, node, wanted)
         await _click_option(work, option)
+        if node.in_document and "selected" in option.states:
+            await _keep_selected(work, option)
     elif node.role in ("combobox", "button", "toggle", "entry", "clickable") or _opens_list(node):
         option = await _pick_from_popup(work, _arrow_of(node) or node, wanted)
     else:
@@ -61,6 +63,13 @@ async def select(work: Work, step: Action) -> str:
             "Click it, or name a list.",
         )
     return f"Selected {brief(option.name)} in {mention_as_object(node)}"
+
+
+async def _keep_selected(work: Work, option: Node) -> None:
+    """In a list that takes several, the click has taken it away. Elsewhere it may be only lit."""
+    await work.refresh()
+    if (now := work.snapshot.with_key(option.key)) and "selected" not in now.states:
+        await _click_option(work, now)
 
 
 def _arrow_of(button: Node) -> Node | None:
