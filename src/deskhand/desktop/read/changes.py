@@ -20,6 +20,7 @@ from deskhand.tree.render import mention
 
 _LOAD_SECONDS = 10
 _NO_PAGE_SECONDS = 3
+_ENDING_SECONDS = 1
 _NEXT_WINDOW_SECONDS = 20
 _BARS = ("toolbar", "menubar")
 _A_WHOLE_BAR = 6
@@ -66,12 +67,25 @@ async def account(
         if successor.number != window.number and successor.number in context.conversation.pages:
             snapshot, has_loaded = await loaded(context, snapshot, _LOAD_SECONDS)
             lines += [] if has_loaded else [_STILL_LOADING]
+    if await _is_ending(context, snapshot):
+        return [*lines, *(WindowNews(each, "closed") for each in context.note_windows()[1])]
     page = context.conversation.pages.get(successor.number)
     is_covered = any(line.node.role == "dialog" for line in snapshot.lines)
     if page and page.is_in_browser and not (page_line(snapshot.lines) or is_covered):
         snapshot, has_loaded = await _next_page(context, snapshot)
         lines += [] if has_loaded else [_STILL_LOADING]
     return lines + await _changes(context, snapshot, named=successor.number != began_in.number)
+
+
+async def _is_ending(context: Context, snapshot: Snapshot) -> bool:
+    """An app that ends loses its tree a moment before its windows."""
+    window, deadline = snapshot.window, time.monotonic() + _ENDING_SECONDS
+    if snapshot.tree or not context.conversation.seen.get(window.number, ("", []))[1]:
+        return False
+    while context.guard.window(window.number) and time.monotonic() < deadline:
+        await context.apps.wait_for_activity(window, context.apps.activity(window), POLL_SECONDS)
+        await context.apps.refresh_windows()
+    return not context.guard.window(window.number)
 
 
 def note_opener(context: Context, opened: Window, worked: Window, heir: Window | None) -> None:

@@ -112,6 +112,20 @@ def test_a_sequence_that_stops_in_a_dialog_gives_no_read_from_before_its_steps(d
     assert 'checkbox "Agree" [checked' in desktop.call("perform", target="No")
 
 
+def test_an_app_that_is_ending_is_not_said_to_lack_a_tree(backend, desktop):
+    window = backend.start("editor")
+
+    def begin_to_end(*_):
+        window.has_tree = False
+        backend.later.append(window.close)
+
+    window.add(button("Quit", begin_to_end))
+    desktop.read()
+    reply = desktop.call("perform", target="Quit")
+    assert "Window closed" in reply
+    assert "accessibility" not in reply
+
+
 def test_keys_do_not_land_in_a_dialog_that_the_opening_shows(backend, form, desktop):
     run(desktop, {"target": "Ask"})
     message = desktop.fails("NOT_DELIVERED", "perform_sequence", bundleId="form", steps=[ENTER])
