@@ -254,3 +254,10 @@ def test_the_end_of_a_long_listing_is_not_joined_to_its_part_in_view(show):
     page = show(f"<pre><span>[</span>{lines}<span>]end</span></pre>")
     assert "out of view below" in page
     assert "]end" not in page
+
+
+def test_a_phrase_that_a_code_editor_draws_is_not_denied(show, desktop):
+    show("""<div class=ace_editor style="height:99px"><textarea class=ace_text-input
+      style="opacity:0;width:1px;height:1px">x</textarea><div class=ace_line>Hello World</div>""")
+    step = {"action": "select_text", "target": "Editor", "text": "World"}
+    assert "draws its own text" in desktop.fails("NOT_ACTIONABLE", "perform", **step)

@@ -24,11 +24,18 @@ async def select_text(work: Work, step: Action) -> str:
     is_field = "editable" in node.states and "prose" not in node.states and node.role != "document"
     if is_field and not work.controls.actions_only:
         await focus(work, node)  # First, since gaining it may select all of the text.
-    if not (found := await work.tree.selectable(node, step.within or step.text)):
+    phrase = step.within or step.text
+    if not (found := await work.tree.selectable(node, phrase)):
         raise ToolError(
             Code.NOT_ACTIONABLE,
             f"The {mention(node)} has no text that can be selected.",
             "Give the elementID of a field, a paragraph or a document.",
+        )
+    if find_phrase(node.value or "", phrase) and not find_phrase(found.text, phrase):
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"The {mention(node)} draws its own text, so a phrase in it cannot be selected.",
+            "Use its own find and replace, or fill it whole.",
         )
     start, end = _the_only(found.text, step, node)
     reach = found.reach(start, end)
