@@ -1,5 +1,6 @@
-"""LibreOffice's sidebar, which is all that Impress has to format a shape's text with."""
+"""LibreOffice's toolbars, and its sidebar, which is all that Impress has to format text with."""
 
+import docx
 import pptx
 import pytest
 from support import calc
@@ -40,3 +41,18 @@ def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
     saved = eventually(font)
     assert (saved.size.pt, str(saved.color.rgb)) == (14, "FF8000")
     assert pptx.Presentation(path).slides[1].notes_slide.notes_text_frame.text == "Slowly"
+
+
+@pytest.mark.slow
+def test_the_toolbars_have_caught_up_when_a_dialog_has_closed(english, shared_home, connect):
+    desktop = connect()
+    desktop.call("list_windows")
+    document = docx.Document()
+    document.add_heading("Budget")
+    document.add_paragraph("Plain words")
+    document.save(desktop.workspace / "budget.docx")
+    steps = [{"action": "select_text", "text": "words"}]
+    desktop.call("perform_sequence", path="budget.docx", steps=steps)
+    steps = [{"shortcut": "ctrl+home"}, {"action": "select", "text": "File > Save As"}]
+    desktop.call("perform_sequence", steps=steps)
+    assert '"Paragraph Style" = "Heading 1"' in desktop.call("perform", target="Cancel")

@@ -1,5 +1,6 @@
 """Telling what changed, so that one step costs one call."""
 
+import asyncio
 import time
 
 from deskhand.backend.types import Window
@@ -63,6 +64,11 @@ async def account(
     if not snapshot or snapshot.window.number != successor.number:
         await context.apps.settle(successor)
         snapshot = await look(context, context.guard.window(successor.number) or successor)
+        lags = snapshot.tree and snapshot.tree.controls.lags_until
+        if lags and successor.number != window.number:
+            # Its toolbars stood still while the dialog was up.
+            await asyncio.sleep(context.apps.patience(successor))
+            snapshot = await look_again(context, snapshot.window)
         # A popup that saves often has its opener load anew.
         if successor.number != window.number and successor.number in context.conversation.pages:
             snapshot, has_loaded = await loaded(context, snapshot, _LOAD_SECONDS)
