@@ -23,14 +23,14 @@ def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
     if index_of(document, page) is None:
         raise gone()
     if view.mode == "master":
-        document.controller.IsMasterPageMode = False
+        document.change_view(lambda: setattr(document.controller, "IsMasterPageMode", False))
     if view.mode != (mode := "notes" if _is_in_notes(key) else "slide") and (
         len(key) > 2 or not view.editor
     ):
         _switch_to(document, mode)
     if document.controller.CurrentPage.Number != page.Number:
         _end_editing(document)
-        document.controller.CurrentPage = page
+        document.change_view(lambda: document.controller.setCurrentPage(page))
     return SlideView(document)
 
 
@@ -92,7 +92,7 @@ def _edited(document: OpenDocument, key: Key) -> list[Any]:
 
 def _select_shape(document: OpenDocument, shape: Any) -> None:
     _end_editing(document)
-    document.controller.select(shape)
+    document.change_view(lambda: document.controller.select(shape))
 
 
 def _paragraphs(key: Key) -> list[Any]:

@@ -108,7 +108,8 @@ class SlideView:
             offset = self._document.controller.ViewOffset
             offset.X += frame.X + (frame.Width - area.Width) // 2 - area.X
             offset.Y += frame.Y + (frame.Height - area.Height) // 2 - area.Y
-            self._document.controller.ViewOffset = offset
+            controller = self._document.controller
+            self._document.change_view(lambda: setattr(controller, "ViewOffset", offset))
 
     def _in_view(self, box: Box) -> Box | None:
         size, (x, y, width, height) = self.editor.getSize(), box
