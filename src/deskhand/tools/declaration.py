@@ -14,15 +14,18 @@ from deskhand.errors import Code, ToolError
 _ODD_NAMES = {"bundle_id": "bundleId", "within": "in"}
 # What hosts add to a call for their own use. So is any name that starts with "_".
 _BOOKKEEPING = (
-    "wait_for_previous",
-    "random_string",
-    "task_progress",
-    "toolCallId",
-    "sessionId",
-    "chatInput",
+    "wait_for_previous",  # Gemini CLI
+    "random_string",  # Cursor
+    "task_progress",  # Cline
+    *("toolCallId", "sessionId", "chatInput"),  # n8n
 )
-# Some providers and local servers refuse a schema with a limit of these kinds.
-_UNPUBLISHED = ("title", "$defs", "pattern", "maxLength", "exclusiveMinimum")
+_CHAT_TRIGGER = ("action", "sendMessage")  # n8n too, under a name that is also ours.
+# Any other keyword is refused somewhere: `pattern` and `maxLength` by llama.cpp,
+# `exclusiveMinimum` and `additionalProperties` by Gemini. `parse` still checks them all.
+_PUBLISHED = (
+    *("type", "description", "properties", "required", "items", "enum", "default"),
+    *("minimum", "maximum", "minItems", "maxItems", "minLength"),
+)
 
 
 def _wire_name(field: str) -> str:
@@ -66,6 +69,8 @@ class Arguments(BaseModel):
 
 
 def _is_filler(name: str, value: object, field: FieldInfo | None) -> bool:
+    if (name, value) == _CHAT_TRIGGER:
+        return True
     if not field:
         return not value or name in _BOOKKEEPING or name.startswith("_")
     if value in ("", [], {}):
@@ -119,7 +124,7 @@ def _describe(location: tuple[int | str, ...], message: str) -> str:
 
 
 def _simplify(schema: dict[str, Any], definitions: dict[str, Any]) -> Any:
-    """Inlines references, and drops titles and the null branch of optional fields."""
+    """Inlines references, and keeps one branch of a union, which is never the null one."""
     schema = dict(schema)
     if reference := schema.pop("$ref", None):
         schema = definitions[reference.rpartition("/")[2]] | schema
@@ -132,6 +137,4 @@ def _simplify(schema: dict[str, Any], definitions: dict[str, Any]) -> Any:
         schema["properties"] = {
             name: _simplify(field, definitions) for name, field in schema["properties"].items()
         }
-    return {
-        key: value for key, value in schema.items() if key not in _UNPUBLISHED and value is not None
-    }
+    return {key: value for key, value in schema.items() if key in _PUBLISHED and value is not None}

@@ -48,7 +48,10 @@ def test_each_action_reaches_the_asking_tab_alone(gateway, model):
             "command": PANEL | command,
             "sessionKey": arguments.get("sessionKey", "main"),
         }
-    assert counts(asking, own_other, others) == [15, 0, 0]
+    request = screen(model, request, "focus", sessionKey="current")
+    here = {"sessionKey": "main"}
+    assert asking.event("ui.command") == {"command": {"kind": "focus", **here}, **here}
+    assert counts(asking, own_other, others) == [16, 0, 0]
 
     asking.close()
     reloaded = gateway.connect(ui=True)

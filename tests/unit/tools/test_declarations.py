@@ -1,20 +1,34 @@
 """Arguments and limits, which need no desktop."""
 
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.agent.toolset import JOBS
 from deskhand.backend.keys import NAMED_KEYS, Chord, parse_shortcut, split_count
 from deskhand.errors import ToolError
-from deskhand.gateway.tools.portal import PortalArguments
-from deskhand.gateway.tools.workspace import BashArguments
+from deskhand.gateway.tools.toolset import chat_tools
 from deskhand.tools import TOOLS
-from deskhand.tools.declaration import Tool
 
 CLICK = {"elementID": "OK"}
+ALL_TOOLS = {tool.name: tool for tool in chat_tools(has_screen=True)} | TOOLS
+LEAST = {
+    "open_app": {"path": "a.txt"},
+    "open_urls": {"urls": ["http://localhost/"]},
+    "perform": CLICK,
+    "perform_sequence": {"steps": [CLICK]},
+    "computer_use_task": {"goal": "Agree"},
+    "screen": {"action": "focus"},
+    "environment": {"action": "list"},
+    "portal": {"action": "list"},
+    "workspace_write": {"path": "a.txt", "content": ""},
+    "workspace_bash": {"command": "ls"},
+}
+BOOKKEEPING = {
+    "Gemini CLI": {"wait_for_previous": True},
+    "Cursor": {"random_string": "dummy"},
+    "Cline": {"task_progress": "- [x] Open the form"},
+    "n8n": {"toolCallId": "call_1", "sessionId": "1", "action": "sendMessage", "chatInput": "Go"},
+}
 
 
 @pytest.mark.parametrize(
@@ -78,18 +92,33 @@ def test_a_step_means_the_same_with_empty_values_and_bookkeeping(step):
     assert sequence.parse({"steps": [full]}).steps[0].step() == perform.parse(step).step()
 
 
-def test_other_tools_mean_the_same_with_empty_values():
-    portal = Tool("portal", "", PortalArguments, None)
-    calls = [(TOOLS["scroll"], {}), (TOOLS["read_screen_ax"], {}), (portal, {"action": "list"})]
-    for tool, arguments in (*calls, (TOOLS["open_app"], {"path": "a.txt"})):
-        full = tool.parse(_filled_in(tool.schema, arguments))
-        assert full.model_dump() == tool.parse(arguments).model_dump()
+@pytest.mark.parametrize("tool", ALL_TOOLS.values(), ids=ALL_TOOLS)
+def test_every_tool_means_the_same_with_empty_values_and_bookkeeping(tool):
+    least = LEAST.get(tool.name, {})
+    meant = tool.parse(least).model_dump()
+    for added in BOOKKEEPING.values():
+        assert tool.parse(added | least).model_dump() == meant
+    full = tool.parse(_filled_in(tool.schema, least)).model_dump()
+    # Some keep a zero, such as the x that a click may really mean.
+    assert {name: full[name] or None for name in full} == {n: meant[n] or None for n in meant}
 
 
-def test_no_schema_has_a_limit_that_some_providers_refuse():
-    others = [Tool("", "", each, None) for each in (PortalArguments, BashArguments)]
-    schemas = json.dumps([each.schema for each in (*TOOLS.values(), *JOBS.values(), *others)])
-    assert not [each for each in ("pattern", "maxLength", "exclusiveMinimum") if each in schemas]
+def test_a_misplaced_argument_is_not_taken_for_bookkeeping():
+    with pytest.raises(ToolError, match="action: Extra"):
+        TOOLS["scroll"].parse({"action": "up"})
+
+
+def _keywords(schema):
+    inner = [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]
+    assert "type" in schema, schema
+    return set(schema).union(*map(_keywords, inner))
+
+
+@pytest.mark.parametrize("tool", ALL_TOOLS.values(), ids=ALL_TOOLS)
+def test_no_schema_has_a_keyword_that_some_providers_refuse(tool):
+    by_llama_cpp = {"pattern", "maxLength"}
+    by_gemini = {"exclusiveMinimum", "exclusiveMaximum", "additionalProperties", "const", "$ref"}
+    assert not _keywords(tool.schema) & (by_llama_cpp | by_gemini)
 
 
 def test_an_error_never_repeats_the_text():

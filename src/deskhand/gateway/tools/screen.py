@@ -69,7 +69,9 @@ def _panel_command(arguments: ScreenArguments, panel: str, is_shown: bool) -> Js
 
 
 async def _screen(caller: Caller, arguments: ScreenArguments) -> Reply:
-    session_key = arguments.session_key or caller.session_key or ""
+    # OpenClaw's word for this chat, which models that know its `screen` send.
+    named = None if arguments.session_key == "current" else arguments.session_key
+    session_key = named or caller.session_key or ""
     command = command_for(arguments, session_key)
     gateway, asker = caller.gateway, caller.screen_target(arguments.user, scope_for(command))
     viewer = gateway.people.actor(asker.id, asker.scopes)
