@@ -6,6 +6,7 @@ import io
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
+from math import ceil, prod
 
 from deskhand.backend.types import NoTree, Picture, ReadScope, Window
 from deskhand.desktop.context import Context
@@ -22,8 +23,10 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.node import Node
 
 _LARGEST = (1440, 1000)
-# A private desktop's whole screen is within both.
-_LONGEST_SIDE, _MOST_PIXELS = 1568, 1_300_000
+# A private desktop's screen, whose pixels programs count on. Current models take it as it is.
+_UNSCALED = (1440, 900)
+# The most that every Claude model takes as it is, in squares of pixels.
+_LONGEST_SIDE, _PATCH_SIDE, _MOST_PATCHES = 1568, 28, 1568
 
 
 async def screenshot(context: Context, window_id: str | None, element_id: str | None) -> Response:
@@ -76,10 +79,20 @@ async def _pictured(context: Context, window: Window, box: Rect | None) -> list[
     return [Screenshot(window, picture), where]
 
 
+def fitting_size(width: int, height: int) -> tuple[int, int]:
+    """A provider would scale anything larger unasked, and the model's x and y would miss."""
+    if width <= _UNSCALED[0] and height <= _UNSCALED[1]:
+        return width, height
+    longest = max(width, height)
+    sizes = (
+        (max(round(width * side / longest), 1), max(round(height * side / longest), 1))
+        for side in range(min(longest, _LONGEST_SIDE), 0, -1)
+    )
+    return next(s for s in sizes if prod(ceil(n / _PATCH_SIDE) for n in s) <= _MOST_PATCHES)
+
+
 def _fitted(whole: Picture, box: Rect) -> Picture:
-    """Or a provider would scale it unasked, and the model's x and y would miss."""
-    scale = min(1, _LONGEST_SIDE / max(box[2:]), (_MOST_PIXELS / (box.width * box.height)) ** 0.5)
-    size = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
+    size = fitting_size(box.width, box.height)
     if size == (whole.width, whole.height):
         return whole
     from PIL import Image

@@ -1,5 +1,6 @@
 import pytest
 
+from deskhand.desktop.read.screenshot import fitting_size
 from deskhand.errors import ToolError
 
 
@@ -23,3 +24,18 @@ def test_an_element_out_of_view_has_no_picture(form, desktop, ids):
     assert "out of view" in desktop.fails(
         "CAPTURE_FAILED", "computer_use_screenshot", elementID=far
     )
+
+
+@pytest.mark.parametrize(
+    ("size", "shown"),
+    [
+        ((1280, 800), (1280, 800)),
+        ((1440, 900), (1440, 900)),
+        ((2880, 1800), (1389, 868)),
+        ((3840, 2160), (1456, 819)),
+        ((1075, 1520), (924, 1307)),
+        ((9000, 2), (1568, 1)),
+    ],
+)
+def test_a_large_picture_gets_the_size_that_claude_would_give_it(size, shown):
+    assert fitting_size(*size) == shown
