@@ -63,19 +63,20 @@ def test_a_task_reports_progress(portal):
         yield call("perform", elementID=element(form, "Agree"))
         yield finish("Ticked.")
 
-    progress = []
+    progress = {}
 
     async def note(count, _total, message):
-        progress.append((count, message))
+        progress[count] = message
 
     with ModelServer(model()) as server, mcp_driver(portal, **server.variables) as driver:
         call_tool = partial(driver.mcp.call_tool, progress_callback=note)
         reply = reply_from(portal.call(call_tool, "computer_use_task", {"goal": "Agree"}))
-        eventually(lambda: len(progress) == 2)
+        eventually(lambda: 'Clicked checkbox "Agree"' in progress.values())
         assert driver.state("gtk3-form")["agree"] is True
     assert reply.text.startswith("Achieved: Ticked.\nWindows left open:\n  gtk3-form ")
-    assert [count for count, _ in progress] == [1, 2]
-    assert progress[1][1] == 'Clicked checkbox "Agree"'
+    assert list(progress) == list(range(1, len(progress) + 1))
+    steps = [each for each in progress.values() if each != "Still running"]
+    assert steps[1:] == ['Clicked checkbox "Agree"']
 
 
 @pytest.mark.parametrize(

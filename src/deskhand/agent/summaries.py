@@ -31,6 +31,7 @@ _CAUSES = {
     Code.STALE_ELEMENT: "the control has changed or gone",
     Code.VALUE_CHANGED: "the app changed the value",
     Code.BUSY: "other work holds the window",
+    Code.STILL_RUNNING: "it has not ended",
     Code.NOT_ACTIONABLE: "the control does not allow it",
     Code.NOT_DELIVERED: "it did not go through",
     Code.NOT_RESPONDING: "the app is not responding",

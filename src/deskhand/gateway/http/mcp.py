@@ -28,7 +28,9 @@ _STATUS = {Fault.UNAUTHORIZED: 401, Fault.RATE_LIMITED: 429, Fault.FORBIDDEN: 40
 class McpRoute:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
-        self.manager = StreamableHTTPSessionManager(tool_server(gateway.settings, self._call))
+        self.manager = StreamableHTTPSessionManager(
+            tool_server(gateway.settings, self._call, _conversation_of)
+        )
 
     async def __call__(self, scope: AsgiScope, receive: Receive, send: Send) -> None:
         try:
@@ -62,7 +64,12 @@ class McpRoute:
         assert isinstance(context.request, Request)
         person: Person = context.request.scope["person"]
         requester = Requester(person.id, person.name, person.scopes, person.access_version, None)
-        # Newer clients have no sessions, and so share one conversation for each person.
-        conversation = f"mcp:{person.id}:{context.request.headers.get('mcp-session-id', '')}"
-        caller = Caller(self._gateway, requester, None, conversation)
+        caller = Caller(self._gateway, requester, None, _conversation_of(context))
         return await invoke(caller, name, arguments, on_progress)
+
+
+def _conversation_of(context: ServerRequestContext[Any]) -> str:
+    """Newer clients have no sessions, and so share one conversation for each person."""
+    request = context.request
+    assert isinstance(request, Request)
+    return f"mcp:{request.scope['person'].id}:{request.headers.get('mcp-session-id', '')}"
