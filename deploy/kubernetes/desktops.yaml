@@ -39,7 +39,10 @@ spec:
         - namespaceSelector:
             matchLabels: {kubernetes.io/metadata.name: kube-system}
           podSelector:
-            matchLabels: {k8s-app: kube-dns}
+            matchExpressions: [{key: k8s-app, operator: In, values: [kube-dns, node-local-dns]}]
+        # NodeLocal DNSCache, and Cloud DNS for GKE. The metadata server's other ports stay closed.
+        - ipBlock: {cidr: 169.254.20.10/32}
+        - ipBlock: {cidr: 169.254.169.254/32}
       ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     # The public internet. Add your cluster's ranges if they are not among these.
     - to:

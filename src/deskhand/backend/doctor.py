@@ -9,7 +9,9 @@ from typing import Literal, Protocol
 from deskhand.config.settings import Settings
 from deskhand.reply import Reply
 
-Fault = Literal["start", "no calculator", "read", "keys", "capture", "browser"]
+Fault = Literal[
+    "start", "confinement", "no calculator", "read", "keys", "capture", "no browser", "browser"
+]
 """What can go wrong in the trial of a private desktop."""
 
 

@@ -24,6 +24,7 @@ def main(arguments: Namespace) -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: sys.exit(128 + received))
     checklist, doctor = Checklist(), current_platform().doctor()
+    checklist.check("command", installation.command)
     checklist.check("settings", lambda: installation.settings(arguments))
     checklist.check("variables", installation.variables)
     checklist.check("guidance", installation.guidance_files)

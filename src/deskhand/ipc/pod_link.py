@@ -5,13 +5,13 @@ pod opens another, or passes for the Gateway.
 """
 
 import asyncio
-import os
 import socket
 import ssl
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from deskhand.ipc import protocol
+from deskhand.ipc.memory_file import memory_file
 from deskhand.ipc.relay import Stream
 
 PORT = 7880
@@ -81,8 +81,7 @@ def _context(side: int, keys: LinkKeys) -> ssl.SSLContext:
     context.verify_mode = ssl.CERT_REQUIRED
     context.load_verify_locations(cadata=keys.trusted)
     # It takes a key only from a file, and no disk may hold this one.
-    with os.fdopen(os.memfd_create("key"), "w") as file:
-        print(keys.own, file=file, flush=True)
+    with memory_file(keys.own) as file:
         context.load_cert_chain(f"/proc/self/fd/{file.fileno()}")
     return context
 

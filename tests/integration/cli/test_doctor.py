@@ -21,7 +21,7 @@ from support.driver import DESKHAND
 from support.model_server import ModelServer
 from support.waiting import eventually
 
-from deskhand.backend.doctor import CheckFailed
+from deskhand.backend.doctor import CheckFailed, CheckSkipped
 from deskhand.cli.checks import installation, model
 from deskhand.cli.checks.private_desktop import PrivateTrial
 from deskhand.config.settings import load_settings
@@ -57,7 +57,7 @@ def test_every_part_passes_and_the_persons_desktop_is_left_alone(deskhand_home):
     with ModelServer(answering(model_server.call("ready"))) as server:
         report = deskhand("doctor", *server.flags)
 
-    assert parts(report, "ok") == [*SET_UP, *TRIED, "libreoffice", "model"]
+    assert parts(report, "ok") == ["command", *SET_UP, *TRIED, "libreoffice", "model"]
     assert "data:image/png" in repr(server.requests[0].body)
     assert running() == {"main": own.pid}
     assert deskhand("call", "list_windows") == windows
@@ -79,11 +79,13 @@ def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path)
     (deskhand_home / "desktops").write_text("a file")
     monkeypatch.setenv("DESKHAND_MODLE", "x")
     monkeypatch.setenv("PATH", path_of_only(tmp_path, "Xvnc", "dbus-daemon", "apt-get"))
+    path_with(tmp_path, sudo="")
 
     report = deskhand("doctor", status=1)
 
     assert parts(report, "FAIL") == SET_UP
-    assert parts(report, "skip") == [*TRIED, "libreoffice", "model"]
+    assert parts(report, "skip") == ["command", *TRIED, "libreoffice", "model"]
+    assert f"Where a message names it, type {DESKHAND}" in report
     assert "max_steps in" in report
     assert "Fix: Rename DESKHAND_MODLE to DESKHAND_MODEL." in report
     assert "mine.toml: text: Field required" in report
@@ -91,12 +93,18 @@ def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path)
     assert "Fix: sudo apt-get install --no-install-recommends openbox x11-xkb-utils" in report
 
 
-def test_other_distributions_get_the_package_names(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", path_of_only(tmp_path, "openbox", "dbus-daemon", "xkbcomp"))
-    assert failure_of(DOCTOR.programs, False) == (
-        "Not found: Xvnc. Fix: Install your distribution's equivalent of these Debian packages: "
-        "tigervnc-standalone-server"
-    )
+@pytest.mark.parametrize(
+    ("manager", "fix"),
+    [
+        ("dnf", "sudo dnf install tigervnc-server-minimal dbus-daemon"),
+        ("pacman", "sudo pacman -S --needed tigervnc dbus"),
+        ("zypper", "equivalent of these Debian packages: tigervnc-standalone-server dbus"),
+    ],
+)
+def test_other_distributions_get_the_package_names(monkeypatch, tmp_path, manager, fix):
+    path_with(tmp_path, sudo="", **{manager: ""})
+    monkeypatch.setenv("PATH", path_of_only(tmp_path, "openbox", "xkbcomp"))
+    assert failure_of(DOCTOR.programs, False).endswith(fix)
 
 
 def test_a_bad_flag_fails_the_settings():
@@ -114,20 +122,40 @@ def test_a_server_that_fails_is_quoted(deskhand_home, monkeypatch, tmp_path):
     assert_nothing_is_left(deskhand_home)
 
 
-def test_a_desktop_that_cannot_be_confined_is_tried_all_the_same(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", path_with(tmp_path, bwrap="exit 1"))
-    assert PrivateTrial("main", DOCTOR).start() == "started a scratch desktop"
+def test_where_apparmor_stops_the_sandbox_confinement_fails_with_the_command(monkeypatch, tmp_path):
+    # `cat` reads the switch, and `cmp` finds no copy of bubblewrap.
+    ubuntu = {"bwrap": "exit 1", "apparmor_parser": "", "cat": "echo 1", "cmp": "exit 2"}
+    monkeypatch.setenv("PATH", path_with(tmp_path, **ubuntu))
+    (tmp_path / "apparmor-parser").rename(tmp_path / "apparmor_parser")
+    trial = PrivateTrial("main", DOCTOR)
+
+    assert trial.start() == "started a scratch desktop"
+    problem, fix = failure_of(trial.confinement).split(" Fix: ")
+    assert "AppArmor" in problem
+    assert fix in problem
+    assert os.access(fix.split()[-1], os.X_OK)
+    assert DOCTOR.fix("browser").startswith(fix)
 
 
-def test_missing_apps_are_named_with_their_packages(deskhand_home):
+def test_going_without_confinement_by_choice_is_no_failure(monkeypatch):
+    monkeypatch.setenv("DESKHAND_CONFINE", "false")
+    with pytest.raises(CheckSkipped):
+        PrivateTrial("main", DOCTOR).confinement()
+
+
+def test_missing_apps_are_named_with_their_packages(deskhand_home, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_with(tmp_path, sudo=""))
     entries = deskhand_home / "data/applications"
     for name in ("org.gnome.Calculator", *browsers.CHROMIUMS, *browsers.FIREFOXES):
         (entries / f"{name}.desktop").write_text("[Desktop Entry]\nHidden=true\n")
+    snap = "[Desktop Entry]\nType=Application\nName=Firefox\nExec=env A=b /snap/bin/firefox %u"
+    (entries / "firefox_firefox.desktop").write_text(snap)
 
     report = deskhand("doctor", status=1)
 
     assert parts(report, "FAIL") == ["accessibility", "browser"]
     assert "Fix: sudo apt-get install --no-install-recommends gnome-calculator" in report
+    assert "not as a snap" in report
     assert "Fix: sudo apt-get install --no-install-recommends chromium" in report
 
 

@@ -14,7 +14,7 @@ from xcffib import xproto
 from deskhand.environments import local
 from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
-SET_UP = ["settings", "variables", "guidance", "folders", "programs", "session"]
+SET_UP = ["command", "settings", "variables", "guidance", "folders", "programs", "session"]
 SWITCH = (
     "dbus-send",
     "--session",

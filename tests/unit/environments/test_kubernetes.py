@@ -37,6 +37,7 @@ def test_a_pod_is_unprivileged_limited_and_holds_only_its_own_key():
     }
     limits = {"cpu": "1.5", "memory": "2Gi", "ephemeral-storage": "4Gi"}
     assert container["resources"]["limits"] == limits
+    assert container["resources"]["requests"]["ephemeral-storage"] == "4Gi"
     link = OURS.link(pod["metadata"]["annotations"][manifests.NONCE])
     assert {"name": pod_link.KEYS_VARIABLE, "value": json.dumps(link.pod)} in container["env"]
     its_key, our_key = (end.own.splitlines()[1] for end in (link.pod, link.gateway))

@@ -2,10 +2,14 @@
 
 import difflib
 import os
+import shlex
+import shutil
+import sys
 import tempfile
 from argparse import Namespace
+from pathlib import Path
 
-from deskhand.backend.doctor import CheckFailed
+from deskhand.backend.doctor import CheckFailed, CheckSkipped
 from deskhand.config.paths import DesktopPaths, config_folder
 from deskhand.config.settings import VARIABLES, config_file, load_settings
 from deskhand.desktop.policy.blocklist import without_an_app
@@ -13,6 +17,15 @@ from deskhand.desktop.read import guidance
 from deskhand.errors import ToolError
 from deskhand.platforms import current_platform
 from deskhand.text import quote
+
+
+def command() -> str:
+    """Our messages call it `deskhand`."""
+    ours, found = Path(sys.argv[0]).absolute(), shutil.which("deskhand")
+    if found and Path(found).resolve() == ours.resolve():
+        return found
+    problem = f"`deskhand` is another copy, {found}" if found else "`deskhand` is not on your PATH"
+    raise CheckSkipped(f"{problem}. Where a message names it, type {shlex.quote(str(ours))}")
 
 
 def settings(arguments: Namespace) -> str:

@@ -42,7 +42,10 @@ class PrivateTrial:
         attachment = local.attach(self._name)
         attachment.socket.close()
         if why := attachment.greeting["why_unconfined"]:
-            raise CheckSkipped(f"apps can open all your files, because {why}")
+            if not attachment.greeting["confine"]:
+                raise CheckSkipped(f"apps can open all your files, because {why}")
+            problem = f"Apps can open all your files, because {why}."
+            raise CheckFailed(problem, self._doctor.fix("confinement"))
         return "apps see only their own files, and your ports and network are closed to them"
 
     def read(self) -> str:
@@ -83,7 +86,7 @@ class PrivateTrial:
         return f"captured the calculator, {picture.width}x{picture.height}"
 
     def browse(self, preference: str) -> str:
-        fix = absent = self._doctor.fix("browser")
+        fix, absent = self._doctor.fix("browser"), self._doctor.fix("no browser")
         if preference:
             absent = (
                 f"Install {preference}, or take it out of DESKHAND_BROWSER and {config_file()}."

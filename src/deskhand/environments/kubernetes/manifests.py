@@ -79,11 +79,11 @@ def _container(arguments: list[str], keys: pod_link.LinkKeys, options: PodOption
         "ports": [{"containerPort": pod_link.PORT}],
         "terminationMessagePolicy": "FallbackToLogsOnError",
         "resources": {
-            # Left out, the request for scratch space would be its whole limit.
             "requests": {
                 "cpu": options.cpu_request,
                 "memory": options.memory_request,
-                "ephemeral-storage": "1Mi",
+                # GKE's Autopilot lowers this limit to its request.
+                "ephemeral-storage": options.scratch_limit,
             },
             "limits": {
                 "cpu": options.cpu_limit,

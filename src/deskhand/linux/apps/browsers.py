@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -17,6 +18,7 @@ FIREFOXES = ("firefox", "firefox-esr")
 # Firefox heeds the preference that silences Remote Settings only with this.
 VARIABLES = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "MOZ_CRASHREPORTER_DISABLE": "1"}
 
+_SNAPS = "/snap/bin/"
 _PROFILES = ".browsers"
 _NOWHERE = "http://127.0.0.1:9/"
 _AWAKE = "--disable-backgrounding-occluded-windows"
@@ -75,6 +77,17 @@ _CHROMIUM_PREFERENCES = {
 
 def is_browser(entry: AppEntry) -> bool:
     return entry.program in CHROMIUMS + FIREFOXES
+
+
+def is_snap(entry: AppEntry) -> bool:
+    """A snap cannot use our profile, which is in a hidden folder, nor start in a sandbox."""
+    if any(word.startswith(_SNAPS) for word in entry.command):
+        return True
+    # Ubuntu's packages of these names hold a script that starts the snap.
+    program = shutil.which(entry.command[0]) or ""
+    with suppress(OSError), Path(program).open("rb") as file:
+        return program.startswith(_SNAPS) or _SNAPS.encode() in file.read(4096)
+    return False
 
 
 def runs_with_our_profile(pid: int, home: Path) -> bool:

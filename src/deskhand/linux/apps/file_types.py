@@ -97,10 +97,15 @@ def _usual_app(
     )
 
 
-def _unfitness(entry: AppEntry, kind: str) -> tuple[bool, bool]:
+def _unfitness(entry: AppEntry, kind: str) -> tuple[bool, ...]:
     """Many apps can import a text, a PDF or a picture. Few are made for it."""
     is_made_for_it = entry.categories & {"Viewer", "TextEditor", "FileManager"}
-    return browsers.is_browser(entry) != (kind in _PAGES), not is_made_for_it
+    is_browser = browsers.is_browser(entry)
+    return (
+        is_browser and browsers.is_snap(entry),
+        is_browser != (kind in _PAGES),
+        not is_made_for_it,
+    )
 
 
 def _defaults(environment: Mapping[str, str]) -> Iterator[Mapping[str, str]]:

@@ -13,9 +13,11 @@ from deskhand.errors import Code, LaunchFailed, ToolError
 from deskhand.linux.apps import bridges, browsers
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
 from deskhand.linux.apps.output import StartOutput
+from deskhand.linux.machine.packages import how_to_get_a_browser
 from deskhand.linux.settle import Pulse
 from deskhand.text import quote
 
+_BROWSERS = "Chromium, Google Chrome or Firefox"
 _LAUNCH_SECONDS = 60
 # A launcher may hand over to another process and end, before that one has its window.
 _HANDOVER_SECONDS = 10
@@ -62,11 +64,15 @@ class Launcher:
         found = [entry for entry in self._apps.entries().values() if browsers.is_browser(entry)]
         if preference:
             found = [entry for entry in found if entry is self._apps.find(preference)]
-        if not found:
-            problem = (
-                f"The browser setting, {quote(preference)}, is none of" if preference else "Install"
+            if not found:
+                problem = f"The browser setting, {quote(preference)}, is none of {_BROWSERS}."
+                raise ToolError(Code.APP_NOT_FOUND, problem)
+        elif not (found := [entry for entry in found if not browsers.is_snap(entry)]):
+            raise ToolError(
+                Code.APP_NOT_FOUND,
+                f"Install {_BROWSERS}, and not as a snap.",
+                f"The person can do that with: {how_to_get_a_browser()}",
             )
-            raise ToolError(Code.APP_NOT_FOUND, f"{problem} Chromium, Google Chrome or Firefox.")
         running = {each.app.bundle_id for each in self._windows() if each.app.is_agents_browser}
         order = browsers.CHROMIUMS + browsers.FIREFOXES
         best = min(found, key=lambda e: (e.app.bundle_id not in running, order.index(e.program)))
@@ -167,4 +173,6 @@ def _no_window(app: App, status: int | None, last_words: str) -> ToolError:
         )
     ended = f"was ended by signal {-status}" if status < 0 else f"ended with status {status}"
     advice = "Mend that, or tell the person." if said else "It gave no reason. Try another app."
+    if "No usable sandbox" in last_words:
+        advice = "Ask the person to run `deskhand doctor`, which gives the fix."
     return LaunchFailed(f"{quote(app.name)} {ended} and showed no window.{said}", advice)

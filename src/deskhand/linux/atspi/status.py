@@ -1,5 +1,6 @@
 """What the session bus knows of accessibility: the address of its bus, and its switch."""
 
+import os
 from typing import Any
 
 from dbus_fast import Variant
@@ -7,6 +8,7 @@ from dbus_fast import Variant
 from deskhand.linux.dbus import BusCall, BusConnection, get_property
 
 _STATUS = "org.a11y.Status"
+_REGISTRY = "org.a11y.atspi.Registry"
 
 
 async def bus_address(session_address: str) -> str | None:
@@ -20,12 +22,28 @@ async def is_on(session_address: str) -> bool:
 
 async def screen_reader_is_on(session_address: str) -> bool:
     """Never to be set: that starts Orca speaking."""
-    return bool(await _ask(session_address, get_property(_STATUS, "ScreenReaderEnabled")))
+    is_on = await _ask(session_address, get_property(_STATUS, "ScreenReaderEnabled"))
+    # From at-spi2-core 2.61 there is no such property, and whoever listens for events counts.
+    return await _others_listen(session_address) if is_on is None else bool(is_on)
 
 
 async def turn(session_address: str, on: bool) -> None:
     body = (_STATUS, "IsEnabled", Variant("b", on))
     await _ask(session_address, BusCall("org.freedesktop.DBus.Properties", "Set", "ssv", body))
+
+
+async def _others_listen(session_address: str) -> bool:
+    if not (address := await bus_address(session_address)):
+        return False
+    bus = await BusConnection.open(address)
+    try:
+        question = BusCall(_REGISTRY, "GetRegisteredEvents")
+        events = await bus.ask(_REGISTRY, "/org/a11y/atspi/registry", question)
+        listeners = {name for name, _ in events or ()}
+        pids = {await bus.ask_bus("GetConnectionUnixProcessID", name) for name in listeners}
+        return bool(pids - {None, os.getpid()})
+    finally:
+        bus.close()
 
 
 async def _ask(session_address: str, call: BusCall) -> Any:

@@ -21,19 +21,19 @@ RESOLVER = f"nameserver {NAME_SERVER}\n"
 PROXY_ADDRESS = Address("127.0.0.1", 61080)
 """Inside, and above the ports that the kernel hands out."""
 
-_PACKAGES = {"slirp4netns": "slirp4netns", "nft": "nftables", "nsenter": "util-linux"}
+PACKAGES = {"slirp4netns": "slirp4netns", "nft": "nftables", "nsenter": "util-linux"}
 _NS_GET_USERNS = 0xB701
 _CLONE_NEWNET = 0x40000000
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def what_is_missing() -> str:
-    if missing := [program for program in _PACKAGES if not _path_of(program)]:
-        return "; ".join(f"{p} is missing: install the {_PACKAGES[p]} package" for p in missing)
+    if missing := [program for program in PACKAGES if not path_of(program)]:
+        return "; ".join(f"{p} is missing: install the {PACKAGES[p]} package" for p in missing)
     return "" if os.access("/dev/net/tun", os.R_OK | os.W_OK) else "/dev/net/tun cannot be opened"
 
 
-def _path_of(program: str) -> str:
+def path_of(program: str) -> str:
     # Debian keeps sbin off an ordinary user's PATH.
     return shutil.which(program) or shutil.which(program, path="/usr/sbin:/sbin") or ""
 
@@ -55,10 +55,10 @@ class Network:
         """All at once, or not at all."""
         if rules == self._rules:
             return
-        enter = [_path_of("nsenter"), "--preserve-credentials"]
+        enter = [path_of("nsenter"), "--preserve-credentials"]
         enter += [f"--user=/proc/self/fd/{self._owner}", f"--net=/proc/self/fd/{self._network}"]
         nft = subprocess.run(
-            [*enter, _path_of("nft"), "-f", "-"],
+            [*enter, path_of("nft"), "-f", "-"],
             input=rules,
             capture_output=True,
             text=True,
@@ -94,7 +94,7 @@ class Network:
     def _start_slirp(self, tell_ready: int) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [
-                _path_of("slirp4netns"),
+                path_of("slirp4netns"),
                 "--configure",
                 "--mtu=65520",
                 "--disable-host-loopback",

@@ -11,10 +11,12 @@ from pathlib import Path
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.errors import DesktopDown
+from deskhand.ipc.memory_file import memory_file
 from deskhand.linux.confinement import account, network
 from deskhand.linux.confinement.mounts import mount_options
 from deskhand.linux.daemon.control import Handlers
 from deskhand.linux.daemon.handover import Handover
+from deskhand.linux.machine import apparmor
 
 _APART = [
     "--unshare-user",
@@ -31,7 +33,6 @@ _APART = [
     "/",
 ]
 _RESOLVER_FILE = Path("/etc/resolv.conf")
-_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
 class CannotConfine(Exception):
@@ -77,14 +78,13 @@ def start(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[byt
 
 
 def _apparmor_fix() -> str:
-    """Ubuntu's default since 24.04."""
-    if _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1":
-        return f": give an AppArmor profile to {shutil.which('bwrap')} that allows `userns`"
-    return ""
+    command = apparmor.how_to_allow()
+    return command and f", since AppArmor restricts user namespaces. `{command}` allows ours"
 
 
 def _may_confine() -> bool:
-    plainest = ["bwrap", *_APART, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "true"]
+    mounts = ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
+    plainest = [apparmor.bubblewrap(), *_APART, *mounts, "true"]
     return subprocess.run(plainest, capture_output=True, check=False).returncode == 0
 
 
@@ -92,16 +92,14 @@ def _spawn(paths: DesktopPaths, handover: Handover) -> tuple[subprocess.Popen[by
     with ExitStack() as files:
         told, tell = os.pipe()
         files.callback(os.close, tell)
-        command = ["bwrap", *_APART, *account.options(), "--info-fd", str(tell)]
+        command = [apparmor.bubblewrap(), *_APART, *account.options(), "--info-fd", str(tell)]
         command += mount_options(paths, handover.options)
         given = [handover.lock, handover.listener, handover.socket_file, handover.report]
         replaced = account.files(paths.home)
         if _RESOLVER_FILE.exists():
             replaced[_RESOLVER_FILE] = network.RESOLVER
         for path, text in replaced.items():
-            file = files.enter_context(os.fdopen(os.memfd_create(path.name), "w+"))
-            file.write(text)
-            file.seek(0)
+            file = files.enter_context(memory_file(text))
             given.append(file.fileno())
             command += ["--ro-bind-data", str(file.fileno()), str(path.resolve())]
         command += [sys.executable, "-P", "-m", "deskhand.linux.daemon.startup"]

@@ -9,7 +9,8 @@ from pathlib import Path
 from deskhand.backend.doctor import CallTool, CheckFailed, Checklist, CheckSkipped, Fault
 from deskhand.config.settings import Settings
 from deskhand.linux.doctor import requirements
-from deskhand.linux.doctor.requirements import how_to_install
+from deskhand.linux.machine import apparmor
+from deskhand.linux.machine.packages import how_to_get_a_browser, how_to_install
 from deskhand.linux.office.link import python_beside
 from deskhand.linux.private.session import SERVERS
 
@@ -50,11 +51,14 @@ class LinuxDoctor:
                 return how_to_install("xkb-data", "x11-xkb-utils", "openbox", again=True)
             case "capture":
                 return how_to_install(SERVERS["Xvnc"], again=True)
+            case "confinement":
+                return _how_to_confine()
+            case "no browser":
+                return how_to_get_a_browser()
             case "browser":
-                return (
-                    f"{how_to_install('chromium')}\nOn Ubuntu, whose browsers are snaps, install "
-                    "Google Chrome's .deb or Mozilla's Firefox .deb instead."
-                )
+                if allow := apparmor.how_to_allow():
+                    return f"{allow}\nAppArmor keeps a browser's own sandbox from starting in ours."
+                return "Reinstall that browser, or name another in DESKHAND_BROWSER."
 
     def try_host(
         self, checklist: Checklist, call: CallTool, settings: Callable[[], Settings]
@@ -71,3 +75,12 @@ class LinuxDoctor:
             )
             checklist.check("input", trial.give_input, needs=("desktop",))
             checklist.check("screenshot", trial.capture, needs=("desktop",))
+
+
+def _how_to_confine() -> str:
+    if packages := requirements.missing_for_confinement():
+        return how_to_install(*packages)
+    return apparmor.how_to_allow() or (
+        "Let this user make user namespaces and open /dev/net/tun, or use the container "
+        "(scripts/container). To go without, set `confine = false`."
+    )

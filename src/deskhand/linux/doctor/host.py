@@ -14,8 +14,8 @@ from deskhand.errors import ToolError
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.dbus import Gone, Hung
 from deskhand.linux.doctor import probe_window
-from deskhand.linux.doctor.requirements import how_to_install
 from deskhand.linux.host.session import session_environment
+from deskhand.linux.machine.packages import how_to_install
 from deskhand.linux.x11.display import Disconnected
 from deskhand.locks import within
 from deskhand.reply import Reply, WindowInfo

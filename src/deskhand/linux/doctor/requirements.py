@@ -1,10 +1,10 @@
 """What a desktop needs from the system, and the packages that hold it."""
 
 import ctypes
-import shlex
 import shutil
 from pathlib import Path
 
+from deskhand.linux.confinement import network
 from deskhand.linux.data_folders import data_folders
 from deskhand.linux.private.session import SERVERS
 
@@ -33,11 +33,6 @@ def missing(with_servers: bool) -> dict[str, str]:
     return found
 
 
-def how_to_install(*packages: str, again: bool = False) -> str:
-    if not shutil.which("apt-get"):
-        verb = "Reinstall" if again else "Install"
-        return (
-            f"{verb} your distribution's equivalent of these Debian packages: {' '.join(packages)}"
-        )
-    option = "--reinstall" if again else "--no-install-recommends"
-    return shlex.join(("sudo", "apt-get", "install", option, *packages))
+def missing_for_confinement() -> list[str]:
+    programs = {"bwrap": "bubblewrap"} | network.PACKAGES
+    return [package for name, package in programs.items() if not network.path_of(name)]

@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 
 from deskhand.linux.apps import bridges
-from deskhand.linux.doctor.requirements import how_to_install
+from deskhand.linux.machine.packages import how_to_install
 
 _CHROMIUM = "ACCESSIBILITY_ENABLED=1 {} --force-renderer-accessibility"
 _QT = "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 {}"

@@ -36,6 +36,8 @@ ACCESSIBILITY_VARIABLES = {
 }
 _APP_VARIABLES = {
     **ACCESSIBILITY_VARIABLES,
+    # Fedora and Arch prefer dbus-broker, which asks the person's systemd to start the registry.
+    "ATSPI_DBUS_IMPLEMENTATION": "dbus-daemon",
     "XDG_SESSION_TYPE": "x11",
     "GDK_BACKEND": "x11",
     "QT_QPA_PLATFORM": "xcb",

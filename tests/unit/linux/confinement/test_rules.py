@@ -95,7 +95,9 @@ def test_pods_are_kept_from_the_same_ranges():
     (policy,) = (
         d for d in yaml.safe_load_all(manifest.read_text()) if d["kind"] == "NetworkPolicy"
     )
-    (block,) = (
-        to["ipBlock"] for e in policy["spec"]["egress"] for to in e["to"] if "ipBlock" in to
-    )
+    names, internet = policy["spec"]["egress"]
+    assert {each["port"] for each in names["ports"]} == {53}
+    resolvers = {to["ipBlock"]["cidr"] for to in names["to"] if "ipBlock" in to}
+    assert resolvers == {"169.254.20.10/32", "169.254.169.254/32"}
+    (block,) = (to["ipBlock"] for to in internet["to"])
     assert block["except"] == [str(each) for each in NOT_PUBLIC if each.version == 4]

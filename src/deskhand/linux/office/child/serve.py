@@ -1,5 +1,6 @@
 """Answers the desktop process, in JSON lines on the socket that is our standard output."""
 
+import ctypes
 import json
 import os
 import queue
@@ -20,6 +21,7 @@ from .documents import OPERATIONS, Declined, OpenDocuments
 from .pipe import NoPipe, UnoPipe
 
 _SIGN_OF_LIFE_SECONDS = 0.5
+_PIDFD_OPEN = 434
 
 
 class _Withdrawn(Exception):
@@ -97,6 +99,14 @@ class _Server:
         self._line.sendall(json.dumps(message).encode() + b"\n")
 
 
+def _end_of(pid: int) -> int:
+    """Readable once it has ended. A Python that LibreOffice brings may lack os.pidfd_open."""
+    descriptor: int = ctypes.CDLL(None).syscall(_PIDFD_OPEN, pid, 0)
+    if descriptor < 0:
+        raise ProcessLookupError
+    return descriptor
+
+
 def serve(pid: int) -> NoReturn:
     line, pipe = socket.socket(fileno=os.dup(1)), UnoPipe(pid)
     for stream in (1, 2):
@@ -105,7 +115,7 @@ def serve(pid: int) -> NoReturn:
     try:
         server = _Server(line, pipe)
         threading.Thread(target=server.work, daemon=True).start()
-        server.listen(os.pidfd_open(pid))
+        server.listen(_end_of(pid))
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         pipe.close()
