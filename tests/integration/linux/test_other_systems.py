@@ -6,10 +6,9 @@ import sys
 from contextlib import closing
 
 import pytest
-from support.commands import PIPES
+from support.commands import PIPES, path_with
 from support.person import PersonsSession
 
-from deskhand.environments import local
 from deskhand.linux.atspi import status
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.dbus import get_property
@@ -23,17 +22,14 @@ async def listen():
 asyncio.run(listen())"""
 
 
-def test_a_desktop_starts_on_a_python_that_was_built_for_an_old_system(monkeypatch, tmp_path):
+def test_a_desktop_starts_under_conda_and_avoids_dbus_broker(monkeypatch, tmp_path, connect):
+    monkeypatch.setenv("PATH", path_with(tmp_path, dbus_daemon="exit 1"))
     (tmp_path / "sitecustomize.py").write_text(
         "import os\nfor name in 'memfd_create', 'pidfd_open', 'setns', 'unshare':\n"
         "    vars(os).pop(name, None)"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert local.call_once("main", "list_windows", {}).text
-
-
-def test_the_accessibility_bus_is_told_not_to_use_dbus_broker(desktop):
-    assert desktop.shell("echo $ATSPI_DBUS_IMPLEMENTATION") == "dbus-daemon"
+    assert connect().shell("echo $ATSPI_DBUS_IMPLEMENTATION") == "dbus-daemon"
 
 
 @pytest.fixture

@@ -165,6 +165,9 @@ class PrivateSession:
         program = command[0]
         if not shutil.which(program):
             raise DesktopDown(f"{program} is missing: install the {SERVERS[program]} package.")
+        if program == "dbus-daemon":
+            # Anaconda puts its own first on PATH, whose configuration a confined desktop lacks.
+            command = [shutil.which(program, path=os.defpath) or program, *command[1:]]
         self._servers[program] = self._children.start(
             command, self.environment, self.home, keep_fds=keep_fds, log=log
         )
