@@ -18,7 +18,27 @@ from support.site import Site
 from deskhand.environments import local
 from deskhand.environments.local_provider import local_client
 
-_PROVIDER_VARIABLES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "PYDANTIC_AI_", "LOGFIRE_")
+_PROVIDER_VARIABLES = (
+    "ANTHROPIC_",
+    "OPENAI_",
+    "GOOGLE_",
+    "GEMINI_",
+    "PYDANTIC_AI_",
+    "LOGFIRE_",
+    "AWS_",
+    "AZURE_",
+    "DEEPSEEK_",
+    "MISTRAL_",
+    "OLLAMA_",
+    "OPENROUTER_",
+)
+_NO_CLOUD_SIGN_IN = {
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "CLOUDSDK_CONFIG": os.devnull,
+    "NO_GCE_CHECK": "true",
+}
 # These run in the caller's locale. Other tests match the words of shells, browsers and apps.
 _IN_ANY_LOCALE = [
     Path(__file__).parent / folder
@@ -38,6 +58,8 @@ def deskhand_home(request, monkeypatch):
         is_proxy = name.lower().endswith("_proxy")
         if is_proxy or name.startswith(("DESKHAND_", *_PROVIDER_VARIABLES)):
             monkeypatch.delenv(name)
+    for name, value in _NO_CLOUD_SIGN_IN.items():
+        monkeypatch.setenv(name, value)
     if request.path.parent not in _IN_ANY_LOCALE:
         use_locale({"LANG": "C.UTF-8"}, monkeypatch)
     is_shared = "shared_home" in request.fixturenames

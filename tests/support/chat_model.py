@@ -23,6 +23,7 @@ _USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 class ModelRequest:
     def __init__(self, handler, body):
         self.body = body
+        self.model = "scripted"
         self.tools = ChatCompletions().tools(body)
         self.is_task = "finish" in self.tools
         self.latest = "\n".join(ChatCompletions().replies({"messages": body["messages"][1:]}))
@@ -49,6 +50,11 @@ class ModelRequest:
         self._write(json.dumps({"error": {"message": message, "code": code or status}}), status)
         self._end()
 
+    def fail_in_stream(self, message):
+        """As LM Studio does, after HTTP 200."""
+        self._write(f"event: error\ndata: {json.dumps({'error': {'message': message}})}\n\n")
+        self._end()
+
     def hang_up(self):
         self.answered.set()
 
@@ -70,7 +76,7 @@ class ModelRequest:
 
     def _chunk(self, delta, reason=None, **extra):
         choice = {"index": 0, "delta": delta, "finish_reason": reason}
-        chunk = {"id": "1", "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
+        chunk = {"id": "1", "object": "chat.completion.chunk", "created": 1, "model": self.model}
         self._write(f"data: {json.dumps({**chunk, 'choices': [choice], **extra})}\n\n")
 
     def _write(self, text, status=200):

@@ -1,6 +1,8 @@
-"""The four model APIs: how each writes an answer, and where a request holds the latest replies."""
+"""The five model APIs: how each writes an answer, and where a request holds the latest replies."""
 
 import json
+import struct
+import zlib
 from itertools import takewhile
 
 
@@ -24,7 +26,8 @@ class ChatCompletions:
         return [_text(message["content"]) for message in latest]
 
     def tools(self, body):
-        return {each["function"]["name"]: each["function"]["parameters"] for each in body["tools"]}
+        functions = [each["function"] for each in body.get("tools", ())]
+        return {each["name"]: each["parameters"] for each in functions}
 
     def answer(self, text, calls):
         tool_calls = [
@@ -119,9 +122,49 @@ class GenerateContent:
         }
 
 
+class ConverseStream:
+    def replies(self, body):
+        blocks = body["messages"][-1]["content"]
+        return [_text(block["toolResult"]["content"]) for block in blocks if "toolResult" in block]
+
+    def tools(self, body):
+        specs = [each["toolSpec"] for each in body["toolConfig"]["tools"] if "toolSpec" in each]
+        return {each["name"]: each["inputSchema"]["json"] for each in specs}
+
+    def answer(self, text, calls):
+        events = [("messageStart", {"role": "assistant"})]
+        for index, (id_, name, args) in enumerate(calls):
+            place = {"contentBlockIndex": index}
+            events += [
+                (
+                    "contentBlockStart",
+                    place | {"start": {"toolUse": {"toolUseId": id_, "name": name}}},
+                ),
+                ("contentBlockDelta", place | {"delta": {"toolUse": {"input": _as_json(args)}}}),
+                ("contentBlockStop", place),
+            ]
+        usage = {"inputTokens": 100, "outputTokens": 10, "totalTokens": 110}
+        events += [("messageStop", {"stopReason": "tool_use"}), ("metadata", {"usage": usage})]
+        return b"".join(_aws_event(*event) for event in events)
+
+
+def _aws_event(kind, payload):
+    def checked(data):
+        return data + struct.pack(">I", zlib.crc32(data))
+
+    headers = b"".join(
+        bytes([len(name)]) + name + struct.pack(">BH", 7, len(value)) + value
+        for name, value in ((b":message-type", b"event"), (b":event-type", kind.encode()))
+    )
+    rest = headers + json.dumps(payload).encode()
+    return checked(checked(struct.pack(">II", len(rest) + 16, len(headers))) + rest)
+
+
 def dialect_for(path):
     route = path.partition("?")[0]
     if route.endswith(":generateContent"):
         return GenerateContent()
+    if route.endswith("/converse-stream"):
+        return ConverseStream()
     dialects = {"completions": ChatCompletions, "responses": Responses, "messages": Messages}
     return dialects[route.rpartition("/")[2]]()

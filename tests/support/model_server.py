@@ -6,6 +6,7 @@ in the next request, so it can only use IDs that really crossed the wire.
 
 import json
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,6 +19,8 @@ class Answer:
     """Pairs of a name and its arguments. Arguments that are a string are sent as they are."""
 
     text: str = ""
+    edit: Callable[[dict], object] = lambda body: None
+    """Changes the answer's JSON before it is sent."""
 
     def __add__(self, other):
         return Answer(self.calls + other.calls, self.text + other.text)
@@ -34,7 +37,8 @@ class Failure:
 @dataclass
 class Raw:
     body: str
-    content_type: str
+    content_type: str = "application/json"
+    status: int = 200
 
 
 @dataclass
@@ -60,9 +64,17 @@ def finish(summary="Done.", achieved=True):
     return call("finish", achieved=achieved, summary=summary)
 
 
+def script(*answers):
+    for answer in answers:  # noqa: UP028 (it is sent replies)
+        yield answer
+
+
 class ModelServer:
     def __init__(self, script):
         self.requests = []
+        self.pages = {}
+        """The JSON that a GET of each path gives."""
+
         self.stalled = threading.Event()
         self._script = script
         self._errors = []
@@ -108,19 +120,25 @@ class ModelServer:
                     error = {"message": answer.message, "code": answer.code or answer.status}
                     self._send(answer.status, json.dumps({"error": error}), answer.headers)
                 elif isinstance(answer, Raw):
-                    self._send(200, answer.body, {"Content-Type": answer.content_type})
+                    self._send(answer.status, answer.body, {"Content-Type": answer.content_type})
                 elif answer is not HANG_UP:
                     turn = len(server.requests)
                     calls = [(f"call_{turn}_{n}", *each) for n, each in enumerate(answer.calls)]
-                    self._send(200, json.dumps(dialect_for(self.path).answer(answer.text, calls)))
+                    answer.edit(whole := dialect_for(self.path).answer(answer.text, calls))
+                    self._send(200, whole if isinstance(whole, bytes) else json.dumps(whole))
+
+            def do_GET(self):
+                page = server.pages.get(self.path)
+                self._send(200 if page else 404, json.dumps(page))
 
             def _send(self, status, text, headers=None):
                 self.send_response(status)
                 for name, value in ({"Content-Type": "application/json"} | (headers or {})).items():
                     self.send_header(name, value)
-                self.send_header("Content-Length", len(text.encode()))
+                content = text if isinstance(text, bytes) else text.encode()
+                self.send_header("Content-Length", len(content))
                 self.end_headers()
-                self.wfile.write(text.encode())
+                self.wfile.write(content)
 
             def log_message(self, *_):
                 pass

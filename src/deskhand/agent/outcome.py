@@ -20,6 +20,7 @@ class Stop(StrEnum):
     DENIED = "denied"
     OUT_OF_STEPS = "out_of_steps"
     OUT_OF_TIME = "out_of_time"
+    OUT_OF_MONEY = "out_of_money"
     CIRCLING = "circling"
     MALFORMED_CALLS = "malformed_calls"
     MODEL_FAILED = "model_failed"
@@ -50,6 +51,25 @@ class Ended(Exception):
         self.summary = f"{cause} {advice}" if advice else cause
 
 
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0
+    """In US dollars. None if the price of any of it is unknown."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if self.cost is None or other.cost is None else round(self.cost + other.cost, 9),
+        )
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.4f}"
+
+
 class Question(NamedTuple):
     """One that a task put to the person."""
 
@@ -69,6 +89,9 @@ class Outcome(Reply):
     seconds: float
     input_tokens: int
     output_tokens: int
+    cost: float | None = 0
+    """In US dollars, or None if the model's price is unknown."""
+
     draft: Draft | None = None
     """If it was recorded and achieved: the routine that would do it again."""
 

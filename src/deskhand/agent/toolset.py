@@ -47,7 +47,7 @@ class Toolset(RunContext):
         if not self.settings.model:
             raise Unavailable(
                 "A task needs a model.",
-                "Name one with --model provider:name (anthropic, openai or google) or "
+                "Name one with --model provider:name (such as anthropic, openai or ollama) or "
                 "DESKHAND_MODEL, or with --model NAME --model-url URL for an OpenAI-compatible "
                 "server.",
             )

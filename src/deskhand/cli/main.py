@@ -176,6 +176,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--max-steps", metavar="N", help="a task's budget of tool calls")
     parser.add_argument("--max-seconds", metavar="N", help="a task's budget of time")
+    parser.add_argument("--max-cost", metavar="USD", help="a task's budget in US dollars")
     for flag, use in (("--share", "read and change"), ("--share-read-only", "read")):
         parser.add_argument(
             flag, metavar="DIR", action="append", help=f"let the desktop {use} a folder; may repeat"

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from deskhand.agent.approvals import ApprovalPolicy, ApprovalRequest, Decision, open_given
 from deskhand.agent.context import Watcher
-from deskhand.agent.outcome import Outcome, Progress, verdict
+from deskhand.agent.outcome import Outcome, Progress, dollars, verdict
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.cli import shares
@@ -26,7 +26,7 @@ from deskhand.text import brief
 
 T = TypeVar("T")
 
-_FIGURES = ("steps", "seconds", "input_tokens", "output_tokens")
+_FIGURES = ("steps", "seconds", "input_tokens", "output_tokens", "cost")
 _DECISIONS = {
     **dict.fromkeys(("y", "yes"), Decision.ONCE),
     **dict.fromkeys(("a", "always"), Decision.ALWAYS),
@@ -83,6 +83,7 @@ def report(work: Callable[[], Outcome], as_json: bool, fields: Sequence[str] = _
     say(
         f"Steps: {outcome.steps}. Time: {outcome.seconds:.1f} s. "
         f"Tokens: {outcome.input_tokens:,} in, {outcome.output_tokens:,} out."
+        + (f" Cost: about {dollars(outcome.cost)}." if outcome.cost else "")
     )
     return outcome
 

@@ -14,7 +14,7 @@ from deskhand.errors import Code, ToolError
 FORMAT_VERSION = 1
 
 # Whoever can only set a variable for one command must not be able to lift a block.
-_FILE_ONLY = {"unblocked_apps", "allowed_apps", "profiles"}
+_FILE_ONLY = {"unblocked_apps", "allowed_apps", "profiles", "model_key_for"}
 # An approval that lasts belongs in `allowed_apps`, where it can be seen and revoked.
 _NOT_IN_FILE = {"allow"}
 
@@ -27,9 +27,11 @@ class Settings:
     model: str = ""
     model_url: str = ""
     model_key: str = field(default="", repr=False)
+    model_key_for: str = ""
     text_only: bool = False
     max_steps: int = 60
     max_seconds: int = 900
+    max_cost: float = 0.0
     browser: str = ""
     blocked_apps: tuple[str, ...] = ()
     unblocked_apps: tuple[str, ...] = ()
@@ -57,12 +59,30 @@ def config_file() -> Path:
 def load_settings(environ: Mapping[str, str] = os.environ, **flags: object) -> Settings:
     """A flag that is None was not given."""
     values = _read_file(config_file())
+    stored_key = values.pop("model_key", "")
+    in_file = Settings(**values)
     for name in _DEFAULTS:
         if (variable := VARIABLES.get(name)) and (text := environ.get(variable, "").strip()):
             _put(values, name, _convert(name, text, variable))
         if (flag := flags.get(name)) is not None:
             _put(values, name, _convert(name, flag, f"--{name.replace('_', '-')}"))
+    if _may_use_key(Settings(**values), in_file):
+        values.setdefault("model_key", stored_key)
     return Settings(**values)
+
+
+def _may_use_key(settings: Settings, in_file: Settings) -> bool:
+    """One provider's key must never go to another, which a flag or a variable may have named."""
+    if holder := in_file.model_key_for or in_file.model_url.rstrip("/"):
+        return holder == key_holder(settings)
+    # The file may name a model such as qwen3:8b, and leave its server to a flag.
+    return settings.model == in_file.model or key_holder(in_file) in ("", key_holder(settings))
+
+
+def key_holder(settings: Settings) -> str:
+    """The server's address or the provider's name, or nothing if neither is named."""
+    provider, colon, _ = settings.model.partition(":")
+    return settings.model_url.rstrip("/") or (provider if colon else "")
 
 
 class Rules(NamedTuple):
@@ -150,6 +170,11 @@ def _convert(name: str, value: object, source: str) -> Any:
         if not (re.fullmatch(r"[0-9]{1,5}", text) and int(text) < 2**16):
             raise _invalid(source, "must be a port from 1 to 65535, or 0 for any free one")
         return int(text)
+    if isinstance(default, float):
+        # Not "1,000", which is one dollar in some places and a thousand in others.
+        if not (amount := re.fullmatch(r"\$?([0-9]{1,9}([.][0-9]*|,[0-9]{1,2})?|[.][0-9]+)", text)):
+            raise _invalid(source, "must be an amount in US dollars, such as 0.50, or 0 for no cap")
+        return float(amount[1].replace(",", "."))
     if isinstance(default, int):
         if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
             raise _invalid(source, "must be a whole number from 1 to 999999999")

@@ -88,6 +88,11 @@ MIGRATIONS = (
         is_shared INTEGER NOT NULL
     )
     """,
+    # A chat's cost is NULL once it has used tokens of an unknown price.
+    """
+    ALTER TABLE sessions ADD COLUMN cost REAL DEFAULT 0;
+    UPDATE sessions SET cost = NULL WHERE input_tokens > 0
+    """,
 )
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")

@@ -57,10 +57,16 @@ def test_a_model_set_in_settings_answers_the_next_message(serve, open_tab, model
     tab.page.get_by_label("Model name").fill("chosen")
     tab.page.get_by_label("Server address").fill(model.url)
     tab.page.get_by_label("API key").fill("made-up-key")
+    tab.page.get_by_label("Most that one task may cost").fill("0.25")
     tab.press("Save")
+    model.next().fail(401, "No such key")
+    expect(tab.page.get_by_text("No such key")).to_be_visible()
+    assert not load_settings().model
+    tab.press("Save")
+    model.next().say("OK")
     expect(tab.page.get_by_text("Saved.", exact=True)).to_be_visible()
     expect(tab.page.get_by_label("API key")).to_have_value("")
-    assert load_settings().model_key == "made-up-key"
+    assert (load_settings().model_key, load_settings().max_cost) == ("made-up-key", 0.25)
 
     tab.page.get_by_role("tab", name="New chat").click()
     expect(tab.page.locator(".model-notice")).to_have_count(0)

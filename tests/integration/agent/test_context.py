@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 from support.driver import element
-from support.model_server import Failure, call, finish, say
+from support.model_server import Failure, Raw, call, finish, say, script
 from support.tasks import play
 
 from deskhand import Stop
@@ -17,6 +17,23 @@ from deskhand.agent.task.history import History
 pytestmark = pytest.mark.usefixtures("shared_desktop")
 
 TOO_LONG = Failure(400, "maximum context length is 8192 tokens", code="context_length_exceeded")
+FULL = {
+    "llama.cpp": {
+        "code": 400,
+        "message": "request (9001 tokens) exceeds the available context size (8192 tokens)",
+        "type": "exceed_context_size_error",
+    },
+    "LM Studio 0.3": "Trying to keep the first 9001 tokens when context the overflows. However, "
+    "the model is loaded with context length of only 8192 tokens, which is not enough. Try to "
+    "load the model with a larger context length, or provide a shorter input",
+    "LM Studio 0.4": "Cannot truncate prompt with n_keep (9001) >= n_ctx (8192)",
+    "OpenRouter": {"code": 400, "message": "This endpoint's maximum context length is 8192 tokens"},
+    "behind OpenRouter": {
+        "code": 400,
+        "message": "Provider returned error",
+        "metadata": {"raw": '{"error": {"message": "prompt is too long: 9001 tokens > 8192"}}'},
+    },
+}
 
 
 @pytest.mark.slow
@@ -73,6 +90,15 @@ def test_one_turn_cannot_flood_the_context():
 
     outcome, _, _ = play(model())
     assert (outcome.achieved, outcome.steps) == (True, 4)
+
+
+@pytest.mark.parametrize("server", FULL)
+def test_each_servers_full_context_shortens_the_history(server):
+    waits = [call("wait", milliseconds=number) for number in range(6)]
+    refusal = Raw(json.dumps({"error": FULL[server]}), status=400)
+    outcome, _, requests = play(script(*waits, refusal, call("list_windows"), finish()))
+    assert outcome.achieved, outcome.text
+    assert len(requests[7].body["messages"]) < len(requests[6].body["messages"])
 
 
 def test_a_full_context_is_shortened_until_nothing_can_go():

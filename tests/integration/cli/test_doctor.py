@@ -54,7 +54,7 @@ def test_every_part_passes_and_the_persons_desktop_is_left_alone(deskhand_home):
     own = start(app="mousepad")
     windows = deskhand("call", "list_windows")
 
-    with ModelServer(answering(model_server.call("ready"))) as server:
+    with ModelServer(answering(model_server.call("list_windows"))) as server:
         report = deskhand("doctor", *server.flags)
 
     assert parts(report, "ok") == ["command", *SET_UP, *TRIED, "libreoffice", "model"]
@@ -224,8 +224,16 @@ def test_a_model_that_cannot_do_a_task_fails(answer, fix):
         assert fix in failure_of(model.tool_call, load_settings(server.variables))
 
 
+def test_the_model_is_sent_the_real_tools_of_tasks_and_chats():
+    with ModelServer(answering(model_server.call("list_windows"))) as server:
+        model.tool_call(load_settings(server.variables))
+    sent = {each["function"]["name"]: each["function"] for each in server.requests[0].body["tools"]}
+    assert sent.keys() >= {"perform", "finish", "computer_use_task", "portal", "workspace_bash"}
+    assert "elementID" in sent["perform"]["parameters"]["properties"]
+
+
 def test_a_text_only_model_is_sent_no_image():
-    with ModelServer(answering(model_server.call("ready"))) as server:
+    with ModelServer(answering(model_server.call("list_windows"))) as server:
         model.tool_call(load_settings(server.variables, text_only=True))
     assert "image" not in repr(server.requests[0].body)
 

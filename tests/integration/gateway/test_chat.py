@@ -114,7 +114,7 @@ def test_a_long_chat_stays_within_the_context(gateway, model):
     for number in range(12):
         client.ending(client.send(f"number {number} " + "x" * 20_000))
     assert max(len(each.everything) for each in model.requests) < BUDGET + 3000
-    assert re.findall(r"number (\d+)", model.requests[-1].everything) == ["9", "10", "11"]
+    assert re.findall(r"number (\d+)", model.requests[-1].everything) == ["10", "11"]
     assert "were dropped" in model.requests[-1].everything
 
     def small_model(request):
@@ -133,6 +133,24 @@ def test_a_long_chat_stays_within_the_context(gateway, model):
         seen = page["messages"] + seen
     assert [each["content"][0]["text"] for each in seen] == texts(client)
     assert len(seen) == 26
+
+
+def test_a_full_context_in_a_stream_is_noticed_and_old_calls_have_ids_that_mistral_takes(
+    gateway, model
+):
+    client = gateway.connect()
+    run = client.send("first " + "x" * 5000)
+    model.reply_to(model.next(), "environment", action="list").say("One.")
+    client.ending(run)
+    run = client.send("second")
+    request = model.next()
+    (used,) = (each for each in request.body["messages"] if each["role"] == "tool")
+    assert re.fullmatch("[a-zA-Z0-9]{9}", used["tool_call_id"])
+    request.fail_in_stream("request (9001 tokens) exceeds the available context size (8192 tokens)")
+    request = model.next()
+    assert "> first" not in request.everything
+    request.say("Two.")
+    assert client.ending(run)["state"] == "final"
 
 
 @pytest.mark.slow

@@ -117,7 +117,7 @@ def test_a_file_in_a_confined_desktops_own_folders_is_not_the_persons(desktop, d
 
 def test_later_turns_keep_the_files_of_a_task_with_a_long_result(desktop):
     reply = f'Achieved: {"word " * 2000}\nFiles written: "/ann/a.txt"'
-    history = ChatHistory("", [Used("call_1", "computer_use_task", {}, reply)])
+    history = ChatHistory("", [(1, Used("call_1", "computer_use_task", {}, reply))])
     kept = desktop.wait_for(history.messages())[-1].parts[0].content
     assert len(kept) < 2100
     assert kept.startswith("Achieved:")

@@ -123,3 +123,29 @@ def test_files_follow_xdg_unless_a_home_is_chosen(monkeypatch):
 def test_the_manual_has_every_setting():
     manual = (Path(__file__).parents[3] / "docs" / "settings.md").read_text()
     assert [each.name for each in fields(Settings) if f"| `{each.name}` |" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("in_file", "flags", "gets_it"),
+    [
+        ('model = "anthropic:a"', {}, True),
+        ('model = "anthropic:a"', {"model": "anthropic:b"}, True),
+        ('model = "anthropic:a"', {"model": "openai:a"}, False),
+        ('model = "anthropic:a"', {"model": "b", "model_url": "http://localhost:1"}, False),
+        ('model = "qwen3:8b"', {"model_url": "http://localhost:1"}, True),
+        ('model_url = "http://localhost:1/"', {"model": "b"}, True),
+        ('model_url = "http://localhost:1"', {"model_url": "http://localhost:2"}, False),
+        ('model_key_for = "google"', {"model": "google:a"}, True),
+        ('model_key_for = "google"', {"model": "openai:a"}, False),
+    ],
+)
+def test_a_stored_key_goes_only_to_its_own_provider(in_file, flags, gets_it):
+    config_file().write_text(f'model_key = "made-up"\n{in_file}')
+    assert load_settings(**flags).model_key == ("made-up" if gets_it else "")
+
+
+def test_a_cap_is_an_amount_that_has_one_meaning():
+    for text in ("0.5", "$0.50", ".5", "0,50"):
+        assert load_settings(max_cost=text).max_cost == 0.5
+    for text in ("1,000", "-1", "nan", "inf", "5 euros"):
+        assert error_of(max_cost=text).startswith("--max-cost must be an amount")

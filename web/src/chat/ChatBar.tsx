@@ -13,9 +13,10 @@ import { report } from "../state/toasts";
 import { Share } from "./Share";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const dollars = (amount: number) => `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
 
 export function ChatBar({ sessionKey }: { sessionKey: string }) {
-  const { inputTokens = 0, outputTokens = 0 } = useSession(sessionKey) ?? {};
+  const { inputTokens = 0, outputTokens = 0, cost } = useSession(sessionKey) ?? {};
   const model = useConnection((state) => state.model);
   return (
     <div className="toolbar">
@@ -26,6 +27,7 @@ export function ChatBar({ sessionKey }: { sessionKey: string }) {
             title={`${inputTokens} in, ${outputTokens} out${model ? `. The model is ${model}.` : ""}`}
           >
             {compact.format(inputTokens + outputTokens)} tokens
+            {cost ? `, about ${dollars(cost)}` : ""}
           </span>
         )}
       </span>

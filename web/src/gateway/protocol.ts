@@ -778,6 +778,7 @@ export type SessionInfo = {
   updatedAt: number;
   inputTokens: number;
   outputTokens: number;
+  cost?: number;
   visibility: "draft" | "read-only" | "shared";
   sharingRole: "owner" | "admin" | "member" | "viewer";
   memberCount: number;
@@ -803,6 +804,7 @@ export type SetParams = {
   modelUrl?: string | null;
   modelKey?: string | null;
   textOnly?: boolean | null;
+  maxCost?: number | null;
   blockedApps?: string[] | null;
   unblockedApps?: string[] | null;
   allowedApps?: string[] | null;
@@ -817,6 +819,7 @@ export type SettingsInfo = {
   modelUrl: string;
   hasModelKey: boolean;
   textOnly: boolean;
+  maxCost: number;
   blockedApps: string[];
   unblockedApps: string[];
   allowedApps: string[];
@@ -893,6 +896,7 @@ export type Tick = {
 export type TokenUsage = {
   input: number;
   output: number;
+  cost?: number;
 };
 
 export type ToolActivity = {

@@ -4,14 +4,25 @@ import type { SetParams, SettingsInfo } from "../gateway/protocol";
 import { report } from "../state/toasts";
 import { Section } from "./Section";
 
-export type SettingsProps = { settings: SettingsInfo; save: (changes: SetParams) => Promise<void> };
-type Edits = { model?: string; modelUrl?: string; modelKey?: string; textOnly?: boolean };
+export type SettingsProps = {
+  settings: SettingsInfo;
+  save: (changes: SetParams) => Promise<SettingsInfo>;
+};
+type Edits = {
+  model?: string;
+  modelUrl?: string;
+  modelKey?: string;
+  maxCost?: string;
+  textOnly?: boolean;
+};
 
 const FIXED = "A flag or variable of the Gateway fixes this.";
 
 export function ModelSettings({ settings, save }: SettingsProps) {
   const [edits, setEdits] = useState<Edits>({});
   const [saved, setSaved] = useState(false);
+  const [unchecked, setUnchecked] = useState<string | null>(null);
+  const problem = settings.problem ?? (saved && unchecked);
   const fixed = (name: keyof Edits) => settings.overridden.includes(name);
 
   function edit(changes: Edits) {
@@ -19,15 +30,17 @@ export function ModelSettings({ settings, save }: SettingsProps) {
     setSaved(false);
   }
 
-  const text = (name: "model" | "modelUrl" | "modelKey", hint: string) => ({
-    value: edits[name] ?? (name === "modelKey" ? "" : (settings[name] ?? "")),
+  const text = (name: "model" | "modelUrl" | "modelKey" | "maxCost", hint: string) => ({
+    value: edits[name] ?? (name === "modelKey" ? "" : String(settings[name] || "")),
     disabled: fixed(name),
     hint: fixed(name) ? FIXED : hint,
     onChange: ({ target }: { target: { value: string } }) => edit({ [name]: target.value }),
   });
 
   async function submit() {
-    await save({ ...edits, modelKey: edits.modelKey || undefined });
+    const maxCost = edits.maxCost === undefined ? undefined : Number(edits.maxCost);
+    const answer = await save({ ...edits, maxCost, modelKey: edits.modelKey || undefined });
+    setUnchecked(answer.problem ?? null);
     setEdits({});
     setSaved(true);
   }
@@ -39,7 +52,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
           label="Model name"
           {...text(
             "model",
-            "anthropic:NAME, openai:NAME, google:NAME, or a name that your own server knows.",
+            "PROVIDER:NAME, with anthropic, openai, google, azure, bedrock, vertex, openrouter or ollama, or a name that your own server knows.",
           )}
         />
         <Field
@@ -48,7 +61,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
           placeholder="http://localhost:11434/v1"
           {...text(
             "modelUrl",
-            "Only for an OpenAI-compatible server. A new address drops the saved key.",
+            "Only for an OpenAI-compatible server. A new address or provider drops the saved key.",
           )}
         />
         <Field
@@ -56,7 +69,21 @@ export function ModelSettings({ settings, save }: SettingsProps) {
           type="password"
           autoComplete="new-password"
           placeholder={settings.hasModelKey ? "Saved. Type to replace it." : ""}
-          {...text("modelKey", "It stays on the Gateway, and is never shown again.")}
+          {...text(
+            "modelKey",
+            "Saving tries it once. It stays on the Gateway, and is never shown again.",
+          )}
+        />
+        <Field
+          label="Most that one task may cost"
+          type="number"
+          min={0}
+          step={0.01}
+          placeholder="No cap"
+          {...text(
+            "maxCost",
+            "In US dollars. With a cap, a task needs a model whose price is known.",
+          )}
         />
         <label className="choice">
           <input
@@ -67,7 +94,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
           />
           This model cannot read images
         </label>
-        {settings.model && settings.problem && <p className="problem">{settings.problem}</p>}
+        {settings.model && problem && <p className="problem">{problem}</p>}
         <div className="row">
           <button type="submit" className="primary" disabled={!Object.keys(edits).length}>
             Save

@@ -38,7 +38,7 @@ function GatewaySettings() {
   useEffect(() => (watched ? refresh() : undefined), [watched, refresh]);
   if (error) return <Failed title="The settings could not be read" cause={error} retry={refresh} />;
   if (!settings) return <Loading />;
-  const save = (changes: SetParams) => request("settings.set", changes).then(refresh);
+  const save = (changes: SetParams) => request("settings.set", changes).finally(refresh);
   return (
     <>
       <ModelSettings settings={settings} save={save} />

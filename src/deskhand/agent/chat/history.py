@@ -1,9 +1,13 @@
-"""What the chat model is sent: the latest part of the chat that fits its context."""
+"""What the chat model is sent: the latest part of the chat that fits its context.
+
+Old parts go many at a time, so that most requests start as the last did, for a provider's cache.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from pydantic_ai.messages import (
+    CachePoint,
     ModelMessage,
     ModelRequest,
     ModelResponse,
@@ -17,31 +21,38 @@ from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
 from deskhand.agent.model.turn import BUDGET, Turn
 
 _OLD_REPLY_CHARACTERS = 2000
+_LEAST_RECALLED, _MOST_RECALLED = BUDGET // 3, BUDGET * 7 // 8
+_PICTURE_DROPPED = "\n(The picture was dropped to save room.)"
 _DROPPED = "<notice>Older parts of this chat were dropped. Ask again for what you need.</notice>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Piece:
     """Kept or dropped whole."""
 
     messages: list[ModelMessage]
     size: int
     is_pinned: bool = False
+    turn: Turn | None = None
 
 
 class ChatHistory:
-    def __init__(self, instructions: str, earlier: Iterable[Happening]) -> None:
-        """`earlier` is newest first, and is read only as far as it fits."""
+    def __init__(
+        self, instructions: str, earlier: Iterable[tuple[int, Happening]], marks_cache: bool = False
+    ) -> None:
+        """`earlier` has positions in the chat, newest first, and is read only as far as it fits."""
         self._instructions = instructions
         self._budget = BUDGET
-        self._pieces: list[_Piece] = []
-        self._has_dropped = False
-        size = 0
-        for happening in earlier:
-            self._pieces.append(_recalled(happening))
-            if (size := size + self._pieces[-1].size) > self._budget:
-                break
-        self._pieces.reverse()
+        self._pieces, self._has_dropped = _recall(earlier)
+        if marks_cache:
+            self._mark_cache()
+
+    def _mark_cache(self) -> None:
+        """The next turn is sent this one in other words, so only what is before it can serve."""
+        for piece in reversed(self._pieces):
+            if isinstance(part := piece.messages[0].parts[0], UserPromptPart):
+                part.content = [str(part.content), CachePoint()]
+                return
 
     def brief(self, briefing: str) -> None:
         """Before this turn's messages, so that all which is older is sent as it was before."""
@@ -52,8 +63,7 @@ class ChatHistory:
         self._pieces.append(replace(_recalled(message), is_pinned=True))
 
     def add(self, turn: Turn) -> None:
-        results = [ModelRequest([each.part() for each in turn.results])] if turn.results else []
-        self._pieces.append(_Piece([turn.response, *results], turn.size))
+        self._pieces.append(_whole(turn))
 
     async def shrink(self) -> bool:
         """For a model whose context is smaller than the budget. False if nothing can go."""
@@ -78,16 +88,58 @@ class ChatHistory:
         ]
 
     def _drop_oldest(self) -> bool:
-        excess = sum(piece.size for piece in self._pieces) - self._budget
-        kept = []
-        for piece in self._pieces:
-            if excess <= 0 or piece.is_pinned or piece is self._pieces[-1]:
-                kept.append(piece)
-            else:
-                excess -= piece.size
-        has_dropped, self._pieces = len(kept) < len(self._pieces), kept
-        self._has_dropped |= has_dropped
-        return has_dropped
+        """Once the budget is passed, goes down to about half of it. Old pictures go first."""
+        if (size := sum(piece.size for piece in self._pieces)) <= self._budget:
+            return False
+        *older, last = self._pieces
+        older = [_without_pictures(piece) for piece in older]
+        left = sum(piece.size for piece in (*older, last))
+        for piece in [each for each in older if not each.is_pinned]:
+            if left <= self._budget and left - piece.size < self._budget // 2:
+                break
+            older.remove(piece)
+            left -= piece.size
+            self._has_dropped = True
+        self._pieces = [*older, last]
+        if left == size:
+            return False
+        for index, piece in enumerate(self._pieces):
+            if piece.turn:
+                piece.turn.forget_bound_thinking()
+                self._pieces[index] = _whole(piece.turn)
+        return True
+
+
+def _recall(earlier: Iterable[tuple[int, Happening]]) -> tuple[list[_Piece], bool]:
+    """Oldest first, and whether older ones were left out."""
+    pieces: list[_Piece] = []
+    starts: list[tuple[int, int]] = []
+    size = 0
+    for position, happening in earlier:
+        piece = _recalled(happening)
+        if (size := size + piece.size) > _MOST_RECALLED:
+            # The roundest position, in binary, stays the choice for many turns with nothing stored.
+            _, count = max(starts, default=(0, len(pieces)))
+            return pieces[:count][::-1], True
+        pieces.append(piece)
+        if size >= _LEAST_RECALLED:
+            starts.append((position & -position, len(pieces)))
+    return pieces[::-1], False
+
+
+def _whole(turn: Turn) -> _Piece:
+    results = [ModelRequest([each.part() for each in turn.results])] if turn.results else []
+    return _Piece([turn.response, *results], turn.size, turn=turn)
+
+
+def _without_pictures(piece: _Piece) -> _Piece:
+    if not piece.turn:
+        return piece
+    results = [
+        replace(each, text=each.text + _PICTURE_DROPPED, image=None) if each.image else each
+        for each in piece.turn.results
+    ]
+    return _whole(replace(piece.turn, results=results))
 
 
 def _recalled(happening: Happening) -> _Piece:

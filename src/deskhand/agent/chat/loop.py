@@ -12,7 +12,7 @@ from deskhand.agent.chat.history import ChatHistory
 from deskhand.agent.model.providers import endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.model.turn import Result, answer_calls, next_turn, understand
-from deskhand.agent.outcome import Ended, Stop
+from deskhand.agent.outcome import Ended, Stop, Usage
 from deskhand.agent.secrets import FOR_CHAT, secrets_note
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
@@ -53,8 +53,8 @@ class Chat(Protocol):
 
     tools: dict[str, AnyTool]
 
-    def earlier(self) -> Iterable[Happening]:
-        """Newest first."""
+    def earlier(self) -> Iterable[tuple[int, Happening]]:
+        """With their positions, newest first."""
 
     def whose_secrets(self) -> str: ...
 
@@ -75,7 +75,7 @@ class Chat(Protocol):
 
     async def use(self, tool: AnyTool, arguments: dict[str, Any]) -> Reply: ...
 
-    def count(self, input_tokens: int, output_tokens: int) -> None: ...
+    def count(self, usage: Usage) -> None: ...
 
 
 async def converse(chat: Chat, settings: Settings) -> None:
@@ -88,6 +88,7 @@ async def converse(chat: Chat, settings: Settings) -> None:
         history = ChatHistory(
             _INSTRUCTIONS.format(pictures=pictures) + secrets_note(FOR_CHAT, chat.whose_secrets),
             chat.earlier(),
+            endpoint.takes_cache_points,
         )
         history.brief(await chat.briefing())
         offered = [t for t in chat.tools.values() if sees_images or t.name != SCREENSHOT.name]
@@ -99,13 +100,13 @@ async def converse(chat: Chat, settings: Settings) -> None:
                 history.hear(message)
                 rounds = 0
             turn = await next_turn(model, history.messages, history.shrink)
-            chat.count(turn.response.usage.input_tokens, turn.response.usage.output_tokens)
+            chat.count(model.usage_of(turn.response))
             if text := (turn.response.text or "").strip():
                 await chat.say(text)
-            elif not turn.response.tool_calls:
-                raise Ended(Stop.MODEL_FAILED, "The model gave an empty answer. Try again.")
             if turn.response.finish_reason == "length":
                 raise Ended(Stop.MODEL_FAILED, "The answer reached the model's limit, and was cut.")
+            if not (text or turn.response.tool_calls):
+                raise Ended(Stop.MODEL_FAILED, "The model gave an empty answer. Try again.")
             await answer_calls(turn, partial(_result, chat))
             history.add(turn)
             if not turn.results and chat.close_unless_addressed():

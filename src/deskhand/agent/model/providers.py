@@ -1,112 +1,162 @@
-"""The model that the person named. Each provider's SDK is imported only if it is the one."""
+"""The model that the person named. pydantic-ai imports a provider's SDK only if it is the one."""
 
 import os
-import ssl
-from collections.abc import Callable
+import re
+import shlex
+import shutil
+import sys
 from dataclasses import dataclass, field
-from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from inspect import signature
+from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
-from pydantic_ai.models import Model
+from pydantic_ai.exceptions import UserError
+from pydantic_ai.models import Model, infer_model
+from pydantic_ai.providers import Provider, infer_provider_class
 
-from deskhand.agent.model import pacing
+from deskhand.agent.model.connection import http_client, keep_openai_account_out, speak_plainly
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, ToolError, Unavailable
 
-_SERVER_KEY = "DESKHAND_MODEL_KEY"
-_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
-_CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
+SERVER_KEY = "DESKHAND_MODEL_KEY"
+
+_ALIASES = {"vertex": "google-cloud"}
+# pydantic-ai lists the other providers' variables. These can do without a key, or check for it.
+_OPTIONAL_KEYS = {
+    "azure": "AZURE_OPENAI_API_KEY",
+    "azure-responses": "AZURE_OPENAI_API_KEY",
+    "bedrock": "AWS_BEARER_TOKEN_BEDROCK",
+    "ollama": "OLLAMA_API_KEY",
+}
+# Their histories and caches need more than the common API, also when they are given by address.
+_BY_HOST = {"openrouter.ai": "openrouter", "api.deepseek.com": "deepseek"}
+_OLLAMA_PORT = 11434
+_CLOUD_ADVICE = "Check this machine's credentials for that cloud, and their access to the model."
 
 
 @dataclass(frozen=True)
 class Endpoint:
     model: Model
     http: httpx2.AsyncClient
+    options: dict[str, Any]
+    """pydantic-ai's model settings."""
+
     key_variable: str
     key: str = field(repr=False)
+    has_own_address: bool
+    """Then the model's name alone does not tell its price."""
+
+    is_ollama: bool
+
+    @property
+    def key_advice(self) -> str:
+        if self.key or self.has_own_address:
+            return f"Set {self.key_variable} to a key that it accepts."
+        return _CLOUD_ADVICE
 
     def sees_images(self, settings: Settings) -> bool:
         return not settings.text_only and self.model.profile.get("supports_image_input", True)
 
+    @property
+    def takes_cache_points(self) -> bool:
+        return "cache" in self.options and self.model.profile.get("supports_cache", False)
+
 
 def endpoint_for(settings: Settings) -> Endpoint:
-    """Sends nothing. Raises ToolError if the settings cannot work."""
+    """Sends nothing to the model. Raises ToolError if the settings cannot work."""
+    kind, name, url = _route(settings)
+    try:
+        provider_class = infer_provider_class(kind)
+    except ValueError:
+        raise _unknown(settings.model) from None
+    except ImportError as error:
+        raise _not_installed(kind, error) from None
+    variable, key = _key(settings, kind, provider_class)
+    http = http_client(url)
+    if url:
+        speak_plainly(http, key)
+    elif not kind.startswith("openai"):
+        keep_openai_account_out(http, key)
+    # Without a key of ours, OpenAI's SDK would take that of the person's OpenAI account.
+    given = {"api_key": key or (url and "none"), "base_url": url, "http_client": http}
+    takes = signature(provider_class).parameters
+    try:
+        provider = provider_class(
+            **{n: value for n, value in given.items() if value and n in takes}
+        )
+        model, options = _model(kind, name, provider)
+    except ImportError as error:
+        raise _not_installed(kind, error) from None
+    except Exception as error:  # Each cloud's SDK has its own for missing credentials.
+        cause = f"{settings.model} cannot be set up: {str(error).rstrip('.')}."
+        advice = "" if isinstance(error, UserError) else _CLOUD_ADVICE
+        raise Unavailable(cause.replace(key, "[key]") if key else cause, advice) from None
+    if kind != "openai-chat":
+        options["cache"] = True
+    is_ollama = kind == "ollama" or urlsplit(url).port == _OLLAMA_PORT
+    return Endpoint(model, http, options, variable, key, bool(url), is_ollama)
+
+
+def _route(settings: Settings) -> tuple[str, str, str]:
+    """The provider as pydantic-ai calls it, the model's name, and any address of the person's."""
     if settings.model_url:
-        return _compatible_server(settings)
-    provider, _, name = settings.model.partition(":")
-    if provider not in _PROVIDERS or not name:
+        kind = _BY_HOST.get(_host(settings.model_url, "--model-url"), "openai-chat")
+        return (
+            kind,
+            settings.model,
+            settings.model_url.rstrip("/").removesuffix("/chat/completions"),
+        )
+    kind, _, name = settings.model.partition(":")
+    if not name or "/" in kind:
+        raise _unknown(settings.model)
+    url = ""
+    if kind == "ollama":
+        url = os.environ.get("OLLAMA_BASE_URL", "").strip() or f"http://localhost:{_OLLAMA_PORT}"
+        _host(url, "OLLAMA_BASE_URL")
+        url = f"{url.rstrip('/').removesuffix('/v1')}/v1"
+    return _ALIASES.get(kind, kind), name, url
+
+
+def _model(kind: str, name: str, provider: Provider[Any]) -> tuple[Model, dict[str, Any]]:
+    model = infer_model(f"{kind}:{name}", lambda _: provider)
+    if type(model).__name__ == "OpenAIChatModel" and _needs_responses(name):
+        model = infer_model(f"openai-responses:{name}", lambda _: provider)
+    if type(model).__name__ == "OpenAIResponsesModel":
+        # By default that API keeps every request, and so all that was on the screen.
+        return model, {"openai_store": False}
+    return model, {"max_tokens": 16_000} if kind == "anthropic" else {}
+
+
+def _needs_responses(name: str) -> bool:
+    """The newer GPT models cannot both reason and call tools over chat completions."""
+    profile: Any = infer_provider_class("openai").model_profile(name) or {}
+    flags = ("openai_chat_function_tools_require_reasoning_off", "thinking_enabled_by_default")
+    return all(map(profile.get, flags))
+
+
+def _key(settings: Settings, kind: str, provider_class: type[Provider[Any]]) -> tuple[str, str]:
+    """Its variable and its value. As with every setting, a variable beats config.toml."""
+    needed = () if settings.model_url else provider_class.credential_env_vars
+    variables = (*needed, *filter(None, [_OPTIONAL_KEYS.get(kind)]))
+    keys = [(name, os.environ.get(name, "").strip()) for name in variables]
+    variable, key = next((each for each in keys if each[1]), (SERVER_KEY, settings.model_key))
+    if needed and not key:
+        advice = f"Set {' or '.join(needed)}, or save one in the Control UI's Settings."
+        raise Unavailable(f"{settings.model} needs a key.", advice)
+    if not (key.isascii() and key.isprintable()):
         raise ToolError(
             Code.INVALID_ARGUMENT,
-            f"The model {settings.model!r} is not provider:name with a known provider "
-            f"({', '.join(_PROVIDERS)}).",
-            "For any other, add --model-url with the address of an OpenAI-compatible server.",
+            f"{variable} holds a character that no key has.",
+            "Copy it again.",
         )
-    variables, build = _PROVIDERS[provider]
-    for variable in variables:
-        if key := os.environ.get(variable, "").strip():
-            _check_key(key, variable)
-            http = _http_client()
-            return Endpoint(build(name, key, http), http, variable, key)
-    raise Unavailable(f"{settings.model} needs a key.", f"Set {' or '.join(variables)}.")
+    return variable, key
 
 
-def _anthropic(name: str, key: str, http: httpx2.AsyncClient) -> Model:
-    from pydantic_ai.models.anthropic import AnthropicModel
-    from pydantic_ai.providers.anthropic import AnthropicProvider
-
-    provider = AnthropicProvider(api_key=key, http_client=http)
-    return AnthropicModel(name, provider=provider, settings={"max_tokens": 16_000, "cache": True})
-
-
-def _openai(name: str, key: str, http: httpx2.AsyncClient) -> Model:
-    # Its newer models cannot both reason and call tools over chat completions.
-    from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    provider = OpenAIProvider(api_key=key, http_client=http)
-    # By default that API keeps every request, and so all that was on the screen.
-    settings = OpenAIResponsesModelSettings(cache=True, openai_store=False)
-    return OpenAIResponsesModel(name, provider=provider, settings=settings)
-
-
-def _google(name: str, key: str, http: httpx2.AsyncClient) -> Model:
-    from pydantic_ai.models.google import GoogleModel
-    from pydantic_ai.providers.google import GoogleProvider
-
-    return GoogleModel(name, provider=GoogleProvider(api_key=key, http_client=http))
-
-
-_PROVIDERS: dict[str, tuple[tuple[str, ...], Callable[[str, str, httpx2.AsyncClient], Model]]] = {
-    "anthropic": (("ANTHROPIC_API_KEY",), _anthropic),
-    "openai": (("OPENAI_API_KEY",), _openai),
-    "google": (("GOOGLE_API_KEY", "GEMINI_API_KEY"), _google),
-}
-
-
-def _compatible_server(settings: Settings) -> Endpoint:
-    host, key = _host(settings.model_url), settings.model_key
-    _check_key(key, _SERVER_KEY)
-
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    async def keep_openai_account_out(request: httpx2.Request) -> None:
-        # The SDK adds headers from OPENAI_* variables, which are not this server's to see.
-        for name, value in list(request.headers.items()):
-            if name not in _PLAIN_HEADERS and (name, value) != ("authorization", f"Bearer {key}"):
-                del request.headers[name]
-        request.headers["user-agent"] = "deskhand"
-
-    # A proxy cannot reach this machine's loopback, and should not see the screen on its way there.
-    http = _http_client(trust_env=host not in ("localhost", "::1") and not host.startswith("127."))
-    http.event_hooks["request"].append(keep_openai_account_out)
-    base_url = settings.model_url.rstrip("/").removesuffix("/chat/completions")
-    provider = OpenAIProvider(base_url=base_url, api_key=key or "none", http_client=http)
-    return Endpoint(OpenAIChatModel(settings.model, provider=provider), http, _SERVER_KEY, key)
-
-
-def _host(url: str) -> str:
+def _host(url: str, source: str) -> str:
     try:
         parts = urlsplit(url)
         is_whole = parts.scheme in ("http", "https") and parts.port != 0 and url.isprintable()
@@ -116,37 +166,29 @@ def _host(url: str) -> str:
         pass
     raise ToolError(
         Code.INVALID_ARGUMENT,
-        "--model-url must be a whole http:// or https:// address, such as "
-        "http://localhost:11434/v1.",
-        f"A key goes in {_SERVER_KEY}.",
+        f"{source} must be a whole http:// or https:// address, such as http://localhost:11434/v1.",
+        f"A key goes in {SERVER_KEY}.",
     )
 
 
-def _check_key(key: str, variable: str) -> None:
-    if not (key.isascii() and key.isprintable()):
-        raise ToolError(
-            Code.INVALID_ARGUMENT,
-            f"{variable} holds a character that no key has.",
-            "Copy it again.",
-        )
+def _unknown(model: str) -> ToolError:
+    return ToolError(
+        Code.INVALID_ARGUMENT,
+        f"The model {model!r} is not provider:name with a known provider, such as anthropic, "
+        "openai, google, azure, bedrock, vertex, openrouter or ollama.",
+        "For any other, add --model-url with the address of an OpenAI-compatible server.",
+    )
 
 
-@cache
-def _certificates(trust_env: bool, *_variables: str | None) -> ssl.SSLContext:
-    """Shared, because one takes most of a megabyte, and a closed client is collected late."""
-    return httpx2.create_ssl_context(trust_env=trust_env)
-
-
-def _http_client(trust_env: bool = True) -> httpx2.AsyncClient:
-    try:
-        return httpx2.AsyncClient(
-            timeout=httpx2.Timeout(600, connect=10),
-            trust_env=trust_env,
-            verify=_certificates(trust_env, *map(os.environ.get, _CERTIFICATE_VARIABLES)),
-            event_hooks={"response": [pacing.pass_through]},
-        )
-    except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
-        raise Unavailable(
-            f"The proxy or certificate variables cannot be used ({type(error).__name__}).",
-            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE.",
-        ) from None
+def _not_installed(kind: str, error: ImportError) -> ToolError:
+    extra = re.search(r"pydantic-ai-slim\[[\w,-]+\]", str(error))
+    package = f"{extra[0] if extra else f'pydantic-ai-slim[{kind}]'}=={version('pydantic-ai-slim')}"
+    # An environment that uv made has no pip, and scripts/setup keeps its own uv beside it.
+    uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.prefix).parent / ".uv/bin")
+    command = [sys.executable, "-m", "pip", "install"]
+    if not find_spec("pip"):
+        command = [uv or "uv", "pip", "install", "--python", sys.executable]
+    return Unavailable(
+        f"The provider {kind} needs a package that is not installed.",
+        f"Run: {shlex.join([*command, package])}",
+    )

@@ -1,7 +1,7 @@
 """One turn of a model, for both agents: its response, and a result for each of its calls."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -9,6 +9,7 @@ from pydantic_ai.messages import (
     BinaryContent,
     ModelMessage,
     ModelResponse,
+    ThinkingPart,
     ToolCallPart,
     ToolReturnPart,
 )
@@ -58,6 +59,12 @@ class Turn:
         said = sum(len(str(getattr(part, "content", ""))) for part in self.response.parts)
         calls = sum(len(call.args_as_json_str()) for call in self.response.tool_calls)
         return said + calls + sum(result.size for result in self.results)
+
+    def forget_bound_thinking(self) -> None:
+        """Claude refuses its thinking once anything before it has changed. Others need theirs."""
+        if "claude" in (self.response.model_name or ""):
+            parts = [part for part in self.response.parts if not isinstance(part, ThinkingPart)]
+            self.response = replace(self.response, parts=parts)
 
 
 async def next_turn(

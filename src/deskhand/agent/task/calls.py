@@ -8,7 +8,7 @@ from pydantic_ai.messages import ToolCallPart
 from deskhand.agent import summaries
 from deskhand.agent.model.turn import Result, Turn, answer_calls, understand
 from deskhand.agent.outcome import FINAL, Ended, Progress, Stop
-from deskhand.agent.task.prompt import ASK, FINISH, Answerer
+from deskhand.agent.task.prompt import ASK, FINISH, NOTE, Answerer
 from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Repetition
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
@@ -66,8 +66,9 @@ class Calls:
     async def _result(self, call: ToolCallPart, is_first: bool) -> Result:
         try:
             tool, given = understand(call, self._tools)
-            if SCREENSHOT.name not in self._tools:  # This model takes no pictures.
-                given = {name: value for name, value in given.items() if name != "screenshot"}
+            # The history keeps the note. A model with no screenshot tool takes no pictures.
+            unsent = (NOTE,) if SCREENSHOT.name in self._tools else (NOTE, "screenshot")
+            given = {name: value for name, value in given.items() if name not in unsent}
             arguments = tool.parse(given)
             if tool is FINISH and arguments.achieved:
                 self._check_claim(is_first)

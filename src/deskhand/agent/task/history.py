@@ -16,6 +16,7 @@ from pydantic_ai.messages import (
 )
 
 from deskhand.agent.model.turn import BUDGET, Turn
+from deskhand.agent.task.prompt import NOTE
 from deskhand.desktop.response import AppGuidance, Response, as_reply
 
 _NOTE_CHARACTERS = 8_000
@@ -77,6 +78,8 @@ class History:
             return False
         while self.size > self.budget // 3 and len(self.turns) > 1:
             self._take_notes(self.turns.pop(0))
+        for turn in self.turns:
+            turn.forget_bound_thinking()
         record = ["My notes so far:", self._notes or "(none)", "My steps before those below:"]
         guidance = (
             [as_reply(Response([AppGuidance(self._guidance)]), str).text] if self._guidance else []
@@ -90,7 +93,8 @@ class History:
         return True
 
     def _take_notes(self, turn: Turn) -> None:
-        if note := (turn.response.text or "").strip():
+        noted = (call.args_as_dict().get(NOTE) for call in turn.response.tool_calls)
+        if note := "\n".join(map(str, filter(None, (turn.response.text, *noted)))).strip():
             notes = f"{self._notes}\n{note}".strip()
             if len(notes) > _NOTE_CHARACTERS:
                 notes = f"(older notes were dropped) …{notes[-_NOTE_CHARACTERS:]}"

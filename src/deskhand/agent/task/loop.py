@@ -17,7 +17,7 @@ from deskhand.agent.context import RunContext
 from deskhand.agent.model.providers import Endpoint, endpoint_for
 from deskhand.agent.model.request import ModelClient
 from deskhand.agent.model.turn import Turn, next_turn
-from deskhand.agent.outcome import Ended, Outcome, Progress, Question, Stop, verdict
+from deskhand.agent.outcome import Ended, Outcome, Progress, Question, Stop, dollars, verdict
 from deskhand.agent.secrets import FOR_TASK, secrets_note
 from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
@@ -28,6 +28,11 @@ from deskhand.ipc.protocol import Call, Greeting
 from deskhand.ipc.surroundings import Leftovers, LookAround, SumUp
 from deskhand.reply import Reply
 from deskhand.tools.reads import READ_SCREEN_AX
+
+_MOST_CUTS = 2
+"""Answers in a row that may be cut off."""
+
+_SHORT_ANSWER_TOKENS = 2000
 
 
 async def pursue(goal: str, context: RunContext, naming: routines.Naming | None) -> Outcome:
@@ -55,13 +60,14 @@ class _Task:
         tools = prompt.task_tools(sees_images)
         self._client = context.client
         self._max_seconds = settings.max_seconds
+        self._max_cost = settings.max_cost
         self._watcher = context.watcher
         self._approvals = context.approvals
         instructions = prompt.instructions(settings.max_steps, sees_images)
         instructions += secrets_note(FOR_TASK, context.client.whose_secrets)
         self._history = History(instructions, goal)
         self._calls = Calls(self._on_desktop, tools, self, settings.max_steps, self._watcher.report)
-        self._model = ModelClient(endpoint, tools.values(), self.report_news)
+        self._model = ModelClient(endpoint, prompt.with_notes(tools), self.report_news)
         self._clock = asyncio.timeout(None)
         self._questions: list[Question] = []
 
@@ -98,6 +104,7 @@ class _Task:
             seconds=round(time.monotonic() - start, 2),
             input_tokens=self._model.usage.input_tokens,
             output_tokens=self._model.usage.output_tokens,
+            cost=self._model.usage.cost,
         )
 
     async def _sum_up(self, ending: str, greeting: Greeting) -> Leftovers:
@@ -169,13 +176,48 @@ class _Task:
             raise Ended(Stop.DESKTOP_STOPPED, f"{stopped} {await self._client.why_lost()}")
 
     async def _loop(self) -> NoReturn:
+        cuts = 0
         while True:
             turn = await next_turn(self._model, self._messages, self._shrink)
-            if not (turn.response.tool_calls or (turn.response.text or "").strip()):
-                # Providers refuse a history that holds an empty message.
-                turn.response = replace(turn.response, parts=[TextPart("(no answer)")])
-            await self._calls.answer(turn, room=self._history.budget // 2)
+            self._check_price()
+            cuts = cuts + 1 if turn.response.finish_reason == "length" else 0
+            if cuts:
+                await self._after_cut(turn, cuts)
+            else:
+                if not (turn.response.tool_calls or (turn.response.text or "").strip()):
+                    # Providers refuse a history that holds an empty message.
+                    turn.response = replace(turn.response, parts=[TextPart("(no answer)")])
+                await self._calls.answer(turn, room=self._history.budget // 2)
             self._history.turns.append(turn)
+            if self._max_cost and (self._model.usage.cost or 0) >= self._max_cost:
+                budget = f"The budget of {dollars(self._max_cost)} ran out."
+                raise Ended(Stop.OUT_OF_MONEY, budget, "Raise it with --max-cost.")
+
+    def _check_price(self) -> None:
+        """Only an answer tells: some providers give the cost with it."""
+        if self._max_cost and self._model.usage.cost is None:
+            raise Ended(
+                Stop.OUT_OF_MONEY,
+                "This model's price is unknown, so the task cannot keep to its budget.",
+                "Set --max-cost to 0, and limit it with --max-steps.",
+            )
+
+    async def _after_cut(self, turn: Turn, cuts: int) -> None:
+        """None of its calls runs, since one that is cut short can still look whole."""
+        if cuts > _MOST_CUTS:
+            raise Ended(
+                Stop.MODEL_FAILED,
+                f"The model's answer was cut off at its length limit, {cuts} times in a row.",
+                "Give the model a larger context, or a higher limit for its answers.",
+            )
+        await self.report_news("The model's answer was cut off at its length limit")
+        # That early, it is the context that was full.
+        if turn.response.usage.output_tokens < _SHORT_ANSWER_TOKENS and self._history.turns[1:]:
+            await self._shrink()
+        turn.response = replace(turn.response, parts=[TextPart("(cut off)")])
+        turn.remark = (
+            "Your answer was cut off at the length limit, so nothing ran. Do less at once."
+        )
 
     async def _messages(self) -> list[ModelMessage]:
         history = self._history

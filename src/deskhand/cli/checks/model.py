@@ -1,55 +1,37 @@
-"""One small request to the model, of the kind that a task sends."""
+"""One request to the model, with every tool that a task or a chat sends."""
 
 import asyncio
-import io
 import sys
 
-from PIL import Image
-from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserPromptPart
-
-from deskhand.agent.model.providers import endpoint_for
-from deskhand.agent.model.request import ModelClient
+from deskhand.agent.model.request import Offer
+from deskhand.agent.model.trial import try_tools
 from deskhand.agent.outcome import Ended
+from deskhand.agent.task import prompt
 from deskhand.backend.doctor import CheckFailed
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
-from deskhand.reply import Reply
-from deskhand.tools.declaration import Arguments, Tool
-
-
-async def _ready(_context: object, _arguments: Arguments) -> Reply:
-    return Reply("")
-
-
-_TOOL = Tool("ready", "Say that you are ready.", Arguments, _ready)
+from deskhand.gateway.tools.toolset import chat_tools
 
 
 def tool_call(settings: Settings) -> str:
     if not settings.model:
         raise CheckFailed("A model server is named, but no model.", "Add --model NAME.")
+    offers: list[Offer] = [
+        *chat_tools(has_screen=True),
+        *prompt.with_notes(prompt.task_tools(True)),
+    ]
+    tools = {tool.name: tool for tool in offers}.values()
     try:
-        called = asyncio.run(_tools_called(settings))
+        took_image, has_called = asyncio.run(try_tools(settings, tools, _report))
     except (ToolError, Ended) as error:
-        raise CheckFailed(error.cause, error.advice or "Correct that setting.") from None
-    if _TOOL.name not in called:
+        raise CheckFailed(error.cause, error.advice or "Correct what it names.") from None
+    if not has_called:
         raise CheckFailed(
             f"{settings.model} answered, but did not call the tool that it was told to.",
             "Name a model that supports tool calls, and turn them on in its server.",
         )
-    return f"{settings.model} {'' if settings.text_only else 'took an image and '}called a tool"
+    return f"{settings.model} {'took an image and ' if took_image else ''}called a tool"
 
 
-async def _tools_called(settings: Settings) -> list[str]:
-    async def report(progress: str) -> None:
-        print(progress, file=sys.stderr)
-
-    prompt: list[UserContent] = [f"This is a connection test. Call the {_TOOL.name} tool now."]
-    if not settings.text_only:
-        picture = io.BytesIO()
-        Image.new("RGB", (64, 64), "white").save(picture, "PNG")
-        prompt.append(BinaryContent(picture.getvalue(), media_type="image/png"))
-    endpoint = endpoint_for(settings)
-    async with endpoint.http:
-        requester = ModelClient(endpoint, [_TOOL], report)
-        response = await requester.request([ModelRequest([UserPromptPart(prompt)])])
-    return [call.tool_name for call in response.tool_calls]
+async def _report(progress: str) -> None:
+    print(progress, file=sys.stderr)

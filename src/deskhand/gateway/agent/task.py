@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deskhand.agent.chat.events import Heard
 from deskhand.agent.context import Watcher
-from deskhand.agent.outcome import Outcome, Progress
+from deskhand.agent.outcome import Outcome, Progress, Usage
 from deskhand.agent.toolset import Toolset
 from deskhand.gateway.agent.redaction import Redactor
 from deskhand.gateway.chat.run import Run
@@ -37,7 +37,7 @@ class ChatTask:
                 # Also after Stop, which may have come just as a password went in.
                 await self.redactor.catch_up(toolset.client)
         if isinstance(reply, Outcome):
-            self.run.count(reply.input_tokens, reply.output_tokens)
+            self.run.count(Usage(reply.input_tokens, reply.output_tokens, reply.cost))
         return reply
 
     def _steering(self) -> list[str]:

@@ -9,7 +9,7 @@ from deskhand import logs
 from deskhand.agent import summaries
 from deskhand.agent.briefing import briefing, without_desktop
 from deskhand.agent.chat.events import Happening, Heard
-from deskhand.agent.outcome import Ended, Outcome
+from deskhand.agent.outcome import Ended, Outcome, Usage
 from deskhand.agent.toolset import ROUTINE, Toolset
 from deskhand.errors import ToolError, Unavailable
 from deskhand.gateway.agent.redaction import Redactor, conversation_of
@@ -79,9 +79,9 @@ class _Turn:
         self._first_position = taken[0].position
         self._unheard = [message.heard() for message in taken]
 
-    def earlier(self) -> Iterable[Happening]:
+    def earlier(self) -> Iterable[tuple[int, Happening]]:
         messages = self._transcripts.newest_first(self._run.session_key, self._first_position)
-        return filter(None, (message.happening() for message in messages))
+        return ((each.position, happening) for each in messages if (happening := each.happening()))
 
     def whose_secrets(self) -> str:
         return self._caller.whose_secrets()
@@ -125,8 +125,8 @@ class _Turn:
     async def say(self, text: str) -> None:
         self._run.say(self.redactor.said(text))
 
-    def count(self, input_tokens: int, output_tokens: int) -> None:
-        self._run.count(input_tokens, output_tokens)
+    def count(self, usage: Usage) -> None:
+        self._run.count(usage)
 
     async def use(self, tool: AnyTool, arguments: dict[str, Any]) -> Reply:
         parsed = tool.parse(arguments)

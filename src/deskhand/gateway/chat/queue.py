@@ -213,7 +213,8 @@ class Turns:
         except sqlite3.Error as error:
             if state != "failed":
                 state, why = "failed", explain(error).message
-        logs.note("turn.ended", run=run.id, state=state, tokens=run.usage)
+        tokens = {"input": run.usage.input_tokens, "output": run.usage.output_tokens}
+        logs.note("turn.ended", run=run.id, state=state, tokens=tokens)
         run.announce_end(state, why)
 
     def _store_cut_off(self, key: str, run_id: str) -> None:

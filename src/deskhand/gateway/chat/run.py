@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from deskhand.agent.outcome import Usage
 from deskhand.gateway.auth.access import Access, Right
 from deskhand.gateway.auth.people import People, Requester
 from deskhand.gateway.auth.scopes import Scope
@@ -70,7 +71,7 @@ class Run:
         self.live_text = ""
         self.last_said: ChatMessage | None = None
         self.desktop: DesktopClient | None = None
-        self.usage = {"input": 0, "output": 0}
+        self.usage = Usage()
         self._chats = chats
         self._transcripts = chats.transcripts
         self._seq = itertools.count()
@@ -119,9 +120,8 @@ class Run:
         self.last_said = self.add("assistant", "done", text)
         self.live_text = ""
 
-    def count(self, input_tokens: int, output_tokens: int) -> None:
-        self.usage["input"] += input_tokens
-        self.usage["output"] += output_tokens
+    def count(self, usage: Usage) -> None:
+        self.usage += usage
 
     def announce(self, message: ChatMessage) -> None:
         if message.role != "tool":
@@ -146,12 +146,15 @@ class Run:
                 changed += [transcripts.add(key, self.id, "assistant", "stopped", self.live_text)]
             if why:
                 changed += [transcripts.add(key, self.id, "notice", state, why)]
-            self._chats.sessions.add_tokens(key, self.usage["input"], self.usage["output"])
+            self._chats.sessions.add_usage(key, self.usage)
         for message in changed:
             self.announce(message)
 
     def announce_end(self, state: State, why: str) -> None:
-        usage = TokenUsage(**self.usage)
+        used = self.usage
+        usage = TokenUsage(
+            input=used.input_tokens, output=used.output_tokens, cost=used.cost or None
+        )
         if state == "done":
             said = self.last_said.describe() if self.last_said else None
             self._publish(ChatFinal(**self._header(), usage=usage, message=said))

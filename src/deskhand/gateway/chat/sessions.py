@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from deskhand.agent.outcome import Usage
 from deskhand.gateway.auth.access import CHAT_RIGHT, Access, Right, bindings
 from deskhand.gateway.auth.people import Actor
 from deskhand.gateway.database import now
@@ -24,6 +25,7 @@ class Session:
     updated_at: int
     input_tokens: int
     output_tokens: int
+    cost: float | None
     maker_id: str | None
     attached_by: str | None
     """None for a chat from before environments had makers, for as long as it stays shared."""
@@ -68,6 +70,7 @@ class Sessions:
             updated_at=session.updated_at,
             input_tokens=session.input_tokens,
             output_tokens=session.output_tokens,
+            cost=session.cost or None,
             visibility=session.visibility,
             sharing_role=self.role(actor, session),
             member_count=len(self.members(session.key)),
@@ -143,11 +146,11 @@ class Sessions:
         )
         return [key for (key,) in rows]
 
-    def add_tokens(self, key: str, input_tokens: int, output_tokens: int) -> None:
+    def add_usage(self, key: str, usage: Usage) -> None:
         self._database.execute(
             "UPDATE sessions SET input_tokens = input_tokens + ?, "
-            "output_tokens = output_tokens + ? WHERE key = ?",
-            (input_tokens, output_tokens, key),
+            "output_tokens = output_tokens + ?, cost = cost + ? WHERE key = ?",
+            (usage.input_tokens, usage.output_tokens, usage.cost, key),
         )
 
     def delete(self, key: str) -> bool:

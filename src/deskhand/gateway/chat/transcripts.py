@@ -60,7 +60,8 @@ class ChatMessage:
                 return Said(self.text)
             case "tool" if "parentId" not in self.details:
                 name, arguments = self.details["name"], self.details["args"]
-                return Used(f"call_m{self.id}", name, arguments, self.text or _NO_REPLY)
+                # Mistral takes only IDs of nine letters or digits.
+                return Used(f"m{self.id % 10**8:08}", name, arguments, self.text or _NO_REPLY)
             case "notice" if self.state != "done":
                 return CutOff(self.text)
         return None

@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 from pydantic.alias_generators import to_camel
 
-from deskhand.config.settings import VARIABLES, Settings, config_file, load_settings
+from deskhand.config.settings import VARIABLES, Settings, config_file, key_holder, load_settings
 from deskhand.config.writer import change_settings
 from deskhand.desktop.policy.blocklist import BLOCKED_BY_DEFAULT, without_an_app
 from deskhand.errors import ToolError
@@ -23,6 +24,7 @@ from deskhand.platforms import current_platform
 
 Text = Annotated[str, Field(max_length=4096)]
 Apps = Annotated[list[Key], Field(max_length=1000)]
+_TEXTS = ("model", "model_url", "model_key")
 _LISTS = ("blocked_apps", "unblocked_apps", "allowed_apps")
 
 
@@ -40,6 +42,7 @@ class SettingsInfo(Payload):
     model_url: str
     has_model_key: bool
     text_only: bool
+    max_cost: float
     blocked_apps: list[str]
     unblocked_apps: list[str]
     allowed_apps: list[str]
@@ -55,21 +58,17 @@ class SettingsInfo(Payload):
 @method("settings.get", Scope.ADMIN)
 async def get(gateway: Gateway, connection: Connection, params: Params) -> SettingsInfo:
     settings, in_file = gateway.settings(), load_settings({})
-    overridden = (
-        name
-        for name in SetParams.model_fields.keys() - _LISTS
-        if gateway.flags.get(name) is not None or os.environ.get(VARIABLES[name], "").strip()
-    )
     installed = await asyncio.to_thread(current_platform().installed_apps)
     return SettingsInfo(
         model=settings.model,
         model_url=settings.model_url,
         has_model_key=bool(settings.model_key),
         text_only=settings.text_only,
+        max_cost=settings.max_cost,
         **{name: getattr(in_file, name) for name in _LISTS},
         blocked_by_default=list(BLOCKED_BY_DEFAULT),
         blocking_nothing=without_an_app(in_file.blocked_apps, installed),
-        overridden=sorted(map(to_camel, overridden)),
+        overridden=sorted(map(to_camel, _overridden(gateway))),
         problem=await _problem_with_model(settings),
         file=str(config_file()),
     )
@@ -80,6 +79,7 @@ class SetParams(Params):
     model_url: Text | None = None
     model_key: Text | None = None
     text_only: bool | None = None
+    max_cost: Annotated[float, Field(ge=0)] | None = None
     blocked_apps: Apps | None = None
     unblocked_apps: Apps | None = None
     allowed_apps: Apps | None = None
@@ -88,11 +88,35 @@ class SetParams(Params):
 @method("settings.set", Scope.ADMIN)
 async def set_settings(gateway: Gateway, connection: Connection, params: SetParams) -> SettingsInfo:
     changes = params.model_dump(exclude_none=True)
-    if params.model_url is not None and params.model_url.strip() != load_settings({}).model_url:
-        changes.setdefault("model_key", "")  # One server's key must never go to another.
+    before, fixed, problem = gateway.settings(), _overridden(gateway), None
+    named = {name: changes[name].strip() for name in (changes.keys() & _TEXTS) - fixed}
+    after = replace(before, **named)
+    if named.get("model_key"):
+        changes["model_key_for"] = key_holder(after)
+        problem = await _try_key(after)
+    elif "model_key" in named or key_holder(before) not in ("", key_holder(after)):
+        changes |= {"model_key": "", "model_key_for": ""}  # One's key must never go to another.
     change_settings(changes)
     gateway.connections.publish(SettingsChanged(model=gateway.settings().model or None))
-    return await get(gateway, connection, params)
+    info = await get(gateway, connection, params)
+    return info.model_copy(update={"problem": info.problem or problem})
+
+
+def _overridden(gateway: Gateway) -> set[str]:
+    return {
+        name
+        for name in SetParams.model_fields.keys() - _LISTS
+        if gateway.flags.get(name) is not None or os.environ.get(VARIABLES[name], "").strip()
+    }
+
+
+async def _try_key(settings: Settings) -> str | None:
+    if not settings.model:
+        return None
+    await load_agent()
+    from deskhand.agent.model.trial import try_key
+
+    return await try_key(settings)
 
 
 async def _problem_with_model(settings: Settings) -> str | None:

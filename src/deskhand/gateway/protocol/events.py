@@ -63,6 +63,7 @@ class SettingsChanged(GatewayEvent):
 class TokenUsage(Payload):
     input: int
     output: int
+    cost: Omittable[float] = None
 
 
 class _ChatEvent(GatewayEvent):

@@ -32,6 +32,7 @@ class SessionInfo(Payload):
     updated_at: int
     input_tokens: int
     output_tokens: int
+    cost: Omittable[float] = None
     visibility: Visibility
     sharing_role: SharingRole
     """Of the person who is told."""

@@ -1,0 +1,41 @@
+"""The key and the cap in Settings, and what a chat then costs."""
+
+from support.model_server import Failure, ModelServer, call, script
+
+from deskhand.config.settings import load_settings
+
+
+def test_a_key_is_tried_when_it_is_saved_and_stays_with_its_provider(serve, monkeypatch):
+    answers = Failure(401, "No such key"), call("ok"), Failure(500, "Down")
+    with ModelServer(script(*answers)) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        client = serve().connect()
+        refusal = client.fails("INVALID_REQUEST", "settings.set", model="openai:a", modelKey="bad")
+        assert "(No such key). Nothing was saved." in refusal.message
+        assert not load_settings().model
+
+        shown = client.call("settings.set", model="openai:a", modelKey="good", maxCost=0.25)
+        assert (shown["problem"], shown["hasModelKey"], shown["maxCost"]) == (None, True, 0.25)
+        assert server.requests[1].headers["authorization"] == "Bearer good"
+
+        shown = client.call("settings.set", modelKey="untried")
+        assert "could not be checked" in shown["problem"]
+        assert client.call("settings.set", model="openai:b")["hasModelKey"]
+        assert load_settings().model_key == "untried"
+        assert not client.call("settings.set", model="google:b")["hasModelKey"]
+
+
+def test_a_chat_has_a_cost_until_it_uses_an_unknown_price(serve, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    monkeypatch.setenv("DESKHAND_MODEL_KEY", "made-up")
+    client = serve("--model", "openai-chat:gpt-4o").connect()
+    each = (100 * 2.5 + 10 * 10) / 1e6  # Its list prices are $2.50 and $10 for a million tokens.
+    costs = []
+    for name in ("gpt-4o", "gpt-4o", "unheard-of"):
+        run = client.send("Hello")
+        request = model.next()
+        request.model = name
+        request.say("Hello.")
+        usage = client.ending(run)["usage"]
+        costs.append((usage.get("cost"), client.call("sessions.list")["sessions"][0].get("cost")))
+    assert costs == [(each, each), (each, 2 * each), (None, None)]
