@@ -235,7 +235,9 @@ def test_the_model_is_sent_the_real_tools_of_tasks_and_chats():
 def test_a_text_only_model_is_sent_no_image():
     with ModelServer(answering(model_server.call("list_windows"))) as server:
         model.tool_call(load_settings(server.variables, text_only=True))
-    assert "image" not in repr(server.requests[0].body)
+    body = server.requests[0].body
+    assert "image" not in repr(body["messages"])
+    assert "computer_use_screenshot" not in [each["function"]["name"] for each in body["tools"]]
 
 
 def test_a_model_that_is_half_named_fails():

@@ -53,7 +53,7 @@ type Props = {
   adding?: string;
   removing: string;
   apps: string[];
-  change: (apps: string[]) => Promise<void>;
+  change: (apps: string[]) => Promise<unknown>;
 };
 
 function AppList({ title, about, adding, removing, apps, change }: Props) {

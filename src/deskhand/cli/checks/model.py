@@ -11,6 +11,7 @@ from deskhand.backend.doctor import CheckFailed
 from deskhand.config.settings import Settings
 from deskhand.errors import ToolError
 from deskhand.gateway.tools.toolset import chat_tools
+from deskhand.tools.reads import SCREENSHOT
 
 
 def tool_call(settings: Settings) -> str:
@@ -20,9 +21,11 @@ def tool_call(settings: Settings) -> str:
         *chat_tools(has_screen=True),
         *prompt.with_notes(prompt.task_tools(True)),
     ]
-    tools = {tool.name: tool for tool in offers}.values()
+    tools = {tool.name: tool for tool in offers}
+    if settings.text_only:
+        del tools[SCREENSHOT.name]
     try:
-        took_image, has_called = asyncio.run(try_tools(settings, tools, _report))
+        took_image, has_called = asyncio.run(try_tools(settings, tools.values(), _report))
     except (ToolError, Ended) as error:
         raise CheckFailed(error.cause, error.advice or "Correct what it names.") from None
     if not has_called:
