@@ -33,7 +33,7 @@ _INSTRUCTIONS = (
 
 # The TypeScript SDK, which most hosts are built on, gives a call up after 60 s.
 _PATIENCE_SECONDS = 57
-_LONGEST_WAIT_MILLISECONDS = 55_000
+_LONGEST_WAIT_MILLISECONDS = 50_000
 _HEARTBEAT_SECONDS = 10
 
 Call = Callable[

@@ -45,8 +45,8 @@ def run(monkeypatch):
 
 def test_a_wait_ends_within_the_minute(run):
     async def test(desk):
-        assert "55000" in await desk.text("wait", {"milliseconds": 60_000})
-        assert "54000" in await desk.text("wait", {"milliseconds": 54_000})
+        assert "50000" in await desk.text("wait", {"milliseconds": 60_000})
+        assert "49000" in await desk.text("wait", {"milliseconds": 49_000})
         assert "INVALID_ARGUMENT" in await desk.text("wait", {"milliseconds": 60_001})
 
     run(test)
