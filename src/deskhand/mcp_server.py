@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import itertools
+import os
 from collections.abc import Callable, Coroutine, Hashable, Mapping
 from dataclasses import replace
 from importlib.metadata import version
@@ -45,8 +46,10 @@ async def serve_stdio(settings: Settings) -> None:
     async def call(
         _: ServerRequestContext[Any], name: str, arguments: Mapping[str, object], report: OnProgress
     ) -> Reply:
+        await set_up.wait()
         return await replace(toolset, watcher=Watcher(report)).call(name, arguments)
 
+    set_up = _end_of_setup()
     client = local_client(settings.desktop, settings)
     approvals = ApprovalPolicy(settings.allow, trusts_caller=True)
     async with (
@@ -55,6 +58,22 @@ async def serve_stdio(settings: Settings) -> None:
     ):
         server = tool_server(lambda: settings, call)
         await server.run(read, write, server.create_initialization_options())
+
+
+def _end_of_setup() -> asyncio.Event:
+    """`scripts/start` may still be installing, and names a pipe that closes when it is done."""
+    ended, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def end(pipe: int) -> None:
+        loop.remove_reader(pipe)
+        os.close(pipe)
+        ended.set()
+
+    if pipe := os.environ.pop("DESKHAND_SETUP_PIPE", None):
+        loop.add_reader(int(pipe), end, int(pipe))
+    else:
+        ended.set()
+    return ended
 
 
 def tool_server(

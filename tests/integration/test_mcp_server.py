@@ -1,10 +1,12 @@
 """`deskhand mcp`, through the official client."""
 
 import json
+import os
 from functools import partial
 
 import pytest
-from support.driver import element
+from mcp import Client, StdioServerParameters
+from support.driver import DESKHAND, element
 from support.mcp_driver import mcp_driver, reply_from
 from support.model_server import ModelServer, call, finish
 from support.waiting import eventually
@@ -55,6 +57,18 @@ def test_a_connection_is_one_conversation(portal):
         assert "GTK3 Form" in screenshot.text
         assert "open_app takes bundleId" in driver.fails("INVALID_ARGUMENT", "open_app")
         assert "no tool" in driver.fails("INVALID_ARGUMENT", "fly")
+
+
+def test_tools_are_listed_during_set_up_and_calls_wait_for_its_end(portal, tmp_path):
+    os.mkfifo(pipe := tmp_path / "set-up")
+    line = f"DESKHAND_SETUP_PIPE=3 exec {DESKHAND} mcp 3<{pipe}"
+    server = StdioServerParameters(command="sh", args=["-c", line], env=dict(os.environ))
+    with pipe.open("r+b", 0) as setup, portal.wrap_async_context_manager(Client(server)) as client:
+        waiting = portal.start_task_soon(client.call_tool, "routine")
+        assert portal.call(client.list_tools).tools
+        assert not waiting.done()
+        setup.close()
+        assert "calculate-and-note" in reply_from(waiting.result()).text
 
 
 def test_a_task_reports_progress(portal):

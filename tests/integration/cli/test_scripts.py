@@ -123,6 +123,16 @@ def test_start_leaves_the_streams_folder_arguments_and_status_to_deskhand(machin
     assert done.returncode == 7
 
 
+def test_an_mcp_server_starts_before_the_rest_of_set_up_and_learns_of_its_end(machine):
+    os.mkfifo(machine.home / "started")
+    server = 'echo >"$HOME/started"; cat <&"$DESKHAND_SETUP_PIPE"; cat "$HOME/calls"'
+    machine.run("setup", "--python")
+    path_with(machine.project / ".venv/bin", deskhand=server)
+    machine.has(npm=f'[ "$1" != ci ] || read -r _ <"$HOME/started"\n{NPM}')
+
+    assert "npm run --silent build" in machine.run("start", "mcp").stdout
+
+
 def test_start_with_no_arguments_serves(machine):
     assert machine.run("start").stdout == f"{machine.home}\n[serve]from the client"
 
