@@ -231,7 +231,9 @@ def test_impress_is_read_and_edited_as_a_document(office):
     body = element(office.read(query="first of 3"), "Content Placeholder 2")
     assert "sorter view" in office.do("select", text=said("View > Slide Sorter"))
     office.do("fill", body, text="one\ntwo")
-    office.do("type", element(office.read(), "two"), text=" more")
+    two = element(office.read(), "two")
+    assert "master view" in office.do("select", text=said("View > Master Slide", "commands"))
+    office.do("type", two, text=" more")
 
     calc.save(office, path)
     assert documents.deck_content(path)[1:3] == [

@@ -1,16 +1,13 @@
 """The document in a window, and the table of what can be asked of one."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 
 import uno
-import unohelper
 
 _X_WINDOW = 6
-_POLL_SECONDS = 0.1
 _KINDS = {
     "com.sun.star.sheet.SpreadsheetDocument": "spreadsheet",
     "com.sun.star.text.TextDocument": "text",
@@ -33,21 +30,6 @@ class Declined(Exception):
 
     def __init__(self, code: str, cause: str, advice: str = "") -> None:
         super().__init__(code, cause, advice)
-
-
-class _Callback(unohelper.Base, uno.getClass("com.sun.star.awt.XCallback")):  # type: ignore[misc]
-    def __init__(self, *actions: Callable[[], object]) -> None:
-        self.done: Future[None] = Future()
-        self._actions = actions
-
-    def notify(self, _: object) -> None:
-        try:
-            for action in self._actions:
-                action()
-        except Exception as error:
-            self.done.set_exception(error)
-        else:
-            self.done.set_result(None)
 
 
 class OpenDocument:
@@ -90,24 +72,19 @@ class OpenDocument:
 
     def run(self, command: str, **arguments: object) -> None:
         """One of LibreOffice's own, as its menus do. It has ended when this returns."""
-        value = uno.getClass("com.sun.star.beans.PropertyValue")
-        values = tuple(value(Name=name, Value=each) for name, each in arguments.items())
-        dispatch = self._dispatcher.executeDispatch
-        self.change_view(partial(dispatch, self.frame, f".uno:{command}", "", 0, values))
+        self._dispatcher.executeDispatch(self.frame, f".uno:{command}", "", 0, _values(arguments))
 
-    def change_view(self, change: Callable[[], object]) -> None:
-        """On LibreOffice's main thread, where the calls of a callback are carried out.
+    def queue(self, command: str, **arguments: object) -> None:
+        """Has LibreOffice's main thread run it soon.
 
-        That thread walks shapes for AT-SPI with no lock, and crashes if another disposes of them.
+        There is no safe way to wait there: `OnMainThread` aborts version 7.4, and a callback of
+        ours deadlocks with our other calls.
         """
-        if self.kind not in ("presentation", "drawing"):
-            change()
-            return
-        callback = _Callback(self.check_wanted, change)
-        self.service("com.sun.star.awt.AsyncCallback").addCallback(callback, None)
-        while not wait([callback.done], _POLL_SECONDS).done:
-            self.check_wanted()
-        callback.done.result()
+        url = uno.createUnoStruct("com.sun.star.util.URL")
+        url.Complete = f".uno:{command}"
+        _, url = self.service("com.sun.star.util.URLTransformer").parseStrict(url)
+        values = _values({**arguments, "SynchronMode": False})
+        self.frame.queryDispatch(url, "", 0).dispatch(url, values)
 
     @cached_property
     def _dispatcher(self) -> Any:
@@ -163,6 +140,11 @@ class OpenDocuments:
             return None
         self._known[number] = OpenDocument(self._context, found[0])
         return self._known[number]
+
+
+def _values(arguments: dict[str, object]) -> tuple[Any, ...]:
+    value = uno.getClass("com.sun.star.beans.PropertyValue")
+    return tuple(value(Name=name, Value=each) for name, each in arguments.items())
 
 
 def _x_window(frame: Any) -> int:

@@ -13,7 +13,9 @@ from .impress_view import SlideView, bullet_length, utf16
 from .prose import Key, gone, not_taken, parts_of, replacements
 
 _QUEUE_SECONDS = 2
+_VIEW_SECONDS = 10
 _POLL_SECONDS = 0.005
+_PAGE_KINDS = ("slide", "notes", "handout")
 
 
 def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
@@ -23,25 +25,48 @@ def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
     if index_of(document, page) is None:
         raise gone()
     if view.mode == "master":
-        document.change_view(lambda: setattr(document.controller, "IsMasterPageMode", False))
+        _change_view(document, lambda: SlideView(document).mode != "master", "CloseMasterView")
     if view.mode != (mode := "notes" if _is_in_notes(key) else "slide") and (
         len(key) > 2 or not view.editor
     ):
         _switch_to(document, mode)
-    if document.controller.CurrentPage.Number != page.Number:
+    if _shown(document) != page.Number:
         _end_editing(document)
-        document.change_view(lambda: document.controller.setCurrentPage(page))
+        kind = _PAGE_KINDS.index(SlideView(document).mode)
+        place = {"WhatPage": page.Number - 1, "WhatKind": kind}
+        _change_view(document, lambda: _shown(document) == page.Number, "SwitchPage", **place)
     return SlideView(document)
+
+
+def _shown(document: OpenDocument) -> int:
+    return int(document.controller.CurrentPage.Number)
+
+
+def _change_view(
+    document: OpenDocument, is_done: Callable[[], bool], command: str, **arguments: int
+) -> None:
+    """The main thread walks shapes for AT-SPI with no lock, so only it may dispose of them."""
+    document.queue(command, **arguments)
+    if not _comes_true(document, is_done, _VIEW_SECONDS):
+        raise Declined(
+            "NOT_ACTIONABLE",
+            "LibreOffice did not go to that slide, so nothing was changed.",
+            "End a slide show or close a dialog if one is open, and try again.",
+        )
 
 
 def _switch_to(document: OpenDocument, mode: str) -> None:
     document.run("NotesMode" if mode == "notes" else "DrawingMode")
-    _comes_true(document, lambda: (view := SlideView(document)).mode == mode and view.editor)
+    _comes_true(
+        document, lambda: (view := SlideView(document)).mode == mode and view.editor, _VIEW_SECONDS
+    )
 
 
-def _comes_true(document: OpenDocument, condition: Callable[[], object]) -> bool:
+def _comes_true(
+    document: OpenDocument, condition: Callable[[], object], seconds: int = _QUEUE_SECONDS
+) -> bool:
     """LibreOffice queues a key or a change of view, and answers calls before it gets to them."""
-    deadline = time.monotonic() + _QUEUE_SECONDS
+    deadline = time.monotonic() + seconds
     while not condition():
         document.keep_alive()
         if time.monotonic() > deadline:
@@ -92,7 +117,7 @@ def _edited(document: OpenDocument, key: Key) -> list[Any]:
 
 def _select_shape(document: OpenDocument, shape: Any) -> None:
     _end_editing(document)
-    document.change_view(lambda: document.controller.select(shape))
+    document.controller.select(shape)
 
 
 def _paragraphs(key: Key) -> list[Any]:

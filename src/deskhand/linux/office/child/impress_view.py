@@ -42,6 +42,7 @@ def bullet_length(paragraph: Any) -> int:
 
 class SlideView:
     def __init__(self, document: OpenDocument) -> None:
+        document.keep_alive()  # An edit looks at the view many times, with many calls each.
         self._document = document
         self.page: Any = None
         self.mode = "other"
@@ -108,8 +109,7 @@ class SlideView:
             offset = self._document.controller.ViewOffset
             offset.X += frame.X + (frame.Width - area.Width) // 2 - area.X
             offset.Y += frame.Y + (frame.Height - area.Height) // 2 - area.Y
-            controller = self._document.controller
-            self._document.change_view(lambda: setattr(controller, "ViewOffset", offset))
+            self._document.controller.ViewOffset = offset
 
     def _in_view(self, box: Box) -> Box | None:
         size, (x, y, width, height) = self.editor.getSize(), box
