@@ -197,6 +197,12 @@ def test_ubuntus_security_changes_only_after_a_yes_and_a_start_asks_once(machine
     assert "run: sudo" not in accepted.stderr
 
 
+def test_an_ubuntu_where_sandboxes_work_already_is_left_alone(machine):
+    machine.is_ubuntu()
+    machine.has(bwrap="")
+    assert "AppArmor" not in machine.run("setup").stderr
+
+
 def test_afterwards_the_command_can_be_typed(machine):
     line = re.search("run: (export .*)", machine.run("setup").stderr)[1]
     variables = {"PATH": machine.bin, "HOME": machine.home}
