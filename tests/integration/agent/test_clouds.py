@@ -122,6 +122,15 @@ def test_ollamas_silent_cut_is_noticed_before_any_call_runs(length, is_enough, s
     assert is_enough or re.search("4,096 tokens.*OLLAMA_CONTEXT_LENGTH", outcome.summary)
 
 
+def test_no_later_request_is_sent_that_ollama_would_cut(stand_in):
+    wordy = [say("word " * 1000) + call("wait", milliseconds=number) for number in range(8)]
+    with stand_in(script(*wordy, finish())) as server:
+        server.pages["/api/ps"] = {"models": [{"name": "qwen3:8b", "context_length": 8192}]}
+        outcome, _ = pursue(model="ollama:qwen3:8b")
+    assert outcome.achieved, outcome.text
+    assert max(len(json.dumps(each.body)) for each in server.requests) < 8192 * 4
+
+
 def test_claude_keeps_its_notes_and_is_never_sent_thinking_from_before_a_drop(stand_in):
     def thinking(answer, number):
         block = {"type": "thinking", "thinking": "Hm.", "signature": f"signed-{number}"}

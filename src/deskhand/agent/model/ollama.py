@@ -14,6 +14,9 @@ ADVICE = (
     "`OLLAMA_CONTEXT_LENGTH=32768 ollama serve`."
 )
 
+LEAST_TOKENS = 8000
+"""Less may hold the tools, but not a window's read beside them."""
+
 _CHARACTERS_IN_A_TOKEN = 3.5
 _PICTURE_TOKENS = 1000
 _ANSWER_TOKENS = 500

@@ -121,11 +121,13 @@ class ModelClient:
     def _check_room(self, messages: Sequence[ModelMessage]) -> None:
         if not (length := self._context_length):
             return
+        cause = (
+            f"Ollama gives this model a context of {length:,} tokens, and drops the rest unseen."
+        )
+        if length < ollama.LEAST_TOKENS:
+            raise Ended(Stop.MODEL_FAILED, f"{cause} That is too little to work in.", ollama.ADVICE)
         if (needed := ollama.tokens_needed(messages, self._parameters.function_tools)) > length:
-            cause = (
-                f"Ollama gives this model a context of {length:,} tokens, and drops the rest "
-                f"unseen. This request needs about {round(needed, -2):,}."
-            )
+            cause += f" This request needs about {round(needed, -2):,}."
             raise ContextFull(Stop.MODEL_FAILED, cause, ollama.ADVICE)
 
     async def _persist(self, messages: Sequence[ModelMessage]) -> ModelResponse:
