@@ -1,0 +1,1 @@
+"""What only the compositor can do: keep the focus, and list and capture native windows."""
