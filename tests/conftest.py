@@ -8,6 +8,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from hypothesis import settings
 from support.chat_model import ChatModel
+from support.compositors import COMPOSITORS, CompositorSession
 from support.driver import Driver
 from support.gateway import ServedGateway
 from support.homes import new_home
@@ -118,7 +119,8 @@ def log_in(deskhand_home, monkeypatch):
     sessions = []
 
     def log_in(window_manager="openbox", **options):
-        sessions.append(PersonsSession(deskhand_home / "person", window_manager, **options))
+        kind = CompositorSession if window_manager in COMPOSITORS else PersonsSession
+        sessions.append(kind(deskhand_home / "person", window_manager, **options))
         for name, value in sessions[-1].environment.items():
             monkeypatch.setenv(name, value)
         monkeypatch.setenv("DESKHAND_BROWSER", "chromium")
