@@ -119,6 +119,7 @@ class CompositorSession(PersonsSession):
             for child in psutil.Process(self.compositor.pid).children():
                 if child.name() == "Xwayland":
                     return child.cmdline()
+        return None
 
     def _leave_overview(self):
         """GNOME Shell starts in it, and takes the keys until it has."""
@@ -182,6 +183,7 @@ class CompositorSession(PersonsSession):
             self._ask("show")
             with suppress(AssertionError):
                 eventually(lambda: self._ask()["active"], _ARRIVAL_SECONDS)
+            return None
 
         eventually(gets_back, 60)
 
