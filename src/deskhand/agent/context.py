@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from deskhand.agent.approvals import ApprovalPolicy
-from deskhand.agent.outcome import Ask, OnProgress, Progress
+from deskhand.agent.outcome import Ask, OnProgress, Progress, Usage
 from deskhand.config.settings import Settings
 from deskhand.ipc.client import DesktopClient
 from deskhand.text import escape
@@ -18,6 +18,9 @@ class Watcher:
     ask: Ask | None = None
     steering: Callable[[], list[str]] = list
     """What the person has said since this was last called."""
+
+    count: Callable[[Usage], None] = lambda _: None
+    """Is told of each answer, since a task that is stopped has no outcome."""
 
     async def report(self, progress: Progress) -> None:
         if self.on_progress:

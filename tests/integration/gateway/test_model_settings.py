@@ -39,3 +39,13 @@ def test_a_chat_has_a_cost_until_it_uses_an_unknown_price(serve, model, monkeypa
         usage = client.ending(run)["usage"]
         costs.append((usage.get("cost"), client.call("sessions.list")["sessions"][0].get("cost")))
     assert costs == [(each, each), (each, 2 * each), (None, None)]
+
+
+def test_a_task_that_is_stopped_is_still_counted(gateway, model):
+    client = gateway.connect()
+    run = client.send("Look around")
+    task = model.reply_to(model.next(), "computer_use_task", goal="Look around.")
+    model.reply_to(task, "list_windows")
+    client.call("chat.abort", sessionKey="main")
+    assert client.ending(run)["state"] == "aborted"
+    assert client.call("sessions.list")["sessions"][0]["inputTokens"] == 200

@@ -34,6 +34,8 @@ _OPTIONAL_KEYS = {
 }
 # Their histories and caches need more than the common API, also when they are given by address.
 _BY_HOST = {"openrouter.ai": "openrouter", "api.deepseek.com": "deepseek"}
+# Their SDKs refuse a client of httpx2, so pydantic-ai makes theirs.
+_WITH_OWN_CLIENT = {"cohere", "groq", "huggingface"}
 _OLLAMA_PORT = 11434
 _CLOUD_ADVICE = "Check this machine's credentials for that cloud, and their access to the model."
 
@@ -82,7 +84,9 @@ def endpoint_for(settings: Settings) -> Endpoint:
     elif not kind.startswith("openai"):
         keep_openai_account_out(http, key)
     # Without a key of ours, OpenAI's SDK would take that of the person's OpenAI account.
-    given = {"api_key": key or (url and "none"), "base_url": url, "http_client": http}
+    given: dict[str, Any] = {"api_key": key or (url and "none"), "base_url": url}
+    if kind not in _WITH_OWN_CLIENT:
+        given["http_client"] = http
     takes = signature(provider_class).parameters
     try:
         provider = provider_class(

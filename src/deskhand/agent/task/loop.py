@@ -179,6 +179,7 @@ class _Task:
         cuts = 0
         while True:
             turn = await next_turn(self._model, self._messages, self._shrink)
+            self._watcher.count(self._model.usage_of(turn.response))
             self._check_price()
             cuts = cuts + 1 if turn.response.finish_reason == "length" else 0
             if cuts:

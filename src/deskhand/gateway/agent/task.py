@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deskhand.agent.chat.events import Heard
 from deskhand.agent.context import Watcher
-from deskhand.agent.outcome import Outcome, Progress, Usage
+from deskhand.agent.outcome import Progress
 from deskhand.agent.toolset import Toolset
 from deskhand.gateway.agent.redaction import Redactor
 from deskhand.gateway.chat.run import Run
@@ -29,16 +29,13 @@ class ChatTask:
     async def pursue(self, work: Callable[[Toolset], Awaitable[Reply]]) -> Reply:
         async with self.caller.toolset() as toolset:
             self.run.desktop = toolset.client
-            watcher = Watcher(self._show, self._ask, self._steering)
+            watcher = Watcher(self._show, self._ask, self._steering, self.run.count)
             try:
-                reply = await work(replace(toolset, watcher=watcher, records_tasks=True))
+                return await work(replace(toolset, watcher=watcher, records_tasks=True))
             finally:
                 self.run.desktop = None
                 # Also after Stop, which may have come just as a password went in.
                 await self.redactor.catch_up(toolset.client)
-        if isinstance(reply, Outcome):
-            self.run.count(Usage(reply.input_tokens, reply.output_tokens, reply.cost))
-        return reply
 
     def _steering(self) -> list[str]:
         return [str(message) for message in self.overhear()]
