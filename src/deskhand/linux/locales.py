@@ -11,8 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
 from deskhand.text import fold_label
 
 _CATEGORIES = """
@@ -34,6 +32,8 @@ class AppLocale(NamedTuple):
     @classmethod
     def of(cls, pid: int = 0) -> "AppLocale":
         """Ours, where the process does not tell."""
+        import psutil  # A command that starts a desktop needs only `variables`.
+
         given = {}
         with suppress(psutil.Error):
             given = psutil.Process(pid).environ() if pid else {}

@@ -6,10 +6,14 @@ import json
 import os
 import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from deskhand import logs
 from deskhand.backend.platform import StartOptions
 from deskhand.config.paths import HOST, DesktopPaths
+from deskhand.errors import ToolError
 from deskhand.linux.confinement.mounts import RUNTIME
 from deskhand.linux.daemon import reporting
 from deskhand.linux.daemon.handover import Handover
@@ -38,13 +42,34 @@ def be_desktop(handover: Handover) -> None:
     importlib.import_module("deskhand.tools")
     try:
         session.finish_starting()
-        from deskhand.linux.daemon.session import serve
+        with _accessibility_starting(session):
+            from deskhand.linux.daemon.session import serve
 
         serve(handover, session, children)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         children.log_output()
         session.end_apps()
+
+
+@contextmanager
+def _accessibility_starting(session: PrivateSession | HostSession) -> Iterator[None]:
+    """Its bus and its registry start at their first caller, whom they keep waiting."""
+    import asyncio
+
+    from deskhand.linux.atspi.bus import AccessibilityBus
+    from deskhand.linux.dbus import Gone, Hung
+
+    async def call_first() -> None:
+        with suppress(ToolError, Gone, Hung):  # The backend will meet it too, and say why.
+            if isinstance(session, PrivateSession):
+                address = session.environment["DBUS_SESSION_BUS_ADDRESS"]
+                (await AccessibilityBus.open(address, lambda: None)).close()
+
+    caller = threading.Thread(target=asyncio.run, args=(call_first(),), daemon=True)
+    caller.start()
+    yield
+    caller.join()
 
 
 def _confined(handover: Handover) -> None:
