@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks import (
     actions,
     crowd,
+    interfaces,
     jobs,
     memory,
     reads,
@@ -28,6 +29,7 @@ _PARTS = (
     "pasting",
     "growth",
     "cells",
+    "interfaces",
     "starting",
     "crowd",
     "endurance",
@@ -52,6 +54,7 @@ def _rows(arguments: argparse.Namespace, failures: list[str]) -> Iterator[Row]:
         ("pasting", sizes.pasting),
         ("growth", sizes.growth),
         ("cells", spreadsheets.measure),
+        ("interfaces", interfaces.measure),
     ):
         if part in parts:
             with Stage(with_peer=False) as stage:

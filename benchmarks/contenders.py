@@ -14,6 +14,11 @@ from typing import Any, NamedTuple
 
 DESKHAND = str(Path(sys.executable).with_name("deskhand"))
 INTO_FOCUS = "type_text into the focus"
+MCP_GREETING = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "benchmark", "version": "1"},
+}
 _QUIET_PEER = {"CUA_DRIVER_RS_TELEMETRY_ENABLED": "false", "CUA_DRIVER_RS_UPDATE_CHECK": "false"}
 
 
@@ -33,6 +38,13 @@ class Answer(NamedTuple):
     text: str
     image: str
 
+    @classmethod
+    def of(cls, result: Mapping[str, Any]) -> "Answer":
+        text = "\n".join(block.get("text", "") for block in result["content"])
+        if result.get("isError"):
+            raise WrongResult(text)
+        return cls(text, "".join(block.get("data", "") for block in result["content"]))
+
 
 class McpServer:
     """Not the official client, which would validate the peer's larger answers in its time."""
@@ -48,16 +60,14 @@ class McpServer:
             command, stdin=pipe, stdout=pipe, stderr=quiet, env=environment, cwd=folder
         )
         self._numbers = itertools.count(1)
-        client = {"name": "benchmark", "version": "1"}
-        self._ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self._ask("initialize", **MCP_GREETING)
         self._send(method="notifications/initialized")
 
     def call(self, tool: str, /, **arguments: object) -> Answer:
-        result = self._ask("tools/call", name=tool, arguments=arguments)
-        text = "\n".join(block.get("text", "") for block in result["content"])
-        if result.get("isError"):
-            raise WrongResult(text)
-        return Answer(text, "".join(block.get("data", "") for block in result["content"]))
+        return Answer.of(self._ask("tools/call", name=tool, arguments=arguments))
+
+    def tools(self) -> list[str]:
+        return [tool["name"] for tool in self._ask("tools/list")["tools"]]
 
     def close(self) -> None:
         self.process.terminate()

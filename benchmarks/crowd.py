@@ -19,6 +19,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.contenders import DESKHAND
 from benchmarks.stage import scratch_home
 from benchmarks.timing import Row, Samples, require
+from deskhand.config.secrets import OWNER
 
 CROWD = "`ui.command`, 99th percentile"
 _CONNECTIONS, _TURNS, _CHUNKS_A_SECOND = 500, 50, 20
@@ -28,8 +29,7 @@ _CHUNK = {"id": "1", "object": "chat.completion.chunk", "created": 1, "model": "
 
 def measure() -> Iterator[Row]:
     with scratch_home():
-        add = [DESKHAND, "user", "add", "benchmark", "--json"]
-        token = json.loads(subprocess.check_output(add))["token"]
+        token = new_token()
         ours, bare = Samples(), Samples()
         gc.disable()  # The pauses of this process would count against both servers.
         for _ in range(_ROUNDS):
@@ -37,6 +37,24 @@ def measure() -> Iterator[Row]:
             bare.values.append(asyncio.run(_round(None)))
         gc.enable()
     yield Row(CROWD, "an echo on the same stack", ours, bare, is_baseline=True)
+
+
+def new_token() -> str:
+    """The owner's, whose environment is the desktop that commands use."""
+    return str(
+        json.loads(subprocess.check_output([DESKHAND, "user", "add", OWNER, "--json"]))["token"]
+    )
+
+
+def sign_in(token: str | None) -> dict[str, object]:
+    return {
+        "minProtocol": 4,
+        "maxProtocol": 4,
+        "client": {"id": "benchmark", "version": "1", "platform": "linux", "mode": "cli"},
+        "scopes": ["operator.write"],
+        "caps": ["ui-commands"],
+        "auth": {"token": token},
+    }
 
 
 class _Client:
@@ -89,15 +107,7 @@ async def _join(url: str, token: str | None, stack: AsyncExitStack) -> _Client:
     client = _Client(connection)
     stack.callback(connection.transport.abort)
     stack.callback(asyncio.create_task(client.listen()).cancel)
-    await client.call(
-        "connect",
-        minProtocol=4,
-        maxProtocol=4,
-        client={"id": "benchmark", "version": "1", "platform": "linux", "mode": "cli"},
-        scopes=["operator.write"],
-        caps=["ui-commands"],
-        auth={"token": token},
-    )
+    await client.call("connect", **sign_in(token))
     return client
 
 

@@ -6,32 +6,37 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-from benchmarks.contenders import DESKHAND
+from benchmarks import model
+from benchmarks.contenders import DESKHAND, Deskhand
 from benchmarks.stage import scratch_home
-from benchmarks.timing import OURS, Row, Samples, interleave, require
+from benchmarks.timing import OURS, Row, Samples, Trial, interleave, require
 from deskhand.environments import local
 from deskhand.linux.private.home import SKELETON
 from deskhand.linux.private.session import SCREEN
 from deskhand.linux.x11.display import Display
 
-CALL, COLD_START = "`deskhand call`", "Cold start"
-_PYTHON = [sys.executable, "-c", "pass"]
+_PYTHON = [sys.executable, "-c"]
+_IMPORT = "import gc, os; gc.disable(); import {}; os._exit(0)"
 
 
 def measure(runs: int) -> Iterator[Row]:
+    def compare(measure: str, ours: Trial, baseline: str, bare: Trial) -> Row:
+        times = interleave({OURS: ours, "bare": bare}, runs)
+        return Row(measure, baseline, times[OURS], times["bare"], is_baseline=True)
+
     with scratch_home() as home:
-        times = interleave({OURS: _call, "bare": _python}, runs)
-        yield Row(CALL, "`python -c pass`", times[OURS], times["bare"], is_baseline=True)
-        times = interleave({OURS: _cold_call, "bare": lambda s: _servers_alone(home, s)}, runs)
-        yield Row(
-            COLD_START,
-            "X, buses, Openbox and Python alone",
-            times[OURS],
-            times["bare"],
-            is_baseline=True,
-        )
+        yield compare("`deskhand call`", _call, "`python -c pass`", _python)
+        parts = "X, buses, Openbox and Python alone"
+        yield compare("Cold start", _cold(_call), parts, partial(_servers_alone, home))
+        imports = partial(_python, code=_IMPORT.format("mcp.server.lowlevel"))
+        yield compare("`mcp` lists its tools", _mcp, "importing the MCP SDK", imports)
+        imports = partial(_python, code=_IMPORT.format("pydantic_ai.models.openai"))
+        sdk = "importing pydantic-ai and OpenAI's SDK"
+        yield compare("`run` reaches the model", _run, sdk, imports)
+        yield compare("The same, with a cold start", _cold(_run), sdk, imports)
 
 
 def _call(samples: Samples) -> None:
@@ -40,14 +45,39 @@ def _call(samples: Samples) -> None:
     require(b"(0 total)" in reply, "It did not list the windows.")
 
 
-def _cold_call(samples: Samples) -> None:
-    local.stop("main")
-    _call(samples)
-
-
-def _python(samples: Samples) -> None:
+def _mcp(samples: Samples) -> None:
     with samples.timing():
-        subprocess.check_output(_PYTHON)
+        server = Deskhand()
+        tools = server.tools()
+    server.close()
+    require("perform" in tools, "It did not list the tools.")
+
+
+def _run(samples: Samples) -> None:
+    heard = []
+
+    def answer(request: model.Message) -> model.Message:
+        heard.append(time.perf_counter())
+        return model.look_and_finish(request)
+
+    with model.serving(answer) as flags:
+        start = time.perf_counter()
+        ended = subprocess.run([DESKHAND, "run", "Look", *flags], capture_output=True, text=True)
+    require(ended.returncode == 0, ended.stdout + ended.stderr)
+    samples.values.append(1000 * (heard[0] - start))
+
+
+def _cold(trial: Trial) -> Trial:
+    def after_a_stop(samples: Samples) -> None:
+        local.stop("main")
+        trial(samples)
+
+    return after_a_stop
+
+
+def _python(samples: Samples, code: str = "pass") -> None:
+    with samples.timing():
+        subprocess.check_output([*_PYTHON, code])
 
 
 def _servers_alone(home: Path, samples: Samples) -> None:
@@ -65,7 +95,7 @@ def _servers_alone(home: Path, samples: Samples) -> None:
             return server
 
         with samples.timing():
-            subprocess.check_output(_PYTHON)
+            subprocess.check_output([*_PYTHON, "pass"])
             x = start(
                 "Xvnc", name, "-geometry", SCREEN, "-rfbport", "-1", "-noreset", "-displayfd", "1"
             )
