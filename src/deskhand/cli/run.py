@@ -1,6 +1,7 @@
 """`deskhand run`. Progress and questions go to standard error, the result to standard output."""
 
 import asyncio
+import importlib
 import json
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -13,6 +14,7 @@ from deskhand.agent.outcome import Outcome, Progress, dollars, verdict
 from deskhand.agent.routines import Naming
 from deskhand.agent.toolset import TASK, Toolset, open_toolset
 from deskhand.cli import shares
+from deskhand.cli.lazy import load_libraries_lazily
 from deskhand.cli.prompts import prompt, say
 from deskhand.cli.terminal import is_attended, one_line, printable
 from deskhand.config.addresses import addresses_in
@@ -48,11 +50,14 @@ def main(arguments: Namespace) -> int:
 
         async def work(toolset: Toolset) -> Outcome:
             if settings.model:  # Else the task fails, and no desktop need start.
+                loading = asyncio.to_thread(importlib.import_module, "deskhand.agent.task.loop")
+                await asyncio.gather(toolset.client.greeting(), loading)  # Each takes as long.
                 await open_given(toolset.client, addresses_in(task.goal), may_stay_closed=True)
             return await toolset.task(goal, naming)
 
         return asyncio.run(with_toolset(settings, work))
 
+    load_libraries_lazily()
     outcome = report(pursue, arguments.json, ("files", *_FIGURES))
     if outcome.draft:
         return save(outcome.draft, arguments.save_as, arguments.replace)
