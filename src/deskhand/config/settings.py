@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -131,14 +132,21 @@ def _put(values: dict[str, Any], name: str, value: object) -> None:
 
 
 def _read_file(path: Path) -> dict[str, Any]:
+    """Read each time, since a file's date and size can miss a change."""
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return dict(_parse(path.read_text(encoding="utf-8-sig"), path, os.environ.get("HOME")))
     except FileNotFoundError:
         return {}
     except OSError as error:
         raise _invalid(str(path), f"cannot be read: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise _invalid(str(path), f"cannot be read as UTF-8 TOML: {error}") from None
+
+
+@lru_cache(maxsize=1)
+def _parse(text: str, path: Path, _home: str | None) -> Mapping[str, Any]:
+    """The home folder is part of the cache's key, because `~` stands for it."""
+    table = tomllib.loads(text)
     if str(version := table.pop("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise _invalid(str(path), f"has version {version!r}; this Deskhand reads {FORMAT_VERSION}")
     known = [name for name in _DEFAULTS if name not in _NOT_IN_FILE]

@@ -1,5 +1,8 @@
+import os
+import tomllib
 from dataclasses import fields
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -149,3 +152,17 @@ def test_a_cap_is_an_amount_that_has_one_meaning():
         assert load_settings(max_cost=text).max_cost == 0.5
     for text in ("1,000", "-1", "nan", "inf", "5 euros"):
         assert error_of(max_cost=text).startswith("--max-cost must be an amount")
+
+
+def test_the_file_is_parsed_once_and_no_change_to_it_is_missed(monkeypatch):
+    monkeypatch.setattr(tomllib, "loads", parse := Mock(wraps=tomllib.loads))
+    config_file().write_text('model = "first"\nshare = ["~/work"]')
+    assert [load_settings({}, model=flag).model for flag in ("flag", None)] == ["flag", "first"]
+    assert parse.call_count == 1
+
+    before = config_file().stat()
+    config_file().write_text('model = "later"\nshare = ["~/work"]')
+    os.utime(config_file(), ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert load_settings({}).model == "later"
+    monkeypatch.setenv("HOME", "/elsewhere")
+    assert load_settings({}).share == ("/elsewhere/work",)
