@@ -102,6 +102,7 @@ async def _tick(gateway: Gateway) -> None:
         gateway.people.refresh()  # Or a removed person's idle connection would stay open.
         with suppress(sqlite3.Error):
             gateway.turns.store_held_up()
+            await gateway.journal.synced()  # What nobody was there to hear of.
         if second % TICK_SECONDS == 0:
             payload = frames.encode(Tick(ts=now()))
             for connection in gateway.connections:

@@ -20,6 +20,7 @@ from deskhand.gateway.connections import Connections
 from deskhand.gateway.environments.grants import TICKET_SECONDS, FileGrant, ScreenGrant
 from deskhand.gateway.environments.registry import Environments
 from deskhand.gateway.environments.terminals import TerminalLinks
+from deskhand.gateway.journal import WriteAheadLog
 from deskhand.gateway.portals.registry import Portals
 
 
@@ -32,6 +33,7 @@ class Gateway:
     ) -> None:
         """`work` runs one turn."""
         self.database = database
+        self.journal = WriteAheadLog(database)
         self.flags = flags
         self.people = People(database)
         self.sign_in = SignIn(self.people)

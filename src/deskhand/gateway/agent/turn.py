@@ -138,6 +138,7 @@ class _Turn:
         summary = summaries.attempt(tool, parsed).capitalize()
         shown = clean(parsed.shown(arguments))
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
+        await self._on_disk()
         try:
             with logs.tool_call(tool.name, run=run.id):
                 reply: Reply = await tool.run(self._caller, parsed)
@@ -157,6 +158,7 @@ class _Turn:
         if "goal" in arguments:
             shown["args"]["goal"] = self.redactor.said(arguments["goal"])
         call = run.add("tool", "running", "", name=tool.name, **shown)
+        await self._on_disk()
         try:
             task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
             with logs.tool_call(tool.name, run=run.id):
@@ -171,6 +173,10 @@ class _Turn:
             offer = {"draft": {"text": text, "notes": list(draft.notes)}}
         run.update(call.id, "done" if outcome.achieved else "failed", outcome.text, **offer)
         return outcome
+
+    async def _on_disk(self) -> None:
+        """Before a call acts, so that even after a power cut the chat shows that it may have."""
+        await self._caller.gateway.journal.synced()
 
     def _overhear_task(self) -> list[Heard]:
         # A routine hears nobody until an agent takes it over.

@@ -1,6 +1,7 @@
 """One client's WebSocket: requests in, answers and events out."""
 
 import asyncio
+import sqlite3
 from contextlib import suppress
 
 from starlette.status import WS_1008_POLICY_VIOLATION
@@ -64,7 +65,9 @@ async def _converse(gateway: Gateway, connection: Connection, socket: WebSocket)
     gateway.connections.add(connection)
     try:
         await first_of(
-            _read(gateway, connection, socket), _write(connection, socket), connection.closed.wait()
+            _read(gateway, connection, socket),
+            _write(gateway, connection, socket),
+            connection.closed.wait(),
         )
     finally:
         gateway.connections.remove(connection)
@@ -99,17 +102,22 @@ async def _answer(gateway: Gateway, connection: Connection, request: RpcRequest)
     connection.send(frames.response(request.id, outcome))
 
 
-async def _write(connection: Connection, socket: WebSocket) -> None:
+async def _write(gateway: Gateway, connection: Connection, socket: WebSocket) -> None:
     try:
         while True:
             await connection.has_mail.wait()
             connection.has_mail.clear()
-            while connection.outbox:
+            waiting = len(connection.outbox)
+            await gateway.journal.synced()  # Nobody hears of what a power cut could undo.
+            for _ in range(waiting):
                 async with asyncio.timeout(STALL_SECONDS):
                     await socket.send_text(connection.take())
-            connection.caught_up.set()
+            if not connection.outbox:
+                connection.caught_up.set()
     except TimeoutError:
         connection.close("This client cannot keep up.")
+    except sqlite3.Error as error:
+        connection.close(explain(error).message)
 
 
 async def _receive(socket: WebSocket) -> str | None:
