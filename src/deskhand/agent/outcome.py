@@ -18,6 +18,7 @@ class Stop(StrEnum):
     NEEDS_HELP = "needs_help"
     BLOCKED_APP = "blocked_app"
     DENIED = "denied"
+    FOCUS_LOST = "focus_lost"
     OUT_OF_STEPS = "out_of_steps"
     OUT_OF_TIME = "out_of_time"
     OUT_OF_MONEY = "out_of_money"
@@ -32,7 +33,11 @@ class Stop(StrEnum):
     TAKEN_OVER = "taken_over"
 
 
-FINAL = {Code.BLOCKED_APP: Stop.BLOCKED_APP, Code.DENIED: Stop.DENIED}
+FINAL = {
+    Code.BLOCKED_APP: Stop.BLOCKED_APP,
+    Code.DENIED: Stop.DENIED,
+    Code.FOCUS_LOST: Stop.FOCUS_LOST,
+}
 """Errors that end a task or a routine, because no model may look for a way around them."""
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import TypeVar
@@ -119,8 +118,11 @@ class Replay:
             await self._send(BeginReplay(self.routine, passwords))
             stop, summary = await self._prepare() or await self._play()
             if stop in (Stop.ACHIEVED, Stop.APP_CHANGED, Stop.NOT_READY):
-                with suppress(ToolError):
+                try:
                     await self._send(EndReplay())
+                except ToolError as error:
+                    if error.code is Code.FOCUS_LOST:
+                        stop, summary = self._cause(error)
         outcome = Outcome(
             verdict(stop, summary),
             summary=summary,

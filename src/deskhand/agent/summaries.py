@@ -35,6 +35,7 @@ _CAUSES = {
     Code.NOT_ACTIONABLE: "the control does not allow it",
     Code.NOT_DELIVERED: "it did not go through",
     Code.NOT_RESPONDING: "the app is not responding",
+    Code.FOCUS_LOST: "the person lost the keyboard focus",
     Code.BLOCKED_APP: "the app is blocked",
     Code.APP_NOT_FOUND: "it is not installed",
     Code.CAPTURE_FAILED: "the window gave no picture",

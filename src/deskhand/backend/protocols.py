@@ -207,6 +207,9 @@ class Activity(Protocol):
     advice_without_tree: str
     """What works in a window that has no tree."""
 
+    def focus_losses(self) -> int:
+        """How often a window of the agent's has kept the person's focus, or got keys of theirs."""
+
     def failures_explained(self) -> AbstractContextManager[None]:
         """Within it, an app that hangs or ends raises ToolError."""
 

@@ -18,7 +18,7 @@ from deskhand.daemon.refusals import Refusals
 from deskhand.daemon.workspace import read
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
-from deskhand.desktop import surroundings
+from deskhand.desktop import focus_loss, surroundings
 from deskhand.desktop.context import AskSecret, Context, no_secrets
 from deskhand.desktop.conversation import Conversation, DesktopState
 from deskhand.desktop.policy.masking import Password, mask_said
@@ -133,7 +133,7 @@ async def _working(
 ) -> AsyncIterator[None]:
     """Gives way to a person who takes over, and ends at the deadline."""
     takeover = request.context.desktop.takeover
-    with logs.tool_call(name):
+    with logs.tool_call(name), focus_loss.watched(request.context):
         async with takeover.giving_way():
             if sends_input:
                 if request.context.conversation.takeovers_known not in (None, takeover.count):
@@ -163,7 +163,9 @@ async def _call(request: Incoming, message: Call) -> Response:
     waiting = replace(waiting, seconds=min(waiting.seconds, tool.deadline_seconds / 2))
     context = replace(request.context, waiting=waiting)
     async with _working(request, tool.name, tool.deadline_seconds, not tool.read_only):
-        return await tool.run(context, tool.parse(message.arguments))
+        response = await tool.run(context, tool.parse(message.arguments))
+        focus_loss.check(context, "The call ran.", response.parts)
+        return response
 
 
 @_handler
@@ -178,6 +180,12 @@ async def _begin_task(request: Incoming, message: messages.BeginTask) -> None:
     conversation.preview = frontmost(context.windows())
     conversation.guided.clear()  # Each task's model starts with an empty history.
     conversation.takeovers_known = context.desktop.takeover.count
+    conversation.focus_losses_known = context.apps.focus_losses()
+
+
+@_handler
+async def _check_focus(request: Incoming, message: messages.CheckFocus) -> None:
+    focus_loss.check(request.context)
 
 
 @_handler

@@ -47,6 +47,7 @@ class Methods(Services):
     def new_client(self) -> ClientState:
         conversation = Conversation(self.backend.windows(), self.desktop.save_watch)
         conversation.ids.shown = self.desktop.passwords.scrub
+        conversation.focus_losses_known = self.backend.focus_losses()
         return ClientState(conversation)
 
     async def answer(

@@ -113,6 +113,7 @@ class Conversation:
         self.takeovers_known: int | None = None
         """During a task: input that its model chose before a later takeover must not run."""
 
+        self.focus_losses_known = 0
         self.ids = ElementIds()
         self.tracked: list[Window] = []
         """The target, then the windows that own it."""

@@ -26,6 +26,11 @@ class EndTask(Message[None]):
 
 
 @dataclass(frozen=True)
+class CheckFocus(Message[None]):
+    """Raises FOCUS_LOST for a loss since the last call, which a run must know of as it ends."""
+
+
+@dataclass(frozen=True)
 class AwaitHandback(Message[bool]):
     """False if a person still has control after some minutes."""
 

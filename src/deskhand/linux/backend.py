@@ -68,6 +68,9 @@ class BusBackend(ABC):
                 "List the windows again.",
             ) from None
 
+    def focus_losses(self) -> int:
+        return 0
+
     def apps(self) -> list[App]:
         entries = self._apps.entries().values()
         return [entry.app for entry in entries if entry.listed and not entry.needs_terminal]

@@ -49,6 +49,7 @@ class FakeBackend:
     def __init__(self, actions_only=False):
         self.actions_only = actions_only
         self.has_clipboard = True
+        self.losses = 0
         self.installed = dict(apps.APPS)
         self.open_windows = []
         """Front to back."""
@@ -97,6 +98,9 @@ class FakeBackend:
             )
             for each in self.open_windows
         ]
+
+    def focus_losses(self):
+        return self.losses
 
     def apps(self):
         return [self.find_app(name) for name in self.installed]

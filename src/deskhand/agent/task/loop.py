@@ -23,7 +23,7 @@ from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
 from deskhand.agent.task.history import History
 from deskhand.errors import Code, TakenOver, ToolError
-from deskhand.ipc.messages import Redact
+from deskhand.ipc.messages import CheckFocus, Redact
 from deskhand.ipc.protocol import Call, Greeting
 from deskhand.ipc.surroundings import Leftovers, LookAround, SumUp
 from deskhand.reply import Reply
@@ -87,6 +87,8 @@ class _Task:
                 raise
             stop = Stop.OUT_OF_TIME
             summary = f"The budget of {self._max_seconds} s ran out. Raise it with --max-seconds."
+        if lost := await self._focus_loss():
+            stop, summary = Stop.FOCUS_LOST, lost
         if stop is not Stop.DESKTOP_STOPPED:
             summary = await self._redact(summary)
         logs.note("task.ended", desktop=self._client.name, stop=stop, steps=self._calls.steps)
@@ -106,6 +108,15 @@ class _Task:
             output_tokens=self._model.usage.output_tokens,
             cost=self._model.usage.cost,
         )
+
+    async def _focus_loss(self) -> str:
+        """One that came while the model wrote its last answer."""
+        try:
+            if self._client.is_connected:
+                await self._client.request(CheckFocus())
+        except ToolError as error:
+            return str(error) if error.code is Code.FOCUS_LOST else ""
+        return ""
 
     async def _sum_up(self, ending: str, greeting: Greeting) -> Leftovers:
         files = tuple(dict.fromkeys(self._calls.files))

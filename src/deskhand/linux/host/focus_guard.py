@@ -43,6 +43,7 @@ _ARRIVALS = (xproto.CreateNotifyEvent, xproto.ReparentNotifyEvent, xproto.MapNot
 
 class FocusGuard:
     def __init__(self, display: Display) -> None:
+        self.losses = 0
         self._display = display
         self._grabs = Grabs(display)
         self._lock = threading.RLock()
@@ -226,6 +227,7 @@ class FocusGuard:
         self._robbed_at = self._robbed_at or now
         if now > self._robbed_at + LONGEST_FREEZE:
             self._robbed_at = None
+            self.losses += 1
             stacking.accept()  # The window manager will not have it. Never stay frozen.
             self._thaw(keep_pointer=False)
         elif now > self._asked_at + _ASK_AGAIN_SECONDS:

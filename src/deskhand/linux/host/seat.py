@@ -107,6 +107,9 @@ class BackgroundSeat:
         while not self._guard.is_calm and time.monotonic() < deadline:
             await asyncio.sleep(0.01)
 
+    def focus_losses(self) -> int:
+        return self._guard.losses
+
     def owns_popups(self, window: Window) -> bool:
         if self._engaged and self._engaged.pid == window.pid:
             return self._engaged.number == window.number

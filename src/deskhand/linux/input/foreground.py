@@ -132,6 +132,9 @@ class ForegroundSeat:
     async def calm(self) -> None:
         """Nobody else works here."""
 
+    def focus_losses(self) -> int:
+        return 0
+
     def owns_popups(self, window: Window) -> bool:
         return windows.active_window(self._display) in (window.number, 0)
 

@@ -77,6 +77,9 @@ class X11Backend(BusBackend):
     def holds_work(self) -> bool:
         return self._seat.holds_work()
 
+    def focus_losses(self) -> int:
+        return self._seat.focus_losses()
+
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
         with self._seat.launching([window for window in self.windows() if app.has(window)]):
             return await self._launcher.launch(app, urls, new_window)

@@ -40,6 +40,9 @@ class Seat(Protocol):
     async def calm(self) -> None:
         """Returns once what the agent's input disturbed has been put back."""
 
+    def focus_losses(self) -> int:
+        """How often that came too late, or failed."""
+
     def owns_popups(self, window: Window) -> bool:
         """Whether the open popups of this window's app are this window's."""
 
