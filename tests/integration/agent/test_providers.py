@@ -7,7 +7,7 @@ import pytest
 from support.driver import element
 from support.model_dialects import dialect_for
 from support.model_server import HANG_UP, STALL, Failure, ModelServer, Raw, call, finish, script
-from support.tasks import play, pursue
+from support.tasks import command, play, pursue
 
 from deskhand import Code, Stop, ToolError
 from deskhand.environments import local
@@ -32,7 +32,7 @@ KINDS = {
 }
 
 
-def pursue_with(model, server, monkeypatch):
+def point_at(server, monkeypatch):
     """Every provider has a key, and every provider's address is the local server."""
     addresses = {
         "ANTHROPIC_BASE_URL": server.origin,
@@ -41,8 +41,21 @@ def pursue_with(model, server, monkeypatch):
     }
     for name, value in (KEYS | addresses).items():
         monkeypatch.setenv(name, value)
+
+
+def pursue_with(model, server, monkeypatch):
+    point_at(server, monkeypatch)
     url = server.url if model == "qwen3:8b" else None
     return pursue("Tick the box.", model=model, model_url=url)
+
+
+@pytest.mark.parametrize("model", list(KINDS)[:3])
+@pytest.mark.usefixtures("shared_desktop", "desktop")
+def test_each_sdk_works_as_the_command_loads_it(model, monkeypatch):
+    with ModelServer(script(call("list_windows"), finish())) as server:
+        point_at(server, monkeypatch)
+        result = command("run", "Look.", "--model", model)
+    assert result.stdout == "Achieved: Done.\n", result.stderr
 
 
 @pytest.mark.parametrize("model", KINDS)

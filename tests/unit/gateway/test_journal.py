@@ -7,16 +7,20 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from deskhand.config.paths import database_file
+from deskhand.gateway.agent.turn import _Turn
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.database import open_database
 from deskhand.gateway.http.websocket import _write
 from deskhand.gateway.state import Gateway
+from deskhand.reply import Reply
+from deskhand.tools.reads import LIST_WINDOWS
 
 
 class Disk:
@@ -39,11 +43,11 @@ class Disk:
         self._journal = written
         self.syncs += 1
 
-    def people(self):
+    def kept(self, query="SELECT name FROM people"):
         shutil.copy(database_file(), self._copy)
         self._copy.with_suffix(".sqlite-wal").write_bytes(self._journal)
         with closing(sqlite3.connect(self._copy)) as database:
-            return {name for (name,) in database.execute("SELECT name FROM people")}
+            return {value for (value,) in database.execute(query)}
 
 
 @pytest.fixture
@@ -61,7 +65,7 @@ def gateway():
 def test_a_client_hears_only_of_what_a_power_cut_leaves_and_changes_share_a_sync(gateway, disk):
     async def converse():
         heard = asyncio.Queue()
-        socket = SimpleNamespace(send_text=lambda name: heard.put(name in disk.people()))
+        socket = SimpleNamespace(send_text=lambda name: heard.put(name in disk.kept()))
         connection = Connection(gateway.people.add("First", [Scope.READ]), frozenset(), False)
         writing = asyncio.create_task(_write(gateway, connection, socket))
         disk.may_end.clear()
@@ -78,6 +82,25 @@ def test_a_client_hears_only_of_what_a_power_cut_leaves_and_changes_share_a_sync
     assert disk.syncs == 2
 
 
+def test_a_tool_call_is_on_the_disk_before_it_acts(disk):
+    async def converse(database):
+        seen = asyncio.Queue()
+
+        async def act(*_):
+            seen.put_nowait(disk.kept("SELECT role FROM messages"))
+            return Reply("Done")
+
+        gateway = Gateway(
+            database, {}, lambda *turn: _Turn(*turn).use(replace(LIST_WINDOWS, run=act), {})
+        )
+        connection = Connection(gateway.people.add("Ann", [Scope.ADMIN]), frozenset(Scope), False)
+        gateway.turns.send(connection, "chat", "Look", "1", "steer")
+        return await asyncio.wait_for(seen.get(), 30)
+
+    with closing(open_database(database_file())) as database:
+        assert asyncio.run(converse(database)) == {"user", "tool"}
+
+
 def test_with_no_change_the_disk_is_left_alone(gateway, disk):
     asyncio.run(gateway.journal.synced())
     assert disk.syncs == 0
@@ -90,4 +113,4 @@ def test_after_a_failed_sync_the_change_is_written_anew(gateway, disk):
 
     disk.is_broken = True
     asyncio.run(change())
-    assert disk.people() == {"First"}
+    assert disk.kept() == {"First"}
