@@ -68,4 +68,7 @@ class Platform(Protocol):
 
     def installed_apps(self) -> "list[App]": ...
 
+    def set_extension(self, installed: bool) -> str:
+        """Adds or removes what `host` needs within the person's desktop, and says what it did."""
+
     def doctor(self) -> "Doctor": ...

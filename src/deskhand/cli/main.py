@@ -164,6 +164,12 @@ def _add_secret_commands(secret: argparse.ArgumentParser) -> None:
     actions.add_parser("remove", help="delete one").add_argument("name", metavar="NAME")
 
 
+def _add_extension_commands(extension: argparse.ArgumentParser) -> None:
+    actions = extension.add_subparsers(dest="action", metavar="ACTION", required=True)
+    actions.add_parser("install", help="install or update it, for this user")
+    actions.add_parser("remove", help="stop it and delete it")
+
+
 def _add_desktop(parser: argparse.ArgumentParser, default: str | None) -> None:
     parser.add_argument("--desktop", metavar="NAME", default=default, help="default: main")
 
@@ -202,5 +208,6 @@ _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     "call": ("Call one tool. Element IDs last from call to call.", _add_call),
     "desktops": ("List the desktops and their home folders.", lambda _: None),
     "stop": ("Stop a desktop and its apps. Unsaved work in them is lost.", _add_stop),
+    "extension": ("Let GNOME Shell keep your focus under Wayland.", _add_extension_commands),
     "doctor": ("Try every part, and say how to fix each that fails.", _add_model),
 }

@@ -87,6 +87,11 @@ class LinuxPlatform:
 
         return [entry.app for entry in InstalledApps().entries().values()]
 
+    def set_extension(self, installed: bool) -> str:
+        from deskhand.linux.wayland.compositor import installation
+
+        return installation.install() if installed else installation.remove()
+
     def doctor(self) -> "Doctor":
         from deskhand.linux.doctor.checks import LinuxDoctor
 

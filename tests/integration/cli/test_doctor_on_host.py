@@ -132,7 +132,7 @@ def test_on_wayland_apps_off_the_bus_are_found_and_their_commands_work(person):
     report = doctor(status=1)
 
     assert parts(report, "FAIL") == ["apps"]
-    assert parts(report, "skip") == ["input", "screenshot", "model"]
+    assert parts(report, "skip") == ["compositor", "input", "screenshot", "model"]
     assert "no tree until restarted: Chromium Web Browser, gtk4-form\n" in report
     assert person.is_undisturbed()
 

@@ -64,12 +64,14 @@ class LinuxDoctor:
         self, checklist: Checklist, call: CallTool, settings: Callable[[], Settings]
     ) -> None:
         # These load libxcb as they are imported.
-        from deskhand.linux.doctor import host, running_apps
+        from deskhand.linux.doctor import compositor, host, running_apps
 
         with ExitStack() as cleanup:
             trial = host.HostTrial(call, cleanup)
             checklist.check("session", trial.session)
             checklist.check("desktop", trial.start, needs=("settings", "folders", "session"))
+            if trial.is_wayland:
+                checklist.check("compositor", compositor.link, needs=("desktop",))
             checklist.check(
                 "apps", lambda: running_apps.trees(call, settings()), needs=("desktop",)
             )

@@ -46,14 +46,14 @@ class HostTrial:
     def __init__(self, call: CallTool, cleanup: ExitStack) -> None:
         self._call = call
         self._cleanup = cleanup
-        self._is_wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
+        self.is_wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
 
     def session(self) -> str:
         try:
             environment = session_environment()
         except ToolError as error:
             raise CheckFailed(error.message, _FROM_A_TERMINAL) from None
-        if self._is_wayland:
+        if self.is_wayland:
             return f"Wayland, on {environment['WAYLAND_DISPLAY']}"
         return f"X11, on {environment['DISPLAY']}"
 
@@ -67,7 +67,7 @@ class HostTrial:
         return f"reached the accessibility bus, and listed {count} window{'s' * (count != 1)}"
 
     def give_input(self) -> str:
-        if self._is_wayland:
+        if self.is_wayland:
             raise CheckSkipped(
                 "Wayland lets no key, pointer or new window into the background. Clicks and\n"
                 f"fills go by accessibility actions; the rest needs {PRIVATE_DESKTOP}"
@@ -84,7 +84,7 @@ class HostTrial:
         return "clicked and typed in a test window, in the background"
 
     def capture(self) -> str:
-        if self._is_wayland:
+        if self.is_wayland:
             return _capture_through_xwayland(self._call)
         picture = Image.open(io.BytesIO(self._on_probe("computer_use_screenshot").image or b""))
         if picture.convert("RGB").getpixel(_CLICK) != probe_window.COLOUR:

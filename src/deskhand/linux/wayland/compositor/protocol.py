@@ -1,11 +1,16 @@
 """What a link to the compositor offers."""
 
-from collections.abc import Collection
-from contextlib import AbstractAsyncContextManager
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import NamedTuple, Protocol
 
 from deskhand.backend.types import Picture
 from deskhand.linux.top_levels import TopLevel
+from deskhand.tree.geometry import Rect
+
+_RENEW_SECONDS = 1
 
 
 class WindowStack(NamedTuple):
@@ -14,6 +19,18 @@ class WindowStack(NamedTuple):
 
     native: frozenset[int]
     active: int
+
+    @classmethod
+    def from_json(cls, listing: str) -> "WindowStack":
+        windows, native, active = [], set(), 0
+        for each in json.loads(listing):
+            if each.pop("native"):
+                native.add(each["number"])
+            if each.pop("active"):
+                active = each["number"]
+            each |= {"app_names": tuple(each["app_names"]), "bounds": Rect(*each["bounds"])}
+            windows.append(TopLevel(**each))
+        return cls(windows, frozenset(native), active)
 
 
 class Compositor(Protocol):
@@ -33,3 +50,20 @@ class Compositor(Protocol):
         """
 
     def close(self) -> None: ...
+
+
+@asynccontextmanager
+async def renewed(keep_focus: Callable[[], Awaitable[object]]) -> AsyncIterator[bool]:
+    """The compositor's watch lapses by itself, so that none outlives a killed Deskhand."""
+
+    async def renew() -> None:
+        while True:
+            await asyncio.sleep(_RENEW_SECONDS)
+            await keep_focus()
+
+    is_kept = bool(await keep_focus())
+    renewing = asyncio.create_task(renew())
+    try:
+        yield is_kept
+    finally:
+        renewing.cancel()

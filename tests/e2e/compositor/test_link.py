@@ -1,0 +1,177 @@
+"""The link to a real compositor: GNOME Shell's extension, and KWin's script."""
+
+import base64
+import io
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from PIL import Image
+from support.compositor_client import COMMAND, CompositorClient
+from support.compositors import CompositorSession
+from support.homes import new_home
+from support.person import EDITOR
+from support.waiting import eventually
+
+THEIRS = "The person's editor"
+ALT, TAB, A = 64, 23, 38
+INSTALL = f"from deskhand.linux.wayland.compositor.installation import *; install({COMMAND})"
+only_gnome = pytest.mark.parametrize("person", ["gnome-shell"], indirect=True, scope="module")
+both_kinds = pytest.mark.parametrize("backend", ["wayland", "x11"])
+
+
+@pytest.fixture(scope="module", params=["gnome-shell"])
+def person(request):
+    def prepare(session):
+        if request.param == "gnome-shell":
+            session.run(sys.executable, "-c", INSTALL)
+
+    with (
+        new_home() as home,
+        closing(CompositorSession(home / "person", request.param, prepare)) as session,
+    ):
+        session.link = CompositorClient(session)
+        yield session
+        log = (session.home / "compositor.log").read_text()
+        assert "deskhand@" not in log, log
+
+
+@pytest.fixture
+def link(person):
+    assert person.link.ask("keep")
+    yield person.link
+    person.link.ask("rest")
+
+
+@pytest.fixture
+def start(person, link):
+    """Starts an app with no tie to the link's process, as D-Bus would."""
+    apps = []
+
+    def start(title, backend="wayland"):
+        program = ("/usr/bin/python3", "-B", EDITOR.with_name("intruder.py"), title)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        apps.append(person.start("env", f"GDK_BACKEND={backend}", *program, **pipes))
+        eventually(lambda: link.windows().get(title, {"bounds": [0]})["bounds"][-1])
+        return apps[-1]
+
+    yield start
+    for app in apps:
+        app.kill()
+        app.wait()
+    eventually(lambda: list(link.windows()) == [THEIRS] and link.windows()[THEIRS]["active"])
+    (person.home / "intruder.jsonl").unlink(missing_ok=True)
+
+
+def tell(app, order):
+    app.stdin.write(f"{order}\n".encode())
+    app.stdout.readline()
+
+
+def active(link):
+    return next((title for title, window in link.windows().items() if window["active"]), None)
+
+
+def gets_a_key(person):
+    before = person.received("key")
+    person.tap(A)
+    person.has_received("key", [*before, "a"])
+    return not person.journal("intruder")
+
+
+def picture(link, title):
+    png = link.ask("capture", link.windows()[title]["number"])
+    return png and Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+
+
+def alt_tab(person):
+    person.key(ALT, True)
+    person.tap(TAB)
+    person.key(ALT, False)
+
+
+@both_kinds
+def test_launches_and_dialogs_stay_behind_and_are_listed(person, link, start, backend):
+    first = start("First", backend)
+    assert gets_a_key(person)
+    start("Second", backend)
+    tell(first, "present")
+    assert gets_a_key(person)
+    tell(first, "ask")
+    eventually(lambda: link.windows().get("Question", {"bounds": [0]})["bounds"][-1])
+    assert gets_a_key(person)
+
+    eventually(lambda: list(link.windows()) == [THEIRS, "Second", "Question", "First"], 5)
+    windows = link.windows()
+    assert active(link) == THEIRS
+    assert windows["First"]["pid"] == first.pid
+    assert windows["First"]["native"] == (backend == "wayland")
+    assert backend == "wayland" or windows["First"]["number"] in person.x_windows()
+    assert windows["Question"]["owner"] == windows["First"]["number"]
+    assert windows["Question"]["dialog"]
+    assert not windows["First"]["dialog"]
+
+    tell(first, "answer")
+    eventually(lambda: "Question" not in link.windows())
+    assert gets_a_key(person)
+
+
+@both_kinds
+def test_the_person_still_switches_windows(person, link, start, backend):
+    link.ask("keep", start("First", backend).pid)
+
+    alt_tab(person)
+    eventually(lambda: active(link) == "First")
+    start("Second", backend)
+    person.tap(A)
+    assert eventually(lambda: person.journal("intruder")) == [{"key": "a"}]
+    eventually(lambda: list(link.windows()) == ["First", "Second", THEIRS], 5)
+    assert active(link) == "First"
+
+    person.move(1400, 850)
+    person.click()
+    eventually(lambda: active(link) == THEIRS)
+    eventually(lambda: list(link.windows()) == [THEIRS, "First", "Second"], 5)
+
+
+@only_gnome
+def test_a_covered_window_is_captured_as_it_is_now(link, start):
+    app = start("First")
+    assert picture(link, "First").getpixel((200, 200)) == (0, 255, 0)
+    tell(app, "#0000ff")
+    image = picture(link, "First")
+    assert image.getpixel((200, 200)) == image.getpixel((2, 200)) == (0, 0, 255)
+    assert list(image.size) == link.windows()["First"]["bounds"][2:]
+
+    tell(app, "minimise")
+    eventually(lambda: link.windows()["First"]["minimised"])
+    assert picture(link, "First") is None
+    assert link.ask("capture", 999_999) is None
+
+
+@only_gnome
+def test_no_other_program_is_answered(person, link, tmp_path):
+    number = str(link.windows()[THEIRS]["number"])
+    call = ["gdbus", "call", "--session", "-d", "org.gnome.Shell", "-o", "/org/deskhand/Shell"]
+    for method, *arguments in (["Capture", number], ["List"], ["KeepFocus", "[1]"]):
+        command = [*call, "-m", f"org.deskhand.Shell1.{method}", *arguments]
+        done = subprocess.run(command, env=person.environment, capture_output=True, text=True)
+        assert "AccessDenied" in done.stderr
+        assert not done.stdout
+
+    def lists(*command, **options):
+        options |= {"env": person.environment, "capture_output": True, "text": True}
+        done = subprocess.run(command, input='["list"]\n', timeout=60, **options)
+        assert THEIRS in done.stdout or "'NoneType' object has no attribute 'stack'" in done.stderr
+        return THEIRS in done.stdout
+
+    assert lists(*COMMAND)
+    assert not lists(*COMMAND[:2], shutil.copy(COMMAND[2], tmp_path))
+    assert not lists("bwrap", "--dev-bind", "/", "/", *COMMAND)
+    (tmp_path / "bin").mkdir()
+    another_python = shutil.copy(sys.executable, tmp_path / "bin")
+    shutil.copy(f"{sys.prefix}/pyvenv.cfg", tmp_path)
+    (tmp_path / "lib").symlink_to(f"{sys.prefix}/lib")
+    assert not lists(another_python, *COMMAND[1:])
