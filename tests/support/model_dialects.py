@@ -162,7 +162,7 @@ def _aws_event(kind, payload):
 
 def dialect_for(path):
     route = path.partition("?")[0]
-    if route.endswith(":generateContent"):
+    if route.endswith((":generateContent", ":streamGenerateContent")):
         return GenerateContent()
     if route.endswith("/converse-stream"):
         return ConverseStream()

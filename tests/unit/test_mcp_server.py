@@ -82,6 +82,19 @@ def test_a_call_that_nobody_waits_for_is_stopped(run, monkeypatch):
     run(test)
 
 
+def test_cancelling_the_wait_stops_the_call():
+    async def test():
+        calls, ending = long_calls.LongCalls(0.01), asyncio.get_running_loop().create_future()
+        with pytest.raises(ToolError, match="has not ended"):
+            await calls.run("first", "routine", asyncio.wait_for(ending, None))
+        waiting = asyncio.create_task(calls.resume("first"))
+        asyncio.get_running_loop().call_soon(waiting.cancel)
+        await asyncio.wait([ending, waiting])
+        assert ending.cancelled()
+
+    asyncio.run(test())
+
+
 def test_a_client_that_follows_progress_hears_of_a_long_call_until_it_ends(run):
     async def test(desk):
         counts = []
