@@ -15,6 +15,7 @@ import psutil
 import xcffib
 from xcffib import xproto
 
+from support.driver import DESKHAND
 from support.person import EDITOR, PersonsSession
 from support.virtual_input import KWinInput, MutterInput
 from support.waiting import eventually
@@ -30,7 +31,11 @@ COMPOSITORS = {
     ],
 }
 _X_KEYCODE_OFFSET, _LEFT_BUTTON = 8, 0x110
-_START_SECONDS, _ARRIVAL_SECONDS = 120, 5
+_START_SECONDS, _ARRIVAL_SECONDS = 120, 3
+
+
+def install_extension(session):
+    session.run(DESKHAND, "extension", "install")
 
 
 class CompositorSession(PersonsSession):
@@ -42,6 +47,7 @@ class CompositorSession(PersonsSession):
         """`prepare(session)` runs once there is a session bus, before the compositor starts."""
         self._prepare, self._input, self.compositor = prepare, None, None
         self._place = None
+        self.keeps_focus = compositor == "kwin" or bool(prepare)
         super().__init__(home, compositor)
 
     def _log_in(self, name, scale):
@@ -204,9 +210,6 @@ class CompositorSession(PersonsSession):
 
     def active(self):
         return self.editor if self._ask()["active"] else super().active()
-
-    def x_windows(self):
-        return super().stacking()
 
     def stacking(self):
         on_x = self.x_windows()

@@ -14,6 +14,9 @@ from pathlib import Path
 from PIL import Image
 
 from deskhand.errors import ToolError
+from deskhand.linux.apps import browsers
+from deskhand.linux.apps.entries import InstalledApps
+from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
 from support.driver import element, window_id
 from support.waiting import eventually
 
@@ -25,7 +28,7 @@ ACTIONS = (
     *("read", "screenshot", "click", "double click", "right click", "fill", "Unicode type"),
     *("shortcut", "select", "scroll", "drag", "dialog"),
 )
-DELIVERED, NO_CONTROL = "yes", "n/a"
+DELIVERED, NO_CONTROL, TOLD = "yes", "n/a", "took the focus, and said so"
 _REACTION_SECONDS = 8
 
 
@@ -51,9 +54,9 @@ class Subject:
 
     def launch(self, *command):
         """As the person would have, long before."""
-        known = set(self.person.stacking())
-        self.person.start(*command)
-        number = eventually(lambda: set(self.person.stacking()) - known, 60).pop()
+        known = set(self.person.x_windows())
+        self.person.start_under_x11(*command)
+        number = eventually(lambda: set(self.person.x_windows()) - known, 60).pop()
         listing = eventually(
             lambda: re.search(rf"\d+/{number}\b", self.desktop.call("list_windows"))
         )
@@ -90,8 +93,13 @@ class Subject:
         try:
             try:
                 method()
-            finally:
-                self.before = self.check_surroundings()
+            except ToolError as error:
+                if error.code != "FOCUS_LOST":
+                    self.check_surroundings()
+                    raise
+                assert self.person.active() != self.person.editor, "the focus was not lost"
+                return TOLD
+            self.before = self.check_surroundings()
         except ToolError as error:
             verdict = f"refused: {error}" if error.code == "NOT_DELIVERED" else f"FAILED: {error}"
         except AssertionError as error:
@@ -201,10 +209,21 @@ def browser(name):
         def start(self):
             os.environ["DESKHAND_BROWSER"] = name
             before = self.person.surroundings()
+            if not self.person.keeps_focus:
+                return self.have_it_opened()
             page = self.desktop.call("open_urls", urls=[self.site.url("matrix.html")])
             self.before = before
             self.check_surroundings()
             return page
+
+        def have_it_opened(self):
+            urls, entry = [self.site.url("matrix.html")], InstalledApps().find(name)
+            self.desktop.fails("NOT_DELIVERED", "open_urls", urls=urls)
+            variables = map("=".join, (ACCESSIBILITY_VARIABLES | browsers.VARIABLES).items())
+            self.launch(
+                "env", *variables, *browsers.command_for(entry, self.desktop.home, urls, False)
+            )
+            return eventually(lambda: "Press" in (read := self.desktop.read()) and read)
 
         def state(self):
             return self.site.state

@@ -31,6 +31,9 @@ SHIFT, CONTROL = 50, 37
 
 
 class PersonsSession:
+    keeps_focus = True
+    """Whether the agent can keep the person's through a new window."""
+
     def __init__(self, home, window_manager="openbox", scale=1):
         self.home = home
         runtime = home / "run"
@@ -106,6 +109,9 @@ class PersonsSession:
         process = subprocess.Popen(command, env=self.environment, cwd=self.home, **quiet | options)
         self._processes.append(process)
         return process
+
+    def start_under_x11(self, *command):
+        return self.start(*command)
 
     def open(self, *command):
         """The person starts an app, then goes back to the editor."""
@@ -187,6 +193,9 @@ class PersonsSession:
         return list(memoryview(reply.value.buf()).cast("I")) if reply.format == 32 else []
 
     def stacking(self):
+        return self.x_windows()
+
+    def x_windows(self):
         """Bottom to top, as the server has it."""
         frames = {}
         for window in self.numbers(self.root, "_NET_CLIENT_LIST"):

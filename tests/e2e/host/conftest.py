@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from support.compositors import install_extension
 from support.matrix import table
 
 
@@ -11,7 +12,8 @@ def window_manager(request):
 
 @pytest.fixture
 def person(log_in, window_manager):
-    return log_in(window_manager)
+    options = {"prepare": install_extension} if window_manager == "gnome-shell" else {}
+    return log_in(window_manager, **options)
 
 
 @pytest.fixture

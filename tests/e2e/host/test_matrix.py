@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support.matrix import DELIVERED, NO_CONTROL, SUBJECTS, run_row
+from support.matrix import DELIVERED, NO_CONTROL, SUBJECTS, TOLD, run_row
 
 SCALED_APPS = ["GTK 3"]
 if os.environ.get("WHOLE_MATRIX"):
@@ -20,6 +20,8 @@ def check(row):
 def test_row(person, host, site, record_property, window_manager, app):
     row = run_row(app, host, person, site)
     record_property("matrix", [window_manager, app, row])
+    if not person.keeps_focus and row["dialog"] == TOLD:
+        row = row | {"dialog": NO_CONTROL}  # Nothing about its button foretells it.
     check(row)
 
 

@@ -38,7 +38,7 @@ def test_a_page_is_read_and_clicked_but_takes_no_text(person, host, window_of, s
     assert person.is_undisturbed()
 
 
-def test_xwayland_windows_are_captured_too_and_get_no_keys(log_in, host, window_of):
+def test_xwayland_windows_are_captured_and_get_keys_and_clicks(log_in, host, window_of):
     person = log_in(xwayland=True)
     form = window_of(person.open("gtk3_form.py", GDK_BACKEND="x11"))
     terminal = window_of(person.open("xterm", "-bg", "#00ff00", "-e", "sh", "-c", "cat >typed"))
@@ -55,10 +55,8 @@ def test_xwayland_windows_are_captured_too_and_get_no_keys(log_in, host, window_
 
     read = host.read(windowID=terminal)
     assert "No accessibility tree" in read
-    assert PRIVATE in read
-    assert "x and y" not in read
+    assert "x and y" in read
     assert (0, 255, 0) in colours(host.send("computer_use_screenshot", {}))
-    assert PRIVATE in host.fails("NOT_DELIVERED", "perform", action="type", text="hello\n")
-    assert PRIVATE in host.fails("NOT_DELIVERED", "perform", x=5, y=5)
-    assert (person.home / "typed").read_text() == ""
+    host.do("type", text="hello\n")
+    eventually(lambda: (person.home / "typed").read_text() == "hello\n")
     assert person.is_undisturbed()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from deskhand.backend.protocols import Hands, LookUntil
 from deskhand.backend.types import Alert, CellsFilled, Direction, ReadScope, Selectable, Window
-from deskhand.linux import forbidden_input
+from deskhand.linux import forbidden_input, new_windows
 from deskhand.linux.atspi import alerts, frames, selection, sheets, tables, values
 from deskhand.linux.atspi.bounds import Place
 from deskhand.linux.atspi.bus import Ref
@@ -160,6 +160,8 @@ class WindowElements:
         routes = self._routes()
         if routes.spares_clipboard:
             forbidden_input.check_press(node, self._window.pid)
+        if not routes.opens_windows:
+            new_windows.check_press(node)
         if self._has_run_off_its_list(node) and await self._act(node, calls.DO_FIRST_ACTION):
             return True
         in_page = handle.in_page and "editable" not in node.states

@@ -44,9 +44,10 @@ async def repair_host(session: HostSession) -> None:
     """For the keeper, the moment that the desktop process has been killed."""
     from deskhand.linux.host import repair
 
-    if not session.is_wayland:
+    if session.environment.get("DISPLAY"):
         with suppress(Disconnected):
-            repair.after_crash(Display(session.environment["DISPLAY"]), just_now=True)
+            display = Display(session.environment["DISPLAY"], is_xwayland=session.is_wayland)
+            repair.after_crash(display, just_now=True)
     await _put_back_accessibility(session)
 
 

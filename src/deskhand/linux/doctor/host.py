@@ -69,8 +69,8 @@ class HostTrial:
     def give_input(self) -> str:
         if self.is_wayland:
             raise CheckSkipped(
-                "Wayland lets no key, pointer or new window into the background. Clicks and\n"
-                f"fills go by accessibility actions; the rest needs {PRIVATE_DESKTOP}"
+                "XWayland windows get keys and the pointer, but a test window could take your\n"
+                "focus. Native Wayland windows get only clicks and fills, by accessibility actions"
             )
         self._on_probe("perform", action="click", x=_CLICK[0], y=_CLICK[1])
         self._on_probe("perform", action="type", text="ok")

@@ -10,8 +10,8 @@ from deskhand.config.settings import Settings
 from deskhand.desktop.policy.blocklist import is_blocked
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps.entries import AppEntry, InstalledApps
+from deskhand.linux.apps.restart_advice import is_browser_or_office, restart_command
 from deskhand.linux.doctor.host import listed_windows, pids_on_bus
-from deskhand.linux.doctor.restart_advice import is_browser_or_office, restart_command
 from deskhand.linux.host.session import session_environment
 from deskhand.linux.wayland.clients import client_pids
 from deskhand.text import escape

@@ -10,7 +10,7 @@ from typing import Literal
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Direction, Typing
 from deskhand.errors import Code, ToolError
-from deskhand.linux import forbidden_input
+from deskhand.linux import forbidden_input, new_windows
 from deskhand.linux.host.focus_guard import FocusGuard
 from deskhand.linux.input.hands import (
     BUTTONS,
@@ -77,6 +77,7 @@ class BackgroundHands(KeyHands):
         self._guard = equipment.guard
         self._display = seat.display
         self._pointer = Pointer(seat.display)
+        self._routes = routes
         self._why_not = why_not
 
     async def type(self, text: str, typing: Typing | None = None) -> None:
@@ -87,6 +88,8 @@ class BackgroundHands(KeyHands):
 
     async def press(self, chord: Chord) -> None:
         forbidden_input.check_shortcut(chord)
+        if not self._routes.opens_windows:
+            new_windows.check_shortcut(chord)
         try:
             await super().press(chord)
         finally:

@@ -55,8 +55,7 @@ class BackgroundSeat:
     @asynccontextmanager
     async def hands(self, target: Target) -> AsyncIterator[Hands]:
         window = target.window
-        toolkit = target.toolkit
-        routes = toolkit.background_routes(_is_on_screen(window)) if toolkit else IN_BACKGROUND
+        routes = self._routes(target.toolkit, _is_on_screen(window))
         if self._leaving:
             self._leaving.cancel()
         try:
@@ -74,7 +73,7 @@ class BackgroundSeat:
             self._leaving = asyncio.create_task(self._leave_later(target))
 
     def routes(self, window: Window, toolkit: Toolkit) -> Routes:
-        return toolkit.background_routes(on_screen=not self._why_not(window))
+        return self._routes(toolkit, on_screen=not self._why_not(window))
 
     def expect_windows(self) -> None:
         self._guard.expect_window()
@@ -136,6 +135,9 @@ class BackgroundSeat:
         with suppress(Disconnected):
             self._leave()
             self._guard.stop()
+
+    def _routes(self, toolkit: Toolkit | None, on_screen: bool) -> Routes:
+        return toolkit.background_routes(on_screen) if toolkit else IN_BACKGROUND
 
     async def _engage(self, target: Target, routes: Routes) -> None:
         window, (seat, undo) = target.window, (self._equipment.seat, self._equipment.undo)

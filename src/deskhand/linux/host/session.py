@@ -12,6 +12,16 @@ from deskhand.linux.private.session import ACCESSIBILITY_VARIABLES
 from deskhand.linux.process.children import Children
 
 _RELAY = ("sh", "-c", "cat; exec cat >/dev/null")
+# Only there can an app get keys in the background. With no name at all, it would try wayland-0.
+_UNDER_XWAYLAND = {
+    "WAYLAND_DISPLAY": "",
+    "XDG_SESSION_TYPE": "x11",
+    "GDK_BACKEND": "x11",
+    "QT_QPA_PLATFORM": "xcb",
+    "MOZ_ENABLE_WAYLAND": "0",
+    "ELECTRON_OZONE_PLATFORM_HINT": "x11",
+    "SDL_VIDEODRIVER": "x11",
+}
 
 
 class HostSession:
@@ -35,6 +45,8 @@ class HostSession:
     ) -> subprocess.Popen[bytes]:
         """It is the person's from then on, and outlives us."""
         environment = {**self.environment, **ACCESSIBILITY_VARIABLES, **variables}
+        if self.is_wayland and environment.get("DISPLAY"):
+            environment |= _UNDER_XWAYLAND
         return self._children.start(
             command, environment, Path.home(), outlives_us=True, output=output, errors=errors
         )

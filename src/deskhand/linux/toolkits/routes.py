@@ -23,6 +23,9 @@ class Routes:
 
     spares_clipboard: bool = False
 
+    opens_windows: bool = True
+    """Or else a new one would take the person's focus for good, so what opens one is refused."""
+
     has_devices: bool = True
     """Whether the window can get keys and clicks at all."""
 

@@ -1,1 +1,1 @@
-"""The person's own desktop under Wayland, worked through the accessibility bus alone."""
+"""The person's own desktop under Wayland: X11's routes for XWayland, and actions for the rest."""

@@ -26,8 +26,6 @@ class ActionElements(WindowElements):
     async def press(self, node: Node, can_point: bool) -> bool:
         handle: Handle = node.handle
         if not handle.in_page:
-            if node.role in ("button", "menuitem") and node.name.endswith(("…", "...")):
-                raise refusals.no_window_opened(node.name)
             if self._toolkit.tabs_wait_for_frames and handle.role == Role.TAB:
                 return False
             if handle.role in self._toolkit.selected_by_holder:
@@ -67,7 +65,7 @@ class ActionElements(WindowElements):
             raise ToolError(
                 Code.NOT_DELIVERED,
                 "A page's number field takes only keys.",
-                f"For this, {refusals.PRIVATE_DESKTOP}.",
+                refusals.way_out(None),
             )
         return await super().set_number(node, number)
 

@@ -6,22 +6,28 @@ from typing import Literal
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import App, Direction, Typing, Window
 from deskhand.errors import Code, ToolError
-from deskhand.text import brief
+from deskhand.linux.new_windows import HOW_TO_ALLOW, PRIVATE_DESKTOP
+from deskhand.text import brief, quote
 from deskhand.tree.geometry import Point
 
-PRIVATE_DESKTOP = "use a private desktop (any --desktop name but host)"
-NEW_WINDOW_CAUTION = (
-    "A new window can take the person's keyboard focus, which cannot be given back under Wayland. "
-    "Finish with it at once, and tell the person."
-)
+NEW_WINDOW_CAUTION = "Under Wayland a new window may lie over the person's."
 UNLISTED = (
     "Left out: Wayland apps that were started without accessibility. If one is missing, ask the "
     "person to run `deskhand doctor --desktop host`."
 )
 WITHOUT_TREE = (
-    "Under Wayland it can then take no input, and only an XWayland window can be captured. "
-    f"Ask the person to run `deskhand doctor --desktop host`, or {PRIVATE_DESKTOP}."
+    "Use computer_use_screenshot, then perform with x and y. A native Wayland window refuses "
+    "that, and its refusal says how to restart its app."
 )
+
+
+def way_out(restart_command: str | None) -> str:
+    if not restart_command:
+        return f"For this, {PRIVATE_DESKTOP}."
+    return (
+        f"Ask the person to save, quit the app fully and run {quote(restart_command)}, after which "
+        f"it takes all input. Or {PRIVATE_DESKTOP}."
+    )
 
 
 def no_launch(app: App, urls: list[str]) -> ToolError:
@@ -30,33 +36,26 @@ def no_launch(app: App, urls: list[str]) -> ToolError:
     return ToolError(
         Code.NOT_DELIVERED,
         f"{what} was not opened: under Wayland a new window takes the person's keyboard focus.",
-        f"Ask the person to open {ask}, or {PRIVATE_DESKTOP}.",
+        f"Ask the person to open {ask}, or {PRIVATE_DESKTOP}. {HOW_TO_ALLOW}",
     )
 
 
-def no_window_opened(label: str) -> ToolError:
-    return ToolError(
-        Code.NOT_DELIVERED,
-        f"{brief(label)} opens a window, which under Wayland takes the person's keyboard focus.",
-        f"Ask the person to open it, or {PRIVATE_DESKTOP}.",
-    )
-
-
-def no_capture(window: Window) -> ToolError:
+def no_capture(window: Window, advice: str) -> ToolError:
     return ToolError(
         Code.CAPTURE_FAILED,
         f"Wayland gives no other program the pixels of window {window.stable_id}.",
-        f"Use read_screen_ax, or {PRIVATE_DESKTOP}.",
+        f"Use read_screen_ax. {advice}",
     )
 
 
 class NoHands:
-    """Wayland gives keys and the pointer only to the window that the person is in."""
+    """Wayland gives keys and the pointer only to the native window that the person is in."""
 
     has_clipboard = False
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, advice: Callable[[], str]) -> None:
         self._window = window
+        self._advice = advice
 
     async def click(
         self,
@@ -107,7 +106,7 @@ class NoHands:
     def _refusal(self, device: str, remark: str = "") -> ToolError:
         return ToolError(
             Code.NOT_DELIVERED,
-            f"Under Wayland window {self._window.stable_id} gets no {device} from us, so nothing "
-            f"was sent{remark and f' ({remark})'}.",
-            f"For this, {PRIVATE_DESKTOP}.",
+            f"Window {self._window.stable_id} is a native Wayland one and gets no {device}, so "
+            f"nothing was sent{remark and f' ({remark})'}.",
+            self._advice(),
         )

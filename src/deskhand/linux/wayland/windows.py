@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -45,14 +45,15 @@ class BusWindows:
         self._on_change = on_change
         self._apps: dict[str, _BusApp] = {}
         # These stay far below the IDs that XWayland gives its windows.
-        self._numbers = itertools.count(1)
+        self.numbers = itertools.count(1)
 
-    async def refresh(self) -> None:
-        """Asks every app at once. One that does not answer keeps the windows that it had."""
+    async def refresh(self, left_out: Container[int]) -> None:
+        """Asks every other app at once. One that does not answer keeps its windows."""
         pids = await self._bus.members()
         self._apps = {
-            name: self._apps.get(name) or _BusApp(pid, next(self._numbers))
+            name: self._apps.get(name) or _BusApp(pid, next(self.numbers))
             for name, pid in pids.items()
+            if pid not in left_out
         }
         awaited = {}
         for name, app in self._apps.items():
@@ -100,7 +101,7 @@ class BusWindows:
         except Gone:
             shown = []
         known = {frame.ref.key: number for number, frame in app.frames.items()}
-        numbers = itertools.chain(filter(None, [app.spare_number]), self._numbers)
+        numbers = itertools.chain(filter(None, [app.spare_number]), self.numbers)
         app.frames = {known.get(frame.ref.key) or next(numbers): frame for frame in shown}
         app.spare_number, app.is_late = None, False
         if app.frames.keys() != set(known.values()):

@@ -1,29 +1,63 @@
-"""A Wayland session's X11 windows. They are only looked at: no seat, no grab, no redirection."""
+"""A Wayland session's X11 windows, which are worked as on an X11 desktop."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from deskhand.linux.top_levels import TopLevel
-from deskhand.linux.x11 import capture, windows
-from deskhand.linux.x11.display import Disconnected, Display, XError
+from deskhand.backend.types import Window
+from deskhand.linux.apps.launcher import AppStarter
+from deskhand.linux.atspi.bus import AccessibilityBus
+from deskhand.linux.host import repair
+from deskhand.linux.host.seat import BackgroundSeat
+from deskhand.linux.settle import Pulse
+from deskhand.linux.toolkits.base import Toolkit
+from deskhand.linux.toolkits.routes import Routes
+from deskhand.linux.wayland.link import CompositorLink
+from deskhand.linux.x11.backend import X11Backend
+from deskhand.linux.x11.display import Disconnected, Display
+
+
+class XWaylandSeat(BackgroundSeat):
+    """X11 cannot give the focus back to a native window, so that is left to the compositor."""
+
+    def __init__(self, display: Display, link: CompositorLink) -> None:
+        super().__init__(display)
+        self._link = link
+
+    def _routes(self, toolkit: Toolkit | None, on_screen: bool) -> Routes:
+        return replace(super()._routes(toolkit, on_screen), opens_windows=self._link.keeps_focus)
 
 
 class XWayland:
-    def __init__(self, name: str | None) -> None:
-        self._name = name
-        self._display: Display | None = None
+    """It is optional, and compositors stop and restart it."""
 
-    def windows(self) -> tuple[list[TopLevel], int]:
-        """With the active one. XWayland is optional, and compositors stop and restart it."""
+    def __init__(
+        self, session: AppStarter, link: CompositorLink, pulse: Pulse, bus: AccessibilityBus
+    ) -> None:
+        self._session, self._link, self._pulse, self._bus = session, link, pulse, bus
+        self._earlier_losses = 0
+        self.backend: X11Backend | None = None
+
+    def connect(self) -> None:
+        name = self._session.environment.get("DISPLAY")
+        if name and not self.backend:
+            with suppress(Disconnected):
+                display = Display(name, is_xwayland=True)
+                repair.after_crash(display, just_now=False)
+                seat = XWaylandSeat(display, self._link)
+                self.backend = X11Backend(self._session, display, seat, self._pulse, self._bus)
+
+    def windows(self) -> list[Window]:
         try:
-            if self._name:
-                self._display = self._display or Display(self._name)
-                return windows.app_windows(self._display), windows.active_window(self._display)
+            return self.backend.windows() if self.backend else []
         except Disconnected:
-            self._display = None
-        return [], 0
+            self.close()
+            return []
 
-    def pixels(self, number: int) -> capture.Layer | None:
-        """The compositor has redirected every window already."""
-        with suppress(XError, Disconnected):
-            return capture.grab(self._display, number) if self._display else None
-        return None
+    def focus_losses(self) -> int:
+        return self._earlier_losses + (self.backend.focus_losses() if self.backend else 0)
+
+    def close(self) -> None:
+        self._earlier_losses = self.focus_losses()
+        if self.backend:
+            self.backend.close()
+        self.backend = None

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 
 import psutil
 
@@ -80,8 +80,11 @@ class X11Backend(BusBackend):
     def focus_losses(self) -> int:
         return self._seat.focus_losses()
 
+    def launching(self, app: App) -> AbstractContextManager[None]:
+        return self._seat.launching([window for window in self.windows() if app.has(window)])
+
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
-        with self._seat.launching([window for window in self.windows() if app.has(window)]):
+        with self.launching(app):
             return await self._launcher.launch(app, urls, new_window)
 
     async def close_window(self, window: Window) -> bool:

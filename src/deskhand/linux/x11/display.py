@@ -19,9 +19,10 @@ Disconnected = xcffib.ConnectionException
 
 
 class Display:
-    def __init__(self, name: str, cookie: bytes | None = None) -> None:
+    def __init__(self, name: str, cookie: bytes | None = None, is_xwayland: bool = False) -> None:
         """Without a cookie, XAUTHORITY has it."""
         self.name = name
+        self.is_xwayland = is_xwayland
         self._cookie = cookie
         self.connection = xcffib.connect(name, auth=cookie and b"MIT-MAGIC-COOKIE-1:" + cookie)
         self.core = self.connection.core
@@ -33,7 +34,7 @@ class Display:
         self.atom = cache(self._intern)
 
     def another(self) -> "Display":
-        return Display(self.name, self._cookie)
+        return Display(self.name, self._cookie, self.is_xwayland)
 
     def request_property(self, window: int, name: str) -> Any:
         """A cookie for `numbers` or `text`, so that many can be in flight."""

@@ -181,7 +181,10 @@ class SeatKeyboard(Keyboard):
     def _push(self, keycode: int) -> None:
         if not self._is_chord:
             return super()._push(keycode)
-        with self._seat.past_window_manager(self._seat.keyboard, self._seat.focused()):
+        seat = self._seat
+        # KWin activates a window on which a keyboard is grabbed.
+        window = seat.plug if seat.display.is_xwayland else seat.focused()
+        with seat.past_window_manager(seat.keyboard, window):
             return super()._push(keycode)
 
 

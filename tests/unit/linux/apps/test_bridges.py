@@ -1,7 +1,7 @@
 import pytest
 
 from deskhand.linux.apps import bridges
-from deskhand.linux.doctor.restart_advice import restart_command
+from deskhand.linux.apps.restart_advice import restart_command
 
 
 @pytest.fixture

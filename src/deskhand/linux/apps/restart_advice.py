@@ -21,6 +21,14 @@ _BY_LOADED_FILE = {
     "/libgtk-4.so": "env -u GTK_A11Y {}",
     "/libgtk-3.so": _GTK3,
 }
+_UNDER_X11 = {
+    "/resources.pak": ((), ("--ozone-platform=x11",)),
+    "/libxul.so": (("MOZ_ENABLE_WAYLAND=0", "GDK_BACKEND=x11"), ()),
+    "/libuno_sal.so": (("GDK_BACKEND=x11",), ()),
+    "/libQt5Gui.so": (("QT_QPA_PLATFORM=xcb",), ()),
+    "/libQt6Gui.so": (("QT_QPA_PLATFORM=xcb",), ()),
+    "/libgtk-": (("GDK_BACKEND=x11",), ()),
+}
 # Their programs are started by scripts, so no desktop entry need name them.
 _ALWAYS_APPS = ("/resources.pak", "/libxul.so", "/libuno_sal.so")
 
@@ -38,6 +46,15 @@ def restart_command(pid: int, command: tuple[str, ...] | None) -> str | None:
     if "/libuno_sal.so" in loaded and "/libvclplug_gtk3" not in loaded:
         form = f"{how_to_install('libreoffice-gtk3')} && {form}"
     return form.format(shlex.join(command))
+
+
+def restart_under_x11(pid: int, command: tuple[str, ...] | None) -> str | None:
+    """For a native Wayland app, which then has a tree and takes keys and clicks too."""
+    loaded = bridges.loaded_files(pid)
+    switches = next((each for file, each in _UNDER_X11.items() if file in loaded), None)
+    if not (switches and (command := command or _program(pid))):
+        return None
+    return restart_command(pid, (*switches[0], *command, *switches[1]))
 
 
 def is_browser_or_office(pid: int) -> bool:
