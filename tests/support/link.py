@@ -11,6 +11,7 @@ class Link:
         self.is_cut = False
         self.loses_answers = False
         self._sockets = []
+        self._abandoned = set()
         link = self
 
         class Handler(socketserver.BaseRequestHandler):
@@ -23,12 +24,16 @@ class Link:
         self.origin = f"http://127.0.0.1:{self._server.server_address[1]}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
-    def cut(self):
+    def cut(self, unnoticed_by_server=False):
         """Pages still load afterwards, so that a test can reload one. WebSockets fail."""
         self.is_cut = True
         while self._sockets:
-            with suppress(OSError):
-                self._sockets.pop().shutdown(socket.SHUT_RDWR)
+            near, far = self._sockets.pop()
+            if unnoticed_by_server:
+                self._abandoned.add(far)
+            for each in {near, far} - self._abandoned:
+                with suppress(OSError):
+                    each.shutdown(socket.SHUT_RDWR)
         self.loses_answers = False
 
     def mend(self):
@@ -44,14 +49,14 @@ class Link:
         if self.is_cut and is_websocket:
             return
         with socket.create_connection(("127.0.0.1", port)) as far:
-            self._sockets += [near, far]
+            self._sockets.append((near, far))
             threading.Thread(target=self._copy, args=(near, far), daemon=True).start()
             self._copy(far, near, loses=lambda: self.loses_answers and is_websocket)
 
-    @staticmethod
-    def _copy(source, sink, loses=lambda: False):
+    def _copy(self, source, sink, loses=lambda: False):
         with suppress(OSError):
             while data := source.recv(65536):
                 if not loses():
                     sink.sendall(data)
-            sink.shutdown(socket.SHUT_RDWR)
+            if sink not in self._abandoned:
+                sink.shutdown(socket.SHUT_RDWR)

@@ -55,7 +55,9 @@ class Connection:
 
     def as_requester(self) -> Requester:
         person, target = self.person, self.id if self.takes_ui_commands else None
-        return Requester(person.id, person.name, self.scopes, person.access_version, target)
+        return Requester(
+            person.id, person.name, self.scopes, person.access_version, target, self.id
+        )
 
     def send(self, frame: str) -> None:
         self._buffered += len(frame)
@@ -99,6 +101,11 @@ class Connections:
         del self._by_id[connection.id]
         for topic in list(connection.topics):
             self.unsubscribe(connection, topic)
+
+    def close_replaced(self, connection_id: str, successor: Connection) -> None:
+        """A client may know of a cut link long before the Gateway does."""
+        if (old := self.get(connection_id)) and old.person.id == successor.person.id:
+            old.close("A newer connection replaced this one.")
 
     def get(self, connection_id: str) -> Connection | None:
         connection = self._by_id.get(connection_id)

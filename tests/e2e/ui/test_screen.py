@@ -43,8 +43,11 @@ def conclude(request, text, *tabs):
     return [tab.layout() for tab in tabs]
 
 
-def test_each_action_changes_the_asking_tab_and_no_other(tabs, model):
+def test_each_action_changes_the_asking_tab_and_no_other(tabs, gateway, model):
     asking, *others = tabs
+    client = gateway.connect()
+    for key in ("notes", "plans", "drafts"):
+        client.call("sessions.create", key=key)
     asking.send("Arrange my view")
     request = model.next()
     assert {step[0] for step in TOUR} == set(
@@ -65,6 +68,8 @@ def test_each_action_changes_the_asking_tab_and_no_other(tabs, model):
             expect(other.page.locator(".step.done")).to_have_count(count)
             assert other.layout() == UNTOUCHED
 
+    request = model.reply_to(request, "screen", action="navigate", sessionKey="nowhere")
+    assert "There is no chat" in request.latest
     assert conclude(request, "Arranged.", *tabs) == [TOUR[-1][2], UNTOUCHED, UNTOUCHED]
     for tab in tabs:
         tab.reload()

@@ -39,6 +39,7 @@ def test_each_action_reaches_the_asking_tab_alone(gateway, model):
     others = gateway.connect("other", ui=True)
     for tab in (own_other, others):
         tab.call("sessions.messages.subscribe", key="main")
+    asking.call("sessions.create", key="b")
     asking.send("Arrange")
     request = model.next()
     for action, arguments, command in COMMANDS:
@@ -51,12 +52,19 @@ def test_each_action_reaches_the_asking_tab_alone(gateway, model):
     request = screen(model, request, "focus", sessionKey="current")
     here = {"sessionKey": "main"}
     assert asking.event("ui.command") == {"command": {"kind": "focus", **here}, **here}
+    for action in ("navigate", "focus", "split_right", "close_pane", "desktop_show"):
+        request = screen(model, request, action, sessionKey="nowhere")
+        assert request.latest.startswith("INVALID_ARGUMENT: There is no chat")
     assert counts(asking, own_other, others) == [16, 0, 0]
 
     asking.close()
     reloaded = gateway.connect(ui=True)
-    assert screen(model, request).latest.startswith("UNAVAILABLE")
+    request = screen(model, request)
+    assert request.latest.startswith("UNAVAILABLE")
     assert counts(reloaded, own_other, others) == [0, 0, 0]
+    reloaded.send("Here I am")
+    screen(model, request)
+    assert counts(reloaded, own_other, others) == [1, 0, 0]
 
 
 def test_participants_and_those_who_wait(gateway, model):

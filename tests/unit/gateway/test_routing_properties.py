@@ -102,7 +102,8 @@ class World:
             tab.runs.add(sent["runId"])
             party = self.accepted.setdefault(sent["runId"], {})
             earlier = party.get(tab.name, (tab,))[0]
-            assert earlier is tab or not (earlier.is_ui or tab.is_ui)
+            has_moved = mode == "steer" and not earlier.is_open
+            assert earlier is tab or has_moved or not (earlier.is_ui or tab.is_ui)
             assert mode == "steer" or party.keys() <= {tab.name}
             party[tab.name] = tab, self.changes[tab.name]
 

@@ -5,7 +5,8 @@ import { useConnection, useMay } from "../gateway/connection";
 import type { MessageInfo } from "../gateway/protocol";
 import { showPanel } from "../layout/panes";
 import { post } from "../state/outbox";
-import { textOf } from "../state/transcripts";
+import { useChatRights } from "../state/sessions";
+import { textOf, useHasSent } from "../state/transcripts";
 import { Markdown } from "./Markdown";
 
 type Props = { message: MessageInfo; sessionKey: string };
@@ -39,7 +40,6 @@ export const Entry = memo(function Entry({ message, sessionKey }: Props) {
 
 function Said({ message, sessionKey }: Props) {
   const mine = useConnection((state) => state.person?.id === message.sender?.id);
-  const mayWrite = useMay("write");
   const dropped = message.state === "dropped";
   const sent = new Date(message.timestamp);
   return (
@@ -50,18 +50,26 @@ function Said({ message, sessionKey }: Props) {
           {clock.format(sent)}
         </time>
         {dropped && <span>The agent never saw this</span>}
-        {dropped && mine && mayWrite && (
-          <button
-            type="button"
-            className="link"
-            onClick={() => post(sessionKey, textOf(message), "steer")}
-          >
-            Send again
-          </button>
-        )}
+        {dropped && mine && <SendAgain message={message} sessionKey={sessionKey} />}
       </div>
       <p className="verbatim">{textOf(message)}</p>
     </div>
+  );
+}
+
+function SendAgain({ message, sessionKey }: Props) {
+  const key = `again-${message.id}`;
+  const { maySend } = useChatRights(sessionKey);
+  if (useHasSent(sessionKey, key)) return <span>Sent again</span>;
+  if (!maySend) return null;
+  return (
+    <button
+      type="button"
+      className="link"
+      onClick={() => post(sessionKey, textOf(message), "steer", key)}
+    >
+      Send again
+    </button>
   );
 }
 

@@ -1,5 +1,6 @@
 // Messages that the agent has not seen yet.
 import { Clock, CornerDownRight, RotateCw, TriangleAlert, X } from "lucide-react";
+import type { MouseEvent } from "react";
 import { IconButton } from "../controls/IconButton";
 import { request, useOnline } from "../gateway/connection";
 import type { MessageInfo } from "../gateway/protocol";
@@ -7,6 +8,11 @@ import { discard, type Outgoing, postAgain, useOutbox } from "../state/outbox";
 import { useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
 import { textOf } from "../state/transcripts";
+
+const OBSTACLES = {
+  "other-access": "Only people with the same access as whoever began this turn can steer it.",
+  "other-tab": "This turn is steered and answered from its sender’s other tab, while that is open.",
+};
 
 export const isWaiting = ({ role, state }: MessageInfo) =>
   role === "user" && (state === "queued" || state === "steering");
@@ -33,9 +39,12 @@ export function Waiting({ sessionKey, messages }: { sessionKey: string; messages
 function Accepted({ sessionKey, message }: { sessionKey: string; message: MessageInfo }) {
   const queued = message.state === "queued";
   const { maySend } = useChatRights(sessionKey);
-  const cancel = () => request("chat.abort", { sessionKey, runId: message.runId }).catch(report);
+  function cancel({ detail: clicks }: MouseEvent) {
+    // The second click of a double-click lands on the next message.
+    if (clicks < 2) request("chat.abort", { sessionKey, messageId: message.id }).catch(report);
+  }
   return (
-    <li className="row">
+    <li className={message.obstacle ? "row explained" : "row"}>
       {queued ? <Clock /> : <CornerDownRight />}
       <span className="clipped grow" title={textOf(message)}>
         {textOf(message)}
@@ -44,6 +53,7 @@ function Accepted({ sessionKey, message }: { sessionKey: string; message: Messag
         {message.sender?.name} · {queued ? "Queued" : "Steering"}
       </small>
       {queued && maySend && <IconButton icon={X} label="Cancel this message" onClick={cancel} />}
+      {message.obstacle && <p className="muted">{OBSTACLES[message.obstacle]}</p>}
     </li>
   );
 }
@@ -51,7 +61,7 @@ function Accepted({ sessionKey, message }: { sessionKey: string; message: Messag
 function Unsent({ outgoing: { idempotencyKey, message, tried, refusal } }: { outgoing: Outgoing }) {
   const online = useOnline();
   return (
-    <li className={refusal ? "row refused" : "row"}>
+    <li className={refusal ? "row explained" : "row"}>
       {refusal ? <TriangleAlert /> : <Clock />}
       <span className="clipped grow" title={message}>
         {message}

@@ -43,6 +43,8 @@ export const may = (scope: Scope) => getState().scopes.includes(`operator.${scop
 let offered: { token: string } | { bootstrapToken: string } | undefined;
 let failures = 0;
 let retry: number | undefined;
+/** This tab's last connection, which the Gateway may take for open long after a cut. */
+let lastId = recall("connection", "");
 
 export function request<Name extends Method>(
   method: Name,
@@ -97,8 +99,10 @@ async function greet() {
     scopes: ["operator.admin"],
     caps: ["ui-commands"],
     auth,
+    replaces: lastId,
   });
   offered = undefined;
+  lastId = hello.server.connId;
   const token = "token" in auth ? auth.token : hello.auth.deviceToken;
   if (token) localStorage.setItem(TOKEN, token);
   expectFrameWithin(hello.policy.tickIntervalMs * 2.5);
@@ -139,6 +143,9 @@ export function startConnection() {
   on("connect.challenge", () => greet().catch(onRefusal));
   on("access.changed", ({ scopes }) => setState({ scopes }));
   on("settings.changed", ({ model }) => setState({ model }));
+  // It is stored only during a reload: a duplicated tab copies the store, and replaces nothing.
+  addEventListener("pagehide", () => remember("connection", lastId || undefined));
+  addEventListener("pageshow", () => remember("connection", undefined));
   addEventListener("hashchange", takeSignInLink);
   addEventListener("online", () => getState().phase === "offline" && reconnect());
   addEventListener("storage", ({ key, newValue }) => {

@@ -93,6 +93,7 @@ export type Dock = "bottom" | "right";
 export type AbortParams = {
   sessionKey: string;
   runId?: string | null;
+  messageId?: number | null;
 };
 
 export type AbortResult = {
@@ -245,6 +246,7 @@ export type ConnectParams = {
   scopes?: string[];
   caps?: string[];
   auth?: Credentials;
+  replaces?: string;
 };
 
 export type ConnectionPolicy = {
@@ -385,6 +387,7 @@ export type HistoryParams = {
   sessionKey: string;
   limit?: number;
   cursor?: string | null;
+  wholeTasks?: boolean;
 };
 
 export type ImageContent = {
@@ -488,6 +491,7 @@ export type MessageInfo = {
   content: TextContent[];
   sender?: PersonName;
   idempotencyKey?: string;
+  obstacle?: "other-access" | "other-tab";
   name?: string;
   args?: Record<string, unknown>;
   summary?: string;
@@ -774,6 +778,7 @@ export type SessionInfo = {
   environmentId: string;
   status: "running" | "done";
   activeRunId: string | null;
+  delay?: string;
   createdAt: number;
   updatedAt: number;
   inputTokens: number;

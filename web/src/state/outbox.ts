@@ -30,12 +30,16 @@ export function discard(key: string) {
   edit((all) => all.filter((each) => each.idempotencyKey !== key));
 }
 
-export function post(sessionKey: string, message: string, queueMode: QueueMode) {
+/** However often it is posted under one key, it arrives once. */
+export function post(
+  sessionKey: string,
+  message: string,
+  queueMode: QueueMode,
+  idempotencyKey = randomKey(),
+) {
+  if (useOutbox.getState().some((each) => each.idempotencyKey === idempotencyKey)) return;
   const senderId = useConnection.getState().person?.id;
-  edit((all) => [
-    ...all,
-    { idempotencyKey: randomKey(), sessionKey, message, queueMode, senderId },
-  ]);
+  edit((all) => [...all, { idempotencyKey, sessionKey, message, queueMode, senderId }]);
   flush();
 }
 

@@ -15,7 +15,7 @@ export type Transcript = {
   error?: string;
 };
 
-const PAGE = 100;
+const PAGE = { limit: 100, wholeTasks: true };
 const UNLOADED: Transcript = { messages: [], live: null, nextCursor: null, loaded: false };
 const useTranscripts = create(() => new Map<string, Transcript>());
 const paneCounts = new Map<string, number>();
@@ -36,7 +36,7 @@ function merge(older: MessageInfo[], newer: MessageInfo[]) {
 export async function catchUp(key: string) {
   try {
     await request("sessions.messages.subscribe", { key });
-    const { session, ...history } = await request("chat.history", { sessionKey: key, limit: PAGE });
+    const { session, ...history } = await request("chat.history", { sessionKey: key, ...PAGE });
     noteSession(key, session);
     noteReach(key, "open");
     change(key, () => ({ ...history, loaded: true, error: undefined }));
@@ -49,7 +49,7 @@ export async function catchUp(key: string) {
 }
 
 export async function loadOlder(key: string, cursor: string) {
-  const page = await request("chat.history", { sessionKey: key, limit: PAGE, cursor });
+  const page = await request("chat.history", { sessionKey: key, ...PAGE, cursor });
   change(key, ({ messages }) => ({
     messages: merge(page.messages, messages),
     nextCursor: page.nextCursor,
@@ -72,6 +72,11 @@ export function useTranscript(key: string) {
   useEffect(() => watch(key), [key]);
   return useTranscripts((all) => all.get(key) ?? UNLOADED);
 }
+
+export const useHasSent = (key: string, idempotencyKey: string) =>
+  useTranscripts(
+    (all) => !!all.get(key)?.messages.some((each) => each.idempotencyKey === idempotencyKey),
+  );
 
 export const textOf = (message: MessageInfo) => message.content.map((part) => part.text).join("");
 

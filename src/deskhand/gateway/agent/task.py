@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from deskhand.agent.chat.events import Heard
 from deskhand.agent.context import Watcher
@@ -29,7 +30,8 @@ class ChatTask:
     async def pursue(self, work: Callable[[Toolset], Awaitable[Reply]]) -> Reply:
         async with self.caller.toolset() as toolset:
             self.run.desktop = toolset.client
-            watcher = Watcher(self._show, self._ask, self._steering, self.run.count)
+            count = partial(self.caller.gateway.turns.count, self.run)
+            watcher = Watcher(self._show, self._ask, self._steering, count)
             try:
                 return await work(replace(toolset, watcher=watcher, records_tasks=True))
             finally:
@@ -54,21 +56,21 @@ class ChatTask:
         )
 
     async def _ask(self, question: str) -> str | None:
-        """Any message ends the wait, even one for a later turn, and so does a takeover's end."""
+        """A message that joins the turn ends the wait, and so does a takeover's end."""
         run = self.run
         asked = run.add("question", "running", question)
         environment = self.caller.gateway.environments.get(self.caller.environment_id)
-        answers: list[str] = []
+        answers = self._steering()
 
         async def take_and_hand_back() -> None:
             await environment.until(lambda: environment.controller)
             await environment.until(lambda: not environment.controller)
             answers.append(_HANDED_BACK)
 
-        if not run.inbox:
+        if not answers:
             run.news.clear()
             await first_of(run.news.wait(), take_and_hand_back(), asyncio.sleep(_ANSWER_SECONDS))
-        if answers and run.desktop:
+        if _HANDED_BACK in answers and run.desktop:
             await run.desktop.await_handback()
         answer = "\n".join((*answers, *self._steering()))
         run.update(asked.id, "done" if answer else "stopped")

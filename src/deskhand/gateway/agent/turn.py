@@ -74,6 +74,7 @@ class _Turn:
         self._caller.require()
         self.redactor = Redactor(gateway, run)
         self._transcripts = gateway.transcripts
+        self._turns = gateway.turns
         self._run = run
         taken = run.take_messages()
         self._first_position = taken[0].position
@@ -115,18 +116,20 @@ class _Turn:
         return not self._unheard
 
     def stream(self, text: str) -> None:
+        self._turns.note_delay(self._run, None)
         # A password cannot be told from its first letters, so that answer comes whole.
         if not self.redactor.is_needed:
             self._run.stream(text)
 
     async def restart_stream(self, why: str) -> None:
         self._run.restart_stream()
+        self._turns.note_delay(self._run, f"{why}.")
 
     async def say(self, text: str) -> None:
         self._run.say(self.redactor.said(text))
 
     def count(self, usage: Usage) -> None:
-        self._run.count(usage)
+        self._turns.count(self._run, usage)
 
     async def use(self, tool: AnyTool, arguments: dict[str, Any]) -> Reply:
         parsed = tool.parse(arguments)

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -55,6 +55,9 @@ class Requester:
     access_version: int
     target: str | None
     """Their connection, if it takes UI commands."""
+
+    connection: str = field(default="", compare=False)
+    """Their connection, of any kind."""
 
 
 class People:

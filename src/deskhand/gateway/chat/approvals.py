@@ -59,6 +59,11 @@ class Approvals:
                 return approval.snapshot
         raise RpcError(Fault.NOT_FOUND, f"There is no approval {brief(approval_id)}.")
 
+    def who_is_there(self, may_answer: Callable[[Actor], bool], program: str | None) -> list[str]:
+        """The names of those who are connected, and could answer."""
+        able = (each for each in self._connections if Scope.APPROVALS in each.scopes)
+        return sorted({c.person.name for c in able if c.id != program and may_answer(c.actor)})
+
     async def ask(
         self,
         request: ApprovalRequest,
@@ -67,8 +72,7 @@ class Approvals:
         program: str | None = None,
     ) -> Decision | None:
         """`program` is the connection that made the call, if no person is at it."""
-        present = (each.actor for each in self._connections if each.id != program)
-        if not any(Scope.APPROVALS in actor.scopes and may_answer(actor) for actor in present):
+        if not self.who_is_there(may_answer, program):
             return None
         approval_id = f"approval_{secrets.token_hex(8)}"
         snapshot = ApprovalInfo(

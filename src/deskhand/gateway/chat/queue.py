@@ -10,6 +10,7 @@ from functools import partial
 from typing import Literal
 
 from deskhand import logs
+from deskhand.agent.outcome import Usage
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.people import Actor, Requester
 from deskhand.gateway.chat.run import Chats, Run, Work
@@ -19,7 +20,7 @@ from deskhand.gateway.connections import SESSION_LIST, Connection
 from deskhand.gateway.database import transaction
 from deskhand.gateway.protocol.events import SessionChanged
 from deskhand.gateway.protocol.frames import Fault, RpcError, explain
-from deskhand.gateway.protocol.shapes import SessionInfo, State
+from deskhand.gateway.protocol.shapes import Obstacle, SessionInfo, State
 
 QueueMode = Literal["steer", "followup", "collect", "interrupt"]
 SendStatus = Literal["started", "steering", "queued", "duplicate"]
@@ -69,7 +70,21 @@ class Turns:
 
     def describe_session(self, actor: Actor, session: Session) -> SessionInfo:
         run = self.running(session.key)
-        return self._chats.sessions.describe(actor, session, run.id if run else None)
+        run_id, delay = (run.id, run.delay) if run else (None, None)
+        return self._chats.sessions.describe(actor, session, run_id, delay)
+
+    def count(self, run: Run, usage: Usage) -> None:
+        """At once, so that the tokens show live and outlast a crash."""
+        run.usage += usage
+        run.delay = None
+        with suppress(sqlite3.Error):
+            self.store(partial(self._chats.sessions.add_usage, run.session_key, usage))
+        self.announce_session(run.session_key)
+
+    def note_delay(self, run: Run, delay: str | None) -> None:
+        if delay != run.delay:
+            run.delay = delay
+            self.announce_session(run.session_key)
 
     def announce_session(self, key: str) -> None:
         chats = self._chats
@@ -100,7 +115,7 @@ class Turns:
             return "duplicate", earlier
         self._check_room(lane)
         self.store_held_up()
-        joined = lane and _run_to_join(lane, sender, mode)
+        joined, obstacle = self._run_to_join(lane, sender, mode) if lane else (None, None)
         run = joined or Run(chats, key, sender)
         if work:
             run.work, run.takes_steering = work, False
@@ -119,6 +134,7 @@ class Turns:
                 text,
                 sender={"id": sender.id, "name": sender.name},
                 idempotencyKey=idempotency_key,
+                **({"obstacle": obstacle} if obstacle else {}),
             )
         run.party.join(sender)
         run.senders.add(connection.id)
@@ -127,7 +143,7 @@ class Turns:
         if not lane:
             self._start(run, deque())
             return status, message
-        lane.running.news.set()
+        run.news.set()
         if mode == "interrupt":
             lane.waiting.appendleft(run)
             self._stop(lane, "stopped", "Interrupted by a newer message.")
@@ -149,6 +165,18 @@ class Turns:
                 lane.waiting.remove(run)
                 self._end(run, "stopped", "")
         return [run.id for run in chosen]
+
+    def withdraw(self, key: str, message_id: int) -> list[str]:
+        """Drops one queued message. Returns the run that it waited for, if it still did."""
+        for run in self._lanes[key].waiting if key in self._lanes else ():
+            others = [message for message in run.inbox if message.id != message_id]
+            if not others:
+                return self.abort(key, run.id)
+            if others != run.inbox:
+                run.update(message_id, "dropped")
+                run.inbox = others
+                return [run.id]
+        return []
 
     def abort_refused(self) -> None:
         """Ends each turn of someone who can no longer take part in its chat."""
@@ -182,6 +210,17 @@ class Turns:
                 Fault.UNAVAILABLE,
                 f"{MOST_WAITING} messages are waiting in this session. Wait, or stop the turn.",
             )
+
+    def _run_to_join(
+        self, lane: _Lane, sender: Requester, mode: QueueMode
+    ) -> tuple[Run | None, Obstacle | None]:
+        running, last = lane.running, lane.runs[-1]
+        if mode == "steer" and running.takes_steering and not lane.task.done():
+            obstacle = running.party.obstacle(sender, self._chats.connections.get)
+            return None if obstacle else running, obstacle
+        if mode == "collect" and last is not running and last.is_collecting:
+            return last if last.party.may_collect(sender) else None, None
+        return None, None
 
     def _start(self, run: Run, waiting: deque[Run]) -> None:
         logs.note("turn.started", run=run.id, session=run.session_key, person=run.party.owner.id)
@@ -225,12 +264,3 @@ class Turns:
                 chats.transcripts.close_run(key, run_id)
                 chats.transcripts.add(key, run_id, "notice", "interrupted", INTERRUPTED)
         logs.note("turn.ended", run=run_id, state="interrupted")
-
-
-def _run_to_join(lane: _Lane, sender: Requester, mode: QueueMode) -> Run | None:
-    running, last = lane.running, lane.runs[-1]
-    if mode == "steer" and running.takes_steering and not lane.task.done():
-        return running if running.party.admits(sender) else None
-    if mode == "collect" and last is not running and last.is_collecting:
-        return last if last.party.may_collect(sender) else None
-    return None

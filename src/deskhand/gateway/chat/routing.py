@@ -5,6 +5,7 @@
 3. A command goes to that one connection.
 4. If it has closed, or there is none, the command fails. No other tab stands in.
 5. Someone with the same scopes may steer and become a participant, with a target of their own.
+   A participant steers from another tab only once their own has closed, and it becomes the target.
 6. `user` names a participant, and is required once there are several.
 7. If that person's access has changed since their message was accepted, the command fails.
 8. Outside a turn, only the `ui.command` method has a target: the connection that calls it.
@@ -15,6 +16,7 @@ from collections.abc import Callable
 from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.gateway.auth.people import Person, Requester
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.protocol.shapes import Obstacle
 from deskhand.text import brief, quote
 
 
@@ -33,9 +35,12 @@ class TurnParty:
     def participants(self) -> list[Requester]:
         return list(self._participants.values())
 
-    def admits(self, sender: Requester) -> bool:  # Rule 5
+    def obstacle(self, sender: Requester, is_open: Callable[[str], object]) -> Obstacle | None:
+        """What keeps them from steering (rule 5)."""
         known = self._participants.get(sender.id, sender)
-        return sender.scopes == self.owner.scopes and sender.target == known.target
+        if sender.scopes != self.owner.scopes:
+            return "other-access"
+        return "other-tab" if sender.target != known.target and is_open(known.connection) else None
 
     def join(self, sender: Requester) -> None:
         self._participants[sender.id] = sender

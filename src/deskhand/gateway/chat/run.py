@@ -61,7 +61,7 @@ class Run:
 
         self.inbox: list[ChatMessage] = []
         self.news = asyncio.Event()
-        """Set whenever a message arrives in its session, for this turn or a later one."""
+        """Set whenever a message joins it."""
 
         self.work: Work | None = None
         """What it does in place of chatting."""
@@ -69,6 +69,7 @@ class Run:
         self.is_collecting = False
         self.takes_steering = True
         self.live_text = ""
+        self.delay: str | None = None
         self.last_said: ChatMessage | None = None
         self.desktop: DesktopClient | None = None
         self.usage = Usage()
@@ -120,9 +121,6 @@ class Run:
         self.last_said = self.add("assistant", "done", text)
         self.live_text = ""
 
-    def count(self, usage: Usage) -> None:
-        self.usage += usage
-
     def announce(self, message: ChatMessage) -> None:
         if message.role != "tool":
             self._publish(MessageChanged(session_key=self.session_key, message=message.describe()))
@@ -146,7 +144,6 @@ class Run:
                 changed += [transcripts.add(key, self.id, "assistant", "stopped", self.live_text)]
             if why:
                 changed += [transcripts.add(key, self.id, "notice", state, why)]
-            self._chats.sessions.add_usage(key, self.usage)
         for message in changed:
             self.announce(message)
 

@@ -58,7 +58,9 @@ class Sessions:
             raise RpcError(Fault.NOT_FOUND, f"There is no session {brief(key)}.")
         return session
 
-    def describe(self, actor: Actor, session: Session, active_run: str | None) -> SessionInfo:
+    def describe(
+        self, actor: Actor, session: Session, active_run: str | None, delay: str | None
+    ) -> SessionInfo:
         return SessionInfo(
             key=session.key,
             label=session.label,
@@ -66,6 +68,7 @@ class Sessions:
             environment_id=session.environment_id,
             status="running" if active_run else "done",
             active_run_id=active_run,
+            delay=delay,
             created_at=session.created_at,
             updated_at=session.updated_at,
             input_tokens=session.input_tokens,

@@ -44,6 +44,7 @@ class ConnectParams(Params):
     scopes: list[str] = Field(default=[])
     caps: list[str] = Field(default=[])
     auth: Credentials = Field(default_factory=Credentials)
+    replaces: str = ""
 
 
 class ServerInfo(Payload):
@@ -113,6 +114,7 @@ def greet(gateway: Gateway, request: RpcRequest, address: str) -> tuple[Connecti
     else:
         person = gateway.sign_in.with_token(auth.token or auth.device_token, address)
     connection = Connection(person, granted_by(params.scopes), UI_COMMANDS in params.caps)
+    gateway.connections.close_replaced(params.replaces, connection)
     return connection, HelloOk(
         server=ServerInfo(version=_VERSION, conn_id=connection.id),
         features=Features(methods=sorted(METHODS), events=list(EVENTS)),

@@ -60,6 +60,7 @@ async def send(gateway: Gateway, connection: Connection, params: SendParams) -> 
 
 class AbortParams(SessionParams):
     run_id: Key | None = None
+    message_id: int | None = None
 
 
 class AbortResult(Ok):
@@ -70,13 +71,18 @@ class AbortResult(Ok):
 @method("chat.abort", Scope.WRITE)
 async def abort(gateway: Gateway, connection: Connection, params: AbortParams) -> AbortResult:
     gateway.access.require_chat(connection.actor, params.session_key, Right.USE)
-    run_ids = gateway.turns.abort(params.session_key, params.run_id)
+    if params.message_id is None:
+        run_ids = gateway.turns.abort(params.session_key, params.run_id)
+    else:
+        run_ids = gateway.turns.withdraw(params.session_key, params.message_id)
     return AbortResult(aborted=bool(run_ids), run_ids=run_ids)
 
 
 class HistoryParams(SessionParams):
     limit: int = Field(default=200, ge=1, le=1000)
     cursor: str | None = Field(default=None, pattern=r"^[0-9]{1,18}$")
+    whole_tasks: bool = False
+    """Goes past `limit`, so that no step comes without its task."""
 
 
 class LiveText(Payload):
@@ -98,12 +104,17 @@ async def history(gateway: Gateway, connection: Connection, params: HistoryParam
     gateway.access.require_chat(connection.actor, key, Right.SEE)
     page: dict[int, MessageInfo] = {}
     next_cursor, size = None, 0
+    tasks_to_come: set[int] = set()
     for message in transcripts.newest_first(key, int(params.cursor or 2**62)):
-        if len(page) == params.limit or size > _PAGE_CHARACTERS:
+        if (len(page) >= params.limit and not tasks_to_come) or size > _PAGE_CHARACTERS:
             next_cursor = str(min(page))
             break
         page[message.position] = message.describe()
         size += len(message.text) + len(str(message.details))
+        tasks_to_come.discard(message.id)
+        if params.whole_tasks and "parentId" in message.details:
+            tasks_to_come.add(message.details["parentId"])
+    page |= {each.position: each.describe() for each in map(transcripts.get, tasks_to_come)}
     if not params.cursor:
         page |= {each.position: each.describe() for each in transcripts.unfinished(key)}
     session, run = gateway.sessions.find(key), gateway.turns.running(key)

@@ -12,6 +12,7 @@ State = Literal[
 ]
 EnvironmentStatus = Literal["starting", "available", "unavailable", "stopping", "error"]
 Visibility = Literal["draft", "read-only", "shared"]
+Obstacle = Literal["other-access", "other-tab"]
 SharingRole = Literal["owner", "admin", "member", "viewer"]
 
 
@@ -28,6 +29,9 @@ class SessionInfo(Payload):
     environment_id: str
     status: Literal["running", "done"]
     active_run_id: str | None
+    delay: Omittable[str] = None
+    """What holds the running turn up, as a sentence."""
+
     created_at: int
     updated_at: int
     input_tokens: int
@@ -61,6 +65,9 @@ class MessageInfo(Payload):
     # A person's message has these.
     sender: Omittable[PersonName] = None
     idempotency_key: Omittable[str] = None
+    obstacle: Omittable[Obstacle] = None
+    """Why it could not steer, and was queued."""
+
     # A tool's has these.
     name: Omittable[str] = None
     args: Omittable[Json] = None

@@ -131,5 +131,13 @@ class Caller:
         return self.gateway.people.actor(requester.id, requester.scopes)
 
     async def _approve(self, request: ApprovalRequest) -> Decision | None:
-        may_answer = self.gateway.sharing.answerers(self.session_key, self.requester.id)
-        return await self.gateway.approvals.ask(request, self.session_key, may_answer, self.program)
+        gateway, key = self.gateway, self.session_key
+        may_answer = gateway.sharing.answerers(key, self.requester.id)
+        run = gateway.turns.running(key) if self.party and key else None
+        if run and (names := gateway.approvals.who_is_there(may_answer, self.program)):
+            gateway.turns.note_delay(run, f"Waiting for {' or '.join(names)} to approve this.")
+        try:
+            return await gateway.approvals.ask(request, key, may_answer, self.program)
+        finally:
+            if run:
+                gateway.turns.note_delay(run, None)

@@ -12,6 +12,7 @@ from deskhand.gateway.protocol.events import UiCommand
 from deskhand.gateway.protocol.frames import Json
 from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
+from deskhand.text import brief
 from deskhand.tools.declaration import Arguments, Tool
 
 Action = Literal[
@@ -77,6 +78,12 @@ async def _screen(caller: Caller, arguments: ScreenArguments) -> Reply:
     viewer = gateway.people.actor(asker.id, asker.scopes)
     gateway.access.require_chat(viewer, caller.session_key, Right.USE)
     gateway.access.require_chat(viewer, session_key, Right.SEE)
+    if not gateway.sessions.find(session_key):
+        raise ToolError(
+            Code.INVALID_ARGUMENT,
+            f"There is no chat with the key {brief(session_key)}, so no view was changed.",
+            "Leave sessionKey out for this chat. Another's key ends its address, after #/chat/.",
+        )
     if command.get("open") and "environmentId" in command:
         gateway.environments.reach(viewer, command["environmentId"], Right.SEE)
     if command.get("open") and "portalId" in command:
