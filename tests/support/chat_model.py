@@ -100,14 +100,14 @@ class _Server(ThreadingHTTPServer):
 
 
 class ChatModel:
-    def __init__(self):
+    def __init__(self, address="127.0.0.1"):
         self.answer_all = None
         """A function that answers each request, in place of the test's calls of `next`."""
 
         self.requests = []
         self._waiting = queue.Queue()
-        self._server = _Server(("127.0.0.1", 0), self._handler())
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self._server = _Server((address, 0), self._handler())
+        self.url = f"http://{address}:{self._server.server_port}/v1"
         self.flags = ("--model", "scripted", "--model-url", self.url)
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 

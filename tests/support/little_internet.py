@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import aclosing, suppress
+from contextlib import aclosing, contextmanager, suppress
 
 MACHINE = "11.0.0.1"
 NEIGHBOURS = ("11.0.0.2", "192.168.7.2", "100.64.7.2")
@@ -98,9 +98,8 @@ async def tried(**flags):
     return [line for line in said.splitlines() if line.startswith(("tcp", "udp"))], said
 
 
-def main():
-    from deskhand.environments import local
-
+@contextmanager
+def little_internet():
     assert [name for _, name in socket.if_nameindex() if not name.startswith(("sit", "tunl"))] == [
         "lo"
     ]
@@ -119,6 +118,13 @@ def main():
         print("nameserver 127.0.0.1", file=resolver, flush=True)
         os.chmod(resolver.name, 0o644)  # noqa: PTH101
         subprocess.run(["mount", "--bind", resolver.name, "/etc/resolv.conf"], check=True)
+        yield
+
+
+def main():
+    from deskhand.environments import local
+
+    with little_internet():
         try:
             at_first, said = asyncio.run(tried())
             reach = ["wiki.example:80", "100.64.0.0/10", "10.0.0.0/8", "localhost"]

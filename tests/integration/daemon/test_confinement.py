@@ -21,6 +21,7 @@ from deskhand.environments.local_provider import local_client
 from deskhand.errors import DesktopDown, ToolError
 from deskhand.gateway.database import open_database
 from deskhand.ipc.protocol import Call, Message
+from deskhand.ipc.reach import JudgeAddresses, Reachability
 from deskhand.platforms import current_platform
 
 
@@ -127,6 +128,24 @@ def test_where_it_cannot_be_had_it_is_marked_and_never_lost_quietly(monkeypatch,
     monkeypatch.setenv("PATH", usual)
     monkeypatch.setenv("PATH", path_of_only(tmp_path, "Xvnc", "dbus-daemon", "openbox", "xkbcomp"))
     assert "bubblewrap package" in greeting("bare")["why_unconfined"]
+
+
+def test_the_container_runs_no_unconfined_desktop(deskhand_home, monkeypatch, tmp_path):
+    (deskhand_home / "outer-addresses").write_text("")
+    with monkeypatch.context() as broken:
+        broken.setenv("PATH", path_with(tmp_path, bwrap="echo 'bwrap: no rights' >&2; exit 1"))
+        with pytest.raises(DesktopDown, match=r"only confined desktops.*no rights"):
+            greeting()
+    monkeypatch.setenv("DESKHAND_CONFINE", "false")
+    with pytest.raises(DesktopDown, match=r"only confined desktops.*setting is off"):
+        greeting()
+
+
+def test_the_container_closes_the_public_address_of_the_machine_around_it(deskhand_home):
+    (deskhand_home / "outer-addresses").write_text("127.0.0.1\n11.0.0.1\n")
+    with closing((attachment := local.attach("main")).socket):
+        judged = local.keeper_of("main", attachment)(JudgeAddresses(["11.0.0.1", "11.0.0.2"], 80))
+    assert judged == [Reachability.CLOSED, Reachability.OPEN]
 
 
 def test_the_keeper_answers_its_owner_and_is_hidden_from_the_desktop(desktop):

@@ -21,7 +21,7 @@ import psutil
 
 from deskhand import logs
 from deskhand.backend.platform import LOOPBACK
-from deskhand.config import own_ports
+from deskhand.config import outer_machine, own_ports
 from deskhand.config.addresses import Address
 from deskhand.errors import Unavailable
 from deskhand.ipc.protocol import Message
@@ -182,7 +182,7 @@ def _is_one_host(host: str) -> bool:
 
 def _machine_addresses() -> frozenset[IpRange]:
     """On the loopback device, an IPv4 address makes its whole range the machine's."""
-    return frozenset(
+    return frozenset(map(ip_network, outer_machine.addresses())) | frozenset(
         ip_network(f"{each.address}/{each.netmask}", strict=False)
         if device == "lo" and each.family == socket.AF_INET
         else ip_network(each.address.partition("%")[0])

@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from deskhand import logs
 from deskhand.backend.platform import StartOptions
+from deskhand.config import outer_machine
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.errors import DesktopDown
 from deskhand.ipc.shares import AddShare
@@ -82,6 +83,7 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
         why = "it is the person's own desktop"
     elif not handover.options.confine:
         why = "the confine setting is off"
+        _refuse_in_container(why)
     else:
         requests = control.listen(paths)
         try:
@@ -89,6 +91,7 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
         except sandbox.CannotConfine as error:
             requests.close()
             why = str(error)
+            _refuse_in_container(why)
             _refuse_if_it_was_confined(paths, why)
         else:
             paths.was_confined.touch()
@@ -111,6 +114,15 @@ def _start(paths: DesktopPaths, handover: Handover) -> None:
     from deskhand.linux.daemon.startup import be_desktop
 
     return be_desktop(handover._replace(why_unconfined=why)) if os.getppid() == keeper else None
+
+
+def _refuse_in_container(why: str) -> None:
+    """Its own walls are lowered for bubblewrap's sake, and the Gateway's keys are within them."""
+    if outer_machine.is_in_container():
+        raise DesktopDown(
+            f"The container runs only confined desktops, and {why}.",
+            "See docs/container.md for what confinement needs.",
+        )
 
 
 def _refuse_if_it_was_confined(paths: DesktopPaths, why: str) -> None:
