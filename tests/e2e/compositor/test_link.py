@@ -2,10 +2,11 @@
 
 import base64
 import io
+import secrets
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from PIL import Image
@@ -19,23 +20,29 @@ THEIRS = "The person's editor"
 ALT, TAB, A = 64, 23, 38
 INSTALL = f"from deskhand.linux.wayland.compositor.installation import *; install({COMMAND})"
 only_gnome = pytest.mark.parametrize("person", ["gnome-shell"], indirect=True, scope="module")
-both_kinds = pytest.mark.parametrize("backend", ["wayland", "x11"])
+both_kinds = pytest.mark.parametrize(
+    "backend", [pytest.param("wayland", marks=pytest.mark.slow), "x11"]
+)
 
 
-@pytest.fixture(scope="module", params=["gnome-shell"])
+@pytest.fixture(
+    scope="module", params=["gnome-shell", pytest.param("kwin", marks=pytest.mark.slow)]
+)
 def person(request):
     def prepare(session):
         if request.param == "gnome-shell":
             session.run(sys.executable, "-c", INSTALL)
+        session.environment["QT_FORCE_STDERR_LOGGING"] = "1"
 
     with (
         new_home() as home,
         closing(CompositorSession(home / "person", request.param, prepare)) as session,
     ):
-        session.link = CompositorClient(session)
+        session.name, session.link = request.param, CompositorClient(session)
         yield session
         log = (session.home / "compositor.log").read_text()
         assert "deskhand@" not in log, log
+        assert "kwin.js" not in log, log
 
 
 @pytest.fixture
@@ -74,6 +81,12 @@ def active(link):
     return next((title for title, window in link.windows().items() if window["active"]), None)
 
 
+def has_order(link, titles):
+    with suppress(AssertionError):
+        eventually(lambda: list(link.windows()) == titles)
+    assert list(link.windows()) == titles
+
+
 def gets_a_key(person):
     before = person.received("key")
     person.tap(A)
@@ -86,7 +99,19 @@ def picture(link, title):
     return png and Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
 
 
-def alt_tab(person):
+def switch_to(person, title):
+    """By Alt+Tab. A bare KWin has no shortcuts, so there it is told as by a task bar."""
+    if person.name == "kwin":
+        script = person.home / f"{secrets.token_hex()}.js"
+        script.write_text(
+            "const all = (workspace.windowList || workspace.clientList)();"
+            "workspace[workspace.windowList ? 'activeWindow' : 'activeClient'] = "
+            f"Array.from(all).find((each) => each.caption === '{title}');"
+        )
+        call = ("gdbus", "call", "--session", "-d", "org.kde.KWin", "-o", "/Scripting", "-m")
+        person.run(*call, "org.kde.kwin.Scripting.loadScript", script)
+        person.run(*call, "org.kde.kwin.Scripting.start")
+        return
     person.key(ALT, True)
     person.tap(TAB)
     person.key(ALT, False)
@@ -103,7 +128,12 @@ def test_launches_and_dialogs_stay_behind_and_are_listed(person, link, start, ba
     eventually(lambda: link.windows().get("Question", {"bounds": [0]})["bounds"][-1])
     assert gets_a_key(person)
 
-    eventually(lambda: list(link.windows()) == [THEIRS, "Second", "Question", "First"], 5)
+    order = [THEIRS, "Second", "Question", "First"]
+    if person.name == "kwin" and backend == "x11":
+        order = [THEIRS, "Question", "Second", "First"]
+    elif person.name == "kwin" and " 5." in person.run(person.home / "kwin_wayland", "--version"):
+        order = [THEIRS, "Question", "First", "Second"]  # Its scripts cannot restack.
+    has_order(link, order)
     windows = link.windows()
     assert active(link) == THEIRS
     assert windows["First"]["pid"] == first.pid
@@ -122,18 +152,18 @@ def test_launches_and_dialogs_stay_behind_and_are_listed(person, link, start, ba
 def test_the_person_still_switches_windows(person, link, start, backend):
     link.ask("keep", start("First", backend).pid)
 
-    alt_tab(person)
+    switch_to(person, "First")
     eventually(lambda: active(link) == "First")
     start("Second", backend)
     person.tap(A)
     assert eventually(lambda: person.journal("intruder")) == [{"key": "a"}]
-    eventually(lambda: list(link.windows()) == ["First", "Second", THEIRS], 5)
+    has_order(link, ["First", "Second", THEIRS])
     assert active(link) == "First"
 
     person.move(1400, 850)
     person.click()
     eventually(lambda: active(link) == THEIRS)
-    eventually(lambda: list(link.windows()) == [THEIRS, "First", "Second"], 5)
+    has_order(link, [THEIRS, "First", "Second"])
 
 
 @only_gnome

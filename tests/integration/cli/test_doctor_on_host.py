@@ -147,7 +147,7 @@ def test_on_wayland_apps_off_the_bus_are_found_and_their_commands_work(person):
 
     assert "read: Chromium Web Browser, gtk4-form, persons-editor\n" in report, report
     assert "not responding: gtk3-form\n" in report
-    assert re.search(r"captured U?XTerm through XWayland", report)
+    assert re.search(r"captured U?XTerm", report)
     assert person.is_undisturbed()
 
 

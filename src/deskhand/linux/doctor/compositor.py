@@ -9,6 +9,7 @@ from deskhand.linux.host.session import session_environment
 from deskhand.linux.wayland.compositor import installation
 from deskhand.linux.wayland.compositor.gnome import SHELL, GnomeShell
 from deskhand.linux.wayland.compositor.installation import INSTALL, LOG_OUT
+from deskhand.linux.wayland.compositor.kwin import KWIN
 
 _GAINS = (
     "apps, pages and dialogs open behind your window,\n"
@@ -24,6 +25,11 @@ def link() -> str:
     names, loaded = asyncio.run(_ask_session())
     if SHELL in names:
         return _extension(loaded)
+    if KWIN in names:
+        return (
+            "through KWin's scripting, apps, pages and dialogs open behind your window,\n"
+            "and native windows are all listed. Those cannot be captured"
+        )
     raise CheckSkipped(f"with neither GNOME Shell nor KWin, {_WITHOUT}")
 
 

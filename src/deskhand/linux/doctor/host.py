@@ -85,7 +85,7 @@ class HostTrial:
 
     def capture(self) -> str:
         if self.is_wayland:
-            return _capture_through_xwayland(self._call)
+            return _capture_any(self._call)
         picture = Image.open(io.BytesIO(self._on_probe("computer_use_screenshot").image or b""))
         if picture.convert("RGB").getpixel(_CLICK) != probe_window.COLOUR:
             raise CheckFailed(
@@ -129,10 +129,9 @@ def _lacks_bus() -> bool:
     return False
 
 
-def _capture_through_xwayland(call: CallTool) -> str:
+def _capture_any(call: CallTool) -> str:
     for window in listed_windows(call):
         with suppress(ToolError):
             call("computer_use_screenshot", windowID=window.id)
-            app = escape(window.app)
-            return f"captured {app} through XWayland; other windows cannot be captured"
-    raise CheckSkipped("under Wayland only XWayland windows can be captured, and none could be")
+            return f"captured {escape(window.app)}"
+    raise CheckSkipped("no open window can be captured")

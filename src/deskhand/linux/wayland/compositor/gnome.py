@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 from collections.abc import Collection
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
@@ -24,7 +25,7 @@ class GnomeShell:
 
     async def stack(self) -> WindowStack | None:
         listing = await self._ask("List")
-        return WindowStack.from_json(listing) if listing else None
+        return WindowStack.of(json.loads(listing)) if listing else None
 
     async def capture(self, number: int) -> Picture | None:
         png, stack = await self._ask("Capture", "u", number), await self.stack()

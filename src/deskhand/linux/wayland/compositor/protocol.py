@@ -1,10 +1,9 @@
 """What a link to the compositor offers."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from deskhand.backend.types import Picture
 from deskhand.linux.top_levels import TopLevel
@@ -21,9 +20,9 @@ class WindowStack(NamedTuple):
     active: int
 
     @classmethod
-    def from_json(cls, listing: str) -> "WindowStack":
+    def of(cls, listing: list[dict[str, Any]]) -> "WindowStack":
         windows, native, active = [], set(), 0
-        for each in json.loads(listing):
+        for each in listing:
             if each.pop("native"):
                 native.add(each["number"])
             if each.pop("active"):
