@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Literal, TypeVar
 
 from deskhand.config.addresses import Address, address_of, addresses_in
+from deskhand.config.advice import is_for_control_ui
 from deskhand.config.settings import load_settings
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.ipc import reach
@@ -177,7 +178,9 @@ class ApprovalPolicy:
             raise ToolError(
                 Code.DENIED,
                 f"{name} needs the person's approval on desktop {desktop}, and nobody answered.",
-                f"They can give it ahead of time with --allow {brief(refusal.app_id, 200)}.",
+                "Ask again while someone who may approve has the Control UI open."
+                if is_for_control_ui()
+                else f"They can give it ahead of time with --allow {brief(refusal.app_id, 200)}.",
             )
         else:
             self._denied.add(pattern)

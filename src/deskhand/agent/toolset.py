@@ -13,6 +13,7 @@ from deskhand.agent.approvals import ApprovalPolicy
 from deskhand.agent.context import RunContext, Watcher
 from deskhand.agent.outcome import Outcome, Progress
 from deskhand.agent.routines import Naming, Replay
+from deskhand.config.advice import is_for_control_ui
 from deskhand.config.settings import Settings
 from deskhand.errors import Unavailable
 from deskhand.ipc.client import DesktopClient
@@ -47,8 +48,10 @@ class Toolset(RunContext):
         if not self.settings.model:
             raise Unavailable(
                 "A task needs a model.",
-                "Name one with --model provider:name (such as anthropic, openai or ollama) or "
-                "DESKHAND_MODEL, or with --model NAME --model-url URL for an OpenAI-compatible "
+                "Choose one in Settings."
+                if is_for_control_ui()
+                else "Name one with --model provider:name (such as anthropic, openai or ollama) "
+                "or DESKHAND_MODEL, or with --model NAME --model-url URL for an OpenAI-compatible "
                 "server.",
             )
         # The import takes seconds, in which other calls and cancellation must go on working.

@@ -143,6 +143,8 @@ def _add_user_commands(user: argparse.ArgumentParser) -> None:
     for each in (add, listing):
         each.add_argument("--json", action="store_true", help="print the result as JSON")
     actions.add_parser("remove", help="end a person's access").add_argument("name", metavar="NAME")
+    link = actions.add_parser("link", help="print a new sign-in link for the running Gateway")
+    link.add_argument("name", metavar="NAME", nargs="?", help="whom it signs in; default: owner")
     change = actions.add_parser("set-scopes", help="change what a person may do")
     change.add_argument("name", metavar="NAME")
     change.add_argument("scopes", metavar="SCOPES", help=scopes)

@@ -6,16 +6,16 @@ import threading
 import webbrowser
 from argparse import Namespace
 
-from deskhand.gateway.auth.sign_in import LINK_MINUTES
+from deskhand.config import advice
+from deskhand.gateway.auth.links import invitation
 from deskhand.gateway.server import serve
 
 
 def main(arguments: Namespace) -> int:
-    def on_ready(address: str, code: str) -> None:
-        link = f"{address}/#signin={code}"
+    def on_ready(address: str, link: str) -> None:
         print(f"Deskhand is at {address}. Ctrl-C stops it.")
-        print(f"Sign in with this link, which works once, for {LINK_MINUTES} minutes:")
-        print(f"  {link}", flush=True)
+        print(f"If you are ever signed out, {advice.command('user link')} prints a new link.")
+        print(invitation(link), flush=True)
         # With no display, a text browser would take over the terminal.
         if not arguments.no_open and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()

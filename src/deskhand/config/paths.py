@@ -31,6 +31,10 @@ def database_file() -> Path:
     return _folder("XDG_DATA_HOME", ".local/share") / "gateway" / "gateway.sqlite"
 
 
+def gateway_lock() -> Path:
+    return database_file().with_suffix(".lock")
+
+
 def gateway_log() -> Path:
     return _folder("XDG_STATE_HOME", ".local/state") / "gateway" / "log"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from deskhand.backend.platform import A, DidNotStart, StartOptions
+from deskhand.config.advice import command
 from deskhand.config.paths import DesktopPaths, desktops_folder
 from deskhand.config.settings import Settings, check_desktop_name, load_settings
 from deskhand.errors import Code, DesktopDown, ToolError, Unavailable
@@ -65,7 +66,7 @@ def set_network(name: str, attachment: Attachment, settings: Settings) -> None:
             if settings.proxy and not ask(reach.UsesProxy(settings.proxy)):
                 raise Unavailable(
                     f"Desktop {name} was not started with the proxy that is set now.",
-                    f"Save its work, run `deskhand stop --desktop {name}`, then try again.",
+                    f"Save its work, run {command(f'stop --desktop {name}')}, then try again.",
                 )
             reach.open_setting(ask, settings.reach)
         except ToolError:

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from deskhand.gateway.auth.people import Actor, People, Person, Requester
 from deskhand.gateway.auth.scopes import Scope, Scopes, spelled_out
 from deskhand.gateway.protocol import frames
-from deskhand.gateway.protocol.events import AccessChanged, GatewayEvent
+from deskhand.gateway.protocol.events import AccessChanged, GatewayEvent, PeopleChanged
 
 MAX_BUFFERED_BYTES = 32 * 2**20
 UI_COMMANDS = "ui-commands"
 SESSION_LIST = ("sessions",)
+PEOPLE_LIST = ("people",)
 Topic = tuple[str, ...]
 
 
@@ -87,7 +88,8 @@ class Connections:
         self._people = people
         self._by_id: dict[str, Connection] = {}
         self._by_topic: dict[Topic, set[str]] = {}
-        people.on_change.append(self._follow_access)
+        self._known = list(people)
+        people.on_change += [self._follow_access, self._announce_people]
 
     def __iter__(self) -> Iterator[Connection]:
         self._people.refresh()
@@ -151,3 +153,8 @@ class Connections:
             if connection.scopes != before:
                 connection.access_changed.set()
                 connection.tell_access()
+
+    def _announce_people(self) -> None:
+        before, self._known = self._known, list(self._people)
+        if before != self._known:
+            self.publish(PeopleChanged(), self.subscribers(PEOPLE_LIST), Scope.ADMIN)

@@ -93,6 +93,15 @@ MIGRATIONS = (
     ALTER TABLE sessions ADD COLUMN cost REAL DEFAULT 0;
     UPDATE sessions SET cost = NULL WHERE input_tokens > 0
     """,
+    # Another process can print a sign-in link, so its code and the Gateway's address are here.
+    """
+    CREATE TABLE sign_in_codes (
+        hash TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+        expires_at INTEGER NOT NULL
+    );
+    CREATE TABLE served_at (address TEXT NOT NULL)
+    """,
 )
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")

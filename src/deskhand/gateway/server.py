@@ -21,7 +21,8 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route, WebSocketRoute
 
 from deskhand import logs
-from deskhand.config.paths import database_file, gateway_log
+from deskhand.config import advice
+from deskhand.config.paths import database_file, gateway_lock, gateway_log
 from deskhand.config.settings import load_settings
 from deskhand.errors import Unavailable
 from deskhand.gateway.agent.turn import chat
@@ -44,7 +45,8 @@ _SHUTDOWN_SECONDS = 2
 
 
 async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) -> None:
-    """`on_ready` gets the Gateway's address, and the owner's sign-in code."""
+    """`on_ready` gets the Gateway's address, and the owner's sign-in link."""
+    advice.address_control_ui(flags)
     settings = load_settings(**flags)
     origin = public_origin(settings)
     with (
@@ -69,7 +71,8 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
             server_header=False,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
-        on_ready(origin or _address(listener), gateway.sign_in.owners_code())
+        address = origin or _address(listener)
+        on_ready(address, gateway.sign_in.owners_first_link(address))
         ticking = asyncio.create_task(_tick(gateway))
         sweeping = asyncio.create_task(gateway.environments.keep_removing_orphans())
         try:
@@ -129,7 +132,7 @@ def _only_gateway() -> Iterator[None]:
     path = database_file()
     with ExitStack() as held:
         try:
-            held.enter_context(exclusive(path.with_suffix(".lock"), 0))
+            held.enter_context(exclusive(gateway_lock(), 0))
         except BlockingIOError:
             raise Unavailable(
                 f"Another Gateway is using {path}.",

@@ -7,6 +7,7 @@ from typing import Any
 
 from deskhand.config.settings import Settings, load_settings
 from deskhand.gateway.auth.access import Access
+from deskhand.gateway.auth.links import SignInLinks
 from deskhand.gateway.auth.people import People
 from deskhand.gateway.auth.sign_in import SignIn
 from deskhand.gateway.auth.tickets import Tickets
@@ -36,7 +37,7 @@ class Gateway:
         self.journal = WriteAheadLog(database)
         self.flags = flags
         self.people = People(database)
-        self.sign_in = SignIn(self.people)
+        self.sign_in = SignIn(self.people, SignInLinks(database))
         self.connections = Connections(self.people)
         self.access = Access(database, self.people, self.settings().desktop)
         self.environments = Environments(

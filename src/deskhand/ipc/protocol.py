@@ -16,6 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypedDict, TypeVar, cast
 
+from deskhand.config.advice import command
 from deskhand.config.paths import HOST
 from deskhand.config.settings import config_file, desktop_rules, load_settings
 from deskhand.errors import (
@@ -151,7 +152,7 @@ def require_confinement(name: str, greeting: Greeting) -> None:
 
 def stop_advice(name: str) -> str:
     loss = "leaves your apps open" if name == HOST else "loses its unsaved work"
-    return f"Run `deskhand stop --desktop {name}`, which {loss}, then try again."
+    return f"Run {command(f'stop --desktop {name}')}, which {loss}, then try again."
 
 
 def error_frame(error: ToolError) -> Frame:

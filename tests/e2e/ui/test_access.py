@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from support.commands import deskhand
 
 
 def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_tab, site):
@@ -42,6 +43,40 @@ def test_the_link_works_once_and_the_token_stays_out_of_addresses(serve, open_ta
     tab.press("Sign in")
     expect(tab.sidebar).to_contain_text("guest")
 
+    tab.press("Sign out")
+    expect(page.get_by_text("deskhand user link")).to_be_visible()
+    page.goto(deskhand("user", "link").split()[-1])
+    expect(tab.sidebar).to_contain_text("owner")
+
+
+@pytest.mark.slow
+def test_the_people_list_is_current_and_keys_save_only_the_choice(serve, open_tab):
+    gateway = serve()
+    tab = open_tab(gateway)
+    tab.press("Settings")
+    expect(tab.pane("settings").get_by_text("Owner", exact=True)).to_be_visible()
+    guest = gateway.connect("guest", "read")
+    access = tab.page.get_by_label("Access of guest")
+    expect(access).to_have_value("Read only")
+    for key in ("Home", "Escape", "Home", "ArrowDown", "ArrowDown"):
+        access.press(key)
+    expect(access).to_have_value("Chat")
+    assert tab.serious_findings() == []
+    access.press("Enter")
+    assert guest.event("access.changed")["scopes"] == ["operator.read", "operator.write"]
+    assert len(guest.events("access.changed")) == 1
+    deskhand("user", "remove", "guest")
+    expect(access).to_have_count(0)
+
+    tab.page.go_back()
+    tab.press("Sharing: Private")
+    private = tab.dialog.get_by_role("radio").first
+    private.press("ArrowUp")
+    expect(tab.dialog.get_by_role("radio").last).to_be_checked()
+    assert gateway.connect().call("sessions.list")["sessions"][0]["visibility"] == "draft"
+    tab.press("Save", tab.dialog)
+    expect(tab.page.get_by_label("Sharing: Shared")).to_be_attached()
+
 
 @pytest.mark.slow
 def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
@@ -66,9 +101,9 @@ def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
     expect(guest.button("Desktop")).to_have_count(0)
     guest.page.get_by_label("Message", exact=True).fill("A private draft")
     access.select_option("Read only")
-    expect(guest.pane("chat")).to_contain_text("Sending needs the operator.write scope")
+    expect(guest.pane("chat")).to_contain_text("needs “Chat” access")
     guest.press("Settings")
-    expect(guest.pane("settings")).to_contain_text("You have operator.read.")
+    expect(guest.pane("settings")).to_contain_text("You have “Read only” access.")
 
     admin.press("Remove guest")
     admin.press("Remove", admin.dialog)

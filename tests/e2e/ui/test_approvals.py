@@ -1,6 +1,8 @@
 import socket
 
+import pytest
 from playwright.sync_api import expect
+from support.commands import deskhand
 
 from deskhand.config.settings import load_settings
 
@@ -42,3 +44,37 @@ def test_the_card_for_an_address_says_how_long_it_opens(serve, model, open_tab):
         tab.press("Allow until it stops", card)
         server.settimeout(30)
         server.accept()[0].close()
+
+
+@pytest.mark.slow
+def test_someone_who_only_approves_answers_for_someone_who_waits(
+    monkeypatch, serve, model, open_tab
+):
+    monkeypatch.setenv("DESKHAND_CONFINE", "false")
+    gateway = serve(*model.flags)
+    gateway.share()
+    asker, approver = open_tab(gateway, "asker", "write"), open_tab(gateway, None)
+    approver.page.goto(gateway.origin)
+    approver.page.get_by_label("Token").fill(gateway.person("approver", "approvals")["token"])
+    approver.press("Sign in")
+    expect(approver.page.get_by_text("Nothing waits for you")).to_be_visible()
+
+    asker.send("Run it")
+    model.next().call("workspace_bash", command="true\n" * 200 + "echo ran-$((6 * 7))")
+    expect(asker.messages.get_by_role("status")).to_have_text(
+        "Waiting for approver to approve this."
+    )
+    owner = open_tab(gateway)
+    for tab in (owner, approver):
+        expect(tab.button("Allow once")).to_be_in_viewport(ratio=1)
+        expect(tab.page.get_by_text("There is more.")).to_be_visible()
+        assert tab.serious_findings() == []
+    approver.press("Allow once")
+    assert "ran-42" in model.next().latest
+    expect(asker.messages.get_by_role("status")).to_have_count(0)
+
+    deskhand("user", "set-scopes", "approver", "read")
+    expect(approver.sidebar).to_contain_text("You have “Read only” access.")
+    deskhand("user", "set-scopes", "approver", "approvals")
+    expect(approver.page.get_by_text("Nothing waits for you")).to_be_visible()
+    expect(approver.page.get_by_role("alert")).to_have_count(0)

@@ -148,7 +148,7 @@ def test_lasting_failures_end_the_task_with_the_cause_and_the_fix():
         ([Failure(429, headers={"Retry-After": "3600"})], "Try again in 3600 s"),
         ([Failure(429, code="insufficient_quota")], "Check the account's credit"),
         ([Failure(404, "no such model")], "(no such model). Check the model's name"),
-        ([Failure(400, "no images")], "add --text-only"),
+        ([Failure(400, "no images")], "with --text-only"),
         ([Raw("<h1>Welcome</h1>", "text/html")], "gave no usable answer"),
         ([Raw("{", "application/json")], "gave no usable answer"),
     ]:

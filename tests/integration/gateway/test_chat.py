@@ -164,7 +164,7 @@ def test_a_failing_model_ends_the_turn_with_the_cause(gateway, model):
     request = model.reply_to(model.next(), "no_such_tool")
     assert "computer_use_task" in request.latest
     request.fail(401, "bad key")
-    assert "DESKHAND_MODEL_KEY" in client.ending(run)["errorMessage"]
+    assert "a key that it accepts in Settings" in client.ending(run)["errorMessage"]
     assert [role for role, *_ in client.history()] == ["user", "notice"]
 
     model.answer_all = lambda request: request.call("no_such_tool")
@@ -175,7 +175,7 @@ def test_sessions_without_a_model(serve):
     client, watcher = (gateway := serve()).connect(), gateway.connect(scopes="read")
     watcher.call("sessions.subscribe")
     assert client.call("users.self")["model"] is None
-    assert "--model" in client.ending(client.send("Größe %_"))["errorMessage"]
+    assert "in Settings" in client.ending(client.send("Größe %_"))["errorMessage"]
     key = client.call("sessions.create", label="  Two\nwords ")["key"]
     assert watcher.event("sessions.changed", lambda event: event["sessionKey"] == key)
 

@@ -1,4 +1,5 @@
 import { ShieldQuestion } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
 import { request } from "../gateway/connection";
 import type { ApprovalInfo, Decision } from "../gateway/protocol";
 import { navigate } from "../layout/panes";
@@ -22,8 +23,9 @@ export function ApprovalCard({
   const session = useSession(sourceSessionKey ?? "");
   const title = asked.kind === "exec" ? `Run this command on ${asked.host}?` : asked.title;
   const onceLabel = asked.kind === "plugin" && asked.toolName === "reach" && "Allow until it stops";
-  const decide = (decision: Decision) =>
-    request("approval.resolve", { id, decision }).catch(report);
+  // The second click of a double-click would land on the next card.
+  const decide = (decision: Decision, clicks: number) =>
+    clicks < 2 && request("approval.resolve", { id, decision }).catch(report);
 
   return (
     <fieldset className="approval card attention" aria-label={`Approval: ${title}`}>
@@ -31,7 +33,7 @@ export function ApprovalCard({
         <ShieldQuestion /> {title}
       </div>
       {asked.kind === "exec" ? (
-        <pre>{asked.commandText}</pre>
+        <Command text={asked.commandText} />
       ) : (
         <p className="verbatim">{asked.description}</p>
       )}
@@ -47,7 +49,7 @@ export function ApprovalCard({
               key={decision}
               type="button"
               className={decision === "allow-once" ? "primary" : ""}
-              onClick={() => decide(decision)}
+              onClick={({ detail }) => decide(decision, detail)}
             >
               {(decision === "allow-once" && onceLabel) || label}
             </button>
@@ -55,5 +57,27 @@ export function ApprovalCard({
         )}
       </div>
     </fieldset>
+  );
+}
+
+/** Nobody should approve a command while taking its top for all of it. */
+function Command({ text }: { text: string }) {
+  const box = useRef<HTMLPreElement>(null);
+  const [overflows, setOverflows] = useState(false);
+  useEffect(() => {
+    const pre = box.current;
+    if (!pre) return;
+    const observer = new ResizeObserver(() => setOverflows(pre.scrollHeight > pre.clientHeight));
+    observer.observe(pre);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
+      <pre ref={box} tabIndex={0}>
+        {text}
+      </pre>
+      {overflows && <strong>There is more. Scroll the command to read all of it.</strong>}
+    </>
   );
 }

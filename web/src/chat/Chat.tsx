@@ -1,5 +1,4 @@
 import { use, useEffect } from "react";
-import { NotShared } from "../controls/Empty";
 import { InView } from "../layout/inView";
 import { KINDS, type PaneProps } from "../layout/kinds";
 import { claimApprovals, useApprovals } from "../state/approvals";
@@ -7,6 +6,7 @@ import { useChatRights, useSession } from "../state/sessions";
 import { useTranscript } from "../state/transcripts";
 import { ApprovalCard } from "./ApprovalCard";
 import { ChatBar } from "./ChatBar";
+import { Closed } from "./Closed";
 import { Composer } from "./Composer";
 import { ModelNotice } from "./ModelNotice";
 import { Preview } from "./Preview";
@@ -17,18 +17,18 @@ export function Chat({ api, params: { sessionKey } }: PaneProps) {
   const session = useSession(sessionKey);
   const transcript = useTranscript(sessionKey);
   const pending = useApprovals((state) => state.pending);
-  const { isClosed } = useChatRights(sessionKey);
+  const { isClosed, isDeleted } = useChatRights(sessionKey);
   const inView = use(InView);
   const running = session?.status === "running";
   const asked = transcript.messages.some(
     ({ role, state }) => role === "question" && state === "running",
   );
-  const title = session?.displayName ?? KINDS.chat.title;
+  const title = session?.displayName ?? (isDeleted ? "Deleted chat" : KINDS.chat.title);
 
   useEffect(() => api.setTitle(title), [api, title]);
   useEffect(() => (inView ? claimApprovals(sessionKey) : undefined), [inView, sessionKey]);
 
-  if (isClosed) return <NotShared />;
+  if (isClosed) return <Closed sessionKey={sessionKey} />;
 
   return (
     <>

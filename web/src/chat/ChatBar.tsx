@@ -1,3 +1,4 @@
+import { useChoice } from "../controls/useChoice";
 import { useConnection, useMay } from "../gateway/connection";
 import { KINDS, PANELS, type Panel } from "../layout/kinds";
 import { enter, hidePanel, panelId, showPanel, usePanes } from "../layout/panes";
@@ -9,7 +10,6 @@ import {
   useMayAttach,
 } from "../state/environments";
 import { attachEnvironment, useChatRights, useSession } from "../state/sessions";
-import { report } from "../state/toasts";
 import { Share } from "./Share";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
@@ -45,6 +45,9 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
   const status = useEnvironment(attached)?.status ?? "unavailable";
   const { mayManage } = useChatRights(sessionKey);
   const attachable = environments.filter(useMayAttach());
+  const { value, choose, keys, confirm } = useChoice(attached ?? "", (id) =>
+    attachEnvironment(sessionKey, id),
+  );
   if (!attached) return null;
   return (
     <span className="environment-choice" title={`This chat works in the environment ${attached}`}>
@@ -52,14 +55,16 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
       <select
         className="quiet"
         aria-label="Environment"
-        value={attached}
+        value={value}
         disabled={!mayManage}
-        onChange={(event) => attachEnvironment(sessionKey, event.target.value).catch(report)}
+        onChange={(event) => choose(event.target.value)}
+        {...keys}
       >
         {[...new Set([...attachable.map(({ id }) => id), attached])].map((id) => (
           <option key={id}>{id}</option>
         ))}
       </select>
+      {confirm}
     </span>
   );
 }

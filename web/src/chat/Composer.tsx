@@ -2,6 +2,7 @@ import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
+import { needsAccess } from "../gateway/levels";
 import type { QueueMode } from "../gateway/protocol";
 import { useDraft, writeDraft } from "../state/drafts";
 import { post } from "../state/outbox";
@@ -32,7 +33,7 @@ export function Composer({ sessionKey, running, asked }: Props) {
   if (!useMay("write")) {
     return (
       <p className="read-only muted">
-        You can read this chat. Sending needs the <code>operator.write</code> scope.
+        You can read this chat. {needsAccess("Sending, or opening its panels,", "write")}
       </p>
     );
   }

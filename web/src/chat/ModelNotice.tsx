@@ -11,8 +11,8 @@ export function ModelNotice() {
       <Info />
       <p className="grow">
         <strong>No model is set</strong>, so the agent cannot answer yet.{" "}
-        {maySet ? "Choose one in Settings" : "Ask the owner to choose one in Settings"}, or start
-        with <code>deskhand serve --model NAME</code>. Everything else works without one.
+        {maySet ? "Choose one in Settings" : "Ask an admin to choose one"}. Everything else works
+        without one.
       </p>
       {maySet && (
         <button type="button" onClick={() => enter(showPage("settings"))}>

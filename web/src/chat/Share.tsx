@@ -2,6 +2,7 @@
 import { Eye, Lock, UserRound, Users } from "lucide-react";
 import { useState } from "react";
 import { Dialog } from "../controls/Dialog";
+import { useChoice } from "../controls/useChoice";
 import { request } from "../gateway/connection";
 import type { SessionInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
@@ -58,8 +59,9 @@ function SharingDialog({ session, close }: { session: SessionInfo; close: () => 
   const others = answer?.identities.filter(({ id }) => id !== answer.owner?.id) ?? [];
   const members = new Set(answer?.members.map(({ identityId }) => identityId));
 
-  const show = (visibility: Visibility) =>
-    request("session.visibility.set", { sessionKey, visibility }).catch(setProblem);
+  const visibility = useChoice(session.visibility, (chosen) =>
+    request("session.visibility.set", { sessionKey, visibility: chosen }).catch(setProblem),
+  );
   const admit = (identityId: string, isMember: boolean) =>
     request(isMember ? "session.members.add" : "session.members.remove", {
       sessionKey,
@@ -71,15 +73,15 @@ function SharingDialog({ session, close }: { session: SessionInfo; close: () => 
       {answer?.owner && session.sharingRole !== "owner" && (
         <p className="muted">This chat is {answer.owner.label}’s.</p>
       )}
-      <fieldset className="choices" disabled={!mayManage}>
+      <fieldset className="choices" disabled={!mayManage} {...visibility.keys}>
         <legend>Who can see it</legend>
         {Object.entries(VISIBILITIES).map(([value, { icon: Icon, label, about }]) => (
           <label key={value} className="row">
             <input
               type="radio"
               name="visibility"
-              checked={session.visibility === value}
-              onChange={() => show(value as Visibility)}
+              checked={visibility.value === value}
+              onChange={() => visibility.choose(value as Visibility)}
             />
             <Icon />
             <span className="grow">
@@ -87,6 +89,7 @@ function SharingDialog({ session, close }: { session: SessionInfo; close: () => 
             </span>
           </label>
         ))}
+        {visibility.confirm}
       </fieldset>
       <fieldset className="choices members" disabled={!mayManage}>
         <legend>Members, who can always take part</legend>
@@ -104,6 +107,7 @@ function SharingDialog({ session, close }: { session: SessionInfo; close: () => 
           <small>{mayManage ? "Nobody else has access to this Gateway." : "None."}</small>
         )}
       </fieldset>
+      {!mayManage && <p className="muted">Only its maker or an admin can change this.</p>}
       <p className="muted">
         Whoever takes part can use the environment <strong>{environmentId}</strong>, with all its
         files and sign-ins.

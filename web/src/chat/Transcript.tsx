@@ -1,8 +1,10 @@
-import { ArrowDown } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowDown, Hourglass } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import type { MessageInfo } from "../gateway/protocol";
+import { whenPosted } from "../state/outbox";
+import { useSession } from "../state/sessions";
 import { report } from "../state/toasts";
 import { catchUp, type Transcript as Loaded, loadOlder } from "../state/transcripts";
 import { Entry } from "./Entry";
@@ -14,7 +16,6 @@ import { Welcome } from "./Welcome";
 
 type Props = { sessionKey: string; transcript: Loaded; running: boolean; children: ReactNode };
 
-/** A step whose task is on a page not loaded yet stands by itself. */
 function nest(messages: MessageInfo[]) {
   const top = new Map<number, { message: MessageInfo; steps: MessageInfo[] }>();
   for (const message of messages) {
@@ -30,6 +31,9 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
   const { scroller, content, following, follow, keepPlace } = useFollowing();
   const streamed = live?.text ?? "";
   const busy = streamed || messages.some(({ state }) => state === "running");
+  const delay = useSession(sessionKey)?.delay;
+
+  useEffect(() => whenPosted(sessionKey, follow), [sessionKey, follow]);
 
   function showOlder(cursor: string) {
     keepPlace();
@@ -74,7 +78,12 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
               <Markdown text={streamed} />
             </div>
           )}
-          {running && !busy && <p className="thinking">Thinking…</p>}
+          {delay && (
+            <p className="entry notice delay" role="status">
+              <Hourglass /> {delay}
+            </p>
+          )}
+          {running && !busy && !delay && <p className="thinking">Thinking…</p>}
           {children}
         </div>
       </div>

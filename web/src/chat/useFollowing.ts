@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 
 const NEAR = 40;
 
@@ -37,7 +37,10 @@ export function useFollowing() {
     };
   }, []);
 
-  const follow = () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  const follow = useCallback(() => {
+    place.current.following = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, []);
 
   /** Call before adding to the top. */
   function keepPlace() {

@@ -1,6 +1,7 @@
 // What a pane shows in place of its contents.
 import { LoaderCircle, Lock, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { needsAccess } from "../gateway/levels";
 import type { Scope } from "../gateway/protocol";
 import { Explanation } from "./Explanation";
 
@@ -53,17 +54,7 @@ export function Failed({
 export function NotAllowed({ what, scope }: { what: string; scope: Scope }) {
   return (
     <Empty icon={Lock} title={`${what} needs more access`}>
-      <p>
-        Ask the owner of this Gateway for the <code>operator.{scope}</code> scope.
-      </p>
-    </Empty>
-  );
-}
-
-export function NotShared() {
-  return (
-    <Empty icon={Lock} title="This chat is not shared with you">
-      <p>It opens here as soon as its maker shares it.</p>
+      <p>{needsAccess("It", scope)}</p>
     </Empty>
   );
 }

@@ -53,11 +53,11 @@ export function request<Name extends Method>(
   return getState().phase === "online" ? send(method, ...params) : refuseOffline();
 }
 
-/** Runs at each connection, and whenever the scopes change. */
-export function whenOnline(catchUp: () => void) {
+/** Runs at each connection, and whenever the scopes change. By default, only for those who read. */
+export function whenOnline(catchUp: () => void, isWanted = () => may("read")) {
   useConnection.subscribe((now, before) => {
     const changed = now.phase !== before.phase || now.scopes !== before.scopes;
-    if (changed && now.phase === "online") catchUp();
+    if (changed && now.phase === "online" && isWanted()) catchUp();
   });
 }
 
@@ -107,7 +107,7 @@ async function greet() {
   if (token) localStorage.setItem(TOKEN, token);
   expectFrameWithin(hello.policy.tickIntervalMs * 2.5);
   setState({ scopes: hello.auth.scopes });
-  const { profile, model } = await send("users.self");
+  const { profile, model } = await send(may("read") ? "users.self" : "approval.self");
   // The tab's drafts and layout outlast a reload, so whose they are must too.
   const before = getState().person?.id ?? recall("person", profile.id);
   if (before !== profile.id) return startAfresh();
@@ -141,7 +141,12 @@ function takeSignInLink() {
 
 export function startConnection() {
   on("connect.challenge", () => greet().catch(onRefusal));
-  on("access.changed", ({ scopes }) => setState({ scopes }));
+  on("access.changed", ({ scopes }) => {
+    const couldRead = may("read");
+    setState({ scopes });
+    // They heard of no change meanwhile, such as a new model.
+    if (!couldRead && may("read")) reconnect();
+  });
   on("settings.changed", ({ model }) => setState({ model }));
   // It is stored only during a reload: a duplicated tab copies the store, and replaces nothing.
   addEventListener("pagehide", () => remember("connection", lastId || undefined));

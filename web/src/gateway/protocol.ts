@@ -24,6 +24,7 @@ export type Methods = {
   "files.list": { params: PathParams; result: FolderInfo };
   "files.download": { params: PathParams; result: FileTicket };
   "files.upload": { params: UploadParams; result: FileTicket };
+  "approval.self": { params: Params; result: OwnProfile };
   "users.self": { params: Params; result: OwnProfile };
   "users.list": { params: Params; result: PersonList };
   "users.add": { params: AddParams; result: AddedPerson };
@@ -69,6 +70,7 @@ export type Events = {
   "tick": Tick;
   "shutdown": ShuttingDown;
   "access.changed": AccessChanged;
+  "users.changed": PeopleChanged;
   "settings.changed": SettingsChanged;
   "chat": ChatDelta | ChatFinal | ChatFailed | ChatAborted;
   "agent": AgentActed;
@@ -436,6 +438,7 @@ export type ListParams = {
   limit?: number;
   offset?: number;
   search?: string;
+  cursor?: string | null;
 };
 
 export type ListedPerson = {
@@ -584,6 +587,8 @@ export type PathParams = {
   environmentId: string;
   path?: string;
 };
+
+export type PeopleChanged = Record<string, never>;
 
 export type PersonInfo = {
   id: string;
@@ -792,6 +797,7 @@ export type SessionInfo = {
 export type SessionList = {
   sessions: SessionInfo[];
   hasMore: boolean;
+  nextCursor: string | null;
 };
 
 export type SessionParams = {

@@ -1,4 +1,5 @@
 // One WebSocket to the page's own origin: requests with their answers, and events.
+import { needsAccess } from "./levels";
 import type { Events, Methods } from "./protocol";
 
 export type Method = keyof Methods;
@@ -53,8 +54,10 @@ export function openSocket(onClose: () => void) {
     const asker = waiting.get(frame.id);
     waiting.delete(frame.id);
     const { error } = frame;
-    if (frame.ok) asker?.resolve(frame.payload as never);
-    else asker?.reject(new GatewayError(error.code, error.message, error.retryAfterMs));
+    if (frame.ok) return asker?.resolve(frame.payload as never);
+    const lacking = error.details?.missingScope?.replace("operator.", "");
+    const message = lacking ? needsAccess("This", lacking) : error.message;
+    asker?.reject(new GatewayError(error.code, message, error.retryAfterMs));
   };
   expectFrameWithin(15_000);
 }

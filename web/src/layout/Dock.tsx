@@ -12,6 +12,7 @@ import { on } from "../gateway/socket";
 import { useAppearance } from "../state/appearance";
 import { followAddress } from "./address";
 import { obey } from "./commands";
+import { keepFocus } from "./focus";
 import { KINDS, type PaneParams } from "./kinds";
 import { Pane } from "./Pane";
 import { adoptDock, enter, navigate, newSessionKey, paramsOf, split } from "./panes";
@@ -24,7 +25,7 @@ export function Dock() {
   const [ready, setReady] = useState(false);
   useEffect(() => {
     if (!ready) return;
-    const stops = [on("ui.command", obey), followAddress(), listenForShortcuts()];
+    const stops = [on("ui.command", obey), followAddress(), listenForShortcuts(), keepFocus()];
     return () => {
       for (const stop of stops) stop();
     };

@@ -10,7 +10,8 @@ import {
   useState,
 } from "react";
 import { Chat } from "../chat/Chat";
-import { Empty, Loading, NotAllowed, NotShared } from "../controls/Empty";
+import { Closed } from "../chat/Closed";
+import { Empty, Loading, NotAllowed } from "../controls/Empty";
 import { useMay } from "../gateway/connection";
 import { Environments } from "../pages/Environments";
 import { Routines } from "../pages/Routines";
@@ -66,7 +67,7 @@ export function Pane(props: PaneProps) {
         <Containment key={sessionKey}>
           <Suspense fallback={<Loading />}>
             {isClosedPanel ? (
-              <NotShared />
+              <Closed sessionKey={sessionKey} />
             ) : allowed ? (
               <Contents {...props} />
             ) : (

@@ -1,5 +1,6 @@
-// `#/chat/KEY` names the conversation in focus, so that it can be linked to.
-import { chatOf, navigate, usePanes } from "./panes";
+// `#/chat/KEY` or `#/PAGE` names what is in focus, so that links and the Back button work.
+import { PAGES } from "./kinds";
+import { chatOf, navigate, showPage, usePanes } from "./panes";
 
 function linkedKey() {
   try {
@@ -11,21 +12,42 @@ function linkedKey() {
 
 export const linkTo = (sessionKey: string) => `#/chat/${encodeURIComponent(sessionKey)}`;
 
+function addressInFocus() {
+  const { active, sessionKey } = usePanes.getState();
+  const page = PAGES.find((each) => each === active?.id);
+  return page ? `#/${page}` : sessionKey && linkTo(sessionKey);
+}
+
+function read() {
+  const page = PAGES.find((each) => location.hash === `#/${each}`);
+  if (page) showPage(page);
+  else if (linkedKey()) navigate(linkedKey());
+}
+
 /** Returns how to stop. */
 export function followAddress() {
-  const write = ({ sessionKey }: { sessionKey: string }) => {
-    if (sessionKey !== linkedKey())
-      history.replaceState(null, "", sessionKey ? linkTo(sessionKey) : "/");
-  };
-  const read = () => linkedKey() && navigate(linkedKey());
   if (!chatOf(linkedKey())) read();
-  write(usePanes.getState());
-  addEventListener("hashchange", read);
-  const unsubscribe = usePanes.subscribe(
-    (now, before) => now.sessionKey !== before.sessionKey && write(now),
-  );
+  let written = addressInFocus();
+  history.replaceState(null, "", written || "/");
+
+  // One change of the layout may pass through several panes. Only the last is a place to go back to.
+  function write() {
+    const address = addressInFocus();
+    if (address && address !== written && address !== location.hash)
+      history.pushState(null, "", address);
+    written = address;
+  }
+
+  function follow() {
+    read();
+    // The same place may have been spelled another way, and Back must get past it.
+    if (linkedKey()) history.replaceState(null, "", linkTo(linkedKey()));
+  }
+
+  addEventListener("hashchange", follow);
+  const unsubscribe = usePanes.subscribe(() => queueMicrotask(write));
   return () => {
-    removeEventListener("hashchange", read);
+    removeEventListener("hashchange", follow);
     unsubscribe();
   };
 }

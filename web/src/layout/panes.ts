@@ -167,10 +167,12 @@ export function resizePane(wider: number, taller: number) {
   group?.api.setSize({ width: group.width + wider, height: group.height + taller });
 }
 
+export const bodyOf = (pane?: IDockviewPanel) => pane && document.getElementById(`pane-${pane.id}`);
+
 /** Puts the caret in a pane, once it has been drawn. */
 export function enter(pane: IDockviewPanel | undefined) {
   requestAnimationFrame(() => {
-    const body = pane && document.getElementById(`pane-${pane.id}`);
+    const body = bodyOf(pane);
     (body?.querySelector<HTMLElement>("[data-entry], .xterm-helper-textarea") ?? body)?.focus();
   });
 }

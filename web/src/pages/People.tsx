@@ -1,49 +1,33 @@
 import { Trash2 } from "lucide-react";
-import { type ComponentProps, useState } from "react";
+import { type ComponentProps, useEffect, useState } from "react";
 import { CopyButton } from "../controls/CopyButton";
 import { Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
+import { useChoice } from "../controls/useChoice";
 import { request } from "../gateway/connection";
+import { LEVEL_NAMES, LEVELS, type Level, levelOf } from "../gateway/levels";
 import type { ListedPerson } from "../gateway/protocol";
+import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
-import { report } from "../state/toasts";
 import { Section } from "./Section";
-
-/** Every different thing that a set of scopes can allow, from the most to the least. */
-const LEVELS = {
-  Admin: ["operator.admin"],
-  "Chat and approve": ["operator.write", "operator.approvals"],
-  Chat: ["operator.write"],
-  "Read and approve": ["operator.read", "operator.approvals"],
-  "Approve only": ["operator.approvals"],
-  "Read only": ["operator.read"],
-};
-type Level = keyof typeof LEVELS;
-const NAMES = Object.keys(LEVELS) as Level[];
-
-const levelOf = ({ scopes }: ListedPerson) =>
-  NAMES.find((name) => LEVELS[name].every((scope) => scopes.includes(scope)));
 
 export function People() {
   const { answer, error, refresh } = useAnswer("users.list");
   const [added, setAdded] = useState<{ name: string; token: string }>();
   const [leaving, setLeaving] = useState<ListedPerson>();
+  useEffect(() => on("users.changed", refresh), [refresh]);
 
   async function add(fields: FormData, form: HTMLFormElement) {
     const scopes = LEVELS[fields.get("level") as Level];
     setAdded(await request("users.add", { name: String(fields.get("name")).trim(), scopes }));
     form.reset();
-    refresh();
   }
-
-  const setLevel = ({ name }: ListedPerson, level: string) =>
-    request("users.setScopes", { name, scopes: LEVELS[level as Level] }).then(refresh, report);
 
   return (
     <Section
       title="People"
-      about="Everyone sees every chat. Admins also get desktops, terminals and these settings."
+      about="Each sees their own chats, and those shared with them. Admins see all, and get desktops, terminals and these settings."
     >
       {error && <p className="problem">{error}</p>}
       <ul className="rows">
@@ -54,11 +38,7 @@ export function People() {
               <span className="badge">Owner</span>
             ) : (
               <>
-                <LevelChoice
-                  aria-label={`Access of ${person.name}`}
-                  value={levelOf(person)}
-                  onChange={({ target }) => setLevel(person, target.value)}
-                />
+                <AccessOf person={person} />
                 <IconButton
                   icon={Trash2}
                   label={`Remove ${person.name}`}
@@ -103,7 +83,7 @@ export function People() {
           action={{
             label: "Remove",
             destroys: true,
-            run: () => request("users.remove", { name: leaving.name }).then(refresh),
+            run: () => request("users.remove", { name: leaving.name }),
           }}
         >
           <p>Their token stops working at once. Their messages stay.</p>
@@ -113,10 +93,27 @@ export function People() {
   );
 }
 
+function AccessOf({ person: { name, scopes } }: { person: ListedPerson }) {
+  const { value, choose, keys, confirm } = useChoice(levelOf(scopes), (level) =>
+    request("users.setScopes", { name, scopes: LEVELS[level] }),
+  );
+  return (
+    <>
+      <LevelChoice
+        aria-label={`Access of ${name}`}
+        value={value}
+        onChange={({ target }) => choose(target.value as Level)}
+        {...keys}
+      />
+      {confirm}
+    </>
+  );
+}
+
 function LevelChoice(props: ComponentProps<"select">) {
   return (
     <select {...props}>
-      {NAMES.map((name) => (
+      {LEVEL_NAMES.map((name) => (
         <option key={name}>{name}</option>
       ))}
     </select>

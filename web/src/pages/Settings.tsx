@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { request, useConnection, useMay } from "../gateway/connection";
+import { levelOf, needsAccess } from "../gateway/levels";
 import type { SetParams } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
@@ -53,9 +54,9 @@ function Access() {
   return (
     <Section
       title="Your access"
-      about="Changing the model, blocked apps and people needs the operator.admin scope."
+      about={needsAccess("Changing the model, blocked apps and people", "admin")}
     >
-      <p>You have {scopes.join(", ")}.</p>
+      <p>You have “{levelOf(scopes)}” access.</p>
       <p>{model ? `The model is ${model}.` : "No model is set."}</p>
     </Section>
   );

@@ -1,12 +1,12 @@
-import { WifiOff } from "lucide-react";
 import { useEffect } from "react";
-import { reconnect, useConnection } from "../gateway/connection";
+import { useConnection, useMay } from "../gateway/connection";
 import { Dock } from "../layout/Dock";
 import { usePanes } from "../layout/panes";
 import { showSidebar, useAppearance } from "../state/appearance";
 import { useApprovals } from "../state/approvals";
 import { useSession } from "../state/sessions";
-import { PhoneBar, Rail } from "./Bars";
+import { Approver } from "./Approver";
+import { OfflineBanner, PhoneBar, Rail } from "./Bars";
 import { Notices } from "./Notices";
 import { ShortcutList } from "./ShortcutList";
 import { Sidebar } from "./Sidebar";
@@ -14,13 +14,17 @@ import { SignIn } from "./SignIn";
 
 export function App() {
   const signedIn = useConnection(({ phase, person }) => phase !== "signed-out" && !!person);
-  return signedIn ? <Workspace /> : <SignIn />;
+  return signedIn ? <SignedIn /> : <SignIn />;
+}
+
+function SignedIn() {
+  useDocumentTitle();
+  return useMay("read") ? <Workspace /> : <Approver />;
 }
 
 function Workspace() {
   const { narrow, sidebar, shortcutList } = useAppearance();
   const covered = narrow && sidebar;
-  useDocumentTitle();
   return (
     <div className="workspace">
       {sidebar ? <Sidebar /> : !narrow && <Rail />}
@@ -49,21 +53,4 @@ function useDocumentTitle() {
       document.title = "Deskhand · Control";
     };
   }, [name, asking]);
-}
-
-function OfflineBanner() {
-  const { phase, problem } = useConnection();
-  if (phase === "online") return null;
-  return (
-    <div className="banner" role="status">
-      <WifiOff />
-      <span className="grow">
-        <strong>Offline.</strong>{" "}
-        {problem ?? "Messages that you send go out once the Gateway is back."}
-      </span>
-      <button type="button" onClick={() => reconnect()}>
-        Retry now
-      </button>
-    </div>
-  );
 }

@@ -1,7 +1,8 @@
-// What stands in for the sidebar while it is hidden.
+// What stands in for the sidebar while it is hidden, and the banner for a lost connection.
 import type { IDockviewPanel } from "dockview-react";
-import { Menu, PanelLeftOpen, SquarePen, X } from "lucide-react";
+import { Menu, PanelLeftOpen, SquarePen, WifiOff, X } from "lucide-react";
 import { IconButton } from "../controls/IconButton";
+import { reconnect, useConnection, useMay } from "../gateway/connection";
 import { useTitle } from "../layout/Dock";
 import { KINDS, PAGES } from "../layout/kinds";
 import { enter, navigate, newSessionKey, paramsOf, showPage, usePanes } from "../layout/panes";
@@ -11,11 +12,13 @@ export function Rail() {
   return (
     <nav className="rail" aria-label="Shortcuts">
       <IconButton icon={PanelLeftOpen} label="Show sidebar" onClick={() => showSidebar(true)} />
-      <IconButton
-        icon={SquarePen}
-        label="New chat"
-        onClick={() => enter(navigate(newSessionKey()))}
-      />
+      {useMay("write") && (
+        <IconButton
+          icon={SquarePen}
+          label="New chat"
+          onClick={() => enter(navigate(newSessionKey()))}
+        />
+      )}
       <span className="grow" />
       {PAGES.map((page) => (
         <IconButton
@@ -61,5 +64,22 @@ function PaneButton({ pane, current }: { pane: IDockviewPanel; current: boolean 
       <Icon />
       {current && <span className="clipped">{title}</span>}
     </button>
+  );
+}
+
+export function OfflineBanner() {
+  const { phase, problem } = useConnection();
+  if (phase === "online") return null;
+  return (
+    <div className="banner" role="status">
+      <WifiOff />
+      <span className="grow">
+        <strong>Offline.</strong>{" "}
+        {problem ?? "Messages that you send go out once the Gateway is back."}
+      </span>
+      <button type="button" onClick={() => reconnect()}>
+        Retry now
+      </button>
+    </div>
   );
 }

@@ -1,13 +1,13 @@
 // Errors, and approvals whose chat is out of view.
 import { TriangleAlert, X } from "lucide-react";
 import { ApprovalCard } from "../chat/ApprovalCard";
+import { Explanation } from "../controls/Explanation";
 import { IconButton } from "../controls/IconButton";
 import { useApprovals } from "../state/approvals";
 import { dismiss, useToasts } from "../state/toasts";
 
 export function Notices() {
   const { pending, inView } = useApprovals();
-  const toasts = useToasts();
   const unseen = pending.filter(
     (each) => !inView.some(({ sessionKey }) => sessionKey === each.sourceSessionKey),
   );
@@ -16,13 +16,19 @@ export function Notices() {
       {unseen.map((approval) => (
         <ApprovalCard key={approval.id} approval={approval} namesChat />
       ))}
-      {toasts.map((text) => (
-        <div key={text} className="toast row" role="alert">
-          <TriangleAlert />
-          <span className="grow">{text}</span>
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(text)} />
-        </div>
-      ))}
+      <Toasts />
     </aside>
   );
+}
+
+export function Toasts() {
+  return useToasts().map((text) => (
+    <div key={text} className="toast row" role="alert">
+      <TriangleAlert />
+      <span className="grow">
+        <Explanation text={text} />
+      </span>
+      <IconButton icon={X} label="Dismiss" onClick={() => dismiss(text)} />
+    </div>
+  ));
 }

@@ -1,5 +1,5 @@
 import { Columns2, LoaderCircle, Pencil, Trash2 } from "lucide-react";
-import { type MouseEvent, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, useState } from "react";
 import { sharingOf } from "../chat/Share";
 import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Form";
@@ -21,6 +21,16 @@ function periodOf({ updatedAt }: SessionInfo) {
   return updatedAt >= midnight - 7 * DAY ? "Past week" : "Earlier";
 }
 
+/** The list is one stop for Tab, and these keys move within it. */
+function moveByKey(event: KeyboardEvent) {
+  const links = [...event.currentTarget.querySelectorAll("a")];
+  const at = links.findIndex((link) => link.parentElement?.contains(event.target as Node));
+  const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: links.length - 1 }[event.key];
+  if (at < 0 || to === undefined) return;
+  event.preventDefault();
+  links[to]?.focus();
+}
+
 export function SessionList({ search }: { search: string }) {
   const { byKey, loaded, hasMore } = useSessions();
   const { answer: found, error } = useAnswer("sessions.list", search ? { search } : null);
@@ -31,9 +41,14 @@ export function SessionList({ search }: { search: string }) {
     .filter((each) => !!each)
     .sort((a, b) => b.updatedAt - a.updatedAt);
   const none = search ? "No chat matches." : "Your chats will be listed here.";
+  const [focused, setFocused] = useState<string>();
+  const shown = usePanes((state) => state.sessionKey);
+  const keys = sessions.map(({ key }) => key);
+  const tabStop = [focused, shown].find((key) => key && keys.includes(key)) ?? keys[0];
 
   return (
-    <div className="sessions">
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its links
+    <div className="sessions" onKeyDown={moveByKey}>
       {!sessions.length && (
         <p className="muted">{error ?? (loaded && current ? none : "Loading…")}</p>
       )}
@@ -44,11 +59,17 @@ export function SessionList({ search }: { search: string }) {
             {sessions
               .filter((session) => periodOf(session) === period)
               .map((session) => (
-                <Row key={session.key} session={session} />
+                <Row
+                  key={session.key}
+                  session={session}
+                  tabIndex={session.key === tabStop ? 0 : -1}
+                  onFocus={() => setFocused(session.key)}
+                />
               ))}
           </ul>
         </section>
       ))}
+      {found?.hasMore && <p className="muted">Older chats match too. Narrow the search.</p>}
       {hasMore && !search && (
         <button type="button" className="quiet" onClick={() => listSessions().catch(report)}>
           Show more
@@ -58,7 +79,9 @@ export function SessionList({ search }: { search: string }) {
   );
 }
 
-function Row({ session }: { session: SessionInfo }) {
+type RowProps = { session: SessionInfo; tabIndex: number; onFocus: () => void };
+
+function Row({ session, tabIndex, onFocus }: RowProps) {
   const { key, displayName } = session;
   const current = usePanes((state) => state.sessionKey === key);
   const { maySend, mayManage } = useChatRights(key);
@@ -78,8 +101,14 @@ function Row({ session }: { session: SessionInfo }) {
   const remove = () => request("sessions.delete", { key }).then(() => closeConversation(key));
 
   return (
-    <li className="session">
-      <a href={linkTo(key)} aria-current={current} title={displayName} onClick={open}>
+    <li className="session" onFocus={onFocus}>
+      <a
+        href={linkTo(key)}
+        aria-current={current}
+        title={displayName}
+        tabIndex={tabIndex}
+        onClick={open}
+      >
         <span className="clipped grow">{displayName}</span>
         {sharing.isMarked && (
           <span
@@ -97,11 +126,24 @@ function Row({ session }: { session: SessionInfo }) {
         <IconButton
           icon={Columns2}
           label="Open beside"
+          tabIndex={tabIndex}
           onClick={() => enter(split("right", key))}
         />
-        {maySend && <IconButton icon={Pencil} label="Rename" onClick={() => setAsking("rename")} />}
+        {maySend && (
+          <IconButton
+            icon={Pencil}
+            label="Rename"
+            tabIndex={tabIndex}
+            onClick={() => setAsking("rename")}
+          />
+        )}
         {mayManage && (
-          <IconButton icon={Trash2} label="Delete" onClick={() => setAsking("delete")} />
+          <IconButton
+            icon={Trash2}
+            label="Delete"
+            tabIndex={tabIndex}
+            onClick={() => setAsking("delete")}
+          />
         )}
       </span>
       {asking === "rename" && (

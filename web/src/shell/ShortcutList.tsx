@@ -6,6 +6,7 @@ const ROWS = [
   { does: "Send", keys: ["Enter"] },
   { does: "New line", keys: ["Shift", "Enter"] },
   { does: "Stop the agent, from the message box", keys: ["Esc"] },
+  { does: "Move in the list of chats", keys: ["↑", "↓"] },
   { does: "Next pane", keys: ["F6"] },
   { does: "Previous pane", keys: ["Shift", "F6"] },
   ...SHORTCUTS.map(({ does, key }) => ({ does, keys: ["Alt", "Shift", key] })),

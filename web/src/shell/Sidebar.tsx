@@ -1,7 +1,8 @@
 import { Keyboard, LogOut, PanelLeftClose, Search, SquarePen } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { signOut, useConnection, useMay, useOnline } from "../gateway/connection";
+import { levelOf, needsAccess } from "../gateway/levels";
 import { KINDS, PAGES, type Page } from "../layout/kinds";
 import { enter, navigate, newSessionKey, showPage, usePanes } from "../layout/panes";
 import logo from "../logo.svg";
@@ -11,6 +12,7 @@ import { SessionList } from "./SessionList";
 export function Sidebar() {
   const [search, setSearch] = useState("");
   const name = useConnection((state) => state.person?.name);
+  const level = useConnection((state) => levelOf(state.scopes));
   const online = useOnline();
   const mayWrite = useMay("write");
 
@@ -30,10 +32,14 @@ export function Sidebar() {
         <strong className="grow">Deskhand</strong>
         <IconButton icon={PanelLeftClose} label="Hide sidebar" onClick={() => showSidebar(false)} />
       </div>
-      {mayWrite && (
+      {mayWrite ? (
         <button type="button" className="new-chat" onClick={startChat}>
           <SquarePen /> New chat
         </button>
+      ) : (
+        <small className="access-note">
+          You have “{level}” access. {needsAccess("Starting a chat or running anything", "write")}
+        </small>
       )}
       <label className="search">
         <Search />
@@ -46,7 +52,7 @@ export function Sidebar() {
           onChange={(event) => setSearch(event.target.value)}
         />
       </label>
-      <SessionList search={search.trim()} />
+      <SessionList search={useSettled(search.trim())} />
       <div className="page-links">
         {PAGES.map((page) => (
           <PageLink key={page} page={page} />
@@ -68,6 +74,16 @@ export function Sidebar() {
       </div>
     </nav>
   );
+}
+
+/** A search reads every message, so it waits for a pause in the typing. */
+function useSettled(typed: string) {
+  const [settled, setSettled] = useState(typed);
+  useEffect(() => {
+    const pause = setTimeout(setSettled, 200, typed);
+    return () => clearTimeout(pause);
+  }, [typed]);
+  return typed && settled;
 }
 
 function PageLink({ page }: { page: Page }) {

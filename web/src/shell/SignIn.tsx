@@ -23,7 +23,7 @@ export function SignIn() {
         <img src={logo} alt="" width={40} height={40} />
         <h1>Sign in to Deskhand</h1>
         <p className="muted">
-          Open the link that <code>deskhand serve</code> printed, or paste your token.
+          Open the link that Deskhand printed as it started, or paste your token.
         </p>
         <Field
           label="Token"
@@ -31,11 +31,7 @@ export function SignIn() {
           type="password"
           required
           autoFocus
-          hint={
-            <>
-              The owner makes one in Settings, or with <code>deskhand user add NAME</code>.
-            </>
-          }
+          hint="An admin makes one in Settings, under People."
         />
         {problem && (
           <p className="problem" role="alert">
@@ -45,6 +41,10 @@ export function SignIn() {
         <button type="submit" className="primary">
           Sign in
         </button>
+        <small>
+          Are you the owner? For a new link, run <code>deskhand user link</code> on the Gateway’s
+          machine. If that is not found, Deskhand printed the whole command as it started.
+        </small>
       </Form>
     </main>
   );

@@ -6,12 +6,13 @@ export type Theme = (typeof THEMES)[number];
 
 const THEME = "deskhand.theme";
 const phone = matchMedia("(max-width: 720px)");
+const storedTheme = () => THEMES.find((each) => each === localStorage.getItem(THEME)) ?? "system";
 
 export const useAppearance = create(() => ({
   narrow: phone.matches,
   // On a phone the sidebar covers the page, so it starts closed.
   sidebar: !phone.matches && recall("sidebar", true),
-  theme: THEMES.find((each) => each === localStorage.getItem(THEME)) ?? "system",
+  theme: storedTheme(),
   shortcutList: false,
 }));
 
@@ -26,12 +27,17 @@ export function leaveSidebar() {
 }
 
 export function setTheme(theme: Theme) {
-  useAppearance.setState({ theme });
   localStorage.setItem(THEME, theme);
+  showTheme(theme);
+}
+
+function showTheme(theme: Theme) {
+  useAppearance.setState({ theme });
   document.documentElement.dataset.theme = theme;
 }
 
-document.documentElement.dataset.theme = useAppearance.getState().theme;
+showTheme(storedTheme());
 phone.addEventListener("change", ({ matches }) =>
   useAppearance.setState({ narrow: matches, sidebar: !matches && recall("sidebar", true) }),
 );
+addEventListener("storage", ({ key }) => key === THEME && showTheme(storedTheme()));

@@ -25,10 +25,13 @@ on("approval.requested", ({ approval }) =>
 on("approval.resolved", ({ approval }) =>
   setState(({ pending }) => ({ pending: without(pending, approval) })),
 );
-whenOnline(() => {
-  if (!may("approvals")) return setState({ pending: [] });
-  request("approval.list").then(
-    ({ approvals }) => setState({ pending: approvals }),
-    reportUnlessOffline,
-  );
-});
+whenOnline(
+  () => {
+    if (!may("approvals")) return setState({ pending: [] });
+    request("approval.list").then(
+      ({ approvals }) => setState({ pending: approvals }),
+      reportUnlessOffline,
+    );
+  },
+  () => true,
+);

@@ -43,6 +43,12 @@ export function post(
   flush();
 }
 
+/** Returns how to stop listening. */
+export const whenPosted = (sessionKey: string, handle: () => void) =>
+  useOutbox.subscribe((now, before) => {
+    if (now.length > before.length && now.at(-1)?.sessionKey === sessionKey) handle();
+  });
+
 export function postAgain(key: string) {
   amend(key, { refusal: undefined });
   flush();

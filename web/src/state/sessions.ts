@@ -6,14 +6,16 @@ import { reportUnlessOffline } from "./toasts";
 
 const PAGE = 100;
 
+/** The Gateway refused to open a chat, no longer has it, or has just taken it off the list. */
+type Absence = "closed" | "deleted" | "unsure";
+
 export const useSessions = create(() => ({
   byKey: {} as Record<string, SessionInfo | undefined>,
-  /** Chats that the Gateway refused to open, or that have just left the list. */
-  outOfReach: new Map<string, "closed" | "unsure">(),
+  outOfReach: new Map<string, Absence>(),
   loaded: false,
   hasMore: false,
 }));
-let listed = 0;
+let nextCursor: string | null = null;
 
 export function useSession(key: string) {
   return useSessions(({ byKey }) => (Object.hasOwn(byKey, key) ? byKey[key] : undefined));
@@ -23,16 +25,19 @@ export function useSession(key: string) {
 export function useChatRights(key: string) {
   const { sharingRole = "owner", visibility } = useSession(key) ?? {};
   const writes = useMay("write");
-  const isClosed = useSessions(({ outOfReach }) => outOfReach.get(key) === "closed");
+  const absence = useSessions(({ outOfReach }) => outOfReach.get(key));
+  const isDeleted = absence === "deleted";
+  const isClosed = isDeleted || absence === "closed";
   const may = writes && !isClosed;
   return {
     isClosed,
+    isDeleted,
     maySend: may && (sharingRole !== "viewer" || visibility === "shared"),
     mayManage: may && (sharingRole === "owner" || sharingRole === "admin"),
   };
 }
 
-export function noteReach(key: string, reach: "open" | "closed" | "unsure") {
+export function noteReach(key: string, reach: "open" | Absence) {
   const outOfReach = new Map(useSessions.getState().outOfReach);
   if (reach === "open") outOfReach.delete(key);
   else outOfReach.set(key, reach);
@@ -43,12 +48,12 @@ export function noteSession(key: string, session: SessionInfo | null) {
   useSessions.setState(({ byKey }) => ({ byKey: { ...byKey, [key]: session ?? undefined } }));
 }
 
-export async function listSessions(offset = listed) {
-  const { sessions, hasMore } = await request("sessions.list", { limit: PAGE, offset });
-  listed = offset + sessions.length;
+export async function listSessions(cursor = nextCursor) {
+  const { sessions, hasMore, ...rest } = await request("sessions.list", { limit: PAGE, cursor });
+  nextCursor = rest.nextCursor;
   const page = Object.fromEntries(sessions.map((session) => [session.key, session]));
   useSessions.setState(({ byKey }) => ({
-    byKey: offset ? { ...byKey, ...page } : page,
+    byKey: cursor ? { ...byKey, ...page } : page,
     loaded: true,
     hasMore,
   }));
@@ -69,5 +74,5 @@ on("sessions.changed", ({ sessionKey, session }) => {
   if (session && useSessions.getState().outOfReach.has(sessionKey)) noteReach(sessionKey, "open");
 });
 whenOnline(() =>
-  Promise.all([request("sessions.subscribe"), listSessions(0)]).catch(reportUnlessOffline),
+  Promise.all([request("sessions.subscribe"), listSessions(null)]).catch(reportUnlessOffline),
 );

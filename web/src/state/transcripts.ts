@@ -1,10 +1,11 @@
 // The messages of each session that has a pane, kept up to date.
 import { useEffect } from "react";
 import { create } from "zustand";
-import { request, whenOnline } from "../gateway/connection";
+import { may, request, whenOnline } from "../gateway/connection";
 import type { Events, LiveText, MessageInfo } from "../gateway/protocol";
 import { hasCode, on } from "../gateway/socket";
 import { noteReach, noteSession } from "./sessions";
+import { recall, remember } from "./tabStorage";
 import { reportUnlessOffline } from "./toasts";
 
 export type Transcript = {
@@ -38,7 +39,9 @@ export async function catchUp(key: string) {
     await request("sessions.messages.subscribe", { key });
     const { session, ...history } = await request("chat.history", { sessionKey: key, ...PAGE });
     noteSession(key, session);
-    noteReach(key, "open");
+    if (session) remember(`stored.${key}`, true);
+    // The Gateway cannot tell a deleted chat from a new one, but this tab can.
+    noteReach(key, !session && recall(`stored.${key}`, false) ? "deleted" : "open");
     change(key, () => ({ ...history, loaded: true, error: undefined }));
   } catch (error) {
     if (hasCode(error, "FORBIDDEN")) {
@@ -64,7 +67,7 @@ function watch(key: string) {
     if (left) return void paneCounts.set(key, left);
     change(key, () => UNLOADED);
     paneCounts.delete(key);
-    request("sessions.messages.unsubscribe", { key }).catch(reportUnlessOffline);
+    if (may("read")) request("sessions.messages.unsubscribe", { key }).catch(reportUnlessOffline);
   };
 }
 
@@ -104,7 +107,9 @@ on("chat", (event) =>
 );
 
 on("sessions.changed", ({ sessionKey, session }) => {
-  if (session || !paneCounts.has(sessionKey)) return;
+  if (!paneCounts.has(sessionKey)) return;
+  remember(`stored.${sessionKey}`, true);
+  if (session) return;
   // It was deleted, or is no longer shared.
   change(sessionKey, () => ({ ...UNLOADED, loaded: true }));
   noteReach(sessionKey, "unsure");

@@ -19,6 +19,7 @@ from pydantic_ai.models import Model, infer_model
 from pydantic_ai.providers import Provider, infer_provider_class
 
 from deskhand.agent.model.connection import http_client, keep_openai_account_out, speak_plainly
+from deskhand.config.advice import is_for_control_ui, where
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, ToolError, Unavailable
 
@@ -56,9 +57,11 @@ class Endpoint:
 
     @property
     def key_advice(self) -> str:
-        if self.key or self.has_own_address:
-            return f"Set {self.key_variable} to a key that it accepts."
-        return _CLOUD_ADVICE
+        if not (self.key or self.has_own_address):
+            return _CLOUD_ADVICE
+        if is_for_control_ui() and not os.environ.get(self.key_variable, "").strip():
+            return "Save a key that it accepts in Settings."
+        return f"Set {self.key_variable} to a key that it accepts."
 
     def sees_images(self, settings: Settings) -> bool:
         return not settings.text_only and self.model.profile.get("supports_image_input", True)
@@ -150,6 +153,7 @@ def _key(settings: Settings, kind: str, provider_class: type[Provider[Any]]) -> 
     variable, key = next((each for each in keys if each[1]), (SERVER_KEY, settings.model_key))
     if needed and not key:
         advice = f"Set {' or '.join(needed)}, or save one in the Control UI's Settings."
+        advice = "Save one in Settings." if is_for_control_ui() else advice
         raise Unavailable(f"{settings.model} needs a key.", advice)
     if not (key.isascii() and key.isprintable()):
         raise ToolError(
@@ -171,7 +175,7 @@ def _host(url: str, source: str) -> str:
     raise ToolError(
         Code.INVALID_ARGUMENT,
         f"{source} must be a whole http:// or https:// address, such as http://localhost:11434/v1.",
-        f"A key goes in {SERVER_KEY}.",
+        f"A key goes in {'a field of its own' if is_for_control_ui() else SERVER_KEY}.",
     )
 
 
@@ -180,7 +184,7 @@ def _unknown(model: str) -> ToolError:
         Code.INVALID_ARGUMENT,
         f"The model {model!r} is not provider:name with a known provider, such as anthropic, "
         "openai, google, azure, bedrock, vertex, openrouter or ollama.",
-        "For any other, add --model-url with the address of an OpenAI-compatible server.",
+        f"For any other, give the address of an OpenAI-compatible server {where('model_url')}.",
     )
 
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from pydantic_ai import exceptions as failures
 
+from deskhand.config.advice import where
+
 _LONGEST_REASON = 2000
 # The words of llama.cpp, LM Studio, and OpenRouter with those behind it, which pydantic-ai misses.
 _CONTEXT_FULL = re.compile(
@@ -56,11 +58,11 @@ def advice(error: Exception, said: str, key_advice: str) -> str:
     if isinstance(error, failures.ModelConnectionError):
         return "Check the address, the network, and that the server is running."
     if re.search(r"\b(images?|image_url|vision|multi-?modal|mmproj)\b", said, re.IGNORECASE):
-        return "If the model takes no images, add --text-only."
+        return f"If the model takes no images, say so {where('text_only')}."
     if re.search(r"support.*\btool|\btool.*(support|requires)", said, re.IGNORECASE):
         return "Name a model that supports tool calls, and turn them on in its server."
     if isinstance(error, failures.ModelNotFoundError):
-        return "Check the model's name, and any --model-url: most end in /v1."
+        return f"Check the model's name, and any address {where('model_url')}: most end in /v1."
     if status or not isinstance(error, failures.AgentRunError):
         return ""
     return "Check that the address is that of a model API: most end in /v1."

@@ -10,6 +10,7 @@ from deskhand.agent.model.turn import Result, Turn, answer_calls, understand
 from deskhand.agent.outcome import FINAL, Ended, Progress, Stop
 from deskhand.agent.task.prompt import ASK, FINISH, NOTE, Answerer
 from deskhand.agent.task.repetition import STOP_AT, WARN_AT, Repetition
+from deskhand.config.advice import where
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 from deskhand.tools.declaration import AnyTool
@@ -117,7 +118,7 @@ class Calls:
         if self.steps == self._max_steps:
             raise Ended(
                 Stop.OUT_OF_STEPS,
-                f"The budget of {self._max_steps} steps ran out. Raise it with --max-steps.",
+                f"The budget of {self._max_steps} steps ran out. Raise it {where('max_steps')}.",
             )
         if self._repetition.steps_without_news >= STOP_AT:
             raise Ended(

@@ -22,6 +22,7 @@ from deskhand.agent.secrets import FOR_TASK, secrets_note
 from deskhand.agent.task import prompt
 from deskhand.agent.task.calls import Calls
 from deskhand.agent.task.history import History
+from deskhand.config.advice import where
 from deskhand.errors import Code, TakenOver, ToolError
 from deskhand.ipc.messages import CheckFocus, Redact
 from deskhand.ipc.protocol import Call, Greeting
@@ -86,7 +87,8 @@ class _Task:
             if not self._clock.expired():
                 raise
             stop = Stop.OUT_OF_TIME
-            summary = f"The budget of {self._max_seconds} s ran out. Raise it with --max-seconds."
+            advice = f"Raise it {where('max_seconds')}."
+            summary = f"The budget of {self._max_seconds} s ran out. {advice}"
         if lost := await self._focus_loss():
             stop, summary = Stop.FOCUS_LOST, lost
         if stop is not Stop.DESKTOP_STOPPED:
@@ -203,7 +205,7 @@ class _Task:
             self._history.turns.append(turn)
             if self._max_cost and (self._model.usage.cost or 0) >= self._max_cost:
                 budget = f"The budget of {dollars(self._max_cost)} ran out."
-                raise Ended(Stop.OUT_OF_MONEY, budget, "Raise it with --max-cost.")
+                raise Ended(Stop.OUT_OF_MONEY, budget, f"Raise it {where('max_cost')}.")
 
     def _check_price(self) -> None:
         """Only an answer tells: some providers give the cost with it."""
@@ -211,7 +213,8 @@ class _Task:
             raise Ended(
                 Stop.OUT_OF_MONEY,
                 "This model's price is unknown, so the task cannot keep to its budget.",
-                "Set --max-cost to 0, and limit it with --max-steps.",
+                f"Set the budget to 0 {where('max_cost')}, and limit the steps "
+                f"{where('max_steps')}.",
             )
 
     async def _after_cut(self, turn: Turn, cuts: int) -> None:

@@ -10,6 +10,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from deskhand.backend.doctor import CheckFailed, CheckSkipped
+from deskhand.config.advice import is_on_path
 from deskhand.config.paths import DesktopPaths, config_folder
 from deskhand.config.settings import VARIABLES, config_file, load_settings
 from deskhand.desktop.policy.blocklist import without_an_app
@@ -22,7 +23,7 @@ from deskhand.text import quote
 def command() -> str:
     """Our messages call it `deskhand`."""
     ours, found = Path(sys.argv[0]).absolute(), shutil.which("deskhand")
-    if found and Path(found).resolve() == ours.resolve():
+    if found and is_on_path():
         return found
     problem = f"`deskhand` is another copy, {found}" if found else "`deskhand` is not on your PATH"
     raise CheckSkipped(f"{problem}. Where a message names it, type {shlex.quote(str(ours))}")

@@ -38,11 +38,7 @@ async def chat(gateway: Gateway, run: Run) -> None:
     turn = _Turn(gateway, run)
     settings = gateway.settings()
     if not settings.model:
-        raise Unavailable(
-            "No model is set.",
-            "Choose one in Settings, or start `deskhand serve` with --model provider:name, or with "
-            "--model NAME --model-url URL.",
-        )
+        raise Unavailable("No model is set.", "Choose one in Settings.")
     await load_agent()
     from deskhand.agent.chat.loop import converse
 

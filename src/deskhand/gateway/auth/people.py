@@ -92,7 +92,7 @@ class People:
 
     def with_token(self, token: str) -> Person | None:
         query = "SELECT person_id FROM tokens WHERE hash = ?"
-        row = self._database.execute(query, (_hash(token),)).fetchone()
+        row = self._database.execute(query, (digest(token),)).fetchone()
         return self.get(row["person_id"]) if row else None
 
     def add(self, name: str, scopes: list[Scope]) -> Person:
@@ -114,26 +114,26 @@ class People:
     def issue_token(self, person: Person) -> str:
         """Only its hash is kept."""
         token = f"dh_{secrets.token_urlsafe(32)}"
-        self._database.execute("INSERT INTO tokens VALUES (?, ?)", (_hash(token), person.id))
+        self._database.execute("INSERT INTO tokens VALUES (?, ?)", (digest(token), person.id))
         return token
 
     def set_scopes(self, name: str, scopes: list[Scope]) -> Person:
-        person = self._existing(name)
+        person = self.existing(name)
         self._database.execute(
             "UPDATE people SET scopes = :scopes, access_version = access_version + 1 "
             "WHERE id = :id AND scopes != :scopes",
             {"scopes": ",".join(scopes), "id": person.id},
         )
         self._load()
-        return self._existing(name)
+        return self.existing(name)
 
     def remove(self, name: str) -> None:
-        person_id = self._existing(name).id
+        person_id = self.existing(name).id
         self._database.execute("DELETE FROM people WHERE id = ?", (person_id,))
         self._load()
         remove_all_secrets(person_id)
 
-    def _existing(self, name: str) -> Person:
+    def existing(self, name: str) -> Person:
         if not (person := self.named(name)):
             raise ToolError(
                 Code.INVALID_ARGUMENT,
@@ -152,6 +152,6 @@ class People:
             follow()
 
 
-def _hash(token: str) -> str:
-    # A token is 256 random bits, so a slow hash would add nothing.
+def digest(token: str) -> str:
+    # A credential is 192 random bits or more, so a slow hash would add nothing.
     return hashlib.sha256(token.encode()).hexdigest()

@@ -6,12 +6,11 @@ from typing import NoReturn
 
 from deskhand import logs
 from deskhand.config.secrets import OWNER
+from deskhand.gateway.auth.links import SignInLinks
 from deskhand.gateway.auth.people import People, Person
 from deskhand.gateway.auth.scopes import Scope
-from deskhand.gateway.auth.tickets import Tickets
 from deskhand.gateway.protocol.frames import Fault, RpcError
 
-LINK_MINUTES = 15
 _MOST_FAILURES = 10
 _WINDOW_SECONDS = 60
 
@@ -20,27 +19,28 @@ class SignIn:
     """A right credential always works: all on this machine share one address, so a lockout would
     let any local program shut everyone out, and guessing 256 bits is hopeless at any rate."""
 
-    def __init__(self, people: People) -> None:
+    def __init__(self, people: People, links: SignInLinks) -> None:
         self._people = people
-        self._codes: Tickets[str] = Tickets(LINK_MINUTES * 60)
+        self._links = links
         self._failures: Counter[str] = Counter()
         self._window_end = 0.0
 
-    def owners_code(self) -> str:
+    def owners_first_link(self, gateway_address: str) -> str:
+        self._links.lead_to(gateway_address)
         owner = self._people.named(OWNER) or self._people.add(OWNER, [Scope.ADMIN])
-        return self._codes.issue(owner.id)
+        return self._links.issue(owner)
 
     def with_token(self, token: str, address: str) -> Person:
         return self._people.with_token(token.strip()) or self._fail(
             address,
-            "That token is wrong or was removed. `deskhand user add NAME` makes one.",
+            "That token is wrong or was removed. Ask an admin for a new one.",
             "AUTH_TOKEN_MISMATCH" if token else "AUTH_TOKEN_MISSING",
         )
 
     def with_code(self, code: str, address: str) -> Person:
-        return self._people.get(self._codes.redeem(code) or "") or self._fail(
+        return self._people.get(self._links.redeem(code) or "") or self._fail(
             address,
-            "That sign-in link was used, or has expired. `deskhand serve` prints a new one.",
+            "That sign-in link was used, or has expired.",
             "AUTH_BOOTSTRAP_TOKEN_INVALID",
         )
 

@@ -12,9 +12,19 @@ from deskhand.gateway.protocol.frames import Fault, RpcError
 from deskhand.gateway.protocol.shapes import SessionInfo, SharingRole, Visibility
 from deskhand.text import brief
 
+_SELECT = "SELECT rowid AS number, * FROM sessions WHERE"
+# A CASE, so that not even the time that a search takes tells what a hidden chat holds.
+_FOUND = f"""CASE WHEN {CHAT_RIGHT} THEN
+    instr(casefold(coalesce(label, title, '')), :search) OR EXISTS (
+        SELECT 1 FROM messages WHERE session_key = sessions.key
+        AND role IN ('user', 'assistant', 'question') AND instr(casefold(text), :search)
+    )
+END"""
+
 
 @dataclass(frozen=True)
 class Session:
+    number: int
     key: str
     label: str | None
     title: str | None
@@ -33,6 +43,11 @@ class Session:
     visibility: Visibility
 
     @property
+    def cursor(self) -> str:
+        """Its place in the list."""
+        return f"{self.updated_at}.{self.number}"
+
+    @property
     def identity(self) -> tuple[str | None, int]:
         """Tells it from an earlier or a later chat with the same key."""
         return self.maker_id, self.created_at
@@ -49,7 +64,7 @@ class Sessions:
         database.create_function("casefold", 1, str.casefold, deterministic=True)
 
     def find(self, key: str) -> Session | None:
-        row = self._database.execute("SELECT * FROM sessions WHERE key = ?", (key,)).fetchone()
+        row = self._database.execute(f"{_SELECT} key = ?", (key,)).fetchone()
         return Session(**row) if row else None
 
     def get(self, actor: Actor, key: str, needed: Right) -> Session:
@@ -92,13 +107,16 @@ class Sessions:
         session = self.find(key) if key else None
         return session.environment_id if session else self._default_of(person_id)
 
-    def newest(self, actor: Actor, limit: int, offset: int, search: str) -> list[Session]:
+    def newest(
+        self, actor: Actor, limit: int, offset: int, search: str, cursor: str | None
+    ) -> list[Session]:
+        """Those that follow the session with that `cursor`, even if it is gone."""
+        time, number = map(int, cursor.split(".")) if cursor else (2**62, 0)
+        page = {"limit": limit, "offset": offset, "time": time, "number": number}
         rows = self._database.execute(
-            f"SELECT * FROM sessions WHERE {CHAT_RIGHT} "
-            "AND instr(casefold(coalesce(label, title, '')), :search) "
+            f"{_SELECT} (updated_at, rowid) < (:time, :number) AND {_FOUND} "
             "ORDER BY updated_at DESC, rowid DESC LIMIT :limit OFFSET :offset",
-            bindings(actor)
-            | {"search": search.strip().casefold(), "limit": limit, "offset": offset},
+            bindings(actor) | page | {"search": search.strip().casefold()},
         )
         return [Session(**row) for row in rows]
 

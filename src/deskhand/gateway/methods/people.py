@@ -2,10 +2,11 @@
 
 from pydantic import Field
 
+from deskhand.config.advice import command
 from deskhand.config.secrets import OWNER
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.scopes import Scope, parse_scopes, spelled_out
-from deskhand.gateway.connections import Connection
+from deskhand.gateway.connections import PEOPLE_LIST, Connection
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.frames import Fault, Key, Ok, Params, Payload, RpcError
 from deskhand.gateway.protocol.shapes import PersonName
@@ -23,6 +24,7 @@ class OwnProfile(Payload):
 
 
 @method("users.self", Scope.READ)
+@method("approval.self", Scope.APPROVALS)
 async def own_profile(gateway: Gateway, connection: Connection, params: Params) -> OwnProfile:
     person = connection.person
     profile = PersonInfo(id=person.id, name=person.name, scopes=[*spelled_out(connection.scopes)])
@@ -42,7 +44,8 @@ class PersonList(Payload):
 
 
 @method("users.list", Scope.ADMIN)
-async def list_people(gateway: Gateway, _: Connection, params: Params) -> PersonList:
+async def list_people(gateway: Gateway, connection: Connection, params: Params) -> PersonList:
+    gateway.connections.subscribe(connection, PEOPLE_LIST)
     users = [ListedPerson(**p.describe(), is_owner=p.name == OWNER) for p in gateway.people]
     return PersonList(users=users)
 
@@ -85,5 +88,5 @@ def _changeable(gateway: Gateway, name: str) -> str:
     if not (person := gateway.people.named(name)):
         raise RpcError(Fault.NOT_FOUND, f"Nobody is called {brief(name)}.")
     if person.name == OWNER:
-        raise RpcError(Fault.INVALID_REQUEST, "Only `deskhand user` can change the owner.")
+        raise RpcError(Fault.INVALID_REQUEST, f"Only {command('user')} can change the owner.")
     return name

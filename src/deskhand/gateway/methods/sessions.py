@@ -31,11 +31,13 @@ class ListParams(Params):
     limit: int = Field(default=200, ge=1)
     offset: int = Field(default=0, ge=0, le=2**31)
     search: str = Field(default="", max_length=512)
+    cursor: str | None = Field(default=None, pattern=r"^[0-9]{1,18}[.][0-9]{1,18}$")
 
 
 class SessionList(Payload):
     sessions: list[SessionInfo]
     has_more: bool
+    next_cursor: str | None
 
 
 @method("sessions.list", Scope.READ)
@@ -43,11 +45,14 @@ async def list_sessions(
     gateway: Gateway, connection: Connection, params: ListParams
 ) -> SessionList:
     limit = min(params.limit, 1000)
-    found = gateway.sessions.newest(connection.actor, limit + 1, params.offset, params.search)
+    found = gateway.sessions.newest(
+        connection.actor, limit + 1, params.offset, params.search, params.cursor
+    )
     sessions = [
         gateway.turns.describe_session(connection.actor, session) for session in found[:limit]
     ]
-    return SessionList(sessions=sessions, has_more=len(found) > limit)
+    cursor = found[limit - 1].cursor if len(found) > limit else None
+    return SessionList(sessions=sessions, has_more=bool(cursor), next_cursor=cursor)
 
 
 class Subscription(Payload):

@@ -5,6 +5,7 @@ import re
 from contextlib import closing, suppress
 from functools import partial
 
+from deskhand.config.advice import where
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.gateway.auth.access import Access
@@ -109,7 +110,7 @@ class Portals:
         if not self.wildcard and self._settings.public_url.lower().startswith("https"):
             raise Unavailable(
                 "Behind TLS, portals need a wildcard domain.",
-                "Start the Gateway with --portal-url.",
+                f"Give portals an address {where('portal_url')}, and restart the Gateway.",
             )
 
     async def _add(self, portal: Portal) -> None:

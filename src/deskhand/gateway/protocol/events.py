@@ -55,6 +55,11 @@ class AccessChanged(GatewayEvent):
     scopes: list[str]
 
 
+@event("users.changed")
+class PeopleChanged(GatewayEvent):
+    pass
+
+
 @event("settings.changed")
 class SettingsChanged(GatewayEvent):
     model: str | None
