@@ -238,27 +238,23 @@ class CompositorSession(PersonsSession):
         return json.loads(self._editor.stdout.readline())
 
     def _covers_editor(self, window):
-        """Whether the person's pointer fails to reach the editor in the middle of that window."""
+        """Whether the person's pointer reaches XWayland in the middle of that window."""
         try:
             x, y = self._place_clear_of_menus(window)
         except (xcffib.Error, StopIteration):
             return False
-        seen = set()
+        steps, in_editor, on_x = itertools.count(), set(), set()
 
         def is_followed():
             """Twice, since the first may be an earlier move that came late."""
             self._input.move(x + next(steps) % 8, y)
-            seen.update(at for at, _ in self._ask()["pointer"] if 0 <= at - x < 8)
-            return len(seen) > 1
+            in_editor.update(at for at, _ in self._ask()["pointer"] if 0 <= at - x < 8)
+            on_x.update(at for at, _ in [PersonsSession.pointer(self)] if 0 <= at - x < 8)
+            return len(in_editor) > 1 or len(on_x) > 1
 
-        steps = itertools.count()
-        try:
-            eventually(is_followed, _ARRIVAL_SECONDS)
-        except AssertionError:
-            return True
-        finally:
-            self._input.move(*self._place)
-        return False
+        eventually(is_followed)
+        self._input.move(*self._place)
+        return len(on_x) > 1
 
     def _place_clear_of_menus(self, window):
         core = self.x.core

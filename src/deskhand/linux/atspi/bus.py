@@ -111,7 +111,7 @@ class AccessibilityBus:
     def __init__(
         self, address: str, connection: BusConnection, on_event: Callable[[], None]
     ) -> None:
-        self._address = address
+        self.address = address
         self._connection = connection
         self._on_event = on_event
         self._peers: dict[str, Peer] = {}
@@ -171,7 +171,7 @@ class AccessibilityBus:
         return self._peers[name]
 
     async def _connect(self, name: str) -> Peer:
-        shared = await BusConnection.open(self._address)
+        shared = await BusConnection.open(self.address)
         try:
             questions = (calls.TOOLKIT, calls.VERSION, calls.NAME, calls.OWN_ADDRESS)
             *facts, own_address = await shared.ask_all(

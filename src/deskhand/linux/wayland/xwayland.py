@@ -3,6 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from xcffib import xproto
+
 from deskhand.backend.types import Window
 from deskhand.linux.apps.launcher import AppStarter
 from deskhand.linux.atspi.bus import AccessibilityBus
@@ -43,6 +45,7 @@ class XWayland:
             with suppress(Disconnected):
                 display = Display(name, is_xwayland=True)
                 repair.after_crash(display, just_now=False)
+                _publish_bus(display, self._bus.address)
                 seat = XWaylandSeat(display, self._link)
                 self.backend = X11Backend(self._session, display, seat, self._pulse, self._bus)
 
@@ -61,3 +64,11 @@ class XWayland:
         if self.backend:
             self.backend.close()
         self.backend = None
+
+
+def _publish_bus(display: Display, address: str) -> None:
+    """As an X11 session does by itself. Without this, Qt 5 apps often fail to join the bus."""
+    name, value = display.atom("AT_SPI_BUS"), address.encode()
+    display.core.ChangePropertyChecked(
+        xproto.PropMode.Replace, display.root, name, xproto.Atom.STRING, 8, len(value), value
+    ).check()

@@ -1,0 +1,96 @@
+"""XWayland and native windows side by side, with the person in a native window over them all."""
+
+import json
+import re
+
+import pytest
+from support.compositors import install_extension
+from support.driver import element, window_id
+from support.matrix import APPS, DELIVERED, PYTHON, SUBJECTS, picture
+from support.waiting import eventually
+
+FORM = (*PYTHON, str(APPS / "gtk3_form.py"))
+A = 38
+
+
+def listed(host, process):
+    pattern = rf"Stable Window ID: ({process.pid}/\d+)"
+    return eventually(lambda: re.search(pattern, host.call("list_windows")))[1]
+
+
+def test_mutter_alone_delivers_input_and_refuses_what_would_open_a_window(log_in, host, site):
+    person = log_in("mutter-wayland")
+    app = SUBJECTS["GTK 3"](host, person, site)
+
+    for action in ("click", "right click", "Unicode type", "shortcut", "scroll"):
+        assert app.try_action(action) == DELIVERED
+    host.fails("NOT_DELIVERED", "open_app", bundleId="mousepad")
+    host.fails("NOT_DELIVERED", "open_urls", urls=[site.url("blank.html")])
+    host.fails("NOT_DELIVERED", "perform", action="shortcut", shortcut="ctrl+o")
+
+    assert app.check_surroundings() == app.before
+    person.tap(A)
+    person.has_received("key", ["a"])
+    host.fails("FOCUS_LOST", "perform", elementID=app.id_of("Ask"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", ["gtk3_form.py", "gtk4_form.py", "qt_form.py"])
+def test_the_command_in_a_native_windows_refusal_makes_it_workable(log_in, host, script):
+    person = log_in("mutter-wayland")
+    host.call("list_windows")
+    person.environment["QT_QPA_PLATFORM"] = "wayland"
+    native = person.open(*PYTHON, str(APPS / script), native=True)
+    keys = {"action": "shortcut", "shortcut": "z"}
+
+    refusal = host.fails("NOT_DELIVERED", "perform", windowID=listed(host, native), **keys)
+    native.kill()
+    command = json.loads(re.search(r'run (".*"), after', refusal)[1])
+    restarted = person.start("sh", "-c", f"exec env {command}")
+    eventually(person.x_windows)
+    person.come_back()
+
+    host.do("click", element(host.read(windowID=listed(host, restarted)), "Name"))
+    host.call("perform", **keys)
+    eventually(lambda: person.state(script[:-3].replace("_", "-")).get("name") == "z")
+    assert person.received("key") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("compositor", ["gnome-shell", "kwin"])
+@pytest.mark.parametrize("app", ["gtk3-form", "gtk4-form", "qt-form"])
+def test_an_app_is_started_under_xwayland_behind_the_person(log_in, host, compositor, app):
+    person = log_in(compositor, prepare=install_extension if compositor == "gnome-shell" else None)
+
+    form = host.open(app)
+    host.do("click", element(form, "Name"))
+    host.do("shortcut", shortcut="z")
+
+    eventually(lambda: person.state(app).get("name") == "z")
+    assert person.stacking() == [int(window_id(form).partition("/")[2]), person.editor]
+    person.tap(A)
+    person.has_received("key", ["a"])
+
+
+@pytest.mark.slow
+def test_with_the_extension_native_windows_are_listed_captured_and_open_dialogs(log_in, host):
+    person = log_in("gnome-shell", prepare=install_extension)
+    host.call("list_windows")
+    silent = person.open(
+        "env", "NO_AT_BRIDGE=1", *PYTHON, str(APPS / "matrix_gtk.py"), "3", native=True
+    )
+    form = person.open(*FORM, native=True)
+
+    listing = host.call("list_windows")
+    assert re.findall(r"  PID: (\d+)", listing) == [
+        str(pid) for pid in (person.editor_pid, form.pid, silent.pid)
+    ]
+    assert "Left out" not in listing
+    assert "No accessibility tree" in host.read(windowID=listed(host, silent))
+    assert len(picture(host, listed(host, silent)).getcolors(2**24)) > 2
+
+    host.read(windowID=listed(host, form))
+    host.do("click", element(host.do("click", "Ask"), "Yes"))
+    assert person.state("gtk3-form")["sure"] is True
+    person.tap(A)
+    person.has_received("key", ["a"])
