@@ -27,6 +27,11 @@ def brief(text: str, limit: int = 60) -> str:
     return quote(text if len(text) <= limit else text[: limit - 1] + "…")
 
 
+def legible_name(name: str) -> str:
+    """A file's name, with its bytes that are not UTF-8 taken for Latin-1."""
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), name)
+
+
 def fold(text: str) -> str:
     """For matching: blind to case, spacing, curly quotes and the two ways to write an ellipsis."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_STRAIGHTENED).casefold().split())

@@ -1,6 +1,6 @@
 """What a task or a routine runs with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from deskhand.agent.approvals import ApprovalPolicy
@@ -21,6 +21,9 @@ class Watcher:
 
     count: Callable[[Usage], None] = lambda _: None
     """Is told of each answer, since a task that is stopped has no outcome."""
+
+    see_values: Callable[[Mapping[str, str]], None] = lambda _: None
+    """Is told those that a replay begins with, without its passwords."""
 
     async def report(self, progress: Progress) -> None:
         if self.on_progress:

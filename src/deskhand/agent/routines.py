@@ -116,6 +116,7 @@ class Replay:
         async with self.context.client.task(self.context.name_of("routine"), self._show_wait):
             passwords = [self.values[name] for name in self.routine.passwords]
             await self._send(BeginReplay(self.routine, passwords))
+            self.context.watcher.see_values({n: self.values[n] for n in self.routine.parameters})
             stop, summary = await self._prepare() or await self._play()
             if stop in (Stop.ACHIEVED, Stop.APP_CHANGED, Stop.NOT_READY):
                 try:

@@ -12,7 +12,7 @@ from itertools import filterfalse
 from typing import Any, TypeVar, get_type_hints
 
 from deskhand import logs
-from deskhand.backend.protocols import Backend
+from deskhand.backend.protocols import Backend, Hands
 from deskhand.config.secrets import REFERENCE
 from deskhand.daemon.refusals import Refusals
 from deskhand.daemon.workspace import read
@@ -315,20 +315,53 @@ async def _take_preview(request: Incoming, message: messages.TakePreview) -> Pre
         return await take(request.context, message.since)
 
 
+@asynccontextmanager
+async def _persons_hands(request: Incoming) -> AsyncIterator[Hands]:
+    backend, desktop = request.services.backend, request.context.desktop
+    if not (window := next((each for each in backend.windows() if each.active), None)):
+        raise ToolError(Code.NOT_DELIVERED, "No window has the keyboard.", "Click in one first.")
+    async with desktop.takeover.in_control(), desktop.input_lock, backend.hands(window) as hands:
+        yield hands
+
+
 @_handler
 async def _paste(request: Incoming, message: messages.Paste) -> None:
-    backend = request.services.backend
-    if not (window := next((each for each in backend.windows() if each.active), None)):
-        raise ToolError(
-            Code.NOT_DELIVERED, "No window has the keyboard.", "Click where the text goes."
-        )
-    async with request.context.desktop.input_lock, backend.hands(window) as hands:
-        await hands.type(message.text.replace("\r\n", "\n"))
+    text = message.text.replace("\r\n", "\n")
+    async with _persons_hands(request) as hands:
+        if message.as_keys:
+            await hands.type(text)
+        elif not await hands.paste(text):
+            raise ToolError(
+                Code.NOT_DELIVERED,
+                "The app did not take the paste.",
+                "Click where the text goes, or have it typed with Ctrl+Shift+V.",
+            )
+
+
+@_handler
+async def _copy(request: Incoming, message: messages.CopySelection) -> messages.CopiedText:
+    async with _persons_hands(request) as hands:
+        return messages.CopiedText(await hands.copy())
 
 
 @_handler
 async def _list_files(request: Incoming, message: messages.ListFiles) -> messages.FileList:
     return request.services.files.listing(message.path)
+
+
+@_handler
+async def _make_folder(request: Incoming, message: messages.MakeFolder) -> None:
+    request.services.files.make_folder(message.path)
+
+
+@_handler
+async def _move_file(request: Incoming, message: messages.MoveFile) -> None:
+    request.services.files.move(message.path, message.to)
+
+
+@_handler
+async def _remove_file(request: Incoming, message: messages.RemoveFile) -> None:
+    await asyncio.to_thread(request.services.files.remove, message.path)
 
 
 @_handler

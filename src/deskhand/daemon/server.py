@@ -11,7 +11,7 @@ from deskhand.daemon.state import Daemon
 from deskhand.daemon.streams import STREAM_MESSAGES, open_stream
 from deskhand.errors import Code, InternalError, ToolError
 from deskhand.ipc import protocol, secrets
-from deskhand.ipc.messages import parse
+from deskhand.ipc.messages import ListTerminals, parse
 from deskhand.ipc.relay import Stream
 from deskhand.ipc.shares import AddShare
 from deskhand.ipc.work import ListWork
@@ -19,7 +19,7 @@ from deskhand.text import brief
 
 _MOST_NAMED = 256
 # Those for the process as a whole belong to no conversation.
-_MESSAGES = MESSAGES | {kind.__name__: kind for kind in (AddShare, ListWork)}
+_MESSAGES = MESSAGES | {kind.__name__: kind for kind in (AddShare, ListWork, ListTerminals)}
 
 
 class Server:
@@ -116,6 +116,8 @@ class Server:
                         return {"answer": None}
                     case ListWork():
                         return {"answer": self._daemon.open_work(message)}
+                    case ListTerminals():
+                        return {"answer": self._daemon.terminals.describe()}
                 client = self._client(own, request.conversation)
             return {"answer": await self._daemon.methods.answer(message, client, rules, sender)}
         except ToolError as error:

@@ -4,12 +4,14 @@ import asyncio
 import itertools
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager
 
 from deskhand.gateway.auth.people import Actor, People, Person, Requester
 from deskhand.gateway.auth.scopes import Scope, Scopes, spelled_out
 from deskhand.gateway.protocol import frames
 from deskhand.gateway.protocol.events import AccessChanged, GatewayEvent, PeopleChanged
+from deskhand.gateway.protocol.frames import Fault, RpcError
 
 MAX_BUFFERED_BYTES = 32 * 2**20
 UI_COMMANDS = "ui-commands"
@@ -32,6 +34,7 @@ class Connection:
         self.closed = asyncio.Event()
         self.why_closed = ""
         self._asked = asked
+        self._calls: dict[str, asyncio.Timeout] = {}
         self._buffered = 0
         self._seq = itertools.count(1)
 
@@ -53,6 +56,23 @@ class Connection:
         while scope in self.scopes:
             self.access_changed.clear()
             await self.access_changed.wait()
+
+    @asynccontextmanager
+    async def cancellable(self, request_id: str) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(None) as limit:
+                self._calls[request_id] = limit
+                yield
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            raise RpcError(Fault.CANCELLED, "It was stopped, and may have run in part.") from None
+        finally:
+            self._calls.pop(request_id, None)
+
+    def cancel(self, request_id: str) -> None:
+        if limit := self._calls.pop(request_id, None):
+            limit.reschedule(0)
 
     def as_requester(self) -> Requester:
         person, target = self.person, self.id if self.takes_ui_commands else None

@@ -102,6 +102,20 @@ MIGRATIONS = (
     );
     CREATE TABLE served_at (address TEXT NOT NULL)
     """,
+    # Portals outlast the Gateway. The desktop that `serve` was given has no row in `environments`.
+    """
+    CREATE TABLE portals (
+        id TEXT PRIMARY KEY,
+        environment_id TEXT NOT NULL,
+        port INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        path TEXT NOT NULL,
+        listen_port INTEGER NOT NULL,
+        created_at INTEGER NOT NULL,
+        key BLOB NOT NULL
+    );
+    CREATE TABLE environment_labels (id TEXT PRIMARY KEY, label TEXT)
+    """,
 )
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")

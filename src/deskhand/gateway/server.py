@@ -57,7 +57,7 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
         _start_log()
         logs.note("gateway.started", pid=os.getpid(), address=_address(listener))
         gateway = Gateway(database, flags, chat)
-        await gateway.portals.start(listener.getsockname()[1])
+        await gateway.portals.start(listener.getsockname()[1], gateway.environments)
         gateway.environments.get(settings.desktop).start()
         await asyncio.gather(*(each.recall() for each in gateway.environments))
         config = uvicorn.Config(

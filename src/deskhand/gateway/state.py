@@ -43,7 +43,9 @@ class Gateway:
         self.environments = Environments(
             database, self.people, self.access, self.connections, self.settings
         )
-        self.portals = Portals(self.settings(), self.people, self.access, self.connections)
+        self.portals = Portals(
+            database, self.settings(), self.people, self.access, self.connections
+        )
         self.environments.on_ended = self.portals.close_all_of
         self.terminals = TerminalLinks(self.connections)
         self.screen_tickets: Tickets[ScreenGrant] = Tickets(TICKET_SECONDS)

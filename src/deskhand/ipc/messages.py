@@ -58,9 +58,20 @@ class TakePreview(WindowMessage[Preview]):
 
 @dataclass(frozen=True)
 class Paste(Message[None]):
-    """For the person who has taken over, so no block list applies."""
+    """For the person who has taken over, so no block list applies. It ends with their control."""
 
     text: str
+    as_keys: bool
+
+
+@dataclass(frozen=True)
+class CopiedText:
+    text: str | None
+
+
+@dataclass(frozen=True)
+class CopySelection(Message[CopiedText]):
+    """As `Paste`, for that person alone. The desktop's clipboard stays as it was."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +92,26 @@ class FileList:
 
 @dataclass(frozen=True)
 class ListFiles(Message[FileList]):
+    path: str
+
+
+@dataclass(frozen=True)
+class MakeFolder(Message[None]):
+    path: str
+
+
+@dataclass(frozen=True)
+class MoveFile(Message[None]):
+    """Or a folder. Never over another."""
+
+    path: str
+    to: str
+
+
+@dataclass(frozen=True)
+class RemoveFile(Message[None]):
+    """Or a folder, with all that it holds."""
+
     path: str
 
 
@@ -125,6 +156,23 @@ class CheckCommand(Message[str]):
     process: str
     seconds: float
     stop: bool = False
+
+
+@dataclass(frozen=True)
+class RunningTerminal:
+    id: str
+    shell: str
+    program: str
+    """The one in the foreground."""
+
+    is_watched: bool
+    created_at: int
+    """In milliseconds."""
+
+
+@dataclass(frozen=True)
+class ListTerminals(Message[list[RunningTerminal]]):
+    pass
 
 
 class StreamMessage(Message[A]):

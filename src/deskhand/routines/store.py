@@ -3,7 +3,8 @@
 import os
 import re
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -108,6 +109,29 @@ def save(name: str, text: str, *, replace: bool = False) -> Path:
             raise _taken(name) from None
         raise Unavailable(f"{path} cannot be written: {error.strerror}.") from None
     return path
+
+
+def rename(entry: StoredRoutine, name: str) -> None:
+    """Never over another."""
+    path = path_for(name, replace=False)
+    with _changing(entry):
+        os.link(entry.path, path, follow_symlinks=False)
+        entry.path.unlink()
+
+
+def delete(entry: StoredRoutine) -> None:
+    with _changing(entry):
+        entry.path.unlink()
+
+
+@contextmanager
+def _changing(entry: StoredRoutine) -> Iterator[None]:
+    if entry.is_example:
+        raise ToolError(Code.INVALID_ARGUMENT, f"{entry.name} is an example, and always stays.")
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(f"{entry.path} cannot be changed: {error.strerror}.") from None
 
 
 def _taken(name: str) -> AlreadyThere:

@@ -72,11 +72,12 @@ def test_a_desktop_is_shown_before_it_is_ready(
     expect(row).to_contain_text("Running · Confined")
     assert tab.serious_findings() == []
     tab.press("Destroy", row)
+    expect(tab.dialog.get_by_role("list", name="Attached chats")).to_contain_text("Start my app")
+    assert tab.serious_findings() == []
     tab.press("Destroy", tab.dialog)
     expect(panel).to_contain_text(f"There is no environment {name}")
     assert list(running()) == ["main"]
     tab.press("Attach to this chat", rows)
-    tab.press("Show this chat's desktop")
     expect_colour(tab, "red")
     expect(tab.button("Destroy", rows)).to_have_count(0)
 
@@ -87,6 +88,11 @@ def test_stopping_an_environment_asks_and_names_its_windows(serve, open_tab, des
     tab = open_tab(serve())
     tab.press("Environments")
     row = tab.page.get_by_role("listitem", name="main")
+
+    tab.press("Rename", row)
+    tab.dialog.get_by_label("Name").fill("Main accounts")
+    tab.press("Rename", tab.dialog)
+    expect(row.locator("strong")).to_have_text("Main accounts")
 
     tab.press("Stop it", row)
     expect(tab.dialog).to_contain_text("*Untitled 1 - Mousepad")

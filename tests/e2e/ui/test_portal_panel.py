@@ -1,5 +1,8 @@
 """The Portal panel, on a real Vite server."""
 
+import sys
+
+import pytest
 from e2e.ui import showing
 from playwright.sync_api import expect
 from support.chat_model import Turn
@@ -56,3 +59,28 @@ def test_a_web_app_is_awaited_shown_edited_and_hidden(serve, model, open_tab):
     panel.get_by_label("Port", exact=True).fill("5173")
     tab.press("Open a portal")
     expect(heading).to_have_text("Third")
+
+
+@pytest.mark.slow
+def test_a_portal_carries_on_over_a_restart_of_the_gateway(serve, open_tab, desktop):
+    def app():
+        expect(showing.portal_heading(tab)).to_have_text("Shop")
+        return tab.page.frame_locator("iframe.portal").locator("html")
+
+    desktop.shell(f"echo '<h1>Shop</h1>' >index.html; {sys.executable} -m http.server &>log &")
+    gateway = serve()
+    gateway.connect().call("portal.open", port=8000, title="Shop")
+    tab = open_tab(gateway)
+    tab.press("Portal")
+    expect(tab.pane("portal").get_by_role("listitem")).to_contain_text("port 8000 of main")
+    tab.press("Shop")
+    app().evaluate("localStorage.basket = window.unsaved = 'kept'")
+
+    gateway.kill()
+    expect(tab.page.get_by_text("Offline.")).to_be_visible()
+    gateway.start()
+    expect(tab.page.get_by_text("Offline.")).to_have_count(0)
+
+    assert app().evaluate("async () => [unsaved, (await fetch('/')).status]") == ["kept", 200]
+    tab.reload()
+    assert app().evaluate("localStorage.basket") == "kept"

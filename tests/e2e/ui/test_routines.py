@@ -7,8 +7,8 @@ from support.waiting import eventually
 
 
 def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
-    tab = open_tab(serve())
-    tab.press("Watch an example")
+    tab = open_tab(gateway := serve())
+    tab.button("Watch an example").evaluate("button => { button.click(); button.click(); }")
     expect(tab.messages).to_contain_text("Ran all 7 steps.")
     tab.expect_layout("sidebar | main | desktop")
     assert '"(1234+766)*0.17 = 340"' in desktop.open("mousepad")
@@ -17,9 +17,11 @@ def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     example = tab.page.get_by_role("listitem", name="calculate-and-note")
     example.get_by_label("sum").fill("6*7")
     assert tab.serious_findings() == []
-    tab.press("Run", example)
+    tab.button("Run", example).dblclick()
+    expect(tab.messages).to_contain_text("Routine calculate-and-note with sum = “6*7”")
     expect(tab.messages).to_contain_text('Ran all 7 steps. result = "42"')
     assert '"6*7 = 42"' in desktop.open("mousepad")
+    assert [role for role, _, _ in gateway.connect().history()].count("user") == 2
 
 
 @pytest.mark.slow
@@ -44,3 +46,48 @@ def test_a_task_is_saved_from_the_chat_and_the_agent_replays_it(gateway, model, 
     assert 'naming(name="Ada")' in chat.latest
     assert "Achieved" in model.reply_to(chat, "routine", name="naming", set=["name=Bo"]).latest
     eventually(lambda: desktop.state("gtk3-form") == {"name": "Bo"})
+
+
+@pytest.mark.slow
+def test_two_people_edit_one_routine_and_no_text_is_lost(serve, open_tab):
+    def version(about):
+        return f"version: 1\nabout: {about}\nsteps:\n  - open: app\n"
+
+    def saved(name="pay"):
+        return client.call("routines.get", name=name)["text"]
+
+    gateway = serve()
+    client = gateway.connect()
+    client.call("routines.save", name="pay", text=version("First"))
+    first, second = (open_tab(gateway, name) for name in ("owner", "ann"))
+    for tab, about in ((first, "Theirs"), (second, "Mine")):
+        tab.press("Routines", tab.sidebar)
+        tab.press("Edit", row := tab.page.get_by_role("listitem", name="pay"))
+        (editor := tab.dialog.get_by_label("The routine's file")).fill(version(about))
+
+    first.press("Save", first.dialog)
+    expect(second.pane("routines")).to_contain_text("Theirs")
+    for _ in range(3):
+        second.page.keyboard.press("Escape")
+    second.press("Keep editing")
+    second.press("Save", second.dialog)
+    expect(second.dialog.get_by_label("Their version")).to_have_value(version("Theirs"))
+    expect(editor).to_have_value(version("Mine"))
+    assert saved() == version("Theirs")
+    assert second.serious_findings() == []
+    second.press("Replace their version")
+    expect(second.dialog).to_have_count(0)
+    assert saved() == version("Mine")
+
+    second.press("Edit", row)
+    editor.fill(version("Later"))
+    first.press("Rename")
+    first.dialog.get_by_label("Name").fill("settle")
+    first.press("Rename", first.dialog)
+    expect(second.pane("routines")).to_contain_text("settle")
+    assert saved("settle") == version("Mine")
+    first.press("Delete")
+    first.press("Delete", first.dialog)
+    expect(second.pane("routines")).not_to_contain_text("settle")
+    second.press("Save", second.dialog)
+    expect(row).to_contain_text("Later")

@@ -38,6 +38,13 @@ def test_tools_run_from_their_forms_and_obey_the_block_list(serve, open_tab, des
     assert desktop.state("gtk3-form") == {"name": "naïve 日本語", "pressed": "OK"}
     assert tab.serious_findings() == []
 
+    tab.press("perform")
+    tab.page.get_by_label("action").select_option("fill")
+    tab.page.get_by_label("elementID", exact=True).fill(element(reply, "Name", "entry"))
+    tab.page.get_by_label("Send it empty").check()
+    submit(tab, "perform")
+    assert desktop.state("gtk3-form")["name"] == ""
+
     picture = run_tool(tab, "computer_use_screenshot").get_by_role("img")
     tab.until(lambda: picture.evaluate("image => image.naturalWidth") >= 420)
 
@@ -48,6 +55,29 @@ def test_tools_run_from_their_forms_and_obey_the_block_list(serve, open_tab, des
     assert load_settings().blocked_apps == ("gtk3-*",)
     tab.press("Tools")
     expect(run_tool(tab, "open_app", bundleId="gtk3-form")).to_contain_text("BLOCKED_APP")
+
+
+@pytest.mark.slow
+def test_a_task_shows_its_steps_and_can_be_stopped(gateway, model, open_tab, desktop):
+    tab = open_tab(gateway)
+    tab.press("Tools")
+    tab.press("computer_use_task")
+    tab.page.get_by_label("goal").fill("Type")
+    tab.press("Run")
+    task = model.reply_to(model.next(), "open_app", bundleId="key-counter")
+    expect(tab.page.get_by_role("list", name="Steps")).to_contain_text("Opened")
+    task.call("perform", action="type", text="a" * 100_000)
+    tab.until(lambda: desktop.journal("key-counter"))
+    assert tab.serious_findings() == []
+
+    tab.press("list_windows")
+    tab.press("Stop")
+
+    expect(tab.pane("tools")).to_contain_text("It was stopped")
+    desktop.open("key-counter")
+    desktop.do("type", text="z")
+    keys = [each["down"]["key"] for each in desktop.journal("key-counter") if "down" in each]
+    assert (keys[-1], len(keys) < 100_000, len(model.requests)) == ("z", True, 2)
 
 
 @pytest.mark.slow

@@ -120,3 +120,93 @@ def test_no_terminal_or_desktop_without_the_admin_scope(gateway, model, open_tab
     expect(tab.pane("environments")).to_contain_text("needs the operator.admin scope")
     expect(tab.button("Show its desktop")).to_have_count(0)
     assert tab.serious_findings() == []
+
+
+@pytest.mark.slow
+def test_uploads_go_on_and_ask_in_another_chat(serve, open_tab, desktop, tmp_path):
+    desktop.shell("echo old >workspace/taken")
+    (tmp_path / "big").write_bytes(big := bytes(20_000_000))
+    (tmp_path / "taken").write_text("new")
+    tab, held = open_tab(serve()), []
+    tab.page.route("**/files/*", lambda route: held.append(route), times=1)
+    tab.press("Files")
+    tab.upload([tmp_path / "big", tmp_path / "taken"])
+    tab.until(lambda: held)
+
+    tab.sidebar.get_by_role("button", name="New chat").click()
+    notices = tab.page.get_by_role("complementary", name="Notices")
+    expect(notices.get_by_role("progressbar")).to_have_count(2)
+    held[0].continue_()
+    expect(notices).to_contain_text("is already there")
+    assert (desktop.workspace / "taken").read_text() == "old\n"
+    assert tab.serious_findings() == []
+    tab.press("Replace")
+    expect(notices).to_be_empty()
+    found = {path.name: path.read_bytes() for path in desktop.workspace.iterdir()}
+    assert found == {"big": big, "taken": b"new"}
+
+
+@pytest.mark.slow
+def test_files_of_any_name_appear_and_are_renamed_and_deleted(serve, open_tab, desktop):
+    def answer(verb, name):
+        tab.dialog.get_by_label("Name").fill(name)
+        tab.press(verb, tab.dialog)
+
+    tab = open_tab(serve())
+    tab.press("Files")
+    expect(tab.pane("files")).to_contain_text("This folder is empty")
+    desktop.shell(r"echo menu >workspace/$'caf\xe9'")
+    download = tab.download("café")
+    assert (download.suggested_filename, download.path().read_text()) == ("café", "menu\n")
+
+    tab.press("New folder")
+    answer("Create", "menus")
+    tab.press("Rename café")
+    answer("Rename", "menus")
+    expect(tab.dialog).to_contain_text("exists already")
+    answer("Rename", "menus/today")
+    tab.until((desktop.workspace / "menus/today").exists)
+    assert tab.serious_findings() == []
+    tab.press("Delete menus")
+    tab.press("Delete", tab.dialog)
+    expect(tab.pane("files")).to_contain_text("This folder is empty")
+    assert list(desktop.workspace.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_a_running_shell_is_reached_from_a_new_tab_and_pasted_into(serve, open_tab):
+    gateway = serve()
+    first = open_tab(gateway)
+    first.press("Terminal")
+    expect(first.button("End the shell")).to_be_visible()
+    first.page.keyboard.type("echo first-$((6*7)); tr a-z A-Z\n")
+    expect(first.pane("terminal")).to_contain_text("first-42")
+    first.page.close()
+
+    tab = open_tab(gateway)
+    tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab.press("Terminal")
+    panel, keyboard = tab.pane("terminal"), tab.page.keyboard
+    shells = panel.get_by_role("list", name="Running shells").get_by_role("button")
+    expect(shells).to_have_text(["tr"])
+    assert tab.serious_findings() == []
+    shells.click()
+    expect(panel).to_contain_text("first-42")
+    expect(panel.get_by_role("textbox")).to_be_focused()
+    tab.page.evaluate("navigator.clipboard.writeText('pasted')")
+    keyboard.press("Control+v")
+    keyboard.press("Enter")
+    expect(panel).to_contain_text("PASTED")
+
+    panel.get_by_text("PASTED", exact=True).dblclick(position={"x": 5, "y": 5}, force=True)
+    keyboard.press("Control+c")
+    tab.until(lambda: tab.page.evaluate("navigator.clipboard.readText()") == "PASTED")
+    keyboard.press("Control+c")
+    expect(panel).to_contain_text("^C")
+
+    tab.press("Running shells")
+    tab.press("New shell")
+    expect(tab.button("End the shell")).to_be_visible()
+    expect(panel).not_to_contain_text("first-42")
+    tab.press("Running shells")
+    expect(shells).to_have_count(2)

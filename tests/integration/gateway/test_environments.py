@@ -124,8 +124,10 @@ def test_an_agent_releases_none_with_work_and_a_person_is_told_what_ends(gateway
     assert '"unsaved"' in local.call_once(name, "read_screen_ax", {}).text
     config_file().write_text('blocked_apps = ["mousepad"]')
     assert "Untitled" not in turn.use("environment", action="release")
-    hidden = {"lines": ['Window (title hidden) of "Mousepad"']}
-    assert client.call("environments.work", environmentId=name) == hidden
+    hidden = ['Window (title hidden) of "Mousepad"']
+    work = client.call("environments.work", environmentId=name)
+    assert work["lines"] == hidden
+    assert [(each["key"], each["status"]) for each in work["sessions"]] == [("main", "running")]
     writer = gateway.connect("writer", "write")
     for method in ("environments.work", "environments.stop"):
         writer.fails("FORBIDDEN", method, environmentId=name)
@@ -134,9 +136,9 @@ def test_an_agent_releases_none_with_work_and_a_person_is_told_what_ends(gateway
     stuck.suspend()
     assert "could not be listed" in turn.use("environment", action="release")
     stuck.resume()
-    assert client.call("environments.stop", environmentId=name) == hidden
+    assert client.call("environments.stop", environmentId=name)["lines"] == hidden
     assert name not in running()
-    assert client.call("environments.work", environmentId=name) == {"lines": []}
+    assert client.call("environments.work", environmentId=name)["lines"] == []
     turn.use("environment", action="attach")
     turn.bash("test -e job")
     assert "now uses main" in turn.use("environment", action="release")

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from socket import create_server
 from urllib.parse import urlsplit
 
 import httpx2
@@ -95,6 +96,40 @@ def test_everything_passes_but_credentials(serve, desktop, flags, address):
     again = client.call("portal.open", port=8000)
     assert Visitor(again).enter(again).get("/").is_success
     assert {"PortalOpenResult", "PortalChangedEvent"} <= check_frames(client)
+
+
+@pytest.mark.parametrize("flags", [(), pytest.param(WILDCARD, marks=pytest.mark.slow)])
+def test_a_portal_keeps_its_origin_and_its_visitors_over_a_restart(serve, desktop, flags):
+    gateway = serve(*flags)
+    client = gateway.connect()
+    before, closed = (client.call("portal.open", port=port) for port in (8000, 8001))
+    client.call("portal.close", id=closed["id"])
+    client.call("environments.rename", environmentId="main", label=" Accounts ")
+    visitor = Visitor(before).enter(before)
+    start_app(desktop)
+
+    gateway.kill()
+    gateway.start()
+
+    client = gateway.connect()
+    (after,) = client.call("portal.list")["portals"]
+    assert (after["url"], after["description"]) == (before["url"], "main")
+    visitor.address = Visitor(after).address
+    eventually(lambda: visitor.get("/").is_success)
+    assert Visitor(after).get("/").status_code == 401
+    assert client.call("environments.status", environmentId="main")["label"] == "Accounts"
+    check_frames(client)
+
+
+@pytest.mark.slow
+def test_a_portal_whose_port_was_taken_meanwhile_gets_another(serve):
+    gateway = serve()
+    before = gateway.connect().call("portal.open", port=8000)
+    gateway.kill()
+    with create_server(("127.0.0.1", before["listenPort"])):
+        gateway.start()
+        (after,) = gateway.connect().call("portal.list")["portals"]
+        assert Visitor(after).get("/").status_code == 401
 
 
 def test_who_is_kept_out(gateway, desktop):

@@ -2,6 +2,7 @@
 
 import pytest
 from support.schema import check_frames
+from support.waiting import eventually
 
 
 def output_until(client, wanted):
@@ -52,6 +53,13 @@ def test_a_flood_can_be_interrupted_and_closing_ends_what_runs(gateway, desktop)
     client.event("terminal.data", lambda event: "$ " in event["data"])
     client.call("terminal.input", **terminal, data="sh -c 'echo a$((1+1)); exec sleep 600'\r")
     client.event("terminal.data", lambda event: "a2" in event["data"])
+    other = gateway.connect()
+
+    def listed():
+        return [(s["sessionId"], s["title"]) for s in other.call("terminal.list")["sessions"]]
+
+    eventually(lambda: listed() == [(terminal["sessionId"], "sleep")])
+    assert "TerminalListResult" in check_frames(other)
     client.call("terminal.close", **terminal)
     client.event("terminal.exit")
     desktop.shell("while grep -qs sleep /proc/[0-9]*/comm; do :; done")

@@ -1,11 +1,13 @@
 """Watching a desktop, and taking it over."""
 
+import re
 from contextlib import closing
 
 import pytest
 from support.chat_model import Turn
 from support.commands import deskhand
 from support.driver import element
+from support.gateway import Refused
 from support.schema import check_frames
 from support.viewer import Viewer, observe
 from support.waiting import eventually
@@ -84,6 +86,32 @@ def test_asked_to_log_in_a_person_pastes_and_closes_their_tab(gateway, model, de
         turn.request = model.next()
     assert '"Password"' in turn.use("read_screen_ax")
     assert "пароль" not in turn.request.everything
+
+
+def test_a_paste_stops_when_it_is_cancelled_or_control_is_handed_back(gateway, desktop, portal):
+    def keys():
+        return "".join(e["down"]["key"] for e in desktop.journal("key-counter") if "down" in e)
+
+    def begin_pasting(letter):
+        request = tab.start("desktop.paste", environmentId="main", text=letter * 100_000)
+        eventually(lambda: letter in keys())
+        return request
+
+    desktop.open("key-counter")
+    tab = gateway.connect()
+    with closing(Viewer(gateway.ws + observe(tab, control=True))):
+        gateway.connect("other").fails("FORBIDDEN", "desktop.copy", environmentId="main")
+        tab.call("request.cancel", requestId=(request := begin_pasting("a")))
+        with pytest.raises(Refused, match="CANCELLED"):
+            tab.result(request)
+        request = begin_pasting("b")
+    with pytest.raises(Refused, match="handed back"):
+        tab.result(request)
+    tab.fails("FORBIDDEN", "desktop.copy", environmentId="main")
+    portal.call(desktop.client.await_handback)
+    desktop.do("type", text="z")
+    assert re.fullmatch("a+b+z", keys())
+    assert len(keys()) < 100_000
 
 
 def test_nothing_on_the_clipboard_reaches_a_viewer(gateway, desktop):

@@ -47,3 +47,43 @@ def test_a_link_put_on_the_way_after_the_check_is_not_followed(files, tmp_path, 
 
     with pytest.raises(ToolError, match="Not a directory"):
         files.open("folder/inner/secret")
+
+
+def test_a_file_is_not_listed_until_it_is_whole(files):
+    with files.create("big", replace=False):
+        assert files.listing("").entries == []
+    assert [entry.name for entry in files.listing("").entries] == ["big"]
+
+
+def test_a_move_and_a_new_folder_replace_nothing(files):
+    for name in ("a", "b"):
+        (files.root / name).write_text(name)
+    files.make_folder("empty")
+    files.make_folder("other")
+
+    for path, to in (("a", "b"), ("other", "empty")):
+        with pytest.raises(AlreadyThere):
+            files.move(path, to)
+    with pytest.raises(AlreadyThere):
+        files.make_folder("a")
+    files.move("a", "other/c")
+
+    assert [(files.root / name).read_text() for name in ("other/c", "b")] == ["a", "b"]
+
+
+def test_nothing_beyond_the_workspace_is_removed_or_moved(files, tmp_path):
+    (kept := tmp_path / "kept").write_text("kept")
+    (files.root / "folder").mkdir()
+    for link in ("up", "folder/up"):
+        (files.root / link).symlink_to(tmp_path)
+
+    for path in ("", ".", "..", "folder/..", "../kept", "up/kept", str(kept), "~/kept", "/"):
+        for change in (files.remove, files.make_folder, lambda it: files.move(it, "here")):
+            with pytest.raises(ToolError):
+                change(path)
+        with pytest.raises(ToolError):
+            files.move("folder", path)
+    files.remove("up")
+    files.remove("folder")
+
+    assert (kept.read_text(), list(files.root.iterdir())) == ("kept", [])

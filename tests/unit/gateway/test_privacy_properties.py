@@ -174,6 +174,8 @@ class World:
         match name.partition(".")[0]:
             case "tools":
                 known |= {"name": pick(["list_windows", "routine"])}
+            case "environments":
+                known |= {"label": self.mark_of(("portal", place))}
             case "users":
                 known |= {"name": pick([*self.names.values()]), "scopes": [*map(str, pick(ACCESS))]}
             case "secrets":
@@ -185,7 +187,7 @@ class World:
             case "routines":
                 text = f"version: 1\nabout: {self.mark_of(routine)}\nsteps:\n  - open: app\n"
                 known |= {"name": routine, "text": text, "replace": True}
-                known |= {"shared": pick([True, False, False])}
+                known |= {"shared": pick([True, False, False]), "to": "no name"}
         params = {
             each.alias: known[each.alias] if each.alias in known else plain(each.annotation)
             for each in METHODS[name].params.model_fields.values()
@@ -253,6 +255,11 @@ class World:
                 maker, _ = self.routines.get(params["name"], (person, False))
                 assert maker == person or Scope.ADMIN in self.scopes[person]
                 self.routines[params["name"]] = maker, params["shared"]
+            case "routines.delete":
+                maker, _ = self.routines.pop(params["name"])
+                assert maker == person or Scope.ADMIN in self.scopes[person]
+            case "environments.rename":
+                assert self.environment_right(person, place) == MANAGE
 
     def note_makers(self):
         self.makers |= dict(

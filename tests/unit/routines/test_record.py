@@ -179,3 +179,16 @@ def test_held_keys_are_recorded_and_replayed(form, desktop, draft):
     assert "modifiers: ctrl+shift" in text
     assert play(desktop, parse(text, "held")).achieved
     assert form.had("ctrl+shift+right-click") == ["Name", "Name"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "names"),
+    [
+        ('Write with the subject "Late" and a greeting: "Hi Bo"', ["subject", "greeting"]),
+        ('Set the title to "Late". The author is "Hi Bo".', ["title", "author"]),
+        ('Type "Late" and then "Hi Bo"', ["text", "like_hi_bo"]),
+    ],
+)
+def test_a_parameter_with_no_label_is_named_from_the_goal(desktop, draft, goal, names):
+    desktop.do("fill", element(desktop.open("form"), "Name"), text="Late, Hi Bo")
+    assert draft(goal).routine.parameters == dict(zip(names, ["Late", "Hi Bo"], strict=True))

@@ -6,6 +6,7 @@ import { useAppearance } from "../state/appearance";
 import {
   useAttachedId,
   useEnvironment,
+  useEnvironmentNames,
   useEnvironments,
   useMayAttach,
 } from "../state/environments";
@@ -48,9 +49,13 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
   const { value, choose, keys, confirm } = useChoice(attached ?? "", (id) =>
     attachEnvironment(sessionKey, id),
   );
+  const nameOf = useEnvironmentNames();
   if (!attached) return null;
   return (
-    <span className="environment-choice" title={`This chat works in the environment ${attached}`}>
+    <span
+      className="environment-choice"
+      title={`This chat works in the environment ${nameOf(attached)}`}
+    >
       <span className={`dot ${status}`} />
       <select
         className="quiet"
@@ -61,7 +66,9 @@ function EnvironmentChoice({ sessionKey }: { sessionKey: string }) {
         {...keys}
       >
         {[...new Set([...attachable.map(({ id }) => id), attached])].map((id) => (
-          <option key={id}>{id}</option>
+          <option key={id} value={id}>
+            {nameOf(id)}
+          </option>
         ))}
       </select>
       {confirm}

@@ -23,6 +23,10 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
     enter(chatOf(sessionKey));
   }
 
+  // With one key for each chat, a second click starts nothing.
+  const watch = () =>
+    runRoutine("calculate-and-note", {}, sessionKey, seesDesktop, "example").catch(report);
+
   return (
     <Empty icon={MessageSquare} title="What should the agent do?">
       <p>It works real desktop apps while you watch, steer or stop it.</p>
@@ -33,11 +37,7 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
           </button>
         ))}
       </div>
-      <button
-        type="button"
-        className="primary demonstration"
-        onClick={() => runRoutine("calculate-and-note", {}, sessionKey, seesDesktop).catch(report)}
-      >
+      <button type="button" className="primary demonstration" onClick={watch}>
         <Play /> Watch an example
       </button>
       <small>It replays a routine, and needs no model.</small>

@@ -25,6 +25,11 @@ export function Form({ submit, children, ...rest }: Props) {
     <form
       {...rest}
       aria-busy={busy}
+      // The first click's answer can come before the second click.
+      onClickCapture={(event) => {
+        if (event.detail > 1 && (event.target as Element).closest("[type=submit]"))
+          event.preventDefault();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         if (!busy) run(event.currentTarget);

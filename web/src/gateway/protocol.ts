@@ -14,14 +14,19 @@ export type Methods = {
   "environments.details": { params: Params; result: EnvironmentDetails };
   "environments.status": { params: EnvironmentParams; result: EnvironmentSummary };
   "environments.create": { params: CreateEnvironmentParams; result: EnvironmentSummary };
+  "environments.rename": { params: RenameEnvironmentParams; result: EnvironmentSummary };
   "environments.start": { params: EnvironmentParams; result: EnvironmentSummary };
   "environments.work": { params: EnvironmentParams; result: WorkList };
   "environments.stop": { params: EnvironmentParams; result: WorkList };
   "environments.destroy": { params: EnvironmentParams; result: EnvironmentSummary };
   "desktop.observe": { params: ObserveParams; result: ScreenTicket };
   "desktop.paste": { params: PasteParams; result: Ok };
+  "desktop.copy": { params: EnvironmentParams; result: CopyResult };
   "desktop.browser": { params: BrowserParams; result: NoPicture | SamePicture | NewPicture };
   "files.list": { params: PathParams; result: FolderInfo };
+  "files.makeFolder": { params: PathParams; result: Ok };
+  "files.move": { params: MoveParams; result: Ok };
+  "files.delete": { params: PathParams; result: Ok };
   "files.download": { params: PathParams; result: FileTicket };
   "files.upload": { params: UploadParams; result: FileTicket };
   "approval.self": { params: Params; result: OwnProfile };
@@ -36,6 +41,8 @@ export type Methods = {
   "routines.list": { params: Params; result: RoutineList };
   "routines.get": { params: RoutineParams; result: RoutineText };
   "routines.save": { params: SaveParams; result: RoutineSaved };
+  "routines.rename": { params: RenameRoutineParams; result: Ok };
+  "routines.delete": { params: RoutineParams; result: Ok };
   "routines.run": { params: RunParams; result: SendResult };
   "secrets.list": { params: Params; result: SecretList };
   "secrets.set": { params: NewSecretParams; result: Ok };
@@ -54,6 +61,7 @@ export type Methods = {
   "session.members.list": { params: SessionParams; result: MemberList };
   "session.members.add": { params: MemberParams; result: MemberResult };
   "session.members.remove": { params: MemberParams; result: MemberResult };
+  "terminal.list": { params: ListTerminalsParams; result: TerminalList };
   "terminal.open": { params: OpenTerminalParams; result: TerminalInfo };
   "terminal.attach": { params: TerminalParams; result: AttachedTerminal };
   "terminal.input": { params: InputParams; result: Ok };
@@ -63,6 +71,7 @@ export type Methods = {
   "tools.effective": { params: EffectiveParams; result: EffectiveTools };
   "tools.schemas": { params: Params; result: ToolList };
   "tools.invoke": { params: InvokeParams; result: InvokeResult };
+  "request.cancel": { params: CancelParams; result: Ok };
 };
 
 export type Events = {
@@ -84,6 +93,7 @@ export type Events = {
   "terminal.data": TerminalPrinted;
   "terminal.exit": TerminalExited;
   "routines.changed": RoutineChanged;
+  "tools.step": ToolStepped;
 };
 
 export type Scope = "read" | "write" | "approvals" | "admin";
@@ -185,6 +195,10 @@ export type BrowserParams = {
   since?: string | null;
 };
 
+export type CancelParams = {
+  requestId: string;
+};
+
 export type Challenge = {
   nonce: string;
   ts: number;
@@ -257,6 +271,10 @@ export type ConnectionPolicy = {
   tickIntervalMs: number;
 };
 
+export type CopyResult = {
+  text: string | null;
+};
+
 export type CreateEnvironmentParams = {
   profileId: string;
   idempotencyKey: string;
@@ -303,6 +321,7 @@ export type EnvironmentDetails = {
 
 export type EnvironmentInfo = {
   id: string;
+  label: string | null;
   profileId: string;
   status: "starting" | "available" | "unavailable" | "stopping" | "error";
   confined: boolean;
@@ -324,6 +343,7 @@ export type EnvironmentParams = {
 
 export type EnvironmentSummary = {
   id: string;
+  label?: string;
   type: string;
   status: "starting" | "available" | "unavailable" | "stopping" | "error";
   desktop: boolean;
@@ -416,6 +436,7 @@ export type InvokeParams = {
   name: string;
   args?: Record<string, unknown>;
   sessionKey?: string | null;
+  progressKey?: string | null;
 };
 
 export type InvokeResult = {
@@ -441,11 +462,26 @@ export type ListParams = {
   cursor?: string | null;
 };
 
+export type ListTerminalsParams = {
+  sessionKey?: string | null;
+};
+
 export type ListedPerson = {
   id: string;
   name: string;
   scopes: string[];
   isOwner: boolean;
+};
+
+export type ListedTerminal = {
+  sessionId: string;
+  agentId: string;
+  shell: string;
+  cwd: string;
+  confined: boolean;
+  title: string;
+  attached: boolean;
+  createdAtMs: number;
 };
 
 export type LiveText = {
@@ -500,6 +536,12 @@ export type MessageInfo = {
   summary?: string;
   parentId?: number;
   draft?: DraftInfo;
+};
+
+export type MoveParams = {
+  environmentId: string;
+  path?: string;
+  to: string;
 };
 
 export type NewPicture = {
@@ -575,6 +617,7 @@ export type Params = Record<string, never>;
 export type PasteParams = {
   environmentId: string;
   text: string;
+  asKeys?: boolean;
 };
 
 export type PatchParams = {
@@ -616,6 +659,7 @@ export type PortalClosed = {
 export type PortalInfo = {
   id: string;
   title: string;
+  description: string;
   port: number;
   listenPort: number;
   publicUrl: string;
@@ -642,6 +686,16 @@ export type ProfileInfo = {
   providerId: string;
 };
 
+export type RenameEnvironmentParams = {
+  environmentId: string;
+  label: string;
+};
+
+export type RenameRoutineParams = {
+  name: string;
+  to: string;
+};
+
 export type ResizeParams = {
   sessionId: string;
   cols: number;
@@ -665,6 +719,7 @@ export type RoutineChanged = {
 export type RoutineInfo = {
   name: string;
   isExample: boolean;
+  mayManage: boolean;
   about: string;
   parameters: ParameterInfo[];
   problem?: string;
@@ -686,6 +741,7 @@ export type RoutineText = {
   name: string;
   text: string;
   shared: boolean;
+  revision: string;
 };
 
 export type RunParams = {
@@ -704,6 +760,7 @@ export type SaveParams = {
   text: string;
   replace?: boolean;
   shared?: boolean | null;
+  revision?: string | null;
 };
 
 export type ScopesParams = {
@@ -885,6 +942,10 @@ export type TerminalInfo = {
   confined: boolean;
 };
 
+export type TerminalList = {
+  sessions: ListedTerminal[];
+};
+
 export type TerminalParams = {
   sessionId: string;
 };
@@ -950,6 +1011,12 @@ export type ToolList = {
   tools: ToolInfo[];
 };
 
+export type ToolStepped = {
+  progressKey: string;
+  summary: string;
+  failed: boolean;
+};
+
 export type UiCommand = {
   command: SplitCommand | PaneCommand | SidebarCommand | PanelCommand;
   sessionKey?: string;
@@ -974,6 +1041,7 @@ export type VisibilityResult = {
 
 export type WorkList = {
   lines: string[];
+  sessions: SessionInfo[];
 };
 
 export type WorkerInfo = {

@@ -25,6 +25,7 @@ type Waiting = { resolve: (payload: never) => void; reject: (error: GatewayError
 
 const events = new EventTarget();
 const waiting = new Map<string, Waiting>();
+const requestIds = new WeakMap<Promise<unknown>, string>();
 let current: { socket: WebSocket; onClose: () => void } | undefined;
 let lastId = 0;
 let silence: number | undefined;
@@ -82,12 +83,21 @@ export function closeSocket() {
 }
 
 export function send<Name extends Method>(method: Name, ...[params]: Given<Name>) {
-  return new Promise<Answer<Name>>((resolve, reject) => {
+  const id = String(++lastId);
+  const asked = new Promise<Answer<Name>>((resolve, reject) => {
     if (current?.socket.readyState !== WebSocket.OPEN) return reject(offline());
-    const id = String(++lastId);
     waiting.set(id, { resolve, reject });
     current.socket.send(JSON.stringify({ type: "req", id, method, params: params ?? {} }));
   });
+  requestIds.set(asked, id);
+  return asked;
+}
+
+/** Unless it has been answered, the request then fails with CANCELLED. */
+export function cancel(asked: Promise<unknown> | undefined) {
+  const requestId = asked && requestIds.get(asked);
+  // Going offline ends it too.
+  if (requestId && waiting.has(requestId)) send("request.cancel", { requestId }).catch(() => {});
 }
 
 export const refuseOffline = () => Promise.reject(offline());

@@ -4,6 +4,7 @@ import { useAnswer } from "../gateway/useAnswer";
 
 type Props = {
   id: string;
+  name: string;
   verb: "Stop" | "Destroy";
   run: () => unknown;
   close: () => void;
@@ -11,18 +12,37 @@ type Props = {
 };
 
 /** Asks before an environment ends. It cannot be confirmed until what is open there shows. */
-export function EndEnvironment({ id, verb, run, close, children }: Props) {
+export function EndEnvironment({ id, name, verb, run, close, children }: Props) {
   const { answer, error } = useAnswer("environments.work", { environmentId: id });
   const lines = error
     ? [`Any windows that it has, which could not be listed. ${error}`]
     : answer?.lines;
   return (
     <Dialog
-      title={`${verb} ${id}?`}
+      title={`${verb} ${name}?`}
       close={close}
       action={lines && { label: verb, destroys: true, run }}
     >
       <p>{children}</p>
+      {!!answer?.sessions.length && (
+        <>
+          <p>
+            These chats work in it. Their tools will fail until{" "}
+            {verb === "Stop" ? "it is started again" : "another is attached"}.
+          </p>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
+          <ul tabIndex={0} className="rows attached-chats" aria-label="Attached chats">
+            {answer.sessions
+              .toSorted((a, b) => Number(!a.activeRunId) - Number(!b.activeRunId))
+              .map(({ key, displayName, activeRunId }) => (
+                <li key={key} className="row">
+                  <span className="grow clipped">{displayName}</span>
+                  {activeRunId && <span className="badge accent">Working now</span>}
+                </li>
+              ))}
+          </ul>
+        </>
+      )}
       {!lines && <p role="status">Looking for open windows…</p>}
       {lines?.length === 0 && <p className="muted">It has no open window and no job.</p>}
       {!!lines?.length && (

@@ -1,9 +1,10 @@
-import { Monitor, Plus, Power, Trash2 } from "lucide-react";
+import { Monitor, Pencil, Plus, Power, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { Explanation } from "../controls/Explanation";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
+import { NameDialog } from "../controls/NameDialog";
 import { request, useConnection, useMay } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
 import type { EnvironmentInfo } from "../gateway/protocol";
@@ -84,9 +85,14 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
   const isAdmin = useMay("admin");
   const me = useConnection((state) => state.person?.id);
   const { mayManage } = useChatRights(sessionKey);
-  const mayAttach = useMayAttach()(environment) && mayManage;
+  const isManaged = useMayAttach()(environment);
+  const mayRename = useMay("write") && isManaged;
+  const mayAttach = isManaged && mayManage;
+  const name = environment.label ?? id;
+  const [renaming, setRenaming] = useState(false);
   const [ending, setEnding] = useState<"stop" | "destroy">();
   const facts = [
+    name !== id && id,
     startsAtUse ? "Starts when first used" : STATUSES[status],
     maker ? maker.id !== me && `${maker.name}’s` : "Its maker was removed",
     status === "starting" && progress.at(-1),
@@ -95,10 +101,10 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
   ];
 
   return (
-    <li className="row wrap" aria-label={id}>
+    <li className="row wrap" aria-label={name}>
       <span className={`dot ${status}`} />
       <div className="grow environment-facts">
-        <strong>{id}</strong> {isDefault && <span className="badge">Default</span>}{" "}
+        <strong>{name}</strong> {isDefault && <span className="badge">Default</span>}{" "}
         {attached && sessionKey && <span className="badge accent">This chat</span>}
         <small>{facts.filter(Boolean).join(" · ")}</small>
         {error && (
@@ -107,8 +113,13 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
           </p>
         )}
       </div>
-      <div className="row">
+      <div className="row wrap">
         {(status === "unavailable" || status === "error") && <StartButton environmentId={id} />}
+        {isAdmin && status !== "unavailable" && status !== "stopping" && (
+          <button type="button" onClick={() => setEnding("stop")}>
+            <Power /> Stop it
+          </button>
+        )}
         {mayAttach && sessionKey && !attached && (
           <button type="button" onClick={() => attachEnvironment(sessionKey, id).catch(report)}>
             Attach to this chat
@@ -123,16 +134,25 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
             }
           />
         )}
-        {isAdmin && status !== "unavailable" && status !== "stopping" && (
-          <IconButton icon={Power} label="Stop it" onClick={() => setEnding("stop")} />
-        )}
+        {mayRename && <IconButton icon={Pencil} label="Rename" onClick={() => setRenaming(true)} />}
         {isAdmin && !isDefault && id !== "host" && (
           <IconButton icon={Trash2} label="Destroy" onClick={() => setEnding("destroy")} />
         )}
       </div>
+      {renaming && (
+        <NameDialog
+          title={`Rename ${name}`}
+          verb="Rename"
+          name={name}
+          maxLength={80}
+          run={(label) => request("environments.rename", { environmentId: id, label })}
+          close={() => setRenaming(false)}
+        />
+      )}
       {ending === "stop" && (
         <EndEnvironment
           id={id}
+          name={name}
           verb="Stop"
           run={() => request("environments.stop", { environmentId: id })}
           close={() => setEnding(undefined)}
@@ -143,11 +163,13 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
       {ending === "destroy" && (
         <EndEnvironment
           id={id}
+          name={name}
           verb="Destroy"
           run={() => request("environments.destroy", { environmentId: id })}
           close={() => setEnding(undefined)}
         >
-          Its apps, terminals and portals end. Download the files that you want to keep first.
+          Its apps, terminals and portals end, and its files and sign-ins are deleted. Download what
+          you want to keep first.
         </EndEnvironment>
       )}
     </li>

@@ -1,26 +1,45 @@
-import { FileText, Play } from "lucide-react";
+import { FileText, Pencil, Play, Trash2 } from "lucide-react";
 import { useEffect, useId, useState } from "react";
+import { Dialog } from "../controls/Dialog";
 import { Failed, Loading } from "../controls/Empty";
 import { Field, Form } from "../controls/Form";
+import { IconButton } from "../controls/IconButton";
+import { NameDialog } from "../controls/NameDialog";
 import { RoutineEditor } from "../controls/RoutineEditor";
 import { request, useMay } from "../gateway/connection";
 import type { RoutineInfo, RoutineText } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
 import { newSessionKey, usePanes } from "../layout/panes";
-import { useAttachedId } from "../state/environments";
+import { useAttachedId, useEnvironmentNames } from "../state/environments";
 import { runRoutine } from "../state/routines";
 import { report } from "../state/toasts";
 import { Section } from "./Section";
 
 export function Routines() {
+  // Not in its row, which goes when somebody else renames or deletes the routine.
+  const [file, setFile] = useState<RoutineText>();
+  const edit = (name: string) => request("routines.get", { name }).then(setFile, report);
+  return (
+    <>
+      <Listing edit={edit} />
+      {file && <RoutineEditor title={file.name} {...file} close={() => setFile(undefined)} />}
+    </>
+  );
+}
+
+function Listing({ edit }: { edit: (name: string) => void }) {
+  const nameOf = useEnvironmentNames();
+  const mayRun = useMay("write");
   const { answer, error, refresh } = useAnswer("routines.list");
   const environmentId = useAttachedId(usePanes((state) => state.sessionKey));
   useEffect(() => on("routines.changed", refresh), [refresh]);
   if (error)
     return <Failed title="The routines could not be listed" cause={error} retry={refresh} />;
   if (!answer) return <Loading />;
-  const where = environmentId ? `the environment ${environmentId}` : "the chat's environment";
+  const where = environmentId
+    ? `the environment ${nameOf(environmentId)}`
+    : "the chat's environment";
   return (
     <div className="page">
       <Section
@@ -29,23 +48,29 @@ export function Routines() {
       >
         <ul className="rows" aria-label="Routines">
           {answer.routines.map((routine) => (
-            <Row key={JSON.stringify(routine)} routine={routine} />
+            <Row key={routine.name} routine={routine} edit={() => edit(routine.name)} />
           ))}
         </ul>
+        {!mayRun && (
+          <p className="muted">Running and changing them needs the operator.write scope.</p>
+        )}
       </Section>
     </div>
   );
 }
 
 function Row({
-  routine: { name, about, isExample, parameters, problem },
+  routine: { name, about, isExample, mayManage, parameters, problem },
+  edit,
 }: {
   routine: RoutineInfo;
+  edit: () => void;
 }) {
   const sessionKey = usePanes((state) => state.sessionKey);
   const mayRun = useMay("write");
   const seesDesktop = useMay("admin");
-  const [file, setFile] = useState<RoutineText>();
+  const [asking, setAsking] = useState<"rename" | "delete">();
+  const close = () => setAsking(undefined);
 
   async function run(fields: FormData, form: HTMLFormElement) {
     const values = Object.fromEntries([...fields].map(([key, value]) => [key, String(value)]));
@@ -53,7 +78,6 @@ function Row({
     for (const field of form.querySelectorAll<HTMLInputElement>("[type=password]"))
       field.value = "";
   }
-  const show = () => request("routines.get", { name }).then(setFile, report);
 
   return (
     <li aria-label={name}>
@@ -63,7 +87,13 @@ function Row({
             <strong>{name}</strong> {isExample && <span className="badge">Example</span>}
             <small>{about}</small>
           </div>
-          <button type="button" onClick={show}>
+          {mayRun && mayManage && !isExample && (
+            <>
+              <IconButton icon={Pencil} label="Rename" onClick={() => setAsking("rename")} />
+              <IconButton icon={Trash2} label="Delete" onClick={() => setAsking("delete")} />
+            </>
+          )}
+          <button type="button" onClick={edit}>
             <FileText /> {mayRun ? "Edit" : "Show"}
           </button>
           <button type="submit" className="primary" disabled={!mayRun || !!problem}>
@@ -74,12 +104,33 @@ function Row({
         {parameters.length > 0 && (
           <div className="schema-fields">
             {parameters.map((each) => (
-              <Parameter key={each.name} {...each} />
+              <Parameter key={JSON.stringify(each)} {...each} />
             ))}
           </div>
         )}
       </Form>
-      {file && <RoutineEditor title={name} {...file} close={() => setFile(undefined)} />}
+      {asking === "rename" && (
+        <NameDialog
+          title={`Rename ${name}`}
+          verb="Rename"
+          name={name}
+          run={(to) => request("routines.rename", { name, to })}
+          close={close}
+        />
+      )}
+      {asking === "delete" && (
+        <Dialog
+          title={`Delete ${name}?`}
+          close={close}
+          action={{
+            label: "Delete",
+            destroys: true,
+            run: () => request("routines.delete", { name }),
+          }}
+        >
+          <p>Its file is deleted, for everyone who uses it.</p>
+        </Dialog>
+      )}
     </li>
   );
 }

@@ -1,4 +1,4 @@
-// A form made from a JSON Schema. A field that is left empty is left out.
+// A form made from a JSON Schema. An empty field is left out, unless the person says otherwise.
 import { Plus, X } from "lucide-react";
 import { useId } from "react";
 import { IconButton } from "../controls/IconButton";
@@ -26,6 +26,9 @@ type Props = {
 
 /** Text that may be this long may hold line breaks. */
 const PROSE = 10_000;
+
+/** The one argument that means something when it is empty: `fill` then clears its field. */
+const MAY_BE_EMPTY = "text";
 
 export function SchemaFields({
   schema,
@@ -71,6 +74,16 @@ function SchemaField(props: Props) {
         {name} {required && <small aria-hidden>required</small>}
       </label>
       <Input {...props} id={id} />
+      {name === MAY_BE_EMPTY && !value && (
+        <label className="choice muted">
+          <input
+            type="checkbox"
+            checked={value === ""}
+            onChange={({ target }) => change(target.checked ? "" : undefined)}
+          />
+          Send it empty
+        </label>
+      )}
       {schema.description && <small id={`${id}-hint`}>{schema.description}</small>}
     </div>
   );

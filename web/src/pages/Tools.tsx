@@ -1,22 +1,46 @@
-import { Play } from "lucide-react";
+import { Check, Play, Square, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { create } from "zustand";
 import { Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { request, useMay } from "../gateway/connection";
-import type { InvokeResult, ToolInfo } from "../gateway/protocol";
+import { randomKey } from "../gateway/keys";
+import type { InvokeResult, ToolInfo, ToolStepped } from "../gateway/protocol";
+import { cancel, on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
 import { usePanes } from "../layout/panes";
-import { useAttachedId } from "../state/environments";
+import { useAttachedId, useEnvironmentNames } from "../state/environments";
 import { useSession } from "../state/sessions";
 import { SchemaFields, type Values } from "./SchemaFields";
 
-type Run = { name: string; result: InvokeResult; milliseconds: number };
+type Run = {
+  name?: string;
+  steps: ToolStepped[];
+  underWay?: Promise<unknown>;
+  result?: Partial<InvokeResult>;
+  milliseconds?: number;
+};
+
+/** It outlasts its form, since it may still need stopping and its reply holds the next one's IDs. */
+const useRun = create<Run>(() => ({ steps: [] }));
+
+async function invoke(name: string, args: Values, sessionKey?: string) {
+  const [started, progressKey] = [performance.now(), randomKey()];
+  const stopHearing = on("tools.step", (step) => {
+    if (step.progressKey === progressKey)
+      useRun.setState(({ steps }) => ({ steps: [...steps, step] }));
+  });
+  const underWay = request("tools.invoke", { name, args, sessionKey, progressKey });
+  useRun.setState({ name, steps: [], underWay }, true);
+  const result = await underWay.catch(({ code, message }) => ({ error: { code, message } }));
+  stopHearing();
+  const milliseconds = Math.round(performance.now() - started);
+  useRun.setState({ underWay: undefined, result, milliseconds });
+}
 
 export function Tools() {
   const { answer, error, refresh } = useAnswer("tools.schemas");
   const [name, setName] = useState<string>();
-  // Kept across tools, since one's reply holds the IDs that the next one takes.
-  const [run, setRun] = useState<Run>();
   if (error) return <Failed title="The tools could not be listed" cause={error} retry={refresh} />;
   const tool = answer?.tools.find((each) => each.name === name) ?? answer?.tools[0];
   if (!tool) return <Loading />;
@@ -38,38 +62,34 @@ export function Tools() {
         ))}
       </ul>
       <div className="tool-work">
-        <ToolForm key={tool.name} tool={tool} onRun={setRun} />
-        <Output run={run} />
+        <ToolForm key={tool.name} tool={tool} />
+        <Output />
       </div>
     </div>
   );
 }
 
-function ToolForm({ tool, onRun }: { tool: ToolInfo; onRun: (run: Run) => void }) {
+function ToolForm({ tool }: { tool: ToolInfo }) {
   const [args, setArgs] = useState<Values>({});
   const current = usePanes((state) => state.sessionKey);
   const sessionKey = useSession(current)?.key;
   const environmentId = useAttachedId(current);
   const mayRun = useMay("write");
-
-  async function invoke() {
-    const started = performance.now();
-    const result = await request("tools.invoke", { name: tool.name, args, sessionKey });
-    onRun({ name: tool.name, result, milliseconds: Math.round(performance.now() - started) });
-  }
+  const busy = useRun((run) => !!run.underWay);
+  const nameOf = useEnvironmentNames();
 
   return (
-    <Form className="stack" submit={invoke}>
+    <Form className="stack" submit={() => busy || invoke(tool.name, args, sessionKey)}>
       <h2>{tool.name}</h2>
       <p className="muted verbatim">{tool.description}</p>
       <SchemaFields schema={tool.inputSchema} values={args} change={setArgs} />
       <div className="row">
-        <button type="submit" className="primary" disabled={!mayRun}>
+        <button type="submit" className="primary" disabled={!mayRun} aria-disabled={busy}>
           <Play /> Run
         </button>
         <span className="muted">
           {mayRun
-            ? environmentId && `In the environment ${environmentId}`
+            ? environmentId && `In the environment ${nameOf(environmentId)}`
             : "Running a tool needs the operator.write scope."}
         </span>
       </div>
@@ -77,13 +97,14 @@ function ToolForm({ tool, onRun }: { tool: ToolInfo; onRun: (run: Run) => void }
   );
 }
 
-function Output({ run }: { run?: Run }) {
-  const { output, error } = run?.result ?? {};
+function Output() {
+  const { name, steps, underWay, result, milliseconds } = useRun();
+  const { output, error } = result ?? {};
   const section = useRef<HTMLElement>(null);
   // In a narrow pane it lies below the form.
   useEffect(() => {
-    if (run) section.current?.scrollIntoView({ block: "nearest" });
-  }, [run]);
+    if (underWay || result) section.current?.scrollIntoView({ block: "nearest" });
+  }, [underWay, result]);
   return (
     <section
       ref={section}
@@ -95,13 +116,29 @@ function Output({ run }: { run?: Run }) {
     >
       <div className="row">
         <h3 className="grow">What the model would see</h3>
-        {run && (
+        {result && (
           <small>
-            {run.name} · {run.milliseconds} ms
+            {name} · {milliseconds} ms
           </small>
         )}
+        {underWay && (
+          <button type="button" onClick={() => cancel(underWay)}>
+            <Square /> Stop
+          </button>
+        )}
       </div>
-      {!run && <p className="muted">Run a tool, and its reply shows here.</p>}
+      {!name && <p className="muted">Run a tool, and its reply shows here.</p>}
+      {steps.length > 0 && (
+        <ol className="progress" aria-label="Steps">
+          {steps.map(({ summary, failed }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: steps are only added, at the end
+            <li key={index} className="row">
+              {failed ? <X role="img" aria-label="Failed" /> : <Check />} {summary}
+            </li>
+          ))}
+        </ol>
+      )}
+      {underWay && <p className="muted">Running {name}…</p>}
       {error && (
         <pre className="problem">
           {error.code}: {error.message}

@@ -1,11 +1,11 @@
 import { Monitor } from "lucide-react";
-import { lazy } from "react";
+import { lazy, useEffect } from "react";
 import { Empty } from "../controls/Empty";
 import { WindowPicture } from "../controls/WindowPicture";
 import { usePicture } from "../gateway/usePicture";
 import { useWatched } from "../layout/inView";
 import type { PaneProps } from "../layout/kinds";
-import { useAttachedId } from "../state/environments";
+import { useAttachedId, useEnvironmentNames } from "../state/environments";
 import { useSession } from "../state/sessions";
 import { WhenAvailable } from "./WhenAvailable";
 
@@ -14,16 +14,30 @@ const Screen = lazy(() => import("./Screen"));
 export function Desktop({ api, params: { sessionKey, environmentId } }: PaneProps) {
   const attached = useAttachedId(sessionKey);
   const id = environmentId ?? attached;
-  if (id === "host") return <HostWindow sessionKey={sessionKey} attached={attached === id} />;
-  const follow = environmentId && (
-    <button type="button" onClick={() => api.updateParameters({ environmentId: undefined })}>
-      Show this chat's desktop
-    </button>
-  );
+  const nameOf = useEnvironmentNames();
+  // Once it shows the chat's own, it goes where the chat goes.
+  useEffect(() => {
+    if (environmentId && environmentId === attached)
+      api.updateParameters({ environmentId: undefined });
+  }, [api, environmentId, attached]);
   return (
-    <WhenAvailable environmentId={id} instead={follow}>
-      {(environment) => <Screen environment={environment} />}
-    </WhenAvailable>
+    <>
+      {attached && id !== attached && (
+        <div className="toolbar elsewhere">
+          <span className="grow clipped">This chat works in {nameOf(attached)}.</span>
+          <button type="button" onClick={() => api.updateParameters({ environmentId: undefined })}>
+            Show this chat's desktop
+          </button>
+        </div>
+      )}
+      {id === "host" ? (
+        <HostWindow sessionKey={sessionKey} attached={attached === id} />
+      ) : (
+        <WhenAvailable environmentId={id}>
+          {(environment) => <Screen environment={environment} sessionKey={sessionKey} />}
+        </WhenAvailable>
+      )}
+    </>
   );
 }
 

@@ -3,28 +3,32 @@ import {
   File as FileIcon,
   Folder,
   FolderOpen,
+  FolderPlus,
+  Pencil,
   RotateCw,
+  Trash2,
   Upload as UploadIcon,
-  X,
 } from "lucide-react";
 import { type DragEvent, useEffect, useRef, useState } from "react";
+import { Dialog } from "../controls/Dialog";
 import { Empty, Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
+import { NameDialog } from "../controls/NameDialog";
+import { request } from "../gateway/connection";
 import type { FileInfo } from "../gateway/protocol";
-import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
+import { useWatched } from "../layout/inView";
 import type { PaneProps } from "../layout/kinds";
 import { useAttachedId } from "../state/environments";
 import { report } from "../state/toasts";
-import { download, type Upload, useUploads } from "./transfers";
+import { download, pathOf, upload, useUploads } from "./transfers";
+import { Uploads } from "./Uploads";
 import { WhenAvailable } from "./WhenAvailable";
+import { dateAndTime, legible, sizeOf } from "./wording";
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const REFRESH_MS = 2000;
 
-function sizeOf(bytes: number) {
-  const power = Math.min(Math.floor(Math.log10(bytes || 1) / 3), 3);
-  return `${Number((bytes / 1000 ** power).toFixed(1))} ${["B", "kB", "MB", "GB"][power]}`;
-}
+type Question = { is: "folder" } | { is: "rename" | "delete"; entry: FileInfo };
 
 export function Files({ params }: PaneProps) {
   return (
@@ -34,28 +38,56 @@ export function Files({ params }: PaneProps) {
   );
 }
 
+/** Apps, commands and other people change it too, and none of them says so. */
+function useFolder(environmentId: string, path: string) {
+  const listing = useAnswer("files.list", { environmentId, path });
+  const { answer, refresh } = listing;
+  const watched = useWatched();
+  useEffect(() => {
+    if (!watched || !answer) return;
+    const timer = setTimeout(refresh, REFRESH_MS);
+    return () => clearTimeout(timer);
+  }, [watched, answer, refresh]);
+  useEffect(
+    () => useUploads.subscribe((now, before) => now.arrived !== before.arrived && refresh()),
+    [refresh],
+  );
+  return listing;
+}
+
+/** While they show here, they need no notice. */
+function useUploadsTo(environmentId: string) {
+  const watched = useWatched();
+  useEffect(() => {
+    if (!watched) return;
+    const panel = { environmentId };
+    useUploads.setState(({ inView }) => ({ inView: [...inView, panel] }));
+    return () =>
+      useUploads.setState(({ inView }) => ({ inView: inView.filter((each) => each !== panel) }));
+  }, [watched, environmentId]);
+  return useUploads(({ uploads }) => uploads).filter(
+    (each) => each.environmentId === environmentId,
+  );
+}
+
 function Workspace({ environmentId }: { environmentId: string }) {
   const [folder, setFolder] = useState<string[]>([]);
   const [hovering, setHovering] = useState(false);
-  const { answer, error, refresh } = useAnswer("files.list", {
-    environmentId,
-    path: folder.join("/") || undefined,
-  });
-  const { uploads, add, forget, replace } = useUploads(environmentId, refresh);
+  const [question, setQuestion] = useState<Question>();
+  const { answer, error, refresh } = useFolder(environmentId, pathOf(...folder));
+  const uploads = useUploadsTo(environmentId);
   const picker = useRef<HTMLInputElement>(null);
-  // A turn that has ended may have left files.
-  useEffect(() => on("chat", ({ state }) => state !== "delta" && refresh()), [refresh]);
 
   function onDrag(event: DragEvent) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     setHovering(event.type === "dragover");
-    if (event.type === "drop") add(folder, [...event.dataTransfer.files]);
+    if (event.type === "drop") upload(environmentId, folder, [...event.dataTransfer.files]);
   }
 
   function open({ name, kind }: FileInfo) {
     if (kind === "folder") setFolder([...folder, name]);
-    else download(environmentId, [...folder, name].join("/")).catch(report);
+    else download(environmentId, pathOf(...folder, name)).catch(report);
   }
 
   return (
@@ -75,11 +107,16 @@ function Workspace({ environmentId }: { environmentId: string }) {
               className="quiet"
               onClick={() => setFolder(folder.slice(0, depth))}
             >
-              {name}
+              {legible(name)}
             </button>
           ))}
         </div>
         <IconButton icon={RotateCw} label="Refresh" onClick={refresh} />
+        <IconButton
+          icon={FolderPlus}
+          label="New folder"
+          onClick={() => setQuestion({ is: "folder" })}
+        />
         <button type="button" onClick={() => picker.current?.click()}>
           <UploadIcon /> Upload
         </button>
@@ -89,24 +126,55 @@ function Workspace({ environmentId }: { environmentId: string }) {
           multiple
           hidden
           onChange={({ target }) => {
-            add(folder, [...(target.files ?? [])]);
+            upload(environmentId, folder, [...(target.files ?? [])]);
             target.value = "";
           }}
         />
       </div>
-      <ul className="uploads" aria-label="Uploads">
-        {uploads.map((upload) => (
-          <Uploading
-            key={upload.id}
-            upload={upload}
-            forget={() => forget(upload)}
-            replace={() => replace(upload)}
-          />
-        ))}
-      </ul>
+      <Uploads uploads={uploads} />
       {error && <Failed title="This folder could not be read" cause={error} retry={refresh} />}
-      {!error && (answer ? <Listing {...answer} open={open} /> : <Loading />)}
+      {!error && (answer ? <Listing {...answer} open={open} ask={setQuestion} /> : <Loading />)}
+      {question && (
+        <Asking
+          question={question}
+          environmentId={environmentId}
+          folder={folder}
+          close={() => {
+            setQuestion(undefined);
+            refresh();
+          }}
+        />
+      )}
     </section>
+  );
+}
+
+type AskingProps = {
+  question: Question;
+  environmentId: string;
+  folder: string[];
+  close: () => void;
+};
+
+function Asking({ question, environmentId, folder, close }: AskingProps) {
+  const at = (name: string) => ({ environmentId, path: pathOf(...folder, name) });
+  if (question.is === "folder") {
+    const make = (name: string) => request("files.makeFolder", at(name));
+    return <NameDialog title="New folder" verb="Create" run={make} close={close} />;
+  }
+  const { name, kind } = question.entry;
+  const shown = legible(name);
+  if (question.is === "rename") {
+    const move = (to: string) => request("files.move", { ...at(name), to: at(to).path });
+    return (
+      <NameDialog title={`Rename ${shown}`} verb="Rename" name={shown} run={move} close={close} />
+    );
+  }
+  const action = { label: "Delete", destroys: true, run: () => request("files.delete", at(name)) };
+  return (
+    <Dialog title={`Delete ${shown}?`} close={close} action={action}>
+      <p>{kind === "folder" && "All that is in it goes too. "}This cannot be undone.</p>
+    </Dialog>
   );
 }
 
@@ -114,10 +182,12 @@ function Listing({
   entries,
   truncated,
   open,
+  ask,
 }: {
   entries: FileInfo[];
   truncated: boolean;
   open: (entry: FileInfo) => void;
+  ask: (question: Question) => void;
 }) {
   if (!entries.length) {
     return (
@@ -138,48 +208,24 @@ function Listing({
           >
             {entry.kind === "folder" ? <Folder /> : <FileIcon />}
             <span className="unseen">{entry.kind === "folder" ? "Open" : "Download"}</span>
-            <span className="grow clipped">{entry.name}</span>
+            <span className="grow clipped">{legible(entry.name)}</span>
             {entry.kind === "file" && <Download className="on-hover" />}
             <small className="size">{entry.kind === "file" && sizeOf(entry.size)}</small>
-            <small className="modified">{when.format(entry.modifiedAt)}</small>
+            <small className="modified">{dateAndTime(entry.modifiedAt)}</small>
           </button>
+          <IconButton
+            icon={Pencil}
+            label={`Rename ${legible(entry.name)}`}
+            onClick={() => ask({ is: "rename", entry })}
+          />
+          <IconButton
+            icon={Trash2}
+            label={`Delete ${legible(entry.name)}`}
+            onClick={() => ask({ is: "delete", entry })}
+          />
         </li>
       ))}
       {truncated && <li className="muted">This folder holds more than can be listed.</li>}
     </ul>
-  );
-}
-
-function Uploading({
-  upload: { file, sent, exists, error },
-  forget,
-  replace,
-}: {
-  upload: Upload;
-  forget: () => void;
-  replace: () => void;
-}) {
-  return (
-    <li className="row">
-      <span className="grow clipped">{file.name}</span>
-      {error && (
-        <span className="problem" role="alert">
-          {error}
-        </span>
-      )}
-      {exists && (
-        <>
-          <span className="muted">is already there</span>
-          <button type="button" onClick={replace}>
-            Replace
-          </button>
-        </>
-      )}
-      {error || exists ? (
-        <IconButton icon={X} label="Dismiss" onClick={forget} />
-      ) : (
-        <progress aria-label={`Uploading ${file.name}`} value={sent} max={file.size || 1} />
-      )}
-    </li>
   );
 }

@@ -7,7 +7,7 @@ import { request } from "../gateway/connection";
 import type { PortalInfo } from "../gateway/protocol";
 import type { PaneProps } from "../layout/kinds";
 import { useAppearance } from "../state/appearance";
-import { useAttachedId } from "../state/environments";
+import { useAttachedId, useEnvironmentNames } from "../state/environments";
 import { usePortals } from "../state/portals";
 import { report } from "../state/toasts";
 import { WhenAvailable } from "./WhenAvailable";
@@ -19,6 +19,7 @@ const SANDBOX =
 export function Portal({ api, params: { sessionKey, portalId, environmentId } }: PaneProps) {
   const { portals, error } = usePortals();
   const narrow = useAppearance((state) => state.narrow);
+  const nameOf = useEnvironmentNames();
   const show = (id?: string) => api.updateParameters({ portalId: id, environmentId: undefined });
   const choose = (
     <button type="button" onClick={() => show()}>
@@ -34,7 +35,7 @@ export function Portal({ api, params: { sessionKey, portalId, environmentId } }:
       <WhenAvailable environmentId={environmentId} instead={choose}>
         {() => (
           <Empty icon={LoaderCircle} title="Waiting for the app">
-            <p>It shows here once the agent has started it in {environmentId}.</p>
+            <p>It shows here once the agent has started it in {nameOf(environmentId)}.</p>
             {choose}
           </Empty>
         )}
@@ -57,13 +58,14 @@ export function Portal({ api, params: { sessionKey, portalId, environmentId } }:
 }
 
 function Frame({
-  portal: { id, title, url, publicUrl },
+  portal: { id, title, description, url, publicUrl },
   leave,
 }: {
   portal: PortalInfo;
   leave: () => void;
 }) {
   const [loads, setLoads] = useState(0);
+  const nameOf = useEnvironmentNames();
   if (!url) return <Loading />;
   if (new URL(url).origin === location.origin) {
     return (
@@ -76,7 +78,7 @@ function Frame({
         <IconButton icon={List} label="All portals" onClick={leave} />
         <IconButton icon={RotateCw} label="Reload" onClick={() => setLoads(loads + 1)} />
         <span className="address grow clipped">
-          <strong>{title}</strong> {publicUrl}
+          <strong>{title}</strong> in {nameOf(description)} · {publicUrl}
         </span>
         <a
           className="button icon"
@@ -115,23 +117,29 @@ function Chooser({
   show: (id: string) => void;
 }) {
   const environmentId = useAttachedId(sessionKey);
+  const nameOf = useEnvironmentNames();
   async function open(fields: FormData) {
     show((await request("portal.open", { port: Number(fields.get("port")), environmentId })).id);
   }
   return (
     <Empty icon={AppWindow} title="Show a web app">
-      <p>A portal shows a web server that runs in the environment {environmentId}.</p>
+      <p>
+        A portal shows a web server that runs in the environment{" "}
+        {environmentId && nameOf(environmentId)}.
+      </p>
       {portals.length > 0 && (
         <ul className="rows" aria-label="Open portals">
-          {portals.map(({ id, title, port }) => (
+          {portals.map(({ id, title, port, description }) => (
             <li key={id} className="row">
               <button type="button" className="link grow" onClick={() => show(id)}>
                 <span className="clipped">{title}</span>
               </button>
-              <small>port {port}</small>
+              <small className="clipped">
+                port {port} of {nameOf(description)}
+              </small>
               <IconButton
                 icon={Unplug}
-                label={`Close ${title}`}
+                label={`Close ${title} in ${nameOf(description)}`}
                 onClick={() => request("portal.close", { id }).catch(report)}
               />
             </li>

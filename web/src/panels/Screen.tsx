@@ -1,28 +1,27 @@
-// An environment's live screen. The Gateway, not this page, keeps a viewer from giving input.
-import RFB from "@novnc/novnc";
-import { ClipboardPaste, Eye, Hand } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
-import { Dialog } from "../controls/Dialog";
+// An environment's live screen, watched or taken over.
+import type RFB from "@novnc/novnc";
+import { Eye, Hand } from "lucide-react";
+import { type RefObject, use, useEffect, useRef, useState } from "react";
 import { Failed, Loading } from "../controls/Empty";
-import { request, useOnline } from "../gateway/connection";
+import { useOnline } from "../gateway/connection";
 import type { EnvironmentInfo } from "../gateway/protocol";
-import { ownAddress } from "../gateway/socket";
-import { useWatched } from "../layout/inView";
-import { report } from "../state/toasts";
+import { InView, useWatched } from "../layout/inView";
+import { ClipboardTools } from "./ClipboardTools";
+import { handBack, showControl, takeOver, useControls } from "./control";
+import { openStream } from "./stream";
+
+type Stage = RefObject<HTMLDivElement | null>;
 
 const RETRY_MS = 1500;
 
-function useStream(environmentId: string) {
-  const stage = useRef<HTMLDivElement>(null);
-  const [control, setControl] = useState(false);
+function useWatching(stage: Stage, environmentId: string, wanted: boolean) {
   const [connected, setConnected] = useState(false);
   const [error, setError] = useState("");
-  const online = useOnline();
-  // Control lasts while the person fetches a code from another window.
-  const wanted = (useWatched() || control) && online;
 
   useEffect(() => {
-    if (!wanted) return setControl(false);
+    if (!wanted) return;
+    const element = document.createElement("div");
+    stage.current?.append(element);
     let stream: RFB | undefined;
     let retry: number;
     let ended = false;
@@ -31,28 +30,21 @@ function useStream(environmentId: string) {
       if (ended) return;
       stream = undefined;
       setConnected(false);
-      // Control is never taken again without the person asking.
-      if (control) {
-        report(new Error(`You do not have control. ${cause}`));
-        return setControl(false);
-      }
       setError(cause);
       retry = setTimeout(connect, RETRY_MS);
     }
 
     async function connect() {
-      const source = { kind: "environment" as const, environmentId };
-      const ticket = await request("desktop.observe", { source, control }).catch((failure) =>
-        lost(failure.message),
-      );
-      if (ended || !ticket || !stage.current) return;
-      stream = new RFB(stage.current, ownAddress(ticket.wsPath, "ws"));
-      Object.assign(stream, { viewOnly: !control, scaleViewport: true, background: "none" });
+      try {
+        stream = await openStream(element, environmentId, false);
+      } catch (failure) {
+        return lost((failure as Error).message);
+      }
+      if (ended) return stream.disconnect();
       stream.addEventListener("disconnect", () => lost("The stream ended."));
       stream.addEventListener("connect", () => {
         setConnected(true);
         setError("");
-        if (control) stream?.focus();
       });
     }
 
@@ -61,35 +53,42 @@ function useStream(environmentId: string) {
       ended = true;
       clearTimeout(retry);
       stream?.disconnect();
+      element.remove();
       setConnected(false);
     };
-  }, [environmentId, control, wanted]);
+  }, [stage, environmentId, wanted]);
 
-  return { stage, control, setControl, connected, error };
+  return { connected, error };
 }
 
-export default function Screen({
-  environment: { id, controller, confined },
-}: {
-  environment: EnvironmentInfo;
-}) {
-  const { stage, control, setControl, connected, error } = useStream(id);
-  const [pasting, setPasting] = useState(false);
-  const driving = control && connected;
-  const others = controller && !control ? `${controller.name} has control` : "Watching";
-  const paste = (fields: FormData) =>
-    request("desktop.paste", { environmentId: id, text: String(fields.get("text")) });
+/** This tab's control of the environment. Of several panels, the first in view shows it. */
+function useControl(stage: Stage, environmentId: string) {
+  const control = useControls((all) => all.find((each) => each.environmentId === environmentId));
+  const { element, shownIn } = control ?? {};
+  const isFree = !shownIn || shownIn === stage.current;
+  const shows = use(InView) && !!control && isFree;
+  useEffect(() => {
+    if (shows && element && stage.current) return showControl(element, stage.current);
+  }, [shows, element, stage]);
+  return { control, shows };
+}
 
-  function beginPasting() {
-    // The dialog gives the focus back as it closes, and the next key is meant for the desktop.
-    stage.current?.querySelector("canvas")?.focus();
-    setPasting(true);
-  }
+type Props = { environment: EnvironmentInfo; sessionKey: string };
+
+export default function Screen({ environment, sessionKey }: Props) {
+  const { id, label, controller, confined } = environment;
+  const stage = useRef<HTMLDivElement>(null);
+  const { control, shows } = useControl(stage, id);
+  const [watched, online] = [useWatched(), useOnline()];
+  const watching = useWatching(stage, id, watched && online && !shows);
+  const connected = shows ? !!control?.connected : watching.connected;
+  const driving = shows && connected;
+  const others = controller ? `${controller.name} has control` : "Watching";
 
   return (
     <>
       <div className={driving ? "toolbar driving" : "toolbar"}>
-        <strong className="clipped">{id}</strong>
+        <strong className="clipped">{label ?? id}</strong>
         {!confined && (
           <span className="badge" title="Its apps can reach the files of whoever runs the Gateway">
             Unconfined
@@ -98,16 +97,15 @@ export default function Screen({
         <span className="grow clipped muted" role="status">
           {connected && (control ? "You have control. The agent waits, and sees nothing." : others)}
         </span>
-        {driving && (
-          <button type="button" onClick={beginPasting}>
-            <ClipboardPaste /> Paste text
-          </button>
-        )}
+        {driving && control && <ClipboardTools control={control} />}
         <button
           type="button"
           className={control ? "primary" : ""}
           disabled={!control && !connected}
-          onClick={() => setControl(!control)}
+          // A double click would take control and give it back.
+          onClick={({ detail }) =>
+            detail < 2 && (control ? handBack(id) : takeOver(id, sessionKey))
+          }
         >
           {control ? <Eye /> : <Hand />} {control ? "Hand back" : "Take over"}
         </button>
@@ -117,33 +115,16 @@ export default function Screen({
           ref={stage}
           className="screen"
           role="application"
-          aria-label={`The desktop of ${id}`}
+          aria-label={`The desktop of ${label ?? id}`}
           data-connected={connected}
         />
         {!connected &&
-          (error ? (
-            <Failed title="Reconnecting to the desktop" cause={error} />
+          (watching.error && !shows ? (
+            <Failed title="Reconnecting to the desktop" cause={watching.error} />
           ) : (
             <Loading what="Connecting…" />
           ))}
       </div>
-      {pasting && (
-        <Dialog
-          title="Paste into the desktop"
-          close={() => setPasting(false)}
-          action={{ label: "Paste", run: paste }}
-        >
-          <textarea
-            name="text"
-            aria-label="Text to paste"
-            rows={4}
-            required
-            autoComplete="off"
-            spellCheck={false}
-          />
-          <small>It goes where the desktop's caret is.</small>
-        </Dialog>
-      )}
     </>
   );
 }

@@ -18,6 +18,7 @@ type Props = {
 export function WhenAvailable({ environmentId: id, instead, children }: Props) {
   const environment = useEnvironment(id);
   const { loaded, error } = useEnvironments();
+  const name = environment?.label ?? id;
   const unused = environment?.startsAtUse;
   const mayWrite = useMay("write");
   useEffect(() => {
@@ -40,7 +41,7 @@ export function WhenAvailable({ environmentId: id, instead, children }: Props) {
       return <Fragment key={id}>{children(environment)}</Fragment>;
     case "starting":
       return (
-        <Empty icon={LoaderCircle} title={`Starting ${id}`}>
+        <Empty icon={LoaderCircle} title={`Starting ${name}`}>
           <ol className="progress" aria-label="Progress" aria-live="polite">
             {[...new Set(environment.progress)].map((line, index, lines) => (
               <li key={line} className="row">
@@ -51,17 +52,17 @@ export function WhenAvailable({ environmentId: id, instead, children }: Props) {
         </Empty>
       );
     case "stopping":
-      return <Loading what={`Stopping ${id}…`} />;
+      return <Loading what={`Stopping ${name}…`} />;
     case "error":
       return (
-        <Empty icon={TriangleAlert} title={`${id} failed`} failed>
+        <Empty icon={TriangleAlert} title={`${name} failed`} failed>
           {cause}
           <StartButton environmentId={id} />
         </Empty>
       );
     case "unavailable":
       return (
-        <Empty icon={Power} title={`${id} is not running`}>
+        <Empty icon={Power} title={`${name} is not running`}>
           {cause}
           <StartButton environmentId={id} />
         </Empty>

@@ -6,7 +6,12 @@ import { recall, remember } from "../state/tabStorage";
 import { reportUnlessOffline } from "../state/toasts";
 
 export type ShellState =
-  { is: "connecting" } | { is: "running"; sessionId: string } | { is: "ended"; why: string };
+  | { is: "connecting" | "choosing" }
+  | { is: "running"; sessionId: string }
+  | { is: "ended"; why: string };
+
+/** In a slot, it asks for a new shell although others run. */
+export const NEW_SHELL = "new";
 
 /** `slot` names where this tab keeps the shell's ID. Returns how to let go, leaving it running. */
 export function joinShell(
@@ -66,14 +71,23 @@ export function joinShell(
     return id;
   }
 
+  async function openUnlessOthersRun() {
+    const { sessions } = await request("terminal.list", { sessionKey });
+    return sessions.length || left ? undefined : open();
+  }
+
+  function find(known: string) {
+    if (known === NEW_SHELL) return open();
+    if (!known) return openUnlessOthersRun();
+    return reattach(known).catch((error) =>
+      hasCode(error, "NOT_FOUND") ? openUnlessOthersRun() : Promise.reject(error),
+    );
+  }
+
   async function join() {
-    const known = recall(slot, "");
-    const id = await (known
-      ? reattach(known).catch((error) =>
-          hasCode(error, "NOT_FOUND") ? open() : Promise.reject(error),
-        )
-      : open());
+    const id = await find(recall(slot, ""));
     if (left) return;
+    if (!id) return tell({ is: "choosing" });
     sessionId = id;
     tell({ is: "running", sessionId });
     sendSize();

@@ -3,6 +3,7 @@ import { TriangleAlert, X } from "lucide-react";
 import { ApprovalCard } from "../chat/ApprovalCard";
 import { Explanation } from "../controls/Explanation";
 import { IconButton } from "../controls/IconButton";
+import { Unattended } from "../panels/Unattended";
 import { useApprovals } from "../state/approvals";
 import { dismiss, useToasts } from "../state/toasts";
 
@@ -16,6 +17,7 @@ export function Notices() {
       {unseen.map((approval) => (
         <ApprovalCard key={approval.id} approval={approval} namesChat />
       ))}
+      <Unattended />
       <Toasts />
     </aside>
   );

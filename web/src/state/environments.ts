@@ -15,6 +15,12 @@ export const useEnvironments = create(() => ({
 export const useEnvironment = (id?: string) =>
   useEnvironments(({ environments }) => environments.find((each) => each.id === id));
 
+/** What people call each environment, by its ID. */
+export function useEnvironmentNames() {
+  const environments = useEnvironments((state) => state.environments);
+  return (id: string) => environments.find((each) => each.id === id)?.label ?? id;
+}
+
 export function useMayAttach() {
   const me = useConnection((state) => state.person?.id);
   const isAdmin = useMay("admin");

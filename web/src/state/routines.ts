@@ -8,8 +8,9 @@ export async function runRoutine(
   values: Record<string, string>,
   sessionKey: string,
   withDesktop: boolean,
+  idempotencyKey = randomKey(),
 ) {
-  await request("routines.run", { name, values, sessionKey, idempotencyKey: randomKey() });
+  await request("routines.run", { name, values, sessionKey, idempotencyKey });
   navigate(sessionKey);
   if (withDesktop) showPanel("desktop", sessionKey);
 }

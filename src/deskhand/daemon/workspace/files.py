@@ -1,6 +1,7 @@
 """Files in the workspace. No path or link leads out of it."""
 
 import os
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +24,8 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._real_root = root.parent.resolve() / root.name
+        self._drafts: set[str] = set()
+        """The names under which files are being written."""
 
     def is_folder(self, path: str) -> bool:
         with _explained(path):
@@ -34,7 +37,8 @@ class Files:
             self._folder(place := self._resolve(path)) as folder,
             os.scandir(folder) as scan,
         ):
-            entries = [_describe(entry) for entry in islice(scan, MOST_ENTRIES + 1)]
+            whole = (entry for entry in scan if entry.name not in self._drafts)
+            entries = list(islice(filter(None, map(_describe, whole)), MOST_ENTRIES + 1))
         entries.sort(key=lambda entry: (entry.kind != "folder", entry.name.casefold()))
         shown = "/".join(place.relative_to(self._real_root).parts)
         return FileList(shown, entries[:MOST_ENTRIES], truncated=len(entries) > MOST_ENTRIES)
@@ -58,6 +62,7 @@ class Files:
             with self._folder(place.parent) as folder:
                 draft = f".upload-{os.urandom(6).hex()}"
                 _check_room(_facts(folder, place.name), path, replace)
+                self._drafts.add(draft)
                 try:
                     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
                     with os.fdopen(os.open(draft, flags, 0o666, dir_fd=folder), "wb") as file:
@@ -67,8 +72,37 @@ class Files:
                             os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
                     os.replace(draft, place.name, src_dir_fd=folder, dst_dir_fd=folder)
                 finally:
+                    self._drafts.remove(draft)
                     with suppress(FileNotFoundError):
                         os.unlink(draft, dir_fd=folder)
+
+    def make_folder(self, path: str) -> None:
+        with self._entry(path) as (folder, name):
+            _check_room(_facts(folder, name), path, replace=False)
+            os.mkdir(name, dir_fd=folder)
+
+    def move(self, path: str, to: str) -> None:
+        with self._entry(path) as (folder, name):
+            os.stat(name, dir_fd=folder, follow_symlinks=False)  # So that its error names this one.
+            with self._entry(to) as (new_folder, new_name):
+                _check_room(_facts(new_folder, new_name), to, replace=False)
+                os.rename(name, new_name, src_dir_fd=folder, dst_dir_fd=new_folder)
+
+    def remove(self, path: str) -> None:
+        with self._entry(path) as (folder, name):
+            if (facts := _facts(folder, name)) and stat.S_ISDIR(facts.st_mode):
+                shutil.rmtree(name, dir_fd=folder)
+            else:
+                os.unlink(name, dir_fd=folder)
+
+    @contextmanager
+    def _entry(self, path: str) -> Iterator[tuple[int, str]]:
+        """Its folder and its name. A link is meant itself, and not what it leads to."""
+        before, slash, name = path.rpartition("/")
+        if name in ("", ".", ".."):
+            raise _invalid(f"{_named(path)} does not end in the name of a file or a folder.")
+        with _explained(path), self._folder(self._resolve(before + slash)) as folder:
+            yield folder, name
 
     def _resolve(self, path: str) -> Path:
         self.root.mkdir(exist_ok=True)  # A command may have deleted it.
@@ -108,8 +142,11 @@ def _check_room(old: os.stat_result | None, path: str, replace: bool) -> None:
         raise AlreadyThere(Code.INVALID_ARGUMENT, f"{_named(path)} exists already.")
 
 
-def _describe(entry: os.DirEntry[str]) -> FileEntry:
-    facts = entry.stat(follow_symlinks=False)
+def _describe(entry: os.DirEntry[str]) -> FileEntry | None:
+    try:
+        facts = entry.stat(follow_symlinks=False)
+    except FileNotFoundError:  # It has gone since the folder was read.
+        return None
     kind: Literal["file", "folder", "other"]
     kind = _KINDS.get(stat.S_IFMT(facts.st_mode), "other")
     return FileEntry(entry.name, kind, facts.st_size, facts.st_mtime_ns // 1_000_000)

@@ -6,7 +6,9 @@ import os
 import secrets
 import signal
 import termios
+import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -15,7 +17,7 @@ from deskhand.daemon.workspace.scrollback import Scrollback
 from deskhand.daemon.workspace.shell import Shell
 from deskhand.errors import Code, NotThere, Unavailable
 from deskhand.ipc import protocol
-from deskhand.ipc.messages import TerminalOutput
+from deskhand.ipc.messages import RunningTerminal, TerminalOutput
 from deskhand.ipc.relay import CHUNK_BYTES
 
 MOST_TERMINALS = 16
@@ -26,6 +28,7 @@ _VARIABLES = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 class Terminal:
     def __init__(self, shell: Shell, cols: int, rows: int) -> None:
         self.id = secrets.token_hex(6)
+        self.created_at = time.time_ns() // 1_000_000
         self.program = shell.session.environment.get("SHELL", "")
         if not os.access(self.program, os.X_OK) or self.program.endswith(("nologin", "false")):
             self.program = "bash"
@@ -57,6 +60,12 @@ class Terminal:
         with suppress(psutil.Error):
             return bool(psutil.Process(self._process.pid).children())
         return False
+
+    @property
+    def in_foreground(self) -> str:
+        with suppress(OSError, psutil.Error):
+            return psutil.Process(os.tcgetpgrp(self._ours)).name()
+        return Path(self.program).name
 
     def is_its_shell(self, job: RunningJob) -> bool:
         """Not once `exec` has made another program of it."""
@@ -121,7 +130,6 @@ class Terminals:
 
     def open(self, cols: int, rows: int) -> Terminal:
         if len(self.by_id) >= MOST_TERMINALS:
-            # Those of tabs that were closed can never be reached again.
             unwatched = (t for t in self.by_id.values() if not (t.viewers or t.is_busy))
             if not (oldest := next(unwatched, None)):
                 raise Unavailable(
@@ -133,6 +141,12 @@ class Terminals:
         self.by_id[terminal.id] = terminal
         terminal.life.add_done_callback(lambda _: self.by_id.pop(terminal.id))
         return terminal
+
+    def describe(self) -> list[RunningTerminal]:
+        return [
+            RunningTerminal(t.id, t.program, t.in_foreground, bool(t.viewers), t.created_at)
+            for t in self.by_id.values()
+        ]
 
     def find(self, terminal_id: str) -> Terminal:
         if terminal_id not in self.by_id:

@@ -1,7 +1,7 @@
 """A task or a routine inside a chat turn: its steps, its questions, and what steers it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -31,7 +31,7 @@ class ChatTask:
         async with self.caller.toolset() as toolset:
             self.run.desktop = toolset.client
             count = partial(self.caller.gateway.turns.count, self.run)
-            watcher = Watcher(self._show, self._ask, self._steering, count)
+            watcher = Watcher(self._show, self._ask, self._steering, count, self._show_values)
             try:
                 return await work(replace(toolset, watcher=watcher, records_tasks=True))
             finally:
@@ -41,6 +41,15 @@ class ChatTask:
 
     def _steering(self) -> list[str]:
         return [str(message) for message in self.overhear()]
+
+    def _show_values(self, values: Mapping[str, str]) -> None:
+        if values := self.redactor.written(dict(values)):
+            call = self.caller.gateway.transcripts.get(self.call_id).details
+            # Whole and unescaped, so that one which proves to be a password can be taken out.
+            said = ", ".join(f"{name} = “{value}”" for name, value in values.items())
+            args = call["args"] | {"set": [f"{name}={value}" for name, value in values.items()]}
+            summary = f"{call['summary']} with {said}"
+            self.run.update(self.call_id, "running", args=args, summary=summary)
 
     async def _show(self, progress: Progress) -> None:
         if self.run.desktop:

@@ -35,6 +35,7 @@ class Environment:
         announce: Callable[["Environment"], None],
     ) -> None:
         self.id = environment_id
+        self.label: str | None = None
         self.profile_id = profile_id
         self.created_at = created_at
         self.status: EnvironmentStatus = "unavailable"
@@ -74,6 +75,7 @@ class Environment:
     def describe(self, maker: PersonName | None) -> EnvironmentInfo:
         return EnvironmentInfo(
             id=self.id,
+            label=self.label,
             profile_id=self.profile_id,
             status=self.status,
             confined=self.is_confined,

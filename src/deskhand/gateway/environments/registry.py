@@ -57,6 +57,9 @@ class Environments:
         )
         for row in database.execute(query).fetchall():
             self._add(*row)
+        labels = dict(database.execute("SELECT id, label FROM environment_labels").fetchall())
+        for environment in self:
+            environment.label = labels.get(environment.id)
 
     def __iter__(self) -> Iterator[Environment]:
         return iter(list(self._by_id.values()))
@@ -108,7 +111,7 @@ class Environments:
             self._access.require_work_in(actor, environment_id)
         if held < needed:
             raise ToolError(
-                Code.DENIED, f"Only an admin or the maker of {environment_id} can attach it."
+                Code.DENIED, f"Only an admin or the maker of {environment_id} can do that."
             )
         return environment
 
@@ -153,6 +156,12 @@ class Environments:
             environment.start()
         return environment
 
+    def rename(self, environment: Environment, label: str | None) -> None:
+        query = "REPLACE INTO environment_labels VALUES (?, ?)"
+        self._database.execute(query, (environment.id, label))
+        environment.label = label
+        self._announce(environment)
+
     async def start(self, environment: Environment) -> None:
         async with self._making_room:
             if environment.is_stopped and environment.id != self.own_id:
@@ -172,7 +181,8 @@ class Environments:
         await environment.stop(removing=True)
         told = [c.id for c in self._connections if environment in self.seen_by(c.actor)]
         self.on_ended(environment.id)
-        self._database.execute("DELETE FROM environments WHERE id = ?", (environment.id,))
+        for table in ("environments", "environment_labels"):
+            self._database.execute(f"DELETE FROM {table} WHERE id = ?", (environment.id,))
         if self._by_id.pop(environment.id, None):
             gone = EnvironmentChanged(environment_id=environment.id, environment=None)
             self._connections.publish(gone, to=told)

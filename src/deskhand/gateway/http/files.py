@@ -15,6 +15,7 @@ from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.messages import Download, Upload
 from deskhand.ipc.relay import CHUNK_BYTES
+from deskhand.text import legible_name
 
 MAX_UPLOAD_BYTES = 2 * 2**30
 # A file is never shown as a page of the Control UI's origin.
@@ -70,7 +71,7 @@ async def _download(grant: FileGrant, request: Request, send: Send) -> None:
             while data := await channel.reader.read(4 * CHUNK_BYTES):
                 yield data
 
-        name = quote(PurePosixPath(grant.path).name, safe="")
+        name = quote(legible_name(PurePosixPath(grant.path).name), safe="")
         headers = _INERT | {
             "Content-Length": str(size),
             "Content-Disposition": f"attachment; filename*=UTF-8''{name}",

@@ -96,7 +96,8 @@ async def _answer(gateway: Gateway, connection: Connection, request: RpcRequest)
     try:
         if request.method not in METHODS:
             raise RpcError(Fault.INVALID_REQUEST, f"unknown method: {brief(request.method)}")
-        outcome = await METHODS[request.method].call(gateway, connection, request.params)
+        async with connection.cancellable(request.id):
+            outcome = await METHODS[request.method].call(gateway, connection, request.params)
     except Exception as error:
         outcome = explain(error)
     connection.send(frames.response(request.id, outcome))

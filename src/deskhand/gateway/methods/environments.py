@@ -2,9 +2,9 @@
 
 import asyncio
 from contextlib import aclosing
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from deskhand.config.paths import HOST
 from deskhand.environments.profiles import tables
@@ -30,10 +30,12 @@ from deskhand.gateway.protocol.shapes import (
     EnvironmentStatus,
     NoPicture,
     PictureResult,
+    SessionInfo,
     picture_of,
 )
 from deskhand.gateway.state import Gateway
-from deskhand.ipc.messages import Paste, TakePreview
+from deskhand.ipc.client import DesktopClient
+from deskhand.ipc.messages import CopySelection, Paste, TakePreview
 from deskhand.tools.parameters import MAX_TEXT
 
 # The published schema's words for our states.
@@ -61,6 +63,7 @@ class WorkerInfo(Payload):
 
 class EnvironmentSummary(Payload):
     id: str
+    label: Omittable[str] = None
     type: str
     status: EnvironmentStatus
     desktop: bool
@@ -139,6 +142,19 @@ async def create(
     return _summary(gateway, connection, created)
 
 
+class RenameEnvironmentParams(EnvironmentParams):
+    label: Annotated[str, StringConstraints(strip_whitespace=True, max_length=80)]
+
+
+@method("environments.rename", Scope.WRITE)
+async def rename(
+    gateway: Gateway, connection: Connection, params: RenameEnvironmentParams
+) -> EnvironmentSummary:
+    environment = gateway.environments.reach(connection.actor, params.environment_id, Right.MANAGE)
+    gateway.environments.rename(environment, params.label or None)
+    return _summary(gateway, connection, environment)
+
+
 @method("environments.start", Scope.WRITE)
 async def start(
     gateway: Gateway, connection: Connection, params: EnvironmentParams
@@ -154,11 +170,19 @@ class WorkList(Payload):
     lines: list[str]
     """One for each window and job, or one that says why they are not known."""
 
+    sessions: list[SessionInfo]
+    """The chats that are attached to it."""
+
 
 @method("environments.work", Scope.ADMIN)
-async def work(gateway: Gateway, _: Connection, params: EnvironmentParams) -> WorkList:
+async def work(gateway: Gateway, connection: Connection, params: EnvironmentParams) -> WorkList:
     open_work = await gateway.environments.get(params.environment_id).open_work()
-    return WorkList(lines=open_work.lines())
+    actor, sessions = connection.actor, gateway.sessions
+    attached = filter(None, map(sessions.find, sessions.attached_to(actor, params.environment_id)))
+    return WorkList(
+        lines=open_work.lines(),
+        sessions=[gateway.turns.describe_session(actor, each) for each in attached],
+    )
 
 
 @method("environments.stop", Scope.ADMIN)
@@ -226,16 +250,33 @@ async def observe(gateway: Gateway, connection: Connection, params: ObserveParam
 
 class PasteParams(EnvironmentParams):
     text: str = Field(max_length=MAX_TEXT)
+    as_keys: bool = True
 
 
 @method("desktop.paste", Scope.ADMIN)
 async def paste(gateway: Gateway, connection: Connection, params: PasteParams) -> Ok:
+    async with aclosing(_controlled(gateway, connection, params)) as client:
+        await client.request(Paste(params.text, params.as_keys))
+    return Ok()
+
+
+class CopyResult(Payload):
+    text: str | None
+
+
+@method("desktop.copy", Scope.ADMIN)
+async def copy(gateway: Gateway, connection: Connection, params: EnvironmentParams) -> CopyResult:
+    async with aclosing(_controlled(gateway, connection, params)) as client:
+        return CopyResult(text=(await client.request(CopySelection())).text)
+
+
+def _controlled(
+    gateway: Gateway, connection: Connection, params: EnvironmentParams
+) -> DesktopClient:
     environment = gateway.environments.get(params.environment_id)
     if environment.controlling_connection != connection.id:
         raise RpcError(Fault.FORBIDDEN, "Take over this desktop first.")
-    async with aclosing(gateway.environments.client(environment.id, "")) as client:
-        await client.request(Paste(params.text))
-    return Ok()
+    return environment.client("")
 
 
 class BrowserParams(EnvironmentParams):
@@ -265,6 +306,7 @@ def _summary(
     kind = _kinds(gateway).get(environment.profile_id, "unknown")
     return EnvironmentSummary(
         id=environment.id,
+        label=environment.label,
         type=kind,
         status=environment.status,
         desktop=environment.id != HOST,

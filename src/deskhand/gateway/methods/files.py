@@ -1,23 +1,36 @@
 """A workspace's files. Their bytes go by `http/files.py`."""
 
 from contextlib import aclosing
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.frames import Key, Params, Payload
+from deskhand.gateway.protocol.frames import Key, Ok, Params, Payload
 from deskhand.gateway.state import Gateway
-from deskhand.ipc.messages import Download, ListFiles
+from deskhand.ipc.messages import Download, ListFiles, MakeFolder, MoveFile, RemoveFile
+from deskhand.ipc.protocol import Message
+from deskhand.text import legible_name
+
+A = TypeVar("A")
+
+
+def _any_bytes(path: object, check: ValidatorFunctionWrapHandler) -> object:
+    """A name that is not UTF-8 comes back as it was listed, with lone surrogates."""
+    check(legible_name(path) if isinstance(path, str) else path)
+    return path
+
+
+WorkspacePath = Annotated[str, Field(max_length=4096), WrapValidator(_any_bytes)]
 
 
 class PathParams(Params):
     environment_id: Key
-    path: str = Field(default="", max_length=4096)
+    path: WorkspacePath = ""
 
 
 class FileInfo(Payload):
@@ -35,12 +48,30 @@ class FolderInfo(Payload):
 
 @method("files.list", Scope.WRITE)
 async def list_files(gateway: Gateway, connection: Connection, params: PathParams) -> FolderInfo:
-    async with (
-        gateway.environments.working_in(connection, params.environment_id) as environment,
-        aclosing(environment.client("")) as client,
-    ):
-        listed = await client.request(ListFiles(params.path))
+    listed = await _ask(gateway, connection, params, ListFiles(params.path))
     return FolderInfo.model_validate(listed, from_attributes=True)
+
+
+@method("files.makeFolder", Scope.WRITE)
+async def make_folder(gateway: Gateway, connection: Connection, params: PathParams) -> Ok:
+    await _ask(gateway, connection, params, MakeFolder(params.path))
+    return Ok()
+
+
+class MoveParams(PathParams):
+    to: WorkspacePath
+
+
+@method("files.move", Scope.WRITE)
+async def move(gateway: Gateway, connection: Connection, params: MoveParams) -> Ok:
+    await _ask(gateway, connection, params, MoveFile(params.path, params.to))
+    return Ok()
+
+
+@method("files.delete", Scope.WRITE)
+async def delete(gateway: Gateway, connection: Connection, params: PathParams) -> Ok:
+    await _ask(gateway, connection, params, RemoveFile(params.path))
+    return Ok()
 
 
 class FileTicket(Payload):
@@ -65,6 +96,16 @@ class UploadParams(PathParams):
 async def upload(gateway: Gateway, connection: Connection, params: UploadParams) -> FileTicket:
     environment = gateway.environments.reach(connection.actor, params.environment_id, Right.USE)
     return _url(gateway, FileGrant(connection, environment, "PUT", params.path, params.replace))
+
+
+async def _ask(
+    gateway: Gateway, connection: Connection, params: PathParams, message: Message[A]
+) -> A:
+    async with (
+        gateway.environments.working_in(connection, params.environment_id) as environment,
+        aclosing(environment.client("")) as client,
+    ):
+        return await client.request(message)
 
 
 def _url(gateway: Gateway, grant: FileGrant) -> FileTicket:

@@ -1,6 +1,9 @@
 """Listing, saving and replaying routines."""
 
 import asyncio
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from pydantic import Field
@@ -15,7 +18,7 @@ from deskhand.gateway.database import transaction
 from deskhand.gateway.methods.chat import SendResult
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.events import RoutineChanged
-from deskhand.gateway.protocol.frames import Key, Omittable, Params, Payload
+from deskhand.gateway.protocol.frames import Fault, Key, Ok, Omittable, Params, Payload, RpcError
 from deskhand.gateway.state import Gateway
 from deskhand.routines import store
 from deskhand.text import brief
@@ -30,6 +33,7 @@ class ParameterInfo(Payload):
 class RoutineInfo(Payload):
     name: str
     is_example: bool
+    may_manage: bool = False
     about: str = ""
     parameters: list[ParameterInfo] = Field(default=[])
     problem: Omittable[str] = None
@@ -43,6 +47,8 @@ class RoutineList(Payload):
 async def list_routines(gateway: Gateway, connection: Connection, params: Params) -> RoutineList:
     routines = await asyncio.to_thread(lambda: [_describe(each) for each in store.entries()])
     hidden = gateway.access.hidden_routines(connection.actor)
+    for each in routines:
+        each.may_manage = gateway.access.to_routine(connection.actor, each.name) is Right.MANAGE
     return RoutineList(routines=[each for each in routines if each.name not in hidden])
 
 
@@ -54,12 +60,13 @@ class RoutineText(Payload):
     name: str
     text: str
     shared: bool
+    revision: str
 
 
 @method("routines.get", Scope.READ)
 async def get(gateway: Gateway, connection: Connection, params: RoutineParams) -> RoutineText:
     entry = store.find(params.name, gateway.access.hidden_routines(connection.actor))
-    return RoutineText(name=entry.name, text=entry.text(), shared=_is_shared(gateway, entry.name))
+    return _read(gateway, entry)
 
 
 class SaveParams(RoutineParams):
@@ -67,6 +74,9 @@ class SaveParams(RoutineParams):
     replace: bool = False
     shared: bool | None = None
     """By default a new one is private, and one that is replaced stays as it was."""
+
+    revision: Key | None = None
+    """Of the one that is replaced, as it was read."""
 
 
 class RoutineSaved(Payload):
@@ -77,13 +87,16 @@ class RoutineSaved(Payload):
 async def save(gateway: Gateway, connection: Connection, params: SaveParams) -> RoutineSaved:
     name, access = params.name, gateway.access
     # Nothing here waits, so nobody sees the file before it has a maker.
-    is_taken = any(entry.name == name for entry in store.entries())
+    is_taken = _is_taken(name)
     if is_taken and access.to_routine(connection.actor, name) < Right.MANAGE:
         raise ToolError(
             Code.DENIED, f"The routine {brief(name)} is someone else's.", "Choose another name."
         )
+    is_checked = is_taken and params.revision
+    if is_checked and params.revision != _read(gateway, store.find(name)).revision:
+        raise RpcError(Fault.CONFLICT, f"The routine {brief(name)} has changed since it was read.")
     was_shared = is_taken and _is_shared(gateway, name)
-    with transaction(gateway.database):
+    with _changing(gateway, name):
         gateway.database.execute(
             "INSERT INTO routines VALUES (:name, :maker, :shared) ON CONFLICT DO UPDATE "
             "SET is_shared = :shared, maker_id = iif(:is_taken, maker_id, :maker)",
@@ -95,10 +108,31 @@ async def save(gateway: Gateway, connection: Connection, params: SaveParams) -> 
             },
         )
         store.save(name, params.text, replace=params.replace)
-    gateway.connections.publish(
-        RoutineChanged(name=name), only=lambda actor: was_shared or access.to_routine(actor, name)
-    )
     return RoutineSaved(name=params.name)
+
+
+class RenameRoutineParams(RoutineParams):
+    to: Key
+
+
+@method("routines.rename", Scope.WRITE)
+async def rename(gateway: Gateway, connection: Connection, params: RenameRoutineParams) -> Ok:
+    entry = _managed(gateway, connection, params.name)
+    with _changing(gateway, entry.name, params.to):
+        _forget(gateway, params.to)  # Its file may have been deleted by hand.
+        query = "UPDATE routines SET name = ? WHERE name = ?"
+        gateway.database.execute(query, (params.to, entry.name))
+        store.rename(entry, params.to)
+    return Ok()
+
+
+@method("routines.delete", Scope.WRITE)
+async def delete(gateway: Gateway, connection: Connection, params: RoutineParams) -> Ok:
+    entry = _managed(gateway, connection, params.name)
+    with _changing(gateway, entry.name):
+        _forget(gateway, entry.name)
+        store.delete(entry)
+    return Ok()
 
 
 class RunParams(RoutineParams):
@@ -124,6 +158,43 @@ async def run(gateway: Gateway, connection: Connection, params: RunParams) -> Se
         ),
     )
     return SendResult(run_id=message.run_id, status=status, message_id=message.id)
+
+
+def _managed(gateway: Gateway, connection: Connection, name: str) -> store.StoredRoutine:
+    entry = store.find(name, gateway.access.hidden_routines(connection.actor))
+    if gateway.access.to_routine(connection.actor, name) < Right.MANAGE:
+        raise ToolError(Code.DENIED, "Only this routine's maker or an admin can do that.")
+    return entry
+
+
+@contextmanager
+def _changing(gateway: Gateway, *names: str) -> Iterator[None]:
+    """Whole or not at all. Then whoever could see one of them, or can now, is told."""
+
+    def audience(name: str) -> set[str]:
+        if not _is_taken(name):
+            return set()
+        return {c.id for c in gateway.connections if gateway.access.to_routine(c.actor, name)}
+
+    before = {name: audience(name) for name in names}
+    with transaction(gateway.database):
+        yield
+    for name in names:
+        gateway.connections.publish(RoutineChanged(name=name), before[name] | audience(name))
+
+
+def _is_taken(name: str) -> bool:
+    return any(entry.name == name for entry in store.entries())
+
+
+def _forget(gateway: Gateway, name: str) -> None:
+    gateway.database.execute("DELETE FROM routines WHERE name = ?", (name,))
+
+
+def _read(gateway: Gateway, entry: store.StoredRoutine) -> RoutineText:
+    text, shared = entry.text(), _is_shared(gateway, entry.name)
+    revision = hashlib.sha256(f"{shared}:{text}".encode()).hexdigest()[:16]
+    return RoutineText(name=entry.name, text=text, shared=shared, revision=revision)
 
 
 def _is_shared(gateway: Gateway, name: str) -> bool:

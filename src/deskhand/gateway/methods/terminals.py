@@ -1,5 +1,6 @@
 """Terminals."""
 
+from contextlib import aclosing
 from typing import Annotated
 
 from pydantic import Field
@@ -7,16 +8,53 @@ from pydantic import Field
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.frames import Key, Ok, Params
+from deskhand.gateway.protocol.frames import Key, Ok, Params, Payload
 from deskhand.gateway.protocol.shapes import TerminalInfo
 from deskhand.gateway.state import Gateway
-from deskhand.ipc.messages import OpenTerminal, TerminalInput
+from deskhand.ipc.messages import ListTerminals, OpenTerminal, TerminalInput
 
 Cells = Annotated[int, Field(ge=1, le=2000)]
 
 
-class OpenTerminalParams(Params):
+class ListTerminalsParams(Params):
     session_key: Key | None = None
+
+
+class ListedTerminal(TerminalInfo):
+    title: str
+    attached: bool
+    created_at_ms: int
+
+
+class TerminalList(Payload):
+    sessions: list[ListedTerminal]
+
+
+@method("terminal.list", Scope.ADMIN)
+async def list_terminals(
+    gateway: Gateway, connection: Connection, params: ListTerminalsParams
+) -> TerminalList:
+    environment_id = gateway.sessions.environment_of(params.session_key, connection.person.id)
+    environment = gateway.environments.get(environment_id)
+    async with aclosing(environment.client("")) as client:
+        running, greeting = await client.request(ListTerminals()), await client.greeting()
+    return TerminalList(
+        sessions=[
+            ListedTerminal(
+                session_id=f"{environment.id}:{each.id}",
+                shell=each.shell,
+                cwd=greeting["workspace"],
+                confined=environment.is_confined,
+                title=each.program,
+                attached=each.is_watched,
+                created_at_ms=each.created_at,
+            )
+            for each in running
+        ]
+    )
+
+
+class OpenTerminalParams(ListTerminalsParams):
     cols: Cells
     rows: Cells
 

@@ -5,13 +5,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from deskhand.agent.outcome import Progress
 from deskhand.agent.toolset import offered_tools
 from deskhand.errors import ToolError
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
-from deskhand.gateway.protocol.frames import Json, Key, Omittable, Params, Payload
+from deskhand.gateway.protocol.events import ToolStepped
+from deskhand.gateway.protocol.frames import Json, Key, Ok, Omittable, Params, Payload
 from deskhand.gateway.protocol.shapes import TextContent
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
@@ -110,6 +112,7 @@ class InvokeParams(Params):
     name: Key
     args: dict[str, Any] = Field(default={})
     session_key: Key | None = None
+    progress_key: Key | None = None
 
 
 class ImageContent(Payload):
@@ -146,8 +149,14 @@ async def invoke_tool(
         f"rpc:{connection.id}",
         program=None if connection.takes_ui_commands else connection.id,
     )
+
+    async def tell(step: Progress) -> None:
+        if key := params.progress_key:
+            stepped = ToolStepped(progress_key=key, summary=step.message, failed=step.failed)
+            gateway.connections.publish(stepped, [connection.id])
+
     try:
-        reply = await invoke(caller, params.name, params.args)
+        reply = await invoke(caller, params.name, params.args, tell)
     except ToolError as error:
         failure = InvokeFailure(code=error.code, message=error.message)
         return InvokeResult(ok=False, tool_name=params.name, error=failure)
@@ -156,6 +165,16 @@ async def invoke_tool(
         data = base64.b64encode(reply.image).decode()
         output.content.append(ImageContent(data=data, mime_type="image/png"))
     return InvokeResult(ok=True, tool_name=params.name, output=output)
+
+
+class CancelParams(Params):
+    request_id: Key
+
+
+@method("request.cancel", Scope.READ)
+async def cancel(gateway: Gateway, connection: Connection, params: CancelParams) -> Ok:
+    connection.cancel(params.request_id)
+    return Ok()
 
 
 def _entry(tool: AnyTool, **more: Any) -> ToolEntry:

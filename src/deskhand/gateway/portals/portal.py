@@ -27,7 +27,7 @@ class Portal:
     created_at: int = field(default_factory=now)
     listener: asyncio.Server | None = None
     visits: set[asyncio.Task[None]] = field(default_factory=set)
-    _key: bytes = field(default_factory=secrets.token_bytes)
+    key: bytes = field(default_factory=secrets.token_bytes, repr=False)
 
     def origin(self, gateway_host: str) -> str:
         """`gateway_host` is the name by which this client reached the Gateway."""
@@ -37,7 +37,7 @@ class Portal:
 
     def token_for(self, person_id: str) -> str:
         """Each person's own, so that it ends with their access."""
-        return f"{person_id}.{hmac.digest(self._key, person_id.encode(), 'sha256').hex()[:32]}"
+        return f"{person_id}.{hmac.digest(self.key, person_id.encode(), 'sha256').hex()[:32]}"
 
     def holder_of(self, token: str) -> str | None:
         person_id = token.partition(".")[0]
@@ -49,6 +49,7 @@ class Portal:
         summary = PortalInfo(
             id=self.id,
             title=self.title,
+            description=self.environment.id,
             port=self.port,
             listen_port=self.listen_port,
             public_url=public,

@@ -2,9 +2,13 @@
 
 import asyncio
 import re
+import socket
+import sqlite3
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import partial
 
+from deskhand import logs
 from deskhand.config.advice import where
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
@@ -35,10 +39,16 @@ def wildcard_origin(settings: Settings) -> str | None:
 
 class Portals:
     def __init__(
-        self, settings: Settings, people: People, access: Access, connections: Connections
+        self,
+        database: sqlite3.Connection,
+        settings: Settings,
+        people: People,
+        access: Access,
+        connections: Connections,
     ) -> None:
         self.wildcard = wildcard_origin(settings)
         self.by_id: dict[str, Portal] = {}
+        self._database = database
         self._settings = settings
         self._connections = connections
         self._people = people
@@ -46,13 +56,22 @@ class Portals:
         self._own_ports: set[int] = set()
         self._wildcard_port = 0
 
-    async def start(self, gateway_port: int) -> None:
+    async def start(self, gateway_port: int, environments: Iterable[Environment]) -> None:
+        """Opens again those that an earlier Gateway had."""
         self._own_ports.add(gateway_port)
         if self.wildcard:
             listener = listen(self._settings.host, self._settings.portal_port, "--portal-port")
             self._wildcard_port = listener.getsockname()[1]
             self._own_ports.add(self._wildcard_port)
             await asyncio.start_server(partial(self._visit, None), sock=listener)
+        by_id = {each.id: each for each in environments}
+        query = "SELECT * FROM portals ORDER BY created_at"
+        for row in map(dict, self._database.execute(query).fetchall()):
+            if environment := by_id.get(row.pop("environment_id")):
+                try:
+                    await self._add(Portal(environment, wildcard=self.wildcard, **row))
+                except ToolError as error:
+                    logs.warn("portal.failed", id=row["id"], cause=error.message)
 
     def seen_by(self, actor: Actor) -> dict[str, Portal]:
         may_see = partial(self._access.to_environment, actor)
@@ -70,15 +89,15 @@ class Portals:
         same = (p for p in self.by_id.values() if (p.environment, p.port) == (environment, port))
         if portal := next(same, None):
             portal.title, portal.path = title or portal.title, path or portal.path
+            self._store(portal)
         else:
-            self._check(port)
             portal = Portal(environment, port, title or f"Port {port}", path or "/", self.wildcard)
-            portal.listen_port = self._wildcard_port
             await self._add(portal)
         self._announce(portal)
         return portal
 
     def close(self, portal_id: str) -> bool:
+        self._database.execute("DELETE FROM portals WHERE id = ?", (portal_id,))
         if not (portal := self.by_id.pop(portal_id, None)):
             return False
         if portal.listener:
@@ -92,6 +111,7 @@ class Portals:
         for portal in list(self.by_id.values()):
             if portal.environment.id == environment_id:
                 self.close(portal.id)
+        self._database.execute("DELETE FROM portals WHERE environment_id = ?", (environment_id,))
 
     def describe(self, portal: Portal, connection: Connection) -> PortalInfo:
         may_enter = self._access.may_work_in(connection.actor, portal.environment.id)
@@ -114,13 +134,27 @@ class Portals:
             )
 
     async def _add(self, portal: Portal) -> None:
-        if self.wildcard:
-            self.by_id[portal.id] = portal
-            return
-        listener = listen(self._settings.host, 0, "--host")
-        portal.listen_port = listener.getsockname()[1]
+        self._check(portal.port)
+        listener = None if self.wildcard else self._listen(portal.listen_port)
+        portal.listen_port = listener.getsockname()[1] if listener else self._wildcard_port
+        self._store(portal)
         self.by_id[portal.id] = portal
-        portal.listener = await asyncio.start_server(partial(self._visit, portal.id), sock=listener)
+        if listener:
+            visit = partial(self._visit, portal.id)
+            portal.listener = await asyncio.start_server(visit, sock=listener)
+
+    def _listen(self, earlier_port: int) -> socket.socket:
+        """There, unless another program has taken it meanwhile."""
+        with suppress(Unavailable):
+            return listen(self._settings.host, earlier_port, "--host")
+        return listen(self._settings.host, 0, "--host")
+
+    def _store(self, portal: Portal) -> None:
+        self._database.execute(
+            "REPLACE INTO portals VALUES "
+            "(:id, :environment_id, :port, :title, :path, :listen_port, :created_at, :key)",
+            vars(portal) | {"environment_id": portal.environment.id},
+        )
 
     async def _visit(
         self, portal_id: str | None, reader: asyncio.StreamReader, writer: asyncio.StreamWriter

@@ -176,3 +176,10 @@ class TerminalExited(GatewayEvent):
 @event("routines.changed")
 class RoutineChanged(GatewayEvent):
     name: str
+
+
+@event("tools.step")
+class ToolStepped(GatewayEvent):
+    progress_key: str
+    summary: str
+    failed: bool

@@ -120,6 +120,7 @@ class ApprovalInfo(Payload):
 
 class EnvironmentInfo(Payload):
     id: str
+    label: str | None
     profile_id: str
     status: EnvironmentStatus
     confined: bool
@@ -135,6 +136,9 @@ class EnvironmentInfo(Payload):
 class PortalInfo(Payload):
     id: str
     title: str
+    description: str
+    """Its environment's ID. The published shape has no room for a field of our own."""
+
     port: int
     listen_port: int
     public_url: str

@@ -95,6 +95,8 @@ async def _release(caller: Caller, environment: Environment) -> Reply:
 def _line(environment: Environment, is_attached: bool) -> str:
     status = "starts when first used" if environment.starts_at_use else environment.status
     facts = [status, *(["attached to this chat"] if is_attached else [])]
+    if environment.label:
+        facts.insert(0, f"named {quote(environment.label)}")
     if environment.status == "available" and (seen := environment.greeting):
         shared = ", ".join(map(quote, (*seen["share"], *seen["share_read_only"])))
         sight = f"confined to its home{shared and f' and {shared}'}"

@@ -14,6 +14,22 @@ _QUOTED = re.compile(r"(?<!\w)[\"“'‘`]([^\"”'’`\n]+)[\"”'’`](?!\w)")
 _DATUM = re.compile(r"\w[\w@.+-]*\w")
 _PIECES = re.compile(r"[\t\n]")
 _TITLE_PARTS = re.compile(r"( [-–—|·] )")
+# What may stand between a value and the word that says what it is, as in "the subject is …".
+_LINKS = "is be as to of by for called named titled saying reading"
+_BEFORE_VALUE = re.compile(
+    rf"(?<=\w )([^\W\d_]{{3,}})(?: (?:{_LINKS.replace(' ', '|')}))*[\s:=\"“'‘`]+$", re.IGNORECASE
+)
+_SAYS_NOTHING = re.compile(
+    f"{_LINKS} the and then with from into out that this them its also please type write enter put "
+    "fill add set use open save choose select pick find search replace".replace(" ", "|"),
+    re.IGNORECASE,
+)
+_KINDS = {
+    "date": re.compile(r"\d{4}-\d\d-\d\d"),
+    "number": re.compile(r"[\d.]+"),
+    "email": re.compile(r"\S+@\S+\.\w+"),
+    "file": re.compile(r".*\..{1,4}"),
+}
 _OF_TIME = {
     name.casefold()
     for names in (calendar.day_name, calendar.day_abbr, calendar.month_name, calendar.month_abbr)
@@ -47,10 +63,25 @@ class Wording:
         self._known = {text: Password(text) for text in self.passwords.values()}
 
     def new_name(self, label: str, fallback: str) -> str:
-        stem = "_".join(_WORD.findall(self.masked(label).lower())[:3])[:30]
-        stem = stem if NAME.fullmatch(stem) else fallback
+        stem = self._stem(label) or fallback
         names = (stem if n == 1 else f"{stem}_{n}" for n in itertools.count(1))
         return next(name for name in names if name not in self.values | self.passwords)
+
+    def _stem(self, label: str) -> str:
+        stem = "_".join(_WORD.findall(self.masked(label).lower())[:3])[:30]
+        return stem if NAME.fullmatch(stem) else ""
+
+    def _name_for(self, value: str, label: str) -> str:
+        """Its field's label, the goal's word for it, or its kind. Last, what it was this time."""
+        kind = next((kind for kind, form in _KINDS.items() if form.fullmatch(value)), "text")
+        start = next(re.finditer(occurrences(value), self.goal)).start()
+        before = _BEFORE_VALUE.search(self.masked(self.goal[:start])[-80:])
+        word = before[1] if before and not _SAYS_NOTHING.fullmatch(before[1]) else ""
+        if any(word.casefold() in each.casefold() for each in self.values.values()):
+            word = ""
+        guesses = (label, word, kind) if kind in ("text", "number") else (label, kind, word)
+        free = (n for n in map(self._stem, guesses) if n and n not in self.values | self.passwords)
+        return next(free, "") or self.new_name(f"like {value}", kind)
 
     def note_password(self, password: str) -> None:
         if password and password not in self.passwords.values():
@@ -69,9 +100,7 @@ class Wording:
                 if is_free and holds(piece, value) and holds(self.goal, value):
                     if len(self.values) >= len(self.named) + _MOST_GUESSED:
                         return
-                    is_number = re.fullmatch(r"[\d.]+", value)
-                    kind = "number" if is_number else "file" if "." in value[-5:-1] else "text"
-                    self.values[self.new_name(label if value == piece else "", kind)] = value
+                    self.values[self._name_for(value, label if value == piece else "")] = value
 
     def typed(self, text: str, entered: list[str] | None = None) -> str:
         """`entered` went into password fields. Elsewhere an ordinary word or number is data."""
