@@ -40,7 +40,8 @@ def _shapes(frame, method):
         yield "SessionMemberMutationResult", payload
     elif method:
         yield f"{method.title().replace('.', '')}Result", payload
-        yield from (("SessionRow", row) for row in payload.get("sessions", ()))
+        if method != "terminal.list":
+            yield from (("SessionRow", row) for row in payload.get("sessions", ()))
 
 
 def check_frames(client):

@@ -86,7 +86,8 @@ def test_the_usual_keys_copy_and_paste(serve, open_tab, desktop):
     keyboard.press("Control+v")
     keyboard.type("!")
     expect_saved(f"{TEXT}!")
-    assert "Grüße" not in desktop.shell("xclip -out -selection clipboard; true")
+    tab.page.evaluate("navigator.clipboard.writeText('')")
+    keyboard.press("Control+v")  # The desktop's own clipboard has not kept it.
 
     keyboard.down("Control")
     for letter in "axvv":

@@ -25,11 +25,14 @@ def person():
     with closing(open_database(database_file())) as database:
         gateway = Gateway(database, {}, lambda *_: pytest.fail("No turn runs here."))
 
+        async def add(name, scope):
+            return gateway.people.add(name, [scope])
+
         def person(name, scope=Scope.WRITE):
             def call(verb, **params):
                 return asyncio.run(METHODS[f"routines.{verb}"].call(gateway, call.tab, params))
 
-            call.tab = Connection(gateway.people.add(name, [scope]), frozenset(Scope), False)
+            call.tab = Connection(asyncio.run(add(name, scope)), frozenset(Scope), False)
             gateway.connections.add(call.tab)
             return call
 
