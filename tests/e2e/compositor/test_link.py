@@ -6,6 +6,7 @@ import secrets
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import closing, suppress
 
 import pytest
@@ -13,11 +14,11 @@ from PIL import Image
 from support.compositor_client import COMMAND, CompositorClient
 from support.compositors import CompositorSession
 from support.homes import new_home
-from support.person import EDITOR
+from support.person import CONTROL, EDITOR, SHIFT
 from support.waiting import eventually
 
 THEIRS = "The person's editor"
-ALT, TAB, A = 64, 23, 38
+ALT, SUPER, TAB, ENTER, PAGE_UP, PAGE_DOWN, A, Q = 64, 133, 23, 36, 112, 117, 38, 24
 INSTALL = f"from deskhand.linux.wayland.compositor.installation import *; install({COMMAND})"
 only_gnome = pytest.mark.parametrize("person", ["gnome-shell"], indirect=True, scope="module")
 both_kinds = pytest.mark.parametrize(
@@ -112,9 +113,14 @@ def switch_to(person, title):
         person.run(*call, "org.kde.kwin.Scripting.loadScript", script)
         person.run(*call, "org.kde.kwin.Scripting.start")
         return
-    person.key(ALT, True)
-    person.tap(TAB)
-    person.key(ALT, False)
+    press(person, ALT, TAB)
+
+
+def press(person, *chord):
+    for keycode in chord:
+        person.key(keycode, True)
+    for keycode in reversed(chord):
+        person.key(keycode, False)
 
 
 @both_kinds
@@ -205,3 +211,65 @@ def test_no_other_program_is_answered(person, link, tmp_path):
     shutil.copy(f"{sys.prefix}/pyvenv.cfg", tmp_path)
     (tmp_path / "lib").symlink_to(f"{sys.prefix}/lib")
     assert not lists(another_python, *COMMAND[1:])
+
+
+@pytest.mark.slow
+@both_kinds
+def test_a_dialog_of_the_app_that_they_are_in_is_theirs(person, link, start, backend):
+    first = start("First", backend)
+    switch_to(person, "First")
+    eventually(lambda: active(link) == "First")
+
+    tell(first, "ask")
+    eventually(lambda: active(link) == "Question")
+    start("Second", backend)
+    has_order(link, ["Question", "First", "Second", THEIRS])
+    tell(first, "answer")
+    eventually(lambda: active(link) == "First")
+
+
+@pytest.mark.slow
+@only_gnome
+def test_an_app_that_they_start_in_the_overview_is_theirs(person, link):
+    person.tap(SUPER)
+    eventually(lambda: picture(link, THEIRS) is None)
+    for keycode in (58, 32, 30, 39, 26, 33, ENTER):  # mousep
+        person.tap(keycode)
+
+    title = eventually(lambda: "Mousepad" in (active(link) or "") and active(link))
+    has_order(link, [title, THEIRS])
+    press(person, CONTROL, Q)
+    has_order(link, [THEIRS])
+
+
+@pytest.mark.slow
+@only_gnome
+@both_kinds
+def test_an_app_cannot_pull_them_back_to_its_workspace(person, link, start, backend):
+    first = start("First", backend)
+    press(person, SUPER, SHIFT, PAGE_DOWN)
+    eventually(lambda: link.windows()["First"]["elsewhere"])
+
+    tell(first, "present")
+    tell(first, "ask")
+    eventually(lambda: "Question" in link.windows())
+    assert gets_a_key(person)
+    assert not link.windows()[THEIRS]["elsewhere"]
+    press(person, SUPER, SHIFT, PAGE_UP)
+    eventually(lambda: not link.windows()["First"]["elsewhere"])
+
+
+@pytest.mark.slow
+def test_the_watch_lapses_by_itself(person, link, start):
+    link.ask("rest")
+
+    def gets_the_focus():
+        app = start("First", "x11")
+        time.sleep(2)  # The pace of the tries.
+        has_it = active(link) == "First"
+        app.kill()
+        has_order(link, [THEIRS])
+        return has_it
+
+    assert not gets_the_focus()
+    eventually(gets_the_focus, 90)

@@ -10,9 +10,11 @@ const PLASMA = /^(org\.kde\.)?(plasmashell|krunner|kwin|polkit-kde)/;
 const isSix = "activeWindow" in workspace;
 const ACTIVE = isSix ? "activeWindow" : "activeClient";
 const numbers = new Map();
+const owners = new Map();
 const newcomers = new Set();
 let count = 0;
 let theirs = workspace[ACTIVE];
+let justLeft = null;
 let order = [];
 let theirLevel = null;
 let actedAt = 0;
@@ -111,11 +113,15 @@ function giveBack() {
   isMending = false;
 }
 
-// KWin activates a new native window just before or just after it tells of it.
-const ageing = timer(0, () => newcomers.clear());
+// KWin moves the focus just before or just after it tells that a window came or went.
+const ageing = timer(0, () => {
+  newcomers.clear();
+  justLeft = null;
+});
 
 function onAdded(window) {
   numbers.set(window, ++count);
+  owners.set(window, window.transientFor);
   newcomers.add(window);
   ageing.start();
   if (theirLevel === null || isWelcome(window)) {
@@ -133,14 +139,21 @@ function onActivated(window) {
   if (newcomers.has(window) && theirLevel !== null && !isWelcome(window)) {
     giveBack();
   } else if (window) {
+    justLeft = theirs;
+    ageing.start();
     theirs = window;
     order = appWindows();
   }
 }
 
+/** After a dialog of theirs, KWin would go to the window that it last activated: an intruder. */
 function onRemoved(window) {
+  const owner = owners.get(window);
+  const wasTheirs = window === theirs || window === justLeft;
   numbers.delete(window);
+  owners.delete(window);
   if (window === theirs) theirs = null;
+  if (wasTheirs && theirLevel !== null && numbers.has(owner)) workspace[ACTIVE] = owner;
 }
 
 for (const window of appWindows()) numbers.set(window, ++count);
