@@ -230,6 +230,16 @@ def test_a_dialog_of_the_app_that_they_are_in_is_theirs(person, link, start, bac
 
 @pytest.mark.slow
 @only_gnome
+def test_so_is_what_it_starts_as_a_terminal_would(person, link, start):
+    first = start("First")
+    switch_to(person, "First")
+    eventually(lambda: active(link) == "First")
+    tell(first, "start")
+    eventually(lambda: active(link) == "Child")
+
+
+@pytest.mark.slow
+@only_gnome
 def test_an_app_that_they_start_in_the_overview_is_theirs(person, link):
     person.tap(SUPER)
     eventually(lambda: picture(link, THEIRS) is None)
@@ -250,6 +260,7 @@ def test_an_app_cannot_pull_them_back_to_its_workspace(person, link, start, back
     press(person, SUPER, SHIFT, PAGE_DOWN)
     eventually(lambda: link.windows()["First"]["elsewhere"])
 
+    assert picture(link, "First") is None
     tell(first, "present")
     tell(first, "ask")
     eventually(lambda: "Question" in link.windows())

@@ -47,6 +47,12 @@ def test_doctor(deskhand):
     assert "Nothing failed." in done.stdout, done.stdout + done.stderr
 
 
+def test_the_extension(deskhand, home):
+    command = [*deskhand[:-1], "GSETTINGS_BACKEND=keyfile", deskhand[-1], "extension", "install"]
+    subprocess.run(command, check=True)
+    assert (home / ".local/share/gnome-shell/extensions/deskhand@deskhand/focus.js").exists()
+
+
 def test_mcp(deskhand, portal):
     server = StdioServerParameters(command=shutil.which(deskhand[0]), args=[*deskhand[1:], "mcp"])
     with portal.wrap_async_context_manager(Client(server)) as client:
