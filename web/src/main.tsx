@@ -11,6 +11,7 @@ import "./styles/composer.css";
 import "./styles/markdown.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
+import "./styles/schedules.css";
 import { createRoot } from "react-dom/client";
 import { startConnection } from "./gateway/connection";
 import { App } from "./shell/App";

@@ -39,6 +39,9 @@ class RunContext:
     person: str = field(default="", kw_only=True)
     """Whom it runs for, where several people share a desktop."""
 
+    standing_instructions: str = field(default="", kw_only=True)
+    """Theirs, as lines to go before a task's briefing."""
+
     def name_of(self, kind: str) -> str:
         """What others who wait for this run are told."""
         return f"{escape(self.person)}'s {kind}" if self.person else f"another {kind}"

@@ -116,6 +116,44 @@ MIGRATIONS = (
     );
     CREATE TABLE environment_labels (id TEXT PRIMARY KEY, label TEXT)
     """,
+    # Schedules and standing instructions. A running turn holds on to IDs, so none is used again.
+    """
+    CREATE TABLE schedules (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+        key TEXT NOT NULL,
+        name TEXT NOT NULL,
+        time_zone TEXT NOT NULL,
+        cron TEXT,
+        once TEXT,
+        message TEXT,
+        routine TEXT,
+        routine_values TEXT NOT NULL,
+        environment_id TEXT NOT NULL,
+        at_most TEXT NOT NULL,
+        next_at INTEGER,
+        settled_until INTEGER NOT NULL DEFAULT 0,
+        is_paused INTEGER NOT NULL,
+        problem TEXT,
+        UNIQUE (person_id, key)
+    );
+    CREATE INDEX schedules_by_time ON schedules (next_at);
+    CREATE TABLE schedule_runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        schedule_id INTEGER NOT NULL REFERENCES schedules ON DELETE CASCADE,
+        due_at INTEGER NOT NULL,
+        state TEXT NOT NULL,
+        times INTEGER NOT NULL,
+        cause TEXT,
+        session_key TEXT REFERENCES sessions ON DELETE SET NULL,
+        idempotency_key TEXT,
+        UNIQUE (schedule_id, idempotency_key)
+    );
+    CREATE TABLE instructions (
+        person_id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
+        text TEXT NOT NULL
+    )
+    """,
 )
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")

@@ -25,6 +25,7 @@ from deskhand.config import advice
 from deskhand.config.paths import database_file, gateway_lock, gateway_log
 from deskhand.config.settings import load_settings
 from deskhand.errors import Unavailable
+from deskhand.gateway.agent.scheduled import start_due
 from deskhand.gateway.agent.turn import chat
 from deskhand.gateway.database import now, open_database
 from deskhand.gateway.http.files import FileRoute
@@ -105,6 +106,7 @@ async def _tick(gateway: Gateway) -> None:
         gateway.people.refresh()  # Or a removed person's idle connection would stay open.
         with suppress(sqlite3.Error):
             gateway.turns.store_held_up()
+            start_due(gateway, now())
             await gateway.journal.synced()  # What nobody was there to hear of.
         if second % TICK_SECONDS == 0:
             payload = frames.encode(Tick(ts=now()))

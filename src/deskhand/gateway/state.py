@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Coroutine, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from deskhand.gateway.auth.people import People
 from deskhand.gateway.auth.sign_in import SignIn
 from deskhand.gateway.auth.tickets import Tickets
 from deskhand.gateway.chat.approvals import Approvals
+from deskhand.gateway.chat.instructions import StandingInstructions
 from deskhand.gateway.chat.queue import Turns
 from deskhand.gateway.chat.run import Chats, Run
 from deskhand.gateway.chat.sessions import Sessions
@@ -23,6 +25,7 @@ from deskhand.gateway.environments.registry import Environments
 from deskhand.gateway.environments.terminals import TerminalLinks
 from deskhand.gateway.journal import WriteAheadLog
 from deskhand.gateway.portals.registry import Portals
+from deskhand.gateway.schedules.store import Schedules
 
 
 class Gateway:
@@ -58,6 +61,10 @@ class Gateway:
         )
         self.turns = Turns(chats, partial(work, self))
         self.sharing = Sharing(chats, self.turns)
+        self.instructions = StandingInstructions(database)
+        self.schedules = Schedules(database, self.people, self.access, self.connections)
+        with suppress(sqlite3.Error):
+            self.turns.store(self.schedules.mark_cut_off)
 
     def settings(self) -> Settings:
         """As they stand now, so that a change needs no restart."""

@@ -83,7 +83,7 @@ def test_a_task_shows_its_steps_and_can_be_stopped(gateway, model, open_tab, des
 @pytest.mark.slow
 def test_a_model_set_in_settings_answers_the_next_message(serve, open_tab, model):
     tab = open_tab(serve())
-    tab.press("Set a model")
+    tab.press("Settings", tab.sidebar)
     tab.page.get_by_label("Model name").fill("chosen")
     tab.page.get_by_label("Server address").fill(model.url)
     tab.page.get_by_label("API key").fill("made-up-key")

@@ -25,6 +25,19 @@ def test_a_key_is_tried_when_it_is_saved_and_stays_with_its_provider(serve, monk
         assert not client.call("settings.set", model="google:b")["hasModelKey"]
 
 
+def test_a_first_model_is_saved_only_if_it_answers(serve):
+    answers = Failure(404, "No such model"), call("ok"), Failure(404, "No such model"), call("ok")
+    with ModelServer(script(*answers[:2])) as first, ModelServer(script(*answers[2:])) as second:
+        client = serve().connect()
+        for server, key in ((first, {"modelKey": "firsts"}), (second, {})):
+            before = load_settings()
+            choice = {"model": "a", "modelUrl": server.url, "mustAnswer": True, **key}
+            assert "No such" in client.fails("INVALID_REQUEST", "settings.set", **choice).message
+            assert load_settings() == before
+            assert client.call("settings.set", **choice)["modelUrl"] == server.url
+        assert not any("firsts" in str(dict(each.headers)) for each in second.requests)
+
+
 def test_a_chat_has_a_cost_until_it_uses_an_unknown_price(serve, model, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
     monkeypatch.setenv("DESKHAND_MODEL_KEY", "made-up")

@@ -1,6 +1,6 @@
 import { Info } from "lucide-react";
 import { useConnection, useMay } from "../gateway/connection";
-import { enter, showPage } from "../layout/panes";
+import { ConnectModel } from "./ConnectModel";
 
 export function ModelNotice() {
   const model = useConnection((state) => state.model);
@@ -11,14 +11,9 @@ export function ModelNotice() {
       <Info />
       <p className="grow">
         <strong>No model is set</strong>, so the agent cannot answer yet.{" "}
-        {maySet ? "Choose one in Settings" : "Ask an admin to choose one"}. Everything else works
-        without one.
+        {!maySet && "Ask an admin to connect one. "}Everything else works without one.
       </p>
-      {maySet && (
-        <button type="button" onClick={() => enter(showPage("settings"))}>
-          Set a model
-        </button>
-      )}
+      {maySet && <ConnectModel />}
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import { Calculator, Globe, MessageSquare, Monitor, Play } from "lucide-react";
 import { Empty } from "../controls/Empty";
-import { useMay } from "../gateway/connection";
+import { useConnection, useMay } from "../gateway/connection";
 import { chatOf, enter } from "../layout/panes";
 import { writeDraft } from "../state/drafts";
 import { runRoutine } from "../state/routines";
 import { useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
+import { ConnectModel } from "./ConnectModel";
 
 const EXAMPLES = [
   [Calculator, "Work out 17% of 2340, and save it in tip.txt"],
@@ -14,7 +15,8 @@ const EXAMPLES = [
 ] as const;
 
 export function Welcome({ sessionKey }: { sessionKey: string }) {
-  const seesDesktop = useMay("admin");
+  const isAdmin = useMay("admin");
+  const isFirstStart = useConnection((state) => !state.model) && isAdmin;
   if (!useChatRights(sessionKey).maySend)
     return <Empty icon={MessageSquare} title="No messages yet" />;
 
@@ -25,22 +27,45 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
 
   // With one key for each chat, a second click starts nothing.
   const watch = () =>
-    runRoutine("calculate-and-note", {}, sessionKey, seesDesktop, "example").catch(report);
+    runRoutine("calculate-and-note", {}, sessionKey, isAdmin, "example").catch(report);
 
   return (
-    <Empty icon={MessageSquare} title="What should the agent do?">
+    <Empty
+      icon={MessageSquare}
+      title={isFirstStart ? "Welcome to Deskhand" : "What should the agent do?"}
+    >
       <p>It works real desktop apps while you watch, steer or stop it.</p>
-      <div className="examples">
-        {EXAMPLES.map(([Icon, example]) => (
-          <button key={example} type="button" onClick={() => choose(example)}>
-            <Icon /> {example}
-          </button>
-        ))}
-      </div>
-      <button type="button" className="primary demonstration" onClick={watch}>
+      {isFirstStart ? (
+        <FirstSteps />
+      ) : (
+        <div className="examples">
+          {EXAMPLES.map(([Icon, example]) => (
+            <button key={example} type="button" onClick={() => choose(example)}>
+              <Icon /> {example}
+            </button>
+          ))}
+        </div>
+      )}
+      <button type="button" className="demonstration" onClick={watch}>
         <Play /> Watch an example
       </button>
       <small>It replays a routine, and needs no model.</small>
     </Empty>
+  );
+}
+
+function FirstSteps() {
+  return (
+    <ol className="card stack first-start">
+      <li>
+        <strong>1. Give the agent a model</strong>
+        <small>No model is set. You need a provider's API key, or a server of your own.</small>
+        <ConnectModel />
+      </li>
+      <li>
+        <strong>2. Give it a first task</strong>
+        <small>Some to try will show here.</small>
+      </li>
+    </ol>
   );
 }

@@ -65,3 +65,18 @@ export function Field({
     </div>
   );
 }
+
+export function LongField({
+  label,
+  hint,
+  ...area
+}: ComponentProps<"textarea"> & { label: string; hint: string }) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} aria-describedby={`${id}-hint`} {...area} />
+      <small id={`${id}-hint`}>{hint}</small>
+    </div>
+  );
+}

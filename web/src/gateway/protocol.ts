@@ -29,6 +29,8 @@ export type Methods = {
   "files.delete": { params: PathParams; result: Ok };
   "files.download": { params: PathParams; result: FileTicket };
   "files.upload": { params: UploadParams; result: FileTicket };
+  "instructions.get": { params: Params; result: InstructionsText };
+  "instructions.set": { params: InstructionsParams; result: Ok };
   "approval.self": { params: Params; result: OwnProfile };
   "users.self": { params: Params; result: OwnProfile };
   "users.list": { params: Params; result: PersonList };
@@ -44,6 +46,12 @@ export type Methods = {
   "routines.rename": { params: RenameRoutineParams; result: Ok };
   "routines.delete": { params: RoutineParams; result: Ok };
   "routines.run": { params: RunParams; result: SendResult };
+  "schedules.list": { params: Params; result: ScheduleList };
+  "schedules.preview": { params: TimingParams; result: NextTimes };
+  "schedules.save": { params: SaveScheduleParams; result: ScheduleInfo };
+  "schedules.pause": { params: PauseParams; result: Ok };
+  "schedules.run": { params: RunScheduleParams; result: Ok };
+  "schedules.delete": { params: ScheduleParams; result: Ok };
   "secrets.list": { params: Params; result: SecretList };
   "secrets.set": { params: NewSecretParams; result: Ok };
   "secrets.remove": { params: SecretParams; result: Ok };
@@ -85,6 +93,8 @@ export type Events = {
   "agent": AgentActed;
   "session.message": MessageChanged;
   "sessions.changed": SessionChanged;
+  "chat.attention": AttentionWanted;
+  "schedules.changed": SchedulesChanged;
   "ui.command": UiCommand;
   "approval.requested": ApprovalRequested;
   "approval.resolved": ApprovalResolved;
@@ -188,6 +198,12 @@ export type AttachedTerminal = {
   cwd: string;
   confined: boolean;
   buffer: string;
+};
+
+export type AttentionWanted = {
+  sessionKey: string;
+  title: string;
+  reason: "done" | "failed" | "question";
 };
 
 export type BrowserParams = {
@@ -423,6 +439,14 @@ export type InputParams = {
   data: string;
 };
 
+export type InstructionsParams = {
+  text: string;
+};
+
+export type InstructionsText = {
+  text: string;
+};
+
 export type InvokeFailure = {
   code: string;
   message: string;
@@ -559,6 +583,10 @@ export type NewSecretParams = {
   value: string;
 };
 
+export type NextTimes = {
+  times: number[];
+};
+
 export type NoPicture = {
   state: "none";
   reason?: string;
@@ -629,6 +657,11 @@ export type PatchParams = {
 export type PathParams = {
   environmentId: string;
   path?: string;
+};
+
+export type PauseParams = {
+  key: string;
+  paused: boolean;
 };
 
 export type PeopleChanged = Record<string, never>;
@@ -751,6 +784,11 @@ export type RunParams = {
   values?: Record<string, string>;
 };
 
+export type RunScheduleParams = {
+  key: string;
+  idempotencyKey: string;
+};
+
 export type SamePicture = {
   state: "same";
 };
@@ -762,6 +800,52 @@ export type SaveParams = {
   shared?: boolean | null;
   revision?: string | null;
 };
+
+export type SaveScheduleParams = {
+  timeZone: string;
+  cron?: string | null;
+  once?: string | null;
+  key: string;
+  name: string;
+  message?: string | null;
+  routine?: string | null;
+  values?: Record<string, string>;
+  environmentId?: string | null;
+};
+
+export type ScheduleInfo = {
+  key: string;
+  name: string;
+  timeZone: string;
+  cron: string | null;
+  once: string | null;
+  message: string | null;
+  routine: string | null;
+  values: Record<string, string>;
+  environmentId: string;
+  paused: boolean;
+  problem: string | null;
+  nextAt: number | null;
+  runs: ScheduleRunInfo[];
+};
+
+export type ScheduleList = {
+  schedules: ScheduleInfo[];
+};
+
+export type ScheduleParams = {
+  key: string;
+};
+
+export type ScheduleRunInfo = {
+  dueAt: number;
+  state: "running" | "done" | "failed" | "stopped" | "interrupted" | "missed" | "skipped";
+  times: number;
+  cause: string | null;
+  sessionKey: string | null;
+};
+
+export type SchedulesChanged = Record<string, never>;
 
 export type ScopesParams = {
   name: string;
@@ -876,6 +960,7 @@ export type SetParams = {
   blockedApps?: string[] | null;
   unblockedApps?: string[] | null;
   allowedApps?: string[] | null;
+  mustAnswer?: boolean;
 };
 
 export type SettingsChanged = {
@@ -963,6 +1048,12 @@ export type TextContent = {
 
 export type Tick = {
   ts: number;
+};
+
+export type TimingParams = {
+  timeZone: string;
+  cron?: string | null;
+  once?: string | null;
 };
 
 export type TokenUsage = {

@@ -21,6 +21,7 @@ import { Browser } from "../panels/Browser";
 import { Desktop } from "../panels/Desktop";
 import { Files } from "../panels/Files";
 import { Portal } from "../panels/Portal";
+import { Schedules } from "../schedules/Schedules";
 import { useChatRights } from "../state/sessions";
 import { InView } from "./inView";
 import { KINDS, type Kind, PANELS, type PaneProps } from "./kinds";
@@ -33,6 +34,7 @@ const CONTENTS: Record<Kind, ComponentType<PaneProps>> = {
   portal: Portal,
   files: Files,
   routines: Routines,
+  schedules: Schedules,
   environments: Environments,
   tools: Tools,
   settings: Settings,

@@ -2,6 +2,7 @@ import type { IDockviewPanelProps } from "dockview-react";
 import {
   AppWindow,
   Boxes,
+  CalendarClock,
   Folder,
   Globe,
   type LucideIcon,
@@ -16,7 +17,7 @@ import type { Dock, Scope } from "../gateway/protocol";
 
 /** Panels belong to a conversation, and open beside it. */
 export const PANELS = ["desktop", "browser", "terminal", "portal", "files"] as const;
-export const PAGES = ["routines", "environments", "tools", "settings"] as const;
+export const PAGES = ["routines", "schedules", "environments", "tools", "settings"] as const;
 export type Panel = (typeof PANELS)[number];
 export type Page = (typeof PAGES)[number];
 export type Kind = "chat" | Panel | Page;
@@ -29,6 +30,7 @@ export const KINDS: Record<Kind, { title: string; icon: LucideIcon; scope: Scope
   portal: { title: "Portal", icon: AppWindow, scope: "write" },
   files: { title: "Files", icon: Folder, scope: "write" },
   routines: { title: "Routines", icon: Repeat, scope: "read" },
+  schedules: { title: "Schedules", icon: CalendarClock, scope: "read" },
   environments: { title: "Environments", icon: Boxes, scope: "read" },
   tools: { title: "Tools", icon: Wrench, scope: "read" },
   settings: { title: "Settings", icon: Settings, scope: "read" },

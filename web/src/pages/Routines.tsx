@@ -135,7 +135,7 @@ function Row({
   );
 }
 
-function Parameter({ name, default: value, isPassword }: RoutineInfo["parameters"][number]) {
+export function Parameter({ name, default: value, isPassword }: RoutineInfo["parameters"][number]) {
   const id = useId();
   const field = { name, defaultValue: value ?? "", required: value === null };
   // An input would drop its line breaks.

@@ -8,16 +8,22 @@ import { useAnswer } from "../gateway/useAnswer";
 import { useWatched } from "../layout/inView";
 import { setTheme, THEMES, useAppearance } from "../state/appearance";
 import { ComputerUse } from "./ComputerUse";
+import { Instructions } from "./Instructions";
 import { ModelSettings } from "./ModelSettings";
+import { Notifications } from "./Notifications";
 import { People } from "./People";
 import { Secrets } from "./Secrets";
 import { Section } from "./Section";
 
 export function Settings() {
+  const mayWrite = useMay("write");
+  const mayAct = useMay("approvals") || mayWrite;
   return (
     <div className="page">
       {useMay("admin") ? <GatewaySettings /> : <Access />}
-      {useMay("write") && <Secrets />}
+      {mayWrite && <Instructions />}
+      {mayWrite && <Secrets />}
+      {mayAct && <Notifications />}
       <Appearance />
       <Section title="Licences" about="This page is built with other people's code and fonts.">
         <p>

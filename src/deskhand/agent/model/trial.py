@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from PIL import Image
 from pydantic_ai.messages import BinaryContent, ModelRequest, UserContent, UserPromptPart
 
-from deskhand.agent.model.providers import SERVER_KEY, endpoint_for
+from deskhand.agent.model.providers import SERVER_KEY, Endpoint, endpoint_for
 from deskhand.agent.model.request import KeyRefused, ModelClient, Offer
 from deskhand.agent.outcome import Ended
 from deskhand.config.settings import Settings
@@ -38,16 +38,29 @@ async def try_key(settings: Settings) -> str | None:
         endpoint = await asyncio.to_thread(endpoint_for, settings)
     except ToolError as error:
         return error.message
+    async with endpoint.http:
+        if endpoint.key_variable != SERVER_KEY:
+            return f"{endpoint.key_variable} is set, and is used in place of this key."
+        problem = await _greet(endpoint)
+    return problem and f"The key could not be checked. {problem}"
+
+
+async def try_model(settings: Settings) -> str | None:
+    """With whichever key it has, or none. Gives why it did not answer, or raises ToolError."""
+    endpoint = await asyncio.to_thread(endpoint_for, settings)
+    async with endpoint.http:
+        return await _greet(endpoint)
+
+
+async def _greet(endpoint: Endpoint) -> str | None:
     try:
-        async with endpoint.http, asyncio.timeout(_KEY_SECONDS):
-            if endpoint.key_variable != SERVER_KEY:
-                return f"{endpoint.key_variable} is set, and is used in place of this key."
+        async with asyncio.timeout(_KEY_SECONDS):
             greeting = ModelRequest([UserPromptPart("This is a connection test. Say OK.")])
             await ModelClient(endpoint, [], None).request([greeting])
     except KeyRefused as refusal:
         raise ToolError(Code.INVALID_ARGUMENT, refusal.cause, "Nothing was saved.") from None
     except Ended as ended:
-        return f"The key could not be checked. {ended.summary}"
+        return ended.summary
     except TimeoutError:
-        return f"The key could not be checked. The model did not answer in {_KEY_SECONDS} s."
+        return f"The model did not answer in {_KEY_SECONDS} s."
     return None

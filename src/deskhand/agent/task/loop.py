@@ -64,6 +64,7 @@ class _Task:
         self._max_cost = settings.max_cost
         self._watcher = context.watcher
         self._approvals = context.approvals
+        self._standing = context.standing_instructions
         instructions = prompt.instructions(settings.max_steps, sees_images)
         instructions += secrets_note(FOR_TASK, context.client.whose_secrets)
         self._history = History(instructions, goal)
@@ -76,7 +77,7 @@ class _Task:
         start, client = time.monotonic(), self._client
         greeting = await client.greeting()
         around = await self._approvals.request(client, LookAround(begins_task=True))
-        self._history.briefing = briefing(client.name, greeting, around)
+        self._history.briefing = self._standing + briefing(client.name, greeting, around)
         try:
             async with self._clock:
                 self._clock.reschedule(asyncio.get_running_loop().time() + self._max_seconds)

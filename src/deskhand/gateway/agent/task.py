@@ -68,6 +68,7 @@ class ChatTask:
         """A message that joins the turn ends the wait, and so does a takeover's end."""
         run = self.run
         asked = run.add("question", "running", question)
+        run.call_people("question")
         environment = self.caller.gateway.environments.get(self.caller.environment_id)
         answers = self._steering()
 

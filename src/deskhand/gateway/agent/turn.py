@@ -87,6 +87,10 @@ class _Turn:
         self._caller.sees_images = False
 
     async def briefing(self) -> str:
+        standing = self._caller.gateway.instructions.for_agent(self._caller.requester)
+        return standing + await self._surroundings()
+
+    async def _surroundings(self) -> str:
         """Talk alone starts no desktop, and does not wait for one."""
         caller = self._caller
         try:

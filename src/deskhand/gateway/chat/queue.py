@@ -47,7 +47,7 @@ class Turns:
         self._chats = chats
         self._work = work
         self._lanes: dict[str, _Lane] = {}
-        self._is_closing = False
+        self.is_closing = False
         self._unstored: deque[Callable[[], None]] = deque(
             partial(self._store_cut_off, *each) for each in chats.transcripts.open_runs()
         )
@@ -194,7 +194,7 @@ class Turns:
             await asyncio.wait([lane.task])
 
     async def close(self) -> None:
-        self._is_closing = True
+        self.is_closing = True
         lanes = list(self._lanes.values())
         for lane in lanes:
             while lane.waiting:
@@ -203,7 +203,7 @@ class Turns:
         await asyncio.gather(*(lane.task for lane in lanes), return_exceptions=True)
 
     def _check_room(self, lane: _Lane | None) -> None:
-        if self._is_closing:
+        if self.is_closing:
             raise RpcError(Fault.UNAVAILABLE, "The Gateway is stopping.", retryable=True)
         if lane and sum(len(run.inbox) for run in lane.runs) >= MOST_WAITING:
             raise RpcError(

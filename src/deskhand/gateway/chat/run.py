@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from deskhand.agent.outcome import Usage
 from deskhand.gateway.auth.access import Access, Right
@@ -20,6 +20,7 @@ from deskhand.gateway.connections import Connections, Topic
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.events import (
     AgentActed,
+    AttentionWanted,
     ChatAborted,
     ChatDelta,
     ChatFailed,
@@ -65,6 +66,9 @@ class Run:
 
         self.work: Work | None = None
         """What it does in place of chatting."""
+
+        self.on_end: Callable[[State], None] = lambda _: None
+        """Stores its end elsewhere too. It is called again if the disk was full."""
 
         self.is_collecting = False
         self.takes_steering = True
@@ -136,6 +140,7 @@ class Run:
 
     def store_end(self, state: State, why: str) -> None:
         key, transcripts = self.session_key, self._transcripts
+        self.on_end(state)
         if not self._chats.sessions.find(key):
             return  # It was deleted while the disk had no room for this.
         with transaction(self._chats.database):
@@ -155,10 +160,21 @@ class Run:
         if state == "done":
             said = self.last_said.describe() if self.last_said else None
             self._publish(ChatFinal(**self._header(), usage=usage, message=said))
+            self.call_people("done")
         elif state == "failed":
             self._publish(ChatFailed(**self._header(), error_message=why, usage=usage))
+            self.call_people("failed")
         else:
             self._publish(ChatAborted(**self._header(), stop_reason=state))
+
+    def call_people(self, reason: Literal["done", "failed", "question"]) -> None:
+        chats, key = self._chats, self.session_key
+        people = {each.id for each in self.party.participants}
+        if session := chats.sessions.find(key):
+            chats.connections.publish(
+                AttentionWanted(session_key=key, title=session.display_name, reason=reason),
+                only=lambda actor: actor.id in people and chats.access.to_chat(actor, key),
+            )
 
     def _header(self) -> dict[str, Any]:
         return {"run_id": self.id, "session_key": self.session_key, "seq": next(self._seq)}

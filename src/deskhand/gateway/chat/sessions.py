@@ -48,6 +48,10 @@ class Session:
         return f"{self.updated_at}.{self.number}"
 
     @property
+    def display_name(self) -> str:
+        return self.label or self.title or "New chat"
+
+    @property
     def identity(self) -> tuple[str | None, int]:
         """Tells it from an earlier or a later chat with the same key."""
         return self.maker_id, self.created_at
@@ -79,7 +83,7 @@ class Sessions:
         return SessionInfo(
             key=session.key,
             label=session.label,
-            display_name=session.label or session.title or "New chat",
+            display_name=session.display_name,
             environment_id=session.environment_id,
             status="running" if active_run else "done",
             active_run_id=active_run,

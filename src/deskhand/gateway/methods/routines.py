@@ -122,6 +122,7 @@ async def rename(gateway: Gateway, connection: Connection, params: RenameRoutine
         _forget(gateway, params.to)  # Its file may have been deleted by hand.
         query = "UPDATE routines SET name = ? WHERE name = ?"
         gateway.database.execute(query, (params.to, entry.name))
+        gateway.schedules.follow_routine(entry.name, params.to)
         store.rename(entry, params.to)
     return Ok()
 
@@ -131,6 +132,7 @@ async def delete(gateway: Gateway, connection: Connection, params: RoutineParams
     entry = _managed(gateway, connection, params.name)
     with _changing(gateway, entry.name):
         _forget(gateway, entry.name)
+        gateway.schedules.follow_routine(entry.name, None)
         store.delete(entry)
     return Ok()
 

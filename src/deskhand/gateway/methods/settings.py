@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from deskhand.config.settings import VARIABLES, Settings, config_file, key_holder, load_settings
 from deskhand.config.writer import change_settings
 from deskhand.desktop.policy.blocklist import BLOCKED_BY_DEFAULT, without_an_app
-from deskhand.errors import ToolError
+from deskhand.errors import Code, ToolError
 from deskhand.gateway.agent.turn import load_agent
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
@@ -83,11 +83,13 @@ class SetParams(Params):
     blocked_apps: Apps | None = None
     unblocked_apps: Apps | None = None
     allowed_apps: Apps | None = None
+    must_answer: bool = False
+    """Nothing is saved unless the model answers a request."""
 
 
 @method("settings.set", Scope.ADMIN)
 async def set_settings(gateway: Gateway, connection: Connection, params: SetParams) -> SettingsInfo:
-    changes = params.model_dump(exclude_none=True)
+    changes = params.model_dump(exclude_none=True, exclude={"must_answer"})
     before, fixed, problem = gateway.settings(), _overridden(gateway), None
     named = {name: changes[name].strip() for name in (changes.keys() & _TEXTS) - fixed}
     after = replace(before, **named)
@@ -96,6 +98,11 @@ async def set_settings(gateway: Gateway, connection: Connection, params: SetPara
         problem = await _try_key(after)
     elif "model_key" in named or key_holder(before) not in ("", key_holder(after)):
         changes |= {"model_key": "", "model_key_for": ""}  # One's key must never go to another.
+        after = after if "model_key" in fixed else replace(after, model_key="")
+    if params.must_answer:
+        problem = problem if named.get("model_key") else await _try_model(after)
+        if problem:
+            raise ToolError(Code.INVALID_ARGUMENT, problem, "Nothing was saved.")
     change_settings(changes)
     gateway.connections.publish(SettingsChanged(model=gateway.settings().model or None))
     info = await get(gateway, connection, params)
@@ -105,7 +112,7 @@ async def set_settings(gateway: Gateway, connection: Connection, params: SetPara
 def _overridden(gateway: Gateway) -> set[str]:
     return {
         name
-        for name in SetParams.model_fields.keys() - _LISTS
+        for name in SetParams.model_fields.keys() - {*_LISTS, "must_answer"}
         if gateway.flags.get(name) is not None or os.environ.get(VARIABLES[name], "").strip()
     }
 
@@ -117,6 +124,13 @@ async def _try_key(settings: Settings) -> str | None:
     from deskhand.agent.model.trial import try_key
 
     return await try_key(settings)
+
+
+async def _try_model(settings: Settings) -> str | None:
+    await load_agent()
+    from deskhand.agent.model.trial import try_model
+
+    return await try_model(settings)
 
 
 async def _problem_with_model(settings: Settings) -> str | None:

@@ -133,6 +133,20 @@ class SessionChanged(GatewayEvent):
     session: SessionInfo | None
 
 
+@event("chat.attention")
+class AttentionWanted(GatewayEvent):
+    """To every connection of the people in a turn, whichever chats it follows."""
+
+    session_key: str
+    title: str
+    reason: Literal["done", "failed", "question"]
+
+
+@event("schedules.changed")
+class SchedulesChanged(GatewayEvent):
+    pass
+
+
 @event("ui.command")
 class UiCommand(GatewayEvent):
     command: Command

@@ -125,7 +125,12 @@ class Caller:
         client.whose_secrets = self.whose_secrets
         hidden = self.gateway.access.hidden_routines(*self.actors)
         async with open_toolset(client, self.gateway.settings(), self.approval_policy) as toolset:
-            yield replace(toolset, person=self.requester.name, hidden_routines=hidden)
+            yield replace(
+                toolset,
+                person=self.requester.name,
+                standing_instructions=self.gateway.instructions.for_agent(self.requester),
+                hidden_routines=hidden,
+            )
 
     def _now(self, requester: Requester) -> Actor:
         return self.gateway.people.actor(requester.id, requester.scopes)

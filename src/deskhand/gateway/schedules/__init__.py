@@ -1,0 +1,1 @@
+"""Routines and messages that run at set times."""
