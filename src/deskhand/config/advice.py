@@ -10,6 +10,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from deskhand.config.paths import chosen_home
 from deskhand.config.settings import VARIABLES, config_file
 
 _ON_SETTINGS_PAGE = {"model", "model_url", "model_key", "text_only", "max_cost"}
@@ -42,9 +43,12 @@ def where(setting: str) -> str:
 
 
 def command(arguments: str) -> str:
-    ours = Path(sys.argv[0]).absolute()
-    program = shlex.quote(str(ours)) if is_for_control_ui() and not is_on_path() else "deskhand"
-    return f"`{program} {arguments}`"
+    """In a Gateway, it is spelled so that it works in another shell."""
+    if not is_for_control_ui():
+        return f"`deskhand {arguments}`"
+    program = "deskhand" if is_on_path() else shlex.quote(str(Path(sys.argv[0]).absolute()))
+    home = f"DESKHAND_HOME={shlex.quote(str(chosen))} " if (chosen := chosen_home()) else ""
+    return f"`{home}{program} {arguments}`"
 
 
 def is_on_path() -> bool:

@@ -84,4 +84,5 @@ def test_advice_names_what_its_reader_can_reach(monkeypatch):
     assert advice.where("max_cost") == "in Settings"
     assert advice.where("max_steps").endswith("config.toml")
     assert advice.where("max_seconds") == "where the Gateway is started, with --max-seconds"
-    assert advice.command("stop") == "`'/opt/my copy/deskhand' stop`"
+    monkeypatch.setenv("DESKHAND_HOME", "/srv/home")
+    assert advice.command("stop") == "`DESKHAND_HOME=/srv/home '/opt/my copy/deskhand' stop`"

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import { Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import type { MessageInfo } from "../gateway/protocol";
+import { useApprovals } from "../state/approvals";
 import { whenPosted } from "../state/outbox";
 import { useSession } from "../state/sessions";
 import { report } from "../state/toasts";
@@ -31,7 +32,11 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
   const { scroller, content, following, follow, keepPlace } = useFollowing();
   const streamed = live?.text ?? "";
   const busy = streamed || messages.some(({ state }) => state === "running");
-  const delay = useSession(sessionKey)?.delay;
+  const session = useSession(sessionKey);
+  const hasCard = useApprovals(({ pending }) =>
+    pending.some((each) => each.sourceSessionKey === sessionKey),
+  );
+  const delay = !hasCard && session?.delay;
 
   useEffect(() => whenPosted(sessionKey, follow), [sessionKey, follow]);
 

@@ -1,4 +1,5 @@
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { Explanation } from "./Explanation";
 
 type Props = Omit<ComponentProps<"form">, "onSubmit" | "children"> & {
   submit: (fields: FormData, form: HTMLFormElement) => unknown;
@@ -38,7 +39,7 @@ export function Form({ submit, children, ...rest }: Props) {
       {children}
       {error && (
         <p className="problem" role="alert">
-          {error}
+          <Explanation text={error} />
         </p>
       )}
     </form>
