@@ -136,7 +136,7 @@ def test_a_cut_link_loses_and_doubles_nothing(gateway, model, open_tab):
         expect(tab.page.get_by_text("cannot be reached")).to_be_visible()
         assert said_by_people(witness) == ["Unacknowledged"]
         link.mend()
-        expect(tab.waiting).to_have_text([re.compile("Unsent.*Queued")])
+        expect(tab.waiting).to_have_text([re.compile("Unsent.*Steering")])
         request.say("Got one.")
 
         request = model.next()
