@@ -117,7 +117,7 @@ def test_no_terminal_or_desktop_without_the_admin_scope(gateway, model, open_tab
     assert tab.layout() == "sidebar | main"
 
     tab.press("Environments")
-    expect(tab.pane("environments")).to_contain_text("needs the operator.admin scope")
+    expect(tab.pane("environments")).to_contain_text("needs “Admin” access")
     expect(tab.button("Show its desktop")).to_have_count(0)
     assert tab.serious_findings() == []
 

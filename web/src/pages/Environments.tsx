@@ -7,6 +7,7 @@ import { IconButton } from "../controls/IconButton";
 import { NameDialog } from "../controls/NameDialog";
 import { request, useConnection, useMay } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
+import { needsAccess } from "../gateway/levels";
 import type { EnvironmentInfo } from "../gateway/protocol";
 import { newSessionKey, showPanel, usePanes } from "../layout/panes";
 import { StartButton } from "../panels/WhenAvailable";
@@ -71,7 +72,7 @@ export function Environments() {
             </button>
           </Form>
         ) : (
-          <p className="muted">Creating and destroying them needs the operator.admin scope.</p>
+          <p className="muted">{needsAccess("Creating and destroying them", "admin")}</p>
         )}
       </Section>
     </div>

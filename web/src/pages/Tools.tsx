@@ -5,6 +5,7 @@ import { Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { request, useMay } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
+import { needsAccess } from "../gateway/levels";
 import type { InvokeResult, ToolInfo, ToolStepped } from "../gateway/protocol";
 import { cancel, on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
@@ -90,7 +91,7 @@ function ToolForm({ tool }: { tool: ToolInfo }) {
         <span className="muted">
           {mayRun
             ? environmentId && `In the environment ${nameOf(environmentId)}`
-            : "Running a tool needs the operator.write scope."}
+            : needsAccess("Running a tool", "write")}
         </span>
       </div>
     </Form>
