@@ -23,20 +23,20 @@ def test_control_is_kept_in_another_chat_until_it_is_handed_back(serve, open_tab
     size = canvas.bounding_box()
 
     tab.sidebar.get_by_role("button", name="New chat").click()
-    notices = tab.page.get_by_role("complementary", name="Notices")
-    expect(notices).to_contain_text("You still have control of main")
+    banner = tab.page.locator(".unattended")
+    expect(banner).to_contain_text("You still have control of main")
     assert "took over" in desktop.fails("UNAVAILABLE", "read_screen_ax")
     assert tab.serious_findings() == []
 
     tab.press("Show it")
-    expect(notices).to_be_empty()
+    expect(banner).to_be_empty()
     expect_colour(tab, "blue")
     tab.until(lambda: canvas.bounding_box() == size, canvas.bounding_box)
     canvas.click()
     tab.until(lambda: "clicked" in desktop.state("colour-swatch"))
 
     tab.press("Desktop")
-    tab.press("Hand back", notices)
+    tab.press("Hand back", banner)
     portal.call(desktop.client.await_handback)
     assert "Colour Swatch" in desktop.read()
 

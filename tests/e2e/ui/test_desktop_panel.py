@@ -236,3 +236,17 @@ def test_of_the_host_only_the_window_being_worked_shows(log_in, serve, model, op
     expect(panel).to_contain_text("The host's screen stays private")
     after = person.surroundings()
     assert after | {"stacking": after["stacking"][1:]} == before
+
+
+@pytest.mark.slow
+def test_a_desktop_that_is_not_the_chats_says_so(serve, open_tab, desktop):
+    paint(desktop.call, "red")
+    gateway = serve()
+    other = gateway.connect().call("environments.create", profileId="local", idempotencyKey="k")
+    tab = open_tab(gateway)
+    tab.press("Environments")
+    tab.press("Show its desktop", tab.page.get_by_role("listitem", name=other["id"]))
+    expect(tab.pane("desktop")).to_contain_text("This chat works in main.")
+    assert tab.serious_findings() == []
+    tab.press("Show this chat's desktop")
+    expect_colour(tab, "red")

@@ -134,14 +134,14 @@ def test_uploads_go_on_and_ask_in_another_chat(serve, open_tab, desktop, tmp_pat
     tab.until(lambda: held)
 
     tab.sidebar.get_by_role("button", name="New chat").click()
-    notices = tab.page.get_by_role("complementary", name="Notices")
-    expect(notices.get_by_role("progressbar")).to_have_count(2)
+    banner = tab.page.locator(".unattended")
+    expect(banner.get_by_role("progressbar")).to_have_count(2)
     held[0].continue_()
-    expect(notices).to_contain_text("is already there")
+    expect(banner).to_contain_text("is already there")
     assert (desktop.workspace / "taken").read_text() == "old\n"
     assert tab.serious_findings() == []
     tab.press("Replace")
-    expect(notices).to_be_empty()
+    expect(banner).to_be_empty()
     found = {path.name: path.read_bytes() for path in desktop.workspace.iterdir()}
     assert found == {"big": big, "taken": b"new"}
 

@@ -1,5 +1,5 @@
 // Text into and out of a desktop, for the person in control.
-import { ClipboardCopy, ClipboardPaste } from "lucide-react";
+import { ClipboardPaste, Copy } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { CopyButton } from "../controls/CopyButton";
 import { Dialog } from "../controls/Dialog";
@@ -50,7 +50,7 @@ export function ClipboardTools({ control }: { control: Control }) {
   return (
     <>
       <IconButton
-        icon={ClipboardCopy}
+        icon={Copy}
         label="Copy text"
         onClick={fromDesktop(() => selected().then(setCopied, report))}
       />

@@ -55,7 +55,7 @@ function useFolder(environmentId: string, path: string) {
   return listing;
 }
 
-/** While they show here, they need no notice. */
+/** While they show here, they need no banner. */
 function useUploadsTo(environmentId: string) {
   const watched = useWatched();
   useEffect(() => {

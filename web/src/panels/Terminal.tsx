@@ -85,6 +85,7 @@ function Shell({ sessionKey, environmentId }: { sessionKey: string; environmentI
   function show(sessionId: string) {
     remember(slot, sessionId);
     setListing(false);
+    setState({ is: "connecting" });
     setRound(round + 1);
     requestAnimationFrame(() => terminal?.focus());
   }
@@ -145,6 +146,9 @@ function Shells({ sessionKey, show }: { sessionKey?: string; show: (id: string) 
   if (!answer) return <Loading />;
   return (
     <div className="stack">
+      <p className="muted">
+        {answer.sessions.length ? "These shells are running here." : "No shell is running here."}
+      </p>
       {answer.sessions.length > 0 && (
         <ul className="rows" aria-label="Running shells">
           {answer.sessions.map(({ sessionId, title, createdAtMs, attached }) => (

@@ -13,34 +13,28 @@ export function Unattended() {
   const places = new Set(uploads.map((each) => each.environmentId));
   for (const panel of inView) places.delete(panel.environmentId);
   return (
-    <>
+    <section className="unattended" aria-label="Under way" aria-live="polite">
       {controls.map(({ environmentId, sessionKey }) => (
-        <div key={environmentId} className="card attention stack">
-          <p className="card-title">
-            <Hand /> You still have control of {nameOf(environmentId)}
-          </p>
-          <div className="row wrap">
-            <span className="grow">The agent waits, and sees nothing.</span>
-            <button
-              type="button"
-              onClick={() => showPanel("desktop", sessionKey, { environmentId })}
-            >
-              Show it
-            </button>
-            <button type="button" className="primary" onClick={() => handBack(environmentId)}>
-              Hand back
-            </button>
-          </div>
+        <div key={environmentId} className="banner">
+          <Hand />
+          <span className="grow">
+            <strong>You still have control of {nameOf(environmentId)}.</strong> The agent waits.
+          </span>
+          <button type="button" onClick={() => showPanel("desktop", sessionKey, { environmentId })}>
+            Show it
+          </button>
+          <button type="button" className="primary" onClick={() => handBack(environmentId)}>
+            Hand back
+          </button>
         </div>
       ))}
       {[...places].map((id) => (
-        <div key={id} className="card stack">
-          <p className="card-title">
-            <Upload /> Uploading to {nameOf(id)}
-          </p>
+        <div key={id} className="banner">
+          <Upload />
+          <strong>Uploading to {nameOf(id)}</strong>
           <Uploads uploads={uploads.filter((each) => each.environmentId === id)} />
         </div>
       ))}
-    </>
+    </section>
   );
 }

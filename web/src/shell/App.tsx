@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { useConnection, useMay } from "../gateway/connection";
 import { Dock } from "../layout/Dock";
 import { usePanes } from "../layout/panes";
+import { Unattended } from "../panels/Unattended";
 import { showSidebar, useAppearance } from "../state/appearance";
 import { useApprovals } from "../state/approvals";
 import { useSession } from "../state/sessions";
@@ -33,6 +34,7 @@ function Workspace() {
         <h1 className="unseen">Deskhand</h1>
         {narrow && <PhoneBar />}
         <OfflineBanner />
+        <Unattended />
         <div className="dock-area">
           <Dock />
         </div>

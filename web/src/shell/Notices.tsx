@@ -3,7 +3,6 @@ import { TriangleAlert, X } from "lucide-react";
 import { ApprovalCard } from "../chat/ApprovalCard";
 import { Explanation } from "../controls/Explanation";
 import { IconButton } from "../controls/IconButton";
-import { Unattended } from "../panels/Unattended";
 import { useApprovals } from "../state/approvals";
 import { dismiss, useToasts } from "../state/toasts";
 
@@ -17,7 +16,6 @@ export function Notices() {
       {unseen.map((approval) => (
         <ApprovalCard key={approval.id} approval={approval} namesChat />
       ))}
-      <Unattended />
       <Toasts />
     </aside>
   );
