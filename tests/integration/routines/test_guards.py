@@ -53,3 +53,25 @@ def test_scopes_approvals_takeover_and_the_block_list_hold(unconfined, gateway, 
         path.read_bytes() for path in database_file().parent.rglob("*") if path.is_file()
     )
     assert PASSWORD.encode() not in stored
+
+
+def test_a_chat_shows_a_replays_values_but_none_that_went_into_a_password_field(serve, desktop):
+    text = """\
+version: 1
+parameters: {who: Ada, pin: none}
+steps:
+  - open: gtk3-form
+  - fill: entry "Name"
+    with: ${who}
+  - fill: password "Password"
+    with: ${pin}
+"""
+    client = serve().connect()
+    client.call("routines.save", name="in", text=text)
+    params = {"name": "in", "sessionKey": "main", "values": {"pin": PASSWORD}}
+    client.ending(client.call("routines.run", idempotencyKey="k", **params)["runId"])
+
+    eventually(lambda: desktop.state("gtk3-form") == {"name": "Ada", "password": PASSWORD})
+    history = str(client.whole_history("main"))
+    assert "who = “Ada”" in history
+    assert PASSWORD not in history

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
+from deskhand.gateway.environments.environment import Environment
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.frames import Key, Ok, Params, Payload
 from deskhand.gateway.protocol.shapes import TerminalInfo
@@ -34,8 +35,7 @@ class TerminalList(Payload):
 async def list_terminals(
     gateway: Gateway, connection: Connection, params: ListTerminalsParams
 ) -> TerminalList:
-    environment_id = gateway.sessions.environment_of(params.session_key, connection.person.id)
-    environment = gateway.environments.get(environment_id)
+    environment = _attached(gateway, connection, params)
     async with aclosing(environment.client("")) as client:
         running, greeting = await client.request(ListTerminals()), await client.greeting()
     return TerminalList(
@@ -63,8 +63,7 @@ class OpenTerminalParams(ListTerminalsParams):
 async def open_terminal(
     gateway: Gateway, connection: Connection, params: OpenTerminalParams
 ) -> TerminalInfo:
-    environment_id = gateway.sessions.environment_of(params.session_key, connection.person.id)
-    environment = gateway.environments.get(environment_id)
+    environment = _attached(gateway, connection, params)
     opened, _ = await gateway.terminals.join(
         connection, environment, OpenTerminal((params.cols, params.rows))
     )
@@ -118,3 +117,8 @@ async def close(gateway: Gateway, connection: Connection, params: TerminalParams
     if not gateway.terminals.has(connection, params.session_id):
         await attach(gateway, connection, params)
     return await gateway.terminals.send(connection, params.session_id, TerminalInput(close=True))
+
+
+def _attached(gateway: Gateway, connection: Connection, params: ListTerminalsParams) -> Environment:
+    environment_id = gateway.sessions.environment_of(params.session_key, connection.person.id)
+    return gateway.environments.get(environment_id)
