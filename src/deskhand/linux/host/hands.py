@@ -124,7 +124,7 @@ class BackgroundHands(KeyHands):
             async with self._hovering_in_popup(point), self._reaching([point]):
                 for number in range(count):
                     time.sleep(CLICK_GAP_SECONDS if number else 0)
-                    self._press(BUTTONS[button])
+                    self._press(BUTTONS[button], is_repeat=bool(number))
                     self._pointer.release(BUTTONS[button])
         self._last_click.note(point)
 
@@ -179,8 +179,8 @@ class BackgroundHands(KeyHands):
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         for sent in range(0, notches, _NOTCHES_AT_ONCE):
             async with self._reaching([point]):
-                for _ in range(min(notches - sent, _NOTCHES_AT_ONCE)):
-                    self._press(WHEEL[direction])
+                for number in range(min(notches - sent, _NOTCHES_AT_ONCE)):
+                    self._press(WHEEL[direction], is_repeat=bool(number))
                     self._pointer.release(WHEEL[direction])
             await self._target.taken()
 
@@ -276,12 +276,14 @@ class BackgroundHands(KeyHands):
             position = self._display.core.QueryPointer(self._display.root).reply()
             self._seat.put_plug(Point(position.root_x, position.root_y))
 
-    def _press(self, button: int) -> None:
+    def _press(self, button: int, is_repeat: bool = False) -> None:
+        """XWayland lets an app take the pointer in answer to one press, before the next."""
         under = windows.window_under_pointer(self._display)
         with self._seat.past_window_manager(self._seat.pointer, under) as is_ours:
             # An open menu holds it, and that need not be a window.
             may_be_menu = self._target.toolkit and self._target.toolkit.draws_menus_inside
-            if not (is_ours or may_be_menu or windows.popups(self._display, self._window.number)):
+            is_free = is_ours or is_repeat or may_be_menu
+            if not (is_free or windows.popups(self._display, self._window.number)):
                 raise refusal("Another program holds the agent's pointer.", "Wait, then try again.")
             self._pointer.press(button)
 
