@@ -57,7 +57,7 @@ def test_it_answers_the_desktop_until_it_is_removed(log_in, connect):
 
     eventually(lambda: "Left out" in host.call("list_windows"))
     host.fails("CAPTURE_FAILED", "computer_use_screenshot", windowID=theirs)
-    host.fails("NOT_DELIVERED", "open_app", bundleId="gnome-calculator")
+    host.fails("NOT_DELIVERED", "open_app", bundleId="org.gnome.TextEditor")
     assert "deskhand@" not in (person.home / "compositor.log").read_text()
 
 
