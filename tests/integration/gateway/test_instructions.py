@@ -1,4 +1,4 @@
-"""What follows a person from chat to chat: their standing instructions, and calls to come back."""
+"""Each person's standing instructions, as the models are sent them."""
 
 
 def test_both_agents_get_the_askers_instructions_after_what_is_cached(gateway, model):
@@ -31,13 +31,3 @@ def test_both_agents_get_the_askers_instructions_after_what_is_cached(gateway, m
     *cached, _ = anns.body["messages"]
     *_, answer = (n for n, each in enumerate(cached) if each["role"] == "assistant")
     assert last.body["messages"][: answer + 1] == cached[: answer + 1]
-
-
-def test_only_the_people_in_a_turn_are_called_in_each_of_their_tabs(serve):
-    gateway = serve()
-    ann, other_tab = gateway.connect("ann", "write"), gateway.connect("ann")
-    admin = gateway.connect()
-    ann.send("Hello", "hers")
-    called = other_tab.event("chat.attention")
-    assert called == {"sessionKey": "hers", "title": "Hello", "reason": "failed"}
-    assert admin.events("chat.attention") == []

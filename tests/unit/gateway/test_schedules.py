@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import json
 import random
 import sqlite3
 from contextlib import closing
@@ -215,6 +216,22 @@ def test_nobody_else_sees_or_changes_it(world):
             world.call(f"schedules.{verb}", "bob", key="k", paused=True, idempotencyKey="a")
     world.save(who="bob", name="Other")
     assert world.shown().name == "Report"
+
+
+def test_only_its_person_is_called_when_a_run_ends(world):
+    world.do(lambda: world.gateway.people.add("admin", [Scope.ADMIN]))
+    world.call("health", "admin")
+    world.save()
+    world.tick("09:00")
+    world.may_end.clear()
+    world.tick("10:00")
+    world.call("chat.abort", "admin", sessionKey=world.shown().runs[0].session_key)
+
+    def calls(who):
+        frames = map(json.loads, world.tabs[who].outbox)
+        return [each["payload"]["reason"] for each in frames if each["event"] == "chat.attention"]
+
+    assert (calls("ann"), calls("admin")) == (["done", "stopped"], [])
 
 
 def test_a_paused_schedule_misses_nothing(world):

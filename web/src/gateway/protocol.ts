@@ -203,7 +203,7 @@ export type AttachedTerminal = {
 export type AttentionWanted = {
   sessionKey: string;
   title: string;
-  reason: "done" | "failed" | "question";
+  reason: "done" | "failed" | "stopped" | "question";
 };
 
 export type BrowserParams = {

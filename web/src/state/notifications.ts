@@ -7,6 +7,7 @@ const WANTED = "deskhand.notifications";
 const TITLES = {
   done: "Deskhand has finished",
   failed: "Deskhand could not finish",
+  stopped: "Deskhand was stopped",
   question: "Deskhand has a question",
 };
 

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from deskhand.agent.outcome import Usage
 from deskhand.gateway.auth.access import Access, Right
@@ -20,6 +20,7 @@ from deskhand.gateway.connections import Connections, Topic
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.events import (
     AgentActed,
+    AttentionReason,
     AttentionWanted,
     ChatAborted,
     ChatDelta,
@@ -166,8 +167,10 @@ class Run:
             self.call_people("failed")
         else:
             self._publish(ChatAborted(**self._header(), stop_reason=state))
+            if why:  # One that only waited in the queue has none.
+                self.call_people("stopped")
 
-    def call_people(self, reason: Literal["done", "failed", "question"]) -> None:
+    def call_people(self, reason: AttentionReason) -> None:
         chats, key = self._chats, self.session_key
         people = {each.id for each in self.party.participants}
         if session := chats.sessions.find(key):

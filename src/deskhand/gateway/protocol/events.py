@@ -133,13 +133,16 @@ class SessionChanged(GatewayEvent):
     session: SessionInfo | None
 
 
+AttentionReason = Literal["done", "failed", "stopped", "question"]
+
+
 @event("chat.attention")
 class AttentionWanted(GatewayEvent):
     """To every connection of the people in a turn, whichever chats it follows."""
 
     session_key: str
     title: str
-    reason: Literal["done", "failed", "question"]
+    reason: AttentionReason
 
 
 @event("schedules.changed")
