@@ -117,14 +117,8 @@ class PersonsSession:
         """The person starts an app, then goes back to the editor."""
         before = set(self.stacking())
         process = self.start(*command)
-        eventually(lambda: set(self.stacking()) - before)
-
-        def gets_back():
-            # More than once: just after its own input, the agent may undo the editor's raising.
-            self.run("xdotool", "windowactivate", str(self.editor))
-            return self._is_in_editor()
-
-        eventually(gets_back)
+        eventually(lambda: self.active() in set(self.stacking()) - before)
+        self.come_back()
         return process
 
     def run(self, *command):

@@ -210,6 +210,9 @@ class Activity(Protocol):
     def focus_losses(self) -> int:
         """How often a window of the agent's has kept the person's focus, or got keys of theirs."""
 
+    def follows_input(self, window: Window) -> bool:
+        """Whether a new window of another app is one that the agent's input brought up."""
+
     def failures_explained(self) -> AbstractContextManager[None]:
         """Within it, an app that hangs or ends raises ToolError."""
 

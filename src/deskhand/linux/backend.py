@@ -71,6 +71,9 @@ class BusBackend(ABC):
     def focus_losses(self) -> int:
         return 0
 
+    def follows_input(self, window: Window) -> bool:
+        return window.active
+
     def apps(self) -> list[App]:
         entries = self._apps.entries().values()
         return [entry.app for entry in entries if entry.listed and not entry.needs_terminal]

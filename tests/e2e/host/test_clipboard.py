@@ -1,10 +1,15 @@
 """The person's clipboard stays as they left it."""
 
+import random
+import subprocess
+
 import psutil
 import pytest
 from support.driver import element, window_id
 from support.matrix import PYTHON
 from support.waiting import eventually
+
+from deskhand.linux.host.clipboard import MOST_BYTES
 
 COPY_A_PASSWORD = """
 from PyQt5 import QtCore, QtGui
@@ -14,12 +19,21 @@ data.setData("x-kde-passwordManagerHint", b"secret")
 app.clipboard().setMimeData(data)
 app.exec()
 """
+COPY_FILES = """
+import pathlib, sys
+from PyQt5 import QtCore, QtGui
+app, data = QtGui.QGuiApplication(["copier"]), QtCore.QMimeData()
+for form, file in zip(sys.argv[1::2], sys.argv[2::2]):
+    data.setData(form, pathlib.Path(file).read_bytes())
+app.clipboard().setMimeData(data)
+app.exec()
+"""
 COPY_SLOWLY = """
-import time
+import sys, time
 from PyQt5 import QtWidgets
 app, window = QtWidgets.QApplication(["slow"]), QtWidgets.QMainWindow(windowTitle="Slow")
 def share():
-    time.sleep(1.6)
+    time.sleep(float(sys.argv[1]))
     app.clipboard().setText("link")
     button.setText("Shared")
 window.setCentralWidget(button := QtWidgets.QPushButton("Share", clicked=share))
@@ -70,14 +84,49 @@ def test_a_copied_password_is_never_kept(person, host, site):
     assert person.selection("clipboard") == b"link"
 
 
-def test_an_app_that_is_slow_to_copy_does_not_cost_them_it(person, host):
+def let_an_app_copy(person, host, after_seconds=0):
     host.call("list_windows")
-    app = person.start(*PYTHON, "-c", COPY_SLOWLY)
+    app = person.start(*PYTHON, "-c", COPY_SLOWLY, str(after_seconds))
     eventually(lambda: '"Slow" ⭐' in host.call("list_windows"))
     person.come_back()
     host.call("wait", until="Share", windowID=f"{app.pid}/Slow")
     assert "Shared" in host.do("click", element(host.read(), "Share"))
+
+
+def test_an_app_that_is_slow_to_copy_does_not_cost_them_it(person, host):
+    let_an_app_copy(person, host, after_seconds=1.6)
     eventually(lambda: person.selection("clipboard") == b"the person's CLIPBOARD")
+
+
+def pasted(person, form):
+    command = ("xclip", "-out", "-selection", "clipboard", "-target", form)
+    return subprocess.run(command, env=person.environment, capture_output=True, timeout=30).stdout
+
+
+@pytest.mark.parametrize(
+    "size",
+    [2**21, *(pytest.param(MOST_BYTES + more, marks=pytest.mark.slow) for more in (-4096, 1))],
+)
+def test_their_pictures_files_and_formatting_are_kept(person, host, tmp_path, size):
+    forms = {
+        "text/plain": "Zoë".encode(),
+        "text/html": "<b>Zoë</b>".encode(),
+        "text/uri-list": b"file:///a.txt\r\n",
+        "x-special/gnome-copied-files": b"cut\nfile:///a.txt",
+        "image/png": random.Random(1).randbytes(size),
+        "application/x-its-own": b"\0\1\2",
+    }
+    arguments = []
+    for number, (form, data) in enumerate(forms.items()):
+        (file := tmp_path / str(number)).write_bytes(data)
+        arguments += [form, str(file)]
+    copier = person.start(*PYTHON, "-c", COPY_FILES, *arguments)
+    eventually(lambda: pasted(person, "text/html") == forms["text/html"])
+    let_an_app_copy(person, host)
+    copier.kill()
+    eventually(lambda: person.selection("clipboard") == forms["text/plain"])
+    kept = [form for form, data in forms.items() if pasted(person, form) == data]
+    assert kept == [form for form, data in forms.items() if len(data) <= MOST_BYTES]
 
 
 def test_an_app_that_clears_what_it_once_selected_does_not_cost_them_theirs(person, host):

@@ -1,55 +1,19 @@
 """The person goes on typing and pointing, and notices nothing."""
 
-import itertools
 import random
 import string
 import threading
 
 import pytest
 from support.driver import CALLS_ON_A_WINDOW, element, window_id
+from support.launches import WAYS, bring_up, open_in_nautilus, open_launcher
 from support.matrix import APPS, PYTHON, UNICODE
-from support.person import CONTROL, SHIFT
+from support.typist import KEYCODES, Typist
 from support.waiting import eventually
 
 from deskhand.linux.apps.browsers import QUIET_CHROMIUM
 
-KEYCODES = dict(zip("qwertyuiop", range(24, 34), strict=True))
 AGENTS_TEXT = f"Az 19 {UNICODE}"
-
-
-class Typist(threading.Thread):
-    """Types until stopped, a third of the time with Shift held and a third with Ctrl."""
-
-    def __init__(self, person, at_least):
-        super().__init__()
-        self.person, self.at_least = person, at_least
-        self.typed = []
-        self.may_stop = threading.Event()
-
-    def run(self):
-        chance = random.Random(3)
-        for modifier in itertools.cycle((None, SHIFT, CONTROL)):
-            if self.may_stop.is_set() and len(self.typed) >= self.at_least:
-                return
-            if modifier:
-                self.person.key(modifier, True)
-            for letter in chance.choices(list(KEYCODES), k=60):
-                self.person.tap(KEYCODES[letter])
-                self.typed.append(
-                    {None: letter, SHIFT: letter.upper(), CONTROL: f"^{letter}"}[modifier]
-                )
-                self.person.move(chance.randrange(1440), chance.randrange(900))
-                self.may_stop.wait(0.004)  # The pace of the typing, not a wait for anything.
-            if modifier:
-                self.person.key(modifier, False)
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.may_stop.set()
-        self.join()
 
 
 def work_a_form(host, person, app):
@@ -67,7 +31,9 @@ def work_a_form(host, person, app):
 
 
 @pytest.mark.slow
-def test_5000_keys_throughout_a_task_with_launches_and_dialogs(person, host, site):
+def test_5000_keys_throughout_a_task_with_launches_and_dialogs(person, host, site, tmp_path):
+    letter = tmp_path / "letter.txt"
+    letter.write_text("\n")
     with Typist(person, at_least=5000) as typist:
         for app in ("gtk3-form", "qt-form", "gtk4-form"):
             work_a_form(host, person, app)
@@ -78,6 +44,13 @@ def test_5000_keys_throughout_a_task_with_launches_and_dialogs(person, host, sit
         host.do("type", text=f"{person.home}/note.txt\n")
         eventually(lambda: (person.home / "note.txt").exists())
 
+        launcher = open_launcher(person, host)
+        for way in WAYS:
+            bring_up(person, host, launcher, way)
+        host.do("type", text=AGENTS_TEXT, windowID=open_in_nautilus(person, host, letter))
+        host.do("shortcut", shortcut="ctrl+s")
+        eventually(lambda: letter.read_text().strip())
+
         page = host.call("open_urls", urls=[site.url("matrix.html")])
         host.do("fill", element(page, "Name"), text=AGENTS_TEXT)
         host.call("open_urls", urls=[site.url("form.html")])
@@ -85,6 +58,7 @@ def test_5000_keys_throughout_a_task_with_launches_and_dialogs(person, host, sit
     person.has_received("key", typist.typed)
     assert person.received("click") == []
     assert (person.home / "note.txt").read_text() == AGENTS_TEXT
+    assert letter.read_text().strip() == AGENTS_TEXT
     assert site.state == {"name": AGENTS_TEXT}
     assert person.active() == person.editor == person.stacking()[-1]
 

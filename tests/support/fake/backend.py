@@ -102,6 +102,9 @@ class FakeBackend:
     def focus_losses(self):
         return self.losses
 
+    def follows_input(self, window):
+        return window.active
+
     def apps(self):
         return [self.find_app(name) for name in self.installed]
 

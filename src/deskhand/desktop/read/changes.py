@@ -144,7 +144,7 @@ def _successor(context: Context, window: Window, opened: list[Window]) -> Window
     family = window, *context.heirs()
     for each in opened:
         is_related = any(each.is_akin(e) or each.owner == e.number for e in family)
-        if is_related and not each.blocked and not context.is_others(each):
+        if is_related and context.guard.admits(each) and not context.is_others(each):
             return each
     heir = next((now[e.number] for e in family if e.number in now), None)
     if not heir or heir.blocked:

@@ -92,7 +92,9 @@ class Course:
         known = trail.titles_before.keys() | {each.number for each in trail.visited}
         for window in self.context.own_windows():
             is_related = any(window.is_akin(e) or window.owner == e.number for e in trail.visited)
-            if window.number not in known and (is_related or window.active):
+            if window.number not in known and (
+                is_related or self.context.apps.follows_input(window)
+            ):
                 return window
         return None
 

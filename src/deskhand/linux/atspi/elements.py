@@ -160,6 +160,9 @@ class WindowElements:
         routes = self._routes()
         if routes.spares_clipboard:
             forbidden_input.check_press(node, self._window.pid)
+            if node.role == "menuitem" and not handle.in_page:
+                keys = await handle.ref.ask(calls.FIRST_ACTIONS_KEYS)
+                forbidden_input.check_accelerator(keys or "")
         if not routes.opens_windows:
             new_windows.check_press(node)
         if self._has_run_off_its_list(node) and await self._act(node, calls.DO_FIRST_ACTION):

@@ -44,6 +44,7 @@ EXTENTS_IN_PARENT = BusCall(_COMPONENT, "GetExtents", "u", (_PARENT,))
 GRAB_FOCUS = BusCall(_COMPONENT, "GrabFocus")
 
 FIRST_ACTION = BusCall(_ACTION, "GetName", "i", (0,))
+FIRST_ACTIONS_KEYS = BusCall(_ACTION, "GetKeyBinding", "i", (0,))
 DO_FIRST_ACTION = BusCall(_ACTION, "DoAction", "i", (0,))
 
 LENGTH = get_property(_TEXT, "CharacterCount")

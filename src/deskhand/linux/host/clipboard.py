@@ -1,10 +1,11 @@
-"""Gives the person back the text of their clipboard and primary selection.
+"""Gives the person back their clipboard and primary selection.
 
 Selecting text takes PRIMARY, and a page's script can take CLIPBOARD. X has no way to hand either
-back to its owner, so we keep a copy while the agent works, and serve that.
+back to its owner, so we make a copy before the agent works, and serve that.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -15,71 +16,158 @@ from xcffib import xproto
 from deskhand.linux.settle import Pulse
 from deskhand.linux.x11 import selections, windows
 from deskhand.linux.x11.display import Disconnected, Display, XError
+from deskhand.linux.x11.fetcher import MAIN_FORMS, Fetcher
+from deskhand.linux.x11.selections import Offer
 
-_NAMES = ("CLIPBOARD", "PRIMARY")
+MOST_BYTES = 64 * 2**20
+_PRIMARY = xproto.Atom.PRIMARY
 _PASSWORD_HINT = "x-kde-passwordManagerHint"
-_COPY_SECONDS = 0.3
+_FIRST_ANSWER_SECONDS = 0.3
+_COPY_SECONDS = 10
+# An office suite offers dozens of forms, and draws each picture only when it is asked for.
+_OTHER_FORMS_SECONDS = 2
 _ANY_CHANGE = 0b111
+
+
+class _Copy:
+    """Of one selection."""
+
+    def __init__(self, display: Display, atom: int, receive: Callable[[], None]) -> None:
+        self.offer = Offer()
+        self.is_current = False
+        """Whether it is of what the person has there now, or is on its way to be."""
+
+        self._display, self._atom = display, atom
+        self.fetcher = Fetcher(display, atom, receive, _COPY_SECONDS)
+        self._task: asyncio.Task[None] | None = None
+        self._is_wanted = self._is_answered = False
+        self._version = 0
+        self._pulse = Pulse()
+
+    def renew(self) -> None:
+        self.forget()
+        self.is_current = self._is_wanted = True
+        if not self._task:
+            self._task = asyncio.create_task(self._run())
+
+    def stop(self) -> None:
+        """What would come from now on is another owner's."""
+        self._version += 1
+        self._is_wanted = self._is_answered = False
+
+    def forget(self) -> None:
+        self.stop()
+        self.offer, self.is_current = {}, False
+
+    async def wait(self) -> None:
+        """Only briefly for an owner that is frozen."""
+        await self._pulse.until(lambda: not self._task, _FIRST_ANSWER_SECONDS)
+        await self._pulse.until(lambda: not (self._task and self._is_answered), _COPY_SECONDS)
+
+    async def _run(self) -> None:
+        try:
+            while self._is_wanted:
+                self._is_wanted = False
+                with suppress(XError, Disconnected):
+                    await self._fill(self._version)
+        finally:
+            self._task = None
+            self._pulse.beat()
+
+    async def _fill(self, version: int) -> None:
+        """Never with a password, which its manager could no longer clear once we served it."""
+        atom, fetch = self._display.atom, self.fetcher.fetch
+        forms = await self.fetcher.forms()
+        if version != self._version:
+            return
+        self._is_answered = self.is_current = bool(forms)
+        if atom(_PASSWORD_HINT) in forms:
+            hint = await fetch(atom(_PASSWORD_HINT))
+            if not hint or hint.data == b"secret":
+                return
+        if self._atom == _PRIMARY:  # It is copied for every action.
+            forms = [each for each in forms if each == atom("UTF8_STRING")]
+        main, room = set(map(atom, MAIN_FORMS)), MOST_BYTES
+        deadline = time.monotonic() + _OTHER_FORMS_SECONDS
+        for target in forms:
+            if target not in main and self.offer and time.monotonic() > deadline:
+                break
+            content = await fetch(target, room) if version == self._version else None
+            if content and version == self._version:
+                self.offer[target] = content
+                room -= len(content.data)
+            if target in main:
+                deadline = time.monotonic() + _OTHER_FORMS_SECONDS
+        if text := self.offer.get(atom("UTF8_STRING")):
+            self.offer = selections.text_offer(self._display, text.data) | self.offer
 
 
 class Selections:
     def __init__(self, display: Display) -> None:
         self._display = display
         self._window = display.hidden_window()
-        self._atoms = [display.atom(name) for name in _NAMES]
-        self._texts: dict[int, bytes | None] = {}
-        self._secret: set[int] = set()
+        self._clipboard = display.atom("CLIPBOARD")
+        self._copies = {
+            atom: _Copy(display, atom, self._receive) for atom in (self._clipboard, _PRIMARY)
+        }
         self._lost: set[int] = set()
         """Those that the agent's app has taken since the person last had them."""
 
-        self._copied = Pulse()
         self._is_agents: Callable[[int], bool] | None = None
         self._lets_app_keep_primary = False
         fixes = display.connection(xcffib.xfixes.key)
         fixes.QueryVersion(5, 0).reply()
-        for atom in self._atoms:
+        for atom in self._copies:
             fixes.SelectSelectionInputChecked(self._window, atom, _ANY_CHANGE).check()
         self._socket = display.connection.get_file_descriptor()
         asyncio.get_running_loop().add_reader(self._socket, self._receive)
 
     @property
     def app_holds_primary(self) -> bool:
-        holds = self._is_taken(xproto.Atom.PRIMARY) and xproto.Atom.PRIMARY in self._texts
+        holds = self._is_taken(_PRIMARY)
         self._receive()
-        return holds
+        return holds and _PRIMARY in self._lost
 
     @property
     def serves_clipboard(self) -> bool:
-        serves = self._owner(self._display.atom("CLIPBOARD")) == self._window
+        serves = self._owner(self._clipboard) == self._window
         self._receive()
         return serves
 
     async def protect(self, is_agents: Callable[[int], bool], lets_app_keep_primary: bool) -> None:
-        self._is_agents, self._lets_app_keep_primary = is_agents, lets_app_keep_primary
-        if self._owner(xproto.Atom.PRIMARY) == self._window:
-            # LibreOffice 25 clears what it once held, just before it takes it again.
-            self._lost.add(xproto.Atom.PRIMARY)
-        wanted = [atom for atom in self._atoms if not self._is_taken(atom)]
-        for atom in wanted:
-            self._copy(atom)
+        owners = {atom: self._owner(atom) for atom in self._copies}
         self._receive()
-        await self._copied.until(lambda: all(atom in self._texts for atom in wanted), _COPY_SECONDS)
+        self._is_agents, self._lets_app_keep_primary = is_agents, lets_app_keep_primary
+        if owners[_PRIMARY] == self._window:
+            # LibreOffice 25 clears what it once held, just before it takes it again.
+            self._lost.add(_PRIMARY)
+        for atom, copy in self._copies.items():
+            if owners[atom] in (0, self._window) or atom in self._lost:
+                continue
+            # A selection grows with no new claim to PRIMARY.
+            if not (self._is_taken(atom) if atom == _PRIMARY else copy.is_current):
+                copy.renew()
+        self._receive()
+        for copy in self._copies.values():
+            await copy.wait()
 
     def reclaim_primary(self) -> None:
         self._lets_app_keep_primary = False
-        if self._is_taken(xproto.Atom.PRIMARY):
-            self._take_back(xproto.Atom.PRIMARY)
+        if self._is_taken(_PRIMARY):
+            self._take_back(_PRIMARY)
         self._receive()
 
     def release(self) -> None:
         self._display.sync()
         self._receive()
-        for atom in self._atoms:
-            self._take_back(atom)
+        for atom, copy in self._copies.items():
+            if is_lost := atom in self._lost:
+                self._take_back(atom)
+            if (is_lost or atom == _PRIMARY) and self._owner(atom) != self._window:
+                copy.forget()
+        self._receive()
         self._is_agents = None
         self._lost.clear()
-        self._texts = {a: text for a, text in self._texts.items() if self._owner(a) == self._window}
-        self._receive()
 
     def _owner(self, atom: int) -> int:
         return int(self._display.core.GetSelectionOwner(atom).reply().owner)
@@ -93,20 +181,8 @@ class Selections:
                 return self._is_agents(windows.pid_of(self._display, window))
         return False
 
-    def _copy(self, atom: int) -> None:
-        owner = self._owner(atom)
-        if not owner:
-            self._texts.setdefault(atom, None)
-        elif owner != self._window:
-            self._texts.pop(atom, None)
-            for kind in (_PASSWORD_HINT, "UTF8_STRING"):
-                place = self._display.atom(f"_DESKHAND_{atom}_{kind}")
-                target = self._display.atom(kind)
-                self._display.core.ConvertSelection(self._window, atom, target, place, 0)
-            self._display.connection.flush()
-
     def _take_back(self, atom: int) -> None:
-        if self._texts.get(atom) is not None and (self._is_taken(atom) or not self._owner(atom)):
+        if self._copies[atom].offer and (self._is_taken(atom) or not self._owner(atom)):
             self._display.core.SetSelectionOwnerChecked(self._window, atom, 0).check()
 
     def _receive(self) -> None:
@@ -119,41 +195,26 @@ class Selections:
 
     def _handle(self, event: Any) -> None:
         if isinstance(event, xproto.SelectionRequestEvent):
-            text = self._texts.get(event.selection) or b""
-            selections.serve(self._display, event, selections.text_offer(self._display, text))
-        elif isinstance(event, xproto.SelectionNotifyEvent):
-            self._keep(event.selection, event.target, event.property)
-        elif isinstance(event, xcffib.xfixes.SelectionNotifyEvent) and self._is_agents:
+            selections.serve(self._display, event, self._copies[event.selection].offer)
+        elif isinstance(event, xcffib.xfixes.SelectionNotifyEvent):
             self._follow(event.selection, event.owner)
+        else:
+            for copy in self._copies.values():
+                copy.fetcher.note(event)
 
     def _follow(self, atom: int, owner: int) -> None:
+        copy = self._copies[atom]
         if self._is_agents_window(owner):
+            copy.stop()
             self._lost.add(atom)
-            if not (atom == xproto.Atom.PRIMARY and self._lets_app_keep_primary):
+            if not (atom == _PRIMARY and self._lets_app_keep_primary):
                 self._take_back(atom)
         elif not owner and atom in self._lost:
             if not self._owner(atom):
                 self._take_back(atom)
-        elif not owner:
-            self._texts[atom] = None  # The person has cleared it.
-        elif owner != self._window:
+        elif owner != self._window:  # The person has copied something, or cleared it.
             self._lost.discard(atom)
-            self._copy(atom)
-
-    def _keep(self, atom: int, target: int, place: int) -> None:
-        """Never a password, which its manager could no longer clear once we served it."""
-        content = self._read(place) if place else None
-        if target != self._display.atom(_PASSWORD_HINT):
-            self._texts[atom] = None if atom in self._secret else content
-            self._copied.beat()
-        elif content == b"secret":
-            self._secret.add(atom)
-        else:
-            self._secret.discard(atom)
-
-    def _read(self, place: int) -> bytes | None:
-        content = selections.read(self._display, self._window, place)
-        if content.type == self._display.atom("INCR"):
-            return None
-        self._display.core.DeleteProperty(self._window, place)
-        return content.data if content.bits == 8 else None
+            if owner and self._is_agents:
+                copy.renew()
+            else:
+                copy.forget()

@@ -13,12 +13,14 @@ import select
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from xcffib import xproto
 
 from deskhand import logs
+from deskhand.linux.host import signs
+from deskhand.linux.host.causes import SLOWEST_START, Causes, Deed
 from deskhand.linux.host.give_way import GiveWay
 from deskhand.linux.host.stacking import Stacking
 from deskhand.linux.x11 import windows
@@ -34,25 +36,28 @@ _FREEZE_SECONDS = 0.4
 _SUSPECT_SECONDS = 1.5
 _SLOWEST_WINDOW_SECONDS = 10
 _DELIBERATE_SECONDS = 0.7
-_WATCH_SECONDS = 30
 _ASK_AGAIN_SECONDS = 0.06
 _BUTTONS_DOWN = 0x700
 _SWITCHING_KEYS = xproto.KeyButMask.Mod1 | xproto.KeyButMask.Mod4
-_ARRIVALS = (xproto.CreateNotifyEvent, xproto.ReparentNotifyEvent, xproto.MapNotifyEvent)
+_SHOWINGS = (xproto.ReparentNotifyEvent, xproto.MapNotifyEvent)
 
 
 class FocusGuard:
     def __init__(self, display: Display) -> None:
         self.losses = 0
+        """How often the focus did not come back, or only after a key of theirs."""
+
         self._display = display
         self._grabs = Grabs(display)
         self._lock = threading.RLock()
         self._wake = os.eventfd(0)
+        self._causes = Causes()
         self._stacking: Stacking | None = None
         self._give_way: GiveWay | None = None
         self._held: set[int] = set()
         self._apps_at_work = 0
         self._robbed_at: float | None = None
+        self._has_unproven_keys = self._has_clicked = False
         self._looked_at = self._asked_at = self._prolong_until = -math.inf
         self._watch_until = self._suspect_until = self._freeze_until = -math.inf
         self._pinned_until = self._deliberate_until = self._clicking_until = -math.inf
@@ -81,18 +86,44 @@ class FocusGuard:
         with self._changing():
             self._give_way = GiveWay(self._grabs, seat)
 
-    def watch(self, is_agents: Callable[[int], bool]) -> None:
-        """From now on, the windows of processes that pass this test may not take the focus."""
+    def is_agents(self, window: int) -> bool:
         with self._changing():
-            if self._stacking:
-                self._stacking.suspect(is_agents)
-            else:
-                self._stacking = Stacking(self._display, is_agents)
-            self._watch_until = time.monotonic() + _WATCH_SECONDS
+            self._notice_events()
+            return bool(self._stacking and self._stacking.is_agents(window))
 
-    def expect_window(self) -> None:
+    def watch(self, pids: Iterable[int]) -> None:
+        """From now on, neither these processes nor what they bring up may take the focus."""
+        with self._changing():
+            for pid in pids:
+                self._causes.claim(pid)
+            if self._stacking:
+                self._stacking.try_anew()
+            else:
+                self._stacking = Stacking(self._display, self._causes)
+                signs.hear_presses(self._grabs, True)
+            self._watch_until = time.monotonic() + SLOWEST_START
+
+    @contextmanager
+    def launching(self) -> Iterator[None]:
+        """The app may hand over to a process that we never see start."""
+        with self._changing():
+            self._causes.note(Deed.AGENTS_LAUNCH)
+            self._causes.launches_under_way += 1
+        try:
+            with self.app_at_work():
+                yield
+        finally:
+            with self._changing():
+                self._heat()
+                self._try_step()
+                self._causes.launches_under_way -= 1
+                self._causes.note_window(None)
+
+    def expect_window(self, after_input: bool = True) -> None:
         """Returns with the person's devices frozen, unless they are in use."""
         with self._changing():
+            if after_input:
+                self._causes.note(Deed.AGENTS_INPUT)
             self._heat()
             self._try_step()
 
@@ -111,6 +142,7 @@ class FocusGuard:
     def pointer_pinned(self) -> Iterator[bool]:
         """No event of the person's pointer is delivered within. False if they are using it."""
         with self._changing():
+            self._causes.note(Deed.AGENTS_INPUT)
             self._heat()
             self._try_step()
             pinned = CORE_POINTER in self._held
@@ -161,11 +193,31 @@ class FocusGuard:
         for event in events:
             if not stacking:
                 break
-            if isinstance(event, _ARRIVALS) and stacking.is_agents(event.window):
+            if self._is_agents_arrival(stacking, event):
                 self._heat()
-            elif windows.chosen_in_pager(self._display, event) not in (None, stacking.window):
-                self._deliberate_until = time.monotonic() + _DELIBERATE_SECONDS
+            self._has_unproven_keys |= signs.is_key(event)
+            self._has_clicked |= signs.is_click(event)
+            if signs.is_enter(event) or signs.is_click(event):
+                self._causes.note(Deed.CONFIRM)
         return bool(events)
+
+    def _is_agents_arrival(self, stacking: Stacking, event: object) -> bool:
+        display = self._display
+        if isinstance(event, _SHOWINGS) and not event.override_redirect:
+            return stacking.judge(event.window)
+        if isinstance(event, (xproto.CreateNotifyEvent, *_SHOWINGS)):
+            return stacking.is_coming_for_agent(event.window, event.override_redirect)
+        if launcher := signs.launcher(display, event):
+            is_agents = stacking.is_agents(launcher)
+            self._causes.note(Deed.AGENTS_LAUNCH if is_agents else Deed.LAUNCH)
+            return is_agents
+        if chosen := windows.chosen_in_pager(display, event):
+            if chosen != stacking.window:
+                self._deliberate_until = time.monotonic() + _DELIBERATE_SECONDS
+                stacking.newest_at = -math.inf
+            return False
+        asking = signs.wants_focus(display, event)
+        return bool(asking and stacking.judge(asking))
 
     def _heat(self) -> None:
         now = time.monotonic()
@@ -182,12 +234,14 @@ class FocusGuard:
         now = time.monotonic()
         # What we see may be as old as our last look, which on a busy machine is long ago.
         since, self._looked_at = self._looked_at, now
-        is_awaited = self._apps_at_work and since < min(self._freeze_until, self._prolong_until)
+        is_coming = self._apps_at_work or self._causes.awaits_window
+        is_awaited = is_coming and since < min(self._freeze_until, self._prolong_until)
         if is_awaited or now < self._pinned_until:
             self._freeze_until = now + _FREEZE_SECONDS
             self._suspect_until = now + _SUSPECT_SECONDS
-        if now > self._watch_until:
+        if self._stacking and now > self._watch_until:
             self._stacking = None
+            signs.hear_presses(self._grabs, False)
         stacking = self._stacking
         if not stacking:
             self._robbed_at = None
@@ -197,7 +251,7 @@ class FocusGuard:
         if not has_focus and self._is_theft_else_accept(stacking, since, now):
             self._recover(stacking, now)
             return
-        self._robbed_at = None
+        self._robbed_at, self._has_unproven_keys = None, False
         if not (has_focus and self._is_suspect(stacking, since, now)):
             if self._give_way:
                 self._give_way.announce_focus()
@@ -211,7 +265,9 @@ class FocusGuard:
     def _is_suspect(self, stacking: Stacking, since: float, now: float) -> bool:
         self._notice_person(stacking, now)
         self._notice_events()  # After a reply, so that all earlier events are here.
-        return self._deliberate_until < now and since < self._suspect_until
+        # A window that comes up just as they click or press Alt is not one that they chose.
+        is_too_new = since < stacking.newest_at + _DELIBERATE_SECONDS
+        return is_too_new or (self._deliberate_until < now and since < self._suspect_until)
 
     def _is_theft_else_accept(self, stacking: Stacking, since: float, now: float) -> bool:
         # A theft that went on between two of these looks would pass for the person's wish.
@@ -222,12 +278,14 @@ class FocusGuard:
             return False
 
     def _recover(self, stacking: Stacking, now: float) -> None:
-        if not self._held:
-            self._freeze()
-        self._robbed_at = self._robbed_at or now
+        self._freeze()
+        self._notice_events()
+        if self._has_unproven_keys and not stacking.gets_keys():
+            self.losses += 1
+        self._robbed_at, self._has_unproven_keys = self._robbed_at or now, False
         if now > self._robbed_at + LONGEST_FREEZE:
             self._robbed_at = None
-            self.losses += 1
+            self.losses += not stacking.gets_keys()
             stacking.accept()  # The window manager will not have it. Never stay frozen.
             self._thaw(keep_pointer=False)
         elif now > self._asked_at + _ASK_AGAIN_SECONDS:
@@ -245,6 +303,8 @@ class FocusGuard:
             self._notice_person(stacking, now)
             if self._clicking_until < now < self._freeze_until:
                 self._freeze()
+            self._notice_events()
+            self._has_unproven_keys = False
 
     def _follow_pointer_into_menu(self, stacking: Stacking) -> None:
         """Chromium closes a menu that opened under their pointer, if it hears a grab end there."""
@@ -260,9 +320,12 @@ class FocusGuard:
         if pointer.mask & _BUTTONS_DOWN:
             # Their click may open a menu, which needs the grabs that we would hold.
             self._clicking_until = now + _FREEZE_SECONDS
-        clicks_elsewhere = pointer.mask & _BUTTONS_DOWN and pointer.child != stacking.frame
-        if clicks_elsewhere or pointer.mask & _SWITCHING_KEYS:
+        clicks, self._has_clicked = self._has_clicked or pointer.mask & _BUTTONS_DOWN, False
+        if (clicks and pointer.child != stacking.frame) or pointer.mask & _SWITCHING_KEYS:
             self._deliberate_until = now + _DELIBERATE_SECONDS
+            self._causes.note(Deed.SWITCH)
+        if pointer.mask & xproto.KeyButMask.Control:
+            self._causes.note(Deed.SHORTCUT)
 
     def _freeze(self) -> None:
         """A grab on the very window that a device is in sends that window no event."""

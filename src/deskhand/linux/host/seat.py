@@ -62,7 +62,7 @@ class BackgroundSeat:
             await self.calm()
             if self._engaged and (self._engaged.pid != window.pid or self._why_not(window)):
                 self._leave()
-            self._guard.watch(window.pid.__eq__)
+            self._guard.watch([window.pid])
             if not self._why_not(window):
                 await self._engage(target, routes)
             yield BackgroundHands(target, self._equipment, routes, lambda: self._why_not(window))
@@ -80,20 +80,14 @@ class BackgroundSeat:
 
     @contextmanager
     def launching(self, running: list[Window]) -> Iterator[None]:
-        # It may hand over to a process that we never see start, so any newcomer counts.
-        others = {each.pid for each in windows.app_windows(self._display)}
-        others -= {window.pid for window in running}
-        arrived: set[int] | None = None
-        self._guard.watch(lambda pid: pid not in others if arrived is None else pid in arrived)
+        self._guard.watch(window.pid for window in running)
         if running:
             self._guard.expect_window()  # It raises its window with no sign beforehand.
-        try:
-            with self._guard.app_at_work():
-                yield
-        finally:
-            # Apps that come later are the person's.
-            arrived = {each.pid for each in windows.app_windows(self._display)} - others
-            self._guard.expect_window()
+        with self._guard.launching():
+            yield
+
+    def follows_input(self, window: Window) -> bool:
+        return self._guard.is_agents(window.number)
 
     def may_close(self, window: Window) -> bool:
         return windows.active_window(self._display) != window.number
@@ -158,6 +152,7 @@ class BackgroundSeat:
         if not is_theirs:
             undo.note("served", window.number)
             seat.serve(window.number, seat.pointer)
+            self._guard.expect_window(after_input=False)
         if was and not is_theirs:
             with suppress(XError):
                 seat.tell_focus(was.number, False)
@@ -198,7 +193,9 @@ class BackgroundSeat:
                 if has_company or not (is_busy or self._needs_focus(window)):
                     break
                 await asyncio.sleep(0.1)
-            self._leave()
+            with self._guard.app_at_work():
+                self._leave()
+                await _catch_up(target)
 
     def _needs_focus(self, window: Window) -> bool:
         popups = windows.popups(self._display, window.number)
@@ -206,6 +203,9 @@ class BackgroundSeat:
 
     def _leave(self) -> None:
         if self._engaged:
+            if self._pid_of(self._guard.persons_window) != self._engaged.pid:
+                # Qt answers the coming and going of our keyboard by focusing its modal dialog.
+                self._guard.expect_window(after_input=False)
             self._engaged = None
             repair.leave_app(self._equipment.seat, self._equipment.undo, self._equipment.keymap)
             self._selections.release()

@@ -126,6 +126,9 @@ class ForegroundSeat:
     def launching(self, running: list[Window]) -> AbstractContextManager[None]:
         return nullcontext()
 
+    def follows_input(self, window: Window) -> bool:
+        return window.active
+
     def waiting_for_app(self) -> AbstractContextManager[None]:
         return nullcontext()
 

@@ -83,6 +83,9 @@ class X11Backend(BusBackend):
     def launching(self, app: App) -> AbstractContextManager[None]:
         return self._seat.launching([window for window in self.windows() if app.has(window)])
 
+    def follows_input(self, window: Window) -> bool:
+        return self._seat.follows_input(window)
+
     async def launch(self, app: App, urls: list[str], new_window: bool = False) -> Window:
         with self.launching(app):
             return await self._launcher.launch(app, urls, new_window)

@@ -34,6 +34,9 @@ class Seat(Protocol):
     def launching(self, running: list[Window]) -> AbstractContextManager[None]:
         """`running` are the windows that the app has already."""
 
+    def follows_input(self, window: Window) -> bool:
+        """Whether this new window is the agent's doing."""
+
     def waiting_for_app(self) -> AbstractContextManager[None]:
         """Within, an app works through what it was given."""
 

@@ -1,5 +1,6 @@
 """Handing over what an X selection holds."""
 
+import io
 import struct
 from typing import Any, NamedTuple
 
@@ -7,8 +8,8 @@ from xcffib import xproto
 
 from deskhand.linux.x11.display import Display
 
-# What one request of the core protocol can carry.
-_REQUEST_BYTES = 260_000
+_HEADER_BYTES = 32
+_CHANGE_PROPERTY = 18
 _SELECTION_NOTIFY = 31
 
 
@@ -49,8 +50,11 @@ def read(display: Display, window: int, place: int) -> Content:
 
 def _write(display: Display, window: int, place: int, content: Content) -> None:
     """A property can be longer than a request, and apps read one of any length."""
-    for start in range(0, len(content.data) or 1, _REQUEST_BYTES):
-        piece = content.data[start : start + _REQUEST_BYTES]
+    most = 4 * display.connection.get_maximum_request_length() - _HEADER_BYTES
+    for start in range(0, len(content.data) or 1, most):
+        piece = content.data[start : start + most]
         mode = xproto.PropMode.Append if start else xproto.PropMode.Replace
         count = len(piece) * 8 // content.bits
-        display.core.ChangeProperty(mode, window, place, content.type, content.bits, count, piece)
+        # By hand, since xcffib packs one byte at a time, and would take seconds for a picture.
+        head = struct.pack("=xB2x3IB3xI", mode, window, place, content.type, content.bits, count)
+        display.core.send_request(_CHANGE_PROPERTY, io.BytesIO(head + piece))
