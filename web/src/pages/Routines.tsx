@@ -7,6 +7,7 @@ import { IconButton } from "../controls/IconButton";
 import { NameDialog } from "../controls/NameDialog";
 import { RoutineEditor } from "../controls/RoutineEditor";
 import { request, useMay } from "../gateway/connection";
+import { needsAccess } from "../gateway/levels";
 import type { RoutineInfo, RoutineText } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
@@ -51,9 +52,7 @@ function Listing({ edit }: { edit: (name: string) => void }) {
             <Row key={routine.name} routine={routine} edit={() => edit(routine.name)} />
           ))}
         </ul>
-        {!mayRun && (
-          <p className="muted">Running and changing them needs the operator.write scope.</p>
-        )}
+        {!mayRun && <p className="muted">{needsAccess("Running and changing them", "write")}</p>}
       </Section>
     </div>
   );
