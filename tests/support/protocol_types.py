@@ -20,6 +20,7 @@ _HEAD = (
 )
 _SCALARS = {
     str: "string",
+    bytes: "string",
     int: "number",
     float: "number",
     bool: "boolean",

@@ -9,6 +9,7 @@ import "./styles/chat.css";
 import "./styles/steps.css";
 import "./styles/composer.css";
 import "./styles/markdown.css";
+import "./styles/results.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/schedules.css";

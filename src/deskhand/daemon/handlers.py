@@ -16,6 +16,7 @@ from deskhand.backend.protocols import Backend, Hands
 from deskhand.config.secrets import REFERENCE
 from deskhand.daemon.refusals import Refusals
 from deskhand.daemon.workspace import read
+from deskhand.daemon.workspace.changes import FileSurvey
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
 from deskhand.desktop import focus_loss, surroundings
@@ -29,7 +30,7 @@ from deskhand.desktop.sharing.occupant import Occupant
 from deskhand.desktop.steps.course import Course
 from deskhand.desktop.target import frontmost
 from deskhand.errors import Code, TakenOver, ToolError, Unavailable
-from deskhand.ipc import messages
+from deskhand.ipc import messages, results
 from deskhand.ipc.protocol import Call, Message
 from deskhand.ipc.surroundings import Leftovers, LookAround, SumUp, Whereabouts
 from deskhand.reply import Preview
@@ -72,6 +73,8 @@ class ClientState:
 
     turn: Occupant = field(default_factory=Occupant)
     """That run, as it holds the conversation."""
+
+    survey: FileSurvey | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -309,6 +312,14 @@ def _entered(request: Incoming) -> list[str]:
 
 
 @_handler
+async def _take_step_picture(
+    request: Incoming, message: results.TakeStepPicture
+) -> results.StepPicture | None:
+    async with request.context.desktop.takeover.giving_way():
+        return await screenshot.step_picture(request.context)
+
+
+@_handler
 async def _take_preview(request: Incoming, message: messages.TakePreview) -> Preview:
     take = screenshot.preview_browser if message.of == "browser" else screenshot.preview_target
     async with request.context.desktop.takeover.giving_way():
@@ -362,6 +373,29 @@ async def _move_file(request: Incoming, message: messages.MoveFile) -> None:
 @_handler
 async def _remove_file(request: Incoming, message: messages.RemoveFile) -> None:
     await asyncio.to_thread(request.services.files.remove, message.path)
+
+
+@_handler
+async def _list_changed_files(
+    request: Incoming, message: results.ListChangedFiles
+) -> list[results.WorkspaceFile]:
+    if request.client.survey:
+        return await asyncio.to_thread(request.client.survey.changes)
+    request.client.survey = await asyncio.to_thread(FileSurvey, request.services.files)
+    return []
+
+
+@_handler
+async def _describe_file(request: Incoming, message: results.DescribeFile) -> results.WorkspaceFile:
+    return request.services.files.describe(message.path)
+
+
+@_handler
+async def _take_glimpse(request: Incoming, message: results.TakeGlimpse) -> results.Glimpse:
+    from deskhand.daemon.workspace.glimpses import glimpse_of
+
+    with request.services.files.open(message.path, message.version) as file:
+        return await asyncio.to_thread(glimpse_of, file, message.path)
 
 
 @_handler

@@ -9,6 +9,7 @@ from typing import Any
 
 from deskhand.backend.platform import LOOPBACK
 from deskhand.daemon.state import Daemon
+from deskhand.daemon.workspace.files import version_of
 from deskhand.errors import Unavailable
 from deskhand.ipc import messages, protocol, relay
 from deskhand.ipc.relay import CHUNK_BYTES, Stream
@@ -57,7 +58,7 @@ async def _terminal(daemon: Daemon, message: messages.OpenTerminal, accept: Acce
 
 
 async def _download(daemon: Daemon, message: messages.Download, accept: Accept) -> None:
-    with daemon.files.open(message.path) as file:
+    with daemon.files.open(message.path, message.version) as file:
         left = os.fstat(file.fileno()).st_size
         _, writer = accept(left)
         while data := file.read(min(left, CHUNK_BYTES)):
@@ -73,6 +74,8 @@ async def _upload(daemon: Daemon, message: messages.Upload, accept: Accept) -> N
             left -= file.write(await reader.readexactly(min(left, CHUNK_BYTES)))
         file.flush()
         await asyncio.to_thread(os.fsync, file)
+        facts = os.fstat(file.fileno())
+        daemon.files.uploads.append((facts.st_ino, version_of(facts)))
     writer.write(protocol.encode({"answer": None}))
 
 

@@ -154,6 +154,15 @@ MIGRATIONS = (
         text TEXT NOT NULL
     )
     """,
+    """
+    CREATE TABLE step_pictures (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        session_key TEXT NOT NULL,
+        message_id INTEGER NOT NULL UNIQUE REFERENCES messages ON DELETE CASCADE,
+        jpeg BLOB NOT NULL
+    );
+    CREATE INDEX step_pictures_by_chat ON step_pictures (session_key)
+    """,
 )
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")

@@ -229,6 +229,8 @@ class Download(StreamMessage[int]):
     """The answer is how many bytes follow."""
 
     path: str
+    version: str | None = None
+    """It is refused if the file has another."""
 
 
 @dataclass(frozen=True)

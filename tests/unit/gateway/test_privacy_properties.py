@@ -37,7 +37,8 @@ MARKS = re.compile(r"mark\d+x|chat-(?:main|b|c)\b|env-\w{8}|desk-own")
 TOOLS = {tool.name: tool for tool in chat_tools(has_screen=True)}
 # What a method must have held, if it succeeds on a chat that exists. Any other needs USE.
 NEEDS = {
-    SEE: "chat.history chat.preview sessions.messages.subscribe session.members.list ui.command",
+    SEE: "chat.history chat.preview sessions.messages.subscribe session.members.list ui.command "
+    "chat.stepPicture chat.file.download chat.file.preview",
     NONE: "sessions.messages.unsubscribe tools.effective",
     MANAGE: "sessions.delete session.visibility.set session.members.add session.members.remove",
 }

@@ -4,10 +4,12 @@ import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
 import { needsAccess } from "../gateway/levels";
 import type { QueueMode } from "../gateway/protocol";
+import { isLost, takeAttachments, useAttachments } from "../state/attachments";
 import { useDraft, writeDraft } from "../state/drafts";
 import { post } from "../state/outbox";
 import { useChatRights } from "../state/sessions";
 import { report } from "../state/toasts";
+import { AttachButton, Attachments } from "./Attachments";
 
 const LONGEST = 100_000;
 const MODES: Record<QueueMode, { label: string; hint: string }> = {
@@ -25,7 +27,9 @@ export function Composer({ sessionKey, running, asked }: Props) {
   // Only a steering message answers a question.
   const choosing = running && !asked;
   const tooLong = draft.length > LONGEST;
-  const sendable = draft.trim() !== "" && !tooLong;
+  const attached = useAttachments(sessionKey);
+  const text = draft.trim() || attached.map(({ fileName }) => fileName).join(", ");
+  const sendable = text !== "" && !tooLong && !attached.some(isLost);
   const idleHint = asked ? "Answer the agent…" : "Ask the agent to do something…";
 
   const { maySend } = useChatRights(sessionKey);
@@ -48,7 +52,8 @@ export function Composer({ sessionKey, running, asked }: Props) {
 
   function send() {
     if (!sendable) return;
-    post(sessionKey, draft.trim(), choosing ? mode : "steer");
+    post(sessionKey, text, choosing ? mode : "steer", undefined, attached);
+    takeAttachments(sessionKey);
     writeDraft(sessionKey, "");
     // Left on, it would end the next turn too.
     if (mode === "interrupt") setMode("steer");
@@ -66,6 +71,7 @@ export function Composer({ sessionKey, running, asked }: Props) {
 
   return (
     <div className="composer">
+      <Attachments sessionKey={sessionKey} />
       <textarea
         data-entry
         aria-label="Message"
@@ -76,6 +82,7 @@ export function Composer({ sessionKey, running, asked }: Props) {
         onKeyDown={onKeyDown}
       />
       <div className="row">
+        <AttachButton sessionKey={sessionKey} />
         {choosing && (
           <select
             className="quiet"

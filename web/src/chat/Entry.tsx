@@ -7,7 +7,9 @@ import { showPanel } from "../layout/panes";
 import { post } from "../state/outbox";
 import { useChatRights } from "../state/sessions";
 import { textOf, useHasSent } from "../state/transcripts";
+import { ChatFiles } from "./ChatFiles";
 import { Markdown } from "./Markdown";
+import { readableReply } from "./readable";
 
 type Props = { message: MessageInfo; sessionKey: string };
 
@@ -24,15 +26,19 @@ export const Entry = memo(function Entry({ message, sessionKey }: Props) {
       return (
         <div className={`entry notice ${message.state}`}>
           {NOTICE_MARKS[message.state] ?? <TriangleAlert />}
-          <span className="verbatim">
-            <Explanation text={textOf(message)} />
-          </span>
+          <div className="notice-body">
+            <span className="verbatim">
+              <Explanation text={readableReply(textOf(message))} />
+            </span>
+            <ChatFiles message={message} sessionKey={sessionKey} />
+          </div>
         </div>
       );
     default:
       return (
         <div className="entry assistant">
-          <Markdown text={textOf(message)} />
+          <Markdown text={textOf(message)} message={message} sessionKey={sessionKey} />
+          <ChatFiles message={message} sessionKey={sessionKey} />
         </div>
       );
   }
@@ -53,6 +59,7 @@ function Said({ message, sessionKey }: Props) {
         {dropped && mine && <SendAgain message={message} sessionKey={sessionKey} />}
       </div>
       <p className="verbatim">{textOf(message)}</p>
+      <ChatFiles message={message} sessionKey={sessionKey} />
     </div>
   );
 }
@@ -62,11 +69,13 @@ function SendAgain({ message, sessionKey }: Props) {
   const { maySend } = useChatRights(sessionKey);
   if (useHasSent(sessionKey, key)) return <span>Sent again</span>;
   if (!maySend) return null;
+  // Its files are in the workspace already.
+  const paths = (message.files ?? []).map(({ workspace, path }) => `${workspace}/${path}`);
   return (
     <button
       type="button"
       className="link"
-      onClick={() => post(sessionKey, textOf(message), "steer", key)}
+      onClick={() => post(sessionKey, [textOf(message), ...paths].join("\n"), "steer", key)}
     >
       Send again
     </button>

@@ -1,9 +1,14 @@
-import { type ComponentProps, memo, useRef } from "react";
+import { type ComponentProps, createContext, memo, use, useRef } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CopyButton } from "../controls/CopyButton";
+import type { MessageInfo } from "../gateway/protocol";
+import { OpenFile } from "./ChatFiles";
+
+type Source = { message?: MessageInfo; sessionKey?: string };
 
 const PLUGINS = [remarkGfm];
+const LinkSource = createContext<Source>({});
 
 /** Anything else could run a script, or be a sign-in link for this very page. */
 function outwardOnly(address: string) {
@@ -17,7 +22,26 @@ function outwardOnly(address: string) {
   }
 }
 
-function Link({ href, children }: ComponentProps<"a">) {
+function unescaped(address: string) {
+  try {
+    return decodeURIComponent(address);
+  } catch {
+    return address;
+  }
+}
+
+function Link({ href: address = "", children }: ComponentProps<"a">) {
+  const { message, sessionKey } = use(LinkSource);
+  const index = message?.files?.findIndex(({ link }) => link === unescaped(address)) ?? -1;
+  const file = message?.files?.[index];
+  if (file && sessionKey) {
+    return (
+      <OpenFile file={file} which={{ sessionKey, messageId: message.id, index }} className="link">
+        {children}
+      </OpenFile>
+    );
+  }
+  const href = outwardOnly(address);
   if (!href) return <span>{children}</span>;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
@@ -45,12 +69,15 @@ const COMPONENTS: Components = {
   pre: CodeBlock,
 };
 
-export const Markdown = memo(function Markdown({ text }: { text: string }) {
+export const Markdown = memo(function Markdown({ text, ...source }: Source & { text: string }) {
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={outwardOnly}>
-        {text}
-      </ReactMarkdown>
+      <LinkSource value={source}>
+        {/* Every address goes to Link, which judges it. */}
+        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={String}>
+          {text}
+        </ReactMarkdown>
+      </LinkSource>
     </div>
   );
 });

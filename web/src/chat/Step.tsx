@@ -2,7 +2,9 @@ import { Check, ChevronRight, CircleSlash, Info, LoaderCircle, X } from "lucide-
 import { useState } from "react";
 import type { MessageInfo } from "../gateway/protocol";
 import { textOf } from "../state/transcripts";
+import { readableLine, readableReply } from "./readable";
 import { SaveRoutine } from "./SaveRoutine";
+import { StepPicture, StepThrough } from "./StepPictures";
 
 const MARKS = {
   running: [LoaderCircle, "Running"],
@@ -12,15 +14,23 @@ const MARKS = {
   noted: [Info, "Note"],
 } as const;
 const LATEST = 6;
+// Their summaries and replies are not quoted screen text, so a backslash there is meant.
+const JOBS = ["computer_use_task", "routine"];
+const VERBATIM = ["workspace_read", "workspace_bash"];
+
+type Props = { step: MessageInfo; steps?: MessageInfo[]; sessionKey: string };
 
 /** One tool call as a line that unfolds. A task's latest steps show under it. */
-export function Step({ step, steps = [] }: { step: MessageInfo; steps?: MessageInfo[] }) {
+export function Step({ step, steps = [], sessionKey }: Props) {
   const [open, setOpen] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
   // News of the model, such as a retry, is no success.
   const state = step.name === "model" && step.state === "done" ? "noted" : step.state;
   const [Mark, meaning] = MARKS[state as keyof typeof MARKS] ?? MARKS.done;
   const earlier = showsAll || steps.length <= LATEST + 1 ? 0 : steps.length - LATEST;
+  const { name = "", summary = "" } = step;
+  const line = (JOBS.includes(name) ? summary : readableLine(summary)) || name;
+  const reply = VERBATIM.includes(name) ? textOf(step) : readableReply(textOf(step));
 
   return (
     <div className={`step ${state}`}>
@@ -31,16 +41,23 @@ export function Step({ step, steps = [] }: { step: MessageInfo; steps?: MessageI
         onClick={() => setOpen(!open)}
       >
         <Mark className="mark" role="img" aria-label={meaning} />
-        <span className="clipped">{step.summary || step.name}</span>
+        <span className="clipped" title={line}>
+          {line}
+        </span>
         <ChevronRight className="chevron" />
       </button>
       {open && (
         <div className="step-detail">
+          {step.window !== undefined && (
+            <div className="step-picture">
+              <StepPicture step={step} sessionKey={sessionKey} />
+            </div>
+          )}
           <pre>
             <strong>{step.name}</strong> {JSON.stringify(step.args ?? {}, null, 2)}
           </pre>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
-          {textOf(step) && <pre tabIndex={0}>{textOf(step)}</pre>}
+          {reply && <pre tabIndex={0}>{reply}</pre>}
         </div>
       )}
       {steps.length > 0 && (
@@ -51,8 +68,9 @@ export function Step({ step, steps = [] }: { step: MessageInfo; steps?: MessageI
             </button>
           )}
           {steps.slice(earlier).map((each) => (
-            <Step key={each.id} step={each} />
+            <Step key={each.id} step={each} sessionKey={sessionKey} />
           ))}
+          {step.state !== "running" && <StepThrough steps={steps} sessionKey={sessionKey} />}
         </div>
       )}
       <SaveRoutine step={step} />

@@ -73,7 +73,7 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
           )}
           {nest(messages).map(({ message, steps }) =>
             message.role === "tool" ? (
-              <Step key={message.id} step={message} steps={steps} />
+              <Step key={message.id} step={message} steps={steps} sessionKey={sessionKey} />
             ) : (
               <Entry key={message.id} message={message} sessionKey={sessionKey} />
             ),

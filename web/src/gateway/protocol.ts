@@ -40,6 +40,9 @@ export type Methods = {
   "portal.list": { params: Params; result: PortalList };
   "portal.open": { params: OpenPortalParams; result: PortalInfo };
   "portal.close": { params: CloseParams; result: PortalClosed };
+  "chat.stepPicture": { params: MessageParams; result: StoredPicture };
+  "chat.file.download": { params: ChatFileParams; result: ChatFileTicket };
+  "chat.file.preview": { params: ChatFileParams; result: FilePreview };
   "routines.list": { params: Params; result: RoutineList };
   "routines.get": { params: RoutineParams; result: RoutineText };
   "routines.save": { params: SaveParams; result: RoutineSaved };
@@ -191,6 +194,11 @@ export type ApprovalSource = {
   sessionKey: string;
 };
 
+export type AttachedFile = {
+  fileName?: string;
+  content: string;
+};
+
 export type AttachedTerminal = {
   sessionId: string;
   agentId: string;
@@ -244,6 +252,27 @@ export type ChatFailed = {
   state: "error";
   errorMessage: string;
   usage: TokenUsage;
+};
+
+export type ChatFile = {
+  environmentId: string;
+  workspace: string;
+  path: string;
+  size: number;
+  version: string;
+  link?: string;
+  isForReaders: boolean;
+};
+
+export type ChatFileParams = {
+  sessionKey: string;
+  messageId: number;
+  index: number;
+};
+
+export type ChatFileTicket = {
+  url: string;
+  hasChanged: boolean;
 };
 
 export type ChatFinal = {
@@ -376,6 +405,14 @@ export type FileInfo = {
   kind: "file" | "folder" | "link" | "other";
   size: number;
   modifiedAt: number;
+};
+
+export type FilePreview = {
+  image: string | null;
+  text: string | null;
+  rows: string[][];
+  isPartial: boolean;
+  hasChanged: boolean;
 };
 
 export type FileTicket = {
@@ -552,6 +589,8 @@ export type MessageInfo = {
   state: "queued" | "steering" | "dropped" | "running" | "done" | "failed" | "stopped" | "interrupted";
   timestamp: number;
   content: TextContent[];
+  files?: ChatFile[];
+  moreFiles?: number;
   sender?: PersonName;
   idempotencyKey?: string;
   obstacle?: "other-access" | "other-tab";
@@ -560,6 +599,12 @@ export type MessageInfo = {
   summary?: string;
   parentId?: number;
   draft?: DraftInfo;
+  window?: string;
+};
+
+export type MessageParams = {
+  sessionKey: string;
+  messageId: number;
 };
 
 export type MoveParams = {
@@ -883,7 +928,7 @@ export type SendParams = {
   message: string;
   idempotencyKey: string;
   queueMode?: "steer" | "followup" | "collect" | "interrupt";
-  attachments?: unknown[];
+  attachments?: AttachedFile[];
 };
 
 export type SendResult = {
@@ -1007,6 +1052,10 @@ export type SplitCommand = {
 export type StateVersion = {
   presence: number;
   health: number;
+};
+
+export type StoredPicture = {
+  image: string | null;
 };
 
 export type Subscription = {

@@ -30,7 +30,10 @@ let sending: { id: string; http: XMLHttpRequest } | undefined;
 export const pathOf = (...names: string[]) => names.join("/").replace(/^~\//, "./~/");
 
 export async function download(environmentId: string, path: string) {
-  const { url } = await request("files.download", { environmentId, path });
+  save((await request("files.download", { environmentId, path })).url);
+}
+
+export function save(url: string) {
   Object.assign(document.createElement("a"), { href: ownAddress(url), download: "" }).click();
 }
 

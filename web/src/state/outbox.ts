@@ -4,6 +4,7 @@ import { request, useConnection, whenOnline } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
 import type { QueueMode } from "../gateway/protocol";
 import { hasCode } from "../gateway/socket";
+import { type Attached, release, withContent } from "./attachments";
 import { recall, remember } from "./tabStorage";
 
 export type Outgoing = {
@@ -11,6 +12,7 @@ export type Outgoing = {
   sessionKey: string;
   message: string;
   queueMode: QueueMode;
+  attached?: Attached[];
   senderId?: string;
   /** It may have arrived, so it cannot be taken back. */
   tried?: boolean;
@@ -27,6 +29,8 @@ function amend(key: string, fields: Partial<Outgoing>) {
 }
 
 export function discard(key: string) {
+  const discarded = useOutbox.getState().find((each) => each.idempotencyKey === key);
+  discarded?.attached?.forEach(release);
   edit((all) => all.filter((each) => each.idempotencyKey !== key));
 }
 
@@ -36,10 +40,11 @@ export function post(
   message: string,
   queueMode: QueueMode,
   idempotencyKey = randomKey(),
+  attached: Attached[] = [],
 ) {
   if (useOutbox.getState().some((each) => each.idempotencyKey === idempotencyKey)) return;
   const senderId = useConnection.getState().person?.id;
-  edit((all) => [...all, { idempotencyKey, sessionKey, message, queueMode, senderId }]);
+  edit((all) => [...all, { idempotencyKey, sessionKey, message, queueMode, attached, senderId }]);
   flush();
 }
 
@@ -58,11 +63,12 @@ export function postAgain(key: string) {
 async function flush() {
   const next = useOutbox.getState().find((each) => !each.refusal);
   if (flushing || !next || useConnection.getState().phase !== "online") return;
-  const { idempotencyKey, sessionKey, message, queueMode } = next;
+  const { idempotencyKey, sessionKey, message, queueMode, attached = [] } = next;
   flushing = true;
   amend(idempotencyKey, { tried: true });
   try {
-    await request("chat.send", { idempotencyKey, sessionKey, message, queueMode });
+    const attachments = await Promise.all(attached.map(withContent));
+    await request("chat.send", { idempotencyKey, sessionKey, message, queueMode, attachments });
     discard(idempotencyKey);
   } catch (error) {
     if (!hasCode(error, "OFFLINE")) amend(idempotencyKey, { refusal: (error as Error).message });
@@ -74,6 +80,6 @@ async function flush() {
 whenOnline(() => {
   // Nobody's words go out under the name of the next person to sign in.
   const me = useConnection.getState().person?.id;
-  edit((all) => all.filter((each) => each.senderId === me));
+  for (const each of useOutbox.getState()) if (each.senderId !== me) discard(each.idempotencyKey);
   flush();
 });

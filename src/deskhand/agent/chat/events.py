@@ -12,12 +12,16 @@ class Heard:
     sender_id: str
     sender_name: str
     text: str
+    attachments: tuple[str, ...] = ()
+    """Their paths on the desktop."""
 
     def __str__(self) -> str:
         """Every line of the text is marked as quoted, so none can pass for the context block."""
         profile = f'{{"id": {quote(self.sender_id)}, "name": {quote(self.sender_name)}}}'
         quoted = "\n".join(f"> {line}" for line in self.text.splitlines())
-        return f'<context>{{"requester_profile": {profile}}}</context>\n{quoted}'
+        paths = ", ".join(map(quote, self.attachments))
+        attached = f', "attachments": [{paths}]' if paths else ""
+        return f'<context>{{"requester_profile": {profile}{attached}}}</context>\n{quoted}'
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 Old parts go many at a time, so that most requests start as the last did, for a provider's cache.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic_ai.messages import (
@@ -18,7 +18,7 @@ from pydantic_ai.messages import (
 )
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
-from deskhand.agent.model.turn import BUDGET, Turn
+from deskhand.agent.model.turn import BUDGET, IMAGE_CHARACTERS, Turn, as_content
 
 _OLD_REPLY_CHARACTERS = 2000
 _LEAST_RECALLED, _MOST_RECALLED = BUDGET // 3, BUDGET * 7 // 8
@@ -58,9 +58,12 @@ class ChatHistory:
         """Before this turn's messages, so that all which is older is sent as it was before."""
         self._pieces.append(_Piece([_told(briefing)], len(briefing), is_pinned=True))
 
-    def hear(self, message: Heard) -> None:
-        """This turn's own messages are never dropped."""
+    def hear(self, message: Heard, pictures: Sequence[bytes] = ()) -> None:
+        """This turn's own messages are never dropped, though their pictures may be."""
         self._pieces.append(replace(_recalled(message), is_pinned=True))
+        if pictures:
+            shown = UserPromptPart([*map(as_content, pictures)])
+            self._pieces.append(_Piece([ModelRequest([shown])], len(pictures) * IMAGE_CHARACTERS))
 
     def add(self, turn: Turn) -> None:
         self._pieces.append(_whole(turn))

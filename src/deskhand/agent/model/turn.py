@@ -21,7 +21,7 @@ from deskhand.tools.declaration import AnyTool
 BUDGET = 72_000
 """Characters in the turns that a history keeps whole."""
 
-_IMAGE_CHARACTERS = 12_000
+IMAGE_CHARACTERS = 12_000
 
 
 @dataclass
@@ -35,14 +35,17 @@ class Result:
 
     @property
     def size(self) -> int:
-        return len(self.text) + (_IMAGE_CHARACTERS if self.image else 0)
+        return len(self.text) + (IMAGE_CHARACTERS if self.image else 0)
 
     def part(self) -> ToolReturnPart:
-        kind = "jpeg" if self.image and self.image.startswith(b"\xff\xd8") else "png"
-        image = self.image and BinaryContent(self.image, media_type=f"image/{kind}")
-        content = [self.text, image] if image else self.text
+        content = [self.text, as_content(self.image)] if self.image else self.text
         # An error's code marks it. Marked as failed, its lines would be escaped into one string.
         return ToolReturnPart(self.call.tool_name, content, self.call.tool_call_id)
+
+
+def as_content(image: bytes) -> BinaryContent:
+    kind = "jpeg" if image.startswith(b"\xff\xd8") else "png"
+    return BinaryContent(image, media_type=f"image/{kind}")
 
 
 @dataclass

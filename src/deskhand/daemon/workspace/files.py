@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -11,6 +12,7 @@ from typing import BinaryIO, Literal
 
 from deskhand.errors import AlreadyThere, Code, ToolError
 from deskhand.ipc.messages import FileEntry, FileList
+from deskhand.ipc.results import WorkspaceFile
 from deskhand.text import brief
 
 MOST_ENTRIES = 2000
@@ -23,6 +25,9 @@ _KINDS: dict[int, Literal["file", "folder"]] = {
 class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.uploads: deque[tuple[int, str]] = deque(maxlen=MOST_ENTRIES)
+        """The latest that people sent, each as its inode and version."""
+
         self._real_root = root.parent.resolve() / root.name
         self._drafts: set[str] = set()
         """The names under which files are being written."""
@@ -43,7 +48,12 @@ class Files:
         shown = "/".join(place.relative_to(self._real_root).parts)
         return FileList(shown, entries[:MOST_ENTRIES], truncated=len(entries) > MOST_ENTRIES)
 
-    def open(self, path: str) -> BinaryIO:
+    def describe(self, path: str) -> WorkspaceFile:
+        with self.open(path) as file:
+            facts, place = os.fstat(file.fileno()), self._resolve(path).relative_to(self._real_root)
+        return WorkspaceFile(place.as_posix(), facts.st_size, version_of(facts))
+
+    def open(self, path: str, version: str | None = None) -> BinaryIO:
         with _explained(path), self._folder((place := self._resolve_file(path)).parent) as folder:
             # Without O_NONBLOCK, a named pipe would hold up the whole desktop.
             flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
@@ -51,6 +61,9 @@ class Files:
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):
             os.close(descriptor)
             raise _invalid(f"{_named(path)} is not a file.")
+        if version not in (None, version_of(os.fstat(descriptor))):
+            os.close(descriptor)
+            raise _invalid(f"{_named(path)} has just changed.", "Try again.")
         return os.fdopen(descriptor, "rb")
 
     @contextmanager
@@ -129,6 +142,10 @@ class Files:
             yield folder
         finally:
             os.close(folder)
+
+
+def version_of(facts: os.stat_result) -> str:
+    return f"{facts.st_size}-{facts.st_mtime_ns}"
 
 
 def _facts(folder: int, name: str) -> os.stat_result | None:

@@ -22,7 +22,7 @@ from deskhand.desktop.conversation import Listing
 from deskhand.desktop.read.paging import page
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
-from deskhand.text import quote
+from deskhand.text import brief, quote
 from deskhand.tree.node import PRESSABLE, Node
 from deskhand.tree.render import mention, mention_as_object
 
@@ -243,8 +243,10 @@ async def _focus_place(work: Work, step: Action) -> str:
         await go_to(work, block)
         return f" at {block}"
     if not isinstance(step.place, str):
-        if not (focused := work.snapshot.focused) or step.action != "type":
+        if step.action != "type":
             return ""
+        if not (focused := work.snapshot.focused):
+            return f" in window {brief(work.window.title or work.window.app.name)}"
         work.start_editing(focused)
         return f" in {mention_as_object(focused)}"
     node = await locate(work, step.place)

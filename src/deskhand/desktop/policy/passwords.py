@@ -158,6 +158,10 @@ class Passwords:
             if watch.is_fresh and watch.covers(window) and not window.dialog:
                 watch.is_fresh = bool(root and any(n.key == watch.field_key for n in root.walk()))
 
+    def may_show_in(self, window: Window) -> bool:
+        is_watched = any(watch.covers(window) for watch in self._watches)
+        return is_watched or bool(self.distinctive) or window.pid in self.pids_with_secrets
+
     def in_window(self, window: Window, passed: set[Password] | None = None) -> "Masker":
         return Masker(self, [watch for watch in self._watches if watch.covers(window)], passed)
 

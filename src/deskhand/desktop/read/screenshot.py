@@ -17,12 +17,16 @@ from deskhand.desktop.response import Part, Response, Screenshot, Unfinished
 from deskhand.desktop.sheets import block_named, cell_in_view
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
+from deskhand.ipc.results import StepPicture
 from deskhand.reply import Preview
 from deskhand.text import brief
 from deskhand.tree.geometry import Rect
+from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import Node
 
 _LARGEST = (1440, 1000)
+_LARGEST_KEPT = (960, 600)
+_STEP_PICTURE_SECONDS = 3
 # A private desktop's screen, whose pixels programs count on. Current models take it as it is.
 _UNSCALED = (1440, 900)
 # The most that every Claude model takes as it is, in squares of pixels.
@@ -139,7 +143,11 @@ async def _without_passwords(context: Context, window: Window) -> Picture:
         before = await look(context, window)
         picture = await capture(context, window)
         after = await look(context, window)
-    showing = (node for each in (before, after) for node in each.root.walk() if _shows_one(node))
+    return await _masked(picture, window, [before.root, after.root])
+
+
+async def _masked(picture: Picture, window: Window, roots: list[Node]) -> Picture:
+    showing = (node for each in roots for node in each.walk() if _shows_one(node))
     boxes = {box.moved(-window.bounds.x, -window.bounds.y) for n in showing if (box := _box(n))}
     if not boxes:
         return picture
@@ -187,10 +195,46 @@ def holding(held: Window) -> str:
 
 
 async def preview_target(context: Context, since: str | None) -> Preview:
+    return await _picture(context, _worked_on(context), since)
+
+
+def _worked_on(context: Context) -> Window | None:
     """Never the frontmost window, which may be the person's own."""
     is_open = {window.stable_id: window for window in context.guard.windows()}
     tracked = (is_open.get(window.stable_id) for window in context.conversation.tracked)
-    return await _picture(context, next(filter(None, tracked), None), since)
+    return next(filter(None, tracked), None)
+
+
+async def step_picture(context: Context) -> StepPicture | None:
+    """None if it could show a later step, or a password that cannot be painted over."""
+    if not (window := _worked_on(context)):
+        return None
+    context.guard.check(window)
+    window, desktop = modal_dialog(context, window) or window, context.desktop
+    inputs = desktop.owners.inputs[window.number]
+    _, seen = context.conversation.seen.get(window.number, ("", []))
+    is_revealed = any("revealed" in line.node.states for line in seen)
+    is_wary = is_revealed or desktop.passwords.may_show_in(window)
+
+    async def read() -> list[Node]:
+        # Not a look, which would change the conversation's IDs.
+        if root := await (await context.guard.tree(window)).read(ReadScope.VIEW):
+            name_nodes(root)
+            return [root]
+        raise NoTree
+
+    try:
+        async with asyncio.timeout(_STEP_PICTURE_SECONDS), desktop.input_lock:
+            if desktop.owners.inputs[window.number] != inputs:
+                return None
+            roots = await read() if is_wary else []
+            picture = await context.guard.capture(window)
+            roots += await read() if is_wary else []
+    except (NoTree, TimeoutError):
+        return None
+    png = (await _masked(picture, window, roots)).png
+    image = await asyncio.to_thread(_as_jpeg, png, _LARGEST_KEPT, 65)
+    return StepPicture(image, window.title or window.app.name)
 
 
 async def preview_browser(context: Context, since: str | None) -> Preview:
@@ -225,10 +269,10 @@ async def _address(context: Context, window: Window) -> str | None:
     return None
 
 
-def _as_jpeg(png: bytes) -> str:
+def _as_jpeg(png: bytes, largest: tuple[int, int] = _LARGEST, quality: int = 80) -> str:
     from PIL import Image
 
     image, jpeg = Image.open(io.BytesIO(png)), io.BytesIO()
-    image.thumbnail(_LARGEST)
-    image.save(jpeg, "JPEG", quality=80)
+    image.thumbnail(largest)
+    image.save(jpeg, "JPEG", quality=quality)
     return base64.b64encode(jpeg.getvalue()).decode()

@@ -33,6 +33,7 @@ from deskhand.tree.selectors import Description, Spot, likeness
 _TARGET_SECONDS = 3
 _EXPECT_SECONDS = 10
 _LONGEST_MESSAGE = 120
+_STEPS_TOLD = 6
 _ABSENT = (Code.ELEMENT_NOT_FOUND, Code.WINDOW_NOT_FOUND)
 
 
@@ -119,6 +120,7 @@ class _Sequence:
         """The latest that sent input."""
 
         self._summary = ""
+        self._summaries: list[str] = []
         self._skipped: list[int] = []
         self._unseen: list[int] = []
         self._passed: dict[Hashable, str] = {}
@@ -133,6 +135,7 @@ class _Sequence:
                     if action := await self._aim(step, number):
                         effect, was_seen = await self._do(step, action, number)
                     self._ran = number
+                    self._summaries.append(self._summary)
                     self._unseen += [] if was_seen else [number]
             except SentButUnseen:
                 raise
@@ -363,7 +366,7 @@ class _Sequence:
         outcome = " ".join((f"{summary}.", *self._way(), *work.remarks, *verdict))
         in_view = (line for _, lines in context.conversation.seen.values() for line in lines)
         left = self._edits.left_behind(in_view) if self._numbered else []
-        return Response([outcome, *changes, *work.readout, *left], summary)
+        return Response([outcome, *changes, *work.readout, *left], _in_a_line(self._summaries))
 
     async def _account(self, snapshot: Snapshot | None) -> list[Part]:
         context, window = self._context, self._work.window
@@ -407,6 +410,13 @@ class _Sequence:
             with suppress(ToolError), work.apps.failures_explained():
                 changes = await self._account(None)
         return Unfinished(error.code, cause, advice, changes)
+
+
+def _in_a_line(summaries: list[str]) -> str:
+    """The last step is always told, since it is what the others lead to."""
+    if (untold := len(summaries) - _STEPS_TOLD) > 1:
+        summaries = [*summaries[: _STEPS_TOLD - 1], f"Did {untold} more steps", summaries[-1]]
+    return ". ".join(summaries)
 
 
 def _page_of(snapshot: Snapshot) -> Hashable:

@@ -21,7 +21,7 @@ from deskhand.ipc.messages import ListPasswords
 
 T = TypeVar("T")
 
-_FREE_DETAILS = {"args", "summary", "draft"}
+_FREE_DETAILS = {"args", "summary", "draft", "files", "window"}
 _CATCH_UP_SECONDS = 5
 
 
@@ -57,6 +57,9 @@ class Redactor:
         key, transcripts = self._run.session_key, self._gateway.transcripts
         pairs = ((each, self._cleaned(each)) for each in transcripts.newest_first(key))
         if changed := [new for old, new in pairs if new != old]:
+            # A step's reply tells only what is new, so later windows may have shown it too.
+            if steps := [each.id for each in changed if "parentId" in each.details]:
+                transcripts.pictures.drop_from(key, min(steps))
             transcripts.overwrite(key, changed)
             for message in changed:
                 self._run.announce(message)

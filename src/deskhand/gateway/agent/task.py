@@ -9,6 +9,7 @@ from deskhand.agent.chat.events import Heard
 from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Progress
 from deskhand.agent.toolset import Toolset
+from deskhand.gateway.agent.camera import StepCamera
 from deskhand.gateway.agent.redaction import Redactor
 from deskhand.gateway.chat.run import Run
 from deskhand.gateway.concurrency import first_of
@@ -16,6 +17,7 @@ from deskhand.gateway.tools.caller import Caller
 from deskhand.reply import Reply
 
 _ANSWER_SECONDS = 30 * 60
+_WITHOUT_A_WINDOW = (None, "ask_person", "list_windows")
 _HANDED_BACK = "(They took over the desktop and have handed it back. Read the window again.)"
 
 
@@ -27,6 +29,9 @@ class ChatTask:
     call_id: int
     overhear: Callable[[], list[Heard]]
 
+    def __post_init__(self) -> None:
+        self._camera = StepCamera(self.run, self.caller.gateway.transcripts.pictures)
+
     async def pursue(self, work: Callable[[Toolset], Awaitable[Reply]]) -> Reply:
         async with self.caller.toolset() as toolset:
             self.run.desktop = toolset.client
@@ -37,7 +42,10 @@ class ChatTask:
             finally:
                 self.run.desktop = None
                 # Also after Stop, which may have come just as a password went in.
-                await self.redactor.catch_up(toolset.client)
+                try:
+                    await self._camera.finish()
+                finally:
+                    await self.redactor.catch_up(toolset.client)
 
     def _steering(self) -> list[str]:
         return [str(message) for message in self.overhear()]
@@ -52,9 +60,10 @@ class ChatTask:
             self.run.update(self.call_id, "running", args=args, summary=summary)
 
     async def _show(self, progress: Progress) -> None:
+        await self._camera.finish()  # Before a password is learned, which may have to remove it.
         if self.run.desktop:
             await self.redactor.catch_up(self.run.desktop)
-        self.run.add(
+        step = self.run.add(
             "tool",
             "failed" if progress.failed else "done",
             progress.reply,
@@ -63,6 +72,8 @@ class ChatTask:
             args=self.redactor.written(dict(progress.arguments)),
             parentId=self.call_id,
         )
+        if self.run.desktop and progress.tool not in _WITHOUT_A_WINDOW:
+            await self._camera.begin(self.run.desktop, step.id)
 
     async def _ask(self, question: str) -> str | None:
         """A message that joins the turn ends the wait, and so does a takeover's end."""

@@ -1,8 +1,10 @@
 """Runs the chat agent for a turn, and writes what it does into the session."""
 
 import asyncio
+import base64
 import importlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import aclosing, suppress
 from typing import Any
 
 from deskhand import logs
@@ -13,12 +15,17 @@ from deskhand.agent.outcome import Ended, Outcome, Usage
 from deskhand.agent.toolset import ROUTINE, Toolset
 from deskhand.errors import ToolError, Unavailable
 from deskhand.gateway.agent.redaction import Redactor, conversation_of
+from deskhand.gateway.agent.results import MOST_FILES, TurnFiles
 from deskhand.gateway.agent.task import ChatTask
 from deskhand.gateway.chat.run import Run
+from deskhand.gateway.chat.transcripts import ChatMessage
+from deskhand.gateway.protocol.frames import Json
 from deskhand.gateway.state import Gateway
 from deskhand.gateway.tools.caller import Caller
 from deskhand.gateway.tools.toolset import chat_tools
-from deskhand.ipc.surroundings import LookAround
+from deskhand.gateway.tools.workspace import WORKSPACE_TOOLS
+from deskhand.ipc.messages import ReadPicture
+from deskhand.ipc.surroundings import LookAround, SumUp
 from deskhand.reply import Reply
 from deskhand.routines.format.dump import write
 from deskhand.routines.model import Routine
@@ -44,22 +51,30 @@ async def chat(gateway: Gateway, run: Run) -> None:
 
     try:
         await converse(turn, settings)
+        assert run.last_said
+        run.last_said = await turn.show_files(run.last_said)
     except Ended as ended:
         raise Unavailable(turn.redactor.said(ended.summary)) from None
+    finally:
+        await turn.show_files_left()
 
 
 async def play_routine(
     gateway: Gateway, run: Run, name: str, routine: Routine, values: Mapping[str, str]
 ) -> None:
     """A turn with no chat agent."""
-    reply = await _Turn(gateway, run).show_job(
-        ROUTINE, {"name": name}, f"Routine {name}", lambda tools: tools.replay(routine, values)
-    )
-    assert isinstance(reply, Outcome)
-    if not reply.achieved:
-        raise Unavailable(reply.summary)
-    # Not as the assistant, whose words are Markdown: these hold screen text.
-    run.add("notice", "done", reply.summary)
+    turn = _Turn(gateway, run)
+    try:
+        reply = await turn.show_job(
+            ROUTINE, {"name": name}, f"Routine {name}", lambda tools: tools.replay(routine, values)
+        )
+        assert isinstance(reply, Outcome)
+        if not reply.achieved:
+            raise Unavailable(reply.summary)
+        # Not as the assistant, whose words are Markdown: these hold screen text.
+        await turn.show_files(run.add("notice", "done", reply.summary))
+    finally:
+        await turn.show_files_left()
 
 
 class _Turn:
@@ -72,6 +87,7 @@ class _Turn:
         self._transcripts = gateway.transcripts
         self._turns = gateway.turns
         self._run = run
+        self._files = TurnFiles(self._caller)
         taken = run.take_messages()
         self._first_position = taken[0].position
         self._unheard = [message.heard() for message in taken]
@@ -109,6 +125,15 @@ class _Turn:
         unheard, self._unheard = self._unheard, []
         return unheard
 
+    async def pictures(self, message: Heard) -> list[bytes]:
+        found = []
+        for path in message.attachments:
+            with suppress(ToolError):  # The agent has its path, and is told why if it reads that.
+                async with aclosing(self._caller.reach(None).client("")) as client:
+                    if picture := await client.request(ReadPicture(path)):
+                        found.append(base64.b64decode(picture.image))
+        return found
+
     def close_unless_addressed(self) -> bool:
         self._overhear()
         if not self._unheard:
@@ -126,7 +151,29 @@ class _Turn:
         self._turns.note_delay(self._run, f"{why}.")
 
     async def say(self, text: str) -> None:
-        self._run.say(self.redactor.said(text))
+        self._files.note(text := self.redactor.said(text))
+        self._run.say(text, **self._listing(await self._files.linked(text)))
+
+    async def show_files(self, answer: ChatMessage) -> ChatMessage:
+        """Puts those that the turn wrote under its answer."""
+        linked = answer.details.get("files", [])
+        known = {(each["environmentId"], each["path"]) for each in linked}
+        written = await self._files.written()
+        new = [each for each in written if (each["environmentId"], each["path"]) not in known]
+        return self._run.amend(answer.id, **self._listing([*linked, *new])) if new else answer
+
+    async def show_files_left(self) -> None:
+        """For a turn that has ended with no answer."""
+        self._run.takes_steering = False
+        if written := await self._files.written():
+            self._run.add("notice", "done", "Files written so far:", **self._listing(written))
+
+    def _listing(self, files: list[Json]) -> Json:
+        shown = {
+            "files": self.redactor.written(files[:MOST_FILES]),
+            "moreFiles": len(files[MOST_FILES:]),
+        }
+        return {name: value for name, value in shown.items() if value}
 
     def count(self, usage: Usage) -> None:
         self._turns.count(self._run, usage)
@@ -143,6 +190,9 @@ class _Turn:
         call = run.add("tool", "running", "", name=tool.name, args=shown, summary=summary)
         await self._on_disk()
         try:
+            if tool in WORKSPACE_TOOLS and not tool.read_only:
+                self._files.note(*(str(arguments.get(each, "")) for each in ("path", "command")))
+                await self._files.watch()
             with logs.tool_call(tool.name, run=run.id):
                 reply: Reply = await tool.run(self._caller, parsed)
         except ToolError as error:
@@ -163,19 +213,35 @@ class _Turn:
         call = run.add("tool", "running", "", name=tool.name, **shown)
         await self._on_disk()
         try:
+            await self._files.watch()
             task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
             with logs.tool_call(tool.name, run=run.id):
-                outcome = await task.pursue(work)
+                outcome = await task.pursue(
+                    work if tool is not ROUTINE else self._noting_files(work)
+                )
         except ToolError as error:
             run.update(call.id, "failed", clean(str(error)))
             raise
         assert isinstance(outcome, Outcome)
+        self._files.note(*outcome.files)
         offer = {}
         if draft := outcome.draft:
             text = draft.routine and write(draft.routine)
             offer = {"draft": {"text": text, "notes": list(draft.notes)}}
         run.update(call.id, "done" if outcome.achieved else "failed", outcome.text, **offer)
         return outcome
+
+    def _noting_files(self, replay: _Work) -> _Work:
+        """A replay does not gather the files that its steps saved, as a task does."""
+
+        async def work(tools: Toolset) -> Reply:
+            outcome = await replay(tools)
+            if tools.client.is_connected:
+                with suppress(ToolError):
+                    self._files.note(*(await tools.client.request(SumUp(outcome.text, ()))).files)
+            return outcome
+
+        return work
 
     async def _on_disk(self) -> None:
         """Before a call acts, so that even after a power cut the chat shows that it may have."""

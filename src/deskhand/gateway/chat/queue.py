@@ -105,6 +105,7 @@ class Turns:
         idempotency_key: str,
         mode: QueueMode,
         work: Work | None = None,
+        **details: object,
     ) -> tuple[SendStatus, ChatMessage]:
         """Nothing changes unless the message has reached the disk."""
         chats, sender, lane = self._chats, connection.as_requester(), self._lanes.get(key)
@@ -134,6 +135,7 @@ class Turns:
                 text,
                 sender={"id": sender.id, "name": sender.name},
                 idempotencyKey=idempotency_key,
+                **details,
                 **({"obstacle": obstacle} if obstacle else {}),
             )
         run.party.join(sender)

@@ -112,6 +112,13 @@ class Run:
         self._transcripts.save(message)
         self.announce(message)
 
+    def amend(self, message_id: int, **details: Any) -> ChatMessage:
+        """Adds to a message that is finished. No tool's result is announced a second time."""
+        old = self._transcripts.get(message_id)
+        self._transcripts.save(message := replace(old, details=old.details | details))
+        self._publish(MessageChanged(session_key=self.session_key, message=message.describe()))
+        return message
+
     def stream(self, text: str) -> None:
         if text:
             self.live_text += text
@@ -122,8 +129,8 @@ class Run:
             self.live_text = ""
             self._publish(ChatDelta(**self._header(), delta_text="", replace=True))
 
-    def say(self, text: str) -> None:
-        self.last_said = self.add("assistant", "done", text)
+    def say(self, text: str, **details: Any) -> None:
+        self.last_said = self.add("assistant", "done", text, **details)
         self.live_text = ""
 
     def announce(self, message: ChatMessage) -> None:

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
 from deskhand.desktop.policy.masking import Password, mask_said
+from deskhand.gateway.chat.pictures import StepPictures
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.frames import Json
 from deskhand.gateway.protocol.shapes import MessageInfo, Role, State, TextContent
@@ -49,7 +50,9 @@ class ChatMessage:
         )
 
     def heard(self) -> Heard:
-        return Heard(self.details["sender"]["id"], self.details["sender"]["name"], self.text)
+        sender, files = self.details["sender"], self.details.get("files", ())
+        paths = tuple(f"{each['workspace']}/{each['path']}" for each in files)
+        return Heard(sender["id"], sender["name"], self.text, paths)
 
     def happening(self) -> Happening | None:
         """None for what the chat agent never saw."""
@@ -70,11 +73,15 @@ class ChatMessage:
 class Transcripts:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.pictures = StepPictures(database)
         self.passwords: dict[str, list[Password]] = {}
         """By chat, those that its agent has entered. They are held in memory only."""
 
         self.recalling: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         """By chat, held while its desktop is asked for them."""
+
+        self.sending: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """By chat, held while a message's attachments land, so that no later one overtakes it."""
 
     def add(
         self, key: str, run_id: str, role: Role, state: State, text: str, **details: Any
@@ -111,6 +118,9 @@ class Transcripts:
     def get(self, message_id: int) -> ChatMessage:
         (message,) = self._select("id = ?", message_id)
         return message
+
+    def find(self, key: str, message_id: int) -> ChatMessage | None:
+        return next(iter(self._select("session_key = ? AND id = ?", key, message_id)), None)
 
     def save(self, message: ChatMessage) -> None:
         self._database.execute(

@@ -48,6 +48,8 @@ class Environment:
         """Set for a person's default that has yet to run, or has given up its place."""
 
         self.last_used = time.monotonic()
+        self.turns_at_work: dict[object, Callable[[], None]] = {}
+        """Those that may write in its workspace, each with what tells it of another."""
 
         self._settings = settings
         self._announce = announce

@@ -11,6 +11,7 @@ from starlette.types import Receive, Send
 from starlette.types import Scope as AsgiScope
 
 from deskhand.errors import AlreadyThere, Code, ToolError
+from deskhand.gateway.auth.people import Actor
 from deskhand.gateway.environments.grants import FileGrant
 from deskhand.gateway.state import Gateway
 from deskhand.ipc.messages import Download, Upload
@@ -30,23 +31,28 @@ class FileRoute:
         request = Request(scope, receive)
         grant = self._gateway.file_tickets.redeem(request.path_params["ticket"])
         self._gateway.people.refresh()
-        access = self._gateway.access
-        if not (
-            grant
-            and grant.method == request.method
-            and access.may_work_in(grant.connection.actor, grant.environment.id)
-        ):
+        if not (grant and grant.method == request.method and self._is_allowed(grant)):
             await _plain("The ticket is used or expired.", 403)(scope, receive, send)
             return
         # A transfer outlasts the tab that began it, but not its person's access.
         people, began = self._gateway.people, grant.connection.actor
         with suppress(ToolError):
-            async with access.as_long_as(
-                lambda: access.require_work_in(
-                    people.actor(began.id, began.scopes), grant.environment.id
-                )
+            async with self._gateway.access.as_long_as(
+                lambda: self._check(grant, people.actor(began.id, began.scopes))
             ):
                 await self._transfer(grant, request, send)
+
+    def _check(self, grant: FileGrant, actor: Actor) -> None:
+        if grant.check:
+            grant.check(actor)
+        else:
+            self._gateway.access.require_work_in(actor, grant.environment.id)
+
+    def _is_allowed(self, grant: FileGrant) -> bool:
+        with suppress(ToolError):
+            self._check(grant, grant.connection.actor)
+            return True
+        return False
 
     async def _transfer(self, grant: FileGrant, request: Request, send: Send) -> None:
         try:
@@ -65,7 +71,7 @@ class FileRoute:
 
 
 async def _download(grant: FileGrant, request: Request, send: Send) -> None:
-    async with grant.environment.stream(Download(grant.path)) as (channel, size):
+    async with grant.environment.stream(Download(grant.path, grant.version)) as (channel, size):
 
         async def chunks() -> AsyncIterator[bytes]:
             while data := await channel.reader.read(4 * CHUNK_BYTES):

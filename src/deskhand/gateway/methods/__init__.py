@@ -8,6 +8,7 @@ from deskhand.gateway.methods import (  # noqa: F401
     instructions,
     people,
     portals,
+    results,
     routines,
     schedules,
     secrets,

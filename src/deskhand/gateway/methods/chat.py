@@ -1,11 +1,15 @@
 """Chatting, and arranging one's own view."""
 
+import asyncio
+
 from pydantic import Field
 
 from deskhand.errors import ToolError
 from deskhand.gateway.agent.redaction import recall_passwords
+from deskhand.gateway.agent.results import stored
 from deskhand.gateway.auth.access import Right
 from deskhand.gateway.auth.scopes import Scope
+from deskhand.gateway.chat.attachments import MOST_ATTACHMENTS, AttachedFile, landing
 from deskhand.gateway.chat.queue import QueueMode, SendStatus
 from deskhand.gateway.chat.routing import no_target
 from deskhand.gateway.connections import Connection
@@ -36,8 +40,7 @@ class SendParams(SessionParams):
     message: str = Field(max_length=MAX_TEXT)
     idempotency_key: Key
     queue_mode: QueueMode = "steer"
-    attachments: list[object] = Field(default=[], max_length=0)
-    """Refused, since ignoring them would lose them."""
+    attachments: list[AttachedFile] = Field(default=[], max_length=MOST_ATTACHMENTS)
 
 
 class SendResult(Payload):
@@ -48,14 +51,32 @@ class SendResult(Payload):
 
 @method("chat.send", Scope.WRITE)
 async def send(gateway: Gateway, connection: Connection, params: SendParams) -> SendResult:
-    if not params.message.strip():
+    if not (params.message.strip() or params.attachments):
         raise RpcError(Fault.INVALID_REQUEST, "message: It is empty.")
-    gateway.access.require_chat(connection.actor, params.session_key, Right.USE)
-    await recall_passwords(gateway, params.session_key)
-    status, message = gateway.turns.send(
-        connection, params.session_key, params.message, params.idempotency_key, params.queue_mode
-    )
-    return SendResult(run_id=message.run_id, status=status, message_id=message.id)
+    key, once = params.session_key, params.idempotency_key
+    gateway.access.require_chat(connection.actor, key, Right.USE)
+
+    def store(text: str, **details: object) -> SendResult:
+        mode = params.queue_mode
+        status, message = gateway.turns.send(connection, key, text, once, mode, None, **details)
+        return SendResult(run_id=message.run_id, status=status, message_id=message.id)
+
+    async with gateway.transcripts.sending.setdefault(key, asyncio.Lock()):
+        await recall_passwords(gateway, key)
+        sender = connection.person.id
+        if not params.attachments or gateway.transcripts.sent_before(key, sender, once):
+            return store(params.message)
+        gateway.access.require_chat(connection.actor, key, Right.USE)
+        environment_id = gateway.sessions.environment_of(key, sender)
+        async with (
+            gateway.environments.working_in(connection, environment_id) as environment,
+            landing(environment, params.attachments) as files,
+        ):
+            if gateway.sessions.environment_of(key, sender) != environment_id:
+                raise RpcError(Fault.UNAVAILABLE, "The chat has just moved to another environment.")
+            names = ", ".join(each.path for each in files)
+            text = params.message if params.message.strip() else names
+            return store(text, files=[stored(environment, each) for each in files])
 
 
 class AbortParams(SessionParams):

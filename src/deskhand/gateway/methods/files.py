@@ -85,7 +85,7 @@ async def download(gateway: Gateway, connection: Connection, params: PathParams)
         gateway.environments.working_in(connection, params.environment_id) as environment,
         environment.stream(Download(params.path)),
     ):
-        return _url(gateway, FileGrant(connection, environment, "GET", params.path))
+        return ticket_for(gateway, FileGrant(connection, environment, "GET", params.path))
 
 
 class UploadParams(PathParams):
@@ -95,7 +95,9 @@ class UploadParams(PathParams):
 @method("files.upload", Scope.WRITE)
 async def upload(gateway: Gateway, connection: Connection, params: UploadParams) -> FileTicket:
     environment = gateway.environments.reach(connection.actor, params.environment_id, Right.USE)
-    return _url(gateway, FileGrant(connection, environment, "PUT", params.path, params.replace))
+    return ticket_for(
+        gateway, FileGrant(connection, environment, "PUT", params.path, params.replace)
+    )
 
 
 async def _ask(
@@ -108,5 +110,5 @@ async def _ask(
         return await client.request(message)
 
 
-def _url(gateway: Gateway, grant: FileGrant) -> FileTicket:
+def ticket_for(gateway: Gateway, grant: FileGrant) -> FileTicket:
     return FileTicket(url=f"/files/{gateway.file_tickets.issue(grant)}")

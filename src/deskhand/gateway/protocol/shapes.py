@@ -54,6 +54,23 @@ class DraftInfo(Payload):
     notes: list[str]
 
 
+class ChatFile(Payload):
+    """A workspace file, as it was when a message was written."""
+
+    environment_id: str
+    workspace: str
+    path: str
+    """Within the workspace."""
+
+    size: int
+    version: str
+    link: Omittable[str] = None
+    """What the message's text calls it in a link, without percent escapes."""
+
+    is_for_readers: bool
+    """False if it may come from other work in that environment."""
+
+
 class MessageInfo(Payload):
     id: int
     position: int
@@ -62,6 +79,10 @@ class MessageInfo(Payload):
     state: State
     timestamp: int
     content: list[TextContent]
+    files: Omittable[list[ChatFile]] = None
+    more_files: Omittable[int] = None
+    """How many are left out of `files`."""
+
     # A person's message has these.
     sender: Omittable[PersonName] = None
     idempotency_key: Omittable[str] = None
@@ -74,6 +95,8 @@ class MessageInfo(Payload):
     summary: Omittable[str] = None
     parent_id: Omittable[int] = None
     draft: Omittable[DraftInfo] = None
+    window: Omittable[str] = None
+    """The title of the one that a step's picture shows."""
 
 
 class CommandPresentation(Payload):

@@ -1,0 +1,16 @@
+// Deskhand quotes screen text as JSON, so that a model takes it as data. People read it plainly.
+
+const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
+const IN_A_LINE: Record<string, string> = { "\\n": " ↵ ", "\\t": " ", '\\"': '"', "\\\\": "\\" };
+
+/** Marks that are invisible, or that turn the text around, stay escaped. */
+export const readableLine = (text: string) =>
+  text.replace(QUOTED, (quoted) =>
+    quoted.replace(/\\u003c|\\./g, (code) =>
+      code === "\\u003c" ? "<" : (IN_A_LINE[code] ?? code),
+    ),
+  );
+
+/** A reply keeps its lines and quotes as they are. */
+export const readableReply = (text: string) =>
+  text.replace(/\\u003c|\\./g, (code) => (code === "\\u003c" ? "<" : code));
