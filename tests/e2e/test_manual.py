@@ -62,8 +62,9 @@ def test_files_are_accepted():
             assert all(profile_named(name, settings) for name in settings.profiles)
 
 
-def test_the_readme_shows_what_a_model_sees():
-    transcript = re.search(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+@pytest.mark.parametrize("page", ["README.md", "docs/getting-started.md"])
+def test_a_first_page_shows_what_its_commands_print(page):
+    transcript = re.search(r"```console\n(.*?)```", (ROOT / page).read_text(), re.S)[1]
     for command, shown in re.findall(r"^\$ deskhand (.*)\n((?:[^$].*\n)+)", transcript, re.M):
         said = deskhand(*shlex.split(command))
         assert set(shown.splitlines()) - {"…"} <= set(said.splitlines()), said
