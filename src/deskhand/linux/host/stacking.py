@@ -107,6 +107,8 @@ class Stacking:
         if is_in_an_app and not windows.is_within(display, focus, self.window):
             return self.is_agents(focus)
         active = windows.active_window(display)
+        if not active and display.is_xwayland:
+            return False  # A native window has it, by the person's wish or the compositor's.
         return active in (0, self.window) or self.is_agents(active)
 
     def refocus(self) -> None:
