@@ -20,8 +20,9 @@ def check(row):
 def test_row(person, host, site, record_property, window_manager, app):
     row = run_row(app, host, person, site)
     record_property("matrix", [window_manager, app, row])
-    if not person.keeps_focus and row["dialog"] == TOLD:
-        row = row | {"dialog": NO_CONTROL}  # Nothing about its button foretells it.
+    # With no help from the compositor, only a label's ellipsis foretells a dialog.
+    if not person.keeps_focus and (row["dialog"] == TOLD or "opens a window" in row["dialog"]):
+        row = row | {"dialog": NO_CONTROL}
     check(row)
 
 

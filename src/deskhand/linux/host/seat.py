@@ -34,9 +34,9 @@ _KEEP_PIXELS_SECONDS = 30
 
 
 class BackgroundSeat:
-    def __init__(self, display: Display) -> None:
+    def __init__(self, display: Display, guard: FocusGuard | None = None) -> None:
         self._display = display
-        self._guard = FocusGuard(display.another())
+        self._guard = guard or FocusGuard(display.another())
         self._selections = Selections(display.another())
         self._engaged: Window | None = None
         self._leaving: asyncio.Task[None] | None = None

@@ -63,6 +63,10 @@ class WaylandBackend(BusBackend):
         windows = self.windows() if self._intrusions.is_watching else []
         return self._intrusions.count(windows) + self._xwayland.focus_losses()
 
+    def follows_input(self, window: Window) -> bool:
+        on_x = self._on_x(window)
+        return bool(on_x and on_x.follows_input(window))
+
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
         on_x = self._xwayland.backend

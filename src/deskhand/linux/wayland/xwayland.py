@@ -9,20 +9,39 @@ from deskhand.backend.types import Window
 from deskhand.linux.apps.launcher import AppStarter
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.host import repair
+from deskhand.linux.host.focus_guard import FocusGuard
 from deskhand.linux.host.seat import BackgroundSeat
+from deskhand.linux.host.stacking import Stacking
 from deskhand.linux.settle import Pulse
 from deskhand.linux.toolkits.base import Toolkit
 from deskhand.linux.toolkits.routes import Routes
 from deskhand.linux.wayland.link import CompositorLink
+from deskhand.linux.x11 import windows
 from deskhand.linux.x11.backend import X11Backend
 from deskhand.linux.x11.display import Disconnected, Display
 
 
-class XWaylandSeat(BackgroundSeat):
-    """X11 cannot give the focus back to a native window, so that is left to the compositor."""
+class XWaylandGuard(FocusGuard):
+    """X11 knows nothing of native windows, so to activate or raise one of its own could rob them.
+
+    It steps in only between two X11 windows, and only where the compositor does not.
+    """
 
     def __init__(self, display: Display, link: CompositorLink) -> None:
+        self._link = link
         super().__init__(display)
+
+    def _is_suspect(self, stacking: Stacking, since: float, now: float) -> bool:
+        if not super()._is_suspect(stacking, since, now) or self._link.keeps_focus:
+            return False
+        return bool(stacking.window and windows.active_window(self._display))
+
+
+class XWaylandSeat(BackgroundSeat):
+    """It opens windows only where the compositor keeps the person's focus."""
+
+    def __init__(self, display: Display, link: CompositorLink) -> None:
+        super().__init__(display, XWaylandGuard(display.another(), link))
         self._link = link
 
     def _routes(self, toolkit: Toolkit | None, on_screen: bool) -> Routes:
