@@ -12,6 +12,7 @@ from deskhand.desktop.read.look import POLL_SECONDS, first_look, loaded, look, l
 from deskhand.desktop.read.read import hidden_sides, out_of_view, present
 from deskhand.desktop.response import BackIn, Part, WindowNews
 from deskhand.desktop.snapshot import Snapshot
+from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.condense import Passage
 from deskhand.tree.diff import Diff, diff
@@ -52,15 +53,29 @@ async def account(
     if successor.blocked:
         return [*lines, "The window is now blocked. Stop, and report this to the person."]
     context.track(successor)
-    if successor in opened and successor.number != began_in.number:
-        kind = "dialog" if successor.dialog else "window"
-        note_opener(context, successor, window, heir)
-        snapshot = await first_look(context, successor)
-        return [
-            *lines,
-            f"A {kind} opened and is now your target:",
-            *await present(context, snapshot),
-        ]
+    try:
+        with context.apps.failures_explained():
+            if successor in opened and successor.number != began_in.number:
+                note_opener(context, successor, window, heir)
+                return lines + await _introduction(context, successor)
+            return lines + await _sequel(context, window, successor, snapshot, began_in)
+    except ToolError as error:
+        # A file dialog closes a moment after the question that it asked.
+        if error.code is not Code.WINDOW_NOT_FOUND or not await _closes(context, successor):
+            raise
+    return lines + await account(context, successor, None, began_in)
+
+
+async def _introduction(context: Context, window: Window) -> list[Part]:
+    kind, snapshot = "dialog" if window.dialog else "window", await first_look(context, window)
+    return [f"A {kind} opened and is now your target:", *await present(context, snapshot)]
+
+
+async def _sequel(
+    context: Context, window: Window, successor: Window, snapshot: Snapshot | None, began_in: Window
+) -> list[Part]:
+    """What changed in `successor`, which is `window` or the one that it gave way to."""
+    lines: list[Part] = []
     if not snapshot or snapshot.window.number != successor.number:
         await context.apps.settle(successor)
         snapshot = await look(context, context.guard.window(successor.number) or successor)
@@ -85,9 +100,12 @@ async def account(
 
 async def _is_ending(context: Context, snapshot: Snapshot) -> bool:
     """An app that ends loses its tree a moment before its windows."""
-    window, deadline = snapshot.window, time.monotonic() + _ENDING_SECONDS
-    if snapshot.tree or not context.conversation.seen.get(window.number, ("", []))[1]:
-        return False
+    had_lines = context.conversation.seen.get(snapshot.window.number, ("", []))[1]
+    return bool(had_lines and not snapshot.tree) and await _closes(context, snapshot.window)
+
+
+async def _closes(context: Context, window: Window) -> bool:
+    deadline = time.monotonic() + _ENDING_SECONDS
     while context.guard.window(window.number) and time.monotonic() < deadline:
         await context.apps.wait_for_activity(window, context.apps.activity(window), POLL_SECONDS)
         await context.apps.refresh_windows()

@@ -246,6 +246,21 @@ def test_a_dialog_that_follows_an_expected_closing_is_a_surprise(backend, form, 
     assert keys_of(backend) == []
 
 
+def test_a_dialog_that_closes_as_it_is_read_after_its_question_is_no_error(backend, form, desktop):
+    async def close_first(window):
+        if window.title == "Save As" and question not in backend.open_windows:
+            chooser.close()
+        return await elements(window)
+
+    chooser = form.open(FakeWindow("Save As", button("Save")), modal=True)
+    question = chooser.open(FakeWindow("Sure?", button("Replace", lambda: question.close())), True)
+    desktop.read()
+    elements, backend.elements = backend.elements, close_first
+    reply = run(desktop, {"target": "Replace"})
+    assert '"Save As"' in reply
+    assert 'button "Ask"' in reply
+
+
 def test_keys_go_on_after_a_dialog_only_if_its_closing_was_expected(form, desktop):
     stops(desktop, "WINDOW_NOT_FOUND", {"target": "Ask"}, {"target": "No"}, ENTER)
     assert form.had("key") == []
