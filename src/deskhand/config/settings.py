@@ -76,8 +76,10 @@ def _may_use_key(settings: Settings, in_file: Settings) -> bool:
     """One provider's key must never go to another, which a flag or a variable may have named."""
     if holder := in_file.model_key_for or in_file.model_url.rstrip("/"):
         return holder == key_holder(settings)
-    # The file may name a model such as qwen3:8b, and leave its server to a flag.
-    return settings.model == in_file.model or key_holder(in_file) in ("", key_holder(settings))
+    if settings.model_url:
+        # The file may leave its server to a flag, and may name a model such as qwen3:8b.
+        return settings.model == in_file.model or not key_holder(in_file)
+    return key_holder(in_file) == key_holder(settings)
 
 
 def key_holder(settings: Settings) -> str:

@@ -138,6 +138,10 @@ def test_the_manual_has_every_setting():
         ('model = "qwen3:8b"', {"model_url": "http://localhost:1"}, True),
         ('model_url = "http://localhost:1/"', {"model": "b"}, True),
         ('model_url = "http://localhost:1"', {"model_url": "http://localhost:2"}, False),
+        # As Settings once left it, when flags named the server.
+        ("", {"model": "b", "model_url": "http://localhost:1"}, True),
+        ("", {"model": "anthropic:a"}, False),
+        ('model = "qwen3"', {"model": "bedrock:a"}, False),
         ('model_key_for = "google"', {"model": "google:a"}, True),
         ('model_key_for = "google"', {"model": "openai:a"}, False),
     ],
