@@ -1,6 +1,7 @@
 """Long calls, with the minute that clients allow made short."""
 
 import asyncio
+from unittest.mock import Mock
 
 import pytest
 from mcp import Client
@@ -78,6 +79,36 @@ def test_a_call_that_nobody_waits_for_is_stopped(run, monkeypatch):
         assert "STILL_RUNNING" in await desk.text("routine")
         await asyncio.wait([desk.ending])
         assert desk.ending.cancelled()
+        assert (await desk.text("wait")).startswith("NOT_DELIVERED: routine was stopped part-way")
+        assert await desk.text("wait") == "wait {}"
+
+    run(test)
+
+
+def test_a_late_wait_gets_the_reply_of_a_call_that_ended_in_time(monkeypatch):
+    async def test():
+        calls, loop = long_calls.LongCalls(0), asyncio.get_running_loop()
+        monkeypatch.setattr(loop, "call_later", later := Mock(wraps=loop.call_later))
+        with pytest.raises(ToolError, match="has not ended"):
+            await calls.run(
+                "first", "routine", asyncio.wait_for(ending := loop.create_future(), None)
+            )
+        _, expire, task = later.call_args.args
+        ending.set_result(Reply("Achieved."))
+        await task
+        expire(task)
+        assert (await calls.resume("first")).text == "Achieved."
+
+    asyncio.run(test())
+
+
+def test_a_long_calls_reply_does_not_pass_for_the_text_that_a_wait_asked_for(run):
+    async def test(desk):
+        assert "STILL_RUNNING" in await desk.text("routine")
+        desk.ending.set_result(Reply("Achieved."))
+        reply = await desk.text("wait", {"until": "Saved"})
+        assert reply.startswith("Your text was not looked for")
+        assert reply.endswith("\nAchieved.")
 
     run(test)
 

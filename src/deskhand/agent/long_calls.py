@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Coroutine, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
 
 _KEPT_SECONDS = 120
+_REMEMBERED_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class _Kept:
     conversation: Hashable
     name: str
     expiry: asyncio.TimerHandle
+    is_stopped: bool = False
 
 
 class LongCalls:
@@ -33,6 +35,12 @@ class LongCalls:
         for task, kept in self._kept.items():
             if kept.conversation == conversation:
                 self._kept.pop(task).expiry.cancel()
+                if kept.is_stopped:
+                    raise ToolError(
+                        Code.NOT_DELIVERED,
+                        f"{kept.name} was stopped part-way: no wait came in {_KEPT_SECONDS} s.",
+                        "Read the window to see how far it got.",
+                    )
                 return await self._follow(conversation, kept.name, task)
         return None
 
@@ -53,5 +61,6 @@ class LongCalls:
         )
 
     def _abandon(self, task: asyncio.Task[Reply]) -> None:
-        del self._kept[task]
-        task.cancel()
+        """A late wait must still learn how it ended, and not pass for an ordinary one."""
+        expiry = asyncio.get_running_loop().call_later(_REMEMBERED_SECONDS, self._kept.pop, task)
+        self._kept[task] = replace(self._kept[task], expiry=expiry, is_stopped=task.cancel())
