@@ -4,7 +4,9 @@ import base64
 import os
 from contextlib import contextmanager
 
+import httpx2
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from deskhand.errors import Code, ToolError
 from deskhand.reply import Reply
@@ -29,6 +31,20 @@ def mcp_driver(portal, *, mode="auto", **extra_env):
             failure = error  # The client's task groups would bury it in exception groups.
     if failure:
         raise failure
+
+
+def over_mcp(portal, gateway, token, *calls):
+    """The replies to these calls of the Gateway's `/mcp`."""
+
+    async def run():
+        headers = {"Authorization": f"Bearer {token}"}
+        async with (
+            httpx2.AsyncClient(headers=headers, timeout=90) as http,
+            Client(streamable_http_client(f"{gateway.origin}/mcp", http_client=http)) as client,
+        ):
+            return [(await client.call_tool(*each)).content[0].text for each in calls]
+
+    return portal.call(run)
 
 
 def reply_from(result):

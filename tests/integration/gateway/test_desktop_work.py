@@ -3,13 +3,11 @@
 import base64
 import io
 
-import httpx2
 import pytest
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 from PIL import Image
 from support.commands import deskhand
 from support.driver import element
+from support.mcp_driver import over_mcp
 from support.waiting import eventually
 
 from deskhand.config.paths import database_file
@@ -20,18 +18,6 @@ PASSWORD = "mirthful-quince-71"
 def invoke(client, name, **args):
     result = client.call("tools.invoke", name=name, args=args)
     return result["output"]["content"][0]["text"] if result["ok"] else result["error"]["code"]
-
-
-def over_mcp(portal, gateway, token, *calls):
-    async def run():
-        headers = {"Authorization": f"Bearer {token}"}
-        async with (
-            httpx2.AsyncClient(headers=headers, timeout=90) as http,
-            Client(streamable_http_client(f"{gateway.origin}/mcp", http_client=http)) as client,
-        ):
-            return [(await client.call_tool(*each)).content[0].text for each in calls]
-
-    return portal.call(run)
 
 
 def start_task(model, app, goal="Fill in the form"):

@@ -1,5 +1,8 @@
 """The key and the cap in Settings, and what a chat then costs."""
 
+from itertools import pairwise
+
+from support.mcp_driver import over_mcp
 from support.model_server import Failure, ModelServer, call, script
 
 from deskhand.config.settings import load_settings
@@ -62,3 +65,28 @@ def test_a_task_that_is_stopped_is_still_counted(gateway, model):
     client.call("chat.abort", sessionKey="main")
     assert client.ending(run)["state"] == "aborted"
     assert client.call("sessions.list")["sessions"][0]["inputTokens"] == 200
+
+
+def test_the_cap_in_settings_holds_for_a_task_over_mcp(gateway, model, portal):
+    gateway.connect().call("settings.set", maxCost=1)
+    model.answer_all = lambda request: request.call("list_windows")
+    token = gateway.person("owner")["token"]
+    (reply,) = over_mcp(portal, gateway, token, ("computer_use_task", {"goal": "Look around."}))
+    assert reply.startswith("Not achieved: This model's price is unknown")
+    assert len(model.requests) == 1
+
+
+def test_a_later_turn_sends_all_before_the_last_turn_as_it_was(gateway, model):
+    """The last turn loses its briefing, so a provider's cache serves only what is before it."""
+    client = gateway.connect()
+    for message in ("One", "Two", "Three", "Four"):
+        run = client.send(message)
+        model.reply_to(model.next(), "workspace_write", path="a.txt", content=message).say("Done.")
+        client.ending(run)
+    bodies = [request.body for request in model.requests]
+    assert all(each["tools"] == bodies[0]["tools"] for each in bodies)
+    for first, second in zip(bodies[::2], bodies[1::2], strict=True):
+        assert second["messages"][: len(first["messages"])] == first["messages"]
+    for earlier, later in pairwise(each["messages"] for each in bodies[::2]):
+        assert earlier[-2]["content"].startswith("<desktop>")
+        assert later[: len(earlier) - 2] == earlier[:-2]
