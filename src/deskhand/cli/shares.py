@@ -13,6 +13,7 @@ from deskhand.backend.platform import StartOptions
 from deskhand.cli.named_files import GoalFile, files_named_in
 from deskhand.cli.prompts import confirm, say
 from deskhand.cli.terminal import is_attended, one_line
+from deskhand.config import outer_machine
 from deskhand.config.paths import HOST, DesktopPaths, own_folders
 from deskhand.config.settings import Settings
 from deskhand.environments import local
@@ -35,6 +36,9 @@ def arrange(goal: str, settings: Settings) -> tuple[str, Settings]:
     sight = _sight(settings)
     files = [each for each in files_named_in(goal, here) if not sight.is_its_own(each)]
     unseen = [each for each in files if not sight.place_of(each.folder)]
+    if outside := [each for each in unseen if outer_machine.is_out_of_sight(each.folder)]:
+        _tell_of_container(outside)
+        unseen = [each for each in unseen if each not in outside]
     _refuse_what_must_fail(unseen, settings.desktop)
     # Without confinement a share only spares the agent a file dialog.
     wanted = unseen if sight.is_confined else [each for each in files if each.exists]
@@ -116,6 +120,14 @@ def _sight(settings: Settings) -> _Sight:
     seen = attachment.greeting
     shares = tuple(seen["share"]), tuple(seen["share_read_only"])
     return _Sight(DesktopPaths(name), not seen["why_unconfined"], *shares)
+
+
+def _tell_of_container(files: list[GoalFile]) -> None:
+    """From within, their folders can be neither found nor offered."""
+    cause = f"The container cannot reach {', '.join(one_line(each.words) for each in files)}."
+    if any(each.is_spelled_out for each in files):
+        raise ToolError(Code.DENIED, cause, f"Add --share with its folder. {_TEXT_ONLY}")
+    say(f"{cause} The task will use the desktop's workspace. For this folder, add: --share .")
 
 
 def _refuse_what_must_fail(unseen: list[GoalFile], desktop: str) -> None:

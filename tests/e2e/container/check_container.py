@@ -6,6 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import httpx2
 import openpyxl
 import pytest
 from e2e.ui import showing
@@ -13,12 +14,13 @@ from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 from support import little_internet
 from support.chat_model import Turn
-from support.mcp_driver import reply_from
+from support.mcp_driver import over_mcp, reply_from
 from support.waiting import eventually
 
 pytestmark = pytest.mark.timeout(600)
 
 PYTHON = "/opt/deskhand/bin/python"
+IMAGE = "localhost/deskhand:container"
 PROBE = Path(little_internet.__file__)
 
 
@@ -70,6 +72,41 @@ def test_a_task_the_ui_a_portal_and_mcp_work_after_a_restart(container, model, o
     assert "--no-sandbox" not in browsers
     turn.request.say("All done.")
     expect(tab.messages).to_contain_text("All done.")
+
+
+def test_the_gateway_serves_mcp_to_a_person_with_a_token(container, portal):
+    container.serve()
+    token = container("user", "add", "tester").split()[-1]
+    assert (
+        "Mousepad" in over_mcp(portal, container, token, ("open_app", {"bundleId": "mousepad"}))[0]
+    )
+    assert httpx2.post(f"{container.origin}/mcp").status_code == 401
+
+
+def test_it_has_the_providers_that_the_manual_names_and_says_how_to_add_another(container):
+    for name in ("bedrock", "groq", "mistral"):
+        container.podman(
+            "run",
+            "--rm",
+            "--entrypoint",
+            "python",
+            IMAGE,
+            "-c",
+            f"import pydantic_ai.models.{name}",
+        )
+    assert "deploy/requirements.txt" in container("run", "Wait", "--model", "cohere:a", status=1)
+
+
+def test_a_goal_names_files_only_in_a_share(container, model):
+    (folder := container.folder / "invoices").mkdir()
+    (folder / "may.txt").touch()
+    for goal in (f'Read "{folder}/may.txt"', "Read ~/Documents/may.txt", "Read ./invoices/may.txt"):
+        assert "Add --share" in container("run", goal, *model.flags, status=1)
+    run = container.start("run", "Read invoices/may.txt", "--share", ".", *model.flags)
+    request = model.next()
+    assert f"{folder}/may.txt" in request.everything
+    request.finish()
+    assert run.wait() == 0
 
 
 def test_the_desktop_is_kept_from_the_gateway_and_from_closed_addresses(container, model):

@@ -10,6 +10,7 @@ from support.model_server import HANG_UP, STALL, Failure, ModelServer, Raw, call
 from support.tasks import command, play, pursue
 
 from deskhand import Code, Stop, ToolError
+from deskhand.config import outer_machine
 from deskhand.environments import local
 from deskhand.tools import TOOLS
 
@@ -217,3 +218,9 @@ def test_settings_that_cannot_work_are_refused_before_a_desktop_starts(options, 
     assert caught.value.code is code
     assert words in caught.value.message
     assert local.list_desktops() == []
+
+
+def test_in_the_container_a_missing_package_is_added_to_the_image(monkeypatch):
+    monkeypatch.setattr(outer_machine, "is_in_container", lambda: True)
+    with pytest.raises(ToolError, match=r"Add pydantic-ai-slim\[groq\] to deploy/requirements.txt"):
+        pursue(model="groq:llama")

@@ -19,10 +19,11 @@ def container(request, tmp_path):
     for folder in ("my files", "volumes", ".docker", "a:b"):
         (home / folder).mkdir(parents=True)
     (home / "link").symlink_to(".docker")
-    path = path_with(tmp_path, **{request.param: ENGINE})
+    path_with(tmp_path, **{request.param: ENGINE})
 
-    def container(*arguments, **variables):
-        variables |= {"PATH": path, "HOME": home, "DESKHAND_ENGINE": request.param}
+    def container(*arguments, first_on_path=tmp_path, **variables):
+        variables |= {"HOME": home, "DESKHAND_ENGINE": request.param}
+        variables["PATH"] = f"{first_on_path}:{tmp_path}:/usr/bin:/bin"
         command = [os.environ.get("CONTAINER_BASH", "bash"), SCRIPT, *arguments]
         return subprocess.run(command, input="", cwd=home, env=variables, **PIPES)
 
@@ -51,6 +52,18 @@ def test_it_gets_only_loopback_ports_chosen_folders_and_no_key(container):
     assert command[-3:] == ["serve", "--port=8001", f"--share-read-only={folder}"]
     assert set(values(command, "--env")) - {"TZ"} == {"OPENAI_API_KEY"}
     assert "made-up" not in " ".join(run + command)
+
+
+def test_the_command_that_messages_name_can_be_typed(container):
+    own = container.home / ".local/bin"
+    assert f"type {SCRIPT}" in container("doctor").stderr
+    assert (own / "deskhand").resolve() == SCRIPT
+    assert "`deskhand`" not in container("doctor", first_on_path=own).stderr
+
+    (own / "deskhand").unlink()
+    path_with(own, deskhand="echo another")
+    assert f"type {SCRIPT}" in container("doctor", first_on_path=own).stderr
+    assert not (own / "deskhand").is_symlink()
 
 
 def test_what_would_lay_it_open_is_refused(container):

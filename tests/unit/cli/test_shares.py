@@ -2,10 +2,12 @@
 
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from deskhand.cli import shares
+from deskhand.config import outer_machine
 from deskhand.config.paths import DesktopPaths
 from deskhand.config.settings import Settings
 from deskhand.environments import local
@@ -80,6 +82,20 @@ def test_a_script_gets_the_flags_and_only_a_spelled_out_path_stops_it(person, ho
     told, shared = person.run("Add a total to costs.xlsx")
     assert (shared, "is not shared" in told) == ((), True)
     assert capsys.readouterr().err.endswith(f"--share '{home}/my sums'\n")
+
+
+def test_the_container_offers_only_folders_that_it_has(person, home, monkeypatch, capsys):
+    monkeypatch.setattr(outer_machine, "is_in_container", lambda: True)
+    person.answer = True
+    monkeypatch.setattr(Path, "is_mount", lambda path: path == home / "bills")
+    assert "container cannot reach ~/letters/a.odt. Add --share" in person.refusal(
+        "Read ~/letters/a.odt"
+    )
+    told, shared = person.run("Save it in total.txt")
+    assert f'Use "{DesktopPaths("main").workspace}/total.txt" instead' in told
+    assert capsys.readouterr().err.endswith("add: --share .\n")
+    assert (shared, person.asked) == ((), [])
+    assert person.run("Read ~/bills/may.pdf")[1] == (f"{home}/bills",)
 
 
 @pytest.mark.parametrize("answer", [True, None])

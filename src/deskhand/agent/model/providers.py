@@ -19,6 +19,7 @@ from pydantic_ai.models import Model, infer_model
 from pydantic_ai.providers import Provider, infer_provider_class
 
 from deskhand.agent.model.connection import http_client, keep_openai_account_out, speak_plainly
+from deskhand.config import outer_machine
 from deskhand.config.advice import is_for_control_ui, where
 from deskhand.config.settings import Settings
 from deskhand.errors import Code, ToolError, Unavailable
@@ -154,6 +155,8 @@ def _key(settings: Settings, kind: str, provider_class: type[Provider[Any]]) -> 
     if needed and not key:
         advice = f"Set {' or '.join(needed)}, or save one in the Control UI's Settings."
         advice = "Save one in Settings." if is_for_control_ui() else advice
+        if settings.model_key_for:
+            advice += f" The saved one is only for {settings.model_key_for} (model_key_for)."
         raise Unavailable(f"{settings.model} needs a key.", advice)
     if not (key.isascii() and key.isprintable()):
         raise ToolError(
@@ -190,13 +193,14 @@ def _unknown(model: str) -> ToolError:
 
 def _not_installed(kind: str, error: ImportError) -> ToolError:
     extra = re.search(r"pydantic-ai-slim\[[\w,-]+\]", str(error))
-    package = f"{extra[0] if extra else f'pydantic-ai-slim[{kind}]'}=={version('pydantic-ai-slim')}"
+    package = extra[0] if extra else f"pydantic-ai-slim[{kind}]"
+    cause = f"The provider {kind} needs a package that is not installed."
+    if outer_machine.is_in_container():
+        return Unavailable(cause, outer_machine.how_to_add(package, "requirements.txt"))
+    package += f"=={version('pydantic-ai-slim')}"
     # An environment that uv made has no pip, and scripts/setup keeps its own uv beside it.
     uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.prefix).parent / ".uv/bin")
     command = [sys.executable, "-m", "pip", "install"]
     if not find_spec("pip"):
         command = [uv or "uv", "pip", "install", "--python", sys.executable]
-    return Unavailable(
-        f"The provider {kind} needs a package that is not installed.",
-        f"Run: {shlex.join([*command, package])}",
-    )
+    return Unavailable(cause, f"Run: {shlex.join([*command, package])}")

@@ -27,7 +27,8 @@ _LOOK_ALIKES = str.maketrans("i1o", "ll0")
 _NAMED_BY_DESCRIPTION = ("window", "document", "canvas", "image")
 _HOW_TO_INSTALL = (
     "Text in the pixels was not read: that needs Deskhand's ocr extra. The person can install it "
-    "in Deskhand's folder, with `scripts/setup --ocr` or `pip install '.[ocr]'`."
+    "in Deskhand's folder, with `scripts/setup --ocr` or `pip install '.[ocr]'`. The container "
+    "has none."
 )
 
 

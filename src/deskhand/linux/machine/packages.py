@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from deskhand.config import outer_machine
 from deskhand.linux.machine.commands import as_root, script_command
 
 
@@ -25,6 +26,8 @@ _MANAGERS = (
 
 
 def how_to_install(*packages: str, again: bool = False) -> str:
+    if outer_machine.is_in_container() and not again:
+        return outer_machine.how_to_add(", ".join(packages), "packages.txt")
     lines = Path(__file__).with_name("packages.txt").read_text().splitlines()
     rows = {row[0]: row for row in map(str.split, lines)}
     for column, manager in enumerate(_MANAGERS):
