@@ -103,7 +103,8 @@ def _leading(line: str, here: Path, may_be_new: bool) -> GoalFile | None:
 def _is_new(file: GoalFile, may_be_new: bool) -> bool:
     """Whether it is a file to be made, and not a site's route or a slash between words."""
     if file.words.startswith("/"):
-        return file.folder == file.path.parent or len(file.folder.parts) > 2
+        is_in_home = Path.home() in file.path.parents[:-1]  # Which the container may not have.
+        return is_in_home or file.folder == file.path.parent or len(file.folder.parts) > 2
     if file.is_spelled_out:
         return True
     has_folder = _exists(file.path.parent)

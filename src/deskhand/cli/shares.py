@@ -113,7 +113,9 @@ class _Sight:
 def _sight(settings: Settings) -> _Sight:
     name = settings.desktop
     # Where a share may be added, a desktop that has yet to start does better to start with it.
-    if not (attachment := (local.find if is_attended() else local.attach)(name, settings)):
+    # Nor can a container that runs one get another folder.
+    waits = is_attended() or outer_machine.is_in_container()
+    if not (attachment := (local.find if waits else local.attach)(name, settings)):
         is_confined = settings.confine and name != HOST
         return _Sight(DesktopPaths(name), is_confined, settings.share, settings.share_read_only)
     attachment.socket.close()

@@ -198,7 +198,7 @@ def test_an_absent_server_is_not_waited_for():
         ({"model": "bedrock:claude"}, Code.UNAVAILABLE, "region"),
         ({"model": "groq:llama"}, Code.UNAVAILABLE, "pydantic-ai-slim[groq]=="),
         ({"model": "google:gemini"}, Code.UNAVAILABLE, "GOOGLE_API_KEY or GEMINI_API_KEY"),
-        ({"model": "qwen3:8b"}, Code.INVALID_ARGUMENT, "add --model-url"),
+        ({"model": "qwen3:8b"}, Code.INVALID_ARGUMENT, "--model-url"),
         ({"model": "openai:"}, Code.INVALID_ARGUMENT, "provider:name"),
         ({"model": "m", "model_url": "localhost:1"}, Code.INVALID_ARGUMENT, "http://"),
         ({"model": "m", "model_url": "http://localhost:x"}, Code.INVALID_ARGUMENT, "http://"),

@@ -97,6 +97,11 @@ def test_the_container_offers_only_folders_that_it_has(person, home, monkeypatch
     assert (shared, person.asked) == ((), [])
     assert person.run("Read ~/bills/may.pdf")[1] == (f"{home}/bills",)
 
+    person.answer = None
+    monkeypatch.setenv("HOME", "/Users/nobody")
+    monkeypatch.setattr(local, "attach", lambda *_: pytest.fail("It started a desktop."))
+    assert "Add --share" in person.refusal("Read /Users/nobody/letters/a.odt")
+
 
 @pytest.mark.parametrize("answer", [True, None])
 def test_what_is_too_much_is_never_offered(person, home, deskhand_home, answer, capsys):
