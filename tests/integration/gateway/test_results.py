@@ -11,6 +11,7 @@ from support.chat_model import Turn
 from support.driver import element
 
 from deskhand.config.paths import DesktopPaths
+from deskhand.gateway.chat.queue import MOST_WAITING
 
 PASSWORD = "mirthful-quince-71"
 
@@ -93,6 +94,15 @@ def test_files_go_in_and_come_out_for_those_who_may_see_the_chat(gateway, model,
     owner.ending(stopped)
     assert set(listed(owner.whole_history("main")[-2])) == {"one.txt"}
 
+    # A message that is refused leaves no file behind.
+    owner.send("Wait")
+    Turn(model)
+    for _ in range(MOST_WAITING):
+        owner.send("More")
+    refused = {"message": "", "idempotencyKey": "full", "attachments": [attachment("left", b"")]}
+    owner.fails("UNAVAILABLE", "chat.send", sessionKey="main", **refused)
+    assert not (workspace / "left").exists()
+
 
 def test_steps_keep_pictures_with_no_password_for_those_who_may_see_the_chat(
     gateway, model, desktop
@@ -124,3 +134,21 @@ def test_steps_keep_pictures_with_no_password_for_those_who_may_see_the_chat(
     assert reader.call("chat.stepPicture", sessionKey="mine", messageId=steps[0])["image"] is None
     gateway.share(visibility="read-only")
     assert grey_fields(reader, steps[3]) == 2
+
+
+@pytest.mark.slow
+def test_a_routine_hands_over_the_file_that_it_saved(serve, desktop, workspace):
+    gateway = serve()
+    owner, reader = gateway.connect(), gateway.connect("reader", "read")
+    gateway.share(visibility="read-only")
+    desktop.call("list_windows")
+    (workspace / "note.txt").touch()
+    steps = ("open-file: note.txt\n    with: mousepad", "type: Hello", "press: ctrl+s")
+    text = "version: 2\nsteps:\n" + "".join(f"  - {step}\n" for step in steps)
+    owner.call("routines.save", name="note", text=text)
+    run = owner.call("routines.run", name="note", sessionKey="main", idempotencyKey="a")["runId"]
+    assert owner.ending(run)["state"] == "final"
+    *_, opened, typed, saved, answer = owner.whole_history("main")
+    assert all("note.txt" in step["window"] for step in (opened, typed, saved))
+    ticket = reader.call("chat.file.download", **listed(answer)["note.txt"])
+    assert fetch(gateway, ticket).text == "Hello"

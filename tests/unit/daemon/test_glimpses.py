@@ -5,6 +5,7 @@ from datetime import datetime
 import docx
 import openpyxl
 import pytest
+from PIL import Image
 
 from deskhand.daemon.workspace.glimpses import glimpse_of
 from deskhand.ipc.results import Glimpse
@@ -29,6 +30,14 @@ def test_a_document_shows_its_text():
     document.add_paragraph("One ").add_run("two")
     document.add_paragraph("Three")
     assert glimpse_of(saved(document), "a").text == "One two\nThree"
+
+
+def test_a_libreoffice_file_shows_the_picture_that_it_holds_of_itself():
+    Image.new("RGB", (4, 4)).save(png := io.BytesIO(), "PNG")
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("Thumbnails/thumbnail.png", png.getvalue())
+    glimpse = glimpse_of(file, "a.odt")
+    assert (glimpse.image[:5], glimpse.is_partial) == ("iVBOR", True)
 
 
 @pytest.mark.parametrize(
