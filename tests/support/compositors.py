@@ -12,9 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pytest
 import xcffib
 from xcffib import xproto
 
+from deskhand.errors import ToolError
 from support.driver import DESKHAND
 from support.person import EDITOR, PersonsSession
 from support.virtual_input import KWinInput, MutterInput
@@ -36,6 +38,15 @@ _START_SECONDS, _ARRIVAL_SECONDS = 120, 3
 
 def install_extension(session):
     session.run(DESKHAND, "extension", "install")
+
+
+def click_and_lose_focus(host, element_id):
+    """A window may get the focus only after the reply, and a later call then says so."""
+    with pytest.raises(ToolError) as caught:  # noqa: PT012
+        host.do("click", element_id)
+        eventually(lambda: not host.call("list_windows"), _ARRIVAL_SECONDS * 5)
+    assert caught.value.code == "FOCUS_LOST", caught.value
+    return host.read()
 
 
 class CompositorSession(PersonsSession):

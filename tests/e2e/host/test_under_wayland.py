@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support.compositors import install_extension
+from support.compositors import click_and_lose_focus, install_extension
 from support.driver import element, window_id
 from support.matrix import APPS, DELIVERED, PYTHON, SUBJECTS, picture
 from support.waiting import eventually
@@ -31,7 +31,7 @@ def test_mutter_alone_delivers_input_and_refuses_what_would_open_a_window(log_in
     assert app.check_surroundings() == app.before
     person.tap(A)
     person.has_received("key", ["a"])
-    host.fails("FOCUS_LOST", "perform", elementID=app.id_of("Ask"))
+    click_and_lose_focus(host, app.id_of("Ask"))
 
 
 @pytest.mark.slow

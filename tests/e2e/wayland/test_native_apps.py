@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.compositors import click_and_lose_focus
 from support.driver import element
 from support.waiting import eventually
 
@@ -19,7 +20,7 @@ def test_windows_are_listed_from_the_bus_as_they_come_and_go(person, host, windo
     assert 'button "OK"' in host.read(windowID=f"{form.pid}/GTK3 Form")
     assert person.is_undisturbed()
 
-    host.fails("FOCUS_LOST", "perform", elementID="Twin")
+    click_and_lose_focus(host, "Twin")
     assert "The twin" in host.read()
     assert first in host.fails(
         "AMBIGUOUS_WINDOW", "read_screen_ax", windowID=f"{form.pid}/GTK3 Form"
@@ -70,7 +71,7 @@ def test_gtk3_values_choices_and_a_dialog_that_runs_its_own_loop(person, host, w
     assert person.state("gtk3-form")["pressed"] == "Danger"
     assert person.is_undisturbed()
 
-    dialog = host.fails("FOCUS_LOST", "perform", elementID="Ask")
+    dialog = click_and_lose_focus(host, "Ask")
     assert person.focused() != person.editor
     assert "held by the dialog" in host.fails("NOT_ACTIONABLE", "perform", elementID="OK")
     assert "Window closed" in host.do("click", element(dialog, "Yes"))
@@ -108,7 +109,7 @@ def test_qt_takes_values_and_a_modal_dialog_but_no_edit_that_it_would_miss(perso
     assert person.state("qt-form") == {"volume": 30, "count": 7}
     assert person.is_undisturbed()
 
-    dialog = host.fails("FOCUS_LOST", "perform", elementID="Ask")
+    dialog = click_and_lose_focus(host, "Ask")
     assert "held by the dialog" in host.fails("NOT_ACTIONABLE", "perform", elementID="Agree")
     host.do("click", element(dialog, "Yes"))
     assert person.state("qt-form")["sure"] is True
