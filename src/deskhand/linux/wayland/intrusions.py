@@ -16,18 +16,16 @@ class Intrusions:
     def watch(self, pid: int, windows: list[Window]) -> None:
         """This process is about to get input."""
         self.count(windows)
-        if not any(each.active and each.pid == pid for each in windows):
-            self._known = {each.number for each in windows}
-            self._watched[pid] = time.monotonic() + _WATCH_SECONDS
+        self._known = {each.number for each in windows}
+        self._watched[pid] = time.monotonic() + _WATCH_SECONDS
 
     @property
     def is_watching(self) -> bool:
         return any(time.monotonic() < until for until in self._watched.values())
 
     def count(self, windows: list[Window]) -> int:
-        """Once the person has gone to one of an app's old windows, its new ones are theirs."""
-        for window in (each for each in windows if each.active):
+        """Even if the person seemed to be in that app: Qt claims a focus that has long gone."""
+        for window in (each for each in windows if each.active and each.number not in self._known):
             for pid in (window.pid, window.parent_pid):
-                is_watched = time.monotonic() < self._watched.pop(pid or 0, 0)
-                self._count += is_watched and window.number not in self._known
+                self._count += time.monotonic() < self._watched.pop(pid or 0, 0)
         return self._count
