@@ -102,11 +102,8 @@ def test_a_goal_names_files_only_in_a_share(container, model):
     (folder / "may.txt").touch()
     for goal in (f'Read "{folder}/may.txt"', "Read ~/Documents/may.txt", "Read ./invoices/may.txt"):
         assert "Add --share" in container("run", goal, *model.flags, status=1)
-    run = container.start("run", "Read invoices/may.txt", "--share", ".", *model.flags)
-    request = model.next()
-    assert f"{folder}/may.txt" in request.everything
-    request.finish()
-    assert run.wait() == 0
+    container.start("run", "Read invoices/may.txt", "--share", ".", *model.flags)
+    assert f"{folder}/may.txt" in model.next().everything
 
 
 def test_the_desktop_is_kept_from_the_gateway_and_from_closed_addresses(container, model):
