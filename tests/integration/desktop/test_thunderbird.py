@@ -72,3 +72,10 @@ def test_reading_filtering_and_writing(desktop):
     draft, text = saved_draft(desktop, folders)
     assert text == BODY
     assert "note.txt" in [each.get_filename() for each in draft.walk()]
+
+
+def test_an_alert_is_read_with_its_message(desktop):
+    desktop.call("list_windows")
+    make_profile(desktop.home)
+    failed = desktop.do("click", element(desktop.open("thunderbird"), "Read messages"))
+    desktop.follow(failed, "Could not connect to server localhost")

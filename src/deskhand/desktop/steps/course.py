@@ -90,8 +90,10 @@ class Course:
         """One that the last step opened, and that the steps have not gone on to."""
         trail = self.trail
         known = trail.titles_before.keys() | {each.number for each in trail.visited}
+        # An import dialog closes, and gives way to its document's window.
+        family = trail.visited or ([trail.snapshot_before.window] if trail.snapshot_before else [])
         for window in self.context.own_windows():
-            is_related = any(window.is_akin(e) or window.owner == e.number for e in trail.visited)
+            is_related = any(window.is_akin(e) or window.owner == e.number for e in family)
             if window.number not in known and (
                 is_related or self.context.apps.follows_input(window)
             ):
@@ -111,12 +113,13 @@ class Course:
         With `ahead`, a lenient course looks at what the last step opened.
         """
         context, visited = self.context, self.trail.visited
-        if not visited:
-            raise NotYet("Expected a window to go on in, but all that the steps used have closed.")
         candidates = visited[::-1] if self.is_lenient else visited[-1:]
         ahead = ahead and self.is_lenient
         still_open = (each for each in candidates if context.guard.window(each.number))
-        if not (window := (self.newcomer() if ahead else None) or next(still_open, None)):
+        window = (self.newcomer() if ahead else None) or next(still_open, None)
+        if not (window or visited):
+            raise NotYet("Expected a window to go on in, but all that the steps used have closed.")
+        if not window:
             raise NotYet(
                 f"Expected the window {brief(visited[-1].title)} to be open, but it has closed.",
                 Code.WINDOW_NOT_FOUND,

@@ -107,6 +107,11 @@ class Reader:
         )
         if never_shows and rect_from(extents):
             bits |= State.SHOWING
+        may_be_boxless = toolkit.has_boxless_sections and not (
+            place.in_page or bits & State.SHOWING
+        )
+        if may_be_boxless and rect_from(extents) and await ref.ask(calls.ROLE) == Role.SECTION:
+            bits |= State.SHOWING
         if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
             bits = State.VISIBLE | State.SHOWING
         wanted_anyway = is_root or place.closed

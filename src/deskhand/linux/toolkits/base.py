@@ -124,6 +124,9 @@ class Toolkit:
     children_never_show: tuple[int, ...] = ()
     """The same holds for the children of these roles."""
 
+    has_boxless_sections: bool = False
+    """Its own windows have sections that never say that they show, though their children do."""
+
     announces_showing_early: bool = False
     """A new widget's event says that it shows, before its state and extents do."""
 

@@ -17,6 +17,9 @@ class Firefox(BrowserToolkit):
     # It reports logical pixels, but is asked in real ones.
     hit_tests_in_screen_pixels = True
 
+    # An alert's message is in one, styled with `display: contents`.
+    has_boxless_sections = True
+
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "Gecko"
 

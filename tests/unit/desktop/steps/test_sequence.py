@@ -261,6 +261,19 @@ def test_a_dialog_that_closes_as_it_is_read_after_its_question_is_no_error(backe
     assert 'button "Ask"' in reply
 
 
+@pytest.mark.parametrize("then", [{"target": "Sum"}, ENTER])
+def test_only_a_target_goes_on_in_the_window_that_replaces_the_last(backend, form, desktop, then):
+    def load():
+        backend.show(sheet, form.app, form.pid)
+        form.close()
+
+    sheet = FakeWindow("Sheet", button("Sum"))
+    form.root.children.append(button("Import", load))
+    steps = {"target": "Import", "expect": "closed"}, then
+    run(desktop, *steps) if "target" in then else stops(desktop, "NOT_DELIVERED", *steps)
+    assert (bool(sheet.had("click")), sheet.had("key")) == ("target" in then, [])
+
+
 def test_keys_go_on_after_a_dialog_only_if_its_closing_was_expected(form, desktop):
     stops(desktop, "WINDOW_NOT_FOUND", {"target": "Ask"}, {"target": "No"}, ENTER)
     assert form.had("key") == []
