@@ -41,6 +41,8 @@ async def _serve():
                         | {"active": each.number == stack.active}
                         for each in stack.windows
                     ]
+                case ["losses"]:
+                    answer = (await link.stack()).losses
                 case ["capture", number]:
                     picture = await link.capture(number)
                     answer = picture and base64.b64encode(picture.png).decode()

@@ -14,6 +14,11 @@ _SECONDS = {"Bus": 0, "Slow": 3, "Entry": 3}
 
 
 def open_launcher(person, host):
+    install_services(person)
+    return host.open("launch-pad")
+
+
+def install_services(person):
     services = person.home / "run/dbus-1/services"
     services.mkdir(parents=True, exist_ok=True)
     for name, seconds in _SECONDS.items():
@@ -27,7 +32,6 @@ def open_launcher(person, host):
         )
     bus = ("--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ReloadConfig")
     person.run("dbus-send", "--print-reply", *bus)
-    return host.open("launch-pad")
 
 
 def bring_up(person, host, launcher, title):

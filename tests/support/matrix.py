@@ -46,11 +46,15 @@ class Subject:
 
     def __init__(self, desktop, person, site):
         self.desktop, self.person, self.site = desktop, person, site
-        self.do = desktop.do
+        self.last_reply = ""
         desktop.call("list_windows")  # Turns accessibility on, which some apps see only at start.
         self.window = window_id(self.start())
         person.come_back()
         self.before = person.surroundings()
+
+    def do(self, *arguments, **named):
+        self.last_reply = self.desktop.do(*arguments, **named)
+        return self.last_reply
 
     def launch(self, *command):
         """As the person would have, long before."""
@@ -103,7 +107,7 @@ class Subject:
         except ToolError as error:
             verdict = f"refused: {error}" if error.code == "NOT_DELIVERED" else f"FAILED: {error}"
         except AssertionError as error:
-            verdict = f"FAILED: {str(error)[:300]}"
+            verdict = f"FAILED: {str(error)[:300]}, after the reply {self.last_reply!r}"
         else:
             return DELIVERED
         self.person.come_back()

@@ -156,6 +156,7 @@ def test_launches_and_dialogs_stay_behind_and_are_listed(person, link, start, ba
 
 @both_kinds
 def test_the_person_still_switches_windows(person, link, start, backend):
+    losses = link.ask("losses")
     link.ask("keep", start("First", backend).pid)
 
     switch_to(person, "First")
@@ -170,6 +171,19 @@ def test_the_person_still_switches_windows(person, link, start, backend):
     person.click()
     eventually(lambda: active(link) == THEIRS)
     has_order(link, [THEIRS, "First", "Second"])
+    assert link.ask("losses") == losses
+
+
+def test_a_focus_that_cannot_be_given_back_is_counted(person, link, start):
+    losses, first = link.ask("losses"), start("First", "x11")
+    switch_to(person, "First")
+    eventually(lambda: active(link) == "First")
+    tell(first, "refuse focus")
+
+    start("Second")
+
+    eventually(lambda: link.ask("losses") > losses, 8)
+    assert (active(link), link.ask("losses")) == ("Second", losses + 1)
 
 
 @only_gnome

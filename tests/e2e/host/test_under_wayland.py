@@ -6,8 +6,14 @@ import re
 import pytest
 from support.compositors import click_and_lose_focus, install_extension
 from support.driver import element, window_id
+from support.launches import install_services, open_launcher
 from support.matrix import APPS, DELIVERED, PYTHON, SUBJECTS, picture
+from support.model_server import call
+from support.tasks import play
 from support.waiting import eventually
+
+from deskhand.agent.outcome import Stop
+from deskhand.config.settings import config_file
 
 FORM = (*PYTHON, str(APPS / "gtk3_form.py"))
 A = 38
@@ -94,3 +100,32 @@ def test_with_the_extension_native_windows_are_listed_captured_and_open_dialogs(
     assert person.state("gtk3-form")["sure"] is True
     person.tap(A)
     person.has_received("key", ["a"])
+
+
+@pytest.mark.slow
+def test_mutter_alone_tells_of_a_focus_lost_to_what_the_bus_started(log_in, host):
+    person = log_in("mutter-wayland")
+    host.call("list_windows")
+    install_services(person)
+    launcher = listed(host, person.open(*PYTHON, str(APPS / "launch_pad.py")))
+
+    click_and_lose_focus(host, element(host.read(windowID=launcher), "Bus"))
+    assert person.active() != person.editor
+
+
+@pytest.mark.slow
+def test_a_native_window_that_the_agent_brings_up_needs_approval(log_in, host):
+    person = log_in("gnome-shell", prepare=install_extension)
+    open_launcher(person, host)
+    config_file().write_text("version = 1\nallowed_apps = ['launch-pad']\n")
+
+    def behaviour():
+        launcher = yield call("open_app", bundleId="launch-pad")
+        yield call("perform", elementID=element(launcher, "Bus"))
+        eventually(lambda: "Bus 1" in host.call("list_windows"))
+        (window,) = (w for w in host.send("list_windows", {}).windows if w.title == "Bus 1")
+        assert int(window.id.partition("/")[2]) not in person.x_windows()
+        yield call("read_screen_ax", windowID=window.id)
+
+    assert play(behaviour(), desktop="host")[0].stop is Stop.DENIED
+    assert person.active() == person.editor

@@ -15,6 +15,7 @@ from deskhand.linux.atspi.bus import AccessibilityBus, Ref
 from deskhand.linux.atspi.elements import Surroundings
 from deskhand.linux.backend import BusBackend
 from deskhand.linux.dbus import Gone, Hung
+from deskhand.linux.host.causes import Causes
 from deskhand.linux.host.session import HostSession
 from deskhand.linux.office.offices import Offices
 from deskhand.linux.settle import Pulse
@@ -44,7 +45,7 @@ class WaylandBackend(BusBackend):
         self._xwayland = XWayland(session, self._link, pulse, bus)
         self._windows_on_bus = BusWindows(bus, self._on_change)
         self._pairing = Pairing(self._windows_on_bus.numbers, _is_bus_proxy)
-        self._intrusions = Intrusions()
+        self._intrusions = Intrusions(self.windows, Causes())
         self._x_pids: set[int] = set()
         self._offices = Offices(session, self.windows)
 
@@ -60,12 +61,10 @@ class WaylandBackend(BusBackend):
         return bool(self._xwayland.backend and self._xwayland.backend.holds_work())
 
     def focus_losses(self) -> int:
-        windows = self.windows() if self._intrusions.is_watching else []
-        return self._intrusions.count(windows) + self._xwayland.focus_losses()
+        return self._link.focus_losses + self._intrusions.count() + self._xwayland.focus_losses()
 
     def follows_input(self, window: Window) -> bool:
-        on_x = self._on_x(window)
-        return bool(on_x and on_x.follows_input(window))
+        return (self._on_x(window) or self._intrusions).follows_input(window)
 
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
@@ -142,13 +141,12 @@ class WaylandBackend(BusBackend):
     @asynccontextmanager
     async def hands(self, window: Window) -> AsyncIterator[Hands]:
         async with self._link.keeping_focus([window.pid]) as is_kept:
-            if not is_kept:
-                self._intrusions.watch(window.pid, self.windows())
-            if on_x := self._on_x(window):
-                async with on_x.hands(window) as hands:
-                    yield hands
-            else:
-                yield refusals.NoHands(window, lambda: self._way_out(window))
+            with self._intrusions.watching(window.pid, is_kept):
+                if on_x := self._on_x(window):
+                    async with on_x.hands(window) as hands:
+                        yield hands
+                else:
+                    yield refusals.NoHands(window, lambda: self._way_out(window))
 
     def activity(self, window: Window) -> int:
         on_x = self._xwayland.backend

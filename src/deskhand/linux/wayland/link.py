@@ -16,9 +16,21 @@ class CompositorLink:
         self.keeps_focus = False
         """Whether it promised so for the latest action or launch."""
 
+        self.focus_losses = 0
+        """How often it failed to give the focus back."""
+
+        self._its_losses: int | None = None
+
     async def refresh(self) -> None:
         compositor = await self._find()
         self.stack = await compositor.stack() if compositor else None
+        if self.stack:
+            # Its own count may be older than we are, and starts anew when it is loaded again.
+            before, self._its_losses = self._its_losses, self.stack.losses
+            if before is not None:
+                self.focus_losses += self._its_losses - (
+                    before if before <= self._its_losses else 0
+                )
 
     @asynccontextmanager
     async def keeping_focus(self, pids: Collection[int]) -> AsyncIterator[bool]:

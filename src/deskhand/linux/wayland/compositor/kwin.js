@@ -3,6 +3,8 @@
 const NAME = "org.deskhand.KWin";
 const WATCH_MS = 30000;
 const AT_WORK_MS = 2000;
+// An X11 app may take a moment to accept the focus.
+const RETURN_MS = 500;
 // With this much focus stealing prevention, KWin itself turns down every X11 window.
 const EXTREME = 4;
 const PLASMA = /^(org\.kde\.)?(plasmashell|krunner|kwin|polkit-kde)/;
@@ -19,6 +21,7 @@ let order = [];
 let theirLevel = null;
 let actedAt = 0;
 let isMending = false;
+let losses = 0;
 
 function timer(interval, action) {
   const made = new QTimer();
@@ -100,6 +103,15 @@ function isWelcome(window) {
   return rootOf(window) === rootOf(theirs) || (window.pid === theirs.pid && !isAtWork);
 }
 
+/** The person's own moves change `theirs`, so any other window with the focus has kept it. */
+const check = timer(RETURN_MS, () => {
+  const window = workspace[ACTIVE];
+  if (theirs && window !== theirs && appWindows().includes(window)) {
+    losses++;
+    theirs = window;
+  }
+});
+
 /** KWin routes keys on the thread that runs this, so none comes between. */
 function giveBack() {
   isMending = true;
@@ -111,6 +123,7 @@ function giveBack() {
   }
   workspace[ACTIVE] = theirs;
   isMending = false;
+  check.start();
 }
 
 // KWin moves the focus just before or just after it tells that a window came or went.
@@ -173,7 +186,8 @@ function poll(answer) {
     leave.start();
     if (!text) return poll("");
     const [id, operation, x11Ids] = JSON.parse(text);
-    poll(JSON.stringify([id, operation === "list" ? list(x11Ids) : keepFocus()]));
+    const result = operation === "list" ? { windows: list(x11Ids), losses } : keepFocus();
+    poll(JSON.stringify([id, result]));
   });
 }
 

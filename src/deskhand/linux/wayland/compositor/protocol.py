@@ -18,18 +18,20 @@ class WindowStack(NamedTuple):
 
     native: frozenset[int]
     active: int
+    losses: int
+    """How often a window that the person did not ask for has kept their focus."""
 
     @classmethod
-    def of(cls, listing: list[dict[str, Any]]) -> "WindowStack":
+    def of(cls, listing: dict[str, Any]) -> "WindowStack":
         windows, native, active = [], set(), 0
-        for each in listing:
+        for each in listing["windows"]:
             if each.pop("native"):
                 native.add(each["number"])
             if each.pop("active"):
                 active = each["number"]
             each |= {"app_names": tuple(each["app_names"]), "bounds": Rect(*each["bounds"])}
             windows.append(TopLevel(**each))
-        return cls(windows, frozenset(native), active)
+        return cls(windows, frozenset(native), active, listing["losses"])
 
 
 class Compositor(Protocol):

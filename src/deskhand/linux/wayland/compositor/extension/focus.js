@@ -9,9 +9,15 @@ import { allWindows, isElsewhere } from "./windows.js";
 import { Wishes } from "./wishes.js";
 
 const WATCH_SECONDS = 30;
+// An X11 app may take a moment to accept the focus.
+const RETURN_MS = 500;
 const { SPLASHSCREEN } = Meta.WindowType;
 
 export class FocusKeeper {
+  constructor() {
+    this.losses = 0;
+  }
+
   keep(pids) {
     if (this.lapse) GLib.source_remove(this.lapse);
     else this.start();
@@ -37,11 +43,13 @@ export class FocusKeeper {
 
   stop() {
     if (!this.lapse) return;
-    for (const source of [this.lapse, this.mending]) if (source) GLib.source_remove(source);
+    for (const source of [this.lapse, this.mending, this.checking]) {
+      if (source) GLib.source_remove(source);
+    }
     global.display.disconnectObject(this);
     for (const window of global.display.list_all_windows()) this.forget(window);
     this.wishes.stop();
-    this.lapse = this.mending = this.theirs = this.order = null;
+    this.lapse = this.mending = this.checking = this.theirs = this.order = null;
   }
 
   watch(window) {
@@ -84,7 +92,20 @@ export class FocusKeeper {
     } else {
       this.giveBack();
       this.mendSoon();
+      this.checkSoon();
     }
+  }
+
+  /** The person's own moves change `theirs`, so any other window with the focus has kept it. */
+  checkSoon() {
+    this.checking ||= GLib.timeout_add(GLib.PRIORITY_DEFAULT, RETURN_MS, () => {
+      const window = global.display.focus_window;
+      this.checking = null;
+      if (window && this.theirs && window !== this.theirs) {
+        this.losses++;
+        this.theirs = window;
+      }
+    });
   }
 
   isWelcome(window) {

@@ -36,7 +36,9 @@ export class Service {
   }
 
   ListAsync(_, call) {
-    this.answer(call, "(s)", () => JSON.stringify(allWindows().reverse().map(describe)));
+    this.answer(call, "(s)", () =>
+      JSON.stringify({ windows: allWindows().reverse().map(describe), losses: this.keeper.losses }),
+    );
   }
 
   CaptureAsync([number], call) {
