@@ -19,7 +19,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="package")
 def browser():
     program = shutil.which("chromium")
-    assert program, "chromium is not on PATH: see docs/install.md"
+    assert program, "chromium is not on PATH: see docs/testing.md"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
