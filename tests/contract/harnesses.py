@@ -22,6 +22,7 @@ from support.fake.backend import FakeBackend
 from support.homes import FIXTURE_APPS
 from support.person import PersonsSession
 from support.sway import SwaySession
+from support.waiting import eventually
 
 from deskhand.config.paths import HOST, DesktopPaths
 from deskhand.linux.daemon.backends import backend_for
@@ -97,6 +98,16 @@ class LinuxHarness:
         (self._home / f"{self.form_app}.jsonl").unlink(missing_ok=True)
 
 
+class _OpensBehind(PersonsSession):
+    def open(self, *command):
+        """The backend is in this process, so it may keep a child of ours from taking the focus."""
+        before = set(self.stacking())
+        self.start(*command)
+        eventually(lambda: set(self.stacking()) - before)
+        self.run("xdotool", "windowactivate", str(self.editor))
+        self.come_back()
+
+
 @asynccontextmanager
 async def _fake(home, actions_only):
     yield FakeHarness(actions_only)
@@ -150,6 +161,6 @@ HARNESSES = {
     "fake": partial(_fake, actions_only=False),
     "fake-actions-only": partial(_fake, actions_only=True),
     "private-x11": _private,
-    "host-x11": partial(_host, log_in=PersonsSession, actions_only=False),
+    "host-x11": partial(_host, log_in=_OpensBehind, actions_only=False),
     "wayland": partial(_host, log_in=partial(SwaySession, xwayland=False), actions_only=True),
 }

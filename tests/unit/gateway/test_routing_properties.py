@@ -48,7 +48,6 @@ class World:
             self.gateway.sessions.set_visibility(key, "shared")
         self.changes = Counter()
         self.tabs = []
-        self.writers = set()
         self.accepted = {}
         """For each run and person: their tab, and how often their access had changed by then."""
 
@@ -107,7 +106,6 @@ class World:
             assert earlier is tab or has_moved or not (earlier.is_ui or tab.is_ui)
             assert mode == "steer" or party.keys() <= {tab.name}
             party[tab.name] = tab, self.changes[tab.name]
-            self.writers.add((tab.name, session))
 
     async def stop(self, tab, session):
         if run := self.gateway.turns.running(session):
@@ -139,9 +137,6 @@ class World:
                 assert tab.is_open
                 if frame["event"] == "ui.command":
                     commanded.append(tab)
-                elif frame["event"] == "chat.attention":
-                    assert self.access[tab.name] != [Scope.APPROVALS]
-                    assert (tab.name, frame["payload"]["sessionKey"]) in self.writers
                 elif frame["event"] != "access.changed":
                     assert self.access[tab.name] != [Scope.APPROVALS]
                     is_own = re.search(r"run_\w{16}", text)[0] in tab.runs

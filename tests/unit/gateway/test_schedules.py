@@ -220,7 +220,8 @@ def test_nobody_else_sees_or_changes_it(world):
 
 def test_only_its_person_is_called_when_a_run_ends(world):
     world.do(lambda: world.gateway.people.add("admin", [Scope.ADMIN]))
-    world.call("health", "admin")
+    for who in ("ann", "admin"):
+        world.call("sessions.subscribe", who)
     world.save()
     world.tick("09:00")
     world.may_end.clear()

@@ -16,7 +16,7 @@ from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.routing import TurnParty
 from deskhand.gateway.chat.sessions import Sessions
 from deskhand.gateway.chat.transcripts import ChatMessage, Transcripts
-from deskhand.gateway.connections import Connections, Topic
+from deskhand.gateway.connections import SESSION_LIST, Connections, Topic
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.events import (
     AgentActed,
@@ -183,6 +183,7 @@ class Run:
         if session := chats.sessions.find(key):
             chats.connections.publish(
                 AttentionWanted(session_key=key, title=session.display_name, reason=reason),
+                to=chats.connections.subscribers(SESSION_LIST),
                 only=lambda actor: actor.id in people and chats.access.to_chat(actor, key),
             )
 

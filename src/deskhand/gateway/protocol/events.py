@@ -138,7 +138,7 @@ AttentionReason = Literal["done", "failed", "stopped", "question"]
 
 @event("chat.attention")
 class AttentionWanted(GatewayEvent):
-    """To every connection of the people in a turn, whichever chats it follows."""
+    """To the people in a turn, on each connection that follows the list of chats."""
 
     session_key: str
     title: str
