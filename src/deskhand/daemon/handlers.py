@@ -19,6 +19,7 @@ from deskhand.daemon.workspace import read
 from deskhand.daemon.workspace.changes import FileSurvey
 from deskhand.daemon.workspace.commands import Commands
 from deskhand.daemon.workspace.files import Files
+from deskhand.daemon.workspace.glimpser import Glimpser
 from deskhand.desktop import focus_loss, surroundings
 from deskhand.desktop.context import AskSecret, Context, no_secrets
 from deskhand.desktop.conversation import Conversation, DesktopState
@@ -98,6 +99,7 @@ class Services:
     """Awaited before whatever may make an app or a command connect."""
 
     refusals: Refusals = field(default_factory=Refusals)
+    glimpser: Glimpser = field(default_factory=Glimpser)
     last_runs: LastRuns = field(default_factory=lambda: defaultdict(list))
 
     def end_run(self, client: ClientState, connection: object) -> None:
@@ -392,10 +394,8 @@ async def _describe_file(request: Incoming, message: results.DescribeFile) -> re
 
 @_handler
 async def _take_glimpse(request: Incoming, message: results.TakeGlimpse) -> results.Glimpse:
-    from deskhand.daemon.workspace.glimpses import glimpse_of
-
     with request.services.files.open(message.path, message.version) as file:
-        return await asyncio.to_thread(glimpse_of, file, message.path)
+        return await request.services.glimpser.glimpse(file, message.path)
 
 
 @_handler

@@ -1,7 +1,14 @@
-"""The start of a file as a picture, a text or a table, so that no browser has to open the file."""
+"""The start of a file as a picture, a text or a table, so that no browser has to open the file.
+
+A small file can take any memory and time to read, whatever sizes it states. So this module runs as
+a process of its own, within limits, with the file as its input.
+"""
 
 import csv
 import io
+import json
+import resource
+import sys
 import warnings
 import zipfile
 from collections.abc import Iterable
@@ -17,6 +24,7 @@ from deskhand.ipc.results import Glimpse
 _CHARACTERS = 50_000
 _ROWS, _COLUMNS, _CELL_CHARACTERS = 100, 30, 300
 _MOST_UNPACKED_BYTES = 50 * 2**20
+_MOST_MEMORY_BYTES = 1536 * 2**20
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _THUMBNAIL = "Thumbnails/thumbnail.png"
 
@@ -88,3 +96,8 @@ def _as_text(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time.min:
         return str(value.date())
     return "" if value is None else str(value)
+
+
+if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY_BYTES, _MOST_MEMORY_BYTES))
+    print(json.dumps(vars(glimpse_of(sys.stdin.buffer, sys.argv[1]))))
