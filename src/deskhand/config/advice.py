@@ -4,6 +4,7 @@ People in the Control UI have a Settings page, and no flags. Their shell may not
 """
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -49,6 +50,11 @@ def command(arguments: str) -> str:
     program = "deskhand" if is_on_path() else shlex.quote(str(Path(sys.argv[0]).absolute()))
     home = f"DESKHAND_HOME={shlex.quote(str(chosen))} " if (chosen := chosen_home()) else ""
     return f"`{home}{program} {arguments}`"
+
+
+def respelled(advice: str) -> str:
+    """A desktop's advice, which is written with no knowledge of its reader."""
+    return re.sub(r"`deskhand ([a-z][a-z -]*)`", lambda found: command(found[1]), advice)
 
 
 def is_on_path() -> bool:

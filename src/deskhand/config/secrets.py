@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from deskhand.config.advice import is_for_control_ui
 from deskhand.config.paths import desktops_folder
 from deskhand.errors import Code, NotThere, ToolError, Unavailable
 from deskhand.locks import exclusive
@@ -149,10 +150,11 @@ def _may_go_to(place: str, origin: str | None, apps: Collection[str]) -> bool:
 
 
 def _unknown(name: str, own: Collection[str]) -> ToolError:
+    or_else = "" if is_for_control_ui() else ", or with `deskhand secret set`"
     return NotThere(
         Code.INVALID_ARGUMENT,
         f"There is no secret {brief(name)}. There are: {', '.join(sorted(own)) or 'none'}.",
-        "The person can add one in Settings, or with `deskhand secret set`.",
+        f"The person can add one in Settings{or_else}.",
     )
 
 

@@ -52,7 +52,8 @@ def find(desktop: DesktopState, name: str) -> Path:
             Code.DENIED,
             f"{brief(name, 200)} is outside the workspace and the shared folders, so it was not "
             "opened.",
-            f"{offer} The person can share its folder with --share.",
+            f"{offer} The person can put it in the workspace, or add its folder to the `share` "
+            "setting.",
         )
     raise NotThere(Code.INVALID_ARGUMENT, f"{brief(name, 200)} does not exist.", offer)
 

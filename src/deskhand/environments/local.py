@@ -284,7 +284,7 @@ def _start(name: str, options: StartOptions, report: Callable[[str], None]) -> A
             return attachment
     raise DidNotStart(
         f"Desktop {name} did not start. {problem or why_stopped(name)}",
-        f"Run `deskhand doctor`, or see {paths.log}.",
+        f"Run {command('doctor')}, or see {paths.log}.",
     )
 
 

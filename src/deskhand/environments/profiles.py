@@ -11,6 +11,7 @@ from deskhand.environments.local_provider import LocalProvider
 from deskhand.environments.provider import Provider
 from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.text import brief
+from deskhand.validation import plainly
 
 BUILT_IN = "local"
 
@@ -76,5 +77,5 @@ def profile_named(name: str, settings: Settings) -> Profile:
         first = error.errors()[0]
         place = ".".join(map(str, ("profiles", name, *first["loc"])))
         raise ToolError(
-            Code.INVALID_ARGUMENT, f"{place} in {config_file()}: {first['msg']}."
+            Code.INVALID_ARGUMENT, f"{place} in {config_file()}: {plainly(first)}"
         ) from None

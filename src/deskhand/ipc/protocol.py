@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypedDict, TypeVar, cast
 
-from deskhand.config.advice import command
+from deskhand.config.advice import command, respelled
 from deskhand.config.paths import HOST
 from deskhand.config.settings import config_file, desktop_rules, load_settings
 from deskhand.errors import (
@@ -171,6 +171,7 @@ def answer_in(frame: Frame) -> Any:
         case {"code": str(code), "cause": str(cause), "advice": str(advice), "kind": str(name)} if (
             code in [*Code]
         ):
+            advice = respelled(advice)
             if code == Code.UNAVAILABLE:
                 error: ToolError = _UNAVAILABLE.get(name, Unavailable)(cause, advice)
             else:

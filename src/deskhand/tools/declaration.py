@@ -8,8 +8,10 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
 
 from deskhand.errors import Code, ToolError
+from deskhand.validation import plainly
 
 _ODD_NAMES = {"bundle_id": "bundleId", "within": "in"}
 # What hosts add to a call for their own use. So is any name that starts with "_".
@@ -109,18 +111,17 @@ class Tool(Generic[C, A, R_co]):
             raise self.invalid(error) from None
 
     def invalid(self, error: ValidationError) -> ToolError:
-        problems = "; ".join(_describe(each["loc"], each["msg"]) for each in error.errors()[:5])
+        problems = " ".join(map(_describe, error.errors()[:5]))
         takes = ", ".join(self.schema["properties"]) or "no arguments"
-        return ToolError(Code.INVALID_ARGUMENT, f"{problems}.", f"{self.name} takes {takes}.")
+        return ToolError(Code.INVALID_ARGUMENT, problems, f"{self.name} takes {takes}.")
 
 
 AnyTool = Tool[Any, Any, Any]
 
 
-def _describe(location: tuple[int | str, ...], message: str) -> str:
-    place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in location)
-    problem = message.removeprefix("Value error, ")
-    return f"{place}: {problem}" if place else problem
+def _describe(problem: ErrorDetails) -> str:
+    place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"])
+    return f"{place}: {plainly(problem)}" if place else plainly(problem)
 
 
 def _simplify(schema: dict[str, Any], definitions: dict[str, Any]) -> Any:

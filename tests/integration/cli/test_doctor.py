@@ -88,7 +88,7 @@ def test_each_broken_part_gets_its_own_fix(deskhand_home, monkeypatch, tmp_path)
     assert f"Where a message names it, type {DESKHAND}" in report
     assert "max_steps in" in report
     assert "Fix: Rename DESKHAND_MODLE to DESKHAND_MODEL." in report
-    assert "mine.toml: text: Field required" in report
+    assert "mine.toml: text: It is missing" in report
     assert f"{deskhand_home}/desktops cannot be written" in report
     assert "Fix: sudo apt-get install --no-install-recommends openbox x11-xkb-utils" in report
 

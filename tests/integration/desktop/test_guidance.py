@@ -16,4 +16,4 @@ def test_peoples_own_guidance(desktop, deskhand_home, site):
     page = desktop.call("open_urls", urls=[site.url("form.html")])
     assert "Tick Agree." in page
     assert "Not here." not in page
-    assert "broken.toml was skipped: app: Extra inputs" in page
+    assert "broken.toml was skipped: app: There is no such field" in page

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from deskhand.config import advice
+from deskhand.errors import ToolError, Unavailable
 from deskhand.gateway.auth import links
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.connections import Connection
@@ -15,6 +16,7 @@ from deskhand.gateway.database import MIGRATIONS, now
 from deskhand.gateway.methods import METHODS
 from deskhand.gateway.protocol.frames import RpcError
 from deskhand.gateway.state import Gateway
+from deskhand.ipc.protocol import answer_in, error_frame
 
 
 def in_gateway(test):
@@ -86,3 +88,5 @@ def test_advice_names_what_its_reader_can_reach(monkeypatch):
     assert advice.where("max_seconds") == "where the Gateway is started, with --max-seconds"
     monkeypatch.setenv("DESKHAND_HOME", "/srv/home")
     assert advice.command("stop") == "`DESKHAND_HOME=/srv/home '/opt/my copy/deskhand' stop`"
+    with pytest.raises(ToolError, match=r"Run `DESKHAND_HOME=.*deskhand' doctor`"):
+        answer_in(error_frame(Unavailable("It failed.", "Run `deskhand doctor`.")))

@@ -34,12 +34,12 @@ BOOKKEEPING = {
 @pytest.mark.parametrize(
     ("tool", "arguments", "cause"),
     [
-        ("perform_sequence", {"steps": [CLICK] * 101}, "at most 100"),
+        ("perform_sequence", {"steps": [CLICK] * 101}, "the most is 100"),
         ("perform_sequence", {"steps": [{"action": "type", "text": "x" * 60_000}] * 2}, "100000"),
-        ("perform", {"action": "type", "text": "x" * 100_001}, "at most 100000"),
-        ("open_urls", {"urls": ["http://localhost/"] * 21}, "at most 20"),
-        ("wait", {"milliseconds": 60_001}, "60000"),
-        ("scroll", {"milliseconds": 60_001}, "60000"),
+        ("perform", {"action": "type", "text": "x" * 100_001}, "the most is 100,000"),
+        ("open_urls", {"urls": ["http://localhost/"] * 21}, "the most is 20"),
+        ("wait", {"milliseconds": 60_001}, "60,000"),
+        ("scroll", {"milliseconds": 60_001}, "60,000"),
         ("scroll", {"pages": 61}, "60"),
         ("open_urls", {"urls": ["file:///etc/passwd"]}, "http"),
         ("open_urls", {"urls": ["--remote-debugging-port=1"]}, "http"),
@@ -55,7 +55,7 @@ BOOKKEEPING = {
         ("perform", {"action": "type", "text": "a\0"}, "U+0000"),
         ("perform", {"shortcut": "ctrl+nope"}, "one key"),
         ("perform", {"shortcut": "down*201"}, "1 to 200 times"),
-        ("perform", {"element": "OK"}, "element: Extra"),
+        ("perform", {"element": "OK"}, "element: There is no such field"),
         ("open_app", {}, "give bundleId, path or both"),
     ],
 )
@@ -104,7 +104,7 @@ def test_every_tool_means_the_same_with_empty_values_and_bookkeeping(tool):
 
 
 def test_a_misplaced_argument_is_not_taken_for_bookkeeping():
-    with pytest.raises(ToolError, match="action: Extra"):
+    with pytest.raises(ToolError, match="action: There is no such field"):
         TOOLS["scroll"].parse({"action": "up"})
 
 

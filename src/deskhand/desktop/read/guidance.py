@@ -14,6 +14,7 @@ from deskhand.config.paths import guidance_folder
 from deskhand.desktop.context import Context
 from deskhand.desktop.response import AppGuidance
 from deskhand.desktop.snapshot import Snapshot
+from deskhand.validation import plainly
 
 _SHIPPED = {path.name: path for path in sorted(Path(__file__).parents[2].glob("guidance/*.toml"))}
 
@@ -59,7 +60,9 @@ def load(path: Path) -> Guidance:
         return _parse(path.read_text(encoding="utf-8-sig"))
     except ValidationError as error:
         first = error.errors()[0]
-        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise ValueError(
+            f"{'.'.join(map(str, first['loc']))}: {plainly(first).removesuffix('.')}"
+        ) from None
     except OSError as error:
         raise ValueError(error.strerror) from None
 

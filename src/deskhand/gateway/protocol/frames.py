@@ -1,7 +1,6 @@
 """The protocol's frames, and the errors that a client reads."""
 
 import json
-import re
 import sqlite3
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,10 +8,10 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails
 
 from deskhand import logs
 from deskhand.errors import Code, NotThere, ToolError
+from deskhand.validation import plainly
 
 PROTOCOL = 4
 MAX_FRAME_BYTES = 25 * 2**20
@@ -25,16 +24,6 @@ Key = Annotated[str, Field(min_length=1, max_length=512)]
 _ENCODER = json.JSONEncoder(
     separators=(",", ":"), default=lambda payload: payload.model_dump(by_alias=True)
 )
-_PROBLEMS = {
-    "missing": "It is missing.",
-    "string_too_short": "It is empty.",
-    "string_too_long": "It is too long: the most is {max_length:,} characters.",
-    "too_long": "There are too many: the most is {max_length:,}.",
-    "greater_than_equal": "It must be {ge:,} or more.",
-    "less_than_equal": "It must be {le:,} or less.",
-    "string_unicode": "It holds a broken character.",
-    "string_pattern_mismatch": "It is not written in the way that this field takes.",
-}
 
 
 class Fault(StrEnum):
@@ -128,18 +117,10 @@ def parse_params(model: type[P], params: object) -> P:
         return model.model_validate({} if params is None else params)
     except ValidationError as error:
         problems = (
-            f"{'.'.join(map(str, each['loc']))[:100] or 'params'}: {_plainly(each)}"
+            f"{'.'.join(map(str, each['loc']))[:100] or 'params'}: {plainly(each)[:300]}"
             for each in error.errors(include_input=False)[:5]
         )
         raise RpcError(Fault.INVALID_REQUEST, " ".join(problems)) from None
-
-
-def _plainly(problem: ErrorDetails) -> str:
-    """People read this in the Control UI's forms."""
-    if words := _PROBLEMS.get(problem["type"]):
-        return words.format_map(problem.get("ctx", {}))
-    said = problem["msg"][:200].removeprefix("Value error, ").rstrip(".")
-    return f"{re.sub(r'^(Input|String|List) should', 'It must', said)}."
 
 
 def encode(value: Json | Payload) -> str:

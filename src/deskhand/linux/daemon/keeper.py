@@ -16,6 +16,7 @@ from deskhand import logs
 from deskhand.backend.platform import StartOptions
 from deskhand.config import outer_machine
 from deskhand.config.paths import HOST, DesktopPaths
+from deskhand.config.settings import config_file
 from deskhand.errors import DesktopDown
 from deskhand.ipc.shares import AddShare
 from deskhand.linux.confinement.shares import Shares
@@ -130,7 +131,7 @@ def _refuse_if_it_was_confined(paths: DesktopPaths, why: str) -> None:
     if paths.was_confined.exists():
         raise DesktopDown(
             f"It was confined before, and cannot be now: {why}.",
-            "If you trust what is in its home, start it with DESKHAND_CONFINE=false.",
+            f"If you trust what is in its home, put `confine = false` in {config_file()}.",
         )
 
 
