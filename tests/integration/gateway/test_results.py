@@ -72,12 +72,22 @@ def test_files_go_in_and_come_out_for_those_who_may_see_the_chat(gateway, model,
     # A reader gets what the chat showed, and nothing else of its workspace.
     gateway.share(visibility="read-only")
     assert fetch(gateway, reader.call("chat.file.download", **files["a.txt"])).text == "a.txtmore\n"
+    (answer,) = [each for each in reader.whole_history("main") if each["role"] == "assistant"]
+    assert listed(answer) == {path: files[path] for path in ("a (2).txt", "a.txt", "out/page.html")}
     assert "other work" in reader.fails("FORBIDDEN", "chat.file.preview", **files["out/c"]).message
     ticket = reader.call("chat.file.download", **files["a.txt"])
     (workspace / "a.txt").write_text("private")
     assert fetch(gateway, ticket).status_code == 400
     assert "changed" in reader.fails("FORBIDDEN", "chat.file.preview", **files["a.txt"]).message
     assert owner.call("chat.file.preview", **files["a.txt"])["hasChanged"]
+    reader.call("sessions.messages.subscribe", key="main")
+    run, turn = owner.send("Again"), Turn(model)
+    turn.bash("echo x > named.txt")
+    (workspace / "from a terminal.txt").touch()
+    turn.request.say("Done.")
+    assert set(listed(owner.ending(run)["message"])) == {"named.txt", "from a terminal.txt"}
+    assert set(listed(reader.ending(run)["message"])) == {"named.txt"}
+    assert "from a terminal" not in str(reader.events("session.message"))
     ticket = reader.call("chat.file.download", **files["out/page.html"])
     gateway.share(visibility="draft")
     assert fetch(gateway, ticket).status_code == 403

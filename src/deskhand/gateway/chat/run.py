@@ -11,7 +11,7 @@ from typing import Any
 
 from deskhand.agent.outcome import Usage
 from deskhand.gateway.auth.access import Access, Right
-from deskhand.gateway.auth.people import People, Requester
+from deskhand.gateway.auth.people import Actor, People, Requester
 from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.routing import TurnParty
 from deskhand.gateway.chat.sessions import Sessions
@@ -116,7 +116,7 @@ class Run:
         """Adds to a message that is finished. No tool's result is announced a second time."""
         old = self._transcripts.get(message_id)
         self._transcripts.save(message := replace(old, details=old.details | details))
-        self._publish(MessageChanged(session_key=self.session_key, message=message.describe()))
+        self._publish_change(message)
         return message
 
     def stream(self, text: str) -> None:
@@ -135,7 +135,7 @@ class Run:
 
     def announce(self, message: ChatMessage) -> None:
         if message.role != "tool":
-            self._publish(MessageChanged(session_key=self.session_key, message=message.describe()))
+            self._publish_change(message)
             return
         activity = ToolActivity(
             session_key=self.session_key,
@@ -166,8 +166,11 @@ class Run:
             input=used.input_tokens, output=used.output_tokens, cost=used.cost or None
         )
         if state == "done":
-            said = self.last_said.describe() if self.last_said else None
-            self._publish(ChatFinal(**self._header(), usage=usage, message=said))
+            final = partial(ChatFinal, **self._header(), usage=usage)
+            if self.last_said:
+                self._publish_with(self.last_said, final)
+            else:
+                self._publish(final(message=None))
             self.call_people("done")
         elif state == "failed":
             self._publish(ChatFailed(**self._header(), error_message=why, usage=usage))
@@ -190,8 +193,20 @@ class Run:
     def _header(self) -> dict[str, Any]:
         return {"run_id": self.id, "session_key": self.session_key, "seq": next(self._seq)}
 
-    def _publish(self, event: GatewayEvent) -> None:
+    def _publish_change(self, message: ChatMessage) -> None:
+        self._publish_with(message, partial(MessageChanged, session_key=self.session_key))
+
+    def _publish_with(self, message: ChatMessage, event: Callable[..., GatewayEvent]) -> None:
+        """Each person gets as much of the message as they may see."""
+        is_whole = partial(message.is_whole_for, access=self._chats.access)
+        self._publish(event(message=message.describe()), is_whole)
+        if "files" in message.details:
+            self._publish(
+                event(message=message.for_readers().describe()), lambda a: not is_whole(a)
+            )
+
+    def _publish(self, event: GatewayEvent, only: Callable[[Actor], bool] = lambda _: True) -> None:
         connections = self._chats.connections
         audience = self.senders | connections.subscribers(messages_topic(self.session_key))
         may_see = partial(self._chats.access.to_chat, key=self.session_key)
-        connections.publish(event, to=audience, only=may_see)
+        connections.publish(event, to=audience, only=lambda actor: only(actor) and may_see(actor))

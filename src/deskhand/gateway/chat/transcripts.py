@@ -4,12 +4,14 @@ import asyncio
 import json
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 from weakref import WeakValueDictionary
 
 from deskhand.agent.chat.events import CutOff, Happening, Heard, Said, Used
 from deskhand.desktop.policy.masking import Password, mask_said
+from deskhand.gateway.auth.access import Access
+from deskhand.gateway.auth.people import Actor
 from deskhand.gateway.chat.pictures import StepPictures
 from deskhand.gateway.database import now, transaction
 from deskhand.gateway.protocol.frames import Json
@@ -48,6 +50,18 @@ class ChatMessage:
             content=[TextContent(text=self.text)],
             **self.details,
         )
+
+    def is_whole_for(self, actor: Actor, access: Access) -> bool:
+        """A file that may come from other work is not even named to those who cannot work there."""
+        return all(
+            each["isForReaders"] or access.may_work_in(actor, each["environmentId"])
+            for each in self.details.get("files", ())
+        )
+
+    def for_readers(self) -> "ChatMessage":
+        """Their files come first, and so keep their indexes."""
+        files = [each for each in self.details["files"] if each["isForReaders"]]
+        return replace(self, details=self.details | {"files": files, "moreFiles": None})
 
     def heard(self) -> Heard:
         sender, files = self.details["sender"], self.details.get("files", ())

@@ -12,6 +12,7 @@ from deskhand.gateway.auth.scopes import Scope
 from deskhand.gateway.chat.attachments import MOST_ATTACHMENTS, AttachedFile, landing
 from deskhand.gateway.chat.queue import QueueMode, SendStatus
 from deskhand.gateway.chat.routing import no_target
+from deskhand.gateway.chat.transcripts import ChatMessage
 from deskhand.gateway.connections import Connection
 from deskhand.gateway.methods.table import method
 from deskhand.gateway.protocol.commands import Command
@@ -123,6 +124,11 @@ class HistoryPage(Payload):
 async def history(gateway: Gateway, connection: Connection, params: HistoryParams) -> HistoryPage:
     key, transcripts = params.session_key, gateway.transcripts
     gateway.access.require_chat(connection.actor, key, Right.SEE)
+
+    def shown(message: ChatMessage) -> MessageInfo:
+        is_whole = message.is_whole_for(connection.actor, gateway.access)
+        return (message if is_whole else message.for_readers()).describe()
+
     page: dict[int, MessageInfo] = {}
     next_cursor, size = None, 0
     tasks_to_come: set[int] = set()
@@ -130,14 +136,14 @@ async def history(gateway: Gateway, connection: Connection, params: HistoryParam
         if (len(page) >= params.limit and not tasks_to_come) or size > _PAGE_CHARACTERS:
             next_cursor = str(min(page))
             break
-        page[message.position] = message.describe()
+        page[message.position] = shown(message)
         size += len(message.text) + len(str(message.details))
         tasks_to_come.discard(message.id)
         if params.whole_tasks and "parentId" in message.details:
             tasks_to_come.add(message.details["parentId"])
-    page |= {each.position: each.describe() for each in map(transcripts.get, tasks_to_come)}
+    page |= {each.position: shown(each) for each in map(transcripts.get, tasks_to_come)}
     if not params.cursor:
-        page |= {each.position: each.describe() for each in transcripts.unfinished(key)}
+        page |= {each.position: shown(each) for each in transcripts.unfinished(key)}
     session, run = gateway.sessions.find(key), gateway.turns.running(key)
     return HistoryPage(
         session_key=key,
