@@ -97,6 +97,11 @@ def check_values(routine: Routine, values: Mapping[str, str]) -> None:
                 ) from None
 
 
+def readings(values: Mapping[str, str]) -> str:
+    """What a routine read from the screen."""
+    return " ".join(f"{name} = {brief(value, 500)}." for name, value in values.items())
+
+
 @dataclass
 class Replay:
     routine: Routine
@@ -174,8 +179,7 @@ class Replay:
             await self.context.watcher.report(
                 Progress(number, played.summary, step.verb, {"line": step.line})
             )
-        read = "".join(f" {name} = {brief(value, 500)}." for name, value in self._read.items())
-        return Stop.ACHIEVED, f"Ran all {len(steps)} steps.{read}"
+        return Stop.ACHIEVED, f"Ran all {len(steps)} steps. {readings(self._read)}".strip()
 
     def _cause(self, error: ToolError) -> tuple[Stop, str]:
         if isinstance(error, TakenOver):

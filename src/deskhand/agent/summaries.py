@@ -1,9 +1,11 @@
-"""A call in a person's words, while it has no reply to speak for it. Arguments are never quoted."""
+"""A call in a person's words, while it has no reply to speak for it. Typed text is never quoted."""
 
 from deskhand.errors import Code
 from deskhand.tools.actions import PerformArguments
 from deskhand.tools.declaration import AnyTool, Arguments
+from deskhand.tools.launch import OpenAppArguments
 
+_LONGEST_AIM = 80
 _ATTEMPTS = {
     "list_windows": "list the windows",
     "get_active_app_context": "look at the active app",
@@ -54,4 +56,16 @@ def attempt(tool: AnyTool, arguments: Arguments) -> str:
 
 
 def failure(tool: AnyTool, arguments: Arguments, code: Code) -> str:
-    return f"Could not {attempt(tool, arguments)}: {_CAUSES[code]}"
+    # Whole or not at all, so that a password in it can still be found and masked.
+    aim = _aim(arguments) or ""
+    named = f" “{aim}”" if 0 < len(aim) <= _LONGEST_AIM and aim.isprintable() else ""
+    return f"Could not {attempt(tool, arguments)}{named}: {_CAUSES[code]}"
+
+
+def _aim(arguments: Arguments) -> str | None:
+    if isinstance(arguments, PerformArguments):
+        is_aimed = arguments.action not in ("shortcut", "select_text")
+        return (arguments.target or arguments.element_id) if is_aimed else None
+    if isinstance(arguments, OpenAppArguments):
+        return arguments.bundle_id
+    return None

@@ -24,7 +24,7 @@ _CAUSES = {
     # A window also goes with its X server, and out of reach with its bus.
     r"has closed|[Ww]indow closed|closed during the call|Window \S+ not found": set(KILLS),
     # A step's line leaves out what may quote typed text. The task's reply gives the rest.
-    r"^Could not fill in the field: ": set(KILLS),
+    r"^Could not fill in the field\b": set(KILLS),
 }
 
 

@@ -78,7 +78,7 @@ def test_steps_that_went_wrong_say_so_in_plain_words(gateway, model, open_tab):
     expect(tab.page.locator(".step.failed")).to_have_text(
         [
             "The model made a call that is not valid, and was corrected",
-            "Could not open the app: it is not installed",
+            "Could not open the app “no-such-app”: it is not installed",
         ]
     )
 

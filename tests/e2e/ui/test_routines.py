@@ -9,7 +9,7 @@ from support.waiting import eventually
 def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     tab = open_tab(gateway := serve())
     tab.button("Watch an example").evaluate("button => { button.click(); button.click(); }")
-    expect(tab.messages).to_contain_text("Ran all 7 steps.")
+    expect(tab.messages).to_contain_text("The routine calculate-and-note is done.")
     tab.expect_layout("sidebar | main | desktop")
     assert '"(1234+766)*0.17 = 340"' in desktop.open("mousepad")
 
@@ -19,7 +19,7 @@ def test_one_button_works_real_apps_with_no_model(serve, open_tab, desktop):
     assert tab.serious_findings() == []
     tab.button("Run", example).dblclick()
     expect(tab.messages).to_contain_text("Routine calculate-and-note with sum = “6*7”")
-    expect(tab.messages).to_contain_text('Ran all 7 steps. result = "42"')
+    expect(tab.messages).to_contain_text('is done. result = "42"')
     assert '"6*7 = 42"' in desktop.open("mousepad")
     assert [role for role, _, _ in gateway.connect().history()].count("user") == 2
 

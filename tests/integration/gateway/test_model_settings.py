@@ -76,6 +76,20 @@ def test_the_cap_in_settings_holds_for_a_task_over_mcp(gateway, model, portal):
     assert len(model.requests) == 1
 
 
+def test_a_turn_starts_no_task_after_one_that_reached_the_cap(gateway, model):
+    client = gateway.connect()
+    client.call("settings.set", maxCost=1)
+    run = client.send("Look around")
+    task = model.reply_to(model.next(), "computer_use_task", goal="Look around.")
+    chat = model.reply_to(task, "list_windows")
+    chat = model.reply_to(chat, "computer_use_task", goal="Go on.")
+    assert chat.latest.startswith("DENIED: A task ran out of its budget")
+    chat.say("It ran out.")
+    client.ending(run)
+    client.send("Go on")
+    assert model.reply_to(model.next(), "computer_use_task", goal="Go on.").is_task
+
+
 def test_a_later_turn_sends_all_before_the_last_turn_as_it_was(gateway, model):
     """The last turn loses its briefing, so a provider's cache serves only what is before it."""
     client = gateway.connect()

@@ -68,7 +68,7 @@ class ChatTask:
             "failed" if progress.failed else "done",
             progress.reply,
             name=progress.tool or "model",
-            summary=progress.message,
+            summary=self.redactor.written(progress.message),
             args=self.redactor.written(dict(progress.arguments)),
             parentId=self.call_id,
         )

@@ -11,9 +11,10 @@ from deskhand import logs
 from deskhand.agent import summaries
 from deskhand.agent.briefing import briefing, without_desktop
 from deskhand.agent.chat.events import Happening, Heard
-from deskhand.agent.outcome import Ended, Outcome, Usage
+from deskhand.agent.outcome import Ended, Outcome, Stop, Usage
+from deskhand.agent.routines import readings
 from deskhand.agent.toolset import ROUTINE, Toolset
-from deskhand.errors import ToolError, Unavailable
+from deskhand.errors import Code, ToolError, Unavailable
 from deskhand.gateway.agent.redaction import Redactor, conversation_of
 from deskhand.gateway.agent.results import MOST_FILES, TurnFiles
 from deskhand.gateway.agent.task import ChatTask
@@ -71,8 +72,11 @@ async def play_routine(
         assert isinstance(reply, Outcome)
         if not reply.achieved:
             raise Unavailable(reply.summary)
+        # If an agent took over, its summary says what it did.
+        found = reply.summary if reply.input_tokens else readings(reply.values)
         # Not as the assistant, whose words are Markdown: these hold screen text.
-        await turn.show_files(run.add("notice", "done", reply.summary))
+        notice = f"The routine {name} is done. {found}".strip()
+        await turn.show_files(run.add("notice", "done", notice))
     finally:
         await turn.show_files_left()
 
@@ -88,6 +92,7 @@ class _Turn:
         self._turns = gateway.turns
         self._run = run
         self._files = TurnFiles(self._caller)
+        self._is_out_of_money = False
         taken = run.take_messages()
         self._first_position = taken[0].position
         self._unheard = [message.heard() for message in taken]
@@ -166,7 +171,12 @@ class _Turn:
         """For a turn that has ended with no answer."""
         self._run.takes_steering = False
         if written := await self._files.written():
-            self._run.add("notice", "done", "Files written so far:", **self._listing(written))
+            self._run.add(
+                "notice",
+                "done",
+                "Files were written before this turn ended.",
+                **self._listing(written),
+            )
 
     def _listing(self, files: list[Json]) -> Json:
         shown = {
@@ -213,6 +223,12 @@ class _Turn:
         call = run.add("tool", "running", "", name=tool.name, **shown)
         await self._on_disk()
         try:
+            if self._is_out_of_money:
+                raise ToolError(
+                    Code.DENIED,
+                    "A task ran out of its budget, so this turn starts no other.",
+                    "Tell the person how far it got. They can raise the cap, or ask again.",
+                )
             await self._files.watch()
             task = ChatTask(run, self._caller, self.redactor, call.id, self._overhear_task)
             with logs.tool_call(tool.name, run=run.id):
@@ -223,6 +239,7 @@ class _Turn:
             run.update(call.id, "failed", clean(str(error)))
             raise
         assert isinstance(outcome, Outcome)
+        self._is_out_of_money = outcome.stop is Stop.OUT_OF_MONEY
         self._files.note(*outcome.files)
         offer = {}
         if draft := outcome.draft:
