@@ -1,7 +1,6 @@
 """How the task agent deals with models that behave badly."""
 
 import asyncio
-import re
 
 import pytest
 from support.driver import element
@@ -75,7 +74,7 @@ def test_parallel_calls_run_in_order_until_one_fails(desktop):
     _, progress, _ = play(model())
     names = [each["name"] for each in desktop.journal("gtk3-form") if each.get("name")]
     assert names.index("one") < names.index("two") == len(names) - 1
-    assert re.fullmatch("Could not click “.*locked.*”: the control does not allow it", progress[-1])
+    assert progress[-1] == "Could not click “Locked”: the control does not allow it"
 
 
 def test_a_loop_gets_a_warning_and_is_then_stopped():
