@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
 from deskhand.config.settings import Rules
-from deskhand.daemon.handlers import (
+from deskhand.daemon.handlers.table import (
     HANDLERS,
     RUN_WAIT_SECONDS,
     ClientState,

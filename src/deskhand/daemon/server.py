@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from deskhand import logs
 from deskhand.config.settings import Rules
-from deskhand.daemon.handlers import MESSAGES, ClientState, Sender
+from deskhand.daemon.handlers.table import MESSAGES, ClientState, Sender
 from deskhand.daemon.state import Daemon
 from deskhand.daemon.streams import STREAM_MESSAGES, open_stream
 from deskhand.errors import Code, InternalError, ToolError

@@ -7,7 +7,7 @@ from support.fake.apps import LONG_TEXT
 from support.fake.toolkit import FakeWindow, Widget
 
 from deskhand.config.settings import desktop_rules
-from deskhand.daemon.handlers import Sender
+from deskhand.daemon.handlers.table import Sender
 from deskhand.desktop.policy.masking import MASK, Password
 from deskhand.ipc.messages import ListPasswords, Redact
 from deskhand.ipc.protocol import Call
