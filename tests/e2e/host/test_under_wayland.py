@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from support.compositors import click_and_lose_focus, install_extension
@@ -14,6 +15,10 @@ from support.waiting import eventually
 
 from deskhand.agent.outcome import Stop
 from deskhand.config.settings import config_file
+from deskhand.linux.host.focus_guard import LONGEST_FREEZE
+from deskhand.linux.wayland.link import CompositorLink
+from deskhand.linux.wayland.xwayland import XWaylandGuard
+from deskhand.linux.x11.display import Display
 
 FORM = (*PYTHON, str(APPS / "gtk3_form.py"))
 A = 38
@@ -129,3 +134,21 @@ def test_a_native_window_that_the_agent_brings_up_needs_approval(log_in, host):
 
     assert play(behaviour(), desktop="host")[0].stop is Stop.DENIED
     assert person.active() == person.editor
+
+
+def test_no_menu_can_take_the_persons_pointer_just_after_a_click(log_in):
+    person = log_in("mutter-wayland")
+    display = Display(person.environment["DISPLAY"], person.cookie, is_xwayland=True)
+    guard = XWaylandGuard(display, CompositorLink({}))
+    guard.watch([])
+    with guard.app_at_work():
+        with guard.pointer_pinned() as pinned:
+            clicked_at = time.monotonic()
+        # As Chromium's menus do. Status 0 is a success.
+        while person.x.core.GrabPointer(False, person.root, 0, 1, 1, 0, 0, 0).reply().status:
+            if time.monotonic() > clicked_at + LONGEST_FREEZE:
+                break
+        waited = time.monotonic() - clicked_at
+    guard.stop()
+    assert pinned
+    assert waited >= LONGEST_FREEZE

@@ -58,7 +58,7 @@ class FocusGuard:
         self._apps_at_work = 0
         self._robbed_at: float | None = None
         self._has_unproven_keys = self._has_clicked = False
-        self._looked_at = self._asked_at = self._prolong_until = -math.inf
+        self._looked_at = self._asked_at = self._prolong_until = self._unpinned_at = -math.inf
         self._watch_until = self._suspect_until = self._freeze_until = -math.inf
         self._pinned_until = self._deliberate_until = self._clicking_until = -math.inf
         display.select_events(
@@ -151,7 +151,7 @@ class FocusGuard:
             yield pinned
         finally:
             with self._changing():
-                self._pinned_until = outer
+                self._pinned_until, self._unpinned_at = outer, time.monotonic()
                 self._heat()
 
     def stop(self) -> None:
@@ -299,18 +299,24 @@ class FocusGuard:
             if not stacking.has_focus():
                 return
             self._follow_pointer_into_menu(stacking)
-            self._thaw(keep_pointer=now < self._pinned_until)
+            self._thaw(keep_pointer=self._keeps_pointer(stacking, now))
             self._notice_person(stacking, now)
             if self._clicking_until < now < self._freeze_until:
                 self._freeze()
             self._notice_events()
             self._has_unproven_keys = False
 
+    def _keeps_pointer(self, stacking: Stacking, now: float) -> bool:
+        return now < self._pinned_until
+
     def _follow_pointer_into_menu(self, stacking: Stacking) -> None:
-        """Chromium closes a menu that opened under their pointer, if it hears a grab end there."""
+        """Chromium closes a menu if it hears their pointer come or go as a grab ends.
+
+        Under XWayland even a frozen pointer goes to the root window, as it enters a native one.
+        """
         if CORE_POINTER in self._held:
             window = windows.window_under_pointer(self._display)
-            if stacking.is_agents(window):
+            if window == self._display.root or stacking.is_agents(window):
                 self._grabs.grab(CORE_POINTER, window, SYNC)
 
     def _notice_person(self, stacking: Stacking, now: float) -> None:

@@ -9,7 +9,7 @@ from deskhand.backend.types import Window
 from deskhand.linux.apps.launcher import AppStarter
 from deskhand.linux.atspi.bus import AccessibilityBus
 from deskhand.linux.host import repair
-from deskhand.linux.host.focus_guard import FocusGuard
+from deskhand.linux.host.focus_guard import LONGEST_FREEZE, FocusGuard
 from deskhand.linux.host.seat import BackgroundSeat
 from deskhand.linux.host.stacking import Stacking
 from deskhand.linux.settle import Pulse
@@ -35,6 +35,14 @@ class XWaylandGuard(FocusGuard):
         if not super()._is_suspect(stacking, since, now) or self._link.keeps_focus:
             return False
         return bool(stacking.window and windows.active_window(self._display))
+
+    def _keeps_pointer(self, stacking: Stacking, now: float) -> bool:
+        """XWayland serves others during a server grab, so a menu could take the pointer in a thaw.
+
+        A native window does not wait for a frozen X11 pointer.
+        """
+        may_open_menu = now < min(self._freeze_until, self._unpinned_at + LONGEST_FREEZE)
+        return super()._keeps_pointer(stacking, now) or (may_open_menu and not stacking.window)
 
 
 class XWaylandSeat(BackgroundSeat):

@@ -71,7 +71,7 @@ class Display:
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        """No other client's request runs meanwhile. Never wait for one inside."""
+        """No other client's request runs meanwhile, except on XWayland. Never wait for one."""
         self.core.GrabServer()
         try:
             yield
