@@ -152,3 +152,14 @@ def test_no_menu_can_take_the_persons_pointer_just_after_a_click(log_in):
     guard.stop()
     assert pinned
     assert waited >= LONGEST_FREEZE
+
+
+def test_a_covered_gtk_4_window_is_captured_as_it_is_now(log_in, host, site):
+    app = SUBJECTS["GTK 4"](host, log_in("mutter-wayland"), site)
+
+    def ink_of(text):
+        app.do("fill", app.id_of("Name"), text=text)
+        return sum(picture(host, app.window).convert("L").histogram()[:100])
+
+    for _ in range(2):
+        assert ink_of("WWWWWWWW") > ink_of("") + 100  # More than a caret has.

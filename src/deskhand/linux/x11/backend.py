@@ -165,6 +165,9 @@ class X11Backend(BusBackend):
     async def capture(self, window: Window) -> Picture:
         try:
             await self._keep_current(window)
+            if self._display.is_xwayland and capture.let_draw(self._display, window.number):
+                with suppress(Hung):
+                    await self.settle(window)
             own = capture.grab(self._display, window.number)
             layers = [capture.grab_popup(self._display, p.number) for p in self._popups(window)]
         except XError:

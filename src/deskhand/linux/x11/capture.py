@@ -30,6 +30,16 @@ def keep_all_pixels(display: Display) -> None:
     display.composite.RedirectSubwindowsChecked(display.root, automatic).check()
 
 
+def let_draw(display: Display, window: int) -> bool:
+    """GTK draws only once its last frame was shown, which Mutter puts off while it is covered.
+
+    False for an app that does not wait so.
+    """
+    if waits := len(display.numbers(window, "_NET_WM_SYNC_REQUEST_COUNTER")) > 1:
+        display.send_message(window, window, "_NET_WM_FRAME_DRAWN")
+    return waits
+
+
 def keep_pixels(display: Display, frame: int, keep: bool) -> None:
     """For one window. Its app then also takes itself for uncovered, and goes on updating."""
     display.composite.QueryVersion(0, 4).reply()
