@@ -9,8 +9,7 @@ def width(pane):
 
 
 @pytest.mark.slow
-def test_panes_by_hand_and_by_keyboard_come_back_after_a_reload(serve, open_tab):
-    gateway = serve()
+def test_panes_by_hand_and_by_keyboard_come_back_after_a_reload(gateway, open_tab):
     gateway.connect().call("sessions.create", key="notes", label="Notes")
     tab = open_tab(gateway)
     keyboard, mouse, main = tab.page.keyboard, tab.page.mouse, tab.chat("main")
