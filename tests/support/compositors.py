@@ -18,7 +18,7 @@ from xcffib import xproto
 
 from deskhand.errors import ToolError
 from support.driver import DESKHAND
-from support.person import EDITOR, PersonsSession
+from support.person import EDITOR, PersonsSession, make_x_socket_folder
 from support.virtual_input import KWinInput, MutterInput
 from support.waiting import eventually
 
@@ -109,6 +109,7 @@ class CompositorSession(PersonsSession):
             )
 
     def _start_compositor(self, name):
+        make_x_socket_folder()
         program, *flags = COMPOSITORS[name]
         own = ()
         if name == "kwin":

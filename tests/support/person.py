@@ -30,6 +30,13 @@ _KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = 2, 3, 4, 5, 
 SHIFT, CONTROL = 50, 37
 
 
+def make_x_socket_folder():
+    """As a system does at boot. A compositor would make one that only it can write to."""
+    with suppress(FileExistsError):
+        Path("/tmp/.X11-unix").mkdir()
+        Path("/tmp/.X11-unix").chmod(0o1777)
+
+
 class PersonsSession:
     keeps_focus = True
     """Whether the agent can keep the person's through a new window."""

@@ -13,6 +13,7 @@ import psutil
 
 from deskhand.linux import locales
 from support.driver import last_reports, read_journal
+from support.person import make_x_socket_folder
 from support.waiting import eventually
 
 APPS = Path(__file__).parent.with_name("fixtures") / "apps"
@@ -59,15 +60,12 @@ class SwaySession:
 
     def _start_sway(self, xwayland):
         """It refuses to be root, so root runs it as nobody, and visits."""
+        make_x_socket_folder()
         as_user = {}
         if os.geteuid() == 0:
             nobody = pwd.getpwnam("nobody")
             os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
             as_user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            # Or nobody would own it from then on.
-            with suppress(FileExistsError):
-                Path("/tmp/.X11-unix").mkdir()
-                Path("/tmp/.X11-unix").chmod(0o1777)
         config = self._folder / "config"
         let_in = "xhost +si:localuser:root && " if as_user and xwayland else ""
         config.write_text(
