@@ -257,8 +257,10 @@ def test_so_is_what_it_starts_as_a_terminal_would(person, link, start):
 def test_an_app_that_they_start_in_the_overview_is_theirs(person, link):
     person.tap(SUPER)
     eventually(lambda: picture(link, THEIRS) is None)
-    for keycode in (58, 32, 30, 39, 26, 33, ENTER):  # mousep
+    for keycode in (58, 32, 30, 39, 26, 33):  # mousep
         person.tap(keycode)
+    # The Shell drops an Enter that comes before its search has a result.
+    eventually(lambda: picture(link, THEIRS) or person.tap(ENTER))
 
     title = eventually(lambda: "Mousepad" in (active(link) or "") and active(link))
     has_order(link, [title, THEIRS])
