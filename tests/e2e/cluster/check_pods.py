@@ -1,15 +1,20 @@
 """Desktops in real pods. Only the model is scripted."""
 
 import asyncio
+import io
 import json
+import re
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import openpyxl
 import pytest
 from e2e.cluster import pods
 from e2e.cluster.pods import begin_turn, create, invoke, kubectl, living, pod_name, reaching
 from e2e.ui import showing
+from e2e.ui.test_results import attach, download
 from playwright.sync_api import expect
 from support.chat_model import Turn
 from support.driver import element
@@ -30,6 +35,21 @@ PAGE = """<title>Swatch</title><body style="background: blue"><h1>From the pod</
 HOMELESS = {"persistent_home": False}
 
 
+def runs(turn, word):
+    """Whether a command line in the pod has the word. The brackets rule out grep's own."""
+    return word in turn.bash(f"grep -aho -e '{word[:-1]}[{word[-1]}]' /proc/[0-9]*/cmdline")
+
+
+def is_let_in(pod, keys):
+    async def dial():
+        if channel := await open_channel("main", pod_link.Dialler(pod["status"]["podIP"], keys)):
+            channel.close()
+        return channel is not None
+
+    with ThreadPoolExecutor() as pool:  # Playwright's event loop may hold this thread.
+        return pool.submit(asyncio.run, dial()).result()
+
+
 def test_a_task_is_watched_with_a_portal_a_terminal_and_files(gateway, model, open_tab, tmp_path):
     tab = open_tab(gateway)
     tab.press("Desktop")
@@ -44,6 +64,7 @@ def test_a_task_is_watched_with_a_portal_a_terminal_and_files(gateway, model, op
     turn.use("perform", action="click", elementID=element(read, "Paint"))
     showing.expect_colour(tab, "lime")
     turn.use("finish", achieved=True, summary="It is lime.")
+    assert runs(turn, "--remote-debugging-pipe")
     turn.use("screen", action="portal_show", portalId=showing.open_portal(turn, "Page"))
     expect(showing.portal_heading(tab)).to_have_text("From the pod")
     turn.request.say("There it is.")
@@ -64,6 +85,53 @@ def test_a_task_is_watched_with_a_portal_a_terminal_and_files(gateway, model, op
     assert is_whole
 
 
+def test_an_attachment_is_changed_in_calc_and_comes_back(gateway, model, open_tab, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Tea", 3], ["Cake", 4.5]):
+        book.active.append(row)
+    book.save(sheet := tmp_path / "costs.xlsx")
+    tab = open_tab(gateway)
+    attach(tab, sheet)
+    tab.send("Add a total")
+    turn = Turn(model)
+    (path,) = json.loads(re.search('"attachments": (.*)}</context>', turn.request.latest)[1])
+    turn.use("computer_use_task", goal="Add a total to the spreadsheet")
+    turn.use("open_app", path=path)
+    assert "7.5" in turn.use("perform", action="fill", elementID="B3", text="=SUM(B1:B2)")
+    turn.use("perform", action="shortcut", shortcut="ctrl+s")
+    turn.use("perform", action="click", target='button "Use Excel*"')
+    turn.use("finish", achieved=True, summary="The sum is 7.5.")
+    assert runs(turn, "child.serve"), "Calc was worked without the link to its model"
+    turn.request.say("I added the total.")
+
+    changed = io.BytesIO(download(tab, sheet.name).read_bytes())
+    assert openpyxl.load_workbook(changed, data_only=True).active["B3"].value == 7.5
+    tab.messages.locator(".assistant").get_by_title(f"Preview {sheet.name}").click()
+    expect(tab.dialog.get_by_role("row").last).to_contain_text("7.5")
+    tab.press("Cancel", tab.dialog)
+    tab.press("Step through")
+    picture = tab.dialog.get_by_alt_text("after this step")
+    tab.until(lambda: picture.evaluate("image => image.naturalWidth"))
+
+
+def test_a_portal_outlives_the_gateway_and_a_stop_keeps_the_home(gateway, model, open_tab):
+    turn = begin_turn(client := gateway.connect(), model)
+    turn.use("workspace_write", path="index.html", content=PAGE)
+    turn.bash("python3 -m http.server 5173 --bind 127.0.0.1", background=True)
+    turn.request.say("It is being served.")
+    portal = client.call("portal.open", port=5173)
+    gateway.kill()
+    gateway.start()
+
+    (page := open_tab(gateway).page).goto(portal["url"])
+    expect(page.get_by_role("heading")).to_have_text("From the pod")
+    client = gateway.connect()
+    assert client.call("environments.stop", environmentId="main")["lines"] == ['Job "python3"']
+    assert pod_name("main") not in living()
+    client.call("environments.start", environmentId="main")
+    assert "From the pod" in begin_turn(client, model).bash("cat index.html")
+
+
 def test_a_pod_is_confined_and_the_role_is_narrow(gateway, model):
     turn = begin_turn(client := gateway.connect(), model)
     status = turn.bash("cat /proc/self/status")
@@ -76,10 +144,8 @@ def test_a_pod_is_confined_and_the_role_is_narrow(gateway, model):
 
     pod = living()[pod_name("main")]
     gateway_end, pod_end = Identity.load().link(pod["metadata"]["annotations"][manifests.NONCE])
-    with_its_own_key = pod_link.Dialler(
-        pod["status"]["podIP"], gateway_end._replace(own=pod_end.own)
-    )
-    assert asyncio.run(open_channel("main", with_its_own_key)) is None
+    assert is_let_in(pod, gateway_end)
+    assert not is_let_in(pod, gateway_end._replace(own=pod_end.own))
     account = "--as=system:serviceaccount:deskhand:gateway"
     for request in ("get secrets", "create pods --subresource=exec", "list pods -n default"):
         with pytest.raises(subprocess.CalledProcessError) as refusal:
