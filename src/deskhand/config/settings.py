@@ -79,7 +79,8 @@ def _may_use_key(settings: Settings, in_file: Settings) -> bool:
     if settings.model_url:
         # The file may leave its server to a flag, and may name a model such as qwen3:8b.
         return settings.model == in_file.model or not key_holder(in_file)
-    return key_holder(in_file) == key_holder(settings)
+    # A key with no label may be a server's, left behind when `model` was changed.
+    return not key_holder(settings)
 
 
 def key_holder(settings: Settings) -> str:

@@ -2,10 +2,12 @@
 
 from itertools import pairwise
 
+import pytest
 from support.mcp_driver import over_mcp
 from support.model_server import Failure, ModelServer, call, script
 
 from deskhand.config.settings import load_settings
+from deskhand.config.writer import change_settings
 
 
 def test_a_key_is_tried_when_it_is_saved_and_stays_with_its_provider(serve, monkeypatch):
@@ -39,6 +41,24 @@ def test_a_first_model_is_saved_only_if_it_answers(serve):
             assert load_settings() == before
             assert client.call("settings.set", **choice)["modelUrl"] == server.url
         assert not any("firsts" in str(dict(each.headers)) for each in second.requests)
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_the_key_of_a_server_that_flags_once_named_reaches_no_other(serve, monkeypatch, is_named):
+    change_settings({"model": "qwen3", "model_key": "left-behind"})
+    with ModelServer(script(call("ok"))) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        client = serve().connect()
+        if is_named:
+            refusal = client.fails("UNAVAILABLE", "settings.set", model="openai:a", mustAnswer=True)
+            assert "needs a key" in refusal.message
+            assert load_settings().model_key == "left-behind"
+        else:
+            shown = client.call("settings.set", modelUrl=server.url, mustAnswer=True)
+            assert not shown["hasModelKey"]
+        assert [each.headers.get("authorization") for each in server.requests] == (
+            [] if is_named else [None]
+        )
 
 
 def test_a_chat_has_a_cost_until_it_uses_an_unknown_price(serve, model, monkeypatch):

@@ -131,8 +131,10 @@ def test_the_manual_has_every_setting():
 @pytest.mark.parametrize(
     ("in_file", "flags", "gets_it"),
     [
-        ('model = "anthropic:a"', {}, True),
-        ('model = "anthropic:a"', {"model": "anthropic:b"}, True),
+        ('model = "anthropic:a"', {}, False),
+        ('model = "anthropic:a"\nmodel_key_for = "anthropic"', {}, True),
+        ('model = "anthropic:a"\nmodel_key_for = "anthropic"', {"model": "anthropic:b"}, True),
+        ('model = "anthropic:a"\nmodel_key_for = "http://localhost:1"', {}, False),
         ('model = "anthropic:a"', {"model": "openai:a"}, False),
         ('model = "anthropic:a"', {"model": "b", "model_url": "http://localhost:1"}, False),
         ('model = "qwen3:8b"', {"model_url": "http://localhost:1"}, True),

@@ -93,10 +93,11 @@ async def set_settings(gateway: Gateway, connection: Connection, params: SetPara
     before, fixed, problem = gateway.settings(), _overridden(gateway), None
     named = {name: changes[name].strip() for name in (changes.keys() & _TEXTS) - fixed}
     after = replace(before, **named)
+    has_moved = key_holder(before) != key_holder(after)
     if named.get("model_key"):
         changes["model_key_for"] = key_holder(after)
         problem = await _try_key(after)
-    elif "model_key" in named or key_holder(before) not in ("", key_holder(after)):
+    elif "model_key" in named or (has_moved and (key_holder(before) or before.model_key)):
         changes |= {"model_key": "", "model_key_for": ""}  # One's key must never go to another.
         after = after if "model_key" in fixed else replace(after, model_key="")
     if params.must_answer:
