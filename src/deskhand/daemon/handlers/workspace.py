@@ -60,14 +60,12 @@ async def _read_file(request: Incoming, message: messages.ReadFile) -> str:
 async def _read_picture(
     request: Incoming, message: messages.ReadPicture
 ) -> messages.FilePicture | None:
-    from deskhand.daemon.workspace.pictures import picture_in
-
     files = request.services.files
     async with request.context.desktop.takeover.giving_way():
         if files.is_folder(message.path):
             return None
         with files.open(message.path) as file:
-            return await asyncio.to_thread(picture_in, file, message.path)
+            return await request.services.glimpser.picture(file, message.path)
 
 
 @handler

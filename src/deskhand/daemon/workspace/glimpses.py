@@ -19,6 +19,7 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from deskhand.daemon.workspace.pictures import picture_in
+from deskhand.errors import ToolError
 from deskhand.ipc.results import Glimpse
 
 _CHARACTERS = 50_000
@@ -98,6 +99,14 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def _answer(what: str, path: str) -> dict[str, object]:
+    try:
+        found = {"glimpse": glimpse_of, "picture": picture_in}[what](sys.stdin.buffer, path)
+    except ToolError as error:
+        return {"problem": error.cause}
+    return vars(found) if found else {}
+
+
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY_BYTES, _MOST_MEMORY_BYTES))
-    print(json.dumps(vars(glimpse_of(sys.stdin.buffer, sys.argv[1]))))
+    print(json.dumps(_answer(*sys.argv[1:])))

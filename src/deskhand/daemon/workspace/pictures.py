@@ -1,4 +1,7 @@
-"""An image file as a model takes it: upright, opaque and not too large."""
+"""An image file as a model takes it: upright, opaque and not too large.
+
+Decoding can take any memory and time, so only the process of `glimpses.py` does it.
+"""
 
 import base64
 import io
@@ -24,7 +27,7 @@ def picture_in(file: BinaryIO, path: str) -> FilePicture | None:
             if image.width * image.height > (Image.MAX_IMAGE_PIXELS or 0):
                 raise Image.DecompressionBombError("it has too many pixels")
             has_more = getattr(image, "is_animated", False)
-            upright = ImageOps.exif_transpose(image)
+            ImageOps.exif_transpose(image, in_place=True)
     except UnidentifiedImageError:
         return None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -34,10 +37,10 @@ def picture_in(file: BinaryIO, path: str) -> FilePicture | None:
         raise ToolError(
             Code.INVALID_ARGUMENT, f"The picture {brief(path, 200)} cannot be read: {error}."
         ) from None
-    shown = _opaque(upright)
+    shown = _opaque(image)
     shown.thumbnail(_LARGEST)
-    facts = [f"A picture of {upright.width}x{upright.height} pixels"]
-    facts += [f"shown at {shown.width}x{shown.height}"] * (shown.size != upright.size)
+    facts = [f"A picture of {image.width}x{image.height} pixels"]
+    facts += [f"shown at {shown.width}x{shown.height}"] * (shown.size != image.size)
     facts += ["only its first frame or page"] * has_more
     encoded = _encoded(shown, "PNG")
     if len(encoded) > _MOST_PNG_BYTES:
@@ -49,8 +52,9 @@ def _opaque(image: Image.Image) -> Image.Image:
     """On white, since a provider may put dark lines on black."""
     if image.mode.startswith("I;16"):  # Converting would clip it.
         image = image.convert("I").point(lambda level: level / 256)
-    paper = Image.new("RGBA", image.size, "white")
-    return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+    paper, layer = Image.new("RGB", image.size, "white"), image.convert("RGBA")
+    paper.paste(layer, mask=layer)
+    return paper
 
 
 def _encoded(image: Image.Image, kind: str) -> bytes:
