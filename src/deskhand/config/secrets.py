@@ -184,13 +184,13 @@ def _load() -> _Store:
 
 @contextmanager
 def _changing() -> Iterator[_Store]:
-    from deskhand.config.writer import replace_file  # It is slow to import.
+    from deskhand.config.whole_files import write_whole  # It is slow to import.
 
     path = secrets_file()
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with exclusive(path.with_suffix(".lock"), _LOCK_SECONDS):
             yield (store := _load())
-            replace_file(path, json.dumps({"version": FORMAT_VERSION, "people": store}, indent=1))
+            write_whole(path, json.dumps({"version": FORMAT_VERSION, "people": store}, indent=1))
     except OSError as error:
         raise Unavailable(f"{path} cannot be written: {error.strerror or error}.") from None

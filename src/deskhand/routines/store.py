@@ -2,13 +2,13 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.config.paths import routines_folder
+from deskhand.config.whole_files import write_whole
 from deskhand.errors import AlreadyThere, Code, NotThere, ToolError, Unavailable
 from deskhand.routines.format.document import choices
 from deskhand.routines.format.parse import parse, too_big
@@ -95,15 +95,7 @@ def save(name: str, text: str, *, replace: bool = False) -> Path:
     parse(text, name)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fsync(file.fileno())
-            # A link fails if another took the name meanwhile.
-            (os.replace if replace else os.link)(draft, path)
+        write_whole(path, text, replace=replace)
     except OSError as error:
         if isinstance(error, FileExistsError) and path.exists():
             raise _taken(name) from None

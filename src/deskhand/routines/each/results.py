@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from deskhand.config.writer import replace_file
+from deskhand.config.whole_files import write_whole
 from deskhand.desktop.actions.export.tabular import as_csv
 from deskhand.routines.each.journal import RowResult
 from deskhand.routines.each.table import TableRow
@@ -16,4 +16,4 @@ def write_results(path: Path, delimiter: str, rows: Sequence[tuple[TableRow, Row
     for row, result in rows:
         found = (result.values.get(name, "") for name in read)
         lines.append([str(row.line), *row.values.values(), result.state, *found, result.summary])
-    replace_file(path, f"\ufeff{as_csv(lines, delimiter)}")  # Excel needs the mark for UTF-8.
+    write_whole(path, f"\ufeff{as_csv(lines, delimiter)}")  # Excel needs the mark for UTF-8.
