@@ -4,7 +4,7 @@ import asyncio
 import base64
 import importlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from typing import Any
 
 from deskhand import logs
@@ -134,9 +134,8 @@ class _Turn:
         found = []
         for path in message.attachments:
             with suppress(ToolError):  # The agent has its path, and is told why if it reads that.
-                async with aclosing(self._caller.reach(None).client("")) as client:
-                    if picture := await client.request(ReadPicture(path)):
-                        found.append(base64.b64decode(picture.image))
+                if picture := await self._caller.reach(None).ask(ReadPicture(path)):
+                    found.append(base64.b64decode(picture.image))
         return found
 
     def close_unless_addressed(self) -> bool:

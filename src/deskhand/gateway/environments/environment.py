@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, closing, contextmanager, suppress
 from typing import TypeVar
 
 from deskhand import logs
@@ -192,6 +192,11 @@ class Environment:
             return channel
 
         return DesktopClient(self.id, connect, lambda: self._cause(stops_before), conversation)
+
+    async def ask(self, message: protocol.Message[A]) -> A:
+        """One message, in a conversation of its own."""
+        async with aclosing(self.client("")) as client:
+            return await client.request(message)
 
     @asynccontextmanager
     async def stream(self, message: StreamMessage[A]) -> AsyncIterator[tuple[Channel, A]]:

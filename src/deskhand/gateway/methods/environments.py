@@ -1,7 +1,6 @@
 """Environments, and their screens."""
 
 import asyncio
-from contextlib import aclosing
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
@@ -34,7 +33,6 @@ from deskhand.gateway.protocol.shapes import (
     picture_of,
 )
 from deskhand.gateway.state import Gateway
-from deskhand.ipc.client import DesktopClient
 from deskhand.ipc.messages import CopySelection, Paste, TakePreview
 from deskhand.tools.parameters import MAX_TEXT
 
@@ -255,8 +253,7 @@ class PasteParams(EnvironmentParams):
 
 @method("desktop.paste", Scope.ADMIN)
 async def paste(gateway: Gateway, connection: Connection, params: PasteParams) -> Ok:
-    async with aclosing(_controlled(gateway, connection, params)) as client:
-        await client.request(Paste(params.text, params.as_keys))
+    await _controlled(gateway, connection, params).ask(Paste(params.text, params.as_keys))
     return Ok()
 
 
@@ -266,17 +263,15 @@ class CopyResult(Payload):
 
 @method("desktop.copy", Scope.ADMIN)
 async def copy(gateway: Gateway, connection: Connection, params: EnvironmentParams) -> CopyResult:
-    async with aclosing(_controlled(gateway, connection, params)) as client:
-        return CopyResult(text=(await client.request(CopySelection())).text)
+    copied = await _controlled(gateway, connection, params).ask(CopySelection())
+    return CopyResult(text=copied.text)
 
 
-def _controlled(
-    gateway: Gateway, connection: Connection, params: EnvironmentParams
-) -> DesktopClient:
+def _controlled(gateway: Gateway, connection: Connection, params: EnvironmentParams) -> Environment:
     environment = gateway.environments.get(params.environment_id)
     if environment.controlling_connection != connection.id:
         raise RpcError(Fault.FORBIDDEN, "Take over this desktop first.")
-    return environment.client("")
+    return environment
 
 
 class BrowserParams(EnvironmentParams):
@@ -285,12 +280,9 @@ class BrowserParams(EnvironmentParams):
 
 @method("desktop.browser", Scope.WRITE)
 async def browser(gateway: Gateway, connection: Connection, params: BrowserParams) -> PictureResult:
-    async with (
-        gateway.environments.working_in(connection, params.environment_id) as environment,
-        aclosing(environment.client("")) as client,
-    ):
+    async with gateway.environments.working_in(connection, params.environment_id) as environment:
         try:
-            return picture_of(await client.request(TakePreview("browser", params.since)))
+            return picture_of(await environment.ask(TakePreview("browser", params.since)))
         except ToolError as error:
             return NoPicture(reason=error.message)
 

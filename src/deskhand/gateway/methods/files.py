@@ -1,6 +1,5 @@
 """A workspace's files. Their bytes go by `http/files.py`."""
 
-from contextlib import aclosing
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
@@ -103,11 +102,8 @@ async def upload(gateway: Gateway, connection: Connection, params: UploadParams)
 async def _ask(
     gateway: Gateway, connection: Connection, params: PathParams, message: Message[A]
 ) -> A:
-    async with (
-        gateway.environments.working_in(connection, params.environment_id) as environment,
-        aclosing(environment.client("")) as client,
-    ):
-        return await client.request(message)
+    async with gateway.environments.working_in(connection, params.environment_id) as environment:
+        return await environment.ask(message)
 
 
 def ticket_for(gateway: Gateway, grant: FileGrant) -> FileTicket:
