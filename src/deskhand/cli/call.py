@@ -23,7 +23,7 @@ def main(arguments: Namespace) -> int:
     try:
         tool_arguments = _parse(sys.stdin.read() if arguments.json == "-" else arguments.json)
         if arguments.tool in JOBS:
-            from deskhand.cli.run import call_here
+            from deskhand.cli.jobs import call_here
 
             return call_here(settings, arguments.tool, tool_arguments)
         reply = local.call_once(settings.desktop, arguments.tool, tool_arguments, settings, _say)

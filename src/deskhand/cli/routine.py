@@ -9,7 +9,7 @@ from getpass import getpass
 from pathlib import Path
 
 from deskhand.agent.outcome import Outcome
-from deskhand.cli import prompts, run
+from deskhand.cli import jobs, prompts
 from deskhand.cli.terminal import is_attended, printable
 from deskhand.config.settings import load_settings
 from deskhand.errors import Code, ToolError
@@ -42,11 +42,11 @@ def main(arguments: Namespace) -> int:
         if arguments.save_as:
             store.path_for(arguments.save_as, arguments.replace)
         mend = not arguments.no_mend
-        return asyncio.run(run.with_toolset(settings, lambda t: t.replay(routine, values, mend)))
+        return asyncio.run(jobs.with_toolset(settings, lambda t: t.replay(routine, values, mend)))
 
-    outcome = run.report(play, arguments.json)
+    outcome = jobs.report(play, arguments.json)
     if outcome.draft and arguments.save_as:
-        return run.save(outcome.draft, arguments.save_as, arguments.replace)
+        return jobs.save(outcome.draft, arguments.save_as, arguments.replace)
     if outcome.draft:
         prompts.say("\n".join(outcome.draft.notes), end="\n" * bool(outcome.draft.notes))
     if outcome.draft and outcome.draft.routine:

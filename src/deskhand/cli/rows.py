@@ -14,7 +14,7 @@ from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Progress, Stop
 from deskhand.agent.routines import check_values
 from deskhand.agent.toolset import Toolset
-from deskhand.cli import run
+from deskhand.cli import jobs
 from deskhand.cli.prompts import say
 from deskhand.cli.terminal import printable
 from deskhand.config.settings import Settings
@@ -101,7 +101,7 @@ class _Batch:
         try:
             self._write_results()
             if due:
-                asyncio.run(run.with_toolset(settings, lambda toolset: self._play(toolset, due)))
+                asyncio.run(jobs.with_toolset(settings, lambda toolset: self._play(toolset, due)))
         finally:
             self._sum_up(len(due))
         return 0 if set(self._states().values()) == {RowState.ACHIEVED} else 1

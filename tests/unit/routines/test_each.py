@@ -8,8 +8,8 @@ import pytest
 
 from deskhand.agent.context import Watcher
 from deskhand.agent.outcome import Outcome, Stop
+from deskhand.cli import jobs
 from deskhand.cli import routine as command
-from deskhand.cli import run
 from deskhand.cli.main import build_parser
 from deskhand.errors import ToolError
 from deskhand.locks import exclusive
@@ -49,7 +49,7 @@ class Bank:
 @pytest.fixture
 def bank(monkeypatch):
     bank = Bank()
-    monkeypatch.setattr(run, "with_toolset", lambda settings, work: work(bank))
+    monkeypatch.setattr(jobs, "with_toolset", lambda settings, work: work(bank))
     store.save("pay", PAYING)
     return bank
 
