@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from deskhand.backend.protocols import Hands
 from deskhand.daemon.handlers.table import Incoming, handler
-from deskhand.desktop.read import screenshot
+from deskhand.desktop.read import previews
 from deskhand.errors import Code, ToolError
 from deskhand.ipc import messages, results
 from deskhand.reply import Preview
@@ -16,12 +16,12 @@ async def _take_step_picture(
     request: Incoming, message: results.TakeStepPicture
 ) -> results.StepPicture | None:
     async with request.context.desktop.takeover.giving_way():
-        return await screenshot.step_picture(request.context)
+        return await previews.step_picture(request.context)
 
 
 @handler
 async def _take_preview(request: Incoming, message: messages.TakePreview) -> Preview:
-    take = screenshot.preview_browser if message.of == "browser" else screenshot.preview_target
+    take = previews.preview_browser if message.of == "browser" else previews.preview_target
     async with request.context.desktop.takeover.giving_way():
         return await take(request.context, message.since)
 

@@ -1,14 +1,12 @@
-"""Pictures of one window: a screenshot for the model, and previews for the people who watch."""
+"""A window's screenshot for the model, with passwords painted over."""
 
 import asyncio
-import base64
 import io
 from collections.abc import Awaitable
-from contextlib import suppress
 from dataclasses import replace
 from math import ceil, prod
 
-from deskhand.backend.types import NoTree, Picture, ReadScope, Window
+from deskhand.backend.types import Picture, ReadScope, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.policy.masking import MASK
 from deskhand.desktop.read.look import binding_in, look, look_into
@@ -17,16 +15,10 @@ from deskhand.desktop.response import Part, Response, Screenshot, Unfinished
 from deskhand.desktop.sheets import block_named, cell_in_view
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
-from deskhand.ipc.results import StepPicture
-from deskhand.reply import Preview
 from deskhand.text import brief
 from deskhand.tree.geometry import Rect
-from deskhand.tree.naming import name_nodes
 from deskhand.tree.node import Node
 
-_LARGEST = (1440, 1000)
-_LARGEST_KEPT = (960, 600)
-_STEP_PICTURE_SECONDS = 3
 # A private desktop's screen, whose pixels programs count on. Current models take it as it is.
 _UNSCALED = (1440, 900)
 # The most that every Claude model takes as it is, in squares of pixels.
@@ -143,10 +135,10 @@ async def _without_passwords(context: Context, window: Window) -> Picture:
         before = await look(context, window)
         picture = await capture(context, window)
         after = await look(context, window)
-    return await _masked(picture, window, [before.root, after.root])
+    return await masked(picture, window, [before.root, after.root])
 
 
-async def _masked(picture: Picture, window: Window, roots: list[Node]) -> Picture:
+async def masked(picture: Picture, window: Window, roots: list[Node]) -> Picture:
     showing = (node for each in roots for node in each.walk() if _shows_one(node))
     boxes = {box.moved(-window.bounds.x, -window.bounds.y) for n in showing if (box := _box(n))}
     if not boxes:
@@ -192,87 +184,3 @@ async def capture(context: Context, window: Window) -> Picture:
 
 def holding(held: Window) -> str:
     return f"This dialog holds window {held.stable_id} until it is answered."
-
-
-async def preview_target(context: Context, since: str | None) -> Preview:
-    return await _picture(context, _worked_on(context), since)
-
-
-def _worked_on(context: Context) -> Window | None:
-    """Never the frontmost window, which may be the person's own."""
-    is_open = {window.stable_id: window for window in context.guard.windows()}
-    tracked = (is_open.get(window.stable_id) for window in context.conversation.tracked)
-    return next(filter(None, tracked), None)
-
-
-async def step_picture(context: Context) -> StepPicture | None:
-    """None if it could show a later step, or a password that cannot be painted over."""
-    if not (window := _worked_on(context)):
-        return None
-    context.guard.check(window)
-    window, desktop = modal_dialog(context, window) or window, context.desktop
-    inputs = desktop.owners.inputs[window.number]
-    _, seen = context.conversation.seen.get(window.number, ("", []))
-    is_revealed = any("revealed" in line.node.states for line in seen)
-    is_wary = is_revealed or desktop.passwords.may_show_in(window)
-
-    async def read() -> list[Node]:
-        # Not a look, which would change the conversation's IDs.
-        if root := await (await context.guard.tree(window)).read(ReadScope.VIEW):
-            name_nodes(root)
-            return [root]
-        raise NoTree
-
-    try:
-        async with asyncio.timeout(_STEP_PICTURE_SECONDS), desktop.input_lock:
-            if desktop.owners.inputs[window.number] != inputs:
-                return None
-            roots = await read() if is_wary else []
-            picture = await context.guard.capture(window)
-            roots += await read() if is_wary else []
-    except (NoTree, TimeoutError):
-        return None
-    png = (await _masked(picture, window, roots)).png
-    image = await asyncio.to_thread(_as_jpeg, png, _LARGEST_KEPT, 65)
-    return StepPicture(image, window.title or window.app.name)
-
-
-async def preview_browser(context: Context, since: str | None) -> Preview:
-    browsers = (w for w in context.guard.windows() if w.app.is_agents_browser and not w.dialog)
-    return await _picture(context, next(browsers, None), since)
-
-
-async def _picture(context: Context, window: Window | None, since: str | None) -> Preview:
-    if not window:
-        return Preview("none")
-    apps = context.apps
-    try:
-        with apps.failures_explained():
-            context.guard.check(window)
-            window = modal_dialog(context, window) or window
-            version = f"{window.number}-{apps.activity(window)}-{apps.fingerprint(window)}"
-            if version == since:
-                return Preview("same")
-            address = await _address(context, window) if window.app.is_agents_browser else None
-            picture = await context.guard.capture(window)
-    except ToolError as error:
-        return Preview("none", reason=error.message)
-    image = await asyncio.to_thread(_as_jpeg, picture.png)
-    return Preview("new", None, version, image, window.app.name, window.title, address or None)
-
-
-async def _address(context: Context, window: Window) -> str | None:
-    with suppress(NoTree):
-        tree = await context.guard.tree(window)
-        root = await tree.read(ReadScope.VIEW)
-        return await tree.page_address(root) if root else None
-    return None
-
-
-def _as_jpeg(png: bytes, largest: tuple[int, int] = _LARGEST, quality: int = 80) -> str:
-    from PIL import Image
-
-    image, jpeg = Image.open(io.BytesIO(png)), io.BytesIO()
-    image.thumbnail(largest)
-    image.save(jpeg, "JPEG", quality=quality)
-    return base64.b64encode(jpeg.getvalue()).decode()
