@@ -1,4 +1,4 @@
-"""A window's screenshot for the model, with passwords painted over."""
+"""A window's screenshot for the model, and painting over the passwords in a picture."""
 
 import asyncio
 import io
