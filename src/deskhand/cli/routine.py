@@ -11,7 +11,7 @@ from pathlib import Path
 from deskhand.agent.outcome import Outcome
 from deskhand.cli import jobs, prompts
 from deskhand.cli.terminal import is_attended, printable
-from deskhand.config.settings import load_settings
+from deskhand.config.settings import PASSWORD_PREFIX, load_settings
 from deskhand.errors import Code, ToolError
 from deskhand.routines import store
 from deskhand.routines.each.table import read_table, refuse_doubtful
@@ -70,7 +70,7 @@ def _values(
     routine: Routine, given: dict[str, str], in_rows: Collection[str] = ()
 ) -> dict[str, str]:
     variables = {
-        name: f"DESKHAND_PASSWORD_{re.sub(r'[^A-Z0-9]', '_', name.upper())}"
+        name: PASSWORD_PREFIX + re.sub(r"[^A-Z0-9]", "_", name.upper())
         for name in routine.passwords
         if name not in in_rows
     }

@@ -126,6 +126,9 @@ def check_desktop_name(name: str, source: str = "") -> None:
 
 _DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Settings)}
 VARIABLES = {name: f"DESKHAND_{name.upper()}" for name in _DEFAULTS if name not in _FILE_ONLY}
+PASSWORD_PREFIX = "DESKHAND_PASSWORD_"
+"""Of the variables that give `deskhand routine run` its passwords."""
+
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 

@@ -12,12 +12,14 @@ from pathlib import Path
 from deskhand.backend.doctor import CheckFailed, CheckSkipped
 from deskhand.config.advice import is_on_path
 from deskhand.config.paths import DesktopPaths, config_folder
-from deskhand.config.settings import VARIABLES, config_file, load_settings
+from deskhand.config.settings import PASSWORD_PREFIX, VARIABLES, config_file, load_settings
 from deskhand.desktop.policy.blocklist import without_an_app
 from deskhand.desktop.read import guidance
 from deskhand.errors import ToolError
 from deskhand.platforms import current_platform
 from deskhand.text import quote
+
+_OF_THE_CONTAINER_SCRIPT = ("DESKHAND_CONTAINER", "DESKHAND_ENGINE")
 
 
 def command() -> str:
@@ -42,9 +44,9 @@ def settings(arguments: Namespace) -> str:
 
 def variables() -> str:
     """A misspelt variable does nothing, and nothing else would say so."""
-    known = {"DESKHAND_HOME", *VARIABLES.values()}
+    known = {"DESKHAND_HOME", *_OF_THE_CONTAINER_SCRIPT, *VARIABLES.values()}
     given = sorted(name for name in os.environ if name.startswith("DESKHAND_"))
-    unknown = [name for name in given if name not in known]
+    unknown = [name for name in given if name not in known and not name.startswith(PASSWORD_PREFIX)]
 
     def fix(name: str) -> str:
         if name == "DESKHAND_UNBLOCKED_APPS":
