@@ -103,15 +103,23 @@ class _Server(uvicorn.Server):
 async def _tick(gateway: Gateway) -> None:
     for second in itertools.count(1):
         await asyncio.sleep(1)
-        gateway.people.refresh()  # Or a removed person's idle connection would stay open.
-        with suppress(sqlite3.Error):
-            gateway.turns.store_held_up()
-            start_due(gateway, now())
-            await gateway.journal.synced()  # What nobody was there to hear of.
+        await keep_up(gateway)
         if second % TICK_SECONDS == 0:
             payload = frames.encode(Tick(ts=now()))
             for connection in gateway.connections:
                 connection.emit(Tick.NAME, payload)
+
+
+async def keep_up(gateway: Gateway) -> None:
+    """Never raises, or schedules would stop for good. What failed is tried again next time."""
+    try:
+        with suppress(sqlite3.Error):
+            gateway.people.refresh()  # Or a removed person's idle connection would stay open.
+            gateway.turns.store_held_up()
+            start_due(gateway, now())
+            await gateway.journal.synced()  # What nobody was there to hear of.
+    except Exception as error:
+        logs.unexpected(error)
 
 
 def _start_log() -> None:

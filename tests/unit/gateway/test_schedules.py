@@ -13,6 +13,7 @@ import pytest
 
 from deskhand.config.paths import database_file
 from deskhand.errors import NotThere, ToolError
+from deskhand.gateway import server
 from deskhand.gateway.agent import scheduled
 from deskhand.gateway.auth.scopes import Scope, granted_by
 from deskhand.gateway.connections import Connection
@@ -88,7 +89,7 @@ class World:
 def world(monkeypatch):
     with closing(open_database(database_file())) as database, asyncio.Runner() as runner:
         world = World(database, runner.get_loop())
-        for module in (store, scheduled):
+        for module in (store, scheduled, server):
             monkeypatch.setattr(module, "now", lambda: world.time)
         yield world
         world.do(world.gateway.turns.close)
@@ -295,3 +296,19 @@ def test_no_time_runs_twice_whatever_the_clock_and_the_person_do(world, seed):
     labels = [each.label for each in world.call("sessions.list").sessions]
     assert len(world.turns) == len(labels) == len(set(labels)) > 10
     assert len(world.shown().runs) <= store.RUNS_KEPT
+
+
+@pytest.mark.parametrize("error", [sqlite3.OperationalError("locked"), RuntimeError("a bug")])
+def test_a_second_that_fails_only_delays_a_run(world, monkeypatch, error):
+    def fail():
+        raise error
+
+    world.save()
+    world.time = at("2030-01-01T09:00")
+    with monkeypatch.context() as patch:
+        patch.setattr(world.gateway.people, "refresh", fail)
+        world.do(lambda: server.keep_up(world.gateway))
+    assert not world.turns
+
+    world.do(lambda: server.keep_up(world.gateway))
+    assert len(world.turns) == 1
