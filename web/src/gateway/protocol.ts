@@ -402,7 +402,7 @@ export type Features = {
 
 export type FileInfo = {
   name: string;
-  kind: "file" | "folder" | "link" | "other";
+  kind: "file" | "folder" | "other";
   size: number;
   modifiedAt: number;
 };

@@ -3,6 +3,7 @@
 from deskhand.gateway.methods import (  # noqa: F401
     approvals,
     chat,
+    desktop,
     environments,
     files,
     instructions,

@@ -34,7 +34,7 @@ class PathParams(Params):
 
 class FileInfo(Payload):
     name: str
-    kind: Literal["file", "folder", "link", "other"]
+    kind: Literal["file", "folder", "other"]
     size: int
     modified_at: int
 
