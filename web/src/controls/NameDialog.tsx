@@ -18,7 +18,14 @@ export function NameDialog({ title, verb, name, maxLength, run, close }: Props) 
   }
   return (
     <Dialog title={title} close={close} action={{ label: verb, run: submit }}>
-      <Field label="Name" name="name" required defaultValue={name} maxLength={maxLength} />
+      <Field
+        label="Name"
+        name="name"
+        required
+        defaultValue={name}
+        maxLength={maxLength}
+        onFocus={({ target }) => target.select()}
+      />
     </Dialog>
   );
 }

@@ -15,7 +15,7 @@ import { obey } from "./commands";
 import { keepFocus } from "./focus";
 import { KINDS, type PaneParams } from "./kinds";
 import { Pane } from "./Pane";
-import { adoptDock, enter, navigate, newSessionKey, paramsOf, split } from "./panes";
+import { adoptDock, enter, newSessionKey, paramsOf, split, startChat } from "./panes";
 import { listenForShortcuts } from "./shortcuts";
 
 const THEME = { name: "deskhand", className: "dockview-theme-light dock" };
@@ -122,7 +122,7 @@ function NoPanes() {
   return (
     <Empty icon={MessageSquare} title="No pane is open">
       <p>Choose a chat in the sidebar, or start one.</p>
-      <button type="button" className="primary" onClick={() => enter(navigate(newSessionKey()))}>
+      <button type="button" className="primary" onClick={startChat}>
         Start a chat
       </button>
     </Empty>

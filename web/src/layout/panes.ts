@@ -81,6 +81,8 @@ export function navigate(sessionKey: string) {
   return activate(pane);
 }
 
+export const startChat = () => enter(navigate(newSessionKey()));
+
 function putPanelsAway(sessionKey: string) {
   const panels = panelsOf(sessionKey);
   if (panels.length) remember(`panels.${sessionKey}`, panels.map(paramsOf));

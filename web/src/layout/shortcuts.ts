@@ -1,5 +1,5 @@
 import { showSidebar, useAppearance } from "../state/appearance";
-import { enter, navigate, newSessionKey, nextPane, resizePane, split, usePanes } from "./panes";
+import { enter, newSessionKey, nextPane, resizePane, split, startChat, usePanes } from "./panes";
 
 const STEP = 60;
 
@@ -15,7 +15,7 @@ function closePane() {
 
 /** Each with Alt and Shift. `code` names the key's place, since Alt changes its character. */
 export const SHORTCUTS = [
-  { code: "KeyN", key: "N", does: "New chat", run: () => enter(navigate(newSessionKey())) },
+  { code: "KeyN", key: "N", does: "New chat", run: startChat },
   { code: "KeyF", key: "F", does: "Search chats", run: search },
   {
     code: "KeyS",

@@ -104,7 +104,7 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
   return (
     <li className="row wrap" aria-label={name}>
       <span className={`dot ${status}`} />
-      <div className="grow environment-facts">
+      <div className="grow facts">
         <strong>{name}</strong> {isDefault && <span className="badge">Default</span>}{" "}
         {attached && sessionKey && <span className="badge accent">This chat</span>}
         <small>{facts.filter(Boolean).join(" · ")}</small>

@@ -1,5 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { type ComponentProps, useEffect, useState } from "react";
+import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { CopyButton } from "../controls/CopyButton";
 import { Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
@@ -77,17 +78,14 @@ export function People() {
         </Dialog>
       )}
       {leaving && (
-        <Dialog
-          title={`Remove ${leaving.name}?`}
+        <ConfirmDialog
+          verb="Remove"
+          what={leaving.name}
+          run={() => request("users.remove", { name: leaving.name })}
           close={() => setLeaving(undefined)}
-          action={{
-            label: "Remove",
-            destroys: true,
-            run: () => request("users.remove", { name: leaving.name }),
-          }}
         >
-          <p>Their token stops working at once. Their messages stay.</p>
-        </Dialog>
+          Their token stops working at once. Their messages stay.
+        </ConfirmDialog>
       )}
     </Section>
   );

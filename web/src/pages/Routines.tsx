@@ -1,10 +1,11 @@
 import { FileText, Pencil, Play, Trash2 } from "lucide-react";
-import { useEffect, useId, useState } from "react";
-import { Dialog } from "../controls/Dialog";
+import { useEffect, useState } from "react";
+import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { Failed, Loading } from "../controls/Empty";
-import { Field, Form } from "../controls/Form";
+import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { NameDialog } from "../controls/NameDialog";
+import { Parameter } from "../controls/Parameter";
 import { RoutineEditor } from "../controls/RoutineEditor";
 import { request, useMay } from "../gateway/connection";
 import { needsAccess } from "../gateway/levels";
@@ -82,7 +83,7 @@ function Row({
     <li aria-label={name}>
       <Form className="stack routine" submit={run}>
         <div className="row wrap">
-          <div className="grow environment-facts">
+          <div className="grow facts">
             <strong>{name}</strong> {isExample && <span className="badge">Example</span>}
             <small>{about}</small>
           </div>
@@ -118,32 +119,15 @@ function Row({
         />
       )}
       {asking === "delete" && (
-        <Dialog
-          title={`Delete ${name}?`}
+        <ConfirmDialog
+          verb="Delete"
+          what={name}
+          run={() => request("routines.delete", { name })}
           close={close}
-          action={{
-            label: "Delete",
-            destroys: true,
-            run: () => request("routines.delete", { name }),
-          }}
         >
-          <p>Its file is deleted, for everyone who uses it.</p>
-        </Dialog>
+          Its file is deleted, for everyone who uses it.
+        </ConfirmDialog>
       )}
     </li>
-  );
-}
-
-export function Parameter({ name, default: value, isPassword }: RoutineInfo["parameters"][number]) {
-  const id = useId();
-  const field = { name, defaultValue: value ?? "", required: value === null };
-  // An input would drop its line breaks.
-  if (!value?.includes("\n"))
-    return <Field label={name} type={isPassword ? "password" : "text"} {...field} />;
-  return (
-    <div className="field">
-      <label htmlFor={id}>{name}</label>
-      <textarea id={id} {...field} />
-    </div>
   );
 }

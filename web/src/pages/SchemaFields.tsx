@@ -4,7 +4,7 @@ import { useId } from "react";
 import { IconButton } from "../controls/IconButton";
 
 /** The part of JSON Schema that tools use. */
-export type Schema = {
+type Schema = {
   type?: string;
   description?: string;
   enum?: string[];

@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
-import { Dialog } from "../controls/Dialog";
+import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { Field, Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request } from "../gateway/connection";
@@ -54,17 +54,14 @@ export function Secrets() {
         </div>
       </Form>
       {leaving && (
-        <Dialog
-          title={`Remove ${leaving}?`}
+        <ConfirmDialog
+          verb="Remove"
+          what={leaving}
+          run={() => request("secrets.remove", { name: leaving }).then(refresh)}
           close={() => setLeaving(undefined)}
-          action={{
-            label: "Remove",
-            destroys: true,
-            run: () => request("secrets.remove", { name: leaving }).then(refresh),
-          }}
         >
-          <p>Tasks and routines that use it can no longer sign in.</p>
-        </Dialog>
+          Tasks and routines that use it can no longer sign in.
+        </ConfirmDialog>
       )}
     </Section>
   );

@@ -1,17 +1,7 @@
-import {
-  Download,
-  File as FileIcon,
-  Folder,
-  FolderOpen,
-  FolderPlus,
-  Pencil,
-  RotateCw,
-  Trash2,
-  Upload as UploadIcon,
-} from "lucide-react";
+import { FolderPlus, RotateCw, Upload as UploadIcon } from "lucide-react";
 import { type DragEvent, useEffect, useRef, useState } from "react";
-import { Dialog } from "../controls/Dialog";
-import { Empty, Failed, Loading } from "../controls/Empty";
+import { ConfirmDialog } from "../controls/ConfirmDialog";
+import { Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { NameDialog } from "../controls/NameDialog";
 import { request } from "../gateway/connection";
@@ -21,14 +11,15 @@ import { useWatched } from "../layout/inView";
 import type { PaneProps } from "../layout/kinds";
 import { useAttachedId } from "../state/environments";
 import { report } from "../state/toasts";
+import { type Change, Listing } from "./Listing";
 import { download, pathOf, upload, useUploads } from "./transfers";
 import { Uploads } from "./Uploads";
 import { WhenAvailable } from "./WhenAvailable";
-import { dateAndTime, legible, sizeOf } from "./wording";
+import { legible } from "./wording";
 
 const REFRESH_MS = 2000;
 
-type Question = { is: "folder" } | { is: "rename" | "delete"; entry: FileInfo };
+type Question = { is: "folder" } | Change;
 
 export function Files({ params }: PaneProps) {
   return (
@@ -170,62 +161,10 @@ function Asking({ question, environmentId, folder, close }: AskingProps) {
       <NameDialog title={`Rename ${shown}`} verb="Rename" name={shown} run={move} close={close} />
     );
   }
-  const action = { label: "Delete", destroys: true, run: () => request("files.delete", at(name)) };
+  const remove = () => request("files.delete", at(name));
   return (
-    <Dialog title={`Delete ${shown}?`} close={close} action={action}>
-      <p>{kind === "folder" && "All that is in it goes too. "}This cannot be undone.</p>
-    </Dialog>
-  );
-}
-
-function Listing({
-  entries,
-  truncated,
-  open,
-  ask,
-}: {
-  entries: FileInfo[];
-  truncated: boolean;
-  open: (entry: FileInfo) => void;
-  ask: (question: Question) => void;
-}) {
-  if (!entries.length) {
-    return (
-      <Empty icon={FolderOpen} title="This folder is empty">
-        <p>Drop files here to give them to the agent.</p>
-      </Empty>
-    );
-  }
-  return (
-    <ul className="listing" aria-label="Files">
-      {entries.map((entry) => (
-        <li key={entry.name}>
-          <button
-            type="button"
-            className="quiet"
-            disabled={entry.kind === "other"}
-            onClick={() => open(entry)}
-          >
-            {entry.kind === "folder" ? <Folder /> : <FileIcon />}
-            <span className="unseen">{entry.kind === "folder" ? "Open" : "Download"}</span>
-            <span className="grow clipped">{legible(entry.name)}</span>
-            {entry.kind === "file" && <Download className="on-hover" />}
-            <small className="size">{entry.kind === "file" && sizeOf(entry.size)}</small>
-            <small className="modified">{dateAndTime(entry.modifiedAt)}</small>
-          </button>
-          <IconButton
-            icon={Pencil}
-            label={`Rename ${legible(entry.name)}`}
-            onClick={() => ask({ is: "rename", entry })}
-          />
-          <IconButton
-            icon={Trash2}
-            label={`Delete ${legible(entry.name)}`}
-            onClick={() => ask({ is: "delete", entry })}
-          />
-        </li>
-      ))}
-      {truncated && <li className="muted">This folder holds more than can be listed.</li>}
-    </ul>
+    <ConfirmDialog verb="Delete" what={shown} run={remove} close={close}>
+      {kind === "folder" && "All that is in it goes too. "}This cannot be undone.
+    </ConfirmDialog>
   );
 }

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { Dialog } from "../controls/Dialog";
 import { Field, LongField } from "../controls/Form";
+import { Parameter } from "../controls/Parameter";
 import { Select } from "../controls/Select";
 import { request } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
 import type { ScheduleInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
-import { Parameter } from "../pages/Routines";
 import { useEnvironmentNames, useEnvironments, useMayAttach } from "../state/environments";
 import { TimingFields } from "./TimingFields";
 import { choiceOf, lacking, timingOf } from "./timing";

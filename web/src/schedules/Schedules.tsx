@@ -1,6 +1,6 @@
 import { Pause, Pencil, Play, Plus, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { Dialog } from "../controls/Dialog";
+import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
@@ -87,17 +87,14 @@ function Row({ schedule, edit }: { schedule: ScheduleInfo; edit: () => void }) {
       {problem && <p className="problem">{problem}</p>}
       <Runs schedule={schedule} />
       {leaving && (
-        <Dialog
-          title={`Delete ${name}?`}
+        <ConfirmDialog
+          verb="Delete"
+          what={name}
+          run={() => request("schedules.delete", { key })}
           close={() => setLeaving(false)}
-          action={{
-            label: "Delete",
-            destroys: true,
-            run: () => request("schedules.delete", { key }),
-          }}
         >
-          <p>It will not start again. Its chats stay, and a run that is under way goes on.</p>
-        </Dialog>
+          It will not start again. Its chats stay, and a run that is under way goes on.
+        </ConfirmDialog>
       )}
     </li>
   );

@@ -13,7 +13,7 @@ export const REPEATS = {
 export const DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 /** Only those that every month has. */
 export const MONTH_DAYS = [...Array.from({ length: 28 }, (_, at) => String(at + 1)), "L"];
-export const ownZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+const ownZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export type Choice = {
   repeat: keyof typeof REPEATS;

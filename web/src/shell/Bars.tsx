@@ -5,20 +5,14 @@ import { IconButton } from "../controls/IconButton";
 import { reconnect, useConnection, useMay } from "../gateway/connection";
 import { useTitle } from "../layout/Dock";
 import { KINDS, PAGES } from "../layout/kinds";
-import { enter, navigate, newSessionKey, paramsOf, showPage, usePanes } from "../layout/panes";
+import { enter, paramsOf, showPage, startChat, usePanes } from "../layout/panes";
 import { showSidebar } from "../state/appearance";
 
 export function Rail() {
   return (
     <nav className="rail" aria-label="Shortcuts">
       <IconButton icon={PanelLeftOpen} label="Show sidebar" onClick={() => showSidebar(true)} />
-      {useMay("write") && (
-        <IconButton
-          icon={SquarePen}
-          label="New chat"
-          onClick={() => enter(navigate(newSessionKey()))}
-        />
-      )}
+      {useMay("write") && <IconButton icon={SquarePen} label="New chat" onClick={startChat} />}
       <span className="grow" />
       {PAGES.map((page) => (
         <IconButton

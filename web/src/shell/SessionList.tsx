@@ -1,9 +1,9 @@
 import { Columns2, LoaderCircle, Pencil, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useState } from "react";
 import { sharingOf } from "../chat/Share";
-import { Dialog } from "../controls/Dialog";
-import { Field } from "../controls/Form";
+import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { IconButton } from "../controls/IconButton";
+import { NameDialog } from "../controls/NameDialog";
 import { request } from "../gateway/connection";
 import type { SessionInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
@@ -96,8 +96,7 @@ function Row({ session, tabIndex, onFocus }: RowProps) {
     enter(navigate(key));
   }
 
-  const rename = (fields: FormData) =>
-    request("sessions.patch", { key, label: String(fields.get("label")) });
+  const rename = (label: string) => request("sessions.patch", { key, label });
   const remove = () => request("sessions.delete", { key }).then(() => closeConversation(key));
 
   return (
@@ -147,27 +146,18 @@ function Row({ session, tabIndex, onFocus }: RowProps) {
         )}
       </span>
       {asking === "rename" && (
-        <Dialog title="Rename chat" close={close} action={{ label: "Rename", run: rename }}>
-          <Field
-            label="Name"
-            name="label"
-            defaultValue={displayName}
-            required
-            onFocus={(event) => event.target.select()}
-          />
-        </Dialog>
+        <NameDialog
+          title="Rename chat"
+          verb="Rename"
+          name={displayName}
+          run={rename}
+          close={close}
+        />
       )}
       {asking === "delete" && (
-        <Dialog
-          title="Delete this chat?"
-          close={close}
-          action={{ label: "Delete", destroys: true, run: remove }}
-        >
-          <p>
-            “{displayName}” and its messages are deleted for everyone. Its environment and files
-            stay.
-          </p>
-        </Dialog>
+        <ConfirmDialog verb="Delete" what="this chat" run={remove} close={close}>
+          “{displayName}” and its messages are deleted for everyone. Its environment and files stay.
+        </ConfirmDialog>
       )}
     </li>
   );

@@ -4,7 +4,7 @@ import { IconButton } from "../controls/IconButton";
 import { signOut, useConnection, useMay, useOnline } from "../gateway/connection";
 import { levelOf, needsAccess } from "../gateway/levels";
 import { KINDS, PAGES, type Page } from "../layout/kinds";
-import { enter, navigate, newSessionKey, showPage, usePanes } from "../layout/panes";
+import { enter, showPage, startChat, usePanes } from "../layout/panes";
 import logo from "../logo.svg";
 import { leaveSidebar, showSidebar, useAppearance } from "../state/appearance";
 import { SessionList } from "./SessionList";
@@ -16,9 +16,9 @@ export function Sidebar() {
   const online = useOnline();
   const mayWrite = useMay("write");
 
-  function startChat() {
+  function start() {
     leaveSidebar();
-    enter(navigate(newSessionKey()));
+    startChat();
   }
 
   return (
@@ -33,7 +33,7 @@ export function Sidebar() {
         <IconButton icon={PanelLeftClose} label="Hide sidebar" onClick={() => showSidebar(false)} />
       </div>
       {mayWrite ? (
-        <button type="button" className="new-chat" onClick={startChat}>
+        <button type="button" className="new-chat" onClick={start}>
           <SquarePen /> New chat
         </button>
       ) : (

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { recall, remember } from "./tabStorage";
 
 export const THEMES = ["system", "light", "dark"] as const;
-export type Theme = (typeof THEMES)[number];
+type Theme = (typeof THEMES)[number];
 
 const THEME = "deskhand.theme";
 const phone = matchMedia("(max-width: 720px)");
