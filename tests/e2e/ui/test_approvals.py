@@ -60,7 +60,7 @@ def test_someone_who_only_approves_answers_for_someone_who_waits(
     expect(approver.page.get_by_text("Nothing waits for you")).to_be_visible()
 
     asker.send("Run it")
-    model.next().call("workspace_bash", command="true\n" * 200 + "echo ran-$((6 * 7))")
+    model.next().call("workspace_bash", command="true\n" * 200 + "echo ran-$((6 * 7)) \u202e")
     expect(asker.messages.get_by_role("status")).to_have_text(
         "Waiting for approver to approve this."
     )
@@ -68,6 +68,7 @@ def test_someone_who_only_approves_answers_for_someone_who_waits(
     for tab in (owner, approver):
         expect(tab.button("Allow once")).to_be_in_viewport(ratio=1)
         expect(tab.page.get_by_text("There is more.")).to_be_visible()
+        expect(tab.page.locator(".approval pre")).to_contain_text(r"7)) \u{202e}")
         assert tab.serious_findings() == []
     approver.press("Allow once")
     assert "ran-42" in model.next().latest

@@ -5,6 +5,7 @@ import type { ApprovalInfo, Decision } from "../gateway/protocol";
 import { navigate } from "../layout/panes";
 import { useSession } from "../state/sessions";
 import { report } from "../state/toasts";
+import { withMarksShown } from "./readable";
 
 const CHOICES: [Decision, string][] = [
   ["deny", "Deny"],
@@ -21,7 +22,8 @@ export function ApprovalCard({
 }) {
   const { id, presentation: asked, sourceSessionKey } = approval;
   const session = useSession(sourceSessionKey ?? "");
-  const title = asked.kind === "exec" ? `Run this command on ${asked.host}?` : asked.title;
+  const title =
+    asked.kind === "exec" ? `Run this command on ${asked.host}?` : withMarksShown(asked.title);
   const onceLabel = asked.kind === "plugin" && asked.toolName === "reach" && "Allow until it stops";
   // The second click of a double-click would land on the next card.
   const decide = (decision: Decision, clicks: number) =>
@@ -33,7 +35,7 @@ export function ApprovalCard({
         <ShieldQuestion /> {title}
       </div>
       {asked.kind === "exec" ? (
-        <Command text={asked.commandText} />
+        <Command text={withMarksShown(asked.commandText)} />
       ) : (
         <p className="verbatim">{asked.description}</p>
       )}

@@ -14,3 +14,7 @@ export const readableLine = (text: string) =>
 /** A reply keeps its lines and quotes as they are. */
 export const readableReply = (text: string) =>
   text.replace(/\\u003c|\\./g, (code) => (code === "\\u003c" ? "<" : code));
+
+/** For text that someone approves, where no mark may hide or reorder a part. */
+export const withMarksShown = (text: string) =>
+  text.replace(/\p{Cf}|[^\P{Cc}\n\t]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
