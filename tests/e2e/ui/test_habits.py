@@ -62,6 +62,8 @@ def test_search_back_the_theme_and_a_chat_that_another_deletes(serve, open_tab):
         tab.expect_layout(f"sidebar | {layout}")
 
     tab.page.get_by_label("Message", exact=True).fill("Half a thought")
+    note = {"name": "note.txt", "mimeType": "text/plain", "buffer": b"The other half"}
+    tab.page.locator("input[type=file]").set_input_files(note)
     client.call("sessions.delete", key="trip")
     expect(tab.pane("chat")).to_contain_text("This chat was deleted")
     tab.reload()
@@ -69,6 +71,7 @@ def test_search_back_the_theme_and_a_chat_that_another_deletes(serve, open_tab):
     assert tab.serious_findings() == []
     tab.press("Start a new chat")
     expect(tab.page.get_by_label("Message", exact=True)).to_have_value("Half a thought")
+    expect(tab.page.get_by_role("list", name="Attachments")).to_contain_text("note.txt")
 
 
 def test_a_retry_shows_sending_scrolls_and_a_reload_keeps_a_task_whole(gateway, model, open_tab):

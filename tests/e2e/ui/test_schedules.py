@@ -91,6 +91,8 @@ def test_a_routine_is_scheduled_with_its_values(serve, open_tab, desktop):
     expect(row).to_contain_text("Runs the routine welcome")
     tab.press("Edit", row)
     expect(field("who", exact=True)).to_have_value("Bo")
+    field("who", exact=True).fill("Cy")
     tab.press("Cancel", tab.dialog)
+    tab.press("Discard them")
     client.call("routines.delete", name="welcome")
     expect(row).to_contain_text('The routine "welcome" is gone.')

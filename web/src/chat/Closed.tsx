@@ -1,6 +1,7 @@
 import { Lock, Trash2 } from "lucide-react";
 import { Empty } from "../controls/Empty";
 import { closeConversation, enter, navigate, newSessionKey } from "../layout/panes";
+import { moveAttachments } from "../state/attachments";
 import { useDraft, writeDraft } from "../state/drafts";
 import { useChatRights } from "../state/sessions";
 
@@ -19,6 +20,7 @@ export function Closed({ sessionKey }: { sessionKey: string }) {
     const key = newSessionKey();
     writeDraft(key, draft);
     writeDraft(sessionKey, "");
+    moveAttachments(sessionKey, key);
     enter(navigate(key));
     closeConversation(sessionKey);
   }

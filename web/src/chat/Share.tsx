@@ -6,7 +6,7 @@ import { useChoice } from "../controls/useChoice";
 import { request } from "../gateway/connection";
 import type { SessionInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
-import { useAttachedId } from "../state/environments";
+import { useAttachedId, useEnvironmentNames } from "../state/environments";
 import { storeSession, useChatRights, useSession } from "../state/sessions";
 import { report } from "../state/toasts";
 
@@ -54,19 +54,25 @@ function SharingDialog({ session, close }: { session: SessionInfo; close: () => 
   const sessionKey = session.key;
   const { mayManage } = useChatRights(sessionKey);
   const environmentId = useAttachedId(sessionKey);
+  const nameOf = useEnvironmentNames();
   const { answer, error, refresh } = useAnswer("session.members.list", { sessionKey });
   const [problem, setProblem] = useState<Error>();
   const others = answer?.identities.filter(({ id }) => id !== answer.owner?.id) ?? [];
   const members = new Set(answer?.members.map(({ identityId }) => identityId));
 
+  function settle() {
+    setProblem(undefined);
+    refresh();
+  }
+
   const visibility = useChoice(session.visibility, (chosen) =>
-    request("session.visibility.set", { sessionKey, visibility: chosen }).catch(setProblem),
+    request("session.visibility.set", { sessionKey, visibility: chosen }).then(settle, setProblem),
   );
   const admit = (identityId: string, isMember: boolean) =>
     request(isMember ? "session.members.add" : "session.members.remove", {
       sessionKey,
       identityId,
-    }).then(refresh, setProblem);
+    }).then(settle, setProblem);
 
   return (
     <Dialog title="Sharing" close={close}>
@@ -109,8 +115,8 @@ function SharingDialog({ session, close }: { session: SessionInfo; close: () => 
       </fieldset>
       {!mayManage && <p className="muted">Only its maker or an admin can change this.</p>}
       <p className="muted">
-        Whoever takes part can use the environment <strong>{environmentId}</strong>, with all its
-        files and sign-ins.
+        Whoever takes part can use the environment{" "}
+        <strong>{environmentId && nameOf(environmentId)}</strong>, with all its files and sign-ins.
       </p>
       {(problem || error) && (
         <p className="problem" role="alert">

@@ -3,6 +3,7 @@ import { Form, LongField } from "../controls/Form";
 import { request } from "../gateway/connection";
 import { useAnswer } from "../gateway/useAnswer";
 import { useWatched } from "../layout/inView";
+import { warnBeforeLeaving } from "../state/leaving";
 import { Section } from "./Section";
 
 export function Instructions() {
@@ -14,6 +15,8 @@ export function Instructions() {
   useEffect(() => {
     if (answer) setEdit((edit) => (edit?.saved && edit.text !== answer.text ? undefined : edit));
   }, [answer]);
+  const unsaved = !!edit && !edit.saved;
+  useEffect(() => (unsaved ? warnBeforeLeaving() : undefined), [unsaved]);
 
   async function save() {
     if (!edit) return;
@@ -39,7 +42,7 @@ export function Instructions() {
           onChange={({ target }) => setEdit({ text: target.value })}
         />
         <div className="row">
-          <button type="submit" disabled={!edit || edit.saved}>
+          <button type="submit" disabled={!unsaved}>
             Save instructions
           </button>
           <span className="muted" role="status">

@@ -23,6 +23,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
   const [saved, setSaved] = useState(false);
   const [unchecked, setUnchecked] = useState<string | null>(null);
   const problem = settings.problem ?? (saved && unchecked);
+  const isEdited = Object.keys(edits).length > 0;
   const fixed = (name: keyof Edits) => settings.overridden.includes(name);
 
   function edit(changes: Edits) {
@@ -41,7 +42,12 @@ export function ModelSettings({ settings, save }: SettingsProps) {
     const maxCost = edits.maxCost === undefined ? undefined : Number(edits.maxCost);
     const answer = await save({ ...edits, maxCost, modelKey: edits.modelKey || undefined });
     setUnchecked(answer.problem ?? null);
-    setEdits({});
+    // The check takes seconds, and what was typed meanwhile is still to be saved.
+    setEdits((now) =>
+      Object.fromEntries(
+        Object.entries(now).filter(([name, value]) => value !== edits[name as keyof Edits]),
+      ),
+    );
     setSaved(true);
   }
 
@@ -96,7 +102,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
         </label>
         {settings.model && problem && <p className="problem">{problem}</p>}
         <div className="row">
-          <button type="submit" className="primary" disabled={!Object.keys(edits).length}>
+          <button type="submit" className="primary" disabled={!isEdited}>
             Save
           </button>
           {settings.hasModelKey && !fixed("modelKey") && (
@@ -105,7 +111,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
             </button>
           )}
           <span className="muted" role="status">
-            {saved && "Saved."}
+            {saved && !isEdited && "Saved."}
           </span>
         </div>
       </Form>

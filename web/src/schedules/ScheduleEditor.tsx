@@ -85,7 +85,8 @@ export function ScheduleEditor({
           />
         )}
         {!!parameters?.length && (
-          <div key={routine} className="schema-fields">
+          // The fields hold their own values, so the draft only notes that they changed.
+          <div key={routine} className="schema-fields" onChange={() => change({})}>
             {parameters
               .filter((each) => !each.isPassword)
               .map((each) => (

@@ -1,4 +1,4 @@
-import { Pause, Pencil, Play, Plus, Trash2 } from "lucide-react";
+import { Plus, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { Failed, Loading } from "../controls/Empty";
@@ -6,6 +6,7 @@ import { Form } from "../controls/Form";
 import { IconButton } from "../controls/IconButton";
 import { request, useMay } from "../gateway/connection";
 import { randomKey } from "../gateway/keys";
+import { needsAccess } from "../gateway/levels";
 import type { ScheduleInfo } from "../gateway/protocol";
 import { on } from "../gateway/socket";
 import { useAnswer } from "../gateway/useAnswer";
@@ -16,8 +17,18 @@ import { ScheduleEditor } from "./ScheduleEditor";
 import { inWords, moment } from "./timing";
 
 export function Schedules() {
-  const { answer, error, refresh } = useAnswer("schedules.list");
+  // Not in the listing, which gives way to any error.
   const [editing, setEditing] = useState<{ schedule?: ScheduleInfo }>();
+  return (
+    <>
+      <Listing edit={(schedule) => setEditing({ schedule })} />
+      {editing && <ScheduleEditor {...editing} close={() => setEditing(undefined)} />}
+    </>
+  );
+}
+
+function Listing({ edit }: { edit: (schedule?: ScheduleInfo) => void }) {
+  const { answer, error, refresh } = useAnswer("schedules.list");
   const mayWrite = useMay("write");
   useEffect(() => on("schedules.changed", refresh), [refresh]);
   // A run's chat may have been deleted.
@@ -34,21 +45,20 @@ export function Schedules() {
         {answer.schedules.length > 0 && (
           <ul className="rows" aria-label="Schedules">
             {answer.schedules.map((schedule) => (
-              <Row key={schedule.key} schedule={schedule} edit={() => setEditing({ schedule })} />
+              <Row key={schedule.key} schedule={schedule} edit={() => edit(schedule)} />
             ))}
           </ul>
         )}
         {mayWrite ? (
           <div className="row">
-            <button type="button" className="primary" onClick={() => setEditing({})}>
+            <button type="button" className="primary" onClick={() => edit()}>
               <Plus /> New schedule
             </button>
           </div>
         ) : (
-          <p>Your access is read-only, so you cannot make or run a schedule.</p>
+          <p className="muted">{needsAccess("Making and running them", "write")}</p>
         )}
       </Section>
-      {editing && <ScheduleEditor {...editing} close={() => setEditing(undefined)} />}
     </div>
   );
 }
@@ -73,13 +83,13 @@ function Row({ schedule, edit }: { schedule: ScheduleInfo; edit: () => void }) {
           <div className="row">
             {!problem && <button type="submit">Run now</button>}
             {!problem && (paused || nextAt) && (
-              <IconButton
-                icon={paused ? Play : Pause}
-                label={paused ? "Resume" : "Pause"}
-                onClick={toggle}
-              />
+              <button type="button" onClick={toggle}>
+                {paused ? "Resume" : "Pause"}
+              </button>
             )}
-            <IconButton icon={Pencil} label="Edit" onClick={edit} />
+            <button type="button" onClick={edit}>
+              Edit
+            </button>
             <IconButton icon={Trash2} label="Delete" onClick={() => setLeaving(true)} />
           </div>
         )}

@@ -10,6 +10,7 @@ import { useAnswer } from "../gateway/useAnswer";
 import { linkTo } from "../layout/address";
 import { closeConversation, enter, navigate, split, usePanes } from "../layout/panes";
 import { leaveSidebar } from "../state/appearance";
+import { detachAll } from "../state/attachments";
 import { listSessions, useChatRights, useSessions } from "../state/sessions";
 import { report } from "../state/toasts";
 
@@ -97,7 +98,12 @@ function Row({ session, tabIndex, onFocus }: RowProps) {
   }
 
   const rename = (label: string) => request("sessions.patch", { key, label });
-  const remove = () => request("sessions.delete", { key }).then(() => closeConversation(key));
+
+  async function remove() {
+    await request("sessions.delete", { key });
+    detachAll(key);
+    closeConversation(key);
+  }
 
   return (
     <li className="session" onFocus={onFocus}>

@@ -81,6 +81,15 @@ export function detach(key: string, attached: Attached) {
 /** They go on in a message, which releases them. */
 export const takeAttachments = (key: string) => edit(key, () => NONE);
 
+export function moveAttachments(from: string, to: string) {
+  edit(to, (before) => [...before, ...(useAttached.getState().get(from) ?? NONE)]);
+  takeAttachments(from);
+}
+
+export function detachAll(key: string) {
+  for (const each of useAttached.getState().get(key) ?? NONE) detach(key, each);
+}
+
 export function release({ id }: Attached) {
   letGo(id);
   remember("contents", { ...recall("contents", {}), [id]: undefined });
