@@ -87,6 +87,7 @@ def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
     admin.page.get_by_label("New person's access").select_option("Admin")
     admin.press("Add person")
     token = admin.dialog.get_by_role("textbox").input_value()
+    assert admin.serious_findings() == []
     admin.press("Close", admin.dialog)
 
     guest = open_tab(gateway, None)
@@ -102,10 +103,12 @@ def test_a_person_is_added_changed_and_removed_in_settings(serve, open_tab):
     guest.page.get_by_label("Message", exact=True).fill("A private draft")
     access.select_option("Read only")
     expect(guest.pane("chat")).to_contain_text("needs “Chat” access")
+    assert guest.serious_findings() == []
     guest.press("Settings")
     expect(guest.pane("settings")).to_contain_text("You have “Read only” access.")
 
     admin.press("Remove guest")
+    assert admin.serious_findings() == []
     admin.press("Remove", admin.dialog)
     expect(guest.page.get_by_role("heading", name="Sign in to Deskhand")).to_be_visible()
     assert guest.page.evaluate("localStorage['deskhand.token']") is None

@@ -57,6 +57,7 @@ def test_cancel_stops_a_paste(serve, open_tab, desktop, portal):
     # It gets the keyboard only once the first has let go.
     tab.press("Paste text")
     tab.dialog.get_by_label("Text to paste").fill("b")
+    assert tab.serious_findings() == []
     tab.press("Paste", tab.dialog)
     expect(tab.dialog).to_have_count(0)
     tab.press("Hand back")

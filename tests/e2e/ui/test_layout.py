@@ -60,6 +60,8 @@ def test_panes_by_hand_and_by_keyboard_come_back_after_a_reload(gateway, open_ta
     expect(tab.sidebar).to_have_count(0)
     for _ in range(3):
         tab.button("Close pane").first.click()
+    assert tab.serious_findings() == []
+    tab.page.set_viewport_size({"width": 375, "height": 667})
     tab.press("Start a chat")
     box = tab.page.get_by_role("textbox", name="Message")
     expect(box).to_be_focused()
@@ -76,6 +78,7 @@ def test_no_serious_axe_findings_in_light_in_dark_or_on_a_phone(gateway, model, 
     request = model.reply_to(model.next(), "screen", action="browser_show")
     request = model.reply_to(request, "screen", action="no_such_action")
     request.stream("A [link](https://example.org), `code`:\n\n```\nls\n```\n- [x] done")
+    request.stream("\n\n" + "|Total" * 9 + "\n" + "|-" * 9 + "\n" + "|2737.80" * 9)
     tab.send("Later", mode="Follow up")
     expect(tab.waiting).to_contain_text("Queued")
     page.locator(".step-line").first.click()
@@ -94,10 +97,14 @@ def test_no_serious_axe_findings_in_light_in_dark_or_on_a_phone(gateway, model, 
     tab.expect_layout("main")
     assert width(tab.chat("main")) == page.evaluate("document.body.scrollWidth") == 375
     expect(tab.button("Stop")).to_be_in_viewport(ratio=1)
+    assert page.get_by_role("cell").first.bounding_box()["height"] < 40, "a number is broken"
     assert tab.serious_findings() == []
     tab.press("Browser", page.get_by_role("navigation", name="Panes"))
     tab.expect_layout("browser")
     tab.press("Show sidebar")
+    tab.press("Keyboard shortcuts")
+    assert tab.serious_findings() == []
+    tab.press("Close", tab.dialog)
     tab.sidebar.get_by_role("link").click()
     tab.expect_layout("main")
     page.set_viewport_size({"width": 1280, "height": 800})

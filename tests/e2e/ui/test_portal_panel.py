@@ -78,6 +78,7 @@ def test_a_portal_carries_on_over_a_restart_of_the_gateway(serve, open_tab, desk
 
     gateway.kill()
     expect(tab.page.get_by_text("Offline.")).to_be_visible()
+    assert tab.serious_findings() == []
     gateway.start()
     expect(tab.page.get_by_text("Offline.")).to_have_count(0)
 

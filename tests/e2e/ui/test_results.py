@@ -59,7 +59,7 @@ def test_files_are_attached_three_ways_and_come_back_as_data(gateway, model, ope
     tab.messages.get_by_title("Preview all of it.html").click()
     expect(tab.dialog.locator("pre")).to_have_text(page)
     assert tab.serious_findings() == []
-    tab.press("Cancel", tab.dialog)
+    tab.press("Close", tab.dialog)
     tab.press("the picture")
     expect(tab.dialog.get_by_alt_text("The file's content")).to_have_js_property("naturalWidth", 30)
     expect(tab.messages.get_by_role("link")).to_have_count(0)
@@ -106,7 +106,7 @@ def test_a_spreadsheet_goes_in_and_comes_back_changed(gateway, model, open_tab, 
     tab.messages.locator(".assistant").get_by_title(f"Preview {sheet.name}").click()
     expect(tab.dialog.get_by_role("row").last).to_have_text("4Sum in euros7.5")
     assert tab.serious_findings() == []
-    tab.press("Cancel", tab.dialog)
+    tab.press("Close", tab.dialog)
 
     tab.press("Step through")
     picture = tab.dialog.get_by_alt_text("after this step")

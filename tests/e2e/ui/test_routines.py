@@ -74,6 +74,9 @@ def test_two_people_edit_one_routine_and_no_text_is_lost(serve, open_tab):
     expect(second.dialog.get_by_label("Their version")).to_have_value(version("Theirs"))
     expect(editor).to_have_value(version("Mine"))
     assert saved() == version("Theirs")
+    second.page.set_viewport_size({"width": 375, "height": 500})
+    for each in (second.button("Replace their version"), second.dialog.get_by_role("alert")):
+        expect(each).to_be_in_viewport(ratio=1)
     assert second.serious_findings() == []
     second.press("Replace their version")
     expect(second.dialog).to_have_count(0)

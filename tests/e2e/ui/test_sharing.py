@@ -16,6 +16,7 @@ def test_a_chat_is_shared_step_by_step_and_taken_back(gateway, model, open_tab):
     )
     expect(closed).to_be_visible()
     expect(bob.sidebar).not_to_contain_text("payslips")
+    assert bob.serious_findings() == []
 
     ann.press("Sharing: Private")
     ann.dialog.get_by_role("radio", name="Read-only").click()

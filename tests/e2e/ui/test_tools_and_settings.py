@@ -24,10 +24,12 @@ def submit(tab, name):
 @pytest.mark.slow
 def test_tools_run_from_their_forms_and_obey_the_block_list(serve, open_tab, desktop):
     tab = open_tab(serve())
+    tab.page.set_viewport_size({"width": 1000, "height": 500})  # A reply pushes its form away.
     tab.press("Tools")
     reply = run_tool(tab, "open_app", bundleId="gtk3-form").locator("pre").inner_text()
 
     tab.press("perform_sequence")
+    expect(tab.page.get_by_role("heading", name="perform_sequence")).to_be_in_viewport()
     first, second = (tab.page.get_by_role("group", name=f"steps {n}") for n in (1, 2))
     first.get_by_label("action").select_option("fill")
     first.get_by_label("elementID", exact=True).fill(element(reply, "Name", "entry"))
@@ -93,10 +95,14 @@ def test_a_model_set_in_settings_answers_the_next_message(serve, open_tab, model
     expect(tab.page.get_by_text("No such key")).to_be_visible()
     assert not load_settings().model
     tab.press("Save")
-    model.next().say("OK")
-    expect(tab.page.get_by_text("Saved.", exact=True)).to_be_visible()
+    check = model.next()
+    tab.page.get_by_label("Most that one task may cost").fill("0.5")
+    check.say("OK")
     expect(tab.page.get_by_label("API key")).to_have_value("")
     assert (load_settings().model_key, load_settings().max_cost) == ("made-up-key", 0.25)
+    tab.press("Save")
+    expect(tab.page.get_by_text("Saved.", exact=True)).to_be_visible()
+    assert load_settings().max_cost == 0.5
 
     tab.page.get_by_role("tab", name="New chat").click()
     expect(tab.page.locator(".model-notice")).to_have_count(0)

@@ -164,6 +164,7 @@ def test_files_of_any_name_appear_and_are_renamed_and_deleted(serve, open_tab, d
     tab.press("Rename café")
     answer("Rename", "menus")
     expect(tab.dialog).to_contain_text("exists already")
+    assert tab.serious_findings() == []
     answer("Rename", "menus/today")
     tab.until((desktop.workspace / "menus/today").exists)
     assert tab.serious_findings() == []

@@ -23,7 +23,8 @@ export function Chat({ api, params: { sessionKey } }: PaneProps) {
   const asked = transcript.messages.some(
     ({ role, state }) => role === "question" && state === "running",
   );
-  const title = session?.displayName ?? (isDeleted ? "Deleted chat" : KINDS.chat.title);
+  const absence = isDeleted ? "Deleted chat" : "Private chat";
+  const title = session?.displayName ?? (isClosed ? absence : KINDS.chat.title);
 
   useEffect(() => api.setTitle(title), [api, title]);
   useEffect(() => (inView ? claimApprovals(sessionKey) : undefined), [inView, sessionKey]);

@@ -14,8 +14,7 @@ import { report } from "../state/toasts";
 const FIRST = 8;
 const CHANGED = "This file has changed since that message, and this is how it is now.";
 
-/** A mark that turns the text around could make one kind of file pass for another. */
-const nameOf = ({ path }: ChatFile) => legible(path).replace(/\p{Bidi_Control}/gu, "\ufffd");
+const nameOf = ({ path }: ChatFile) => legible(path);
 
 async function download(which: ChatFileParams) {
   const { url, hasChanged } = await request("chat.file.download", which);
@@ -88,6 +87,7 @@ function FileDialog({ file, which, close }: Props & { close: () => void }) {
     <Dialog
       title={nameOf(file)}
       close={close}
+      dismissal="Close"
       action={{ label: "Download", run: () => download(which) }}
     >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}

@@ -60,6 +60,15 @@ function CodeBlock({ children }: ComponentProps<"pre">) {
   );
 }
 
+function Table({ children }: ComponentProps<"table">) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+    <div className="table" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  );
+}
+
 // Raw HTML stays text, as is react-markdown's default. An image is never fetched: its address
 // could carry what is on the screen to someone else.
 const COMPONENTS: Components = {
@@ -67,6 +76,7 @@ const COMPONENTS: Components = {
   img: ({ src, alt }) => <Link href={src}>Image{alt && `: ${alt}`}</Link>,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
   pre: CodeBlock,
+  table: Table,
 };
 
 export const Markdown = memo(function Markdown({ text, ...source }: Source & { text: string }) {

@@ -20,6 +20,9 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
   if (!useChatRights(sessionKey).maySend)
     return <Empty icon={MessageSquare} title="No messages yet" />;
 
+  // Only an admin may open the desktop and a terminal.
+  const examples = EXAMPLES.filter(([icon]) => isAdmin || icon !== Monitor);
+
   function choose(example: string) {
     writeDraft(sessionKey, example);
     enter(chatOf(sessionKey));
@@ -39,7 +42,7 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
         <FirstSteps />
       ) : (
         <div className="examples">
-          {EXAMPLES.map(([Icon, example]) => (
+          {examples.map(([Icon, example]) => (
             <button key={example} type="button" onClick={() => choose(example)}>
               <Icon /> {example}
             </button>

@@ -11,9 +11,17 @@ type Props = {
   action?: { label: string; destroys?: boolean; run: (fields: FormData) => unknown };
   /** It holds changes, so it asks before it closes without them. */
   unsaved?: boolean;
+  dismissal?: string;
 };
 
-export function Dialog({ title, close, children, action, unsaved }: Props) {
+export function Dialog({
+  title,
+  close,
+  children,
+  action,
+  unsaved,
+  dismissal = action ? "Cancel" : "Close",
+}: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   // Closing the element, unlike removing it, gives the focus back.
@@ -28,6 +36,29 @@ export function Dialog({ title, close, children, action, unsaved }: Props) {
     setAsking(true);
   }
 
+  const buttons = (
+    <div className="row end wrap">
+      {asking && unsaved && (
+        <>
+          <span className="unsaved" role="alert">
+            Your changes are not saved.
+          </span>
+          <button type="button" onClick={finish}>
+            Discard them
+          </button>
+        </>
+      )}
+      <button type="button" onClick={unsaved ? () => setAsking(!asking) : finish}>
+        {asking && unsaved ? "Keep editing" : dismissal}
+      </button>
+      {action && (
+        <button type="submit" className={action.destroys ? "danger" : "primary"}>
+          {action.label}
+        </button>
+      )}
+    </div>
+  );
+
   // Inside a row, it would count as that row for hovering and styles.
   return createPortal(
     <dialog
@@ -40,6 +71,7 @@ export function Dialog({ title, close, children, action, unsaved }: Props) {
     >
       <Form
         className="stack"
+        foot={buttons}
         submit={async (fields) => {
           await action?.run(fields);
           finish();
@@ -47,26 +79,6 @@ export function Dialog({ title, close, children, action, unsaved }: Props) {
       >
         <h2 id={heading}>{title}</h2>
         {children}
-        <div className="row end wrap">
-          {asking && unsaved && (
-            <>
-              <span className="grow" role="alert">
-                Your changes are not saved.
-              </span>
-              <button type="button" onClick={finish}>
-                Discard them
-              </button>
-            </>
-          )}
-          <button type="button" onClick={unsaved ? () => setAsking(!asking) : finish}>
-            {asking && unsaved ? "Keep editing" : action ? "Cancel" : "Close"}
-          </button>
-          {action && (
-            <button type="submit" className={action.destroys ? "danger" : "primary"}>
-              {action.label}
-            </button>
-          )}
-        </div>
       </Form>
     </dialog>,
     document.body,

@@ -4,10 +4,14 @@ import { Explanation } from "./Explanation";
 type Props = Omit<ComponentProps<"form">, "onSubmit" | "children"> & {
   submit: (fields: FormData, form: HTMLFormElement) => unknown;
   children: ReactNode;
+  /** Buttons that stay in view, with any failure, while the rest scrolls. */
+  foot?: ReactNode;
 };
 
+const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
+
 /** Submits once at a time, and shows why it failed. */
-export function Form({ submit, children, ...rest }: Props) {
+export function Form({ submit, children, foot, ...rest }: Props) {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState("");
 
@@ -16,12 +20,17 @@ export function Form({ submit, children, ...rest }: Props) {
     setError("");
     try {
       await submit(new FormData(form), form);
-    } catch (failure) {
-      setError((failure as Error).message);
+    } catch (cause) {
+      setError((cause as Error).message);
     }
     setBusy(false);
   }
 
+  const failure = error && (
+    <p ref={reveal} className="problem" role="alert">
+      <Explanation text={error} />
+    </p>
+  );
   return (
     <form
       {...rest}
@@ -37,10 +46,13 @@ export function Form({ submit, children, ...rest }: Props) {
       }}
     >
       {children}
-      {error && (
-        <p className="problem" role="alert">
-          <Explanation text={error} />
-        </p>
+      {foot ? (
+        <div className="stack form-foot">
+          {failure}
+          {foot}
+        </div>
+      ) : (
+        failure
       )}
     </form>
   );

@@ -84,7 +84,7 @@ export function RoutineEditor({ title, notes = [], close, onSaved, ...given }: P
         </div>
       )}
       {mayWrite && (
-        <label className="row">
+        <label className="choice">
           <input type="checkbox" name="shared" defaultChecked={given.shared} />
           Everyone may read and run it, with the values that it holds
         </label>

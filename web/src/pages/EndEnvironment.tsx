@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { readableLine } from "../chat/readable";
 import { Dialog } from "../controls/Dialog";
 import { useAnswer } from "../gateway/useAnswer";
 
@@ -52,7 +53,7 @@ export function EndEnvironment({ id, name, verb, run, close, children }: Props) 
             {lines.map((line, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: two windows may have one title
               <li key={index} className="row verbatim">
-                {line}
+                {readableLine(line)}
               </li>
             ))}
           </ul>

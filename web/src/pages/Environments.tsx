@@ -67,7 +67,7 @@ export function Environments() {
                 <option key={profile}>{profile}</option>
               ))}
             </select>
-            <button type="submit">
+            <button type="submit" className="primary">
               <Plus /> New environment
             </button>
           </Form>
@@ -126,19 +126,23 @@ function Row({ environment, isDefault }: { environment: EnvironmentInfo; isDefau
             Attach to this chat
           </button>
         )}
-        {isAdmin && (
-          <IconButton
-            icon={Monitor}
-            label="Show its desktop"
-            onClick={() =>
-              showPanel("desktop", sessionKey || newSessionKey(), { environmentId: id })
-            }
-          />
-        )}
-        {mayRename && <IconButton icon={Pencil} label="Rename" onClick={() => setRenaming(true)} />}
-        {isAdmin && !isDefault && id !== "host" && (
-          <IconButton icon={Trash2} label="Destroy" onClick={() => setEnding("destroy")} />
-        )}
+        <div className="row icons">
+          {isAdmin && (
+            <IconButton
+              icon={Monitor}
+              label="Show its desktop"
+              onClick={() =>
+                showPanel("desktop", sessionKey || newSessionKey(), { environmentId: id })
+              }
+            />
+          )}
+          {mayRename && (
+            <IconButton icon={Pencil} label="Rename" onClick={() => setRenaming(true)} />
+          )}
+          {isAdmin && !isDefault && id !== "host" && (
+            <IconButton icon={Trash2} label="Destroy" onClick={() => setEnding("destroy")} />
+          )}
+        </div>
       </div>
       {renaming && (
         <NameDialog

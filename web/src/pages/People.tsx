@@ -66,7 +66,8 @@ export function People() {
         <Dialog title={`The token for ${added.name}`} close={() => setAdded(undefined)}>
           <p>They paste it on this page to sign in. It is shown only now.</p>
           <div className="row">
-            <input
+            <textarea
+              rows={2}
               className="grow token"
               aria-label="Token"
               readOnly

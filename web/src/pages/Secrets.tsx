@@ -45,7 +45,7 @@ export function Secrets() {
         <Field
           name="siteOrApp"
           label="Site or app"
-          hint="It is entered only there. For example example.org, or app:thunderbird."
+          hint="It is entered only there. Such as example.org, or app:thunderbird."
           required
         />
         <Field name="value" label="Value" type="password" autoComplete="new-password" required />

@@ -10,7 +10,7 @@ export function Section({
   children: ReactNode;
 }) {
   return (
-    <section className="section stack" aria-label={title}>
+    <section className="section stack">
       <header>
         <h2>{title}</h2>
         {about && <p className="muted">{about}</p>}

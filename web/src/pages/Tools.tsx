@@ -1,6 +1,7 @@
 import { Check, Play, Square, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { create } from "zustand";
+import { readableLine } from "../chat/readable";
 import { Failed, Loading } from "../controls/Empty";
 import { Form } from "../controls/Form";
 import { request, useMay } from "../gateway/connection";
@@ -42,9 +43,16 @@ async function invoke(name: string, args: Values, sessionKey?: string) {
 export function Tools() {
   const { answer, error, refresh } = useAnswer("tools.schemas");
   const [name, setName] = useState<string>();
+  const work = useRef<HTMLDivElement>(null);
   if (error) return <Failed title="The tools could not be listed" cause={error} retry={refresh} />;
   const tool = answer?.tools.find((each) => each.name === name) ?? answer?.tools[0];
   if (!tool) return <Loading />;
+
+  function choose(chosen: string) {
+    setName(chosen);
+    // The last reply may have pushed the form out of view.
+    work.current?.scrollTo(0, 0);
+  }
 
   return (
     <div className="tools">
@@ -55,14 +63,14 @@ export function Tools() {
               type="button"
               className="quiet"
               aria-current={each === tool}
-              onClick={() => setName(each.name)}
+              onClick={() => choose(each.name)}
             >
               {each.name}
             </button>
           </li>
         ))}
       </ul>
-      <div className="tool-work">
+      <div ref={work} className="tool-work">
         <ToolForm key={tool.name} tool={tool} />
         <Output />
       </div>
@@ -123,7 +131,7 @@ function Output() {
           </small>
         )}
         {underWay && (
-          <button type="button" onClick={() => cancel(underWay)}>
+          <button type="button" className="stop" onClick={() => cancel(underWay)}>
             <Square /> Stop
           </button>
         )}
@@ -134,7 +142,7 @@ function Output() {
           {steps.map(({ summary, failed }, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: steps are only added, at the end
             <li key={index} className="row">
-              {failed ? <X role="img" aria-label="Failed" /> : <Check />} {summary}
+              {failed ? <X role="img" aria-label="Failed" /> : <Check />} {readableLine(summary)}
             </li>
           ))}
         </ol>

@@ -36,7 +36,9 @@ export function Listing({
           >
             {entry.kind === "folder" ? <Folder /> : <FileIcon />}
             <span className="unseen">{entry.kind === "folder" ? "Open" : "Download"}</span>
-            <span className="grow clipped">{legible(entry.name)}</span>
+            <span className="grow clipped" title={legible(entry.name)}>
+              {legible(entry.name)}
+            </span>
             {entry.kind === "file" && <Download className="on-hover" />}
             <small className="size">{entry.kind === "file" && sizeOf(entry.size)}</small>
             <small className="modified">{dateAndTime(entry.modifiedAt)}</small>

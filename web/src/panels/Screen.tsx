@@ -13,6 +13,11 @@ import { openStream } from "./stream";
 type Stage = RefObject<HTMLDivElement | null>;
 
 const RETRY_MS = 1500;
+const YOURS = (
+  <>
+    You have control. <span className="detail">The agent waits, and sees nothing.</span>
+  </>
+);
 
 function useWatching(stage: Stage, environmentId: string, wanted: boolean) {
   const [connected, setConnected] = useState(false);
@@ -95,7 +100,7 @@ export default function Screen({ environment, sessionKey }: Props) {
           </span>
         )}
         <span className="grow clipped muted" role="status">
-          {connected && (control ? "You have control. The agent waits, and sees nothing." : others)}
+          {connected && (control ? YOURS : others)}
         </span>
         {driving && control && <ClipboardTools control={control} />}
         <button

@@ -157,7 +157,7 @@ function Shells({ sessionKey, show }: { sessionKey?: string; show: (id: string) 
                 <SquareTerminal /> {title}
               </button>
               <small>
-                Since {dateAndTime(createdAtMs)} {attached && "· Open in a tab"}
+                Since {dateAndTime(createdAtMs)} {attached && "· A tab has it open"}
               </small>
             </li>
           ))}

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { IconButton } from "../controls/IconButton";
 import { forget, sendAgain, type Upload } from "./transfers";
+import { legible } from "./wording";
 
 export function Uploads({ uploads }: { uploads: Upload[] }) {
   return (
@@ -17,7 +18,7 @@ function Uploading({ upload }: { upload: Upload }) {
   const waits = exists || error;
   return (
     <li className="row wrap">
-      <span className="grow clipped">{file.name}</span>
+      <span className="clipped">{legible(file.name)}</span>
       {waits ? (
         <>
           <span className={error ? "problem" : "muted"} role="alert">
