@@ -120,6 +120,9 @@ class Controls(Protocol):
 
     async def focus(self, node: Node) -> bool: ...
 
+    async def check_press(self, node: Node) -> None:
+        """Raises NOT_DELIVERED for a command that would use the person's clipboard."""
+
     async def press(self, node: Node, can_point: bool) -> bool:
         """Clicks it without the pointer, where that is the surer way."""
 
@@ -197,6 +200,9 @@ class Elements(Controls, Protocol):
 
 class Activity(Protocol):
     """When apps are busy. It shows nothing of a window and sends no input, so it needs no guard."""
+
+    is_persons: bool
+    """Whether this is the person's own desktop, where the active window is the one they are in."""
 
     caution_on_new_window: str
     """For the reply, where a window that an action opens can disturb the person."""

@@ -183,6 +183,43 @@ def test_desktop_wide_and_clipboard_commands_are_refused(person, host):
     assert person.surroundings() == before
 
 
+def test_nor_is_paste_reached_by_a_point_or_a_key(person, host):
+    host.open("mousepad")
+    host.do("type", text="words")
+    before = person.surroundings()
+    host.do("click", "Edit")
+    host.do("hover", x=300, y=300)
+    left, top = (each - 300 for each in person.agents_pointer())
+
+    def place_of(item):
+        host.do("hover", item)
+        x, y = person.agents_pointer()
+        return {"x": x - left, "y": y - top}
+
+    assert "fill or type" in host.fails("NOT_DELIVERED", "perform", **place_of("Paste"))
+    for keys in ({"shortcut": "p"}, {"shortcut": "enter"}, {"action": "type", "text": "p"}):
+        assert "Click the item" in host.fails("NOT_DELIVERED", "perform", **keys)
+
+    host.do("click", **place_of("DeleteLine"))
+    assert '= "p"' in host.do("type", text="p")
+    assert person.surroundings() == before
+
+
+def test_no_file_becomes_a_tab_of_the_window_that_they_are_in(person, host, tmp_path):
+    for name in ("theirs.txt", "agents.txt"):
+        (tmp_path / name).write_text("")
+    person.start("mousepad", tmp_path / "theirs.txt")
+    eventually(lambda: "theirs.txt" in host.call("list_windows"))
+    eventually(lambda: person.active() != person.editor)
+    file = {"path": str(tmp_path / "agents.txt"), "bundleId": "mousepad"}
+
+    assert "nothing was opened" in host.fails("NOT_DELIVERED", "open_app", **file)
+    assert "agents.txt" not in host.read()
+
+    person.come_back()
+    assert "agents.txt" in host.call("open_app", **file)
+
+
 def test_urls_never_open_in_their_own_browser(person, host, site):
     profile = f"--user-data-dir={person.home / 'profile'}"
     theirs = person.start(

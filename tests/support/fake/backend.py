@@ -42,6 +42,7 @@ class _Gone(Exception):
 
 
 class FakeBackend:
+    is_persons = False
     caution_on_new_window = ""
     left_out_of_listing = ""
     advice_without_tree = "Use computer_use_screenshot, then perform with x and y."
@@ -437,6 +438,9 @@ class FakeElements:
         if self.actions_only:
             self._window.activate(option.handle)
         return self.actions_only
+
+    async def check_press(self, node):
+        pass
 
     def aims_itself(self, node):
         return False

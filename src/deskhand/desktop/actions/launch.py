@@ -69,6 +69,8 @@ async def open_file(
     if app.is_agents_browser:
         reply = await _visit(context, app, [given.as_uri()])
     else:
+        if has_tabs:
+            _check_nobody_is_in(context, app)
         context.conversation.saves.prepare()
         async with AsyncExitStack() as stack:
             if own := _running(context, app):
@@ -108,6 +110,20 @@ def opener_for(context: Context, path: Path, app_name: str | None) -> Opener:
     return opener if app_name else opener._replace(app=context.guard.browser())
 
 
+def _check_nobody_is_in(context: Context, app: App) -> None:
+    """A new tab in the person's window would get their keys, and no focus would move to tell."""
+    windows = context.guard.windows() if context.apps.is_persons else []
+    if all(map(context.desktop.owners.opener, windows)):
+        return  # One of the agent's is active only for want of any other.
+    if any(each.active and app.has(each) for each in windows):
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"The person is working in {brief(app.name)}, which could show that in their window, "
+            "so nothing was opened.",
+            "Wait until they have left it, or use another app or a private desktop.",
+        )
+
+
 async def restore(context: Context, window: Window) -> None:
     if window.minimised:
         async with context.turn_in(window), SharedHands(context, window):
@@ -123,6 +139,7 @@ async def open_urls(context: Context, urls: list[str]) -> Response:
 
 
 async def _visit(context: Context, browser: App, urls: list[str]) -> Response:
+    _check_nobody_is_in(context, browser)
     saves = context.conversation.saves
     async with AsyncExitStack() as stack:
         old_pages = set()

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from deskhand.backend.keys import Chord
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Action, ActionKind
-from deskhand.desktop.actions import keyboard, mouse, saving
+from deskhand.desktop.actions import keyboard, mouse, saving, unnamed_commands
 from deskhand.desktop.actions.export.export import export
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
@@ -110,6 +110,7 @@ async def act(work: Work, step: Action) -> str:
     await recheck(work, step)
     if step.action in ("type", "shortcut") and step.place is None:
         await keyboard.restore_focus(work)
+    await unnamed_commands.check(work, step)
     work.context.desktop.passwords.note_input(work.window, work.snapshot.root)
     await work.context.observer.acting(work.snapshot, step)
     work.conversation.ids.note_step(step.element_ids)

@@ -154,15 +154,18 @@ class WindowElements:
         can = self._toolkit.grabs_focus and self._routes().focus_by_action
         return can and await self._act(node, calls.GRAB_FOCUS)
 
+    async def check_press(self, node: Node) -> None:
+        if self._routes().spares_clipboard:
+            forbidden_input.check_press(node, self._window.pid)
+            if node.role == "menuitem" and not node.handle.in_page:
+                keys = await node.handle.ref.ask(calls.FIRST_ACTIONS_KEYS)
+                forbidden_input.check_accelerator(keys or "")
+
     async def press(self, node: Node, can_point: bool) -> bool:
         """In pages, where it cannot miss. Elsewhere only where the routes say so."""
         handle: Handle = node.handle
         routes = self._routes()
-        if routes.spares_clipboard:
-            forbidden_input.check_press(node, self._window.pid)
-            if node.role == "menuitem" and not handle.in_page:
-                keys = await handle.ref.ask(calls.FIRST_ACTIONS_KEYS)
-                forbidden_input.check_accelerator(keys or "")
+        await self.check_press(node)
         if not routes.opens_windows:
             new_windows.check_press(node)
         if self._has_run_off_its_list(node) and await self._act(node, calls.DO_FIRST_ACTION):

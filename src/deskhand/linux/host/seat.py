@@ -34,6 +34,8 @@ _KEEP_PIXELS_SECONDS = 30
 
 
 class BackgroundSeat:
+    is_persons = True
+
     def __init__(self, display: Display, guard: FocusGuard | None = None) -> None:
         self._display = display
         self._guard = guard or FocusGuard(display.another())

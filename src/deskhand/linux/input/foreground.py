@@ -52,6 +52,8 @@ _CLIPBOARD_WAITS = 10
 
 
 class ForegroundSeat:
+    is_persons = False
+
     def __init__(self, display: Display, pulse: Pulse) -> None:
         self._display = display
         self._pulse = pulse

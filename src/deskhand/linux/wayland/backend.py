@@ -35,6 +35,7 @@ _FIRST_X11_ID = 1 << 18
 
 
 class WaylandBackend(BusBackend):
+    is_persons = True
     caution_on_new_window = refusals.NEW_WINDOW_CAUTION
     left_out_of_listing = refusals.UNLISTED
     advice_without_tree = refusals.WITHOUT_TREE

@@ -45,6 +45,7 @@ class X11Backend(BusBackend):
         super().__init__(session, pulse, bus)
         self._display = display
         self._seat = seat
+        self.is_persons = seat.is_persons
         self._offices = Offices(session, self.windows)
         self._x_pulse = Pulse()
         """Without the bus's events, of which typing brings several for each key."""

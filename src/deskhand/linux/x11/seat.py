@@ -24,6 +24,8 @@ class Target:
 class Seat(Protocol):
     """How a desktop's input reaches its windows."""
 
+    is_persons: bool
+
     def hands(self, target: Target) -> AbstractAsyncContextManager[Hands]: ...
 
     def routes(self, window: Window, toolkit: Toolkit) -> Routes: ...
