@@ -54,6 +54,12 @@ def test_standing_instructions_reach_the_next_message(gateway, model, open_tab):
     tab.press("Settings", tab.sidebar)
     box = tab.page.get_by_label("What the agent should always know or do")
     box.fill("Answer in German.")
+    tab.press("Close pane", tab.page.locator(".dv-active-group"))
+    expect(box).to_have_count(0)
+    tab.reload()
+    tab.press("Settings", tab.sidebar)
+    expect(box).to_have_value("Answer in German.")
+    expect(tab.page.get_by_text("Not saved yet.")).to_be_visible()
     tab.press("Save instructions")
     expect(tab.page.get_by_text("They apply from your next message.")).to_be_visible()
     assert tab.serious_findings() == []
@@ -62,6 +68,11 @@ def test_standing_instructions_reach_the_next_message(gateway, model, open_tab):
     assert "> Answer in German." in model.next().latest
     tab.reload()
     tab.press("Settings", tab.sidebar)
+    expect(box).to_have_value("Answer in German.")
+    expect(tab.button("Save instructions")).to_be_disabled()
+    box.clear()
+    expect(box).to_have_value("")
+    tab.press("Discard changes")
     expect(box).to_have_value("Answer in German.")
 
 

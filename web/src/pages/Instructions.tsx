@@ -3,25 +3,29 @@ import { Form, LongField } from "../controls/Form";
 import { request } from "../gateway/connection";
 import { useAnswer } from "../gateway/useAnswer";
 import { useWatched } from "../layout/inView";
+import { useInstructionsDraft, writeInstructionsDraft } from "../state/instructions";
 import { warnBeforeLeaving } from "../state/leaving";
 import { Section } from "./Section";
 
 export function Instructions() {
   const { answer, error, refresh } = useAnswer("instructions.get");
-  const [edit, setEdit] = useState<{ text: string; saved?: boolean }>();
+  const { draft } = useInstructionsDraft();
+  const [saved, setSaved] = useState<string>();
   const watched = useWatched();
   // Another tab may have changed them.
   useEffect(() => (watched ? refresh() : undefined), [watched, refresh]);
   useEffect(() => {
-    if (answer) setEdit((edit) => (edit?.saved && edit.text !== answer.text ? undefined : edit));
+    if (answer) setSaved((text) => (text === answer.text ? text : undefined));
   }, [answer]);
-  const unsaved = !!edit && !edit.saved;
+  const unsaved = draft !== undefined;
   useEffect(() => (unsaved ? warnBeforeLeaving() : undefined), [unsaved]);
 
   async function save() {
-    if (!edit) return;
-    await request("instructions.set", { text: edit.text });
-    setEdit((now) => (now === edit ? { text: edit.text.trim(), saved: true } : now));
+    if (draft === undefined) return;
+    await request("instructions.set", { text: draft });
+    setSaved(draft.trim());
+    // More may have been typed meanwhile.
+    if (useInstructionsDraft.getState().draft === draft) writeInstructionsDraft(undefined);
     refresh();
   }
 
@@ -38,15 +42,22 @@ export function Instructions() {
           placeholder="Answer in German. Save spreadsheets as .xlsx, in the folder reports."
           rows={4}
           disabled={!answer}
-          value={edit?.text ?? answer?.text ?? ""}
-          onChange={({ target }) => setEdit({ text: target.value })}
+          value={draft ?? saved ?? answer?.text ?? ""}
+          onChange={({ target }) => writeInstructionsDraft(target.value)}
         />
-        <div className="row">
+        <div className="row wrap">
           <button type="submit" disabled={!unsaved}>
             Save instructions
           </button>
+          {unsaved && (
+            <button type="button" onClick={() => writeInstructionsDraft(undefined)}>
+              Discard changes
+            </button>
+          )}
           <span className="muted" role="status">
-            {edit?.saved && "They apply from your next message."}
+            {unsaved
+              ? "Not saved yet."
+              : saved !== undefined && "They apply from your next message."}
           </span>
         </div>
       </Form>
