@@ -43,6 +43,7 @@ def test_a_message_gets_an_app_worked_and_stop_ends_it_at_once(gateway, model, o
 
     steps = tab.page.locator(".step", has_text="Type in the key counter").locator(".step")
     expect(steps).to_have_count(2)
+    expect(steps.last).to_contain_text("Typed 2 characters in ")
     steps.first.get_by_role("button").click()
     expect(steps.first).to_contain_text('"bundleId": "key-counter"')
     expect(steps.first).to_contain_text("Target window: ")

@@ -101,7 +101,14 @@ def test_a_spreadsheet_goes_in_and_comes_back_changed(gateway, model, open_tab, 
         "Sum in euros",
         7.5,
     )
-    expect(tab.messages).to_contain_text("Filled cell A4. Pressed ctrl+s")
+    in_order = [
+        "Filled cell B4",
+        "Call it Sum",
+        "In which currency?",
+        "Euros",
+        "Filled cell A4. Pressed ctrl+s",
+    ]
+    expect(tab.messages.locator(".step-line, .entry")).to_contain_text(in_order)
     assert tab.serious_findings() == []
     tab.messages.locator(".assistant").get_by_title(f"Preview {sheet.name}").click()
     expect(tab.dialog.get_by_role("row").last).to_have_text("4Sum in euros7.5")

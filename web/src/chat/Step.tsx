@@ -2,7 +2,7 @@ import { Check, ChevronRight, CircleSlash, Info, LoaderCircle, X } from "lucide-
 import { useState } from "react";
 import type { MessageInfo } from "../gateway/protocol";
 import { textOf } from "../state/transcripts";
-import { readableLine, readableReply } from "./readable";
+import { readableReply, stepLine } from "./readable";
 import { SaveRoutine } from "./SaveRoutine";
 import { StepPicture, StepThrough } from "./StepPictures";
 
@@ -18,10 +18,19 @@ const LATEST = 6;
 const JOBS = ["computer_use_task", "routine"];
 const VERBATIM = ["workspace_read", "workspace_bash"];
 
-type Props = { step: MessageInfo; steps?: MessageInfo[]; sessionKey: string };
+/** Steps of a task with no message between them, and the task's steps before those. */
+export type Part = {
+  steps: MessageInfo[];
+  before: MessageInfo[];
+  continues?: boolean;
+  goesOn?: boolean;
+};
+
+type Props = { step: MessageInfo; part?: Part; sessionKey: string };
 
 /** One tool call as a line that unfolds. A task's latest steps show under it. */
-export function Step({ step, steps = [], sessionKey }: Props) {
+export function Step({ step, part, sessionKey }: Props) {
+  const { steps = [], before = [], continues, goesOn } = part ?? {};
   const [open, setOpen] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
   // News of the model, such as a retry, is no success.
@@ -29,7 +38,7 @@ export function Step({ step, steps = [], sessionKey }: Props) {
   const [Mark, meaning] = MARKS[state as keyof typeof MARKS] ?? MARKS.done;
   const earlier = showsAll || steps.length <= LATEST + 1 ? 0 : steps.length - LATEST;
   const { name = "", summary = "" } = step;
-  const line = (JOBS.includes(name) ? summary : readableLine(summary)) || name;
+  const line = (JOBS.includes(name) ? summary : stepLine(step)) || name;
   const reply = VERBATIM.includes(name) ? textOf(step) : readableReply(textOf(step));
 
   return (
@@ -44,6 +53,7 @@ export function Step({ step, steps = [], sessionKey }: Props) {
         <span className="clipped" title={line}>
           {line}
         </span>
+        {continues && <small className="continued">continued</small>}
         <ChevronRight className="chevron" />
       </button>
       {open && (
@@ -70,10 +80,12 @@ export function Step({ step, steps = [], sessionKey }: Props) {
           {steps.slice(earlier).map((each) => (
             <Step key={each.id} step={each} sessionKey={sessionKey} />
           ))}
-          {step.state !== "running" && <StepThrough steps={steps} sessionKey={sessionKey} />}
+          {step.state !== "running" && !goesOn && (
+            <StepThrough steps={[...before, ...steps]} sessionKey={sessionKey} />
+          )}
         </div>
       )}
-      <SaveRoutine step={step} />
+      {!goesOn && <SaveRoutine step={step} />}
     </div>
   );
 }

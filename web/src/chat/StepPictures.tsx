@@ -6,7 +6,7 @@ import { Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import type { MessageInfo } from "../gateway/protocol";
 import { useAnswer } from "../gateway/useAnswer";
-import { readableLine } from "./readable";
+import { stepLine } from "./readable";
 
 export function StepPicture({ step, sessionKey }: { step: MessageInfo; sessionKey: string }) {
   const asked = step.window === undefined ? null : { sessionKey, messageId: step.id };
@@ -61,9 +61,7 @@ function Slides({ steps, sessionKey, close }: Props & { close: () => void }) {
         <StepPicture step={step} sessionKey={sessionKey} />
       </div>
       <div className="slide-caption" aria-live="polite">
-        <p className={step.state === "failed" ? "problem" : undefined}>
-          {readableLine(step.summary ?? "")}
-        </p>
+        <p className={step.state === "failed" ? "problem" : undefined}>{stepLine(step)}</p>
         <small>{step.window}</small>
       </div>
     </Dialog>

@@ -10,21 +10,35 @@ import { report } from "../state/toasts";
 import { catchUp, type Transcript as Loaded, loadOlder } from "../state/transcripts";
 import { Entry } from "./Entry";
 import { Markdown } from "./Markdown";
-import { Step } from "./Step";
+import { type Part, Step } from "./Step";
 import { useFollowing } from "./useFollowing";
 import { isWaiting } from "./Waiting";
 import { Welcome } from "./Welcome";
 
 type Props = { sessionKey: string; transcript: Loaded; running: boolean; children: ReactNode };
 
+type Row = { key: number; message: MessageInfo; part: Part };
+
+/** Steps nest under their task. After a question or a message, it goes on in a new row. */
 function nest(messages: MessageInfo[]) {
-  const top = new Map<number, { message: MessageInfo; steps: MessageInfo[] }>();
-  for (const message of messages) {
-    const task = message.role === "tool" && message.parentId && top.get(message.parentId);
-    if (task) task.steps.push(message);
-    else if (!isWaiting(message)) top.set(message.id, { message, steps: [] });
+  const rows: Row[] = [];
+  const latest = new Map<number | undefined, Row>();
+  function add(row: Row) {
+    rows.push(row);
+    latest.set(row.message.id, row);
   }
-  return [...top.values()];
+  for (const message of messages.filter((each) => !isWaiting(each))) {
+    const key = message.id;
+    const task = latest.get(message.parentId);
+    if (!task) add({ key, message, part: { steps: [], before: [] } });
+    else if (task === rows.at(-1)) task.part.steps.push(message);
+    else {
+      const before = [...task.part.before, ...task.part.steps];
+      task.part.goesOn = true;
+      add({ key, message: task.message, part: { steps: [message], before, continues: true } });
+    }
+  }
+  return rows;
 }
 
 export function Transcript({ sessionKey, transcript, running, children }: Props) {
@@ -71,11 +85,11 @@ export function Transcript({ sessionKey, transcript, running, children }: Props)
               Show older messages
             </button>
           )}
-          {nest(messages).map(({ message, steps }) =>
+          {nest(messages).map(({ key, message, part }) =>
             message.role === "tool" ? (
-              <Step key={message.id} step={message} steps={steps} sessionKey={sessionKey} />
+              <Step key={key} step={message} part={part} sessionKey={sessionKey} />
             ) : (
-              <Entry key={message.id} message={message} sessionKey={sessionKey} />
+              <Entry key={key} message={message} sessionKey={sessionKey} />
             ),
           )}
           {streamed && (

@@ -1,4 +1,5 @@
 // Deskhand quotes screen text as JSON, so that a model takes it as data. People read it plainly.
+import type { MessageInfo } from "../gateway/protocol";
 
 const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
 const IN_A_LINE: Record<string, string> = { "\\n": " ↵ ", "\\t": " ", '\\"': '"', "\\\\": "\\" };
@@ -10,6 +11,14 @@ export const readableLine = (text: string) =>
       code === "\\u003c" ? "<" : (IN_A_LINE[code] ?? code),
     ),
   );
+
+/** Typed text may be a password, so the Gateway sends only its length. */
+export function stepLine({ summary = "", args }: MessageInfo) {
+  const line = readableLine(summary);
+  const count = args?.action === "type" && /^\((\d+) characters\)$/.exec(String(args.text))?.[1];
+  if (!count) return line;
+  return line.replace(/^Typed\b/, `Typed ${count} character${count === "1" ? "" : "s"}`);
+}
 
 /** A reply keeps its lines and quotes as they are. */
 export const readableReply = (text: string) =>
