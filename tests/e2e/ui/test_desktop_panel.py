@@ -83,7 +83,8 @@ def test_a_desktop_is_shown_before_it_is_ready(
 
 
 def test_stopping_an_environment_asks_and_names_its_windows(serve, open_tab, desktop):
-    desktop.open("mousepad")
+    desktop.shell("touch 'workspace/<b>notes.txt'")
+    desktop.call("open_app", bundleId="mousepad", path="~/workspace/<b>notes.txt")
     desktop.do("type", text="unsaved")
     tab = open_tab(serve())
     tab.press("Environments")
@@ -95,7 +96,7 @@ def test_stopping_an_environment_asks_and_names_its_windows(serve, open_tab, des
     expect(row.locator("strong")).to_have_text("Main accounts")
 
     tab.press("Stop it", row)
-    expect(tab.dialog).to_contain_text("*Untitled 1 - Mousepad")
+    expect(tab.dialog).to_contain_text("*~/workspace/<b>notes.txt - Mousepad")
     assert tab.serious_findings() == []
     tab.press("Cancel", tab.dialog)
     assert '"unsaved"' in desktop.read()
