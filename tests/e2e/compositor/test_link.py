@@ -56,19 +56,21 @@ def link(person):
 @pytest.fixture
 def start(person, link):
     """Starts an app with no tie to the link's process, as D-Bus would."""
-    apps = []
+    apps = {}
 
     def start(title, backend="wayland"):
         program = ("/usr/bin/python3", "-B", EDITOR.with_name("intruder.py"), title)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-        apps.append(person.start("env", f"GDK_BACKEND={backend}", *program, **pipes))
+        apps[title] = person.start("env", f"GDK_BACKEND={backend}", *program, **pipes)
         eventually(lambda: link.windows().get(title, {"bounds": [0]})["bounds"][-1])
-        return apps[-1]
+        return apps[title]
 
     yield start
-    for app in apps:
-        app.kill()
-        app.wait()
+    # The active one last, or the compositor may offer the focus to a window that is dying too.
+    for title in sorted(apps, key=[active(link)].count):
+        apps[title].kill()
+        apps[title].wait()
+        eventually(lambda title=title: title not in link.windows())
     eventually(lambda: list(link.windows()) == [THEIRS] and link.windows()[THEIRS]["active"])
     (person.home / "intruder.jsonl").unlink(missing_ok=True)
 

@@ -313,8 +313,12 @@ def test_the_persons_documents_are_worked_in_the_background(log_in, connect):
     calc.set_up_profile(host, person.home)
     documents.write_document(letter := person.home / "letter.docx", 2, blocks=60)
     documents.write_deck(deck := person.home / "deck.pptx", 3, slides=6)
-    for path, roles in ((letter, ("paragraph", "heading")), (deck, ("title", "paragraph"))):
+    # Both now: a window of an app that the agent has just worked would stay behind theirs.
+    for path in (letter, deck):
         person.open("soffice", "--nologo", path.name)
+        first_read(host, path.name)
+        person.come_back()
+    for path, roles in ((letter, ("paragraph", "heading")), (deck, ("title", "paragraph"))):
         first_read(host, path.name)
         before = person.surroundings()
         found = parts(host, roles)
