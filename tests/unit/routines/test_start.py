@@ -245,3 +245,20 @@ def test_one_that_was_recorded_writing_over_a_file_needs_none_to_be_there(deskto
         assert outcome.achieved, outcome.summary
         assert (workspace / "b").read_text() == "saved"
         (workspace / "b").write_text("old")
+
+
+def test_so_does_one_whose_file_dialog_closed_late(desktop, backend, workspace):
+    (workspace / "a").write_text("old")
+    desktop.request(BeginRecording())
+    desktop.open("pad")
+    steps = [{"target": "Save"}, {"action": "fill", "target": "Name", "text": "~/workspace/a"}]
+    desktop.call("perform_sequence", steps=[*steps, {"target": "OK"}])
+    (chooser,) = (each for each in backend.open_windows if each.title == "Save As")
+    close, chooser.close = chooser.close, lambda: None
+    desktop.call("perform", target="Replace")
+    backend.later.append(close)
+
+    outcome = play(desktop, desktop.request(EndRecording("", {"text": "a"}, ())).routine, text="b")
+
+    assert outcome.achieved, outcome.summary
+    assert (workspace / "b").read_text() == "saved"

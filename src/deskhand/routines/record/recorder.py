@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -17,7 +18,7 @@ from deskhand.desktop.action import Action, Place
 from deskhand.desktop.context import Context
 from deskhand.desktop.observer import Opening
 from deskhand.desktop.policy.masking import PASSWORD_WORDS
-from deskhand.desktop.read.look import look
+from deskhand.desktop.read.look import POLL_SECONDS, look
 from deskhand.desktop.sheets import block_named
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.steps.model import Check, ToolStep
@@ -32,6 +33,7 @@ from deskhand.tree.selectors import Description, Spot, spots_in
 _MOST_SIGHTINGS = 20_000
 _SURVEY_SECONDS = 5
 _FILE_STEPS = 20
+_ASKER_SECONDS = 3
 _PASSWORD_PROMPT = re.compile(rf"({PASSWORD_WORDS}|\bpin\b)[^\n]{{0,80}}\s*\Z", re.IGNORECASE)
 # These come before any input, or after input that was taken back, such as an opened menu.
 _REFUSALS = (Code.STALE_ELEMENT, Code.NOT_ACTIONABLE, Code.INVALID_ARGUMENT)
@@ -299,6 +301,18 @@ async def let_settle(context: Context, recording: Recording) -> None:
     if window := next((each for each in akin if not each.owner and not each.blocked), None):
         with suppress(ToolError), context.apps.failures_explained():
             await context.apps.settle(window)
+            await _let_asker_close(context, last[0])
+
+
+async def _let_asker_close(context: Context, question: Window) -> None:
+    """A file dialog goes only a moment after the question that it asked has been answered."""
+    deadline = time.monotonic() + _ASKER_SECONDS
+    while question.owner and not context.guard.window(question.number):
+        asker = context.guard.window(question.owner)
+        if not (asker and asker.dialog and time.monotonic() < deadline):
+            return
+        await context.apps.wait_for_activity(asker, context.apps.activity(asker), POLL_SECONDS)
+        await context.apps.refresh_windows()
 
 
 def note_made(recording: Recording) -> None:
