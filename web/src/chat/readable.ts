@@ -15,7 +15,7 @@ export const readableLine = (text: string) =>
 /** Typed text may be a password, so the Gateway sends only its length. */
 export function stepLine({ summary = "", args }: MessageInfo) {
   const line = readableLine(summary);
-  const count = args?.action === "type" && /^\((\d+) characters\)$/.exec(String(args.text))?.[1];
+  const count = args?.action === "type" && /^\((\d+) characters?\)$/.exec(String(args.text))?.[1];
   if (!count) return line;
   return line.replace(/^Typed\b/, `Typed ${count} character${count === "1" ? "" : "s"}`);
 }

@@ -160,7 +160,8 @@ def _without_typed_text(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """It may be a password that never reached its field, and so is not known as one."""
     shown = dict(arguments)
     if "text" in shown and shown.get("action") != "select":
-        shown["text"] = f"({len(str(shown['text']))} characters)"
+        length = len(str(shown["text"]))
+        shown["text"] = "(1 character)" if length == 1 else f"({length} characters)"
     if isinstance(steps := shown.get("steps"), list):
         shown["steps"] = [_without_typed_text(step) for step in steps]
     return shown
