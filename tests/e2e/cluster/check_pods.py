@@ -108,7 +108,7 @@ def test_an_attachment_is_changed_in_calc_and_comes_back(gateway, model, open_ta
     assert openpyxl.load_workbook(changed, data_only=True).active["B3"].value == 7.5
     tab.messages.locator(".assistant").get_by_title(f"Preview {sheet.name}").click()
     expect(tab.dialog.get_by_role("row").last).to_contain_text("7.5")
-    tab.press("Cancel", tab.dialog)
+    tab.press("Close", tab.dialog)
     tab.press("Step through")
     picture = tab.dialog.get_by_alt_text("after this step")
     tab.until(lambda: picture.evaluate("image => image.naturalWidth"))
