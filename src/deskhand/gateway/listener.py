@@ -15,7 +15,11 @@ def listen(host: str, port: int, flags: str) -> socket.socket:
             f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}.",
             f"Choose another with {flags}.",
         ) from None
-    own_ports.note(listener)
+    try:
+        own_ports.note(listener)
+    except OSError as error:
+        listener.close()
+        raise Unavailable(f"{error.filename} cannot be made: {error.strerror}.") from None
     # asyncio leaves Nagle's algorithm on for this kind of socket, which holds frames for 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -73,7 +73,10 @@ async def serve(flags: Mapping[str, Any], on_ready: Callable[[str, str], None]) 
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         address = origin or _address(listener)
-        on_ready(address, gateway.sign_in.owners_first_link(address))
+        link, store_link = gateway.sign_in.owners_first_link(address)
+        with suppress(sqlite3.Error):  # On a full disk, it works once there is room.
+            gateway.turns.store(store_link)
+        on_ready(address, link)
         ticking = asyncio.create_task(_tick(gateway))
         sweeping = asyncio.create_task(gateway.environments.keep_removing_orphans())
         try:

@@ -77,7 +77,7 @@ class Faults:
         try:
             self._gateway.start()
         except AssertionError as failure:
-            self._record.check(False, f"the Gateway did not start: {str(failure)[:300]}")
+            self._record.check(False, f"the Gateway did not start: {str(failure)[:3000]}")
             self._full_until = 0
             self._filler.unlink(missing_ok=True)
             self._gateway.start()

@@ -1,7 +1,8 @@
 """Each failure reaches the person with its cause. scripts/stress mixes them at random."""
 
+import os
 import resource
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import psutil
 import pytest
@@ -10,14 +11,21 @@ from support.commands import child_named, deskhand, running
 from support.driver import element
 from support.waiting import eventually
 
+from deskhand.config import own_ports
+from deskhand.config.paths import database_file
+from deskhand.gateway.auth.links import SignInLinks
 from deskhand.gateway.chat.transcripts import INTERRUPTED
+from deskhand.gateway.database import open_database
+from deskhand.gateway.listener import listen
+
+_SQLITES_INDEX_BYTES = 32 * 1024  # It writes that anew, in the room that the old one took.
 
 
 @contextmanager
-def no_room(pid):
+def no_room(pid, size=0):
     """As on a full disk, it can write to no file. What it starts meanwhile never can."""
     before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, before[1]))
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, before[1]))
     try:
         yield
     finally:
@@ -58,6 +66,30 @@ def test_a_password_typed_on_a_full_disk_is_taken_out_once_there_is_room(gateway
 
     eventually(lambda: client.history()[-1][0] == "notice")
     assert client.history()[0] == ("user", "done", "Log in with [password]")
+
+
+def test_it_restarts_on_a_full_disk_and_its_link_works_once_there_is_room(gateway, model):
+    gateway.connect().send("Hello")
+    model.next()
+    gateway.kill()
+    with no_room(os.getpid(), _SQLITES_INDEX_BYTES):
+        gateway.start()
+    client = gateway.connect()
+    assert client.history()[0] == ("user", "done", "Hello")
+    client.fails("UNAVAILABLE", "chat.send", sessionKey="main", message="More", idempotencyKey="2")
+
+    resource.prlimit(gateway.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    client.send("More")
+    with closing(open_database(database_file())) as database:
+        assert SignInLinks(database).redeem(gateway.link.partition("#signin=")[2])
+
+
+def test_its_port_is_closed_to_desktops_on_a_full_disk_too():
+    with no_room(os.getpid()):
+        listener = listen("127.0.0.1", 0, "--port")
+    with listener:
+        port, inode = listener.getsockname()[1], os.fstat(listener.fileno()).st_ino
+        assert (own_ports.among([(port, inode)]), own_ports.among([(port, 1)])) == ({port}, set())
 
 
 def test_a_first_start_on_a_full_disk_says_so_and_spoils_nothing():

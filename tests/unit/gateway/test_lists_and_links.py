@@ -68,14 +68,19 @@ async def test_a_bad_field_is_named_in_plain_words(gateway, call):
 @in_gateway
 async def test_a_link_works_once_in_time_and_until_the_next_start(gateway, call):
     store, person = links.SignInLinks(gateway.database), gateway.people.named("me")
-    store.lead_to("http://here")
+
+    def start():
+        _, write = store.first(person, "http://here")
+        write()
+
+    start()
     used, late, voided = (store.issue(person).removeprefix("http://here/#signin=") for _ in "123")
     assert used not in "".join(gateway.database.iterdump())
     assert [store.redeem(used), store.redeem(used)] == [person.id, None]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(links, "now", lambda: now() + links.LINK_MINUTES * 60_000)
         assert store.redeem(late) is None
-    store.lead_to("http://here")
+    start()
     assert store.redeem(voided) is None
 
 

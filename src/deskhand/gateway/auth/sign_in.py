@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from typing import NoReturn
 
 from deskhand import logs
@@ -25,10 +26,10 @@ class SignIn:
         self._failures: Counter[str] = Counter()
         self._window_end = 0.0
 
-    def owners_first_link(self, gateway_address: str) -> str:
-        self._links.lead_to(gateway_address)
+    def owners_first_link(self, gateway_address: str) -> tuple[str, Callable[[], None]]:
+        """And the write that makes it work."""
         owner = self._people.named(OWNER) or self._people.add(OWNER, [Scope.ADMIN])
-        return self._links.issue(owner)
+        return self._links.first(owner, gateway_address)
 
     def with_token(self, token: str, address: str) -> Person:
         return self._people.with_token(token.strip()) or self._fail(
