@@ -37,7 +37,7 @@ class _Copy:
         self.is_current = False
         """Whether it is of what the person has there now, or is on its way to be."""
 
-        self._display, self._atom = display, atom
+        self._display, self._atom, self._receive = display, atom, receive
         self.fetcher = Fetcher(display, atom, receive, _COPY_SECONDS)
         self._task: asyncio.Task[None] | None = None
         self._is_wanted = self._is_answered = False
@@ -73,6 +73,8 @@ class _Copy:
         finally:
             self._task = None
             self._pulse.beat()
+            # Our last question may have read the other selection's answer off the socket.
+            self._receive()
 
     async def _fill(self, version: int) -> None:
         """Never with a password, which its manager could no longer clear once we served it."""
