@@ -57,7 +57,7 @@ def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
     desktop.do("shortcut", shortcut="delete")
     eventually((desktop.home / ".local/share/Trash/files/old.txt").exists)
     go_to(desktop, "trash:///")
-    desktop.call("wait", until="old.txt")
+    eventually(lambda: 'item "old.txt"' in desktop.read())  # Its toast names the file too.
     menu = desktop.do("right_click", element(desktop.read(), "old.txt", role="item"))
     desktop.do("click", element(menu, files_says("_Restore From Trash")))
     eventually((desktop.workspace / "old.txt").exists)
