@@ -333,10 +333,11 @@ async def _find_by_scrolling(
                         "Filter the list first, or select again to go on.",
                     )
                 # Twice, since Chromium ignores a turn that closely follows one which met the end.
-                for _ in range(2):
+                # A busy browser draws late, so the end is believed only after a longer wait.
+                for seconds in (0, OPENING_SECONDS):
                     await work.hands.wheel(middle, direction, notches)
                     names = {node.name for node in rows}
-                    if has_moved := await work.refresh_until(partial(shows_others, names)):
+                    if has_moved := await work.refresh_until(partial(shows_others, names), seconds):
                         break
         return None
 
