@@ -115,6 +115,8 @@ def test_the_persons_libreoffice_takes_text_as_given_and_is_left_as_it_was(log_i
     host.do("fill", "B3:C3", text="2024-03-01\t=ROUND(B2*1.5,1)")
     assert '"18,8" (formula "=ROUND(B2*1.5;1)") (number 18.8)' in host.read(elementID="C3")
     calc.save(host, person.home / "stock.xlsx")
+    # LibreOffice claims it again after a save, and X lets it be taken back only afterwards.
+    eventually(lambda: person.selection("primary") == before["primary selection"])
     assert person.surroundings() == before
     first, other = ([*sheet.values] for sheet in openpyxl.load_workbook(person.home / "stock.xlsx"))
     assert first[0][0] == "in stock"
