@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import shutil
 import zipfile
 from itertools import zip_longest
@@ -18,8 +19,11 @@ from support.driver import element
 from support.generated import documents
 from support.generated.seeds import check_seeds
 from support.locales import said_by_office as said
+from support.matrix import APPS, PYTHON
 from support.prose import besides_content, everything, first_read, open_document
 from support.waiting import eventually
+
+from deskhand.linux.office import link
 
 REPORT = Path(documents.__file__).with_name("report.fodt")
 
@@ -294,6 +298,19 @@ def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
     title = said("Position and Size")
     assert re.search(rf'^LibreOffice.* "{title}" windowID', opened, re.MULTILINE)
     office.do("shortcut", shortcut="escape")
+
+
+def test_looking_at_impress_while_it_turns_slides_does_not_freeze_it(log_in, connect):
+    person, host = log_in(), connect("host")
+    calc.set_up_profile(host, person.home)
+    write_talk(person.home / "turned.pptx")
+    pipe = f"turned{secrets.token_hex(4)}"
+    person.open("soffice", "--nologo", f"--accept=pipe,name={pipe};urp;", "turned.pptx")
+    first_read(host, "turned.pptx")
+    python = ("env", f"PYTHONPATH={Path(link.__file__).parent}", *PYTHON)
+    turner = person.start(*python, str(APPS / "turn_slides.py"), pipe, "61")
+    assert turner.wait(timeout=120) == 0
+    assert has_line(host.read(), 'paragraph "first of 2"')
 
 
 def test_without_the_link_replies_say_what_they_could_not_see(log_in, connect):

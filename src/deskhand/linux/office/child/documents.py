@@ -77,8 +77,7 @@ class OpenDocument:
     def queue(self, command: str, **arguments: object) -> None:
         """Has LibreOffice's main thread run it soon.
 
-        There is no safe way to wait there: `OnMainThread` aborts version 7.4, and a callback of
-        ours deadlocks with our other calls.
+        It does not wait, since `OnMainThread` aborts version 7.4.
         """
         url = uno.createUnoStruct("com.sun.star.util.URL")
         url.Complete = f".uno:{command}"

@@ -39,7 +39,7 @@ def _go_to_slide(document: OpenDocument, key: Key) -> SlideView:
 
 
 def _shown(document: OpenDocument) -> int:
-    return int(document.controller.CurrentPage.Number)
+    return int(document.controller.getCurrentPage().Number)
 
 
 def _change_view(
@@ -316,6 +316,7 @@ def select(document: OpenDocument, start: tuple[int, int], end: tuple[int, int])
             shown = paragraphs[index].getText()
             first, last = (_offset_in(shown, text, each) for each in (first, last))
             _select(document, paragraphs[index], first, last)
-            return bool(getattr(document.controller.Selection, "String", "") == shown[first:last])
+            selected = getattr(document.controller.getSelection(), "String", "")
+            return bool(selected == shown[first:last])
         first, last = first - len(text) - 1, last - len(text) - 1
     return False

@@ -4,10 +4,14 @@ The model knows nothing of a caret, and an edit made through it cannot be undone
 through the view's own accessible objects.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
+
+import uno
+import unohelper
 
 from .documents import OpenDocument
 from .prose import UnoError, children, widgets
@@ -40,6 +44,32 @@ def bullet_length(paragraph: Any) -> int:
     return max(int(paragraph.getSelectionEnd() - paragraph.getCaretPosition()), 0)
 
 
+class _Errand(unohelper.Base, uno.getClass("com.sun.star.drawing.XShapes")):  # type: ignore[misc]
+    """Passes for a list of shapes, and does its work when it is counted."""
+
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._work = work
+        self.outcome: Future[Any] = Future()
+
+    def getCount(self) -> int:
+        try:
+            self.outcome.set_result(self._work())
+        except Exception as error:
+            self.outcome.set_exception(error)
+        return 0
+
+
+def _with_main_lock(document: OpenDocument, work: Callable[[], object]) -> Any:
+    """Every property of the controller must be read and set through this.
+
+    Those calls take the controller's lock and then LibreOffice's main one. Its main thread takes
+    them the other way round when the view changes, and both then wait for ever. `getRendererCount`
+    changes nothing, and holds the main lock while it counts the shapes that it is given.
+    """
+    document.model.getRendererCount(errand := _Errand(work), ())
+    return errand.outcome.result(timeout=0)
+
+
 class SlideView:
     def __init__(self, document: OpenDocument) -> None:
         document.keep_alive()  # An edit looks at the view many times, with many calls each.
@@ -48,10 +78,15 @@ class SlideView:
         self.mode = "other"
         """slide, notes, handout, master, or other for the outline and the sorter."""
 
+        _with_main_lock(document, self._look)
+
+    def _look(self) -> None:
+        controller = self._document.controller
         with suppress(UnoError, AttributeError):
-            self.page = document.controller.CurrentPage
-            mode = document.controller.DrawViewMode.value.lower().replace("draw", "slide")
-            self.mode = "master" if document.controller.IsMasterPageMode else mode
+            self._area = controller.VisibleArea
+            self.page = controller.CurrentPage
+            mode = controller.DrawViewMode.value.lower().replace("draw", "slide")
+            self.mode = "master" if controller.IsMasterPageMode else mode
 
     @cached_property
     def editor(self) -> Any:
@@ -59,12 +94,12 @@ class SlideView:
 
     @cached_property
     def selected(self) -> list[Any]:
-        chosen = self._document.controller.Selection if self.mode != "other" else None
+        chosen = self._document.controller.getSelection() if self.mode != "other" else None
         return members(chosen) if hasattr(chosen, "getCount") else []
 
     @cached_property
     def has_selected_text(self) -> bool:
-        return hasattr(self._document.controller.Selection, "getString")
+        return hasattr(self._document.controller.getSelection(), "getString")
 
     def box(self, x: int, y: int, width: int, height: int) -> Box:
         """From hundredths of a millimetre on the page to pixels of the editor."""
@@ -104,12 +139,16 @@ class SlideView:
 
     def bring_into_view(self, shape: Any) -> None:
         """Only what is in view has an accessible object."""
-        if not self._in_view(self.box_of(shape)):
-            area, frame = self._document.controller.VisibleArea, shape.BoundRect
-            offset = self._document.controller.ViewOffset
+        controller, area, frame = self._document.controller, self._area, shape.BoundRect
+
+        def centre() -> None:
+            offset = controller.ViewOffset
             offset.X += frame.X + (frame.Width - area.Width) // 2 - area.X
             offset.Y += frame.Y + (frame.Height - area.Height) // 2 - area.Y
-            self._document.controller.ViewOffset = offset
+            controller.ViewOffset = offset
+
+        if not self._in_view(self.box_of(shape)):
+            _with_main_lock(self._document, centre)
 
     def _in_view(self, box: Box) -> Box | None:
         size, (x, y, width, height) = self.editor.getSize(), box
@@ -157,5 +196,5 @@ class SlideView:
 
     @cached_property
     def _scale(self) -> tuple[int, int, float]:
-        area = self._document.controller.VisibleArea
+        area = self._area
         return area.X, area.Y, self.editor.getSize().Width / max(area.Width, 1)
