@@ -7,7 +7,7 @@ from itertools import islice
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions.locate import go_to, locate, point_on
+from deskhand.desktop.actions.locate import at_rest, go_to, locate, point_on
 from deskhand.desktop.actions.office import cells
 from deskhand.desktop.actions.office.prose import put_caret_in, remark_on_corrections
 from deskhand.desktop.actions.passwords import (
@@ -231,7 +231,7 @@ async def focus(work: Work, node: Node) -> bool:
             f"The {mention(node)} does not take the keyboard focus, so no key was sent.",
             "Click it first, or leave elementID out.",
         )
-    point = await point_on(work, work.snapshot.with_key(node.key) or node)
+    point = await point_on(work, await at_rest(work, work.snapshot.with_key(node.key) or node))
     await work.hands.pause_after_click(point)
     await work.hands.click(point)
     await work.refresh()

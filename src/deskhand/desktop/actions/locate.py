@@ -1,5 +1,6 @@
 """From an element ID to the element as it is now, in view and ready for the pointer."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -20,6 +21,8 @@ from deskhand.tree.render import mention
 # Chromium reports new bounds up to half a second after a scroll.
 _BOUNDS_SECONDS = 1.5
 _LAG_SECONDS = 0.25
+_SLIDE_SECONDS = 2
+_STILL_SECONDS = 0.12
 _MOST_WHEEL_TURNS = 200
 _CLEAR_OF_A_HEADER = 0.3
 _DEEPEST_MENU = 4
@@ -78,6 +81,18 @@ async def close_menus(work: Work, outside: Node) -> None:
             return
         await work.hands.press(Chord("escape"))
         await work.refresh()
+
+
+async def at_rest(work: Work, node: Node) -> Node:
+    """A page may be sliding it into place, and the pointer comes frames after the hit test."""
+    deadline = time.monotonic() + _SLIDE_SECONDS
+    lag = 0 if work.controls.aims_itself(node) else _STILL_SECONDS
+    may_move = node.in_document
+    while may_move and time.monotonic() < deadline:
+        may_move = await work.refresh_until(partial(_has_moved, work, node), at_most=lag)
+        node = work.snapshot.with_key(node.key) or node
+        work.baseline = work.snapshot
+    return node
 
 
 async def point_on(work: Work, node: Node) -> Point:

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions.locate import go_to, locate, point_on, screen_point
+from deskhand.desktop.actions.locate import at_rest, go_to, locate, point_on, screen_point
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.sheets import cell_in_view
 from deskhand.errors import Code, ToolError
@@ -22,9 +22,10 @@ async def click_node(work: Work, node: Node) -> None:
         work.hands.has_sent = True
         return
     # A page lets an action through whatever covers the element, as a person's click would not go.
-    point = await point_on(work, node) if node.in_document and has_size(node) else None
+    if node.in_document and has_size(node):
+        await point_on(work, node)
     if not await work.controls.press(node, can_point=has_size(node)):
-        point = point or await point_on(work, node)
+        point = await point_on(work, await at_rest(work, node))
         if node.role not in PRESSABLE and node.role != "menu":
             await work.hands.pause_after_click(point)
         await work.hands.click(point)
@@ -119,7 +120,7 @@ async def _aim(work: Work, step: Action, enabled: bool = True) -> tuple[Point, s
     if held and (block := work.block_named(place)):
         await _require_one_cell_in_view(work, block)
     node = await locate(work, place, enabled=enabled)
-    return await point_on(work, node), mention(node) + held
+    return await point_on(work, await at_rest(work, node)), mention(node) + held
 
 
 async def _require_one_cell_in_view(work: Work, block: Block) -> None:
