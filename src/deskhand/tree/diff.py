@@ -5,7 +5,13 @@ from collections import defaultdict
 from collections.abc import Container, Hashable
 from dataclasses import dataclass, field, replace
 
-from deskhand.tree.moves import find_moved, list_around, name_of_list, whereabouts
+from deskhand.tree.moves import (
+    find_moved,
+    list_around,
+    name_of_list,
+    named_cell_around,
+    whereabouts,
+)
 from deskhand.tree.node import SHOWN_STATES, Extent, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe, mention, render_flat
@@ -92,7 +98,9 @@ class Diff:
                 lines.append(replace(line, depth=0, mark="~ "))
             else:
                 line = replace(new, depth=len(depths), mark="+ ", with_details=_is_worked(new.node))
-                if not depths and (holder := list_around(new.node)) is not last_list:
+                if not depths and (cell := named_cell_around(new.node)) and cell not in added:
+                    line = _noted(line, f"in {mention(cell)}")
+                elif not depths and (holder := list_around(new.node)) is not last_list:
                     last_list = holder
                     name = "" if holder in added else name_of_list(self.after, indexes[id(new)])
                     line = _noted(line, name and f"in {name}")

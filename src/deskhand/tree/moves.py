@@ -32,6 +32,12 @@ def list_around(node: Node) -> Node | None:
     return next((each for each in node.ancestors() if each.role in _LISTS), None)
 
 
+def named_cell_around(node: Node) -> Node | None:
+    """Such as a calendar's day. A cell that is named after its content would say nothing new."""
+    cell = next((each for each in node.ancestors() if each.role == "cell"), None)
+    return cell if cell and cell.name and node.name and node.name not in cell.name else None
+
+
 def name_of_list(lines: list[Line], index: int) -> str:
     """The one that this line is in. Empty if it is in none, or nothing names it."""
     if not (holder := list_around(lines[index].node)):

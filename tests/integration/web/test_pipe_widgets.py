@@ -261,3 +261,22 @@ def test_a_phrase_that_a_code_editor_draws_is_not_denied(show, desktop):
       style="opacity:0;width:1px;height:1px">x</textarea><div class=ace_line>Hello World</div>""")
     step = {"action": "select_text", "target": "Editor", "text": "World"}
     assert "draws its own text" in desktop.fails("NOT_ACTIONABLE", "perform", **step)
+
+
+def test_a_rich_editors_formatting_is_told_when_it_changes_and_when_asked(show, desktop):
+    page = show("""<div contenteditable role=textbox aria-label=Letter><h2>News</h2>
+      <p>One<br>Two <a href="/more">here</a></p><ul><li>Milk</ul></div>""")
+    assert "{" not in page
+    told = '"News" heading 2, "here" link to "/more", "Milk" bullet, 1 line break within a'
+    assert f"{{{told} paragraph}}" in desktop.read(details=True)
+    desktop.do("select_text", element(page, "Letter"), text="Two")
+    assert '"Two" bold' in desktop.do("shortcut", shortcut="ctrl+b")
+    show("<p><b>Bold</b> words", "plain.html")
+    assert "No formatting was found. It is read only from" in desktop.read(details=True)
+
+
+def test_what_appears_in_a_named_cell_names_it(show, desktop):
+    page = show("""<table role=grid><tr><td role=gridcell aria-label="March 11" id=day>11
+      <td role=gridcell aria-label="March 12">12</table>
+      <button onclick="day.innerHTML += '<p><a href=#>Trip</a>'">Book</button>""")
+    assert '"Trip" (in cell "March 11")' in desktop.do("click", element(page, "Book"))

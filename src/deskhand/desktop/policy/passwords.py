@@ -241,11 +241,13 @@ class Masker:
             node.value = node.value and self.text(node.value, node.key)
             node.hint = self.text(node.hint, node.key, is_label=True)
             node.details = node.details and self.text(node.details, node.key)
-            if "letter" in node.states and said != (node.name, node.value):
+            is_masked = said != (node.name, node.value)
+            # These quote pieces of its text, and so could give a password away bit by bit.
+            if is_masked and node.states & {"letter", "prose"}:
                 node.selection = ""
-            if "prose" in node.states and said != (node.name, node.value):
-                # They quote pieces of its text, and so could give a password away bit by bit.
-                node.details, node.selection = None, ""
+            if is_masked and node.states & {"editable", "prose"}:
+                node.details = None
+            if is_masked and "prose" in node.states:
                 for child in node.children:
                     child.note, child.name = "", MASK if child.role != "table" else child.name
             if node.value and node.extent and self._passed is None:

@@ -30,6 +30,10 @@ _START_REPEATED = 40
 _CHARACTERS_A_LINE = 1800
 _CHARACTERS_A_SEARCH = 500_000
 _ROWS_AT_ONCE = 200
+_NO_DETAILS = (
+    "No formatting was found. It is read only from LibreOffice's documents, and from a Chromium "
+    "page's rich editors with a short text."
+)
 
 
 def with_rests(lines: list[Line], sheets: Mapping[Hashable, Block]) -> tuple[Line | Rest, ...]:
@@ -56,7 +60,7 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
     """The lines that fit, and what to say of the rest if there is any."""
     pending = deque(condense(_detailed(context, listing.pending)))
     lines: list[Part] = []
-    room = BUDGET
+    room, lacks_details = BUDGET, context.details
     deadline = time.monotonic() + _SECONDS_A_PAGE
     while pending:
         item = pending[0]
@@ -75,13 +79,14 @@ async def page(context: Context, listing: Listing) -> tuple[list[Part], list[str
         if room < 0 and lines:
             break
         lines.append(line)
+        lacks_details &= not (isinstance(item, Line) and item.with_details)
         if not isinstance(item, str):
             for each in item.lines if isinstance(item, Passage) else (item,):
                 context.conversation.ids.note_shown(each.element_id)
                 context.observer.shown(listing.window, each.node)
         pending.popleft()
     if not pending:
-        return lines, []
+        return lines, [_NO_DETAILS] if lacks_details else []
     cursor = f"c{next(context.conversation.cursor_numbers)}"
     context.conversation.cursors[cursor] = replace(
         listing, pending=tuple(pending), details=context.details

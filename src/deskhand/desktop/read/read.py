@@ -108,7 +108,8 @@ async def _read_beyond_view(
     element_id = element_id and await id_for(context, snapshot, element_id)
     if element_id and (block := block_named(context, snapshot, element_id)):
         if block.first == block.last:
-            return [await _page(context, Listing(window, await _cell(context, snapshot, block)))]
+            cell = await _cell(context, snapshot, block)  # With its details.
+            return [await _page(replace(context, details=False), Listing(window, cell))]
         sheet = await snapshot.required_tree.find_sheet(snapshot.sheet(element_id), block)
         snapshot = replace(snapshot, root=sheet, lines=[Line(sheet)])
     elif element_id:

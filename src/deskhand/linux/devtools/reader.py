@@ -171,6 +171,7 @@ class _Document:
             hint=get("hint", ""),
             label_key=self._key(record["label"]) if "label" in record else None,
             note=get("note", ""),
+            details=get("details"),
             selection=get("selection", ""),
             hidden=set(get("hidden", ())) or None,
             unread=get("unread", ""),

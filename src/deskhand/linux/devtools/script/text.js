@@ -5,7 +5,7 @@ import { childrenOf, isEmpty, matches, rectOf, shadowOf } from "./dom.js";
 const UNSEEN = /[\u00ad\u200b\ufeff\ue000-\uf8ff]/g; // The last are icon fonts' glyphs.
 const ASTRAL = /[\ud800-\udfff]/;
 const QUOTES = { "open-quote": "“", "close-quote": "”" };
-const SHORT_TEXT = 2000;
+export const SHORT_TEXT = 2000;
 const MOST_IN_VIEW = 6000;
 const LONG_TEXT = 8000;
 

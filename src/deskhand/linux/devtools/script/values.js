@@ -1,8 +1,17 @@
 // What a control holds.
 
 import { matches, numberOf } from "./dom.js";
+import { formattingIn } from "./formatting.js";
 import { contentOf, isEditor, tidy } from "./roles.js";
-import { CODE_EDITOR, CODE_INPUT, characters, drawnCode, partOf, wholeText } from "./text.js";
+import {
+  CODE_EDITOR,
+  CODE_INPUT,
+  characters,
+  drawnCode,
+  partOf,
+  SHORT_TEXT,
+  wholeText,
+} from "./text.js";
 
 // Lists of tasks, whose boxes a style sheet draws.
 export const TICKED = "li:is(.checked, [data-checked=true], [data-list=checked])";
@@ -32,7 +41,10 @@ export function heldBy(element, role, view) {
   const isTyped = tag === "input" || tag === "textarea" || isEditor(element);
   if (isTyped && /^(entry|combobox|spinbox|date)$/.test(role)) {
     const unread = element.querySelector(".cm-gap") ? UNDRAWN_LINES : undefined;
-    return { ...partOf(element, wholeText(element), view), unread };
+    const part = partOf(element, wholeText(element), view);
+    // It quotes the text, and so is given only beside the whole of it, where masking can be judged.
+    const isShortRich = element.isContentEditable && part.length <= SHORT_TEXT;
+    return { ...part, unread, details: isShortRich ? formattingIn(element) : undefined };
   }
   if (tag === "input" || role === "terminal") return {};
   if (role === "spinbox") return numberIn(element, role);
