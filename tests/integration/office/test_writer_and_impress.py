@@ -12,6 +12,8 @@ import docx
 import openpyxl
 import pptx
 import pytest
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 from pptx.oxml import parse_xml
 from pptx.util import Cm
 from support import calc
@@ -271,6 +273,49 @@ def test_a_fill_in_impress_reaches_the_shape_that_was_meant_and_keeps_its_fields
     assert plain == ["lowest", "over", "off the slide"]
     assert re.fullmatch(r"Folie \S+ hier", numbered)
     assert b'type="slidenum"' in zipfile.ZipFile(path).read("ppt/slides/slide1.xml")
+
+
+def test_what_a_slide_has_from_its_master_is_read_and_found(office):
+    shutil.copy(REPORT.with_name("footers.fodp"), office.home)
+    read = open_document(office, "footers.fodp")
+    assert 'text "Acme Ltd" (from its master)' in read
+    assert "Confidential" not in read
+    assert "Click to" not in read
+    found = office.read(query="Confidential")
+    assert re.findall(r'slide "(\w+)"', found) == ["Costs"]
+    assert 'text "Confidential" (footer)' in found
+    assert 'comment "Too dear?" (by "Bob")' in office.read(query="dear")
+    assert 'text "2" (slide number)' in office.call("scroll")
+    assert re.search(r'slide "Costs" .*\[selected\]', office.read())
+    assert "Scrolled up 1.0 views" in office.call("scroll", direction="up")
+
+
+def test_a_search_says_that_it_cannot_look_into_a_chart(office):
+    deck, data = pptx.Presentation(), CategoryChartData()
+    data.categories = ["Walrus"]
+    data.add_series("Seen", [3])
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shapes.add_chart(XL_CHART_TYPE.PIE, Cm(1), Cm(1), Cm(9), Cm(9), data)
+    deck.save(office.home / "chart.pptx")
+    open_document(office, "chart.pptx")
+    assert "Not searched: what its charts" in office.read(query="Walrus")
+
+
+def test_a_comment_tells_its_words_and_a_label_wins_over_a_button(office):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Pay within ")
+    document.add_comment(paragraph.add_run("30 days"), "Why not 45?", author="Bob")
+    document.save(office.home / "terms.docx")
+    assert '(by "Bob", on "30 days")' in open_document(office, "terms.docx")
+    steps = [
+        {"shortcut": "ctrl+h"},
+        {"action": "fill", "target": said("Find:", "svx"), "text": "Pay"},
+        {"action": "fill", "target": said("Replace:", "svx"), "text": "Settle"},
+        {"target": said("Replace All", "svx")},
+        {"target": f'button "{said("Close", "svx")}"'},
+    ]
+    office.call("perform_sequence", steps=steps)
+    assert 'paragraph "Settle within 30 days"' in office.read()
 
 
 def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):

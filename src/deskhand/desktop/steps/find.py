@@ -115,8 +115,15 @@ async def fitting(
         nodes = (node for spot in found for node in (spot.node, *spot.node.ancestors()))
         if not has_big_table(spots) or (found and not any(node.role in ROWS for node in nodes)):
             break
-    if verb in ("fill", "type", "select") and found and all(e.node.role in _LABELS for e in found):
-        found = _fields_after(wanted, spots, found, verb) or found
+    # A button may have the same words as a field's label.
+    no_fields = _LABELS if verb == "select" else (*_LABELS, "button")
+    if (
+        verb in ("fill", "type", "select")
+        and found
+        and all(e.node.role in no_fields for e in found)
+    ):
+        labels = find_nearest(wanted, (e for e in spots if e.node.role in _LABELS), outer, rank)
+        found = _fields_after(wanted, spots, labels, verb) or found
     return found, spots
 
 
@@ -127,11 +134,12 @@ def _fields_after(
     roles = ("combobox", "listbox") if verb == "select" else FIELDS
     keys = {label.node.key for label in labels}
     after = (spot for label, spot in itertools.pairwise(spots) if label.node.key in keys)
+    words = wanted.name.rstrip(": ")
     return [
         spot
         for spot in after
         if spot.node.role in roles and not wanted.role
-        if spot.node.name in ("", spot.node.value) or has_words(wanted.name, [spot.node.name], True)
+        if spot.node.name in ("", spot.node.value) or has_words(words, [spot.node.name], True)
     ]
 
 

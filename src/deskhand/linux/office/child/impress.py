@@ -8,7 +8,7 @@ from typing import Any
 from . import prose_formats as formats
 from .areas import column_name
 from .documents import Declined, OpenDocument, operation
-from .impress_view import SlideView, bullet_length, is_group, members
+from .impress_view import SlideView, all_in, bullet_length, is_group, members
 from .prose import (
     TEXT_STATES,
     Item,
@@ -17,6 +17,7 @@ from .prose import (
     caret_between,
     mark_selected,
     parts_of,
+    unread_objects,
     walk,
     with_lag,
 )
@@ -44,6 +45,8 @@ _LAYOUTS = {
     20: "Blank Slide",
     32: "Centered Text",
 }
+_PROMPTS = ("TitleTextShape", "SubtitleShape", "OutlinerShape")
+_TODAY = "<today>"
 _NEIGHBOURS = 3
 _NO_BULLET = 5
 
@@ -82,6 +85,7 @@ class _Reader:
         self._parts = parts_of(document)
         self._details = details
         self._is_shown = False
+        self._masters: dict[Any, list[tuple[str, Any]]] = {}
 
     def slide(self, index: int, with_content: bool) -> Item:
         self._document.keep_alive()
@@ -89,7 +93,8 @@ class _Reader:
         titles = (e for e in slide if kind_of(e) == "TitleTextShape" and not is_placeholder(e))
         name = next((each.getString() for each in titles), "") or slide.LinkDisplayName
         item = self._parts.item(("slide", slide), "slide", name, "clickable")
-        item["states"] += ["selected"] if index == self.current and self.view.page else []
+        if index == self.current and self.view.page is not None:  # An empty page is false.
+            item["states"].append("selected")
         item["note"].append((f"{index + 1} of {self.count}",))
         item["note"] += [] if slide.Visible else [("hidden from the show",)]
         if not with_content:
@@ -99,9 +104,35 @@ class _Reader:
         item["details"] = [(f"{size} cm",), ("master {}", slide.MasterPage.Name)]
         item["details"] += _fill(slide.Background, "background") if slide.Background else []
         item["children"] = self.shapes(slide, slide, members(slide))
+        item["children"] += [*self._from_master(slide), *self._comments(slide)]
         notes = [each for each in members(slide.NotesPage) if kind_of(each) == NOTES]
         item["children"] += self.shapes(slide, slide.NotesPage, notes)
         return item
+
+    def _from_master(self, slide: Any) -> Iterator[Item]:
+        """Texts that show on the slide, and are none of its shapes."""
+        if (master := slide.MasterPage) not in self._masters:
+            self._masters[master] = _texts_on_master(master)
+        for index, (kind, text) in enumerate(self._masters[master]):
+            if kind == "FooterShape":
+                text, what = slide.IsFooterVisible and slide.FooterText, "footer"
+            elif kind == "SlideNumberShape":
+                text, what = slide.IsPageNumberVisible and str(slide.Number), "slide number"
+            elif kind == "DateTimeShape":
+                is_shown, what = slide.IsDateTimeVisible, "date"
+                text = is_shown and (slide.DateTimeText if slide.IsDateTimeFixed else _TODAY)
+            else:
+                what = "from its master"
+            if text and slide.IsBackgroundObjectsVisible:
+                item = self._parts.item(("inherited", slide, index), "text", text)
+                yield item | {"note": [(what,)]}
+
+    def _comments(self, slide: Any) -> Iterator[Item]:
+        comments = slide.createAnnotationEnumeration()
+        while comments.hasMoreElements():
+            comment = comments.nextElement()
+            key, text = ("comment", slide, comment), comment.TextRange.getString()
+            yield self._parts.item(key, "comment", text) | {"note": [("by {}", comment.Author)]}
 
     def master(self) -> Item:
         page = self.view.page
@@ -196,6 +227,16 @@ class _Reader:
             yield row
 
 
+def _texts_on_master(master: Any) -> list[tuple[str, Any]]:
+    """Each after its kind. Not the prompts for a title and an outline, which no slide shows."""
+    shapes = ((kind_of(each), each) for each in all_in(master))
+    return [
+        (kind, shape.getString())
+        for kind, shape in shapes
+        if kind not in _PROMPTS and hasattr(shape, "getString")
+    ]
+
+
 def _has_caret(paragraphs: list[Any]) -> bool:
     return any(each.getCaretPosition() >= 0 for each in paragraphs)
 
@@ -273,7 +314,9 @@ def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     note = [] if mode == "slide" else [(f"in the {mode} view",)]
     found = {"children": children, "note": note}
     in_view = {"hidden": hidden, "slide": (current + 1, reader.count) if mode == "slide" else None}
-    return found if is_whole else with_lag(document, found | in_view)
+    if is_whole:
+        return found | {"unread": unread_objects(children)}
+    return with_lag(document, found | in_view)
 
 
 @operation

@@ -212,7 +212,7 @@ def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
 def turn(document: OpenDocument, slides: int) -> int:
     """How many it went on, or back."""
     pages, page = document.model.DrawPages, SlideView(document).page
-    now = page.Number - 1 if page else 0
+    now = 0 if page is None else page.Number - 1
     if (index := min(max(now + slides, 0), pages.getCount() - 1)) != now:
         _go_to_slide(document, ("slide", pages.getByIndex(index)))
     return int(abs(index - now))

@@ -29,10 +29,10 @@ def members(holder: Any) -> list[Any]:
     return [holder.getByIndex(index) for index in range(holder.getCount())]
 
 
-def _all_in(holder: Any) -> Iterator[Any]:
+def all_in(holder: Any) -> Iterator[Any]:
     for shape in members(holder):
         yield shape
-        yield from _all_in(shape) if is_group(shape) else ()
+        yield from all_in(shape) if is_group(shape) else ()
 
 
 def utf16(text: str, offset: int) -> int:
@@ -132,7 +132,7 @@ class SlideView:
         if len(nearest) < 2:
             return nearest[0] if nearest else None
         # Of several that lie on one another, both lists have the lowest first.
-        apart = {each: distance((nearest[0], self.box_of(each)))[0] for each in _all_in(self.page)}
+        apart = {each: distance((nearest[0], self.box_of(each)))[0] for each in all_in(self.page)}
         twins = [e for e, d in apart.items() if d <= apart.get(shape, 0) and e.Name == shape.Name]
         is_known = len(twins) == len(nearest) and shape in twins
         return nearest[twins.index(shape)] if is_known else None

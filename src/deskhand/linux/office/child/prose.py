@@ -89,6 +89,11 @@ def walk(item: Item) -> Iterator[Item]:
         yield from walk(child)
 
 
+def unread_objects(items: list[Item]) -> str:
+    has_some = any(each["role"] == "object" for item in items for each in walk(item))
+    return "what its charts and other embedded objects show" if has_some else ""
+
+
 def with_lag(document: OpenDocument, view: Item) -> Item:
     """Adds for how many seconds the toolbars may still show the look of an earlier selection."""
     now = time.monotonic()

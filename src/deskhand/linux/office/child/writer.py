@@ -11,7 +11,17 @@ from typing import Any, NamedTuple
 from . import prose_formats as formats
 from .areas import column_name
 from .documents import Declined, OpenDocument, operation
-from .prose import TEXT_STATES, Item, Key, UnoError, last_words, parts_of, walk, with_lag
+from .prose import (
+    TEXT_STATES,
+    Item,
+    Key,
+    UnoError,
+    last_words,
+    parts_of,
+    unread_objects,
+    walk,
+    with_lag,
+)
 from .writer_view import BlocksInView, Selection, column_of, holder_of, is_table, row_of
 
 _OF_A_PARAGRAPH = (
@@ -314,6 +324,10 @@ class _Reader:
                 field = span.TextField
                 key = "comment", paragraph, next(comments)
                 comment = self._parts.item(key, "comment", field.Content, "clickable")
+                covered = field.Anchor.getString().partition("\n")[0]
+                # Only its own words, which are masked with it.
+                if covered and covered in "".join(e.text for e in portions if e.is_said):
+                    after = [("on {}", covered)]
                 item["children"].append(comment | {"note": [("by {}", field.Author), *after]})
             elif portion.kind == "Frame":
                 item["children"] += map(self.object, span.createContentEnumeration(_CONTENT))
@@ -438,7 +452,8 @@ def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     found["children"] = [*headers, *body, *map(reader.object, reader.on_pages), *footers]
     found["children"] += reader.chosen_elsewhere(found)
     page = [_page_look(style) for style in in_use[:1]] if details else []
-    found |= {"unread": reader.unread, "details": reader.usual + page if details else None}
+    unread = reader.unread or (unread_objects(found["children"]) if is_whole else "")
+    found |= {"unread": unread, "details": reader.usual + page if details else None}
     return found if is_whole else with_lag(document, found)
 
 
