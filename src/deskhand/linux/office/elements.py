@@ -1,13 +1,19 @@
 """A LibreOffice window's elements: its document from the model, and the rest through AT-SPI."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
-from deskhand.backend.types import Window
+from deskhand.backend.types import Handle, ReadScope, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
+from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.office.link import OfficeLink
+from deskhand.tree.node import Node
+
+POLL_SECONDS = 0.1
+_FEWEST_IN_A_STATUS_BAR = 3
 
 
 class OfficeElements(WindowElements):
@@ -24,6 +30,15 @@ class OfficeElements(WindowElements):
         super().__init__(window, frame, surroundings)
         self._link = link
         self._windows = windows
+
+    async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
+        """A dialog can leave the toolbars off and the status bar bare, until their timer is due."""
+        window = await super().read(scope, root)
+        for node in window.walk() if window and not root else ():
+            is_bar = node.handle and node.handle.role == Role.STATUS_BAR
+            if is_bar and sum(bool(e.name) for e in node.walk()) < _FEWEST_IN_A_STATUS_BAR:
+                self.lags_until = time.monotonic() + POLL_SECONDS
+        return window
 
     async def _ask(self, operation: str, **arguments: object) -> Any:
         return await self._link.ask(self._window, operation, **arguments)

@@ -16,7 +16,7 @@ from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import rect_from
 from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
-from deskhand.linux.office.elements import OfficeElements
+from deskhand.linux.office.elements import POLL_SECONDS, OfficeElements
 from deskhand.text import brief
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import Extent, Node
@@ -30,7 +30,7 @@ _Place = tuple[int, int]
 
 _LONGEST_QUOTED = 120
 _DEPTH_OF_A_COMMENT = 14
-_STATUS_SECONDS, _POLL_SECONDS = 2, 0.1
+_STATUS_SECONDS = 2
 _OBJECTS = ("image", "frame", "shape", "object")
 
 
@@ -58,7 +58,7 @@ class ProseElements(OfficeElements):
         except InternalError:  # What the model cannot describe must not shut the window off.
             self._is_grafted = False
             return await super().read(scope, root)
-        self.lags_until = time.monotonic() + _lag(window, found)
+        self.lags_until = max(self.lags_until, time.monotonic() + _lag(window, found))
         if not (document := next(filter(self._is_view, window.walk()), None)):
             document = Node(self._key(0), "document", handle=window.handle)
             window.children.append(document)
@@ -257,7 +257,7 @@ def _lag(window: Node, found: _Item) -> float:
         texts = (re.findall(r"\d+", each.name) for each in window.walk() if each.role == "text")
         pairs = [sorted(each) for each in texts if len(each) == 2 and count in each]
         if pairs and sorted((number, count)) not in pairs:
-            return max(lag, _POLL_SECONDS)
+            return max(lag, POLL_SECONDS)
     return lag
 
 
