@@ -89,7 +89,10 @@ class Diff:
         indexes = {id(line): index for index, line in enumerate(self.after)}
         added = {new.node for old, new in self.fresh if not old}
         last_list: Node | None = None
+        told_as_moved = {self.after[run.start].node for run in self.moved}
         for old, new in self.fresh:
+            if old and new.node in told_as_moved and not _says_more(old, new):
+                continue
             # Added lines keep their nesting among themselves.
             depths = [] if old else [depth for depth in depths if depth < new.depth]
             if old:
@@ -201,6 +204,11 @@ def _is_worked(node: Node) -> bool:
     is_text = node.details and "prose" in node.states and node.role in ("paragraph", "title")
     holders = (node, node.parent or node)
     return bool(is_text) and any("selected" in e.states and e.role != "slide" for e in holders)
+
+
+def _says_more(old: Line, new: Line) -> bool:
+    """Than the new line does by itself."""
+    return _is_restyled(old, new) or bool(_what_went(old.node, new.node))
 
 
 def _is_restyled(old: Line, new: Line) -> bool:

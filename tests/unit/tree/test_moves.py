@@ -65,3 +65,11 @@ def test_added_options_name_their_list_once():
     before = lines(listbox("Free", "a"), listbox("Chosen", "x"))
     after = lines(listbox("Free", "a"), listbox("Chosen", "xyz"))
     assert told(before, after) == ['+ option "y" (in listbox "Chosen")', '+ option "z"']
+
+
+def test_a_line_that_moved_and_changed_is_told_once():
+    after = texts("acdb")
+    after[-1].note = "hidden"
+    assert told(lines(*texts("abcd")), lines(*after)) == [
+        '~ text "b" (hidden; moved to after text "d")'
+    ]

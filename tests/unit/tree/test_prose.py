@@ -35,4 +35,7 @@ def test_formatting_gives_no_piece_of_a_password_away(form, desktop, ids):
     desktop.do("fill", ids("Password"), text="hunter2-xyzzy")
     states = {"editable", "prose"}
     form.add(Widget("paragraph", "It is hunter2-xyzzy", states=states, details='"xyzzy" bold'))
+    form.add(
+        Widget("entry", "Letter", "hunter2-xyzzy", states={"editable"}, details='"xyzzy" bold')
+    )
     assert "xyzzy" not in desktop.read(details=True)
