@@ -280,3 +280,28 @@ def test_what_appears_in_a_named_cell_names_it(show, desktop):
       <td role=gridcell aria-label="March 12">12</table>
       <button onclick="day.innerHTML += '<p><a href=#>Trip</a>'">Book</button>""")
     assert '"Trip" (in cell "March 11")' in desktop.do("click", element(page, "Book"))
+
+
+def test_a_box_that_is_drawn_anew_under_another_name_meets_its_expect(show, desktop):
+    show("""<table id=grid></table><script>
+      const state = {Bolt: false, Nut: false, Locked: false};
+      function draw() {
+        grid.innerHTML = Object.entries(state).map(([name, is]) => `<tr><td>${name}<td><input
+          type=checkbox aria-label=${is ? "Checked checked" : "Unchecked"}
+          onclick="state.${name} = ${name != "Locked"}; draw()">`).join("");
+      }
+      draw()</script>""")
+    step = {"target": 'checkbox "Unchecked"', "expect": "checked"}
+    assert '"Checked" [checked]' in desktop.call("perform", **step, **{"in": "Nut"})
+    desktop.fails("NOT_ACTIONABLE", "perform", **step, **{"in": "Locked"})
+
+
+def test_a_grids_hidden_field_and_its_pieces_are_told(show, desktop):
+    page = show(
+        """<textarea style="opacity:0" autofocus>25</textarea>
+      <div role=grid aria-label=Stock style="display:flex">
+      <table><tr><td>Bolt<td>4<tr><td>Nut<td>5</table><table><tr><td>1<td>a<tr><td>2<td>b</table>
+      </div>""".replace("<table>", "<table role=presentation>").replace("<tr>", "<tr role=row>")
+    )
+    assert 'entry = "25" (hidden)' in page
+    assert "lacks the order of its rows" in desktop.do("export", target="Stock", text="stock.csv")

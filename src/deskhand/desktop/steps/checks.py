@@ -12,7 +12,7 @@ from deskhand.desktop.steps.survey import is_as_it_was, survey
 from deskhand.text import brief
 from deskhand.tree.node import Node
 from deskhand.tree.patterns import fill
-from deskhand.tree.selectors import Description, is_like
+from deskhand.tree.selectors import Description, Spot, is_like
 
 _TOGGLED = ("checked", "unchecked", "expanded", "collapsed")
 
@@ -83,8 +83,22 @@ async def _check_own(course: Course, step: Step, word: str) -> None:
     else:
         spots = await survey(course.context, snapshot, with_rows=False)
         found, what = [spot for spot in spots if spot.element_id == acted_on], f"@{acted_on}"
+    if not found and word != "gone":
+        found = _successors(course, await survey(course.context, snapshot, with_rows=False))
     if found if word == "gone" else not any(has_state(spot.node, word) for spot in found):
         raise NotYet(f"Expected {what} to be {word} afterwards.")
+
+
+def _successors(course: Course, spots: list[Spot]) -> list[Spot]:
+    """A box may be named after its state, and a grid draws it anew as its row's only one."""
+    if not (was := course.context.conversation.ids.get(course.trail.acted_on)):
+        return []
+    alike = [spot for spot in spots if spot.node.role == was.role]
+    if not was.item:
+        return [spot for spot in alike if spot.node.key == was.key]
+    rows = ((spot, row) for spot in alike if (row := spot.items.around(spot.node)))
+    in_row = [spot for spot, row in rows if row.matches(was.item) or row.is_altered(was.item)]
+    return in_row if len(in_row) == 1 else []
 
 
 async def _check_window(course: Course, step: Step, word: str, window: Description) -> None:

@@ -121,6 +121,9 @@ class _Source:
 
     def _rows(self, table: Node) -> Rows:
         rows = [tabular.cells_of(row) for row in tabular.rows_in(table)]
+        tops = [e.top_left[1] for e in tabular.rows_in(table) if e.top_left and e.role == "row"]
+        if self._work.window.app.is_agents_browser and len(set(tops)) < len(tops):
+            self.lacks.append("the order of its rows, since the page draws the grid in pieces")
         for index, row in enumerate(tabular.rows_in(table)):
             if row.cells:
                 rows[index] = _by_column(row.cells, range(max(map(column_index, row.cells)) + 1))

@@ -86,6 +86,9 @@ export class Describer {
       const face = faceOf(element, rect, label, sight);
       if (face !== element) Object.assign(record, placeOf(rectOf(face), outer.editorView ?? view));
     }
+    // A grid keeps one for its keys, which would pass for an open editor.
+    if (role === "entry" && sight !== SEEN && !(name || record.hint || codeEditorOf(element)))
+      record.note ??= "hidden";
     record.note ??= standingOf(element, role);
     if (isRestyled(element) && !matches(element, TELLS_ITS_STATE))
       record.note ??= "restyled by a click";
