@@ -17,6 +17,7 @@ CELL = "cell"
 """The role of a spreadsheet's cells. The name is an address, or with `row` a column."""
 
 _NO_FIT = math.inf
+_SHORTCUT = re.compile(r" \((?:ctrl|strg|alt|shift)\+[^()]+\)$")
 _CLAUSE_END = re.compile(r'[,.:;!?)"]+(?: |$)|(?:^| )[("]')
 
 
@@ -164,7 +165,7 @@ def find_nearest(
 
 
 def likeness(pattern: str, texts: Iterable[str]) -> float:
-    """0 if one is the same, 1 but for case or closing punctuation, 2 by its stars, or infinite."""
+    """0 if one is the same, 1 but for case or what closes it, 2 by its stars, or infinite."""
     name, texts = fill(pattern, {}), list(texts)
     if plain(name) in map(plain, texts):
         return 0
@@ -190,7 +191,7 @@ def has_words(pattern: str, texts: Iterable[str], any_case: bool) -> bool:
 
 
 def _bare(text: str) -> str:
-    return fold_label(text).rstrip("!?。 ")
+    return _SHORTCUT.sub("", fold_label(text)).rstrip("!?。 ")
 
 
 def _fit(wanted: Description, spot: Spot) -> float:

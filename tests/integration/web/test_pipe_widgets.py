@@ -297,11 +297,9 @@ def test_a_box_that_is_drawn_anew_under_another_name_meets_its_expect(show, desk
 
 
 def test_a_grids_hidden_field_and_its_pieces_are_told(show, desktop):
-    page = show(
-        """<textarea style="opacity:0" autofocus>25</textarea>
+    piece = "<table role=presentation><tr role=row><td>{}<td>4<tr role=row><td>{}<td>5</table>"
+    page = show(f"""<textarea style="opacity:0" autofocus>25</textarea>
       <div role=grid aria-label=Stock style="display:flex">
-      <table><tr><td>Bolt<td>4<tr><td>Nut<td>5</table><table><tr><td>1<td>a<tr><td>2<td>b</table>
-      </div>""".replace("<table>", "<table role=presentation>").replace("<tr>", "<tr role=row>")
-    )
+      {piece.format("Bolt", "Nut")}{piece.format(1, 2)}</div>""")
     assert 'entry = "25" (hidden)' in page
     assert "lacks the order of its rows" in desktop.do("export", target="Stock", text="stock.csv")

@@ -42,4 +42,6 @@ class Edits:
 
 def _is_content(node: Node) -> bool:
     """Of a slide that is only listed, nothing but its title is known."""
-    return node.details is not None if node.role == "slide" else "prose" in node.states
+    if node.role == "slide":
+        return node.details is not None
+    return "prose" in node.states or node.role == "comment"

@@ -253,7 +253,7 @@ class Reader:
             is_sheet = handle.parent and handle.parent.role == Role.SPREADSHEET
             load = sheets.load_sheet if is_sheet else tables.load_table
             await load(node, self._in_view_only)
-            if count and not (is_sheet or node.children or node.extent):
+            if count and not (is_sheet or node.children or node.extent or node.unread):
                 await self._fill_in_flow_box(node, count, inner)
             return
         if node.role in FIELDS or (node.role in CONTROLS and not node.name):

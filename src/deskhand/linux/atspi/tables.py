@@ -23,6 +23,8 @@ _Place = tuple[int, int]
 
 async def load_table(table: Node, in_view_only: bool) -> None:
     handle: Handle = table.handle
+    if not await handle.ref.peer.toolkit.has_true_cells(table, handle.ref):
+        return
     row_count, column_count = await handle.ref.ask_all(calls.ROW_COUNT, calls.COLUMN_COUNT)
     rows: Sequence[int] = ()
     headers = await _headers(table, column_count or 0)

@@ -29,6 +29,8 @@ class Accessible(Protocol):
 
     def ask(self, call: BusCall) -> Awaitable[Any]: ...
 
+    def ask_all(self, *requests: BusCall) -> Awaitable[list[Any]]: ...
+
     def at(self, path: str) -> "Accessible":
         """Another object of the same app."""
 
@@ -270,6 +272,10 @@ class Toolkit:
 
     def finish_group(self, group: Node, role: int) -> None:
         """May make it a toolbar or a sidebar. Its children have been read."""
+
+    async def has_true_cells(self, table: Node, ref: Accessible) -> bool:
+        """For a table that makes them on demand. It may give the table a note, or an `unread`."""
+        return True
 
     def finish_popover(self, popover: Node) -> None:
         """For a modal panel, once its children have been read."""

@@ -128,6 +128,24 @@ class LibreOffice(Toolkit):
         is_known = chosen and chosen[1] != calls.NULL_PATH
         return (is_known and await parent.at(chosen[1]).ask(calls.NAME)) or ""
 
+    async def has_true_cells(self, table: Node, ref: Accessible) -> bool:
+        """The preview of a text import keeps each cell as it first was, by its index."""
+        attributes, width = await ref.ask_all(calls.ATTRIBUTES, calls.COLUMN_COUNT)
+        if attributes or not width:  # GTK's own name their toolkit.
+            return True
+        places = (0, 0), (0, width - 1), (1, 0)
+        found = await ref.ask_all(*(calls.cell_at(*each) for each in places))
+        cells = [ref.at(each[1]) for each in found if each and each[1] != calls.NULL_PATH]
+        if len(cells) < len(places) or await cells[0].ask(calls.NAME) != "":
+            return True
+        boxes = await asyncio.gather(*(each.ask(calls.EXTENTS) for each in cells))
+        corner, beside, below = (box[1] if box else 0 for box in boxes)
+        if corner == beside < below:
+            table.note = "may not follow changes of the options"
+            return True
+        table.unread = "its cells, which LibreOffice has not brought up to date"
+        return False
+
     def finish_group(self, group: Node, role: int) -> None:
         if role == Role.FILLER and len(group.children) >= _FEWEST_IN_A_BAR:
             # The buttons beside Calc's tabs.

@@ -366,3 +366,8 @@ def test_an_app_that_needs_approval_stops_a_sequence_which_is_not_sent_again(
 def test_no_step_runs_if_a_later_one_is_miswritten(form, desktop, step):
     stops(desktop, "INVALID_ARGUMENT", {"target": "Agree"}, step)
     assert form.events == []
+
+
+def test_a_target_needs_no_shortcut_that_its_name_ends_with(form, desktop):
+    form["OK"].name = "Address Book (Ctrl+2)"
+    assert 'button "Address Book (Ctrl+2)"' in desktop.call("perform", target="Address Book")
