@@ -1,5 +1,7 @@
 """What LibreOffice brings up to date late, or never."""
 
+import re
+
 import openpyxl
 from support import calc
 from support.locales import said_by_office as said
@@ -13,7 +15,7 @@ def test_a_reply_does_not_tell_the_toolbars_as_a_dialog_left_them(desktop):
     calc.open_file(desktop, "two.xlsx")
     steps = [
         {"elementID": "A1:B1"},
-        {"action": "select", "text": said("Format > Conditional > Condition...", "commands")},
+        {"action": "select", "text": said("Format > Conditional > Color Scale...", "commands")},
         {"target": f'button "{said("OK")}"', "expect": "closed"},
         {"shortcut": "ctrl+s"},
         {"target": 'button "*Excel*"'},
@@ -32,9 +34,9 @@ def test_a_text_imports_preview_is_not_read_once_its_columns_have_changed(deskto
     calc.open_file(desktop, "joined.xlsx")
     split = {"action": "select", "text": said("Data > Text to Columns...", "commands")}
     dialog = desktop.call("perform_sequence", steps=[{"elementID": "A1:A2"}, split])
-    assert 'row "2 | Ann;Oslo"' in dialog
+    assert re.search(r'row "2 \| Ann(;| \| )Oslo"', dialog)  # Version 25 guesses the separator.
     assert "may not follow changes" in dialog
-    desktop.call("perform", target=said("Semicolon", "sc"), expect="checked")
+    desktop.call("perform", target=said("Semicolon" if "Ann;" in dialog else "Separated by", "sc"))
     for reply in (desktop.read(), desktop.read(query="Oslo")):
         assert "has not brought up to date" in reply
         assert "row " not in reply

@@ -308,7 +308,7 @@ def test_a_comment_tells_its_words_and_a_label_wins_over_a_button(office):
     document.save(office.home / "terms.docx")
     assert '(by "Bob", on "30 days")' in open_document(office, "terms.docx")
     steps = [
-        {"shortcut": "ctrl+h"},
+        {"action": "select", "text": said("Edit > Find and Replace...", "commands")},
         {"action": "fill", "target": said("Find:", "svx"), "text": "Pay"},
         {"action": "fill", "target": said("Replace:", "svx"), "text": "Settle"},
         {"target": said("Replace All", "svx")},

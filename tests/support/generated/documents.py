@@ -30,13 +30,14 @@ class Words:
         words.insert(self.random.randint(0, len(words)), f"w{next(self._numbers)}x")
         return " ".join(words)
 
-    def table(self, make, may_cover_a_row=True):
+    def table(self, make, may_cover_a_line=True):
         rows, columns = self.random.randint(2, 7), self.random.randint(2, 5)
         table, covered = make(rows, columns), set()
         if self.random.random() < 0.6:
             top, left = self.random.randrange(rows - 1), self.random.randrange(columns - 1)
             down, across = self.random.choice(((0, 1), (1, 0), (1, 1)))
-            down = down if may_cover_a_row or across + 1 < columns else 0
+            down = down if may_cover_a_line or across + 1 < columns else 0
+            across = across if may_cover_a_line or down + 1 < rows else 0
             table.cell(top, left).merge(table.cell(top + down, left + across))
             covered = {(top + down, left), (top, left + across), (top + down, left + across)}
             covered.discard((top, left))
@@ -108,8 +109,8 @@ def write_deck(path, seed, slides=None):
 
 def _add_shapes(shapes, words):
     place = Cm(1), Cm(5), Cm(22), Cm(8)
-    # Impress itself shows a row that a merged cell covers as an empty one.
-    words.table(lambda *size: shapes.add_table(*size, *place).table, may_cover_a_row=False)
+    # Impress itself misplaces the cells where a merged one covers a whole row or column.
+    words.table(lambda *size: shapes.add_table(*size, *place).table, may_cover_a_line=False)
     holder = shapes.add_group_shape().shapes if words.random.random() < 0.3 else shapes
     holder.add_textbox(Cm(1), Cm(17), Cm(12), Cm(1)).text_frame.text = words.text(3)
     shapes.add_picture(picture(), Cm(20), Cm(15), Cm(3), Cm(2))

@@ -115,6 +115,9 @@ async def fitting(
         nodes = (node for spot in found for node in (spot.node, *spot.node.ancestors()))
         if not has_big_table(spots) or (found and not any(node.role in ROWS for node in nodes)):
             break
+    if verb in ("fill", "type") and len(found) == 1 and found[0].node.role == "combobox":
+        entry = other_half(found[0].node)  # It may have no name of its own.
+        found = [spot for spot in spots if spot.node is entry] or found
     # A button may have the same words as a field's label.
     no_fields = _LABELS if verb == "select" else (*_LABELS, "button")
     if (
