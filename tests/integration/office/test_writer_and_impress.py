@@ -318,6 +318,19 @@ def test_a_comment_tells_its_words_and_a_label_wins_over_a_button(office):
     assert 'paragraph "Settle within 30 days"' in office.read()
 
 
+def test_a_sequence_tells_of_a_comment_that_it_wrote_and_left(office):
+    shutil.copy(REPORT, office.home / "left.fodt")
+    open_document(office, "left.fodt")
+    steps = [
+        {"action": "select_text", "text": "spring"},
+        {"shortcut": "ctrl+alt+c"},
+        {"action": "type", "text": "Which month?"},
+        {"shortcut": "escape"},
+        {"action": "select_text", "text": "zebra"},
+    ]
+    assert 'comment "Which month?"' in office.call("perform_sequence", steps=steps)
+
+
 def test_each_button_of_the_sidebar_and_the_toolbars_is_its_own(office):
     write_talk(office.home / "picture.pptx")
     open_document(office, "picture.pptx")

@@ -265,7 +265,7 @@ def test_a_phrase_that_a_code_editor_draws_is_not_denied(show, desktop):
 
 def test_a_rich_editors_formatting_is_told_when_it_changes_and_when_asked(show, desktop):
     page = show("""<div contenteditable role=textbox aria-label=Letter><h2>News</h2>
-      <p>One<br>Two <a href="/more">here</a></p><ul><li>Milk</ul></div>""")
+      <p>One<br>Two <a href="/more">here</a></p><ul><li>Milk</ul><b hidden>Unseen</b></div>""")
     assert "{" not in page
     told = '"News" heading 2, "here" link to "/more", "Milk" bullet, 1 line break within a'
     assert f"{{{told} paragraph}}" in desktop.read(details=True)

@@ -120,7 +120,10 @@ async def _aim(work: Work, step: Action, enabled: bool = True) -> tuple[Point, s
     if held and (block := work.block_named(place)):
         await _require_one_cell_in_view(work, block)
     node = await locate(work, place, enabled=enabled)
-    return await point_on(work, await at_rest(work, node)), mention(node) + held
+    if node.in_document:
+        await at_rest(work, node)
+        node = await locate(work, place, enabled=enabled)  # A list may have recycled it meanwhile.
+    return await point_on(work, node), mention(node) + held
 
 
 async def _require_one_cell_in_view(work: Work, block: Block) -> None:

@@ -2,10 +2,12 @@
 
 import { matches } from "./dom.js";
 import { tidy } from "./roles.js";
+import { editedText } from "./text.js";
 
 const MOST_ELEMENTS = 300;
 const MOST_TOLD = 30;
 const LONGEST_QUOTED = 40;
+const LONGEST_ADDRESS = 200;
 const BOLD = 600;
 const KINDS = { blockquote: "quotation", pre: "code", code: "code", th: "header cell" };
 const PLACES = { center: "centred", right: "right-aligned", justify: "justified" };
@@ -16,9 +18,9 @@ export function formattingIn(editor) {
   const elements = editor.getElementsByTagName("*");
   if (elements[MOST_ELEMENTS] || matches(editor, ".cm-content")) return undefined;
   const told = [...elements].flatMap((each) => {
-    const text = tidy(each.textContent);
-    const words = text ? lookOf(each) : [];
-    return words.length ? [`${quoted(text)} ${words.join(" ")}`] : [];
+    const words = each.checkVisibility() ? lookOf(each) : [];
+    const text = words.length && tidy(editedText(each));
+    return text ? [`${quoted(text)} ${words.join(" ")}`] : [];
   });
   const more = told.splice(MOST_TOLD).length;
   if (more) told.push(`${more} more`);
@@ -31,8 +33,9 @@ export function formattingIn(editor) {
 function lookOf(element) {
   const tag = element.localName;
   if (/^h[1-6]$/.test(tag)) return [`heading ${tag[1]}`];
-  if (tag === "a" && element.hasAttribute("href"))
-    return [`link to ${quoted(element.getAttribute("href"))}`];
+  // Whole or not at all, since a password that is cut short escapes its mask.
+  const address = tag === "a" && element.getAttribute("href");
+  if (address) return [address[LONGEST_ADDRESS] ? "link" : `link to ${JSON.stringify(address)}`];
   if (tag === "li") return [isNumbered(element) ? "numbered" : "bullet"];
   if (KINDS[tag]) return [KINDS[tag]];
   const [own, outer] = [element, element.parentElement].map((each) => getComputedStyle(each));
