@@ -167,6 +167,7 @@ def test_files_of_any_name_appear_and_are_renamed_and_deleted(serve, open_tab, d
     assert tab.serious_findings() == []
     answer("Rename", "menus/today")
     tab.until((desktop.workspace / "menus/today").exists)
+    expect(tab.dialog).to_have_count(0)
     assert tab.serious_findings() == []
     tab.press("Delete menus")
     tab.press("Delete", tab.dialog)
