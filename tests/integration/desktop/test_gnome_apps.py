@@ -46,6 +46,7 @@ def test_nautilus_files_have_ids_and_a_selected_state(desktop):
 
 
 def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
+    desktop.shell("mkdir -p .local/share/Trash/{files,info}")  # So that gvfs can watch it at once.
     open_files(desktop, "keep.txt", "old.txt")
     assert files_says("Trash is Empty") in go_to(desktop, "trash:///")
     desktop.do("shortcut", shortcut="alt+left")
