@@ -137,10 +137,14 @@ class PersonsSession:
         )
 
     def come_back(self):
-        """To the editor, which covers everything else."""
-        if not self._is_in_editor():
-            self.run("xdotool", "windowactivate", str(self.editor))
-            eventually(self._is_in_editor)
+        """To the editor, which covers everything else. A starting app may take it again."""
+
+        def is_back():
+            if not (is_there := self._is_in_editor()):
+                self.run("xdotool", "windowactivate", str(self.editor))
+            return is_there
+
+        eventually(is_back)
 
     def move(self, x, y):
         self._fake(_MOTION, 0, x, y)
