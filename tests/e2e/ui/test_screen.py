@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from support.commands import deskhand
+from support.waiting import eventually
 
 OK = '{"ok": true}'
 UNTOUCHED = "sidebar | main"
@@ -89,11 +90,14 @@ def test_a_reloaded_or_closed_tab_has_no_substitute(tabs, model):
     first.send("Hide it now")
     request = model.next()
     first.page.close()
-    # Showing the sidebar changes nothing, so it can be tried until the Gateway has seen the close.
-    for _ in range(20):
-        request = model.reply_to(request, "screen", action="sidebar_show")
-        if request.latest != OK:
-            break
+
+    def is_refused():
+        nonlocal request
+        request = model.reply_to(request, "screen", action="sidebar_show")  # It changes nothing.
+        return request.latest != OK
+
+    # The browser ends the socket some time after the page. Each try is one of the turn's steps.
+    eventually(is_refused, pause=1)
     request = model.reply_to(request, "screen", action="sidebar_hide")
     assert request.latest.startswith("UNAVAILABLE")
     assert conclude(request, "It was closed.", second, colleague) == [UNTOUCHED] * 2
