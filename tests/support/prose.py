@@ -2,9 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 from support.driver import window_id
 from support.waiting import eventually
+
+REPORT = Path(__file__).with_name("generated") / "report.fodt"
 
 _CELL = re.compile(r' ([A-Z]+)=("(?:[^"\\]|\\.)*")')
 _CONTENT = re.compile(
@@ -54,3 +57,15 @@ def besides_content(read):
     A sheet's line and the sheets' tabs count as content, as slides do: they grow with the file.
     """
     return _CONTENT.sub("", read.partition("<appGuidance>")[0])
+
+
+def select_text(desktop, text, around=None):
+    return desktop.do("select_text", text=text, **{"in": around})
+
+
+def has_line(reply, start):
+    return any(line.lstrip("+~ ").startswith(start) for line in reply.splitlines())
+
+
+def saved_with(path, text):
+    return eventually(lambda: "</office:document>" in (t := path.read_text()) and text in t and t)

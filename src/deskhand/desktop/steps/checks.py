@@ -77,6 +77,7 @@ def _accept(course: Course, snapshot: Snapshot) -> None:
 
 async def _check_own(course: Course, step: Step, word: str) -> None:
     snapshot, acted_on = await course.snapshot(), course.trail.acted_on
+    spots = None
     if step.element:
         found, _ = await find.fitting(course, snapshot, step.element)
         what = find.spelled(course, step.element.in_full())
@@ -84,7 +85,9 @@ async def _check_own(course: Course, step: Step, word: str) -> None:
         spots = await survey(course.context, snapshot, with_rows=False)
         found, what = [spot for spot in spots if spot.element_id == acted_on], f"@{acted_on}"
     if not found and word != "gone":
-        found = _successors(course, await survey(course.context, snapshot, with_rows=False))
+        found = _successors(
+            course, spots or await survey(course.context, snapshot, with_rows=False)
+        )
     if found if word == "gone" else not any(has_state(spot.node, word) for spot in found):
         raise NotYet(f"Expected {what} to be {word} afterwards.")
 
