@@ -9,6 +9,7 @@ import psutil
 
 from deskhand.environments import local
 from support.driver import DESKHAND
+from support.processes import the_one_named
 from support.waiting import eventually
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -53,8 +54,7 @@ def assert_nothing_is_left(folder):
 
 
 def child_named(process, name):
-    (child,) = (each for each in process.children() if each.name() == name)
-    return child
+    return the_one_named(name, process.children())
 
 
 def install_app(home, name, script, arguments="", **keys):

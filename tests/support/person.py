@@ -18,6 +18,7 @@ from xcffib import xproto
 
 from deskhand.linux import locales
 from support.driver import last_reports, read_journal
+from support.processes import of_each
 from support.waiting import eventually
 
 EDITOR = Path(__file__).parent.with_name("fixtures") / "apps" / "persons_editor.py"
@@ -105,8 +106,7 @@ class PersonsSession:
             if process.poll() is not None:
                 continue  # Its pid may be another's by now.
             with suppress(psutil.Error):
-                for each in psutil.Process(process.pid).children(recursive=True):
-                    each.kill()
+                of_each(psutil.Process(process.pid).children(recursive=True), psutil.Process.kill)
             # X is asked, so that it removes its socket.
             process.send_signal(signal.SIGTERM if process.args[0] == "Xvfb" else signal.SIGKILL)
             process.wait()

@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 from e2e.stress.faults import process_of
 from e2e.stress.model import RECORD, WORD
+from support.processes import names
 
 from deskhand import logs
 from deskhand.config.paths import DesktopPaths, desktops_folder, gateway_log
@@ -77,7 +78,7 @@ def check_logs(record, secrets, read_before):
 def holdings(gateway, desktop):
     """At rest, with every desktop and its app running."""
     everything = psutil.Process().children(recursive=True)
-    found = Counter(f"{each.name()} processes" for each in everything)
+    found = Counter(f"{name} processes" for name in names(everything))
     watched = {
         "Gateway": psutil.Process(gateway.process.pid),
         "oldest desktop": process_of(desktop, ProcessRole.DESKTOP),

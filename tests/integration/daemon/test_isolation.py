@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from support.commands import child_named, deskhand, processes_in, start
+from support.processes import of_each
 
 from deskhand.config.paths import DesktopPaths
 from deskhand.linux.process.addresses import socket_address
@@ -28,7 +29,9 @@ OF_THE_PERSON = {
 def test_no_process_of_the_desktop_learns_the_persons_keys_or_session(deskhand_home):
     deskhand("call", "open_app", '{"bundleId": "mousepad"}', env=os.environ | OF_THE_PERSON)
 
-    environments = {each.name(): each.environ() for each in processes_in(deskhand_home)}
+    environments = dict(
+        of_each(processes_in(deskhand_home), lambda p: (p.name(), p.environ())).values()
+    )
 
     assert {"python", "Xvnc", "mousepad", "at-spi2-registryd"} <= {
         name.removesuffix("3") for name in environments
@@ -73,7 +76,9 @@ def test_only_the_owner_can_reach_its_socket_and_files():
 
 def test_it_has_no_network_socket(unconfined, deskhand_home):
     start(app="mousepad")
-    assert [c for each in processes_in(deskhand_home) for c in each.net_connections("inet")] == []
+    sockets = of_each(processes_in(deskhand_home), lambda each: each.net_connections("inet"))
+    assert sockets
+    assert not any(sockets.values())
 
 
 def test_x_lets_in_only_a_client_with_the_cookie(unconfined):

@@ -16,6 +16,7 @@ from support.commands import (
     start,
 )
 from support.driver import DESKHAND
+from support.processes import names, of_each
 from support.waiting import eventually
 
 from deskhand.config.paths import DesktopPaths
@@ -43,7 +44,7 @@ def test_killing_the_desktop_process_twenty_times_leaves_nothing(deskhand_home, 
         desktop = start(app=app)
         assert not alive(earlier, deskhand_home)
         earlier = [desktop, *desktop.children(recursive=True)]
-        assert {"Xvnc", "mousepad", "sleep"} <= {each.name() for each in earlier}
+        assert {"Xvnc", "mousepad", "sleep"} <= set(names(earlier))
         desktop.kill()
         eventually(lambda desktop=desktop: running().get("main") != desktop.pid)
 
@@ -136,7 +137,7 @@ def test_a_client_killed_while_it_starts_the_desktop_blocks_nobody(
 
     assert start().pid == first
     assert not DesktopPaths("main").earlier_log.exists(), "a second one was started"
-    assert [each.name() for each in processes_in(deskhand_home)].count("Xvnc") == 1
+    assert names(processes_in(deskhand_home)).count("Xvnc") == 1
 
 
 def test_a_call_in_flight_learns_that_its_desktop_died(deskhand_home):
@@ -153,8 +154,7 @@ def test_a_call_in_flight_learns_that_its_desktop_died(deskhand_home):
 @pytest.mark.slow
 def test_a_suspended_desktop_is_reported_listed_and_stopped(deskhand_home, monkeypatch):
     desktop = start(app="xterm")
-    for process in (desktop.parent(), desktop, *desktop.children(recursive=True)):
-        process.suspend()
+    of_each((desktop.parent(), desktop, *desktop.children(recursive=True)), psutil.Process.suspend)
     monkeypatch.setattr(local, "START_SECONDS", 0.1)
 
     with pytest.raises(ToolError, match=r"has not answered.*deskhand stop --desktop main"):

@@ -1,7 +1,6 @@
 import json
 import shutil
 
-import psutil
 import pytest
 from support.commands import (
     assert_nothing_is_left,
@@ -13,6 +12,7 @@ from support.commands import (
     start,
 )
 from support.driver import Driver
+from support.processes import names, of_each
 from support.waiting import eventually
 
 from deskhand.config.paths import DesktopPaths
@@ -80,7 +80,7 @@ def test_an_idle_desktop_with_a_window_does_next_to_no_work(deskhand_home, monke
     processes = [desktop.parent(), desktop, *desktop.children(recursive=True)]
 
     def seconds_used():
-        return sum(sum(process.cpu_times()[:2]) for process in processes)
+        return sum(of_each(processes, lambda each: sum(each.cpu_times()[:2])).values())
 
     before = seconds_used()
     monkeypatch.setenv("DESKHAND_IDLE_SECONDS", "2")
@@ -116,7 +116,7 @@ def test_apps_are_asked_to_end_while_their_screen_is_still_there(deskhand_home):
 def test_stop_ends_a_daemon_that_detached_and_ignores_it(deskhand_home):
     install_app(deskhand_home, "stubborn", "(trap '' TERM; setsid -f sleep 600); exec xterm")
     start(app="stubborn")
-    assert "sleep" in map(psutil.Process.name, processes_in(deskhand_home))
+    assert "sleep" in names(processes_in(deskhand_home))
 
     assert deskhand("stop").startswith("Stopped main. That ended these")
     assert_nothing_is_left(deskhand_home)

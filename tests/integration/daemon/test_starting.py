@@ -15,6 +15,7 @@ from support.commands import (
     start,
 )
 from support.driver import DESKHAND
+from support.processes import names
 from support.waiting import eventually
 
 from deskhand.config.paths import DesktopPaths
@@ -30,7 +31,7 @@ def test_racing_commands_get_one_desktop(deskhand_home):
     outcomes = {(*racer.communicate(), racer.returncode) for racer in racers}
 
     assert outcomes == {(deskhand("call", "list_windows"), "", 0)}
-    assert [each.name() for each in processes_in(deskhand_home)].count("Xvnc") == 1
+    assert names(processes_in(deskhand_home)).count("Xvnc") == 1
     assert not DesktopPaths("main").earlier_log.exists(), "it was started more than once"
 
 

@@ -12,6 +12,7 @@ import psutil
 import pytest
 from support import calc
 from support.locales import said_by_office as said
+from support.processes import of_each
 from support.waiting import eventually
 
 from deskhand.config.settings import config_file
@@ -41,8 +42,8 @@ def links_of(desktop):
 
 
 def office_under(process):
-    family = psutil.Process(process.pid).children(recursive=True)
-    return next(each for each in family if each.name() == "soffice.bin")
+    family = of_each(psutil.Process(process.pid).children(recursive=True), psutil.Process.name)
+    return next(each for each, name in family.items() if name == "soffice.bin")
 
 
 def pipes_of(office):
