@@ -234,6 +234,9 @@ def _what_went(old: Node, new: Node) -> str:
     """A line shows what is so now, which leaves a reader to guess at what no longer is."""
     states = [each for each in SHOWN_STATES if each != "focused"]
     if old.value and not (new.value or new.extent):
+        # A page may draw the choice beside the field that searches for it.
+        if new.role == "combobox" and new.in_document:
+            return "" if new.children else "no text in it now"
         return "now empty"
     if any(each in new.states - old.states for each in states):
         return ""

@@ -116,6 +116,8 @@ def _spoken_parts(node: Node) -> Iterator[Node]:
 
 def _chosen_text(combobox: Node) -> str | None:
     """Some toolkits show the choice only on a button, or in a list of one, inside the combo box."""
+    if combobox.in_document and any("editable" in each.states for each in combobox.walk()):
+        return None  # A button beside its field only opens it.
     for child in combobox.children:
         if child.role in ("button", "toggle"):
             combobox.children.remove(child)

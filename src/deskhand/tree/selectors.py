@@ -76,7 +76,7 @@ class Spot:
         """A row also goes by each of its cells, since the others hold sizes and dates."""
         node = self.node
         names = [node.name, *(node.texts() if node.role in ROWS else ())]
-        if node.role in (*ROWS, "clickable") and any(
+        if node.role in (*ROWS, "clickable", "cell") and any(
             e.actionable for e in node.walk() if e is not node
         ):
             # A routine may name it by its words without their links.

@@ -163,7 +163,9 @@ def test_widgets_that_hide_their_option_their_file_input_or_their_delay(show, de
     eventually(lambda: site.state.get("file") == "photo.png")
     assert (site.state["payee"], site.state["tags"]) == ("BayBook", ["aa", "bb"])
     missing = {"target": "Payee", "text": "Zoo"}
-    assert "offers none" in desktop.fails("NOT_ACTIONABLE", "perform", action="select", **missing)
+    assert 'No options showed when "Zoo" was typed' in desktop.fails(
+        "NOT_ACTIONABLE", "perform", action="select", **missing
+    )
 
 
 def test_the_browsers_sign_in_stays_in_reads_while_the_page_is_worked(show, desktop):
@@ -303,3 +305,30 @@ def test_a_grids_hidden_field_and_its_pieces_are_told(show, desktop):
       {piece.format("Bolt", "Nut")}{piece.format(1, 2)}</div>""")
     assert 'entry = "25" (hidden)' in page
     assert "lacks the order of its rows" in desktop.do("export", target="Stock", text="stock.csv")
+
+
+def test_a_header_that_sorts_is_clicked_by_its_own_words(show, desktop, site):
+    heads = "".join(
+        f"""<th style="cursor:pointer" onclick="report({{by: '{name}'}})">{name}
+        <button aria-label="Sort ascending"></button>"""
+        for name in ("Amount", "Customer", "Status")
+    )
+    show(f"<table role=grid><tr>{heads}<tr><td>1<td>Alder<td>Open</table>")
+    desktop.call("perform", target="Amount")
+    eventually(lambda: site.state == {"by": "Amount"})
+
+
+def test_an_option_and_a_button_are_named_without_their_trimmings(show):
+    page = show("""<style>[role=option]::after {content:"Press to select";position:absolute;right:0}
+      </style><div role=listbox><p role=option>Lift<button aria-label=Remove>x</button></div>
+      <button style="padding:9px"><span class=overlay></span><b><i class=mdi-plus></i></b>""")
+    assert 'option "Lift"' in page
+    assert 'button "mdi-plus"' in page
+
+
+def test_a_choice_that_moves_out_of_its_search_field_is_not_called_empty(show, desktop):
+    page = show("""<span id=chosen></span><input role=combobox aria-label=City value=Lyon id=city>
+      <button onclick="chosen.append(city.value); city.value = ''">Next</button>""")
+    reply = desktop.do("click", element(page, "Next"))
+    assert '+ text "Lyon"' in reply
+    assert "empty" not in reply

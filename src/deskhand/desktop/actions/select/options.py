@@ -94,10 +94,15 @@ async def _pick_from_popup(work: Work, box: Node, wanted: Wanted) -> Node:
         return option  # Chromium's action on the chosen option would leave none chosen.
     if not (option and await work.controls.choose(enabled(option))):
         wanted = wanted._replace(text=option.name) if option else wanted
-        option = await _open_and_click(work, box, wanted)
+        option = await _open_and_click(work, box, wanted, has_own_list=bool(held))
     work.hands.has_sent = True
     if box.role == "combobox":
         await _read_back(work, box, option, before, held)
+        now = work.snapshot.with_key(box.key) if work.is_open else None
+        # A list that takes several stays open, over the next field. Escape may close a dialog too.
+        takes_several = now and fold_label(now.value or "") != fold_label(option.name)
+        if takes_several and not any(each.role == "dialog" for each in box.ancestors()):
+            await _collapse(work, box)
     return option
 
 
@@ -157,10 +162,12 @@ async def _read_back(
         work.remarks.append(f"It now reads {brief(reading())}.")
 
 
-async def _open_and_click(work: Work, box: Node, wanted: Wanted) -> Node:
+async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: bool) -> Node:
     if not _shows_options(work, ("option",)):
         box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
-    is_open = "expanded" in box.states or any(each.role == "option" for each in box.walk())
+    frames = (e for e in box.ancestors() if e.role == "combobox" and e.in_document)
+    is_open = any("expanded" in each.states for each in (box, *frames))
+    is_open = is_open or any(each.role == "option" for each in box.walk())
     at_first = {node.key for node in work.snapshot.root.walk()}
     is_open = is_open and (box.role != "link" or _shows_options(work))
     known = set() if is_open else at_first.copy()
@@ -172,6 +179,9 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted) -> Node:
         roles = CHOICES if box.in_document else CHOICES | {"menu"}
         choices = [node for node in fresh if node.role in roles]
         choices = [node for node in choices if has_size(node)] or choices
+        # The rows of a table behind a list are none of its options.
+        if box.in_document and any(e.role == "option" and has_size(e) for e in choices):
+            choices = [node for node in choices if node.role not in ("row", "item")]
         if box.in_document and not any(map(has_size, choices)):
             roles = PRESSABLE if is_open else PRESSABLE | {"text"}
             # What was there before a search is no result of it.
@@ -200,7 +210,13 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted) -> Node:
                 await work.refresh()
 
     if "editable" in box.states:
-        await search(box)  # It suggests nothing until something has been typed.
+        is_widget = box.in_document and box.role == "combobox" and not has_own_list
+        if is_widget and not is_open and has_size(box) and not work.controls.actions_only:
+            await click_node(work, box)  # In some, each key would choose an option.
+            await work.refresh()
+        options = (each for each in offered() if each.role == "option" and has_size(each))
+        if not (is_widget and choice_named(work, options, wanted.text)):
+            await search(box)
     else:
         if not is_open:
             await click_node(work, box)
@@ -282,6 +298,14 @@ async def _find_out_of_view(
     # Nothing need show that a page's list draws only the rows that are in view.
     if box.in_document and (holder or len(offered()) >= _FEWEST_IN_A_FULL_LIST):
         return await _find_by_scrolling(work, offered, wanted, mention(box))
+    if not seen:
+        how = "typed in" if "editable" in box.states else "sought in"
+        raise ToolError(
+            Code.NOT_ACTIONABLE,
+            f"No options showed when {brief(wanted.text)} was {how} {mention(box)}, so none was "
+            "chosen.",
+            "Click the part that opens its list, to see them.",
+        )
     return by_beginning(seen, wanted, mention(box))
 
 

@@ -7,6 +7,7 @@ import {
   elementAt,
   focusedElement,
   holds,
+  isCutAway,
   isEmpty,
   lineage,
   overlap,
@@ -32,7 +33,8 @@ function face(element) {
 function isClipped(element) {
   return lineage(element).some((each) => {
     const box = rectOf(each);
-    return Math.max(box.width, box.height) <= 2 && clips(each, getComputedStyle(each));
+    const style = getComputedStyle(each);
+    return isCutAway(style) || (Math.max(box.width, box.height) <= 2 && clips(each, style));
   });
 }
 
@@ -50,7 +52,8 @@ function reachAt(element, x, y, hit = elementAt(x, y)) {
     if (owners.includes(each)) return inner ? Number(size(inner) > MOST * size(each)) : 2;
     const role = roleOf(each);
     if (role === "combobox" && holds(each, element)) continue; // The widget that it is part of.
-    if (CONTROL.test(role) || (offered.has(each) && role !== "cell")) inner = each;
+    const labelsAnother = each.localName === "label" && each.control && each.control !== element;
+    if (CONTROL.test(role) || labelsAnother || (offered.has(each) && role !== "cell")) inner = each;
   }
   // Text that is put into a slot is hit as its host.
   if (hit.shadowRoot && holds(hit, element) && element.querySelector("slot")) return 2;

@@ -22,7 +22,9 @@ export function isClickable(element, role, style, rect, outer) {
     return false;
   const isBare = () =>
     !element.querySelector("a[href], button, select, input:not([type=checkbox])");
-  if (role === "cell" && isInGrid(element)) return isBare() && !element.querySelector("input");
+  const isSortable = matches(element, "th, [role=columnheader]") && style.cursor === "pointer";
+  if (role === "cell" && isInGrid(element))
+    return (isSortable || isBare()) && !element.querySelector("input");
   if (outer.isInControl && element.querySelector("slot")) return false;
   if (outer.isInControl)
     return matches(element, "[title], [aria-label]") && rect.width < 40 ? !role : listens(element);

@@ -53,6 +53,7 @@ export class Describer {
   // Undefined if it only wraps its content. `outer` is the state of the walk at its parent.
   record(element, { style, rect, sight, view }, outer) {
     let role = roleOf(element);
+    if (role === "combobox" && framesItsTwin(element)) return undefined;
     const isField = /^(input|select|textarea)$/.test(element.localName) || role === "entry";
     if (sight !== SEEN && !countsUnseen(element, role, isField, style, sight)) return undefined;
     if (element.localName === "svg" && !role && nameOf(element).name) role = "image";
@@ -94,6 +95,12 @@ export class Describer {
       record.note ??= "restyled by a click";
     return record;
   }
+}
+
+// The input in it has the name, the value and the keys.
+function framesItsTwin(box) {
+  const inner = box.querySelector("input[role=combobox]");
+  return Boolean(inner) && rectOf(inner).width > 2 && !box.querySelector("[role=listbox]");
 }
 
 // Such as the stars of a rating.
@@ -141,7 +148,9 @@ function countsUnseen(element, role, isField, style, sight) {
 
 // What people see and click in a control's stead.
 export function faceOf(element, rect, label, sight) {
-  const isHidden = sight >= PINHOLE || Math.min(rect.width, rect.height) <= 2;
+  const isUntouchable =
+    /^(checkbox|radio)$/.test(element.type) && getComputedStyle(element).pointerEvents === "none";
+  const isHidden = sight >= PINHOLE || Math.min(rect.width, rect.height) <= 2 || isUntouchable;
   return (
     codeEditorOf(element) ??
     element.closest("textarea")?.closest(".xterm") ??

@@ -241,6 +241,7 @@ function gather(whole, element, heedsAria) {
         text += ` ${child.selectedOptions?.[0]?.label ?? child.value} `;
       }
       if (display === "none" || isSilent || matches(child, APART)) continue;
+      if (child.localName === "button" && whole.role === "option" && child.ariaLabel) continue;
       const isPicture = child.localName === "img" || child.localName === "svg";
       const own = isPicture ? (nameOf(child).name ?? "") : child.getAttribute("aria-label");
       if (isPicture && own && whole.textContent.includes(own)) continue;
@@ -248,7 +249,10 @@ function gather(whole, element, heedsAria) {
       text += own === null && flows(child, display) ? inner : ` ${inner} `;
     }
   }
-  return text + generatedText(element, "::after");
+  // A hint that floats beside an option, such as which key chooses it.
+  const after = generatedText(element, "::after");
+  const floats = after && getComputedStyle(element, "::after").position === "absolute";
+  return floats && text.trim() && whole.role === "option" ? text : text + after;
 }
 
 function flows(element, display) {
@@ -273,7 +277,9 @@ export function statesOf(element, role) {
   const takesText = isInput
     ? !/^(button|toggle|checkbox|radio|slider|date)$/.test(role)
     : isTyped(element);
-  const isLocked = element.readOnly === true || aria("readonly") === "true";
+  // Its keys only jump to an option.
+  const isSelect = role === "combobox" && element.inputMode === "none";
+  const isLocked = element.readOnly === true || aria("readonly") === "true" || isSelect;
   const states = {
     // A page that draws a switch over its input keeps the attribute true, and not always the input.
     checked:

@@ -309,7 +309,8 @@ export class Walk {
       !item.name &&
       (role === "button" || role === "link" || item.states?.includes("clickable"))
     ) {
-      item.markup = [element.firstElementChild, element].filter(Boolean).map(markupOf);
+      const icon = element.querySelector("i[class]") ?? element.firstElementChild;
+      item.markup = [icon, element].filter(Boolean).map(markupOf);
     }
     if (
       role === "group" &&

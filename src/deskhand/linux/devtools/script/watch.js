@@ -26,6 +26,8 @@ const TRANSITION_MS = 700;
 const RESTYLING_MS = 250;
 // A script that slides or fades something, a step in each frame, is done by then.
 const SLIDE_MS = 1200;
+// While a page starts, a grid may draw its header at once and its rows on a timer.
+const [STARTING_MS, ROWS_MS] = [5000, 300];
 // A frame that is hidden, or out of view, gets no animation frames.
 const FRAME_MS = 60;
 
@@ -111,13 +113,18 @@ export async function settle(ageMs, limitMs) {
     const changedAt = now - start < RESTYLING_MS ? restyledAt : rebuiltAt;
     const worked = rebuiltAt - (start - ageMs);
     const pause = worked < LONGEST_WORK_MS ? Math.min(worked * PAUSE_SHARE, LONGEST_PAUSE_MS) : 0;
-    const due = Math.max(Math.max(changedAt, start) + QUIET_MS, rebuiltAt + pause);
+    const rowsDue = now < STARTING_MS && awaitsRows() ? rebuiltAt + ROWS_MS : 0;
+    const due = Math.max(Math.max(changedAt, start) + QUIET_MS, rebuiltAt + pause, rowsDue);
     const slides = now - start < SLIDE_MS && slidAt > drawnBeforeAt;
     const isDrawn = !hasSkipped && !slides && changedAt <= drawnAt;
     if (isDrawn && now >= due) return true;
     if (now - start > limitMs) return false;
     await (isDrawn ? new Promise((resolve) => setTimeout(resolve, due - now)) : nextFrame());
   }
+}
+
+function awaitsRows() {
+  return document.querySelector("thead + tbody:empty")?.checkVisibility();
 }
 
 function nextFrame() {

@@ -1,0 +1,58 @@
+"""Choosing in the lists and groups that component libraries draw. The page's state is the judge."""
+
+from support.driver import element
+from support.waiting import eventually
+
+# It takes several. Its field is no search: each key chooses the first option that begins so.
+JUMPING_LIST = """<div role=combobox id=frame aria-label=Extras aria-expanded=false>
+  <input role=combobox aria-label=Extras id=field inputmode=none aria-expanded=false></div>
+  <div role=listbox id=list hidden style="position:absolute;background:white;width:200px">
+  <div role=option>Lamp</div><div role=option>Lounge</div></div>
+  <table><tr><th>a<th>b<tr><td>c<td>d</table>
+  <script>const chosen = [];
+  const show = (is) => { list.hidden = !is; field.ariaExpanded = frame.ariaExpanded = is };
+  const choose = (name) => { chosen.push(name); field.value = chosen.join(", "); report({chosen}) };
+  frame.onclick = () => { show(true); field.focus() };
+  list.onmousedown = (event) => event.preventDefault();
+  list.onclick = (event) => choose(event.target.textContent);
+  field.onkeydown = (event) => {
+    if (event.key === "Escape") show(false);
+    if (event.key === "L") choose("Lamp");
+    event.preventDefault();
+  }</script>"""
+
+
+def test_a_radio_that_lies_under_its_neighbours_label_is_the_one_chosen(show, desktop, site):
+    page = show("""<style>input {position:absolute;clip:rect(0,0,0,0);pointer-events:none}
+      label {position:relative;padding:9px}</style>
+      <div style="display:inline-flex;position:relative" onchange="report({plan: event.target.id})">
+      <input type=radio name=plan id=free checked><label for=free>Free</label>
+      <input type=radio name=plan id=pro><label for=pro>Pro</label></div>""")
+    desktop.do("click", element(page, "Pro", "radio"))
+    eventually(lambda: site.state == {"plan": "pro"})
+
+
+def test_a_list_that_takes_several_is_opened_not_typed_in_and_is_closed_again(show, desktop, site):
+    box = element(show(JUMPING_LIST), "Extras", "combobox")
+    desktop.do("select", box, text="Lounge")
+    eventually(lambda: site.state == {"chosen": ["Lounge"]})
+    reply = desktop.do("select", box, text="Lamp")
+    eventually(lambda: site.state == {"chosen": ["Lounge", "Lamp"]})
+    assert "expanded]" not in reply
+    assert "option" not in desktop.read()
+
+
+def test_a_list_that_never_showed_is_not_said_to_lack_the_option(show, desktop):
+    page = show("<button>Supplier</button>")
+    reply = desktop.fails(
+        "NOT_ACTIONABLE", "perform", action="select", elementID=element(page, "Supplier"), text="Co"
+    )
+    assert "No options showed" in reply
+
+
+def test_the_open_list_around_a_search_field_is_that_fields(show, desktop, site):
+    page = show("""<div role=combobox aria-expanded=true><input type=search aria-label=Amenities>
+      <div role=listbox onclick="report({added: event.target.textContent})">
+      <div role=option>Garden</div><div role=option>Lift</div></div></div>""")
+    desktop.do("select", element(page, "Amenities", "entry"), text="Lift")
+    eventually(lambda: site.state == {"added": "Lift"})
