@@ -64,6 +64,8 @@ class Spot:
     """The last text before it, the last heading, and the last name of any kind."""
 
     items: Items
+    section: str = ""
+    """The header of the last section before it that is folded open."""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -108,11 +110,13 @@ class Spot:
 
 def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
     items, spots = Items(root), []
-    text = heading = name = ""
+    text = heading = name = section = ""
     run_after: dict[Node, Node] = {}
     for line in lines:
         node = line.node
-        spots.append(Spot(node, line.element_id, (text, heading, name), items))
+        spots.append(Spot(node, line.element_id, (text, heading, name), items, section))
+        if node.role in ("button", "toggle", "tab") and node.states & {"expanded", "collapsed"}:
+            section = node.name if "expanded" in node.states else ""
         # A sentence's links are told apart by the words just before each.
         passed = [node, run_after[node]] if node in run_after else [node]
         if is_sentence(node):
@@ -154,7 +158,10 @@ def find_nearest(
         if (fit := _fit(wanted, spot)) == _NO_FIT:
             continue
         if near := near_to_all:
-            near = min(near, _nearness(wanted.near, spot.surroundings, *spot.landmarks[:2]))
+            before, heading, _ = spot.landmarks
+            near = min(
+                near, _nearness(wanted.near, spot.surroundings, before, heading, spot.section)
+            )
         if near != _NO_FIT:
             scored.append(((near, *rank(spot), fit), spot))
     best = min((score for score, _ in scored), default=None)
@@ -220,14 +227,14 @@ def _fit(wanted: Description, spot: Spot) -> float:
     )
 
 
-def _nearness(pattern: str, texts: list[str], before: str = "", heading: str = "") -> float:
+def _nearness(pattern: str, texts: list[str], before: str = "", *headings: str) -> float:
     """A whole text wins over whole words of one, and either over the text or heading before it."""
     words = f" {_bare(fill(pattern, {}))} "
     if (whole := likeness(pattern, texts)) != _NO_FIT:
         return whole
     if any(words in f" {_CLAUSE_END.sub(' ', fold(text))} " for text in texts):
         return 3
-    return min(4 + likeness(pattern, [heading]), 7 + likeness(pattern, [before]))
+    return min(4 + likeness(pattern, headings), 7 + likeness(pattern, [before]))
 
 
 def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> list[dict[str, str]]:

@@ -332,3 +332,14 @@ def test_a_choice_that_moves_out_of_its_search_field_is_not_called_empty(show, d
     reply = desktop.do("click", element(page, "Next"))
     assert '+ text "Lyon"' in reply
     assert "empty" not in reply
+
+
+def test_a_field_is_found_in_the_open_section_that_its_header_names(show, desktop, site):
+    sections = "".join(
+        f"""<button aria-expanded=true>{name}</button>
+        <p><input aria-label=Street oninput="report({{in: '{name}'}})"></p>"""
+        for name in ("Billing", "Shipping")
+    )
+    show(sections)
+    desktop.call("perform", action="fill", target="Street", text="Elm", **{"in": "Shipping"})
+    eventually(lambda: site.state == {"in": "Shipping"})
