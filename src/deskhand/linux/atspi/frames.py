@@ -79,9 +79,14 @@ def _mismatch(window: Window, frame: Frame) -> tuple[bool, int, bool] | None:
     if frame.ref.peer.toolkit.has_relative_extents:
         rect = rect._replace(x=window.bounds.x, y=window.bounds.y)
     distance = _distance(rect, window.bounds)
-    if frame.name != window.title and distance > _DECORATION * scale:
+    is_near = distance <= _DECORATION * scale
+    # After a drag, GTK keeps a nameless window of one pixel.
+    is_speck = not frame.name and frame.rect.area == 1
+    if not is_near and (frame.name != window.title or is_speck):
         return None
-    return frame.name != window.title, distance, bool(frame.bits & State.ACTIVE) != window.active
+    # Having no title tells nothing: a message box has none, and its frame is called "Question".
+    fits = frame.name == window.title if window.title else is_near
+    return not fits, distance, bool(frame.bits & State.ACTIVE) != window.active
 
 
 def _distance(one: Rect, other: Rect) -> int:
