@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Hashable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from deskhand.tree.moves import (
     find_moved,
@@ -35,6 +36,9 @@ class Diff:
     after: list[Line]
     moved: list[range] = field(default_factory=list)
     """Runs of `after` that stood elsewhere."""
+
+    spared: list[Line] = field(default_factory=list)
+    """What stood between the removed lines, and is still there."""
 
     def __bool__(self) -> bool:
         return bool(self.fresh or self.removed or self.moved)
@@ -110,12 +114,28 @@ class Diff:
                 lines.append(line)
                 depths.append(new.depth)
         lines += map(self._move, self.moved)
+        return [*lines, *self._removals()]
+
+    def _removals(self) -> list[str]:
         if len(self.removed) <= _MOST_REMOVED_SHOWN:
-            return [*lines, *(f"- {_gone(line)}" for line in self.removed)]
+            return [f"- {_gone(line)}" for line in self.removed]
+        rows = [line for line in self.removed if _is_sheets_row(line)]
+        if rows and any(map(_is_sheets_row, self.spared)):
+            others = [line for line in self.removed if not _is_sheets_row(line)]
+            left = _spans([int(line.node.name) for line in self.after if _is_sheets_row(line)])
+            count = f"{len(rows)} row{'s' * (len(rows) > 1)}"
+            return [
+                *replace(self, removed=others, spared=[])._removals(),
+                f"- {count} of the sheet; the filled rows in view are now {left}",
+            ]
         first, last = _gone(self.removed[0]), _gone(self.removed[-1])
         may_be_there = any(e.hidden for new in self.after for e in (new.node, new.node.parent) if e)
         doubt = " (gone, or out of view)" if may_be_there else ""
-        return [*lines, f"- {len(self.removed)} lines, from {first} to {last}{doubt}"]
+        # Or a filter's result would pass for gone with the rest.
+        roles = {line.node.role for line in self.removed} & {"row", "item"}
+        kept = sum(line.node.role in roles for line in self.spared)
+        but = f", but not {kept} between them" if kept else ""
+        return [f"- {len(self.removed)} lines, from {first} to {last}{doubt}{but}"]
 
     def _move(self, run: range) -> Line:
         first, *others = self.after[run.start : run.stop]
@@ -152,8 +172,9 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
         is_same = text == render_flat(old) or _only_lost_focus_or_id(old, new)
         if not is_same or _is_restyled(old, new):
             fresh.append((old, new))
-    removed = [before[each] for each in sorted(e for left in vanished.values() for e in left)]
-    return Diff(fresh, removed, after, _runs(after, find_moved(pairs)))
+    lost = sorted(each for left in vanished.values() for each in left)
+    spared = [new for place, _, new in pairs if lost and lost[0] < place < lost[-1]]
+    return Diff(fresh, [before[e] for e in lost], after, _runs(after, find_moved(pairs)), spared)
 
 
 def _runs(lines: list[Line], chosen: list[Line]) -> list[range]:
@@ -242,6 +263,16 @@ def _what_went(old: Node, new: Node) -> str:
         return ""
     lost = [each for each in states if each in old.states - new.states]
     return f"no longer {' or '.join(lost)}" if lost else ""
+
+
+def _is_sheets_row(line: Line) -> bool:
+    holder = line.node.parent
+    return line.node.cells is not None and holder is not None and holder.role == "sheet"
+
+
+def _spans(numbers: list[int]) -> str:
+    runs = ([e for _, e in run] for _, run in groupby(enumerate(numbers), lambda e: e[1] - e[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def _gone(line: Line) -> str:
