@@ -163,6 +163,7 @@ class LibreOffice(Toolkit):
         # It makes its sidebar's tabs anew at every edit, each alone in a toolbar of its name.
         if len(controls) == 1 and toolbar.name:
             controls[0].key = (bus_name, toolbar.name)
+        _name_the_name_box(toolbar)
         toolbar.children = [part for each in toolbar.children for part in _with_arrow(each)]
 
 
@@ -213,6 +214,17 @@ def _name_sidebars_pair(first: Node, second: Node) -> None:
             for its, name in zip(boxes, ("Font Name", "Font Size"), strict=True):
                 for each in its:
                     each.hint = each.hint or name
+
+
+def _name_the_name_box(toolbar: Node) -> None:
+    """Only Calc's formula bar starts with a box that has no name, and ends with a wider panel."""
+    if not toolbar.children:
+        return
+    first, last = toolbar.children[0], toolbar.children[-1]
+    is_wider = first.bounds and last.bounds and last.bounds.width > first.bounds.width
+    if is_wider and not last.actionable and not any(e.name or e.hint for e in first.walk()):
+        for each in first.walk():
+            each.hint = "Name Box" if each.role == "entry" else ""
 
 
 def _is_bar_of_decks(node: Node) -> bool:

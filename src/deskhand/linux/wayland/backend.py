@@ -147,7 +147,8 @@ class WaylandBackend(BusBackend):
                     async with on_x.hands(window) as hands:
                         yield hands
                 else:
-                    yield refusals.NoHands(window, lambda: self._way_out(window))
+                    async with self._offices.answering(window):
+                        yield refusals.NoHands(window, lambda: self._way_out(window))
 
     def activity(self, window: Window) -> int:
         on_x = self._xwayland.backend

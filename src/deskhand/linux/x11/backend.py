@@ -150,7 +150,7 @@ class X11Backend(BusBackend):
             lambda: self.check_responding(window),
             lambda: self.settle(window),
         )
-        async with self._seat.hands(target) as hands:
+        async with self._seat.hands(target) as hands, self._offices.answering(window):
             yield hands
 
     async def settle(self, window: Window) -> bool:

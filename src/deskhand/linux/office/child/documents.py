@@ -152,5 +152,12 @@ def _x_window(frame: Any) -> int:
 
 
 @operation
+def make_current(document: OpenDocument) -> None:
+    """It moves neither the focus nor a window."""
+    if document.frame.getCreator().getActiveFrame() != document.frame:
+        document.frame.activate()
+
+
+@operation
 def kind(document: OpenDocument) -> str:
     return document.kind
