@@ -191,6 +191,36 @@ def test_a_sequence_tells_of_a_comment_that_it_wrote_and_left(office):
     assert 'comment "Which month?"' in office.call("perform_sequence", steps=steps)
 
 
+@pytest.mark.slow
+def test_the_text_is_worked_from_a_comment_that_a_dialog_interrupted(office):
+    document = docx.Document()
+    document.add_paragraph("Pay within a month")
+    document.add_paragraph("See the list")
+    document.save(office.home / "aside.docx")
+    see = element(open_document(office, "aside.docx"), "See the list")
+
+    def leave_caret_in_a_comment(words, text):
+        select_text(office, words)
+        office.do("shortcut", shortcut="ctrl+alt+c")
+        typed = office.do("type", text=text)
+        assert f'entry "Comment" = "{text}"' in typed
+        assert "cannot be seen" not in typed
+        assert 'in entry "Comment"' in select_text(office, text[:-1])
+        dialog = office.do("shortcut", shortcut="ctrl+o")
+        office.follow(dialog, "is now your target")
+        assert "mixed" not in typed + office.do("shortcut", shortcut="escape")
+
+    leave_caret_in_a_comment("Pay", "Who?")
+    assert '(selected "list")' in select_text(office, "list")
+    leave_caret_in_a_comment("month", "When?")
+    assert 'paragraph "See the lists"' in office.do("type", see, text="s")
+    assert 'comment "When?"' in office.read()
+    leave_caret_in_a_comment("within", "Why?")
+    clicked = office.do("click", see)
+    assert "(caret at its end)" in clicked
+    assert "mixed" not in clicked
+
+
 def test_without_the_link_replies_say_what_they_could_not_see(log_in, connect):
     person, host = log_in(), connect("host")
     calc.set_up_profile(host, person.home)

@@ -29,6 +29,9 @@ async def click_node(work: Work, node: Node) -> None:
         if node.role not in PRESSABLE and node.role != "menu":
             await work.hands.pause_after_click(point)
         await work.hands.click(point)
+        if "prose" in node.states and work.controls.aims_itself(node) and await work.refresh():
+            # That only took the keyboard from a comment, say. The caret belongs at the end.
+            await work.controls.press(node, can_point=True)
 
 
 def has_size(node: Node) -> bool:

@@ -66,6 +66,10 @@ async def select_text(work: Work, step: Action) -> str:
 def _holder(work: Work, step: Action) -> Node:
     """A page's text does not take in what its fields hold."""
     node, phrase = _where_keys_go(work), step.within or step.text
+    around = node.parent
+    if around and around.role == "document" and "editable" in around.states:
+        # The caret is in one of its comments.
+        return node if find_phrase(node.value or "", phrase) else around
     if node.role != "document" or find_phrase("\n".join(node.texts()), phrase):
         return node
     fields = (each for each in node.walk() if each.role == "entry" and each.value)

@@ -6,6 +6,7 @@ import re
 import time
 from bisect import bisect_right
 from collections.abc import Awaitable, Hashable, Iterator
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from deskhand.backend.types import Direction, ReadScope, Selectable
@@ -14,13 +15,14 @@ from deskhand.linux.atspi import hypertext
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
-from deskhand.linux.atspi_protocol.extents import rect_from
+from deskhand.linux.atspi_protocol.extents import Transform, rect_from
 from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
 from deskhand.linux.office.elements import POLL_SECONDS, OfficeElements
 from deskhand.text import brief
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import Extent, Node
 from deskhand.tree.outline import LONGEST_LINE
+from deskhand.tree.phrases import find_phrase
 
 _Item = dict[str, Any]
 """See `child/prose.py`."""
@@ -62,7 +64,7 @@ class ProseElements(OfficeElements):
         if not (document := next(filter(self._is_view, window.walk()), None)):
             document = Node(self._key(0), "document", handle=window.handle)
             window.children.append(document)
-        aside = await self._edited_aside(document, found)
+        aside = await self._edited_aside(window, document, found)
         others = (each for each in (*window.walk(), *aside) if each is not document)
         self._has_keyboard = not any("focused" in each.states for each in others)
         self._fill_in(document, found, scope)
@@ -154,7 +156,7 @@ class ProseElements(OfficeElements):
         """All that may hold it, where they can be found without reading everything."""
         return None
 
-    async def _edited_aside(self, view: Node, found: _Item) -> list[Node]:
+    async def _edited_aside(self, window: Node, view: Node, found: _Item) -> list[Node]:
         """A field in the view that has the caret, and is no part of the document's text."""
         return []
 
@@ -213,6 +215,17 @@ class WriterElements(ProseElements):
         parts: list[int] | None = await self._ask("writer_edits.parts_with", phrase=phrase)
         return parts
 
+    async def selectable(self, node: Node, phrase: str) -> Selectable | None:
+        """A comment's editor leaves its text to its paragraphs, which each select their own."""
+        if not (node.role == "entry" and node.parent and self._is_view(node.parent)):
+            return await super().selectable(node, phrase)
+        lines = await _lines_of(node.handle.ref)
+        holding = [ref for ref, text in lines.items() if find_phrase(text, phrase)]
+        if len(holding) != 1:
+            return Selectable("\n".join(lines.values()), lambda *_: asyncio.sleep(0, False))
+        line = replace(node, handle=node.handle._replace(ref=holding[0]))
+        return await super().selectable(line, phrase)
+
     async def point_in(self, node: Node) -> Point | None:
         if not (_is_part(node) and node.role in _OBJECTS and node.name and node.handle.rect):
             return await super().point_in(node)
@@ -228,14 +241,21 @@ class WriterElements(ProseElements):
         """A comment keeps it until the text is clicked."""
         return not self._is_in_comment and await super()._take_keyboard(node)
 
-    async def _edited_aside(self, view: Node, found: _Item) -> list[Node]:
+    async def _edited_aside(self, window: Node, view: Node, found: _Item) -> list[Node]:
         """The model learns of a comment's text only when the caret leaves it."""
-        if not any(each["role"] == "comment" for each in _walk(found)):
-            return []
-        refs = [ref for ref, role, _ in await _shown_in(view.handle.ref) if role == Role.COMMENT]
-        entries = await asyncio.gather(*(_entry_if_edited(ref, view.handle) for ref in refs))
-        self._is_in_comment = any(entries)
-        return list(filter(None, entries))
+        entries: list[Node] = []
+        if any(each["role"] == "comment" for each in _walk(found)):
+            refs = [e for e, role, _ in await _shown_in(view.handle.ref) if role == Role.COMMENT]
+            edited = await asyncio.gather(*(_entry_if_edited(ref, view.handle) for ref in refs))
+            entries += filter(None, edited)
+        # After a dialog it has the keys without saying so, and a second one in a place is unlisted.
+        self._is_in_comment = bool(entries) or found["is_in_comment"]
+        if self._is_in_comment:
+            unseen = ("caret in a comment, whose new text may show only after escape",)
+            found["note"] += [] if entries else [unseen]
+            for each in window.walk():  # A comment gives that for a button that is off.
+                each.states -= {"mixed"} if each.role in ("toggle", "button") else set()
+        return entries
 
 
 class ImpressElements(ProseElements):
@@ -282,14 +302,22 @@ async def _entry_if_edited(comment: Ref, view: Handle) -> Node | None:
             break
         bits = state_bits(await editor.ask(calls.STATE))
         if bits & State.EDITABLE and bits & State.FOCUSED:
-            lines = (editor.at(path) for _, path in await editor.ask(calls.CHILDREN) or ())
-            text = "\n".join(await asyncio.gather(*map(hypertext.flatten, lines)))
+            text = "\n".join((await _lines_of(editor)).values())
             entry = Node(
                 comment.key, "entry", "Comment", text, {"focused", "editable", "multiline"}
             )
             entry.length, entry.handle = len(text), view._replace(ref=editor, role=Role.ENTRY)
+            # It is one of GTK's widgets, which need no shift.
+            unshifted = Transform(scale=view.transform.scale)
+            entry.bounds = rect_from(await editor.ask(calls.EXTENTS), unshifted)
+            entry.handle = entry.handle._replace(transform=unshifted, rect=entry.bounds)
             return entry
     return None
+
+
+async def _lines_of(editor: Ref) -> dict[Ref, str]:
+    lines = [editor.at(path) for _, path in await editor.ask(calls.CHILDREN) or ()]
+    return dict(zip(lines, await asyncio.gather(*map(hypertext.flatten, lines)), strict=True))
 
 
 def _is_part(node: Node) -> bool:

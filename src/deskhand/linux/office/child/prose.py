@@ -105,7 +105,11 @@ def with_lag(document: OpenDocument, view: Item) -> Item:
         if {"focused", "selected"} & {*each["states"]}
     ]
     earlier, since = document.memory.get("looks", (looks, 0))
-    document.memory["looks"] = looks, (since := since if looks == earlier else now)
+    since = since if looks == earlier else max(since, now)
+    is_in_comment = view.get("is_in_comment")
+    if document.memory.get("was in a comment") and not is_in_comment:
+        since = now + _TOOLBAR_SECONDS  # The text's commands come back on a timer of their own.
+    document.memory |= {"looks": (looks, since), "was in a comment": is_in_comment}
     return view | {"lag": since + _TOOLBAR_SECONDS - now}
 
 

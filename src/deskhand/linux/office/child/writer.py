@@ -438,6 +438,7 @@ def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     reader = _Reader(document, details, is_whole)
     styles = document.model.StyleFamilies.getByName("PageStyles")
     found: Item = {"note": [("tracking changes",)] if document.model.RecordChanges else []}
+    found["is_in_comment"] = reader.selection.is_in_comment
     if is_whole:
         body = reader.blocks(document.model.Text.createEnumeration())
         in_use = [each for each in map(styles.getByName, styles.ElementNames) if each.isInUse()]

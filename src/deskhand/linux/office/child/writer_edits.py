@@ -88,6 +88,12 @@ def _show(document: OpenDocument, place: Any) -> None:
                 bar.setCurrentValue(max(view.caret_y - (view.bottom - view.top) // 2, 0))
 
 
+def _selected_text(document: OpenDocument) -> Any:
+    """None while an object, a block of cells or a comment is worked on."""
+    chosen = document.controller.Selection
+    return chosen.getByIndex(0) if chosen and chosen.ImplementationName == "SwXTextRanges" else None
+
+
 @operation
 def go_to(document: OpenDocument, part: int, with_caret: bool) -> bool:
     show(document, part)
@@ -119,8 +125,7 @@ def point_in(document: OpenDocument, part: int) -> tuple[int, int] | None:
     key, thing = _part(document, part)
     if key[0] == "object":
         return None
-    chosen = document.controller.Selection
-    selected = chosen and chosen.ImplementationName == "SwXTextRanges" and chosen.getByIndex(0)
+    selected = _selected_text(document)
     if selected and selected.String and key == holder_of(selected.Start):
         _show(document, selected.Start)
     elif key[0] in ("paragraph", "cell"):
@@ -274,4 +279,5 @@ def select(document: OpenDocument, start: tuple[int, int], end: tuple[int, int])
     except UnoError:
         return False
     _show(document, cursors[0])
-    return bool(document.controller.Selection.getByIndex(0).String == cursors[0].String)
+    chosen = _selected_text(document)
+    return bool(chosen and chosen.String == cursors[0].String)
