@@ -221,6 +221,19 @@ def test_the_text_is_worked_from_a_comment_that_a_dialog_interrupted(office):
     assert "mixed" not in clicked
 
 
+def test_typing_in_a_paragraph_leaves_a_shapes_text(office):
+    document = docx.Document()
+    document.add_paragraph("Body")
+    document.save(office.home / "drawn.docx")
+    body = element(open_document(office, "drawn.docx"), "Body")
+    tool = office.do("select", text=said("Insert > Text Box", "commands"))
+    assert "comment" not in tool
+    office.do("drag", x=500, y=400, toX=750, toY=470)
+    assert '= "Boxed"' in office.do("type", text="Boxed")
+    assert 'paragraph "Body text"' in office.do("type", body, text=" text")
+    assert '= "Boxed"@' in office.read()
+
+
 def test_without_the_link_replies_say_what_they_could_not_see(log_in, connect):
     person, host = log_in(), connect("host")
     calc.set_up_profile(host, person.home)

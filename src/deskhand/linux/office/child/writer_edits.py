@@ -14,6 +14,8 @@ _SCROLL_BAR = 50
 _TWIPS_A_LINE = 200
 _LONGEST_MOVE = 30_000
 _LONGEST_SEARCH = 500
+# Out of a shape's text, off the shape, and out of its tool.
+_MOST_ESCAPES = 3
 _INTO_A_CHARACTER = 40, 100
 _INPUT = "com.sun.star.text.textfield.Input"
 
@@ -78,8 +80,17 @@ def _with_starts(runs: list[_Run]) -> Iterator[tuple[int, _Run]]:
         start += len(run.text)
 
 
+def _stop_drawing(document: OpenDocument) -> None:
+    """A drawing tool, or a shape whose text is being edited, would keep the keys."""
+    for _ in range(_MOST_ESCAPES):
+        if not hasattr(document.controller.Selection, "add"):  # Only a list of shapes has that.
+            return
+        document.run("Escape")
+
+
 def _show(document: OpenDocument, place: Any) -> None:
     """Selects it. Only a window that has the focus then scrolls there by itself."""
+    _stop_drawing(document)
     document.controller.select(place)
     view = Viewport.of(document)
     if not view.top <= view.caret_y < view.bottom - _TWIPS_A_LINE:
@@ -96,8 +107,9 @@ def _selected_text(document: OpenDocument) -> Any:
 
 @operation
 def go_to(document: OpenDocument, part: int, with_caret: bool) -> bool:
+    """False if it takes a click."""
     show(document, part)
-    return True
+    return parts_of(document).key(part)[0] == "object" or _selected_text(document) is not None
 
 
 @operation
@@ -154,6 +166,7 @@ def fill(document: OpenDocument, part: int, text: str) -> bool:
     fields = [(at, at + len(e.text)) for at, e in _with_starts(runs) if e.is_field]
     is_tracked = document.model.RecordChanges
     has_value = key[0] == "cell" and thing.getType().value in ("VALUE", "FORMULA")
+    _stop_drawing(document)
     with document.edit("Fill"):
         if has_value:
             _type_over(document, thing, text.partition("\n")[0])

@@ -177,7 +177,7 @@ class Selection:
         chosen = document.controller.Selection
         self.kind: str = chosen.ImplementationName if chosen else ""
         # Nor is there a selection for Fontwork or a video, but the view then tells of an object.
-        self.is_in_comment = not chosen and document.controller.ViewData.split(";")[7] == "0"
+        self.is_in_comment = chosen is None and document.controller.ViewData.split(";")[8] == "0"
         if self.kind == "SwXTextRanges":
             for index in range(min(chosen.Count, _MOST_RANGES)):
                 self._note(chosen.getByIndex(index))
