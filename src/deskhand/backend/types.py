@@ -122,8 +122,8 @@ class Selectable(NamedTuple):
     ends_at: Callable[[int], Awaitable[bool]] | None = None
     """Whether they have."""
 
-    by_drag: Callable[[int, int, Drag], Awaitable[bool]] | None = None
-    """For where `select` misses."""
+    by_drag: Callable[[int, int, Drag], Awaitable[bool | None]] | None = None
+    """For where `select` may miss. Gives None if it dragged, and the app does not confirm it."""
 
 
 class ReadScope(Enum):

@@ -1,6 +1,7 @@
 """Selecting a phrase in a field, a page or a document."""
 
 from deskhand.backend.keys import Chord
+from deskhand.backend.types import Selectable
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import close_menus, locate
@@ -49,7 +50,7 @@ async def select_text(work: Work, step: Action) -> str:
             await work.hands.press(Chord("right", ("shift",)))
         outcome = await found.ends_at(end)
     if outcome is False and found.by_drag and not work.controls.actions_only:
-        outcome = await found.by_drag(start, end, work.hands.drag)
+        outcome = await _select_in_viewer(work, node, found, (start, end))
     if outcome is not True:
         raise ToolError(
             Code.NOT_DELIVERED,
@@ -61,6 +62,39 @@ async def select_text(work: Work, step: Action) -> str:
     work.hands.has_sent = True
     await work.refresh()
     return f"Selected {brief(found.text[start:end])} in {mention_as_object(node)}"
+
+
+async def _select_in_viewer(work: Work, node: Node, found: Selectable, span: Span) -> bool:
+    """It may misreport its selection, so a copy is the judge. That may space words differently."""
+    assert found.by_drag
+    phrase = _unspaced(found.text[slice(*span)])
+    focused = work.snapshot.focused
+    # A copy does not tell where it came from: the phrase's twin, or a search box.
+    is_only = _unspaced(found.text).count(phrase) == 1
+    if is_only and not (focused and "editable" in focused.states) and await _copy(work) == phrase:
+        return True
+    if (told := await found.by_drag(*span, work.hands.drag)) is not None:
+        return told
+    if (copied := await _copy(work)) is None:
+        raise ToolError(
+            Code.NOT_DELIVERED,
+            f"The pointer was dragged over the phrase, but the {mention(node)} does not tell what "
+            "is selected.",
+            "Take a screenshot to see.",
+        )
+    return copied == phrase
+
+
+async def _copy(work: Work) -> str | None:
+    try:
+        copied = await work.hands.copy() if work.hands.has_clipboard else None
+    finally:
+        work.hands.restore_clipboard()
+    return copied and _unspaced(copied)
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _holder(work: Work, step: Action) -> Node:

@@ -58,9 +58,11 @@ async def load_pages(document: Node, count: int, in_view_only: bool, parts: Read
     if in_view_only:
         document.hidden = {"above"} if shown.start else set()
         document.hidden |= {"below"} if shown.stop < count else set()
+    unread = [] if in_view_only else ["any notes on its pages or text in a form's fields"]
     if blank := [str(index + 1) for index in pages if index not in texts]:
         named = ", ".join(blank[:_MOST_BLANKS_NAMED]) + ", …" * (len(blank) > _MOST_BLANKS_NAMED)
-        document.unread = f"whatever is drawn on pages that gave no text ({named})"
+        unread.append(f"whatever is drawn on pages that gave no text ({named})")
+    document.unread = ", and ".join(unread)
     first = await handle.ref.follow(calls.child_at(0))
     if start := first and rect_from(await first.ask(calls.EXTENTS), handle.transform):
         document.top_left = start[:2]

@@ -67,7 +67,7 @@ async def _in_pages(document: Node, change: _Change) -> Selectable | None:
         found = await place(start, end)
         return bool(found and await _select(*found, change))
 
-    async def by_drag(start: int, end: int, drag: Drag) -> bool:
+    async def by_drag(start: int, end: int, drag: Drag) -> bool | None:
         if not (found := await place(start, end)):
             return False
         page, span = found
@@ -81,7 +81,8 @@ async def _in_pages(document: Node, change: _Change) -> Selectable | None:
         # A press within a selection would carry its text off.
         await change(page, calls.REMOVE_SELECTION)
         await drag(*ends)
-        return await _comes_to(page, span)
+        # It works out offsets from the corners of what it paints, which fails beside a gap.
+        return await _comes_to(page, span) or None
 
     return Selectable("".join(run.text for run in runs), select, by_drag=by_drag) if runs else None
 
