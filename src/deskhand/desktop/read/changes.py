@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from deskhand.backend.types import Window
 from deskhand.desktop import target
@@ -18,11 +19,14 @@ from deskhand.tree.condense import Passage
 from deskhand.tree.diff import Diff, diff
 from deskhand.tree.folding import Folds
 from deskhand.tree.frame import page_line
+from deskhand.tree.node import FIELDS, PRESSABLE
+from deskhand.tree.outline import Line
 from deskhand.tree.render import mention
 
 _LOAD_SECONDS = 10
 _NO_PAGE_SECONDS = 3
 _ENDING_SECONDS = 1
+_HANDOVER_SECONDS = 5
 _NEXT_WINDOW_SECONDS = 20
 _BARS = ("toolbar", "menubar")
 _A_WHOLE_BAR = 6
@@ -38,6 +42,8 @@ async def account(
     that went from window to window.
     """
     await context.apps.refresh_windows()
+    if snapshot and await _waits_out_handover(context, snapshot):
+        snapshot = None
     heir, began_in = _heir(context), began_in or window
     if not context.guard.window(window.number):
         await let_app_go_on(context, window)
@@ -64,6 +70,35 @@ async def account(
         if error.code is not Code.WINDOW_NOT_FOUND or not await _closes(context, successor):
             raise
     return lines + await account(context, successor, None, began_in)
+
+
+async def _waits_out_handover(context: Context, snapshot: Snapshot) -> bool:
+    """GIMP greys out a dialog and falls silent, while another process makes the next window."""
+    window, conversation = snapshot.window, context.conversation
+    _, told = conversation.seen.get(window.number, ("", []))
+    if not (window.dialog and _is_greyed_out(snapshot.lines)) or _is_greyed_out(told):
+        return False
+    known, deadline = (
+        {window.number, *conversation.known_windows},
+        time.monotonic() + _HANDOVER_SECONDS,
+    )
+    while context.guard.window(window.number) and time.monotonic() < deadline:
+        if any(e.is_akin(window) and e.number not in known for e in context.guard.windows()):
+            break
+        since = context.apps.activity(window)
+        has_stirred = await context.apps.wait_for_activity(window, since, POLL_SECONDS)
+        await context.apps.refresh_windows()
+        with suppress(ToolError):  # It may be closing. The look that follows tells any other cause.
+            if has_stirred and not _is_greyed_out((await look(context, window)).lines):
+                break
+    return True
+
+
+def _is_greyed_out(lines: list[Line]) -> bool:
+    """With most of its controls, and the one that has the focus."""
+    controls = [line.node for line in lines if line.node.role in PRESSABLE | FIELDS]
+    disabled = [each for each in controls if "disabled" in each.states]
+    return 2 * len(disabled) > len(controls) and any("focused" in e.states for e in disabled)
 
 
 async def _introduction(context: Context, window: Window) -> list[Part]:
