@@ -79,3 +79,54 @@ def test_an_alert_is_read_with_its_message(desktop):
     make_profile(desktop.home)
     failed = desktop.do("click", element(desktop.open("thunderbird"), "Read messages"))
     desktop.follow(failed, "Could not connect to server localhost")
+
+
+def test_the_calendar_is_read_and_an_event_gets_its_time(desktop):
+    desktop.call("list_windows")
+    make_profile(desktop.home)
+    desktop.do("click", element(desktop.open("thunderbird"), "Calendar (Ctrl+3)"))
+    desktop.call("wait", until="All calendars are currently disabled")
+    week = desktop.read()
+    assert 'text "All calendars are currently disabled.' in week
+    assert re.search(r'text "CW: \d+"', week)
+    assert 'heading "Mon ' in week
+    assert 'header "Start"' in week
+
+    steps = [{"target": "ENABLE"}, {"target": 'button "New Event"', "expect": 'new window "New*"'}]
+    desktop.call("perform_sequence", steps=steps)
+    desktop.call("wait", until="Does not repeat")
+    event = desktop.read()
+    assert 'combobox "Category" = "None"' in event
+    date, time = re.findall(r'combobox "Start" = "\d.*@(\w+)', event)
+    desktop.do("fill", element(event, "Title", "entry"), text="Dentist")
+    desktop.fails("VALUE_CHANGED", "perform", action="fill", elementID=date, text="2031-03-02")
+    assert '"Start" = "3/2/31"' in desktop.do("fill", date, text="3/2/31")
+    assert '"End" = "02:15"' in desktop.do("fill", time, text="01:15")
+    assert "01:15" in desktop.read(elementID=time)
+    found = desktop.read(query="3/2/31")
+    assert f"@{date}" in found
+    assert "closed menus" not in found
+    desktop.do("fill", date, text=re.search(r'"Start" = "(.*?)"', event)[1])
+    desktop.call("perform", target="Save and Close", expect="closed")
+
+    # So early an hour is scrolled out of view.
+    eventually(lambda: re.search(r'list "\w+ \w+ \d+"\n.*"Dentist"', desktop.read(query="Dentist")))
+    desktop.call("perform", target='tab "Month"')
+    desktop.call("wait", until="1:15 Dentist")
+
+
+def test_a_task_that_has_scrolled_away_is_found_and_chosen(desktop):
+    desktop.call("list_windows")
+    make_profile(desktop.home)
+    desktop.do("click", element(desktop.open("thunderbird"), "Calendar (Ctrl+3)"))
+    desktop.call("perform_sequence", steps=[{"target": "ENABLE"}, {"target": "Tasks (Ctrl+4)"}])
+    field = re.search(r'entry = "Click here to add a new task".*@(\w+)', desktop.read())[1]
+    desktop.do("type", field, text="".join(f"Chore {number}\n" for number in range(10, 50)))
+    desktop.call("wait", until="title | Chore 49")
+    assert "Chore 10" not in (read := desktop.read())
+    assert "out of view above" in read
+    assert "Left out: the ticks and icons" in read
+    chosen = desktop.do("click", row(desktop.read(query="Chore 10"), "Chore 10"))
+    desktop.follow(chosen, "title | Chore 10")
+    desktop.call("perform", target='button "Minimize"')
+    eventually(lambda: "while it is minimised" in desktop.read())

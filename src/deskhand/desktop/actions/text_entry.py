@@ -79,7 +79,7 @@ async def _enter(work: Work, node: Node, meant: str) -> Reading | None:
         _check_keys_will_do(work, node, text)
         await _select_without_ctrl(work, node)
         await work.hands.type(text)
-    if node.role == "spinbox" and not node.in_document:
+    if (node.role == "spinbox" and not node.in_document) or "parsed" in node.states:
         await work.hands.press(Chord("tab"))
     return await read_back(work, node, meant, by_copy=can_paste and hides_its_text(node))
 
@@ -133,8 +133,8 @@ async def _select_without_ctrl(work: Work, node: Node) -> None:
 
 
 def _can_paste(work: Work, node: Node, text: str) -> bool:
-    is_plain = node.role not in ("password", "spinbox") and not holds_password(work, text)
-    return work.hands.has_clipboard and is_plain
+    is_plain = node.role not in ("password", "spinbox") and "parsed" not in node.states
+    return work.hands.has_clipboard and is_plain and not holds_password(work, text)
 
 
 def _is_editor(node: Node) -> bool:

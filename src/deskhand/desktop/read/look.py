@@ -22,6 +22,7 @@ _TREE_SECONDS = 1.5
 _STEADY_SECONDS = 8
 # Toolkits change without an event now and then.
 POLL_SECONDS = 0.2
+_MINIMISED = "its app describes nothing while it is minimised"
 
 
 async def look(context: Context, window: Window, scope: ReadScope = ReadScope.VIEW) -> Snapshot:
@@ -32,7 +33,7 @@ async def look(context: Context, window: Window, scope: ReadScope = ReadScope.VI
             if not has_page and await tree.controls.is_loading(root):
                 root.unread = "the page, which is still loading"
             return Snapshot(window, root, lines, tree)
-        reason = tree.controls.why_empty()
+        reason = _MINIMISED if window.minimised else tree.controls.why_empty()
     except NoTree as problem:
         reason = str(problem)
     blank = Node(window.number, "window", bounds=window.bounds)

@@ -14,6 +14,11 @@ _EVERYWHERE = Rect(-(2**20), -(2**20), 2**21, 2**21)
 _NOWHERE = Rect(0, 0, 0, 0)
 _CLIPS = (Role.SCROLL_PANE, Role.WEB_DOCUMENT)
 _OPENS_POPUP = (Role.MENU, Role.POPUP_MENU, Role.COMBO_BOX)
+MARKUP_BOXES = frozenset(
+    (Role.SECTION, Role.ARTICLE, Role.PARAGRAPH, Role.HEADING, Role.LIST, Role.LIST_BOX)
+) | {Role.LIST_ITEM, Role.CELL, Role.ALERT, Role.NOTIFICATION, Role.STATUS_BAR}
+"""In a window made of markup, what may hold text of its own, and scroll."""
+
 _POPUP_GAP = 20
 _SPECK = 2
 
@@ -55,6 +60,10 @@ class Place(NamedTuple):
             parent_in_view=node.bounds is not None,
             depth=self.depth + 1,
         )
+        if toolkit.windows_are_markup and not handle.in_page:
+            # Not handed further down, since the pages of other tabs differ in nothing else.
+            is_away = self.scrolls and not node.bounds
+            inner = inner._replace(scrolls=is_away or handle.role in MARKUP_BOXES)
         opens_popup = handle.role in _OPENS_POPUP or node.role == "menu"
         if opens_popup and (not handle.in_page or node.role == "combobox"):
             has_popup = not handle.in_page and any(_touches(rect, popup) for popup in popups)

@@ -65,7 +65,7 @@ class WindowElements:
         for each in root.lineage() if root else ():
             if each.row is not None and each.parent:
                 return (await tables.read_rows(each.parent, [each.row]))[0]
-        if root:
+        if root := root.parent if root and root.stands_for_parent else root:
             place = Place(
                 root.parent, self._window.bounds, root.transform, root.in_page, root.in_popup
             )

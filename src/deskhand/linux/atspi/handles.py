@@ -24,6 +24,9 @@ class Handle(NamedTuple):
     part: Hashable = None
     """For what comes from a document's own model: which part. `ref` is then where it shows."""
 
+    stands_for_parent: bool = False
+    """For a combo box that is worked through its field, and read from the box."""
+
     def lineage(self) -> Iterator["Handle"]:
         handle: Handle | None = self
         while handle:

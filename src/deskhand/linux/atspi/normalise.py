@@ -27,6 +27,8 @@ def word_for(role: int, bits: int, child_count: int, place: Place) -> str:
             return "option"
         if word == "menuitem" and child_count and place.parent.ref.peer.toolkit.submenus_are_items:
             return "menu"
+    if role == Role.COLUMN_HEADER and place.parent and place.parent.role == Role.LIST:
+        return "header"  # Gecko's own tables have them in no row.
     if word == "image" and bits & State.SELECTABLE:
         return "item"  # A file in an icon view.
     # In Firefox, an editor that is a frame's body is that frame's document.
@@ -67,13 +69,16 @@ def finish(node: Node, bits: int) -> None:
             node.states.update(
                 ["readonly"] if node.role in CONTROLS - {"combobox", "listbox"} else []
             )
-        if bits & State.FOCUSABLE and _is_worked_as_a_whole(node):
-            node.states.update(["clickable", "focused"] if bits & State.FOCUSED else ["clickable"])
+        _offer_if_whole(node, bits)
         # An editable part of a page need not say that it is a text box, nor that it has lines.
         if node.role == "entry" and (handle.role != Role.ENTRY or "\n" in (node.value or "")):
             node.states.add("multiline")
         return
     node.name = node.name.strip()
+    if toolkit.windows_are_markup and node.role == "group" and node.children:
+        _offer_if_whole(node, bits)
+    if toolkit.scrolled_rows_hide and node.role in ("table", "tree"):
+        node.extent = None  # It would count the headers as the first row in view.
     if node.role == "item" and bits & State.FOCUSABLE:
         node.states.add("selectable")
     if handle.role == Role.SLIDER and toolkit.sliders_need_pointer:
@@ -117,6 +122,11 @@ def says_nothing(node: Node, in_view: bool) -> bool:
     # A space at the end of a line has no width, and still parts two words.
     is_space = node.name.isspace()
     return has_no_size and handle.in_page and node.role in ("text", "document") and not is_space
+
+
+def _offer_if_whole(node: Node, bits: int) -> None:
+    if bits & State.FOCUSABLE and _is_worked_as_a_whole(node):
+        node.states.update(["clickable", "focused"] if bits & State.FOCUSED else ["clickable"])
 
 
 def _is_worked_as_a_whole(node: Node) -> bool:

@@ -17,7 +17,7 @@ from deskhand.linux.atspi import (
     undrawn,
     values,
 )
-from deskhand.linux.atspi.bounds import Place, is_speck
+from deskhand.linux.atspi.bounds import MARKUP_BOXES, Place, is_speck
 from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi.prefetch import Prefetch
@@ -107,11 +107,16 @@ class Reader:
         )
         if never_shows and rect_from(extents):
             bits |= State.SHOWING
-        may_be_boxless = toolkit.has_boxless_sections and not (
-            place.in_page or bits & State.SHOWING
-        )
-        if may_be_boxless and rect_from(extents) and await ref.ask(calls.ROLE) == Role.SECTION:
+        in_markup = toolkit.windows_are_markup and not place.in_page
+        may_be_boxless = in_markup and not (bits & State.SHOWING or place.closed)
+        if may_be_boxless and await _is_boxless(ref, rect_from(extents)):
             bits |= State.SHOWING
+        table = place.parent if toolkit.scrolled_rows_hide and not bits & State.VISIBLE else None
+        if table and table.role in _TABLES and table.rect and bits & State.SHOWING:
+            bits ^= State.VISIBLE | State.SHOWING
+            place = place._replace(clip=table.rect.overlap(place.clip) or place.clip, scrolls=True)
+        if place.closed and bits & State.EDITABLE and _is_combo_box(place.parent):
+            place = place._replace(closed=False)  # Its field is no part of its list.
         if bits == State.DEFUNCT and toolkit.defunct_may_show and rect_from(extents):
             bits = State.VISIBLE | State.SHOWING
         wanted_anyway = is_root or place.closed
@@ -135,7 +140,10 @@ class Reader:
         ):
             in_view, rect = True, None
         if not (in_view or wanted_anyway):
-            if not (place.in_page or key or (shown if side else place.scrolls)):
+            is_scrolled_away = shown if side else place.scrolls
+            if in_markup and place.scrolls:
+                is_scrolled_away = bool(rect and rect.area)
+            if not (place.in_page or key or is_scrolled_away):
                 return None
             if rect and place.in_page:
                 self._out_of_view[ref] = rect
@@ -258,9 +266,11 @@ class Reader:
             return
         if node.role in FIELDS or (node.role in CONTROLS and not node.name):
             await values.load_label(node)
+        if node.role == "combobox" and await self._fill_in_wrapped_field(node, count, inner):
+            return
         if await self._load_value(node) or not self._has_more(node, bits, inner):
             return
-        if handle.in_page or handle.role in (Role.PARAGRAPH, Role.HEADING):
+        if handle.in_page or handle.role in (Role.PARAGRAPH, Role.HEADING) or _draws_text(node):
             await self._fill_in_hypertext(node, count, inner)
             if handle.role == Role.TABLE:
                 await tables.align_columns(node)
@@ -280,6 +290,33 @@ class Reader:
             if count > 1 and handle.ref.peer.toolkit.hit_tests_tell_what_shows:
                 children = await undrawn.without_hidden_pages(node, children)
             node.children = list(children.values())
+
+    async def _fill_in_wrapped_field(self, combo: Node, count: int, inner: Place) -> bool:
+        """A date or time picker becomes one editable combo box. False if it wraps no field."""
+        handle: Handle = combo.handle
+        if count < 2 or not await handle.ref.peer.toolkit.wraps_field(handle.ref):
+            return False
+        first = await handle.ref.follow(calls.child_at(0))
+        if not first or await first.ask(calls.ROLE) != Role.ENTRY:
+            return False
+        beside_list = inner._replace(in_popup=handle.in_popup, closed="unopened" in combo.states)
+        if not isinstance(field := await self._visit(first, beside_list), Node):
+            return False
+        options = await handle.ref.follow(calls.child_at(count - 1))
+        option = options and await options.follow(calls.child_at(0))
+        has_options = option and await option.ask(calls.ROLE) == Role.MENU_ITEM
+        if not inner.closed or (has_options and self._with_menus):
+            combo.children = list((await self._children(combo, count, inner)).values())
+        combo.value = field.value
+        if has_options:
+            combo.children.insert(0, field)  # Only the box opens them, so both are needed.
+            return True
+        combo.length, combo.handle = field.length, field.handle._replace(stands_for_parent=True)
+        combo.bounds = combo.bounds and field.bounds
+        combo.states.discard("focused")  # Tab stops at the box first, which takes no typing.
+        # The app makes a date of its text only once the focus leaves, and maybe another one.
+        combo.states |= field.states | {"parsed"}
+        return True
 
     async def _fill_in_flow_box(self, node: Node, count: int, inner: Place) -> None:
         """GTK 3 calls it a table, but it has children and no rows."""
@@ -395,6 +432,29 @@ class Reader:
             (listed,) = await self._prefetch.ask_all(ref, calls.CHILDREN)
             answers = dict(enumerate(listed or ()))
         return {i: child for i, each in answers.items() if (child := await ref.peer.resolve(each))}
+
+
+async def _is_boxless(ref: Ref, rect: Rect | None) -> bool:
+    """Such as with `display: contents`. It never says that it shows, though its children do."""
+    if not rect:
+        return False
+    if not rect.area:
+        return bool(await ref.ask(calls.ROLE) == Role.SECTION)
+    attributes = await ref.ask(calls.ATTRIBUTES) or {}
+    return "tag" in attributes and attributes.get("display", "contents") == "contents"
+
+
+def _is_combo_box(handle: Handle | None) -> bool:
+    """One that does not itself lie in a menu."""
+    return bool(handle and handle.role == Role.COMBO_BOX and not handle.in_popup)
+
+
+def _draws_text(node: Node) -> bool:
+    """For a part of an app's own window. One of no size speaks only to screen readers."""
+    handle: Handle = node.handle
+    if not handle.ref.peer.toolkit.windows_are_markup or handle.role not in MARKUP_BOXES:
+        return False
+    return bool(handle.rect and handle.rect.area and not is_speck(handle.rect))
 
 
 def _starts_in_view(node: Node, children: dict[int, Node]) -> bool:

@@ -80,7 +80,9 @@ async def load_choice(node: Node) -> None:
     elif source != "children":
         has_list = source == "list's selection"
         holder = await ref.follow(calls.child_at(0)) if has_list else ref
-        if chosen := holder and await holder.follow(calls.SELECTED_CHILD):
+        if shown := holder and await ref.peer.toolkit.shown_choice(holder):
+            node.value = shown
+        elif chosen := holder and await holder.follow(calls.SELECTED_CHILD):
             node.value = await chosen.ask(calls.NAME)
         elif has_list:
             await load_text(node, in_view_only=True)

@@ -126,8 +126,11 @@ class Toolkit:
     children_never_show: tuple[int, ...] = ()
     """The same holds for the children of these roles."""
 
-    has_boxless_sections: bool = False
-    """Its own windows have sections that never say that they show, though their children do."""
+    windows_are_markup: bool = False
+    """Outside its pages too, boxes hold text of their own, and any of them may scroll."""
+
+    scrolled_rows_hide: bool = False
+    """A row that its table has scrolled away says that it shows, but is not visible."""
 
     announces_showing_early: bool = False
     """A new widget's event says that it shows, before its state and extents do."""
@@ -247,6 +250,14 @@ class Toolkit:
     editable_combo_holds_text: bool = False
     """Or else it has an entry for a child."""
 
+    async def wraps_field(self, combo: Accessible) -> bool:
+        """Whether an entry that is this combo box's first child is the box itself, to a person."""
+        return False
+
+    async def shown_choice(self, options: Accessible) -> str | None:
+        """What a combo box shows, if its list tells that better than its selection does."""
+        return None
+
     def clean_name(self, role: int, name: str) -> str:
         """The name as a person sees it."""
         return name.replace("\ufffc", "")
@@ -316,6 +327,9 @@ class Toolkit:
     def text_length(self, text: str) -> int:
         """As InsertText counts it."""
         return len(text.encode())
+
+    folders_spring_open: bool = False
+    """One that a drag rests on opens in less time than the app takes to settle."""
 
     page_actions_skip_pointer: bool = False
     """An action in a page sends no pointer events, so a real click is better."""

@@ -17,8 +17,8 @@ class Firefox(BrowserToolkit):
     # It reports logical pixels, but is asked in real ones.
     hit_tests_in_screen_pixels = True
 
-    # An alert's message is in one, styled with `display: contents`.
-    has_boxless_sections = True
+    windows_are_markup = True
+    scrolled_rows_hide = True
 
     def recognises(self, app: AppIdentity) -> bool:
         return app.toolkit_name == "Gecko"
@@ -32,6 +32,15 @@ class Firefox(BrowserToolkit):
     def clean_text(self, text: str) -> str:
         # It pads each character beyond the BMP with U+FEFF, to keep its UTF-16 offsets.
         return text.replace("\ufeff", "")
+
+    async def wraps_field(self, combo: Accessible) -> bool:
+        """A page's own combo box may hold more beside its entry, such as what has been chosen."""
+        return (await combo.ask(calls.ATTRIBUTES) or {}).get("tag") == "menulist"
+
+    async def shown_choice(self, options: Accessible) -> str | None:
+        """The app's own lists are named by it. It may lie in a submenu, or sum up several ticks."""
+        name, attributes = await options.ask_all(calls.NAME, calls.ATTRIBUTES)
+        return name if name and (attributes or {}).get("tag") == "menupopup" else None
 
     async def role_in_frame(self, content: Accessible, role: int) -> int:
         """A page's alert or password prompt does not always have a dialog's role."""
