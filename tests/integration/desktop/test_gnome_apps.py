@@ -45,6 +45,15 @@ def test_nautilus_files_have_ids_and_a_selected_state(desktop):
     assert (desktop.workspace / "Renamed").read_text() == "MyReport"
 
 
+def test_a_drag_onto_a_folder_of_nautilus_does_not_open_it(desktop):
+    desktop.shell("mkdir -p workspace/Invoices")
+    open_files(desktop, "one.txt", "two.txt")
+    desktop.call("wait", until="two.txt")
+    desktop.call("perform", action="drag", target='item "one.txt"', toTarget='item "Invoices"')
+    eventually((desktop.workspace / "Invoices/one.txt").exists)
+    assert 'item "two.txt"' in desktop.read()
+
+
 def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
     desktop.shell("mkdir -p .local/share/Trash/{files,info}")  # So that gvfs can watch it at once.
     open_files(desktop, "keep.txt", "old.txt")
@@ -128,6 +137,19 @@ def test_evince_keeps_a_tables_cells_apart(desktop):
     desktop.call("wait", until="Ashgrove")
     assert "Ashgrove | 20 | 13" in desktop.read()
     assert desktop.read(scope="all").count("Dunmore | 25 | 11") == 2
+
+
+def test_evince_selects_a_word_after_a_gap_and_owns_up_to_unread_notes(desktop):
+    desktop.call("list_windows")
+    lines = [f"\xb7   {word}" for word in ("Laptop", "Badge", "Charger")]
+    write_pdf(desktop.workspace / "list.pdf", [lines], "Courier", leading=30)
+    desktop.call("open_app", bundleId="evince", path="list.pdf")
+    desktop.call("wait", until="Charger")
+    for word in ("Charger", "Badge"):
+        desktop.call("perform", action="select_text", text=word)
+        desktop.call("perform", shortcut="ctrl+c")
+        assert desktop.run("xclip", "-out", "-selection", "clipboard") == word
+    assert "Not searched: any notes" in desktop.read(query="Check desks")
 
 
 def test_a_tick_that_a_popover_does_not_report_is_not_denied(english, desktop):

@@ -234,14 +234,21 @@ class ForegroundHands(KeyHands):
                 await self._target.taken()
                 await asyncio.sleep(FRAME_SECONDS)
                 if number == _DRAG_MOVES // 3:
-                    await self._target.settled()  # The drag must have begun before it goes on.
+                    await self._let_drag_follow()  # The drag must have begun before it goes on.
             # A browser learns that the page accepts a drop only some moves after it asked.
             for offset in (1, 0, 1, 0):
-                await self._target.settled()
+                await self._let_drag_follow()
                 self._pointer.move(Point(end.x + offset, end.y))
-            await self._target.settled()
+            await self._let_drag_follow()
         finally:
             self._pointer.release(BUTTONS["left"])
+
+    async def _let_drag_follow(self) -> None:
+        if self._target.toolkit and self._target.toolkit.folders_spring_open:
+            await self._target.taken()
+            await asyncio.sleep(FRAME_SECONDS)
+        else:
+            await self._target.settled()
 
     async def hold(self, point: Point, meanwhile: Callable[[], Awaitable[object]]) -> None:
         await self.pause_after_click(point)

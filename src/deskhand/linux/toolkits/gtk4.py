@@ -50,6 +50,7 @@ class Gtk4(Toolkit):
     reveals_hidden_text = True
     combo_choice = "children"
     grabs_focus = False
+    folders_spring_open = True
 
     # Its actions play a quarter-second animation, within which a second press is dropped.
     covered_routes = replace(
