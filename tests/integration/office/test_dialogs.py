@@ -59,3 +59,11 @@ def test_a_dialog_acts_on_its_own_document_after_another_had_the_focus(office):
     ]
     office.call("perform_sequence", steps=steps, windowID=dialog)
     saved_with(path, "DRAFT")
+
+
+def test_a_click_on_a_cell_leaves_a_note_and_keeps_its_text(office):
+    open_sales(office, "noted.xlsx")
+    steps = [{"elementID": "B2"}, {"shortcut": "ctrl+alt+c"}, {"action": "type", "text": "Why?"}]
+    assert "a note or a shape is being edited" in office.call("perform_sequence", steps=steps)
+    assert "(B3 selected)" in office.do("click", "B3")
+    assert 'note "Why?"' in office.read(elementID="B2")

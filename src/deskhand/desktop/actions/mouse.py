@@ -45,7 +45,9 @@ async def click(work: Work, step: Action) -> str:
         since_typing = time.monotonic() - work.context.desktop.typed_at
         await asyncio.sleep(lag - since_typing)
     block = work.block_named(step.place)
-    if block and block.first != block.last and not step.modifiers:
+    # A click would only end the editing of a note, and leave that note's cell selected.
+    is_in_drawing = any("in drawing" in line.node.states for line in work.snapshot.lines)
+    if block and (block.first != block.last or is_in_drawing) and not step.modifiers:
         before = work.snapshot
         await go_to(work, block)
         work.baseline = before

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable
 from typing import Any
 
+from deskhand.backend.keys import Chord
 from deskhand.backend.protocols import Hands, LookUntil
 from deskhand.backend.types import CellsFilled, ReadScope
 from deskhand.linux.atspi import sheets
@@ -16,6 +17,9 @@ _CELLS_AT_ONCE = 5000
 _DETAILED_CELLS_AT_ONCE = 500
 # Reading so many empty cells takes no time to speak of.
 _WORTH_SKIPPING = 200_000
+# In a chart, the first may only let go of its selected part.
+_MOST_ESCAPES = 3
+_ESCAPE_SECONDS = 0.7
 
 
 class SpreadsheetElements(OfficeElements):
@@ -100,6 +104,11 @@ class SpreadsheetElements(OfficeElements):
     async def select_cells(
         self, sheet: Node, block: Block, hands: Hands, look_until: LookUntil
     ) -> None:
+        is_in_drawing = "in drawing" in sheet.states and not self.actions_only
+        for _ in range(_MOST_ESCAPES * is_in_drawing):
+            await hands.press(Chord("escape"))
+            if await look_until(_is_in_cells, _ESCAPE_SECONDS):
+                break
         if not await self._edit("calc_edits.select", name=sheet.handle.part, within=_area(block)):
             raise sheets.not_reached(block)
         if not self.actions_only and not await look_until(_has_keyboard, 0):
@@ -131,6 +140,7 @@ class SpreadsheetElements(OfficeElements):
         # The walk does not come to frozen rows, whose pane says that it does not show.
         panes = await sheets.panes(pane.handle) if view["panes"] > 1 else [pane]
         sheet.states = {"focused"} & {state for each in panes for state in each.states}
+        sheet.states |= {"in drawing"} if view["is_in_drawing"] else set()
         boxes = [each.bounds for each in panes if each.bounds]
         sheet.bounds = box = max(boxes, key=lambda each: each.area, default=None)
         if box:
@@ -165,6 +175,10 @@ class SpreadsheetElements(OfficeElements):
 
 def _has_keyboard(node: Node) -> bool:
     return node.role == "sheet" and "focused" in node.states
+
+
+def _is_in_cells(node: Node) -> bool:
+    return node.role == "sheet" and "in drawing" not in node.states
 
 
 def _area(block: Block) -> tuple[int, ...]:

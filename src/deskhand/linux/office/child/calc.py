@@ -44,7 +44,9 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
     notes += _spans("column", "frozen", [(0, frozen[1] - 1)] * bool(frozen[1]))
     notes += _spans("row", "hidden", gaps(all_rows, rows))
     notes += _spans("column", "hidden", gaps(all_columns, columns))
-    if book.is_being_edited():
+    if drawing := book.edited_drawing():
+        notes.append(f"{drawing} is being edited: escape leaves it, and keeps the changes")
+    elif book.is_being_edited():
         notes.append("an entry is unfinished: enter keeps it, escape drops it")
     selection, looks = _selection(book, active)
     found = _rows(book, sheet, shown, texts, details)
@@ -54,6 +56,7 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
         "selection": selection,
         "details": looks,
         "rows": [row for row in found if any(top < row[0] <= end + 1 for top, end in rows)],
+        "is_in_drawing": bool(drawing),
         "panes": len(panes),
         "scrolled": [
             (spans[-1][0] if len(spans) > 1 else panes[-1][axis], _count(spans))

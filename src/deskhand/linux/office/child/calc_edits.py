@@ -123,6 +123,8 @@ def _rewrites_what_is_typed(book: Workbook) -> bool:
 
 def _sheet_to_show(book: Workbook, name: str) -> Worksheet:
     sheet = book.sheet(name)
+    if drawing := book.edited_drawing():
+        _refuse(f"{drawing.capitalize()} is being edited", "Press escape until it is left.")
     if book.is_held():
         _refuse("A dialog is working on this sheet", "Answer it first.")
     if not sheet.model.IsVisible:

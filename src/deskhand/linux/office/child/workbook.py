@@ -258,6 +258,14 @@ class Workbook:
         """Only then can single characters be formatted."""
         return self._is_enabled(".uno:FontDialog")
 
+    def edited_drawing(self) -> str:
+        """What has the keys instead of the cells, if anything. Escape leaves it, and keeps all."""
+        if hasattr(self.document.controller.getSelection(), "queryContentCells"):
+            return ""
+        if self.document.frame.getActiveFrame() and self.is_held():
+            return "a chart or another object"
+        return "a note or a shape" if self.is_being_edited() else ""
+
     def is_held(self) -> bool:
         """By a dialog that is not modal, since it lets one point at cells."""
         return not self._is_enabled(".uno:SelectAll")
