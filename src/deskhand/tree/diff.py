@@ -13,7 +13,7 @@ from deskhand.tree.moves import (
     named_cell_around,
     whereabouts,
 )
-from deskhand.tree.node import SHOWN_STATES, Extent, Node
+from deskhand.tree.node import ROWS, SHOWN_STATES, Extent, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.render import describe, mention, render_flat
 
@@ -174,7 +174,22 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
             fresh.append((old, new))
     lost = sorted(each for left in vanished.values() for each in left)
     spared = [new for place, _, new in pairs if lost and lost[0] < place < lost[-1]]
-    return Diff(fresh, [before[e] for e in lost], after, _runs(after, find_moved(pairs)), spared)
+    removed = [before[each] for each in lost]
+    _undo_recycling(fresh, removed)
+    return Diff(fresh, removed, after, _runs(after, find_moved(pairs)), spared)
+
+
+def _undo_recycling(fresh: list[tuple[Line | None, Line]], removed: list[Line]) -> None:
+    """A page may shift a list's texts up and drop its last row, though it is another that went."""
+    rows = (
+        (i, e.node) for i, e in enumerate(removed) if e.node.role in ROWS and e.node.in_document
+    )
+    places = {(node.role, node.name): index for index, node in rows}
+    for index, (old, new) in reversed([*enumerate(fresh)] if places else []):
+        if old and old.node.name != new.node.name and (new.node.role, new.node.name) in places:
+            place = places.pop((new.node.role, new.node.name))
+            fresh[index], removed[place] = (removed[place], new), old
+            places[old.node.role, old.node.name] = place
 
 
 def _runs(lines: list[Line], chosen: list[Line]) -> list[range]:

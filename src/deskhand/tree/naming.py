@@ -155,11 +155,16 @@ def _hint_around(node: Node) -> str:
     return ""
 
 
+def with_wrappers(node: Node) -> Node:
+    """The outermost node that holds nothing but this one."""
+    while node.parent and len(node.parent.children) == 1:
+        node = node.parent
+    return node
+
+
 def _text_beside(node: Node) -> str:
-    """The label on its left, or else the one above it or just before it."""
-    outermost = node
-    while outermost.parent and len(outermost.parent.children) == 1:
-        outermost = outermost.parent
+    """The label on its left, or else the one above it or next to it in the markup."""
+    outermost = with_wrappers(node)
     siblings = taken_apart(outermost.parent.children) if outermost.parent else [outermost]
     index = siblings.index(outermost)
     nearby = siblings[max(index - 30, 0) : index + 30]
@@ -170,9 +175,12 @@ def _text_beside(node: Node) -> str:
             if each.bounds and each.bounds.y <= box.centre.y < each.bounds.bottom
             if each.bounds.right <= box.x + 2 and each is not outermost
         ]
-        if on_its_left:
-            return _as_label(nearby[max(on_its_left)[1]])
+        left = nearby[max(on_its_left)[1]] if on_its_left else None
+        if left and (left.role != "image" or node.role in FIELDS):
+            return _as_label(left)
     if node.role in FIELDS:
+        if siblings[0] is outermost and ["label" in e.states for e in siblings] == [False, True]:
+            return _as_label(siblings[1])  # One that floats over its field comes after it.
         before = _as_label(siblings[index - 1]) if index else ""
         # In a grid, a whole row of labels comes before their fields.
         above = (_as_label(each) for each in nearby if _is_just_above(each, node))

@@ -55,8 +55,9 @@ class Node:
     """SHOWN_STATES, and also editable, multiline, selectable, clickable, label, filters for a
     search box, status for a status bar, unopened for what lies in a closed menu, rich for a field
     that a page made itself, block for one of those that holds a single paragraph, dragged for a
-    slider whose app may heed only the pointer, prose for a text of an office document or a
-    letter, and letter for the body of a mail that is being written."""
+    slider whose app may heed only the pointer, parsed for a field whose app reads its text anew
+    when it is left, prose for a text of an office document or a letter, and letter for the body of
+    a mail that is being written."""
 
     children: list["Node"] = field(default_factory=list)
     hint: str = ""

@@ -138,7 +138,7 @@ def _means_something(node: Node, children: list[_Entry]) -> bool:
         return bool(children or (node.extent and node.extent.total))
     if node.role in ROWS:
         return bool(node.name) or len(children) > 1
-    return bool(node.name or children)
+    return bool(node.name or (children and node.role != "image"))
 
 
 def _flatten(entries: list[_Entry], depth: int) -> Iterator[Line]:

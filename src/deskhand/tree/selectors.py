@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from deskhand.text import fold, fold_label
 from deskhand.tree.items import Items
+from deskhand.tree.naming import with_wrappers
 from deskhand.tree.node import FIELDS, ROWS, Node
 from deskhand.tree.outline import Line
 from deskhand.tree.patterns import GAP, Values, fill, literal, match, plain
@@ -67,6 +68,9 @@ class Spot:
     section: str = ""
     """The header of the last section before it that is folded open."""
 
+    before: Node | None = None
+    """What has that last name."""
+
     @property
     def roles(self) -> tuple[str, ...]:
         """An app's date editor is a spin box too."""
@@ -111,10 +115,11 @@ class Spot:
 def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
     items, spots = Items(root), []
     text = heading = name = section = ""
+    named: Node | None = None
     run_after: dict[Node, Node] = {}
     for line in lines:
         node = line.node
-        spots.append(Spot(node, line.element_id, (text, heading, name), items, section))
+        spots.append(Spot(node, line.element_id, (text, heading, name), items, section, named))
         if node.role in ("button", "toggle", "tab") and node.states & {"expanded", "collapsed"}:
             section = node.name if "expanded" in node.states else ""
         # A sentence's links are told apart by the words just before each.
@@ -125,7 +130,7 @@ def spots_in(root: Node, lines: Iterable[Line]) -> list[Spot]:
             passed = [run_after[node]] if node in run_after else []
         for each in passed:
             if each.name:
-                name = each.name
+                name, named = each.name, each
                 text = name if each.role in ("text", "heading", "paragraph") else text
                 heading = name if each.role == "heading" else heading
     return spots
@@ -168,7 +173,17 @@ def find_nearest(
     found = [spot for score, spot in scored if score == best]
     # A row or a tab and the link in it are one thing to the eye.
     wrappers = {each.key for spot in found for each in spot.node.ancestors()}
-    return [spot for spot in found if spot.node.key not in wrappers]
+    found = [spot for spot in found if spot.node.key not in wrappers]
+    return _in_the_named_cell(wanted.near, found) or found
+
+
+def _in_the_named_cell(near: str, spots: list[Spot]) -> list[Spot]:
+    """Of twins in one row, such as the menus of a table's headers."""
+    cells = [next((e for e in s.node.ancestors() if e.role == "cell"), None) for s in spots]
+    if not near or len({cell and cell.parent for cell in cells}) > 1:
+        return []
+    pairs = zip(spots, cells, strict=True)
+    return [spot for spot, cell in pairs if cell and is_like(near, [cell.name, *cell.texts()])]
 
 
 def likeness(pattern: str, texts: Iterable[str]) -> float:
@@ -218,13 +233,21 @@ def _fit(wanted: Description, spot: Spot) -> float:
     label, _, last_name = spot.landmarks
     # A colour's button is named after its colour.
     is_labelled = not node.name if node.role in FIELDS else node.role == "toggle" and ":" in label
-    if is_labelled and label == last_name:
+    if is_labelled and label == last_name and spot.before and may_label(spot.before, node):
         parts.append(label)  # To the eye, the text just before it.
     return min(
         2 * likeness(wanted.name, [node.name]),
         2 * likeness(wanted.name, parts) + 1,
         10 + likeness(wanted.name, [node.hint, node.value or ""]),
     )
+
+
+def may_label(text: Node, field: Node) -> bool:
+    """Not if it is grouped with another field, as a label that floats over its field is."""
+    group = with_wrappers(text).parent
+    if not group or group in field.ancestors():
+        return True
+    return not any(each.role in FIELDS for each in group.walk())
 
 
 def _nearness(pattern: str, texts: list[str], before: str = "", *headings: str) -> float:

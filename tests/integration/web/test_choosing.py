@@ -56,3 +56,25 @@ def test_the_open_list_around_a_search_field_is_that_fields(show, desktop, site)
       <div role=option>Garden</div><div role=option>Lift</div></div></div>""")
     desktop.do("select", element(page, "Amenities", "entry"), text="Lift")
     eventually(lambda: site.state == {"added": "Lift"})
+
+
+def test_a_label_that_comes_after_its_field_is_not_the_next_fields(show, desktop, site):
+    def field(name, label):
+        return f"""<div style="position:relative;padding-top:20px"><select id={name}
+        onchange="report({{[id]: value}})"><option>Plain<option>Basil</select>
+        <{label} style="position:absolute;top:0;left:0">{name}</{label}></div>"""
+
+    show(field("Pizza", "label") + field("Crust", "span") + field("Extras", "label"))
+    desktop.call("perform", action="select", target="Pizza", text="Basil")
+    eventually(lambda: site.state == {"Pizza": "Basil"})
+    desktop.call("perform", action="select", target="Crust", text="Basil")
+    eventually(lambda: site.state == {"Pizza": "Basil", "Crust": "Basil"})
+
+
+def test_a_box_that_says_it_is_expanded_while_it_is_not_is_opened(show, desktop, site):
+    show("""<p>Order<div><label>Size</label><div role=combobox aria-expanded=true tabindex=0 id=box
+      onclick="sizes.hidden = false">Small</div></div><div role=listbox id=sizes hidden
+      onclick="report({size: box.textContent = 'Large'}); hidden = true">
+      <p role=option>Large</div>""")
+    desktop.call("perform", action="select", target="Size", text="Large")
+    eventually(lambda: site.state == {"size": "Large"})

@@ -343,3 +343,23 @@ def test_a_field_is_found_in_the_open_section_that_its_header_names(show, deskto
     show(sections)
     desktop.call("perform", action="fill", target="Street", text="Elm", **{"in": "Shipping"})
     eventually(lambda: site.state == {"in": "Shipping"})
+
+
+def test_the_row_that_went_is_told_once_it_has_gone_though_its_element_lives_on(show, desktop):
+    page = show("""<div role=listbox id=names><p role=option>Ann<p role=option>Bo<p role=option>Cy
+      </div><button onclick="const [, second, last] = names.children; second.textContent = 'Cy';
+      last.className = 'list-leave-active'; setTimeout(() => last.remove(), 200)">Move</button>""")
+    reply = desktop.do("click", element(page, "Move"))
+    assert re.findall(r"^- (.*)", reply, re.MULTILINE) == ['option "Bo"']
+
+
+def test_an_icons_word_labels_nothing_and_a_cell_tells_twins_in_a_row_apart(show, desktop, site):
+    heads = "".join(
+        f"""<th><a href=#>{name}</a> <button onclick="report({{of: '{name}'}})">Menu</button>"""
+        for name in ("city", "total")
+    )
+    page = show(f"""<div style="display:flex"><i style="font-family:'Material Icons'">play_arrow</i>
+      <input type=checkbox><div>Audio</div></div><table><tr>{heads}<tr><td>a<td>1</table>""")
+    assert 'checkbox "Audio"' in page
+    desktop.call("perform", target="Menu", **{"in": "total"})
+    eventually(lambda: site.state == {"of": "total"})

@@ -15,8 +15,8 @@ from deskhand.errors import Code
 from deskhand.text import brief, fold
 from deskhand.tree.cells import parse_block
 from deskhand.tree.folding import is_swatch
-from deskhand.tree.naming import other_half
-from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS
+from deskhand.tree.naming import other_half, with_wrappers
+from deskhand.tree.node import COLLECTIONS, FIELDS, ROWS, Node
 from deskhand.tree.patterns import GAP
 from deskhand.tree.render import mention
 from deskhand.tree.selectors import (
@@ -28,6 +28,7 @@ from deskhand.tree.selectors import (
     find_nearest,
     has_words,
     is_like,
+    may_label,
     take,
 )
 
@@ -126,23 +127,32 @@ async def fitting(
         and all(e.node.role in no_fields for e in found)
     ):
         labels = find_nearest(wanted, (e for e in spots if e.node.role in _LABELS), outer, rank)
-        found = _fields_after(wanted, spots, labels, verb) or found
+        found = _fields_beside(wanted, spots, labels, verb) or found
     return found, spots
 
 
-def _fields_after(
+def _fields_beside(
     wanted: Description, spots: list[Spot], labels: list[Spot], verb: str
 ) -> list[Spot]:
-    """Those that follow such a label at once, and have no other name to go by."""
+    """Those that stand next to such a label, and have no other name to go by."""
     roles = ("combobox", "listbox") if verb == "select" else FIELDS
     keys = {label.node.key for label in labels}
-    after = (spot for label, spot in itertools.pairwise(spots) if label.node.key in keys)
     words = wanted.name.rstrip(": ")
+
+    def is_labelled(label: Node, node: Node, follows: bool) -> bool:
+        pair = [with_wrappers(each) for each in ((label, node) if follows else (node, label))]
+        is_pair = bool(pair[0].parent and pair[0].parent.children == pair)
+        if verb == "select" and node.role == "clickable":  # It is named after its choice.
+            return follows and is_pair
+        is_nameless = node.name in ("", node.value) or has_words(words, [node.name], True)
+        is_beside = may_label(label, node) if follows else is_pair
+        return node.role in roles and is_nameless and is_beside
+
     return [
         spot
-        for spot in after
-        if spot.node.role in roles and not wanted.role
-        if spot.node.name in ("", spot.node.value) or has_words(words, [spot.node.name], True)
+        for one, other in itertools.pairwise([] if wanted.role else spots)
+        for label, spot in ((one, other), (other, one))
+        if label.node.key in keys and is_labelled(label.node, spot.node, spot is other)
     ]
 
 

@@ -89,7 +89,11 @@ async def _pick_from_popup(work: Work, box: Node, wanted: Wanted) -> Node:
     option = choice_named(work, held, wanted.text)
     # A list of one may be only the present choice, with the rest made when it opens.
     if len(held) > 1 and not option and "editable" not in box.states and held[0].role == "option":
-        option = by_beginning(held, wanted, mention(box))
+        try:
+            option = by_beginning(held, wanted, mention(box))
+        except ToolError:
+            if all(each.name for each in held[1:]):  # Or it may get its name as the list opens.
+                raise
     if option and box.in_document and option.name == box.value:
         return option  # Chromium's action on the chosen option would leave none chosen.
     if not (option and await work.controls.choose(enabled(option))):
@@ -218,7 +222,8 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: b
         if not (is_widget and choice_named(work, options, wanted.text)):
             await search(box)
     else:
-        if not is_open:
+        # A page's box may go on saying that it is expanded.
+        if not is_open or (box.in_document and not (_shows_options(work) or is_offered())):
             await click_node(work, box)
             work.hands.has_sent = True
             await work.refresh_until(lambda: offered() or search_field(), OPENING_SECONDS)

@@ -5,7 +5,7 @@ import { focusedElement, lineage, matches, numberOf, overlap, rectOf } from "./d
 import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
-import { CODE_INPUT } from "./text.js";
+import { CODE_INPUT, isIconFont } from "./text.js";
 import { codeEditorOf, heldBy, selectionIn, TICKED } from "./values.js";
 
 const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
@@ -57,6 +57,8 @@ export class Describer {
     const isField = /^(input|select|textarea)$/.test(element.localName) || role === "entry";
     if (sight !== SEEN && !countsUnseen(element, role, isField, style, sight)) return undefined;
     if (element.localName === "svg" && !role && nameOf(element).name) role = "image";
+    const ligature = role ? undefined : ligatureIn(element, style);
+    if (ligature) role = "image";
     const isControl = CONTROL.test(role);
     const takesClicks =
       !isControl && role !== "document" && isClickable(element, role, style, rect, outer);
@@ -68,6 +70,7 @@ export class Describer {
     const { name, source } = nameOf(element, role, label);
     const states = isControl || role === "row" ? statesOf(element, role) : [];
     const record = { role, name, states, isNamedByContent: source === element };
+    if (ligature) Object.assign(record, { name: name || ligature, isLeaf: true });
     if (source && source !== element) record.label = numberOf(source);
     if (takesClicks && role !== "link") states.push("clickable");
     if (element.control) states.push("label");
@@ -95,6 +98,13 @@ export class Describer {
       record.note ??= "restyled by a click";
     return record;
   }
+}
+
+// An icon font draws this word as a picture, so it labels nothing beside it.
+function ligatureIn(element, style) {
+  const isLeaf = element.firstChild && !element.firstElementChild;
+  const word = isLeaf && isIconFont(style) ? element.textContent.trim() : "";
+  return /^\w+$/.test(word) ? word : undefined;
 }
 
 // The input in it has the name, the value and the keys.

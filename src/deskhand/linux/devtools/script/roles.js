@@ -278,7 +278,7 @@ export function statesOf(element, role) {
     ? !/^(button|toggle|checkbox|radio|slider|date)$/.test(role)
     : isTyped(element);
   // Its keys only jump to an option.
-  const isSelect = role === "combobox" && element.inputMode === "none";
+  const isSelect = matches(element, "[role=combobox] input[role=combobox][inputmode=none]");
   const isLocked = element.readOnly === true || aria("readonly") === "true" || isSelect;
   const states = {
     // A page that draws a switch over its input keeps the attribute true, and not always the input.
@@ -290,7 +290,9 @@ export function statesOf(element, role) {
     pressed: aria("pressed") === "true",
     selected: element.localName === "option" ? element.selected : aria("selected") === "true",
     selectable: role === "option" || role === "treeitem" || aria("selected") !== null,
-    expanded: opens === "true" || (element.localName === "select" && isOpen(element)),
+    expanded:
+      (opens === "true" && !(role === "combobox" && hasHiddenList(element))) ||
+      (element.localName === "select" && isOpen(element)),
     collapsed: opens === "false" && role !== "combobox",
     required: element.required === true || aria("required") === "true",
     invalid: aria("invalid") === "true" || (element.value && element.validity?.valid === false),
@@ -302,6 +304,13 @@ export function statesOf(element, role) {
     block: takesText && isOneBlock(element),
   };
   return Object.keys(states).filter((state) => states[state]);
+}
+
+// Some boxes go on saying that they are expanded.
+function hasHiddenList(box) {
+  const id = box.getAttribute("aria-controls") ?? box.getAttribute("aria-owns");
+  const list = id && box.getRootNode().getElementById(id);
+  return Boolean(list) && getComputedStyle(list).display === "none";
 }
 
 // Such as a paragraph of a document in which each is an editor of its own.

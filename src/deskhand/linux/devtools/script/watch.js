@@ -36,6 +36,7 @@ const IS_SANDBOXED = matchMedia("(scripting: none)").matches;
 
 const roots = new Set();
 const floaters = new Set();
+const leavers = new Set();
 let unsearched = new Set([document]);
 const liveRegions = new Map();
 const fadedAt = new WeakMap();
@@ -56,6 +57,7 @@ const observer = new MutationObserver((records) => {
       unsearched.add(matches(element, "style, link") ? document : element);
     if (unsearched.size > MOST_UNSEARCHED) unsearched = new Set([document]);
     if (record.attributeName === "class") unsearched.add(target);
+    if (record.attributeName === "class" && isOnItsWayOut(target)) leavers.add(target);
     if (record.attributeName === "style" && isFloating(target.style)) floaters.add(target);
     if (record.attributeName === "style" && isSliding(target.style)) slidAt = performance.now();
     noteChange(added.length > 0 || (record.attributeName ?? "style") !== "style");
@@ -115,7 +117,9 @@ export async function settle(ageMs, limitMs) {
     const pause = worked < LONGEST_WORK_MS ? Math.min(worked * PAUSE_SHARE, LONGEST_PAUSE_MS) : 0;
     const rowsDue = now < STARTING_MS && awaitsRows() ? rebuiltAt + ROWS_MS : 0;
     const due = Math.max(Math.max(changedAt, start) + QUIET_MS, rebuiltAt + pause, rowsDue);
-    const slides = now - start < SLIDE_MS && slidAt > drawnBeforeAt;
+    for (const each of leavers) if (!isOnItsWayOut(each)) leavers.delete(each);
+    if (now - start >= SLIDE_MS) leavers.clear();
+    const slides = now - start < SLIDE_MS && (slidAt > drawnBeforeAt || leavers.size > 0);
     const isDrawn = !hasSkipped && !slides && changedAt <= drawnAt;
     if (isDrawn && now >= due) return true;
     if (now - start > limitMs) return false;
@@ -159,6 +163,11 @@ function skipTransitions() {
 // A script has just faded it out, and takes it away once the skipped transition would have ended.
 export function isLeaving(element) {
   return element.style?.opacity === "0" && performance.now() - fadedAt.get(element) < TRANSITION_MS;
+}
+
+// Vue and its like keep what has been removed for some frames, under such a class.
+function isOnItsWayOut(element) {
+  return matches(element, "[class*=-leave-active]") && element.checkVisibility();
 }
 
 function isSliding(style) {
