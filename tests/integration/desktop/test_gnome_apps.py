@@ -73,6 +73,13 @@ def test_nautilus_has_a_trash_that_shows_only_when_it_is_open(desktop):
     eventually((desktop.workspace / "old.txt").exists)
 
 
+def test_a_first_bookmark_shows_in_the_reply(desktop):
+    desktop.shell("mkdir -p workspace/Invoices")
+    open_files(desktop)
+    go_to(desktop, desktop.workspace / "Invoices")
+    assert '+ item "Invoices"' in desktop.do("shortcut", shortcut="ctrl+d")
+
+
 def test_ok_in_an_error_dialog_of_nautilus_is_a_success(desktop):
     window = open_files(desktop)
     dialog = go_to(desktop, "/nowhere")

@@ -59,3 +59,9 @@ def test_a_click_is_not_lost_to_a_list_of_completions(desktop):
         {"target": 'button "Open"', "expect": "closed"},
     ]
     assert "song.mp3" in desktop.call("perform_sequence", steps=steps)
+
+
+def test_a_search_says_that_it_could_not_look_into_rows_with_no_names(desktop):
+    desktop.open("vlc")
+    desktop.do("select", text="View > Playlist")
+    assert "No match in what could be searched" in desktop.read(query="Media Library")

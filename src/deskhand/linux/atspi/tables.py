@@ -15,6 +15,7 @@ from deskhand.tree.node import Extent, Node
 # Closer together than any readable row is high, or column wide.
 _PROBE_STEP = 11
 _MOST_COLUMNS = 60
+_ROWS_SAMPLED = 5
 _TALLEST_HEADER = 60
 _ROW_STATES = {"selected", "focused", "expanded", "collapsed", "disabled"}
 
@@ -35,6 +36,10 @@ async def load_table(table: Node, in_view_only: bool) -> None:
         table.children = headers + await read_rows(handle, rows, below_headers)
     else:
         table.children = headers
+    if row_count and not headers:
+        some = table.children or await read_rows(handle, range(min(row_count, _ROWS_SAMPLED)))
+        if len(some) > 1 and not any(each.name for row in some for each in row.walk()):
+            table.unread = "what is drawn in rows that have no names"
     if not (table.name or headers) and len(rows) == row_count:
         await values.load_label(table)
         if table.label_key and not rows:  # A place to drag to, as in a pivot table's layout.

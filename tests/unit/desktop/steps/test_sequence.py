@@ -371,3 +371,10 @@ def test_no_step_runs_if_a_later_one_is_miswritten(form, desktop, step):
 def test_a_target_needs_no_shortcut_that_its_name_ends_with(form, desktop):
     form["OK"].name = "Address Book (Ctrl+2)"
     assert 'button "Address Book (Ctrl+2)"' in desktop.call("perform", target="Address Book")
+
+
+def test_a_field_that_only_a_tooltip_names_goes_by_its_label_too(form, desktop):
+    field = entry("What the work is called", hint="What the work is called")
+    form.root.children += [Widget("text", "Title:"), field]
+    run(desktop, {"action": "fill", "target": "Title", "text": "Logo"})
+    assert field.value == "Logo"
