@@ -10,6 +10,7 @@ _LONGEST_PREFIX = 3
 # What style tools make up, and an icon font's weights and sizes, which say nothing.
 _GENERATED = re.compile(
     r"(svelte|css|sc|jsx|astro)-\w*$|fa-(solid|regular|light|thin|duotone|brands|fw|lg|sm|\dx)$"
+    r"|svg-inline--fa$|m_[0-9a-f]{6,8}$|mantine-(focus|active)"
 )
 _OF_A_FONT = re.compile(r"(fa|bi|mdi|ti|ri|glyphicon|icon)-")
 

@@ -1,5 +1,6 @@
 """Choosing in the lists and groups that component libraries draw. The page's state is the judge."""
 
+import pytest
 from support.driver import element
 from support.waiting import eventually
 
@@ -78,3 +79,13 @@ def test_a_box_that_says_it_is_expanded_while_it_is_not_is_opened(show, desktop,
       <p role=option>Large</div>""")
     desktop.call("perform", action="select", target="Size", text="Large")
     eventually(lambda: site.state == {"size": "Large"})
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_an_open_list_of_plain_rows_is_searched_by_its_label(show, desktop, site):
+    rows = "".join(f'<p onclick="report({{skill: textContent}})">{e}</p>' for e in ("Go", "Rust"))
+    show(f"""<style>p {{cursor:pointer}}</style><div><div>Skills</div><div><button>Java</button>
+      <input oninput="for (const row of rows.children) row.hidden = row.textContent < value">
+      </div></div><div id=rows>{rows}</div>""")
+    desktop.call("perform", action="select", target="Skills", text="Rust")
+    eventually(lambda: site.state == {"skill": "Rust"})

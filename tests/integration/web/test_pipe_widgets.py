@@ -363,3 +363,24 @@ def test_an_icons_word_labels_nothing_and_a_cell_tells_twins_in_a_row_apart(show
     assert 'checkbox "Audio"' in page
     desktop.call("perform", target="Menu", **{"in": "total"})
     eventually(lambda: site.state == {"of": "total"})
+
+
+def test_each_card_of_a_column_that_listens_for_them_all_is_its_own(show, desktop, site):
+    cards = "".join(f"<div class=card>{name}</div>" for name in ("Write", "Fix", "Ship"))
+    page = show(f"""<main><div onclick="report({{card: event.target.textContent}})">{cards}</div>
+      <div onclick="report({{card: 'Lamp'}})"><h3>Lamp</h3><p>In stock</div></main>""")
+    assert re.findall(r'clickable "(.*)"', page) == ["Write", "Fix", "Ship", "Lamp In stock"]
+    for name in ("Ship", "Lamp"):
+        desktop.call("perform", target=name)
+        eventually(lambda name=name: site.state == {"card": name})
+
+
+def test_a_cell_says_its_text_once_and_is_exported_without_its_icons(show, desktop):
+    page = show("""<table><tr><th><span style="cursor:pointer;padding:9px"
+      class="svg-inline--fa fa-sort"></span><span>sku</span><th>qty<tr><td>S3
+      <td><div style="opacity:0;position:absolute">9</div><input value=9></table>""")
+    assert 'icon "fa-sort"' in page
+    assert 'row "S3 | 9"' in page
+    desktop.call("perform", action="export", target="table", text="skus.csv")
+    rows = (desktop.workspace / "skus.csv").read_text("utf-8-sig").replace('"', "").splitlines()
+    assert rows == ["sku,qty", "S3,9"]

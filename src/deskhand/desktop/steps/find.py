@@ -149,12 +149,23 @@ def _fields_beside(
         is_beside = may_label(label, node) if follows else is_pair
         return node.role in roles and is_nameless and is_beside
 
+    if wanted.role:
+        return []
     return [
         spot
-        for one, other in itertools.pairwise([] if wanted.role else spots)
+        for one, other in itertools.pairwise(spots)
         for label, spot in ((one, other), (other, one))
         if label.node.key in keys and is_labelled(label.node, spot.node, spot is other)
-    ]
+    ] or [spot for label in labels for spot in _only_field_with(label.node, spots)]
+
+
+def _only_field_with(label: Node, spots: list[Spot]) -> list[Spot]:
+    """A widget may put its choices and buttons between its label and its nameless field."""
+    group = with_wrappers(label).parent
+    if not (group and len(group.children) == 2 and group.children[0] is with_wrappers(label)):
+        return []
+    fields = [each for each in group.walk() if each.role in FIELDS]
+    return [spot for spot in spots if [spot.node] == fields and not spot.node.name]
 
 
 async def _spots_like(course: Course, snapshot: Snapshot, wanted: Description) -> list[Spot]:

@@ -64,6 +64,9 @@ def text_of(node: Node) -> str:
         return "TRUE" if node.states & {"checked", "pressed"} else "FALSE"
     if node.role in FIELDS or (node.value and node.role not in ("link", "document")):
         return node.value or ""
+    if node.role == "icon":  # Beside a text, its name is only that of a picture.
+        cell = next((each for each in node.ancestors() if each.role == "cell"), node)
+        return "" if any(each.role == "text" for each in cell.walk()) else node.name
     if node.role != "cell":
         return node.name or _text_under(node)
     # Its name may be its address, a label of what it holds, or its text with spaces added.

@@ -21,6 +21,7 @@ from deskhand.desktop.actions.select.names import (
     named_nodes,
     no_such,
 )
+from deskhand.desktop.actions.select.offer import Offer, shows_options
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
@@ -28,7 +29,7 @@ from deskhand.text import brief, fold_label
 from deskhand.tree.diff import diff
 from deskhand.tree.folding import arrows_of_entries
 from deskhand.tree.naming import other_half
-from deskhand.tree.node import COLLECTIONS, PRESSABLE, Node
+from deskhand.tree.node import COLLECTIONS, Node
 from deskhand.tree.render import mention, mention_as_object
 
 _ROWS_AT_ONCE = 200
@@ -167,39 +168,13 @@ async def _read_back(
 
 
 async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: bool) -> Node:
-    if not _shows_options(work, ("option",)):
+    if not shows_options(work, ("option",)):
         box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
-    frames = (e for e in box.ancestors() if e.role == "combobox" and e.in_document)
-    is_open = any("expanded" in each.states for each in (box, *frames))
-    is_open = is_open or any(each.role == "option" for each in box.walk())
-    at_first = {node.key for node in work.snapshot.root.walk()}
-    is_open = is_open and (box.role != "link" or _shows_options(work))
-    known = set() if is_open else at_first.copy()
-
-    def offered() -> list[Node]:
-        nodes = (line.node for line in work.snapshot.lines if line.node.key != box.key)
-        fresh = [node for node in nodes if node.key not in known]
-        # Some lists keep a few unseen options for screen readers, beside plain ones for the eye.
-        roles = CHOICES if box.in_document else CHOICES | {"menu"}
-        choices = [node for node in fresh if node.role in roles]
-        choices = [node for node in choices if has_size(node)] or choices
-        # The rows of a table behind a list are none of its options.
-        if box.in_document and any(e.role == "option" and has_size(e) for e in choices):
-            choices = [node for node in choices if node.role not in ("row", "item")]
-        if box.in_document and not any(map(has_size, choices)):
-            roles = PRESSABLE if is_open else PRESSABLE | {"text"}
-            # What was there before a search is no result of it.
-            fresh = [e for e in fresh if "editable" not in box.states or e.key not in at_first]
-            return [node for node in fresh if node.role in roles and has_size(node)] or choices
-        return choices
+    offer = Offer(work, box)
+    is_open, offered, search_field = offer.was_open, offer.choices, offer.search_field
 
     def is_offered() -> bool:
         return bool(choice_named(work, offered(), wanted.text))
-
-    def search_field() -> Node | None:
-        field = work.snapshot.focused
-        is_new = field and not is_open and field.key not in known and box.in_document
-        return field if field and is_new and "editable" in field.states else None
 
     async def search(field: Node) -> None:
         await focus(work, field)
@@ -223,7 +198,7 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: b
             await search(box)
     else:
         # A page's box may go on saying that it is expanded.
-        if not is_open or (box.in_document and not (_shows_options(work) or is_offered())):
+        if not is_open or (box.in_document and not (shows_options(work) or is_offered())):
             await click_node(work, box)
             work.hands.has_sent = True
             await work.refresh_until(lambda: offered() or search_field(), OPENING_SECONDS)
@@ -236,7 +211,7 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: b
         menu = choice_named(work, (each for each in offered() if each.role == "menu"), first)
         if not menu or (not rest and (choice_named(work, offered(), path) or menu).role != "menu"):
             return path
-        known.update(node.key for node in work.snapshot.root.walk())
+        offer.start_anew()
         await click_node(work, enabled(menu))
         await work.refresh_until(offered, OPENING_SECONDS)
         # A folder that holds others is the first entry of its own submenu.
@@ -270,10 +245,6 @@ async def _click_as_redrawn(work: Work, option: Node, offered: Callable[[], list
     raise _list_changed()
 
 
-def _shows_options(work: Work, roles: tuple[str, ...] = ("option", "menuitem")) -> bool:
-    return any(line.node.role in roles and has_size(line.node) for line in work.snapshot.lines)
-
-
 async def _collapse(work: Work, box: Node) -> Node:
     """A page's list is no menu to the window system. Returns the box as it then is."""
 
@@ -281,7 +252,7 @@ async def _collapse(work: Work, box: Node) -> Node:
         return work.snapshot.with_key(box.key) or box
 
     # A tab or a section is expanded too, and Escape would close the dialog around it.
-    has_list = box.role in ("combobox", "entry") or _shows_options(work)
+    has_list = box.role in ("combobox", "entry") or shows_options(work)
     is_open = box.in_document and has_list and "expanded" in now().states
     if is_open and not work.controls.actions_only:
         await work.hands.press(Chord("escape"))

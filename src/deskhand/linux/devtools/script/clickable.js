@@ -32,6 +32,10 @@ export function isClickable(element, role, style, rect, outer) {
   const isSliver = Math.min(rect.width, rect.height) <= THINNEST && !element.firstChild;
   if (isSliver && !role && style.cursor !== "pointer" && element.tabIndex < 0) return false;
   const hasHand = style.cursor === "pointer" && outer.style.cursor !== "pointer";
+  if (!(role || hasHand) && listsAlikeParts(element)) return false;
+  const holder = element.parentElement;
+  if (!role && outer.style.cursor !== "pointer" && listsAlikeParts(holder) && listens(holder))
+    return true;
   const isDecoration =
     element.localName === "label" ||
     element.ariaHidden === "true" ||
@@ -43,6 +47,20 @@ export function isClickable(element, role, style, rect, outer) {
     return false;
   // A field's frame only hands the click on to it.
   return Boolean(role) || rect.height > TALLEST_FIELD || !holdsField(element);
+}
+
+// Such as a column of cards, which listens for them all.
+function listsAlikeParts(holder) {
+  const [first, last] = [holder?.firstElementChild, holder?.lastElementChild];
+  if (first === last || matches(holder, "body, body > *, [role], [tabindex], [draggable=true]"))
+    return false;
+  const looks = (part) =>
+    [part, part.firstElementChild].map((each) => each?.getAttribute("class") ?? "").join("");
+  return (
+    Boolean(looks(first)) &&
+    [first.nextElementSibling, last].every((each) => looks(each) === looks(first)) &&
+    getComputedStyle(first).display === "block"
+  );
 }
 
 function holdsField(element) {

@@ -238,7 +238,9 @@ function gather(whole, element, heedsAria) {
         roleOf(child) &&
         !passwords.has(child)
       ) {
-        text += ` ${child.selectedOptions?.[0]?.label ?? child.value} `;
+        // An editor may lie over an unseen copy of its text, which gives the cell its width.
+        const value = child.selectedOptions?.[0]?.label ?? child.value;
+        if (child.localName !== "input" || tidy(whole.textContent) !== value) text += ` ${value} `;
       }
       if (display === "none" || isSilent || matches(child, APART)) continue;
       if (child.localName === "button" && whole.role === "option" && child.ariaLabel) continue;
