@@ -142,6 +142,9 @@ class Controls(Protocol):
     async def choose(self, option: Node) -> bool:
         """Picks an option without opening its popup."""
 
+    async def move_to(self, item: Handle, other: Handle) -> bool:
+        """Gives it the other's place in their order, as a drag would."""
+
     async def upload(self, node: Node, paths: list[Path]) -> bool:
         """Gives the files to a file input, or to the chooser that the node opens, unseen."""
 

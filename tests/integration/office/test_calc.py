@@ -84,7 +84,8 @@ def test_error_values_are_read_found_and_told_in_libreoffice(sheet):
 
 
 def test_a_frozen_header_is_shown_and_worked(sheet):
-    assert "(A150 selected)" in sheet.do("click", "A150")
+    assert "(A150 selected)" in (reply := sheet.do("click", "A150"))
+    assert "no change" not in reply
     view = sheet.read()
     assert 'row 1 A="Item" B="Qty" C="Price"' in view
     assert 'row 150 A="item 150"' in view

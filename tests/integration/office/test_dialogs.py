@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import docx
 import openpyxl
 import pytest
 from support import calc
@@ -67,3 +68,58 @@ def test_a_click_on_a_cell_leaves_a_note_and_keeps_its_text(office):
     assert "a note or a shape is being edited" in office.call("perform_sequence", steps=steps)
     assert "(B3 selected)" in office.do("click", "B3")
     assert 'note "Why?"' in office.read(elementID="B2")
+
+
+def test_a_dialog_that_points_at_cells_holds_every_workbook(office):
+    path = shutil.copy(REPORT, office.home / "beside.fodt")
+    text = window_id(open_document(office, path.name))
+    other, own = (window_id(open_sales(office, name)) for name in ("held.xlsx", "seek.xlsx"))
+    office.do("click", "B4")
+    dialog = window_id(office.do("select", text=said("Tools > Goal Seek...", "commands")))
+    menu = {"action": "select", "text": said("Format > Cells...", "commands")}
+    for window in (other, own):
+        for step in ({"elementID": "A1"}, {"elementID": "A90"}, menu):
+            assert dialog in office.fails("NOT_ACTIONABLE", "perform", windowID=window, **step)
+    office.do("shortcut", shortcut="end", windowID=text)
+    office.fails("NOT_ACTIONABLE", "perform", windowID=other, elementID="A1")
+    assert dialog in office.fails("NOT_ACTIONABLE", "perform", windowID=own, elementID="A1")
+    assert '= "$B$4"' in office.read(windowID=dialog)
+    office.call("perform", target=f'button "{said("Cancel")}"', expect="closed", windowID=dialog)
+    assert "(A2 selected)" in office.do("click", "A2", windowID=other)
+
+
+def test_numbers_that_show_as_hashes_are_noted(office):
+    book = openpyxl.Workbook()
+    book.active.append(
+        [123456789.5, 123456789.5, 1 / 3, "text 123456789 123456789", 1234.5, 1234.5]
+    )
+    for column in "ABEF":
+        book.active[f"{column}1"].number_format = "#,##0.00"
+    book.active.column_dimensions["B"].width = 20
+    book.active.column_dimensions["F"].width = 4
+    book.active.merge_cells("F1:G1")
+    book.save(office.home / "narrow.xlsx")
+    assert "; column A too narrow, so ###" in calc.open_file(office, "narrow.xlsx")
+    assert ["###" in office.read(elementID=f"{e}1") for e in "ABCDEF"] == [True] + [False] * 5
+
+
+def test_calcs_toolbars_and_status_bar_are_fresh_in_a_reply(office):
+    open_sales(office, "fresh.xlsx")
+    assert re.search(r'text ".*: 11"', office.do("click", "B13"))
+    bold = said("Bold", "commands")
+    assert f'"{bold}" [checked]' in office.do(
+        "select", text=said("Format > Text > Bold", "commands")
+    )
+    assert f'"{bold}" (no longer checked)' in office.do("click", "B12")
+
+
+def test_writers_status_bar_is_fresh_in_a_reply(office):
+    text = docx.Document()
+    text.add_paragraph("one two three")
+    text.add_table(2, 1).cell(1, 0).text = "inside"
+    text.save(office.home / "status.docx")
+    open_document(office, "status.docx")
+    for phrase, count in (("one two", 7), ("three", 5), ("two three", 9)):
+        assert re.search(rf'text ".*\D{count}\D*"', office.do("select_text", text=phrase))
+    assert ':A2"' in office.do("select_text", text="inside")
+    assert ':A1"' in office.do("shortcut", shortcut="up")

@@ -115,6 +115,17 @@ def test_a_fill_in_impress_reaches_the_shape_that_was_meant_and_keeps_its_fields
     assert b'type="slidenum"' in zipfile.ZipFile(path).read("ppt/slides/slide1.xml")
 
 
+def test_a_slide_that_is_dragged_onto_another_takes_its_place(office):
+    write_talk(path := office.home / "order.pptx")
+    open_document(office, path.name)
+    for moved, onto in ((4, 1), (2, 6)):
+        ends = {"target": f'slide "Topic {moved}"', "toTarget": f'slide "Topic {onto}"'}
+        reply = office.call("perform", action="drag", **ends)
+        assert f'slide "Topic {moved}" ({onto} of 6' in reply
+    calc.save(office, path)
+    assert [each[0][-1] for each in documents.deck_content(path)] == list("413562")
+
+
 def test_what_a_slide_has_from_its_master_is_read_and_found(office):
     shutil.copy(REPORT.with_name("footers.fodp"), office.home)
     read = open_document(office, "footers.fodp")

@@ -402,6 +402,9 @@ class FakeElements:
             self._window.activate(node.handle)
         return can
 
+    async def move_to(self, item, other):
+        return False
+
     async def point_in(self, node):
         return None
 

@@ -4,7 +4,14 @@ import asyncio
 import time
 
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions.locate import at_rest, go_to, locate, point_on, screen_point
+from deskhand.desktop.actions.locate import (
+    at_rest,
+    check_current,
+    go_to,
+    locate,
+    point_on,
+    screen_point,
+)
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.sheets import cell_in_view
 from deskhand.errors import Code, ToolError
@@ -53,8 +60,11 @@ async def click(work: Work, step: Action) -> str:
         work.baseline = before
         return f"Selected {block}"
     if isinstance(step.place, str) and not step.modifiers:
+        before = work.snapshot
         node = await locate(work, step.place)
         await click_node(work, node)
+        if block:  # Going to a cell selects it, which is all that the click is for.
+            work.baseline = before
         return f"Clicked {mention_as_object(node)}"
     point, what = await _aim(work, step)
     await work.hands.pause_after_click(point)
@@ -86,6 +96,8 @@ async def hover(work: Work, step: Action) -> str:
 
 async def drag(work: Work, step: Action) -> str:
     assert step.destination is not None
+    if not step.modifiers and (moved := await _move_slide(work, step)):
+        return moved
     end = await screen_point(work, step.destination)
     snapshot = work.snapshot
     start, what = await _aim(work, step)
@@ -104,6 +116,22 @@ async def drag(work: Work, step: Action) -> str:
         end = _past_the_middle(ends[0], ends[1], start, end)
     await work.hands.drag(start, end, step.modifiers)
     return f"Dragged {what}"
+
+
+async def _move_slide(work: Work, step: Action) -> str | None:
+    """Impress's list of slides takes no drop from the pointer."""
+    ids = work.conversation.ids
+    ends = [end for each in step.element_ids if (end := ids.get(each)) and end.role == "slide"]
+    if len(ends) != 2:
+        return None
+    for each in step.element_ids:
+        await check_current(work, each)
+    before = work.snapshot
+    slide = await locate(work, ends[0].element_id)
+    if not await work.controls.move_to(slide.handle, ends[1].handle):
+        return None
+    work.hands.has_sent, work.baseline = True, before
+    return f"Dragged {mention(slide)}"
 
 
 def _past_the_middle(item: Node, target: Node, start: Point, end: Point) -> Point:

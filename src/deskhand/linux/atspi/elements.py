@@ -183,6 +183,9 @@ class WindowElements:
             await self._toolkit.let_button_come_up(handle.ref)
         return True
 
+    async def move_to(self, item: Handle, other: Handle) -> bool:
+        return False
+
     async def point_in(self, node: Node) -> Point | None:
         return None
 

@@ -10,6 +10,7 @@ from deskhand.linux.atspi.bus import Ref
 from deskhand.linux.atspi.elements import Surroundings, WindowElements
 from deskhand.linux.atspi_protocol.roles import Role
 from deskhand.linux.office.link import OfficeLink
+from deskhand.text import fold
 from deskhand.tree.node import Node
 
 POLL_SECONDS = 0.1
@@ -34,11 +35,21 @@ class OfficeElements(WindowElements):
     async def read(self, scope: ReadScope, root: Handle | None = None) -> Node | None:
         """A dialog can leave the toolbars off and the status bar bare, until their timer is due."""
         window = await super().read(scope, root)
-        for node in window.walk() if window and not root else ():
-            is_bar = node.handle and node.handle.role == Role.STATUS_BAR
-            if is_bar and sum(bool(e.name) for e in node.walk()) < _FEWEST_IN_A_STATUS_BAR:
-                self.lags_until = time.monotonic() + POLL_SECONDS
+        texts = _status_texts(window) if window and not root else None
+        if texts is not None and len(texts) < _FEWEST_IN_A_STATUS_BAR:
+            self.lags_until = time.monotonic() + POLL_SECONDS
         return window
+
+    def _note_lag(self, window: Node, view: dict[str, Any]) -> None:
+        """A sidebar or toolbar that comes up starts their timer anew, as the status bar shows."""
+        lag = view.get("lag", 0)
+        if view.get("is_recent") and self._is_status_stale(window, view):
+            lag = max(lag, POLL_SECONDS)
+        self.lags_until = max(self.lags_until, time.monotonic() + lag)
+
+    def _is_status_stale(self, window: Node, view: dict[str, Any]) -> bool:
+        texts = _status_texts(window)
+        return texts is not None and not {*map(fold, view["status"])} <= {*map(fold, texts)}
 
     async def _ask(self, operation: str, **arguments: object) -> Any:
         return await self._link.ask(self._window, operation, **arguments)
@@ -57,3 +68,9 @@ class OfficeElements(WindowElements):
             )
         self._expect_windows()
         return await self._ask(operation, **arguments)
+
+
+def _status_texts(window: Node) -> list[str] | None:
+    """None without a status bar."""
+    bars = [e for e in window.walk() if e.handle and e.handle.role == Role.STATUS_BAR]
+    return [each.name for bar in bars for each in bar.walk() if each.name] if bars else None

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import re
-import time
 from bisect import bisect_right
 from collections.abc import Awaitable, Hashable, Iterator
 from dataclasses import replace
@@ -17,7 +16,7 @@ from deskhand.linux.atspi.handles import Handle
 from deskhand.linux.atspi_protocol import calls
 from deskhand.linux.atspi_protocol.extents import Transform, rect_from
 from deskhand.linux.atspi_protocol.roles import Role, State, state_bits
-from deskhand.linux.office.elements import POLL_SECONDS, OfficeElements
+from deskhand.linux.office.elements import OfficeElements
 from deskhand.text import brief
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.node import Extent, Node
@@ -32,7 +31,6 @@ _Place = tuple[int, int]
 
 _LONGEST_QUOTED = 120
 _DEPTH_OF_A_COMMENT = 14
-_STATUS_SECONDS = 2
 _OBJECTS = ("image", "frame", "shape", "object")
 
 
@@ -60,7 +58,7 @@ class ProseElements(OfficeElements):
         except InternalError:  # What the model cannot describe must not shut the window off.
             self._is_grafted = False
             return await super().read(scope, root)
-        self.lags_until = max(self.lags_until, time.monotonic() + _lag(window, found))
+        self._note_lag(window, found)
         if not (document := next(filter(self._is_view, window.walk()), None)):
             document = Node(self._key(0), "document", handle=window.handle)
             window.children.append(document)
@@ -268,17 +266,17 @@ class ImpressElements(ProseElements):
             return None
         return float(await self._edit("impress_edits.turn", slides=steps[direction]))
 
+    async def move_to(self, item: Handle, other: Handle) -> bool:
+        await self._edit("impress_edits.move", part=item.part, to=other.part)
+        return True
 
-def _lag(window: Node, found: _Item) -> float:
-    """A sidebar or toolbar that comes up starts their timer anew, as the status bar gives away."""
-    lag: float = found.get("lag", 0)
-    if found.get("slide") and lag > -_STATUS_SECONDS:
-        number, count = map(str, found["slide"])
+    def _is_status_stale(self, window: Node, view: _Item) -> bool:
+        if not view.get("slide"):
+            return False
+        number, count = map(str, view["slide"])
         texts = (re.findall(r"\d+", each.name) for each in window.walk() if each.role == "text")
         pairs = [sorted(each) for each in texts if len(each) == 2 and count in each]
-        if pairs and sorted((number, count)) not in pairs:
-            return max(lag, POLL_SECONDS)
-    return lag
+        return bool(pairs) and sorted((number, count)) not in pairs
 
 
 async def _shown_in(view: Ref) -> list[tuple[Ref, int, str]]:

@@ -150,6 +150,7 @@ class X11Backend(BusBackend):
             lambda: self.check_responding(window),
             lambda: self.settle(window),
         )
+        await self._offices.check_free(window)
         async with self._seat.hands(target) as hands, self._offices.answering(window):
             yield hands
 

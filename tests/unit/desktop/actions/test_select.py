@@ -60,6 +60,10 @@ def test_menus_that_were_only_opened_are_no_input_that_landed(form, desktop):
     assert "No step ran." in desktop.fails("NOT_ACTIONABLE", "perform_sequence", steps=steps)
 
 
+def test_a_menu_that_did_not_open_is_not_said_to_lack_an_item(form, desktop):
+    assert "opened no menu" in select_fails(desktop, "NOT_ACTIONABLE", "Agree > Undo")
+
+
 def test_an_unknown_menu_lists_the_real_ones(either_way, form, desktop):
     assert 'There are: "File".' in select_fails(desktop, "NOT_ACTIONABLE", "Edit > Undo")
 

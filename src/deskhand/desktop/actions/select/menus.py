@@ -85,6 +85,12 @@ async def follow_menu_path(work: Work, path: list[str]) -> str:
             if taken:
                 await work.refresh_until(partial(is_offered, name), OPENING_SECONDS)
             item = choice_named(work, offered(), name)
+            if not item and taken and not offered():
+                raise ToolError(
+                    Code.NOT_ACTIONABLE,
+                    f"{brief(' > '.join(taken))} opened no menu, so {brief(name)} was not chosen.",
+                    "It may be switched off, as while a dialog is open.",
+                )
             if not item:
                 menus = [node for node in offered() if taken or node.role in ("menu", "menuitem")]
                 raise no_such(name, brief(" > ".join(taken)) if taken else "the menus", menus)

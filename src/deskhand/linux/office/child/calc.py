@@ -3,12 +3,16 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
+
+import uno
 
 from . import cell_formats
 from .areas import Area, Place, Span, column_name, gaps, joined
 from .cell_formats import quote
+from .column_fit import is_too_narrow, narrow_columns
 from .documents import OpenDocument, operation
 from .formulas import for_the_reader
 from .validity import rule_of
@@ -21,6 +25,7 @@ _MOST_COLUMNS_MEASURED = 100
 # Above this size, most of an area is taken to be empty.
 _SPARSE = 20_000
 _FORMULA = 16
+_SUM = uno.Enum("com.sun.star.sheet.GeneralFunction", "SUM")
 
 _Row = tuple[int, dict[str, str], str, str | None]
 
@@ -44,11 +49,13 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
     notes += _spans("column", "frozen", [(0, frozen[1] - 1)] * bool(frozen[1]))
     notes += _spans("row", "hidden", gaps(all_rows, rows))
     notes += _spans("column", "hidden", gaps(all_columns, columns))
+    narrow = joined((each, each) for each in narrow_columns(book, sheet, texts))
+    notes += _spans("column", "too narrow, so ### shows for some numbers", narrow)
     if drawing := book.edited_drawing():
         notes.append(f"{drawing} is being edited: escape leaves it, and keeps the changes")
     elif book.is_being_edited():
         notes.append("an entry is unfinished: enter keeps it, escape drops it")
-    selection, looks = _selection(book, active)
+    selection, looks, total = _selection(book, active)
     found = _rows(book, sheet, shown, texts, details)
     return {
         "name": sheet.name,
@@ -57,12 +64,18 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
         "details": looks,
         "rows": [row for row in found if any(top < row[0] <= end + 1 for top, end in rows)],
         "is_in_drawing": bool(drawing),
+        **document.lag((sheet.name, looks, total), "StateTableCell"),
         "panes": len(panes),
         "scrolled": [
             (spans[-1][0] if len(spans) > 1 else panes[-1][axis], _count(spans))
             for axis, spans in ((1, columns), (0, rows))
         ],
     }
+
+
+@operation
+def is_locked(document: OpenDocument) -> bool:
+    return document.kind == "spreadsheet" and Workbook.of(document).is_locked()
 
 
 @operation
@@ -155,6 +168,7 @@ def cell(
         formula = for_the_reader(own.getFormula())
     is_number = kind == "VALUE" or (kind == "FORMULA" and own.FormulaResultType2 == 1)
     notes = [] if not is_number or own.getError() else _number(book, own, shown)
+    notes += ["too narrow, so ### shows"] * is_too_narrow(book, sheet, area[:2], shown)
     notes += [f"in merged {merged}"] if (merged := sheet.with_merged(area)) != area else []
     notes += [] if sheet.unhidden(area)[0] else ["hidden"]
     objects = [("note", text, "")] if (text := _text_of(own.getAnnotation())) else []
@@ -193,20 +207,25 @@ def _spans(unit: str, state: str, spans: list[Span]) -> list[str]:
     return [f"{unit}{'s' * (_count(spans) > 1)} {', '.join(parts)} {state}"] if spans else []
 
 
-def _selection(book: Workbook, active: Place) -> tuple[str, str | None]:
-    """What is selected, and how that looks."""
+def _selection(book: Workbook, active: Place) -> tuple[str, str | None, object]:
+    """What is selected, how that looks, and what the status bar's words on it depend on."""
     selected = book.document.controller.getSelection()
     if hasattr(selected, "getRangeAddress"):
         areas = [Area.of(selected.getRangeAddress())]
     elif hasattr(selected, "getRangeAddresses"):
         areas = list(dict.fromkeys(areas_of(selected)))
     else:
-        return "a drawing is selected", None
+        return "a drawing is selected", None, None
     names = [*map(str, areas[:_MOST_LISTED]), *["more"] * (len(areas) > _MOST_LISTED)]
     words = f"{', '.join(names)} selected"
     is_one = areas == [Area.at(active)]
     looks = cell_formats.describe(book, selected, may_differ=not is_one)
-    return words if is_one else f"{words}, {Area.at(active)} active", looks
+    total = None
+    if sum(each.size for each in areas) <= _SPARSE:
+        with suppress(uno.getClass("com.sun.star.uno.RuntimeException")):  # For an error value.
+            total = selected.computeFunction(_SUM)
+    words += "" if is_one else f", {Area.at(active)} active"
+    return words, looks, (total, None if is_one else areas)
 
 
 def _rows(
@@ -271,8 +290,7 @@ def _hides_formulas(sheet: Worksheet, cells: Any) -> bool:
 
 
 def _widths(sheet: Worksheet, area: Area) -> str:
-    columns = sheet.model.getColumns()
-    widths = {c: columns.getByIndex(c).Width for c in area.columns[:_MOST_COLUMNS_MEASURED]}
+    widths = {c: sheet.width(c) for c in area.columns[:_MOST_COLUMNS_MEASURED]}
     runs = [list(run) for _, run in itertools.groupby(widths, key=widths.__getitem__)]
     names = [column_name(run[0]) + f"-{column_name(run[-1])}" * (len(run) > 1) for run in runs]
     parts = (

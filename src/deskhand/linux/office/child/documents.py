@@ -1,13 +1,18 @@
 """The document in a window, and the table of what can be asked of one."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
 import uno
+import unohelper
 
 _X_WINDOW = 6
+# Their timer starts 300 ms after a change, and then goes through them in slices.
+_TOOLBAR_SECONDS = 0.45
+_STATUS_SECONDS = 2
 _KINDS = {
     "com.sun.star.sheet.SpreadsheetDocument": "spreadsheet",
     "com.sun.star.text.TextDocument": "text",
@@ -32,6 +37,17 @@ class Declined(Exception):
         super().__init__(code, cause, advice)
 
 
+class _Status(unohelper.Base, uno.getClass("com.sun.star.frame.XStatusListener")):  # type: ignore[misc]
+    is_enabled = False
+    state: object = None
+
+    def statusChanged(self, event: Any) -> None:
+        self.is_enabled, self.state = event.IsEnabled, event.State
+
+    def disposing(self, event: Any) -> None:
+        pass
+
+
 class OpenDocument:
     def __init__(self, context: Any, frame: Any) -> None:
         self.context = context
@@ -45,6 +61,8 @@ class OpenDocument:
         """Long operations call it at least once a second, or LibreOffice counts as frozen."""
 
         self.check_wanted: Callable[[], None] = lambda: None
+        self._commands: dict[str, tuple[Any, Any]] = {}
+        self._status = _Status()
         self.kind = ""
         if self.model and self.controller.ViewControllerName != "PrintPreview":
             self.kind = _KINDS.get(self.model.getIdentifier(), "")
@@ -69,6 +87,40 @@ class OpenDocument:
                 "com.sun.star.configuration.ConfigurationAccess", (node,)
             )
         return tuple(self.memory[path].getPropertyValues(names))
+
+    def lag(self, shown: object, *commands: str, timers: int = 1) -> dict[str, Any]:
+        """For how many seconds the toolbars may still show what was so before this.
+
+        A busy LibreOffice is later. So for a while, also what those commands put in the status bar.
+        """
+        now = time.monotonic()
+        earlier, due = self.memory.get("shown", (shown, 0))
+        if shown != earlier or timers > 1:
+            due = max(due, now + timers * _TOOLBAR_SECONDS)
+        self.memory["shown"] = shown, due
+        is_recent = now < due + _STATUS_SECONDS
+        states = [self._ask_about(each).state for each in commands if is_recent]
+        texts = [each for each in states if each and isinstance(each, str)]
+        return {"lag": due - now, "is_recent": is_recent, "status": texts}
+
+    def is_enabled(self, command: str) -> bool:
+        return self._ask_about(command).is_enabled
+
+    def _ask_about(self, command: str) -> _Status:
+        """A new listener is told the state as it is now. Good until the next call."""
+        if command not in self._commands:
+            address = uno.createUnoStruct("com.sun.star.util.URL")
+            address.Complete = address.Main = f".uno:{command}"
+            address.Protocol, address.Path = ".uno:", command
+            self._commands[command] = self.controller.queryDispatch(address, "", 0), address
+        (dispatch, address), status = self._commands[command], self._status
+        status.is_enabled, status.state = False, None
+        if dispatch:
+            dispatch.addStatusListener(status, address)
+            dispatch.removeStatusListener(status, address)
+        else:
+            del self._commands[command]
+        return status
 
     def run(self, command: str, **arguments: object) -> None:
         """One of LibreOffice's own, as its menus do. It has ended when this returns."""

@@ -219,6 +219,26 @@ def turn(document: OpenDocument, slides: int) -> int:
 
 
 @operation
+def move(document: OpenDocument, part: int, to: int) -> None:
+    """A slide, to the place of another. Only its commands can be undone, one place at a time."""
+    key, goal = parts_of(document).key(part), index_of(document, parts_of(document).key(to)[1])
+    document.check_editable()
+    if goal is None:
+        raise gone()
+    _go_to_slide(document, key)
+    _end_editing(document)
+    while (now := key[1].Number - 1) != goal:
+        document.keep_alive()
+        document.queue("MovePageUp" if goal < now else "MovePageDown")
+        if not _comes_true(document, lambda: key[1].Number - 1 != now, _VIEW_SECONDS):
+            raise Declined(
+                "NOT_DELIVERED",
+                f"LibreOffice left the slide in place {now + 1}.",
+                "Show its list of slides with View > Slide Pane, and try again.",
+            )
+
+
+@operation
 def fill(document: OpenDocument, part: int, text: str) -> bool:
     """False if it takes a click first."""
     key = parts_of(document).key(part)

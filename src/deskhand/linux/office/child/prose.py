@@ -7,7 +7,6 @@ import difflib
 import itertools
 import re
 import secrets
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -32,8 +31,6 @@ _MOST_WORDS_COMPARED = 4000
 _CHARACTERS_BEFORE = 20
 _PANES = 40, 51, 56
 _DEEPEST_WIDGET = 4
-# Their timer starts 300 ms after a change.
-_TOOLBAR_SECONDS = 0.35
 
 
 class Parts:
@@ -94,9 +91,8 @@ def unread_objects(items: list[Item]) -> str:
     return "what its charts and other embedded objects show" if has_some else ""
 
 
-def with_lag(document: OpenDocument, view: Item) -> Item:
-    """Adds for how many seconds the toolbars may still show the look of an earlier selection."""
-    now = time.monotonic()
+def with_lag(document: OpenDocument, view: Item, status: object = None, *commands: str) -> Item:
+    """`status` is whatever else the status bar tells of, by those commands."""
     looks = [
         (each["role"], "selected" in each["states"], [e[0] for e in each.get("details") or ()])
         + ((each["part"],) if each["role"] == "slide" else ())
@@ -104,13 +100,11 @@ def with_lag(document: OpenDocument, view: Item) -> Item:
         for each in walk(child)
         if {"focused", "selected"} & {*each["states"]}
     ]
-    earlier, since = document.memory.get("looks", (looks, 0))
-    since = since if looks == earlier else max(since, now)
     is_in_comment = view.get("is_in_comment")
-    if document.memory.get("was in a comment") and not is_in_comment:
-        since = now + _TOOLBAR_SECONDS  # The text's commands come back on a timer of their own.
-    document.memory |= {"looks": (looks, since), "was in a comment": is_in_comment}
-    return view | {"lag": since + _TOOLBAR_SECONDS - now}
+    # The text's commands come back on a timer of their own.
+    has_left_comment = document.memory.get("was in a comment") and not is_in_comment
+    document.memory["was in a comment"] = is_in_comment
+    return view | document.lag((looks, status), *commands, timers=2 if has_left_comment else 1)
 
 
 def children(accessible: Any, last_first: bool = False) -> Iterator[Any]:

@@ -11,9 +11,8 @@ from functools import cached_property
 from typing import Any
 
 import uno
-import unohelper
 
-from .areas import Area, Place, Span, gaps, joined, rectangles
+from .areas import Area, Place, Span, column_name, gaps, joined, rectangles
 from .documents import Declined, OpenDocument
 from .entries import Conventions
 from .formulas import quoted_name
@@ -37,6 +36,7 @@ class Worksheet:
         self._book = book
         self._cursor = self.model.createCursor()
         self._kept: dict[Area, Any] = {}
+        self._columns: dict[int, Any] = {}
         self.identity = self.model.AbsoluteName
 
     def cells(self, area: Area) -> Any:
@@ -58,6 +58,13 @@ class Worksheet:
 
     def range(self, area: Area) -> Any:
         return self.model.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
+
+    def width(self, column: int) -> int:
+        """In hundredths of a millimetre."""
+        own = self._columns.get(column)
+        if own is None or own.getName() != column_name(column):  # It moves with an insertion.
+            own = self._columns[column] = self.model.getColumns().getByIndex(column)
+        return int(own.Width)
 
     @cached_property
     def extent(self) -> Area:
@@ -189,16 +196,6 @@ class Worksheet:
                 yield group, parts
 
 
-class _Status(unohelper.Base, uno.getClass("com.sun.star.frame.XStatusListener")):  # type: ignore[misc]
-    is_enabled = False
-
-    def statusChanged(self, event: Any) -> None:
-        self.is_enabled = event.IsEnabled
-
-    def disposing(self, event: Any) -> None:
-        pass
-
-
 class Workbook:
     def __init__(self, document: OpenDocument) -> None:
         self.document = document
@@ -207,7 +204,6 @@ class Workbook:
         self.chart_data = document.model.createInstance("com.sun.star.chart2.data.DataProvider")
         self._known: dict[str, Worksheet] = {}
         self._panes: list[Any] = []
-        self._commands: dict[str, tuple[Any, Any]] = {}
 
     @classmethod
     def of(cls, document: OpenDocument) -> "Workbook":
@@ -256,7 +252,7 @@ class Workbook:
 
     def is_being_edited(self) -> bool:
         """Only then can single characters be formatted."""
-        return self._is_enabled(".uno:FontDialog")
+        return self.document.is_enabled("FontDialog")
 
     def edited_drawing(self) -> str:
         """What has the keys instead of the cells, if anything. Escape leaves it, and keeps all."""
@@ -268,7 +264,11 @@ class Workbook:
 
     def is_held(self) -> bool:
         """By a dialog that is not modal, since it lets one point at cells."""
-        return not self._is_enabled(".uno:SelectAll")
+        return not self.document.is_enabled("SelectAll")
+
+    def is_locked(self) -> bool:
+        """Such a dialog switches off every command of every workbook. An edited chart does not."""
+        return self.is_held() and not self.document.is_enabled("SaveAs")
 
     def format_type(self, key: int) -> int:
         user_defined = 1
@@ -286,28 +286,6 @@ class Workbook:
         formatter = self.document.service("com.sun.star.util.NumberFormatter")
         formatter.attachNumberFormatsSupplier(self.document.model)
         return formatter
-
-    def _command(self, name: str) -> tuple[Any, Any]:
-        if name not in self._commands:
-            address = uno.createUnoStruct("com.sun.star.util.URL")
-            address.Complete = address.Main = name
-            address.Protocol, address.Path = ".uno:", name.removeprefix(".uno:")
-            self._commands[name] = self.document.controller.queryDispatch(address, "", 0), address
-        return self._commands[name]
-
-    def _is_enabled(self, command: str) -> bool:
-        (dispatch, address), status = self._command(command), self._status
-        status.is_enabled = False
-        if dispatch:
-            dispatch.addStatusListener(status, address)
-            dispatch.removeStatusListener(status, address)
-        else:
-            del self._commands[command]
-        return status.is_enabled
-
-    @cached_property
-    def _status(self) -> _Status:
-        return _Status()
 
 
 def cuts_an_array(area: Area) -> Declined:

@@ -455,7 +455,23 @@ def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     page = [_page_look(style) for style in in_use[:1]] if details else []
     unread = reader.unread or (unread_objects(found["children"]) if is_whole else "")
     found |= {"unread": unread, "details": reader.usual + page if details else None}
-    return found if is_whole else with_lag(document, found)
+    if is_whole:
+        return found
+    status = _status(document, reader, found)
+    return with_lag(document, found, status, "StateTableCell", "StateWordCount")
+
+
+def _status(document: OpenDocument, reader: _Reader, view: Item) -> object:
+    """The page, the cell and the counts of words, in the selection or in all."""
+    items = [each for child in view["children"] for each in walk(child)]
+    cursor = document.controller.getViewCursor()
+    selected = [
+        (each.get("selection"), each["part"]) for each in items if "selected" in each["states"]
+    ]
+    caret = reader.selection.caret
+    cell = caret if caret and caret[0] == "cell" else None
+    length = sum(len(each.get("value") or each["name"]) for each in items)
+    return cursor.getPage(), cell, reader.selection.cells, selected, length
 
 
 def _address(document: OpenDocument, key: Key) -> str:
