@@ -49,13 +49,13 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
     notes += _spans("column", "frozen", [(0, frozen[1] - 1)] * bool(frozen[1]))
     notes += _spans("row", "hidden", gaps(all_rows, rows))
     notes += _spans("column", "hidden", gaps(all_columns, columns))
-    narrow = joined((each, each) for each in narrow_columns(book, sheet, texts))
+    selection, looks, total = _selection(book, active)
+    narrow = joined((each, each) for each in narrow_columns(book, sheet, texts, looks))
     notes += _spans("column", "too narrow, so ### shows for some numbers", narrow)
     if drawing := book.edited_drawing():
         notes.append(f"{drawing} is being edited: escape leaves it, and keeps the changes")
     elif book.is_being_edited():
         notes.append("an entry is unfinished: enter keeps it, escape drops it")
-    selection, looks, total = _selection(book, active)
     found = _rows(book, sheet, shown, texts, details)
     return {
         "name": sheet.name,

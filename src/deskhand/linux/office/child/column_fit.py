@@ -31,19 +31,29 @@ _PROPERTIES = (
 )
 
 
-def narrow_columns(book: Workbook, sheet: Worksheet, texts: dict[Place, str]) -> list[int]:
-    """Only each one's longest texts are measured, and only if they come near to its width."""
+def narrow_columns(
+    book: Workbook, sheet: Worksheet, texts: dict[Place, str], looks: str | None
+) -> list[int]:
+    """Only each one's longest texts are measured, and only if they come near to its width.
+
+    Those that fit are not measured again until they change, or the selection's `looks` do.
+    """
     by_column: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     for (row, column), text in texts.items():
         if _DIGIT.search(text):
             by_column[column].append((len(text), row))
-    found = []
+    found, fitting = [], set()
+    known = book.document.memory.get("fitting", ())
     for column, lengths in sorted(by_column.items()):
         width = sheet.width(column)
         near = sorted(each for each in lengths if each[0] * _WIDE_CHARACTER > width)
         places = [(row, column) for _, row in near[-_MOST_MEASURED:]]
-        if any(is_too_narrow(book, sheet, place, texts[place]) for place in places):
+        facts = sheet.name, column, width, looks, *(texts[each] for each in places)
+        if facts in known or not any(is_too_narrow(book, sheet, e, texts[e]) for e in places):
+            fitting.add(facts)
+        else:
             found.append(column)
+    book.document.memory["fitting"] = fitting
     return found
 
 
