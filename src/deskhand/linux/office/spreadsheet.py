@@ -40,8 +40,7 @@ class SpreadsheetElements(OfficeElements):
             asking.add_done_callback(lambda done: done.cancelled() or done.exception())
         if not window:
             return None
-        if view["is_recent"]:
-            self._note_lag(window, view)
+        self._note_lag(window, view)
         panes = [
             (holder, e) for holder in window.walk() for e in holder.children if sheets.is_pane(e)
         ]

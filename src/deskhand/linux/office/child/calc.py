@@ -64,7 +64,8 @@ def view(document: OpenDocument, details: bool) -> dict[str, Any]:
         "details": looks,
         "rows": [row for row in found if any(top < row[0] <= end + 1 for top, end in rows)],
         "is_in_drawing": bool(drawing),
-        **document.lag((sheet.name, looks, total), "StateTableCell"),
+        **document.lag((sheet.name, looks)),
+        **document.status(total, "StateTableCell"),
         "panes": len(panes),
         "scrolled": [
             (spans[-1][0] if len(spans) > 1 else panes[-1][axis], _count(spans))

@@ -13,6 +13,7 @@ _X_WINDOW = 6
 # Their timer starts 300 ms after a change, and then goes through them in slices.
 _TOOLBAR_SECONDS = 0.45
 _STATUS_SECONDS = 2
+_TEXTS_KEPT = 50
 _KINDS = {
     "com.sun.star.sheet.SpreadsheetDocument": "spreadsheet",
     "com.sun.star.text.TextDocument": "text",
@@ -88,20 +89,30 @@ class OpenDocument:
             )
         return tuple(self.memory[path].getPropertyValues(names))
 
-    def lag(self, shown: object, *commands: str, timers: int = 1) -> dict[str, Any]:
-        """For how many seconds the toolbars may still show what was so before this.
-
-        A busy LibreOffice is later. So for a while, also what those commands put in the status bar.
-        """
+    def lag(self, shown: object, timers: int = 1) -> dict[str, Any]:
+        """For how many seconds the toolbars may still show what was so before this."""
         now = time.monotonic()
         earlier, due = self.memory.get("shown", (shown, 0))
         if shown != earlier or timers > 1:
             due = max(due, now + timers * _TOOLBAR_SECONDS)
         self.memory["shown"] = shown, due
-        is_recent = now < due + _STATUS_SECONDS
-        states = [self._ask_about(each).state for each in commands if is_recent]
-        texts = [each for each in states if each and isinstance(each, str)]
-        return {"lag": due - now, "is_recent": is_recent, "status": texts}
+        return {"lag": due - now, "is_recent": now < due + _STATUS_SECONDS}
+
+    def status(self, counted: object, *commands: str) -> dict[str, Any]:
+        """What those commands put in the status bar, each after the texts that it replaces.
+
+        Only for as long as the bar may lag behind a change in what it counts.
+        """
+        earlier, due = self.memory.get("counted", (object(), 0))
+        due = due if counted == earlier else time.monotonic() + _STATUS_SECONDS
+        self.memory["counted"] = counted, due
+        fields = []
+        for command in commands if time.monotonic() < due else ():
+            text = state if isinstance(state := self._ask_about(command).state, str) else ""
+            past = [each for each in self.memory.get(command, ()) if each and each != text]
+            self.memory[command] = [*past[-_TEXTS_KEPT:], text]
+            fields.append(self.memory[command])
+        return {"status": fields}
 
     def is_enabled(self, command: str) -> bool:
         return self._ask_about(command).is_enabled

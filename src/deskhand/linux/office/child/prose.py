@@ -91,8 +91,7 @@ def unread_objects(items: list[Item]) -> str:
     return "what its charts and other embedded objects show" if has_some else ""
 
 
-def with_lag(document: OpenDocument, view: Item, status: object = None, *commands: str) -> Item:
-    """`status` is whatever else the status bar tells of, by those commands."""
+def with_lag(document: OpenDocument, view: Item, page: int = 0) -> Item:
     looks = [
         (each["role"], "selected" in each["states"], [e[0] for e in each.get("details") or ()])
         + ((each["part"],) if each["role"] == "slide" else ())
@@ -104,7 +103,7 @@ def with_lag(document: OpenDocument, view: Item, status: object = None, *command
     # The text's commands come back on a timer of their own.
     has_left_comment = document.memory.get("was in a comment") and not is_in_comment
     document.memory["was in a comment"] = is_in_comment
-    return view | document.lag((looks, status), *commands, timers=2 if has_left_comment else 1)
+    return view | document.lag((looks, page), timers=2 if has_left_comment else 1)
 
 
 def children(accessible: Any, last_first: bool = False) -> Iterator[Any]:

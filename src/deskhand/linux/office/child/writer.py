@@ -457,21 +457,20 @@ def read(document: OpenDocument, details: bool, is_whole: bool) -> Item:
     found |= {"unread": unread, "details": reader.usual + page if details else None}
     if is_whole:
         return found
-    status = _status(document, reader, found)
-    return with_lag(document, found, status, "StateTableCell", "StateWordCount")
+    found |= document.status(_counted(reader, found), "StateTableCell", "StateWordCount")
+    return with_lag(document, found, document.controller.getViewCursor().getPage())
 
 
-def _status(document: OpenDocument, reader: _Reader, view: Item) -> object:
-    """The page, the cell and the counts of words, in the selection or in all."""
+def _counted(reader: _Reader, view: Item) -> object:
+    """What the status bar's cell and its counts of words depend on."""
     items = [each for child in view["children"] for each in walk(child)]
-    cursor = document.controller.getViewCursor()
     selected = [
         (each.get("selection"), each["part"]) for each in items if "selected" in each["states"]
     ]
     caret = reader.selection.caret
     cell = caret if caret and caret[0] == "cell" else None
     length = sum(len(each.get("value") or each["name"]) for each in items)
-    return cursor.getPage(), cell, reader.selection.cells, selected, length
+    return cell, reader.selection.cells, selected, length
 
 
 def _address(document: OpenDocument, key: Key) -> str:
