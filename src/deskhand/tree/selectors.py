@@ -230,7 +230,8 @@ def _fit(wanted: Description, spot: Spot) -> float:
     if not wanted.name or (not wanted.role and wanted.name == node.role != node.name):
         return 20 + bool(node.name) if likeness(wanted.name, [node.name]) != 1 else 2
     parts = [*spot.names[1:], *(runs_in(node) if is_sentence(node) else ())]
-    parts += node.texts() if node.role == "clickable" else []  # A card goes by its title.
+    if node.role == "clickable" and len(spot.names) == 1:  # A card goes by its title.
+        parts += node.texts()
     label, _, last_name = spot.landmarks
     # A colour's button is named after its colour.
     is_labelled = not node.name if node.role in FIELDS else node.role == "toggle" and ":" in label

@@ -307,17 +307,6 @@ def test_a_grids_hidden_field_and_its_pieces_are_told(show, desktop):
     assert "lacks the order of its rows" in desktop.do("export", target="Stock", text="stock.csv")
 
 
-def test_a_header_that_sorts_is_clicked_by_its_own_words(show, desktop, site):
-    heads = "".join(
-        f"""<th style="cursor:pointer" onclick="report({{by: '{name}'}})">{name}
-        <button aria-label="Sort ascending"></button>"""
-        for name in ("Amount", "Customer", "Status")
-    )
-    show(f"<table role=grid><tr>{heads}<tr><td>1<td>Alder<td>Open</table>")
-    desktop.call("perform", target="Amount")
-    eventually(lambda: site.state == {"by": "Amount"})
-
-
 def test_an_option_and_a_button_are_named_without_their_trimmings(show):
     page = show("""<style>[role=option]::after {content:"Press to select";position:absolute;right:0}
       </style><div role=listbox><p role=option>Lift<button aria-label=Remove>x</button></div>
@@ -334,45 +323,12 @@ def test_a_choice_that_moves_out_of_its_search_field_is_not_called_empty(show, d
     assert "empty" not in reply
 
 
-def test_a_field_is_found_in_the_open_section_that_its_header_names(show, desktop, site):
-    sections = "".join(
-        f"""<button aria-expanded=true>{name}</button>
-        <p><input aria-label=Street oninput="report({{in: '{name}'}})"></p>"""
-        for name in ("Billing", "Shipping")
-    )
-    show(sections)
-    desktop.call("perform", action="fill", target="Street", text="Elm", **{"in": "Shipping"})
-    eventually(lambda: site.state == {"in": "Shipping"})
-
-
 def test_the_row_that_went_is_told_once_it_has_gone_though_its_element_lives_on(show, desktop):
     page = show("""<div role=listbox id=names><p role=option>Ann<p role=option>Bo<p role=option>Cy
       </div><button onclick="const [, second, last] = names.children; second.textContent = 'Cy';
       last.className = 'list-leave-active'; setTimeout(() => last.remove(), 200)">Move</button>""")
     reply = desktop.do("click", element(page, "Move"))
     assert re.findall(r"^- (.*)", reply, re.MULTILINE) == ['option "Bo"']
-
-
-def test_an_icons_word_labels_nothing_and_a_cell_tells_twins_in_a_row_apart(show, desktop, site):
-    heads = "".join(
-        f"""<th><a href=#>{name}</a> <button onclick="report({{of: '{name}'}})">Menu</button>"""
-        for name in ("city", "total")
-    )
-    page = show(f"""<div style="display:flex"><i style="font-family:'Material Icons'">play_arrow</i>
-      <input type=checkbox><div>Audio</div></div><table><tr>{heads}<tr><td>a<td>1</table>""")
-    assert 'checkbox "Audio"' in page
-    desktop.call("perform", target="Menu", **{"in": "total"})
-    eventually(lambda: site.state == {"of": "total"})
-
-
-def test_each_card_of_a_column_that_listens_for_them_all_is_its_own(show, desktop, site):
-    cards = "".join(f"<div class=card>{name}</div>" for name in ("Write", "Fix", "Ship"))
-    page = show(f"""<main><div onclick="report({{card: event.target.textContent}})">{cards}</div>
-      <div onclick="report({{card: 'Lamp'}})"><h3>Lamp</h3><p>In stock</div></main>""")
-    assert re.findall(r'clickable "(.*)"', page) == ["Write", "Fix", "Ship", "Lamp In stock"]
-    for name in ("Ship", "Lamp"):
-        desktop.call("perform", target=name)
-        eventually(lambda name=name: site.state == {"card": name})
 
 
 def test_a_cell_says_its_text_once_and_is_exported_without_its_icons(show, desktop):

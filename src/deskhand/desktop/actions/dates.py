@@ -64,6 +64,16 @@ async def fill_date(work: Work, node: Node, text: str) -> None:
         )
 
 
+def date_around(part: Node, text: str) -> Node | None:
+    """The group of spin boxes that a page has made a date field of, if the text is a whole one."""
+    if part.role != "spinbox" or not part.in_document or not (moment := parse(text)):
+        return None
+    group = next((each for each in part.ancestors() if len(_parts(each)) > 1), None)
+    controls = [e for e in group.walk() if e.actionable and e is not group] if group else []
+    is_field = group and controls == _parts(group) and len(controls) <= len(moment) + 1
+    return group if is_field else None
+
+
 async def _fill_editor(work: Work, node: Node, text: str) -> None:
     """For one that holds all its parts in one text, and checks that when the focus leaves."""
     await focus(work, node)

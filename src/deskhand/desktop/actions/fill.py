@@ -4,7 +4,7 @@ import math
 
 from deskhand.backend.keys import Chord
 from deskhand.desktop.action import Action
-from deskhand.desktop.actions.dates import fill_date
+from deskhand.desktop.actions.dates import date_around, fill_date
 from deskhand.desktop.actions.keyboard import boxes_from, focus
 from deskhand.desktop.actions.locate import locate
 from deskhand.desktop.actions.office.cells import fill_cells
@@ -55,6 +55,9 @@ async def fill(work: Work, step: Action) -> str:
             return await select(work, step)
         node = inner
     boxes = boxes_from(node)
+    if whole := date_around(node, step.text):
+        await fill_date(work, whole, step.text)
+        return f"Filled the date that {mention_as_object(node)} is a part of"
     if node.role == "date":
         await fill_date(work, node, step.text)
     elif 1 < len(step.text) == len(boxes) and await _passes_focus_on(work, node, step.text[0]):

@@ -13,6 +13,7 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.target import modal_dialog, target
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief
+from deskhand.tree.frame import page_line
 from deskhand.tree.patterns import Values, match
 from deskhand.tree.selectors import is_like
 
@@ -107,6 +108,12 @@ class Course:
             return set()
         return dialogs_in(snapshot) - dialogs_in(before) - self.trail.foreseen
 
+    def dialogs_in_the_way(self, snapshot: Snapshot) -> set[Hashable]:
+        """The new ones, unless they came with a new page, whose search box may call itself one."""
+        before = self.trail.snapshot_before
+        is_same_page = before and page_of(before) == page_of(snapshot)
+        return self.new_dialogs(snapshot) if is_same_page else set()
+
     def window(self, ahead: bool = False) -> Window:
         """Under the block list and approvals, as for any call. Raises NotYet.
 
@@ -179,3 +186,8 @@ def titles(windows: list[Window]) -> str:
 
 def dialogs_in(snapshot: Snapshot) -> set[Hashable]:
     return {line.node.key for line in snapshot.lines if line.node.role == "dialog"}
+
+
+def page_of(snapshot: Snapshot) -> Hashable:
+    line = page_line(snapshot.lines)
+    return line and line.node.key

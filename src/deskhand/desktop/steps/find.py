@@ -85,7 +85,7 @@ async def fitting(
         spots = await _spots_like(course, snapshot, wanted)
         found = find_exactly(wanted, spots, course.values)
         return [spot for spot in found if spot.element_id] or found, spots
-    opened = course.new_dialogs(snapshot) if verb else set()
+    opened = course.dialogs_in_the_way(snapshot) if verb else set()
     outer = [snapshot.window.title, *(snapshot.root.texts() if snapshot.window.dialog else ())]
 
     def is_in(dialogs: set[Hashable], spot: Spot) -> bool:
@@ -119,6 +119,8 @@ async def fitting(
     if verb in ("fill", "type") and len(found) == 1 and found[0].node.role == "combobox":
         entry = other_half(found[0].node)  # It may have no name of its own.
         found = [spot for spot in spots if spot.node is entry] or found
+    if verb in ("fill", "type", "select") and len(found) == 1 and found[0].node.role == "row":
+        found = _field_in_next_cell(wanted, found[0].node, spots) or found
     # A button may have the same words as a field's label.
     no_fields = _LABELS if verb == "select" else (*_LABELS, "button")
     if (
@@ -129,6 +131,14 @@ async def fitting(
         labels = find_nearest(wanted, (e for e in spots if e.node.role in _LABELS), outer, rank)
         found = _fields_beside(wanted, spots, labels, verb) or found
     return found, spots
+
+
+def _field_in_next_cell(wanted: Description, row: Node, spots: list[Spot]) -> list[Spot]:
+    """For a form that is laid out as a table."""
+    pairs = itertools.pairwise([] if wanted.role or row.actionable else row.children)
+    cells = (cell for label, cell in pairs if is_like(wanted.name, [label.name]))
+    fields = [each for cell in cells for each in cell.walk() if each.role in FIELDS]
+    return [spot for spot in spots if spot.node in fields]
 
 
 def _fields_beside(
@@ -249,7 +259,7 @@ def _not_the_target(
     """With the IDs to go on with."""
     what = spelled(course, wanted.in_full())
     where = brief(snapshot.window.title)
-    where = f"the dialog that opened in {where}" if course.new_dialogs(snapshot) else where
+    where = f"the dialog that opened in {where}" if course.dialogs_in_the_way(snapshot) else where
     if found:
         return NotYet(
             f"{len(found)} elements fit {what} in {where}, so none was used. Give an ID, a role "

@@ -17,7 +17,7 @@ from deskhand.desktop.response import Part, Response, Unfinished
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.steps import find
 from deskhand.desktop.steps.checks import left_alone, verify
-from deskhand.desktop.steps.course import Course, NotYet, Trail, dialogs_in
+from deskhand.desktop.steps.course import Course, NotYet, Trail, dialogs_in, page_of
 from deskhand.desktop.steps.edits import Edits
 from deskhand.desktop.steps.model import ToolStep
 from deskhand.desktop.steps.observer import StepObserver
@@ -25,7 +25,6 @@ from deskhand.desktop.target import target
 from deskhand.errors import AppNotAllowed, Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.cells import parse_block
-from deskhand.tree.frame import page_line
 from deskhand.tree.node import FIELDS, Node
 from deskhand.tree.render import mention
 from deskhand.tree.selectors import Description, Spot, likeness
@@ -195,7 +194,7 @@ class _Sequence:
             did, code = "closed the window", Code.WINDOW_NOT_FOUND
         elif dialogs_in(before) - dialogs_in(work.snapshot):
             did = "closed a dialog"
-        elif _page_of(before) != _page_of(work.snapshot):
+        elif page_of(before) != page_of(work.snapshot):
             did = "loaded another page"
         else:
             return
@@ -417,11 +416,6 @@ def _in_a_line(summaries: list[str]) -> str:
     if (untold := len(summaries) - _STEPS_TOLD) > 1:
         summaries = [*summaries[: _STEPS_TOLD - 1], f"Did {untold} more steps", summaries[-1]]
     return ". ".join(summaries)
-
-
-def _page_of(snapshot: Snapshot) -> Hashable:
-    line = page_line(snapshot.lines)
-    return line and line.node.key
 
 
 def _numbers(numbers: list[int]) -> str:

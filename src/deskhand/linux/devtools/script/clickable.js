@@ -94,6 +94,10 @@ export function onlyHoldsOthers(element, record, rect) {
     (rect.height > TALLEST_FIELD || isEmpty(rect)) &&
     !record.name &&
     element.textContent.trim();
+  const takesClicks = (part) =>
+    part.states?.includes("clickable") || part.children?.flat().some(takesClicks);
+  // A drawing's ground, or a layer of it.
+  if (element instanceof SVGElement && record.children.flat().some(takesClicks)) return true;
   return Boolean(holdsHidden) || isControls(record.children) || (isPanel && Boolean(record.name));
 }
 

@@ -194,9 +194,8 @@ export function nameOf(element, role, label) {
 
 function givenName(element, role, label) {
   const sources = element.hasAttribute("aria-labelledby") ? element.ariaLabelledByElements : [];
-  const named = tidy(
-    sources?.map((each) => each.getAttribute("aria-label") ?? contentOf(each)).join(" "),
-  );
+  const parts = sources?.map((each) => tidy(each.getAttribute("aria-label") ?? contentOf(each)));
+  const named = tidy([...new Set(parts)].join(" "));
   if (named) return { name: named, source: sources[0] };
   const given = tidy(element.getAttribute("aria-label"));
   if (given) return { name: given };
