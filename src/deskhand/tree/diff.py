@@ -155,14 +155,14 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
 
     places = list(map(place_of, after))
     # Pages replace text nodes with equal ones all the time. That is no change.
-    vanished: defaultdict[str, list[int]] = defaultdict(list)
+    vanished: defaultdict[Hashable, list[int]] = defaultdict(list)
     for gone in unmatched.values():
-        vanished[render_flat(before[gone])].append(gone)
+        vanished[_likeness(before[gone])].append(gone)
     fresh: list[tuple[Line | None, Line]] = []
     pairs: list[tuple[int, Line, Line]] = []
     for place, new in zip(places, after, strict=True):
         text = render_flat(new)
-        if place is None and (equals := vanished.get(text)):
+        if place is None and (equals := vanished.get(_likeness(new))):
             last = pairs[-1][0] if pairs else -1
             equals.remove(place := next((each for each in equals if each > last), equals[0]))
         if place is None:
@@ -177,6 +177,14 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
     removed = [before[each] for each in lost]
     _undo_recycling(fresh, removed)
     return Diff(fresh, removed, after, _runs(after, find_moved(pairs)), spared)
+
+
+def _likeness(line: Line) -> Hashable:
+    """A row that its list draws anew gets another ID, but has not gone."""
+    node = line.node
+    if node.role in ROWS and node.name and node.cells is None and (holder := list_around(node)):
+        return node.role, node.name, holder.key
+    return render_flat(line)
 
 
 def _undo_recycling(fresh: list[tuple[Line | None, Line]], removed: list[Line]) -> None:

@@ -76,7 +76,7 @@ def _text_entries(node: Node) -> list[_Entry]:
 
 def _without_repeated_labels(entries: list[_Entry]) -> list[_Entry]:
     names = {
-        fold_label(entry.node.name)
+        (fold_label(entry.node.name), entry.node.label_key)
         for entry in entries
         if entry.node.role != "text" and entry.node.label_key is not None
     }
@@ -84,10 +84,10 @@ def _without_repeated_labels(entries: list[_Entry]) -> list[_Entry]:
     def repeats(index: int) -> bool:
         if entries[index].node.role not in ("text", "image"):
             return False
-        label = fold_label(entries[index].node.name)
+        label = fold_label((node := entries[index].node).name)
         neighbours = entries[max(index - 1, 0) : index] + entries[index + 1 : index + 2]
         return bool(label) and (
-            label in names
+            any((label, each.key) in names for each in (node, *node.ancestors()))
             or any(e.node.actionable and fold_label(e.node.name) == label for e in neighbours)
         )
 

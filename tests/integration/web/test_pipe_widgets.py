@@ -340,3 +340,10 @@ def test_a_cell_says_its_text_once_and_is_exported_without_its_icons(show, deskt
     desktop.call("perform", action="export", target="table", text="skus.csv")
     rows = (desktop.workspace / "skus.csv").read_text("utf-8-sig").replace('"', "").splitlines()
     assert rows == ["sku,qty", "S3,9"]
+
+
+def test_rows_that_are_drawn_anew_are_not_told_as_gone(show, desktop):
+    page = show("""<div role=listbox id=layers><p role=option>Veil<p role=option>Photo</div>
+      <button onclick="layers.innerHTML = '<p role=option>New' + layers.innerHTML">Add</button>""")
+    reply = desktop.do("click", element(page, "Add"))
+    assert re.findall(r'^([-+]) option "(\w+)"', reply, re.MULTILINE) == [("+", "New")]

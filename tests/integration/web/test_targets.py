@@ -101,3 +101,16 @@ def test_each_card_of_a_column_that_listens_for_them_all_is_its_own(show, deskto
     for name in ("Ship", "Lamp"):
         desktop.call("perform", target=name)
         eventually(lambda name=name: site.state == {"card": name})
+
+
+def test_a_menu_path_needs_no_arrows_or_shortcuts(show, desktop, site):
+    show("""<div role=menubar><div role=menuitem aria-haspopup=menu tabindex=0
+      onclick="items.hidden = false">Edit ▾</div></div><div role=menu id=items hidden>
+      <div role=menuitem onclick="report({aligned: true})">Align Ctrl + d</div></div>""")
+    desktop.do("select", text="Edit > Align")
+    eventually(lambda: site.state == {"aligned": True})
+
+
+def test_a_text_is_not_dropped_for_having_the_words_of_a_fields_label(show):
+    page = show("""<p>Host<p>example.test<p><label for=host>Host</label><input id=host>""")
+    assert page.count('text "Host"\n') == 1

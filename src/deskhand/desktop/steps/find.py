@@ -155,7 +155,8 @@ def _fields_beside(
         if verb == "select" and node.role == "clickable":  # It is named after its choice.
             return follows and is_pair
         is_nameless = node.name in ("", node.value) or has_words(words, [node.name], True)
-        is_nameless |= node.name == node.hint and not node.in_document  # Only a tooltip names it.
+        if not node.in_document:  # It may go by its tooltip, or by its group's title.
+            is_nameless |= node.name in (node.hint, *(each.name for each in node.ancestors()))
         is_beside = may_label(label, node) if follows else is_pair
         return node.role in roles and is_nameless and is_beside
 

@@ -358,6 +358,7 @@ class _Sequence:
                 verdict = [f"Skipped optional step {_numbers(self._skipped)}."]
             if unseen := [each for each in self._unseen if each < total or not did_more]:
                 verdict.append(f"No change seen after step {_numbers(unseen)}.")
+                verdict += ["Changed before that:"] * bool(changes and len(unseen) == total)
         elif effect and not did_more:
             verdict = effect.verdict(was_seen, bool(changes))
         if work.is_busy:

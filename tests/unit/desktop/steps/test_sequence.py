@@ -378,3 +378,17 @@ def test_a_field_that_only_a_tooltip_names_goes_by_its_label_too(form, desktop):
     form.root.children += [Widget("text", "Title:"), field]
     run(desktop, {"action": "fill", "target": "Title", "text": "Logo"})
     assert field.value == "Logo"
+
+
+def test_fields_that_their_group_names_go_by_their_labels(form, desktop):
+    fields = entry("Effects"), entry("Effects")
+    parts = [Widget("text", "Font"), fields[0], Widget("text", "Size"), fields[1]]
+    form.root.children.append(Widget("group", "Effects", children=parts))
+    run(desktop, {"action": "fill", "target": "Size", "text": "9"})
+    assert [each.value for each in fields] == ["", "9"]
+
+
+def test_what_changed_before_steps_that_changed_nothing_is_not_laid_to_them(form, desktop):
+    form.root.children.append(Widget("text", "Late"))
+    reply = run(desktop, {"shortcut": "f9"})
+    assert 'No change seen after step 1. Changed before that:\n+ text "Late"' in reply

@@ -1,6 +1,7 @@
 """Which of the choices a text means."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from deskhand.tree.node import ROWS, Node
 
 CHOICES = ROWS | {"menuitem", "radio", "tab", "clickable"}
 _MOST_NAMED = 25
+# A page's menu may have its arrow or its shortcut in its name.
+_TRIMMING = re.compile(r" ?[▾▼▸▶►›⌄]$| \(?(?:ctrl|strg|alt|shift) ?\+.*")
 
 
 class Wanted(NamedTuple):
@@ -31,7 +34,8 @@ def choice_named(work: Work, nodes: Iterable[Node], text: str) -> Node | None:
     exact = (node for node in nodes if node.name == text)
     folded = (node for node in nodes if fold_label(node.name) == wanted)
     by_cell = (n for n in nodes if any(fold_label(each) == wanted for each in n.texts()))
-    found = list(exact) or list(folded) or list(by_cell)
+    bare = (node for node in nodes if _TRIMMING.sub("", fold_label(node.name)) == wanted)
+    found = list(exact) or list(folded) or list(by_cell) or list(bare)
     twins = {node.key for node in found if node.role == found[0].role}
     if work.refuses_twins and len(twins) > 1:
         raise ToolError(

@@ -11,6 +11,7 @@ from deskhand.desktop.action import Action
 from deskhand.desktop.actions.keyboard import focus
 from deskhand.desktop.actions.locate import close_menus, locate, reveal
 from deskhand.desktop.actions.mouse import click_node, has_size
+from deskhand.desktop.actions.select.dropdown import Dropdown, shows_options
 from deskhand.desktop.actions.select.menus import OPENING_SECONDS, PATH_SEPARATOR, follow_menu_path
 from deskhand.desktop.actions.select.names import (
     CHOICES,
@@ -21,7 +22,6 @@ from deskhand.desktop.actions.select.names import (
     named_nodes,
     no_such,
 )
-from deskhand.desktop.actions.select.offer import Offer, shows_options
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
@@ -170,8 +170,8 @@ async def _read_back(
 async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: bool) -> Node:
     if not shows_options(work, ("option",)):
         box = await _collapse(work, box)  # Only its opening tells its rows from the page's.
-    offer = Offer(work, box)
-    is_open, offered, search_field = offer.was_open, offer.choices, offer.search_field
+    dropdown = Dropdown(work, box)
+    is_open, offered, search_field = dropdown.was_open, dropdown.choices, dropdown.search_field
 
     def is_offered() -> bool:
         return bool(choice_named(work, offered(), wanted.text))
@@ -211,7 +211,7 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: b
         menu = choice_named(work, (each for each in offered() if each.role == "menu"), first)
         if not menu or (not rest and (choice_named(work, offered(), path) or menu).role != "menu"):
             return path
-        offer.start_anew()
+        dropdown.start_anew()
         await click_node(work, enabled(menu))
         await work.refresh_until(offered, OPENING_SECONDS)
         # A folder that holds others is the first entry of its own submenu.

@@ -8,7 +8,7 @@ from deskhand.desktop.actions.work import Work
 from deskhand.tree.node import PRESSABLE, Node
 
 
-class Offer:
+class Dropdown:
     """Made before the box is opened or typed in. What comes up after that is its list."""
 
     def __init__(self, work: Work, box: Node) -> None:
