@@ -13,7 +13,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account, let_app_go_on, note_opener
 from deskhand.desktop.read.news import has_news
 from deskhand.desktop.read.tables import id_for
-from deskhand.desktop.response import Part, Response, Unfinished
+from deskhand.desktop.response import Part, Read, Response, Unfinished
 from deskhand.desktop.snapshot import Snapshot
 from deskhand.desktop.steps import find
 from deskhand.desktop.steps.checks import left_alone, verify
@@ -351,6 +351,7 @@ class _Sequence:
         except ToolError as error:
             raise self._unseen_after(error) if self._last else error from None
         summary, verdict = self._summary, []
+        has_changes = bool(changes) and not isinstance(changes[0], Read)
         if self._numbered:
             summary = f"Ran all {total} steps" if total > 1 else "Ran the step"
             if self._skipped:
@@ -358,9 +359,9 @@ class _Sequence:
                 verdict = [f"Skipped optional step {_numbers(self._skipped)}."]
             if unseen := [each for each in self._unseen if each < total or not did_more]:
                 verdict.append(f"No change seen after step {_numbers(unseen)}.")
-                verdict += ["Changed before that:"] * bool(changes and len(unseen) == total)
+                verdict += ["Changed before that:"] * (has_changes and len(unseen) == total)
         elif effect and not did_more:
-            verdict = effect.verdict(was_seen, bool(changes))
+            verdict = effect.verdict(was_seen, has_changes)
         if work.is_busy:
             verdict.append("The app is still changing.")
         outcome = " ".join((f"{summary}.", *self._way(), *work.remarks, *verdict))

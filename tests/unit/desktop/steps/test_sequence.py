@@ -389,6 +389,7 @@ def test_fields_that_their_group_names_go_by_their_labels(form, desktop):
 
 
 def test_what_changed_before_steps_that_changed_nothing_is_not_laid_to_them(form, desktop):
+    desktop.read()
     form.root.children.append(Widget("text", "Late"))
     reply = run(desktop, {"shortcut": "f9"})
     assert 'No change seen after step 1. Changed before that:\n+ text "Late"' in reply
