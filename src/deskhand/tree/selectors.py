@@ -105,6 +105,8 @@ class Spot:
     def surroundings(self) -> list[str]:
         """The texts of its row, and of the groups and the dialog around it."""
         texts = self.row_names
+        if self.node.role == "table":  # It goes by its headings.
+            texts += next((e.texts() for e in self.node.walk() if e.role == "row"), [])
         for each in self.node.ancestors():
             if each.role in ROWS or each.role == "dialog":
                 texts += [each.name, *each.texts()]

@@ -123,3 +123,11 @@ def test_writers_status_bar_is_fresh_in_a_reply(office):
         assert re.search(rf'text ".*\D{count}\D*"', office.do("select_text", text=phrase))
     assert ':A2"' in office.do("select_text", text="inside")
     assert ':A1"' in office.do("shortcut", shortcut="up")
+
+
+def test_a_box_in_a_dialogs_list_is_ticked(office):
+    open_sales(office, "protected.xlsx")
+    dialog = office.do("select", text=said("Tools > Protect Sheet...", "commands"))
+    box = re.findall(r"checkbox@(\w+)", dialog)[0]
+    assert f"checkbox [checked]@{box}" in office.do("click", box)
+    office.do("shortcut", shortcut="escape")

@@ -9,7 +9,7 @@ from support.waiting import eventually
 
 def test_fill_is_read_back(visit, desktop, site):
     page = visit("form.html")
-    assert 'now holds "ABC"' in desktop.do("fill", element(page, "Code"), text="abc")
+    assert 'took it as "ABC"' in desktop.do("fill", element(page, "Code"), text="abc")
     for name, text in (("Locked", "other"), ("Age", "many")):
         desktop.fails(
             "NOT_DELIVERED", "perform", action="fill", elementID=element(page, name), text=text

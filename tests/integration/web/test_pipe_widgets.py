@@ -93,7 +93,7 @@ def test_a_restyled_button_and_a_covered_page_are_told_as_they_show(show, deskto
       <button onclick="cover.hidden = false">Edit</button><p>Below
       <div id=cover hidden style="position:fixed;inset:0;background:#fff">Notes</div>
       <p style="position:fixed;z-index:9;bottom:0">On top</p>""")
-    assert '~ button "Pad" (restyled by a click)' in desktop.do("click", element(page, "Pad"))
+    assert '~ button "Pad" (restyled since a click)' in desktop.do("click", element(page, "Pad"))
     assert '~ button "Pad" [focused]' in desktop.do("click", element(page, "Pad"))
     desktop.do("click", element(page, "Edit"))
     assert re.findall(r'^(?:text|heading|button) "(.*)"', desktop.read(), re.M) == [
@@ -347,3 +347,9 @@ def test_rows_that_are_drawn_anew_are_not_told_as_gone(show, desktop):
       <button onclick="layers.innerHTML = '<p role=option>New' + layers.innerHTML">Add</button>""")
     reply = desktop.do("click", element(page, "Add"))
     assert re.findall(r'^([-+]) option "(\w+)"', reply, re.MULTILINE) == [("+", "New")]
+
+
+def test_a_message_that_waits_beside_the_screen_is_in_the_first_read(show):
+    page = show("""<h1>Settings</h1><div role=alert id=toast style="position:fixed;right:-900px">
+      No match</div><script>setTimeout(() => toast.style.right = 0, 250)</script>""")
+    assert 'text "No match"' in page

@@ -114,3 +114,9 @@ def test_a_menu_path_needs_no_arrows_or_shortcuts(show, desktop, site):
 def test_a_text_is_not_dropped_for_having_the_words_of_a_fields_label(show):
     page = show("""<p>Host<p>example.test<p><label for=host>Host</label><input id=host>""")
     assert page.count('text "Host"\n') == 1
+
+
+def test_a_table_goes_by_one_of_its_headings(show, desktop):
+    show("".join(f"<table><tr><th>{e}<th>Sum<tr><td>Ann<td>4</table>" for e in ("Owes", "Pays")))
+    desktop.call("perform", action="export", target="table", text="pays.csv", **{"in": "Pays"})
+    assert "Pays" in (desktop.workspace / "pays.csv").read_text()

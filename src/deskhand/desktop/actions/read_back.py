@@ -107,7 +107,9 @@ def judge(work: Work, node: Node, text: str, before: Reading, held: Reading | No
     elif is_exact(text, held):
         return
     elif agrees(text, held):
-        work.remarks.append(f"The app reformatted it: {what} now holds {quoted(work, node, held)}.")
+        work.remarks.append(
+            f"The app reformatted it: {what} took it as {quoted(work, node, held)}."
+        )
     elif held == before:
         shown = held if isinstance(held, int) else quoted(work, node, held)
         if not work.has_changed(counting_focus=False):

@@ -183,6 +183,7 @@ async def _cells(paths: list[tuple[str, Handle]], view: Rect | None) -> list[Nod
         cell = Node(handle.ref.key, "cell", name, states=state_words("cell", bits), handle=handle)
         if view and (rect := rect_from(next(answers), parent.transform)) and bits & State.VISIBLE:
             cell.bounds, cell.top_left = rect.overlap(view), (rect.x, rect.y)
+            cell.handle = handle._replace(rect=rect)
         cells.append(cell)
     return cells
 
@@ -201,6 +202,11 @@ async def _look_closer(cells: list[tuple[int, Node]], view: Rect | None) -> None
         elif toggles or role == Role.CHECK_BOX:
             for cell in column_cells:
                 cell.role = "checkbox"
+                if view and (rect := cell.handle.rect) and not rect.width:
+                    # In a tree's first column, GTK gives only the box's right edge.
+                    cell.bounds = rect._replace(x=rect.x - rect.height, width=rect.height).overlap(
+                        view
+                    )
 
 
 async def _unpack(cells: list[Node], view: Rect | None) -> None:

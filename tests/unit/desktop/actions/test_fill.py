@@ -52,7 +52,7 @@ def test_a_text_that_the_app_rejects_is_an_error(form, desktop, ids):
 
 def test_a_text_that_the_app_alters_is_told(form, desktop, ids):
     form["Name"].accepts = str.upper
-    assert 'entry "Name" now holds "BOB"' in desktop.do("fill", ids("Name"), text="bob")
+    assert 'entry "Name" took it as "BOB"' in desktop.do("fill", ids("Name"), text="bob")
 
 
 def test_a_long_text_is_read_back_whole(form, desktop, ids):

@@ -95,7 +95,7 @@ export class Describer {
       record.note ??= "hidden";
     record.note ??= standingOf(element, role);
     if (isRestyled(element) && !matches(element, TELLS_ITS_STATE))
-      record.note ??= "restyled by a click";
+      record.note ??= "restyled since a click";
     return record;
   }
 }

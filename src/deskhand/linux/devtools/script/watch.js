@@ -26,6 +26,8 @@ const TRANSITION_MS = 700;
 const RESTYLING_MS = 250;
 // A script that slides or fades something, a step in each frame, is done by then.
 const SLIDE_MS = 1200;
+// A message may wait this long beside the screen before it slides in.
+const TOAST_MS = 600;
 // While a page starts, a grid may draw its header at once and its rows on a timer.
 const [STARTING_MS, ROWS_MS] = [5000, 300];
 // A frame that is hidden, or out of view, gets no animation frames.
@@ -40,6 +42,7 @@ const leavers = new Set();
 let unsearched = new Set([document]);
 const liveRegions = new Map();
 const fadedAt = new WeakMap();
+const offstageSince = new WeakMap();
 const alerts = [];
 let rebuiltAt = 0;
 let restyledAt = 0;
@@ -119,7 +122,8 @@ export async function settle(ageMs, limitMs) {
     const due = Math.max(Math.max(changedAt, start) + QUIET_MS, rebuiltAt + pause, rowsDue);
     for (const each of leavers) if (!isOnItsWayOut(each)) leavers.delete(each);
     if (now - start >= SLIDE_MS) leavers.clear();
-    const slides = now - start < SLIDE_MS && (slidAt > drawnBeforeAt || leavers.size > 0);
+    const isComing = leavers.size > 0 || awaitsToast(now);
+    const slides = now - start < SLIDE_MS && (slidAt > drawnBeforeAt || isComing);
     const isDrawn = !hasSkipped && !slides && changedAt <= drawnAt;
     if (isDrawn && now >= due) return true;
     if (now - start > limitMs) return false;
@@ -230,6 +234,14 @@ function noteAlerts() {
   alerts.splice(0, alerts.length - ALERTS_KEPT);
   if (alerts.length) onAlert?.();
   for (const region of liveRegions.keys()) if (!region.isConnected) liveRegions.delete(region);
+}
+
+function awaitsToast(now) {
+  return [...document.querySelectorAll("[role=alert], .alert, .toast")].some((region) => {
+    if (region.getBoundingClientRect().left < innerWidth) return false;
+    if (!offstageSince.has(region)) offstageSince.set(region, now);
+    return now - offstageSince.get(region) < TOAST_MS;
+  });
 }
 
 // Not what is announced to screen readers alone.
