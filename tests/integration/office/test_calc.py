@@ -198,3 +198,8 @@ def test_a_pivot_tables_empty_drop_areas_can_be_dragged_to(sheet):
     sheet.do("click", element(dialog, said("OK"), "button"))
     eventually(lambda: re.search(r'A="(?!item)[^"]+" B="14"', sheet.read()))
     assert "pivot table" in refused(sheet, "NOT_ACTIONABLE", "B2", "1")
+
+
+def test_formulas_are_searched_with_details_and_a_miss_without_says_so(sheet):
+    assert "only with details" in sheet.read(query="=1/0")
+    assert 'formula "=1/0"' in sheet.read(query="=1/0", details=True)

@@ -130,7 +130,8 @@ async def _read_beyond_view(
     listing = Listing(
         snapshot.window, paging.with_rests(lines, blocks), search, unread_parts(snapshot.root)
     )
-    shown = await _page(context, listing, remarks)
+    hint = ["Formulas are searched only with details."] if blocks and not context.details else []
+    shown = await _page(context, listing, remarks, hint)
     return [shown, *await guidance.for_first_read(context, snapshot)]
 
 
@@ -150,11 +151,16 @@ async def _cell(context: Context, snapshot: Snapshot, block: Block) -> tuple[Lin
     return " ".join(parts), *(Line(each, 1) for each in cell.children)
 
 
-async def _page(context: Context, listing: Listing, remarks: Sequence[Part] = ()) -> Read:
+async def _page(
+    context: Context,
+    listing: Listing,
+    remarks: Sequence[Part] = (),
+    if_no_match: Sequence[str] = (),
+) -> Read:
     lines, rest = await paging.page(context, listing)
     if listing.search and not listing.search.found:
         whole = "No match in what could be searched." if listing.unread else "No match."
-        lines.append("No match so far." if rest else whole)
+        lines += ["No match so far." if rest else whole, *if_no_match]
     if listing.unread:
         verb = "Not searched" if listing.search else "Left out"
         lines.append(f"{verb}: {'; '.join(listing.unread)}. {REACHING_UNREAD}")
