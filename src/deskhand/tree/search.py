@@ -1,7 +1,6 @@
 """Finding a text among lines."""
 
 import itertools
-import json
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -16,7 +15,7 @@ from deskhand.tree.sentences import is_sentence
 _CONTEXT = 80
 _FARTHEST_HOLDER = 4
 _MOST_NEIGHBOURS = 6
-_FORMULA = re.compile(r'[A-Z]: formula ("(?:[^"\\]|\\.)*")')
+_FORMULA = re.compile(r'[A-Z]: formula "((?:[^"\\]|\\.)*)"')
 
 
 class Search:
@@ -29,7 +28,7 @@ class Search:
         texts: Iterable[str]
         texts = node.cells.values() if node.cells is not None else (node.name, node.value or "")
         if node.cells is not None and node.details:
-            texts = [*texts, *(json.loads(each) for each in _FORMULA.findall(node.details))]
+            texts = [*texts, *(each.replace('\\"', '"') for each in _FORMULA.findall(node.details))]
         if node.role in ("heading", "row"):
             # A browser's name for it has spaces around each link.
             texts = [*texts, *(each.name for each in node.walk() if is_sentence(each))]

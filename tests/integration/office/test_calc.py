@@ -202,4 +202,4 @@ def test_a_pivot_tables_empty_drop_areas_can_be_dragged_to(sheet):
 
 def test_formulas_are_searched_with_details_and_a_miss_without_says_so(sheet):
     assert "only with details" in sheet.read(query="=1/0")
-    assert 'formula "=1/0"' in sheet.read(query="=1/0", details=True)
+    assert "E: formula" in sheet.read(query='lookup("x"', details=True)
