@@ -103,6 +103,7 @@ def test_numbers_that_show_as_hashes_are_noted(office):
     assert ["###" in office.read(elementID=f"{e}1") for e in "ABCDEF"] == [True] + [False] * 5
 
 
+@pytest.mark.slow
 def test_calcs_toolbars_and_status_bar_are_fresh_in_a_reply(office):
     open_sales(office, "fresh.xlsx")
     assert re.search(r'text ".*: 11"', office.do("click", "B13"))
