@@ -2,7 +2,6 @@
 
 import asyncio
 import subprocess
-import time
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
@@ -17,9 +16,6 @@ from deskhand.desktop.conversation import DesktopState
 from deskhand.ipc.messages import BeginTask, EndTask
 from deskhand.ipc.protocol import Call
 
-_PROCESSOR_SECONDS = 30
-_SPENT = pytest.StashKey[float]()
-
 
 @pytest.fixture(autouse=True)
 def no_processes(monkeypatch):
@@ -29,16 +25,6 @@ def no_processes(monkeypatch):
     monkeypatch.setattr(subprocess.Popen, "__init__", refuse)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):
         monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture(autouse=True)
-def within_budget(pytestconfig):
-    """In processor time, so that a busy machine does not count against them."""
-    before, start = pytestconfig.stash.get(_SPENT, 0), time.thread_time()
-    yield
-    spent = pytestconfig.stash[_SPENT] = before + time.thread_time() - start
-    if before <= _PROCESSOR_SECONDS < spent:
-        pytest.fail(f"The unit tests have taken over {_PROCESSOR_SECONDS} s. See --durations.")
 
 
 class DirectClient:

@@ -1,5 +1,7 @@
 """A replay begins in a state that it has set up or checked, and closes nobody's work."""
 
+from dataclasses import replace
+
 import pytest
 from support.fake.toolkit import FakeWindow, Widget, button, entry
 from support.replaying import play
@@ -199,8 +201,9 @@ def test_a_field_that_remembers_its_text_is_not_sent_with_it(desktop, backend):
     steps = [{"target": "Find"}, {"action": "type", "text": "tea"}, {"target": "Go"}]
     desktop.call("perform_sequence", steps=steps)
     recorded = desktop.request(EndRecording("", {"text": "tea"}, ())).routine
+    hasty = tuple(replace(step, timeout=0.01) for step in recorded.steps)
     window = search("tea")
-    outcome = play(desktop, recorded, text="milk")
+    outcome = play(desktop, replace(recorded, steps=hasty), text="milk")
     assert (outcome.stop, window.had("pressed")) == (Stop.APP_CHANGED, [])
 
     window = search("tea")
