@@ -6,8 +6,7 @@ import time
 from deskhand.agent.model.request import REQUEST_SECONDS
 
 KILLS = ("app", "X server", "session bus", "accessibility bus", "desktop process", "keeper")
-# A turn may learn of a fault only when the model's silence is over.
-_RECENT_SECONDS = REQUEST_SECONDS + 120
+_TELLING_SECONDS = 120
 
 # The first that matches counts. Each has the faults that make it true.
 _CAUSES = {
@@ -28,10 +27,19 @@ _CAUSES = {
 }
 
 
-def check_cause(record, desktop, failure):
-    since = time.monotonic() - _RECENT_SECONDS
-    recent = {f.kind for f in record.faults if f.desktop in (None, desktop) and f.at > since}
+def check_cause(record, desktop, failure, ignored):
+    """`ignored` has the times of the requests from this desktop's chats that got no answer."""
+    now = time.monotonic()
+
+    def is_recent(fault):
+        # A turn may learn of a fault only when the model's silences are over.
+        silences = max(1, sum(at + REQUEST_SECONDS > fault.at for at in ignored))
+        return now - fault.at < silences * REQUEST_SECONDS + _TELLING_SECONDS
+
     pattern = next((each for each in _CAUSES if re.search(each, failure)), None)
     record.causes[pattern] += 1
-    is_true = pattern and _CAUSES[pattern] & recent and "Deskhand itself failed" not in failure
-    record.check(is_true, f"{desktop}: a failure without its cause: {failure!r}")
+    kinds = _CAUSES.get(pattern, ())
+    causes = [f for f in record.faults if f.desktop in (None, desktop) and f.kind in kinds]
+    is_true = causes and is_recent(causes[-1]) and "Deskhand itself failed" not in failure
+    ages = [round(now - at) for at in ignored]
+    record.check(is_true, f"{desktop}: a failure without its cause: {failure!r}, silences {ages}")

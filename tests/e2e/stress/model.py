@@ -25,6 +25,9 @@ class StallingModel(ChatModel):
         self.to_ignore = 0
         """So many of the next requests get no answer at all."""
 
+        self.ignored = []
+        """The person and the time of each such request."""
+
         self.asked_at = {}
         """By person: when their request came, for as long as it has no answer."""
 
@@ -39,6 +42,7 @@ class StallingModel(ChatModel):
         self.asked_at[person] = time.monotonic()
         if self.to_ignore > 0:
             self.to_ignore -= 1
+            self.ignored.append((person, time.monotonic()))
             return
         time.sleep(self._chance.uniform(*_STEP_SECONDS))
         time.sleep(max(0, self.stalled_until - time.monotonic()))

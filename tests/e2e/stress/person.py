@@ -117,4 +117,5 @@ class Person:
                     self._told(message["content"][0]["text"] or message["summary"])
 
     def _told(self, failure):
-        check_cause(self._record, self.environment, failure)
+        ignored = [at for person, at in self._model.ignored if person in self._at_this_desktop]
+        check_cause(self._record, self.environment, failure, ignored)
