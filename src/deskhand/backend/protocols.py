@@ -248,6 +248,9 @@ class Activity(Protocol):
     def typing_lag(self, window: Window) -> float:
         """Seconds after new text for which a click here may still act on the old."""
 
+    def debounce_left(self, window: Window) -> float:
+        """Seconds until its page's timers have passed on new text, as of the last read."""
+
     def fingerprint(self, window: Window) -> int | None:
         """Differs when the window's pixels do."""
 

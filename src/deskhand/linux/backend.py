@@ -99,6 +99,9 @@ class BusBackend(ABC):
     def typing_lag(self, window: Window) -> float:
         return self._toolkit(window).dialog_typing_lag if window.dialog else 0
 
+    def debounce_left(self, window: Window) -> float:
+        return 0
+
     def _with_apps(self, found: list[TopLevel], active: int) -> list[Window]:
         known, self._identities = self._identities, {}
         for each in found:

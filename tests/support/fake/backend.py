@@ -190,6 +190,9 @@ class FakeBackend:
     def patience(self, window):
         return 0
 
+    def debounce_left(self, window):
+        return 0
+
     def typing_lag(self, window):
         return 0
 

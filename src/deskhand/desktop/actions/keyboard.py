@@ -17,6 +17,7 @@ from deskhand.desktop.actions.passwords import (
     note_plain,
 )
 from deskhand.desktop.actions.read_back import hides_its_text, quoted, reading
+from deskhand.desktop.actions.recheck import let_text_arrive
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.conversation import Listing
 from deskhand.desktop.read.paging import page
@@ -60,6 +61,9 @@ async def type_text(work: Work, step: Action) -> str:
     if 1 < len(text) <= len(boxes):
         pieces, work.typed_in = list(text), None
     for number, piece in enumerate(pieces, 1):
+        if is_sending and "\n" in piece and number > 1:
+            await work.refresh()
+            await let_text_arrive(work)
         before = work.snapshot
         await work.hands.type(piece)
         if boxes and number < len(pieces):
@@ -135,6 +139,7 @@ def _has_left(work: Work, field: Node | None) -> bool:
 async def _submit(work: Work) -> None:
     """A last Return is waited for by itself, or the text before it would pass for its effect."""
     before_typing = work.baseline
+    await let_text_arrive(work)
     await _let_dialog_enable_its_button(work)
     work.baseline = work.snapshot
     work.conversation.ids.being_edited = set()

@@ -11,7 +11,7 @@ from deskhand.desktop.actions import keyboard, mouse, saving, unnamed_commands
 from deskhand.desktop.actions.export.export import export
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
-from deskhand.desktop.actions.recheck import recheck
+from deskhand.desktop.actions.recheck import let_text_arrive, recheck
 from deskhand.desktop.actions.select.options import select
 from deskhand.desktop.actions.select_text import select_text
 from deskhand.desktop.actions.upload import upload
@@ -108,6 +108,7 @@ def free_for_input(context: Context, window: Window, element_id: str | None) -> 
 
 async def act(work: Work, step: Action) -> str:
     await recheck(work, step)
+    await let_text_arrive(work, step)
     if step.action in ("type", "shortcut") and step.place is None:
         await keyboard.restore_focus(work)
     await unnamed_commands.check(work, step)

@@ -1,7 +1,9 @@
-"""Before a step that may send a form: do the fields still hold what was filled?"""
+"""Before a step that may send a form: has what was filled arrived, and is it still there?"""
 
+import asyncio
 from contextlib import suppress
 
+from deskhand.backend.keys import Chord
 from deskhand.backend.types import ReadScope
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.locate import locate
@@ -14,6 +16,7 @@ from deskhand.tree.node import FIELDS, Node
 from deskhand.tree.render import mention
 
 _SENDS_NOTHING = FIELDS | {"checkbox", "radio", "toggle", "option", "tab"}
+_EDITING_KEYS = ("tab", "home", "end", "left", "right", "backspace", "delete")
 
 
 def note_filled(work: Work, element_id: str, text: str) -> None:
@@ -47,6 +50,7 @@ async def recheck(work: Work, step: Action) -> None:
             del filled[last]
         elif step.action == "click" and isinstance(step.place, str):
             await _leave(work, field, step.place)
+    await let_text_arrive(work, step)
     for element_id, (text, shown) in list(filled.items()):
         node = await _as_it_is(work, element_id)
         if node and node.value != shown and not agrees(text, held := await reading(work, node)):
@@ -62,6 +66,25 @@ async def recheck(work: Work, step: Action) -> None:
     clicked = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
     if step.action == "click" and clicked and clicked.role in _SENDS_NOTHING:
         by_window[number] = filled
+
+
+async def let_text_arrive(work: Work, step: Action | None = None) -> None:
+    """Some fields pass it to their page only after a pause. A form's fields share one wait."""
+    seconds = work.apps.debounce_left(work.window)
+    if seconds and not (step and _only_edits(work, step)):
+        await asyncio.sleep(seconds)
+        await work.refresh()
+        work.baseline = work.snapshot  # What the text brought about is not the step's doing.
+
+
+def _only_edits(work: Work, step: Action) -> bool:
+    if step.action == "type":
+        return step.text.replace("\t", "").isprintable()
+    if step.chord:
+        return step.chord.key in _EDITING_KEYS or step.chord == Chord("a", ("ctrl",))
+    node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
+    is_on_field = bool(node and node.role in FIELDS)
+    return step.action in ("fill", "hover", "select_text") or is_on_field
 
 
 async def _leave(work: Work, field: Node, target_id: str) -> None:

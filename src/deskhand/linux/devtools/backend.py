@@ -91,6 +91,10 @@ class PipedBackend(X11Backend):
         tab = self._last_tab(window)
         return bool(tab and not tab.shows_pdf)
 
+    def debounce_left(self, window: Window) -> float:
+        tab = self._last_tab(window)
+        return max(tab.debounced_at - time.monotonic(), 0) if tab else 0
+
     def activity(self, window: Window) -> int:
         browser = self._browser if self._is_piped(window) else None
         return super().activity(window) + (browser.events_in(window) if browser else 0)

@@ -10,7 +10,7 @@ from deskhand.backend.types import Window
 from deskhand.linux.dbus import HUNG_SECONDS, Gone, Hung
 from deskhand.linux.devtools import tab
 from deskhand.linux.devtools.accessibility import AccessibilitySwitch
-from deskhand.linux.devtools.frame import script
+from deskhand.linux.devtools.frame import IN_PAGES_WORLD, script
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
 from deskhand.linux.devtools.tab import Tab
 
@@ -207,7 +207,7 @@ class Browser:
         tell(
             session,
             "Page.addScriptToEvaluateOnNewDocument",
-            source=script("listeners"),
+            source=script(*IN_PAGES_WORLD),
             includeCommandLineAPI=True,
             runImmediately=True,
         )

@@ -13,10 +13,12 @@ from deskhand.errors import InternalError
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
 
 _FOLDER = Path(__file__).with_name("script")
+IN_PAGES_WORLD = ("listeners", "timers")
 # `main` comes last, since it calls the others as it loads.
-_MODULES = (*sorted({e.stem for e in _FOLDER.glob("*.js")} - {"listeners", "main"}), "main")
+_MODULES = (*sorted({e.stem for e in _FOLDER.glob("*.js")} - {*IN_PAGES_WORLD, "main"}), "main")
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;$|^export ", re.MULTILINE)
-_LISTENER_QUESTION = secrets.token_hex(8)
+# The two worlds speak through events, whose names no page can guess.
+_EVENT_NAMES = {name: secrets.token_hex(8) for name in ("LISTENER_QUESTION", "TIMER_NEWS")}
 _WITH_SHADOW_ROOTS = {
     "serialization": "deep",
     "additionalParameters": {"includeShadowTree": "all", "maxNodeDepth": 0},
@@ -27,7 +29,9 @@ _WITH_SHADOW_ROOTS = {
 def script(*modules: str) -> str:
     sources = ((_FOLDER / f"{name}.js").read_text() for name in modules)
     source = _MODULE_SYNTAX.sub("", "".join(sources))
-    return source.replace("LISTENER_QUESTION", json.dumps(_LISTENER_QUESTION))
+    for placeholder, name in _EVENT_NAMES.items():
+        source = source.replace(placeholder, json.dumps(name))
+    return source
 
 
 class _Script(NamedTuple):

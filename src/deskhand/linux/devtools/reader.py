@@ -89,7 +89,7 @@ class PageReader:
     ) -> Node | None:
         if not (answer := await self._ask(frame, shows, root)):
             return None
-        self._tab.note_alerts(answer)
+        self._tab.note_news(answer)
         return await self._build(frame, answer, placement)
 
     def recall(self, frame: PageFrame | None, placement: Placement) -> Node | None:
@@ -111,7 +111,7 @@ class PageReader:
             answer: Message = await frame.ask("read", self._scope, shows, number, token=token)
             if not (answer and answer["unknown"] and await frame.inspect(answer["unknown"])):
                 break
-            self._tab.note_alerts(answer)
+            self._tab.note_news(answer)
         if not (answer and answer.get("record")):
             return None
         if self._scope == "view" and not root:

@@ -76,6 +76,9 @@ class Tab:
         self.events = 0
         self.has_dialog = False
         self.touched_at = time.monotonic()
+        self.debounced_at = 0.0
+        """When the timers that edits have started are over."""
+
         self.chooser: Message | None = None
         self.alerts: deque[Alert] = deque(maxlen=_ALERTS_KEPT)
         self._beat = beat
@@ -108,6 +111,7 @@ class Tab:
                 self._parsed_at = math.inf
                 self.address = event["frame"].get("unreachableUrl") or event["frame"]["url"]
                 self._requests.clear()
+                self.debounced_at = 0
                 self.frame.forget_document()
                 self.frames_in_view = []
             case "javascriptDialogOpening" | "javascriptDialogClosed":
@@ -124,7 +128,7 @@ class Tab:
         self._beat()
 
     def note_facts(self, facts: Message) -> None:
-        self.note_alerts(facts)
+        self.note_news(facts)
         self.facts, self.facts_at = facts, time.monotonic()
         if self._is_new:
             self._is_new = self._is_navigating = False
@@ -138,7 +142,10 @@ class Tab:
         if not facts["address"].startswith("chrome-error:"):
             self.address = facts["address"]
 
-    def note_alerts(self, facts: Message) -> None:
+    def note_news(self, facts: Message) -> None:
+        """Of the page or of any frame in it."""
+        if left := facts["debounceLeft"]:
+            self.debounced_at = max(self.debounced_at, time.monotonic() + left / 1000)
         for age, number, text in facts["alerts"]:
             moment = time.monotonic() - age / 1000
             self.alerts.append(Alert((facts["token"], number), text, moment, facts["title"]))
@@ -260,7 +267,7 @@ class Tab:
     async def _collect_alerts(self, token: str) -> None:
         with suppress(Refused, Gone, InternalError):
             while facts := await self.frame.ask("alerted", token=token):
-                self.note_alerts(facts)
+                self.note_news(facts)
         if self._alerts_of == token:
             self._alerts_of = ""
 

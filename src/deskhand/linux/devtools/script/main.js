@@ -10,6 +10,7 @@ import { inspected, Walk } from "./walk.js";
 import {
   alerted,
   changed,
+  debounceLeft,
   noteRead,
   searchAgain,
   settle,
@@ -43,6 +44,7 @@ function facts() {
   return {
     token,
     alerts: takeAlerts(),
+    debounceLeft: debounceLeft(),
     address: location.href,
     title: tidy(document.title),
     kind: document.contentType,

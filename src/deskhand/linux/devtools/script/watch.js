@@ -49,6 +49,7 @@ let restyledAt = 0;
 let slidAt = 0;
 let drawnAt = 0;
 let drawnBeforeAt = 0;
+let debouncedAt = 0;
 let hasNews = false;
 let waiters = [];
 
@@ -89,6 +90,14 @@ export function startWatching() {
   for (const kind of INPUT) {
     addEventListener(kind, () => noteChange(kind !== "scroll"), { capture: true, passive: true });
   }
+  addEventListener(TIMER_NEWS, ({ detail }) => {
+    debouncedAt = Math.max(debouncedAt, performance.now() + detail);
+  });
+}
+
+// Milliseconds until the timers that edits have started are over. See `timers.js`.
+export function debounceLeft() {
+  return Math.max(debouncedAt - performance.now(), 0);
 }
 
 export function noteRead() {

@@ -1,0 +1,27 @@
+"""What a page does after an input, or out of sight."""
+
+import pytest
+from support.driver import element
+from support.waiting import eventually
+
+pytestmark = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+
+DEBOUNCED = """<form onsubmit="report({saved, own: setTimeout === own}); this.append('Sent');
+  return false"><input aria-label=Name oninput="pass(value)"><button>Rename</button></form>
+  <script>let saved = '', timer, own = setTimeout
+  function pass(text) { clearTimeout(timer); timer = setTimeout(() => saved = text, 600) }
+  </script>"""
+
+
+@pytest.mark.parametrize("way", ["click", "enter", "line", "frame"])
+def test_no_step_overtakes_a_field_that_passes_its_text_on_late(show, desktop, site, way):
+    site.pages["/inner.html"] = "<script src=/report.js></script>" + DEBOUNCED
+    page = show("<iframe src=inner.html></iframe>" if way == "frame" else DEBOUNCED)
+    fill = {"action": "fill", "elementID": element(page, "Name"), "text": "Trial"}
+    steps = {
+        "enter": [fill, {"action": "shortcut", "shortcut": "enter"}],
+        "line": [{**fill, "action": "type", "text": "Trial\n"}],
+    }.get(way, [fill, {"elementID": element(page, "Rename")}])
+    desktop.call("perform_sequence", steps=steps)
+    assert eventually(lambda: site.state)["saved"] == "Trial"
+    assert site.state["own"]
