@@ -15,6 +15,7 @@ from deskhand.backend.types import (
     Picture,
     ReadScope,
     Selectable,
+    SentRequest,
     Typing,
     Window,
 )
@@ -250,6 +251,9 @@ class Activity(Protocol):
 
     def debounce_left(self, window: Window) -> float:
         """Seconds until its page's timers have passed on new text, as of the last read."""
+
+    def requests_since(self, window: Window, moment: float) -> list[SentRequest]:
+        """Those of its page, where they can be seen. No beacons, and no polling."""
 
     def fingerprint(self, window: Window) -> int | None:
         """Differs when the window's pixels do."""

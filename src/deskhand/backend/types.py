@@ -86,6 +86,18 @@ class Alert(NamedTuple):
     page_title: str = ""
 
 
+@dataclass
+class SentRequest:
+    """One by which a page may have changed something on a server."""
+
+    method: str
+    time: float
+    """By `time.monotonic`."""
+
+    status: int | None = None
+    has_failed: bool = False
+
+
 class CellsFilled(NamedTuple):
     """The cells of which there is something to tell."""
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import psutil
 
-from deskhand.backend.types import App, NoTree, Window
+from deskhand.backend.types import App, NoTree, SentRequest, Window
 from deskhand.errors import Code, ToolError
 from deskhand.linux.apps import bridges, browsers
 from deskhand.linux.apps.entries import InstalledApps
@@ -101,6 +101,9 @@ class BusBackend(ABC):
 
     def debounce_left(self, window: Window) -> float:
         return 0
+
+    def requests_since(self, window: Window, moment: float) -> list[SentRequest]:
+        return []
 
     def _with_apps(self, found: list[TopLevel], active: int) -> list[Window]:
         known, self._identities = self._identities, {}

@@ -25,3 +25,20 @@ def test_no_step_overtakes_a_field_that_passes_its_text_on_late(show, desktop, s
     desktop.call("perform_sequence", steps=steps)
     assert eventually(lambda: site.state)["saved"] == "Trial"
     assert site.state["own"]
+
+
+def test_a_request_is_told_where_nothing_else_came_of_a_step(show, desktop):
+    page = show("""<button onclick="fetch('/note?key=k3y', {method: 'POST', body: 1})">Save</button>
+      <button onclick="fetch('/note', {method: 'PUT'})">Put</button>""")
+    saved = desktop.do("click", element(page, "Save"))
+    assert "The page sent a request (POST, answered with status 200)." in saved
+    assert "k3y" not in saved
+    assert "Only" not in saved
+    both = desktop.call("perform_sequence", steps=[{"elementID": element(page, "Put")}] * 2)
+    assert "Step 2: The page sent a request (PUT, answered with status 501)." in both
+    assert "No change" not in both
+
+
+def test_beacons_and_reads_are_not_told(show, desktop):
+    page = show("""<button onclick="navigator.sendBeacon('/b', 'a'); fetch('/c')">Idle</button>""")
+    assert "request" not in desktop.do("click", element(page, "Idle"))

@@ -193,6 +193,9 @@ class FakeBackend:
     def debounce_left(self, window):
         return 0
 
+    def requests_since(self, window, moment):
+        return []
+
     def typing_lag(self, window):
         return 0
 

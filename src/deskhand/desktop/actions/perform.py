@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from deskhand.backend.keys import Chord
-from deskhand.backend.types import Window
+from deskhand.backend.types import SentRequest, Window
 from deskhand.desktop.action import Action, ActionKind
 from deskhand.desktop.actions import keyboard, mouse, saving, unnamed_commands
 from deskhand.desktop.actions.export.export import export
@@ -117,6 +117,7 @@ async def act(work: Work, step: Action) -> str:
     work.conversation.ids.note_step(step.element_ids)
     may_leave_focus = _may_leave_focus(work, step)
     await saving.before(work, step)
+    work.acted_at = time.monotonic()
     summary = await _ACTIONS[step.action](work, step)
     if step.action in ("type", "fill"):
         work.context.desktop.typed_at = time.monotonic()
@@ -135,6 +136,12 @@ def _may_leave_focus(work: Work, step: Action) -> bool:
         step.action == "click" and node is not None and node.role == "button"
     )
     return is_command and focused is not None and focused is not node
+
+
+def _outcome(request: SentRequest) -> str:
+    if request.status:
+        return f"{request.method}, answered with status {request.status}"
+    return f"{request.method}, {'which failed' if request.has_failed else 'not answered yet'}"
 
 
 class Effect:
@@ -181,12 +188,21 @@ class Effect:
         work.context.observer.acted(work.latest)
         return work.has_changed(counting_focus=False) or self._has_other_signs()
 
+    def requests_told(self) -> str:
+        """For a step that changed nothing but, perhaps, something on a server."""
+        work = self._work
+        sent = work.apps.requests_since(work.window, work.acted_at)
+        if not sent or self._step.action in _READ_BACK or work.has_changed(counting_focus=False):
+            return ""
+        what = "a request" if len(sent) == 1 else f"{len(sent)} requests"
+        return f"The page sent {what} ({'; '.join(dict.fromkeys(map(_outcome, sent)))})."
+
     def verdict(self, was_seen: bool, has_changes: bool) -> list[str]:
         if not was_seen:
             earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
         is_told = self._step.action in _READ_BACK or bool(self._work.readout) or self._has_saved()
-        if is_told or self._work.has_changed(counting_focus=False):
+        if is_told or self.requests_told() or self._work.has_changed(counting_focus=False):
             return []
         if self._fingerprint() != self._pixels:
             return ["Only its pixels changed: take a screenshot to see how."]

@@ -38,6 +38,9 @@ class Work:
         self.is_busy = False
         """The app was still at work when it was last looked at."""
 
+        self.acted_at = math.inf
+        """When the latest step began to send its input."""
+
         self.refuses_twins = False
         self.typed_in: Node | None = None
         """The field as it was before a text that has yet to be read back."""

@@ -299,6 +299,9 @@ class _Sequence:
         if step.expect:
             await self._verify(step, number)
             was_seen = was_seen or work.has_changed(counting_focus=False)
+        if told := effect.requests_told():
+            work.remarks.append(f"Step {number}: {told}" if self._numbered else told)
+            was_seen = True
         await self._observer.checked(step, next(reversed(course.trail.visited), None))
         return effect, was_seen
 

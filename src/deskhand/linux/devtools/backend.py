@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from deskhand.backend.protocols import Elements, Hands
-from deskhand.backend.types import App, Window
+from deskhand.backend.types import App, SentRequest, Window
 from deskhand.linux.apps import browsers
 from deskhand.linux.devtools.browser import Browser
 from deskhand.linux.devtools.elements import PageElements
@@ -94,6 +94,10 @@ class PipedBackend(X11Backend):
     def debounce_left(self, window: Window) -> float:
         tab = self._last_tab(window)
         return max(tab.debounced_at - time.monotonic(), 0) if tab else 0
+
+    def requests_since(self, window: Window, moment: float) -> list[SentRequest]:
+        tab = self._last_tab(window)
+        return tab.writes.since(moment) if tab else []
 
     def activity(self, window: Window) -> int:
         browser = self._browser if self._is_piped(window) else None

@@ -1,8 +1,10 @@
-"""A tab's requests whose answers are likely to change its page."""
+"""A tab's requests that are likely to change its page, or something on a server."""
 
 import math
 import time
+from typing import Any
 
+from deskhand.backend.types import SentRequest
 from deskhand.linux.devtools.pipe import Message
 
 _AWAITED = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
@@ -12,6 +14,8 @@ _LONGEST_WAIT = 2
 _BODY_SECONDS = 0.1
 _HANDLING_SECONDS = 0.012
 _MOST_KEPT = 500
+_WRITING = ("POST", "PUT", "PATCH", "DELETE")
+_POLL_LAG_SECONDS = 0.25
 
 
 class Requests:
@@ -26,8 +30,7 @@ class Requests:
         # One with no loader is a worker's, whose end only the worker hears of.
         if name == "requestWillBeSent" and event.get("type") in _AWAITED and event["loaderId"]:
             self._open[number] = now, math.inf
-            if len(self._open) > _MOST_KEPT:
-                del self._open[next(iter(self._open))]
+            _trim(self._open)
         elif name == "responseReceived" and number in self._open:
             if event["type"] in ("XHR", "Fetch"):
                 self._open[number] = now, now + _BODY_SECONDS
@@ -50,3 +53,36 @@ class Requests:
 
     def has_unanswered(self, since: float) -> bool:
         return any(start >= since and end == math.inf for start, end in self._open.values())
+
+
+class Writes:
+    def __init__(self) -> None:
+        self._sent: dict[str, SentRequest] = {}
+        self._rhythms: dict[tuple[str, str], tuple[float, float]] = {}
+        """When each was last sent, and after how long it last came again with no input between."""
+
+    def note(self, name: str, event: Message, touched_at: float) -> None:
+        if sent := self._sent.get(event["requestId"]):
+            sent.status = event.get("response", {}).get("status", sent.status)
+            sent.has_failed |= name == "loadingFailed"
+        elif name == "requestWillBeSent" and event.get("type") in _AWAITED:
+            method, address = event["request"]["method"], event["request"]["url"].partition("?")[0]
+            if method in _WRITING and not self._is_poll((method, address), touched_at):
+                self._sent[event["requestId"]] = SentRequest(method, time.monotonic())
+                _trim(self._sent)
+
+    def since(self, moment: float) -> list[SentRequest]:
+        return [each for each in self._sent.values() if each.time >= moment]
+
+    def _is_poll(self, kind: tuple[str, str], touched_at: float) -> bool:
+        """It has come again by itself before, and keeps to that pace."""
+        now = time.monotonic()
+        last, period = self._rhythms.pop(kind, (-math.inf, 0))
+        self._rhythms[kind] = now, now - last if last > touched_at else period
+        _trim(self._rhythms)
+        return period > 0 and now - last < 2 * period + _POLL_LAG_SECONDS
+
+
+def _trim(kept: dict[Any, Any]) -> None:
+    if len(kept) > _MOST_KEPT:
+        del kept[next(iter(kept))]

@@ -13,7 +13,7 @@ from deskhand.errors import InternalError
 from deskhand.linux.dbus import HUNG_SECONDS, Gone
 from deskhand.linux.devtools.frame import PageFrame
 from deskhand.linux.devtools.pipe import Message, Pipe, Refused
-from deskhand.linux.devtools.requests import Requests
+from deskhand.linux.devtools.requests import Requests, Writes
 from deskhand.linux.settle import Pulse
 
 T = TypeVar("T")
@@ -81,6 +81,7 @@ class Tab:
 
         self.chooser: Message | None = None
         self.alerts: deque[Alert] = deque(maxlen=_ALERTS_KEPT)
+        self.writes = Writes()
         self._beat = beat
         self._pulse = Pulse()
         self._is_loading = self._is_navigating = True
@@ -99,6 +100,7 @@ class Tab:
         match name:
             case _ if domain == "Network":
                 self._requests.note(name, event)
+                self.writes.note(name, event, self.touched_at)
             case "frameStartedLoading" if is_top:
                 self._is_loading, self._is_new, self._parsed_at = True, False, math.inf
             case "frameStartedNavigating" if is_top:
