@@ -42,3 +42,19 @@ def test_a_request_is_told_where_nothing_else_came_of_a_step(show, desktop):
 def test_beacons_and_reads_are_not_told(show, desktop):
     page = show("""<button onclick="navigator.sendBeacon('/b', 'a'); fetch('/c')">Idle</button>""")
     assert "request" not in desktop.do("click", element(page, "Idle"))
+
+
+@pytest.mark.parametrize("way", ["fill", "tab", "tick"])
+def test_a_value_that_is_dropped_as_the_focus_leaves_is_told(show, desktop, site, way):
+    page = show("""<input aria-label=Due onblur="value = ''"><input aria-label=Note>
+      <input type=checkbox aria-label=Urgent><button onclick="report({})">Send</button>""")
+    leave = {
+        "fill": {"action": "fill", "elementID": element(page, "Note"), "text": "Soon"},
+        "tab": {"action": "shortcut", "shortcut": "tab"},
+        "tick": {"elementID": element(page, "Urgent")},
+    }[way]
+    fill = {"action": "fill", "elementID": element(page, "Due"), "text": "next week"}
+    reply = desktop.call("perform_sequence", steps=[fill, leave])
+    assert 'as the focus left it: entry "Due" now holds ""' in reply
+    desktop.fails("VALUE_CHANGED", "perform", elementID=element(page, "Send"))
+    assert site.reports == []

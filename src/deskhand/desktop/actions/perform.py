@@ -11,7 +11,12 @@ from deskhand.desktop.actions import keyboard, mouse, saving, unnamed_commands
 from deskhand.desktop.actions.export.export import export
 from deskhand.desktop.actions.fill import fill
 from deskhand.desktop.actions.hands import SharedHands
-from deskhand.desktop.actions.recheck import let_text_arrive, recheck
+from deskhand.desktop.actions.recheck import (
+    filled_in_focus,
+    let_text_arrive,
+    recheck,
+    remark_on_leaving,
+)
 from deskhand.desktop.actions.select.options import select
 from deskhand.desktop.actions.select_text import select_text
 from deskhand.desktop.actions.upload import upload
@@ -160,8 +165,15 @@ class Effect:
         self._by_pixels = self._is_drawn or isinstance(step.place, Point)
         self._pixels = self._fingerprint()
         self._files = work.conversation.saves.count
+        self._filled = filled_in_focus(work, step)
 
     async def seen(self, next_step: Action | None = None) -> bool:
+        was_seen = await self._shows(next_step)
+        if self._filled:
+            await remark_on_leaving(self._work, *self._filled)
+        return was_seen
+
+    async def _shows(self, next_step: Action | None) -> bool:
         work = self._work
         if self._step.action in _READ_BACK or len(work.readout) > self._lines_read_out:
             if not next_step or isinstance(next_step.place, str):  # Keys go on in the field.

@@ -51,21 +51,54 @@ async def recheck(work: Work, step: Action) -> None:
         elif step.action == "click" and isinstance(step.place, str):
             await _leave(work, field, step.place)
     await let_text_arrive(work, step)
-    for element_id, (text, shown) in list(filled.items()):
-        node = await _as_it_is(work, element_id)
-        if node and node.value != shown and not agrees(text, held := await reading(work, node)):
+    for element_id, entry in list(filled.items()):
+        if change := await _change(work, await _as_it_is(work, element_id), entry):
             del filled[element_id]
             by_window[number] = filled
             raise ToolError(
                 Code.VALUE_CHANGED,
-                f"What was filled earlier has since been changed: {mention(node)} "
-                f"{difference(work, node, text, held)}, so this step was not run.",
+                f"What was filled earlier has since been changed: {change}, "
+                "so this step was not run.",
                 "Fill it again, or repeat this step if that value will do.",
             )
     # Such a click sends nothing, and may yet rewrite a field before the one that does.
     clicked = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
-    if step.action == "click" and clicked and clicked.role in _SENDS_NOTHING:
+    is_tab = _is_tab(step) and field and field.in_document
+    if is_tab or (step.action == "click" and clicked and clicked.role in _SENDS_NOTHING):
         by_window[number] = filled
+
+
+def _is_tab(step: Action) -> bool:
+    return step.chord.key == "tab" if step.chord else (step.action, step.text) == ("type", "\t")
+
+
+def filled_in_focus(work: Work, step: Action) -> tuple[str, Filled] | None:
+    """A page's field that this step may leave, and is not meant to change."""
+    node = work.snapshot.with_id(step.place) if isinstance(step.place, str) else None
+    if node and (node.role in ("button", "option") or node is work.snapshot.focused):
+        return None
+    if step.place is None and not _is_tab(step):
+        return None
+    for element_id, entry in work.conversation.filled.get(work.window.number, {}).items():
+        field = work.snapshot.with_id(element_id)
+        if field and field.in_document and "focused" in field.states:
+            return element_id, entry
+    return None
+
+
+async def remark_on_leaving(work: Work, element_id: str, entry: Filled) -> None:
+    """A date picker drops what it cannot parse, and a diff may show nothing of that."""
+    field = work.snapshot.with_id(element_id) if work.is_open else None
+    if field and "focused" not in field.states and (change := await _change(work, field, entry)):
+        work.remarks.append(f"What was filled changed as the focus left it: {change}.")
+
+
+async def _change(work: Work, field: Node | None, entry: Filled) -> str:
+    if not field or field.value == entry.shown:
+        return ""
+    if agrees(entry.text, held := await reading(work, field)):
+        return ""
+    return f"{mention(field)} {difference(work, field, entry.text, held)}"
 
 
 async def let_text_arrive(work: Work, step: Action | None = None) -> None:
