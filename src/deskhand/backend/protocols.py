@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from deskhand.backend.keys import Chord
+from deskhand.backend.looks import Noise
 from deskhand.backend.types import (
     Alert,
     App,
@@ -257,6 +258,12 @@ class Activity(Protocol):
 
     def fingerprint(self, window: Window) -> int | None:
         """Differs when the window's pixels do."""
+
+    def keep_looks(self, window: Window) -> None:
+        """Sets its pixels aside, in place of those kept before. This takes next to no time."""
+
+    async def looks_different(self, window: Window, noise: Noise) -> bool:
+        """From when they were kept. False if that cannot be told."""
 
 
 class Backend(Activity, Protocol):

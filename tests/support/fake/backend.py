@@ -64,6 +64,7 @@ class FakeBackend:
         self.single_windowed = set()
         self._pids = itertools.count(100)
         self._last_state, self._changes = None, 0
+        self._icons = {}
 
     def start(self, name):
         """As the person would, behind Deskhand's back."""
@@ -198,6 +199,12 @@ class FakeBackend:
 
     def typing_lag(self, window):
         return 0
+
+    def keep_looks(self, window):
+        self._icons = {each.number: each.icon for each in self.open_windows}
+
+    async def looks_different(self, window, noise):
+        return self.reach(window).icon != self._icons[window.number]
 
     def fingerprint(self, window):
         found = (each for each in self.open_windows if each.number == window.number)

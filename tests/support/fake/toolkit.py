@@ -60,6 +60,9 @@ class FakeWindow:
         self.bounds = Rect(100, 50, 600, 800)
         self.backend = self.app = self.pid = self.owner = self.on_close = None
         self.modal = self.minimised = self.is_loading = False
+        self.icon = ""
+        """What it draws that its tree does not tell."""
+
         self.focused = None
         self.popups = []
         """The open menus or the open combo box, outermost first."""

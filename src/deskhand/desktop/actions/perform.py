@@ -28,6 +28,7 @@ from deskhand.errors import Code, ToolError
 from deskhand.text import brief
 from deskhand.tree.diff import diff
 from deskhand.tree.geometry import Point
+from deskhand.tree.node import Node
 
 _ACTIONS: dict[ActionKind, Callable[[Work, Action], Awaitable[str]]] = {
     "click": mouse.click,
@@ -156,7 +157,7 @@ class Effect:
         self._work = work
         self._step = step
         self._lines_read_out = len(work.readout)
-        work.baseline = work.snapshot
+        work.start_watching()
         work.refuses_twins = step.refuses_twins
         work.conversation.ids.being_edited = set()
         self._is_drawn = not work.snapshot.tree or any(
@@ -166,6 +167,8 @@ class Effect:
         self._pixels = self._fingerprint()
         self._files = work.conversation.saves.count
         self._filled = filled_in_focus(work, step)
+        self.is_in_pixels = False
+        """The step changed the window's pixels, and nothing that its tree tells."""
 
     async def seen(self, next_step: Action | None = None) -> bool:
         was_seen = await self._shows(next_step)
@@ -198,7 +201,12 @@ class Effect:
         if self._step.action == "type":
             await keyboard.check_typed(work, self._step)
         work.context.observer.acted(work.latest)
-        return work.has_changed(counting_focus=False) or self._has_other_signs()
+        if work.has_changed(counting_focus=False) or self._has_saved():
+            return True
+        focus_moved = work.has_changed(counting_focus=True)
+        if not (next_step and counting_focus and focus_moved):  # That was all it was for.
+            self.is_in_pixels = await self._pixels_changed()
+        return focus_moved or self.is_in_pixels or self._fingerprint() != self._pixels
 
     def requests_told(self) -> str:
         """For a step that changed nothing but, perhaps, something on a server."""
@@ -216,15 +224,19 @@ class Effect:
         is_told = self._step.action in _READ_BACK or bool(self._work.readout) or self._has_saved()
         if is_told or self.requests_told() or self._work.has_changed(counting_focus=False):
             return []
-        if self._fingerprint() != self._pixels:
+        if self.is_in_pixels or self._fingerprint() != self._pixels:
             return ["Only its pixels changed: take a screenshot to see how."]
         before, now = self._work.baseline.focused, self._work.snapshot.focused
         is_same = before and now and before.key == now.key and before.selection != now.selection
         return ["Only the selection changed." if is_same else "Only the focus moved."]
 
-    def _has_other_signs(self) -> bool:
-        focus_moved = self._work.has_changed(counting_focus=True)
-        return focus_moved or self._fingerprint() != self._pixels or self._has_saved()
+    async def _pixels_changed(self) -> bool:
+        """An icon may be all that tells a control's state."""
+        return self._step.action != "hover" and await self._work.looks_different(self._acted_on())
+
+    def _acted_on(self) -> Node | None:
+        place = self._step.place
+        return self._work.baseline.with_id(place) if isinstance(place, str) else None
 
     def _has_saved(self) -> bool:
         return self._work.conversation.saves.has_more_than(self._files)
@@ -246,11 +258,7 @@ class Effect:
         return "alt" not in chord.modifiers and (chord.key in _CARET_KEYS or chord == _SELECT_ALL)
 
     def _clicked_a_field(self) -> bool:
-        node = (
-            self._work.baseline.with_id(self._step.place)
-            if isinstance(self._step.place, str)
-            else None
-        )
+        node = self._acted_on()
         return self._step.action == "click" and bool(node and "editable" in node.states)
 
     def _fingerprint(self) -> int | None:

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 
+from deskhand.backend.looks import Noise
 from deskhand.backend.protocols import Controls
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Place
@@ -19,7 +20,7 @@ from deskhand.desktop.snapshot import Snapshot
 from deskhand.errors import Code, ToolError
 from deskhand.tree.cells import Block
 from deskhand.tree.diff import diff, ticking
-from deskhand.tree.node import Node
+from deskhand.tree.node import CONTROLS, Node
 
 _MOST_WAITS_FOR_TOOLBARS = 10
 
@@ -31,9 +32,7 @@ class Work:
         self.apps = context.apps
         self.hands = hands
         self.snapshot = snapshot
-        self.baseline = snapshot
-        """The window just before the input, once it had been scrolled or otherwise prepared."""
-
+        self._baseline = snapshot
         self.is_open = True
         self.is_busy = False
         """The app was still at work when it was last looked at."""
@@ -59,6 +58,22 @@ class Work:
             left if left and left.inputs != context.desktop.owners.inputs[number] else None
         )
         self._focused_at_start = snapshot.focused
+
+    @property
+    def baseline(self) -> Snapshot:
+        """The window just before the input, once it had been scrolled or otherwise prepared."""
+        return self._baseline
+
+    @baseline.setter
+    def baseline(self, snapshot: Snapshot) -> None:
+        if snapshot is self.snapshot and snapshot is not self._baseline:
+            self.start_watching()
+        self._baseline = snapshot
+
+    def start_watching(self) -> None:
+        """Changes count from now, in the tree and in the pixels."""
+        self._baseline = self.snapshot
+        self.apps.keep_looks(self.window)
 
     @property
     def lost_focus(self) -> Focus | None:
@@ -161,6 +176,27 @@ class Work:
         return await self.refresh_until(
             lambda: any(test(line.node) for line in self.snapshot.lines), seconds
         )
+
+    async def looks_different(self, acted_on: Node | None) -> bool:
+        """Than at the baseline, other than by hovering, the focus, a caret or a clock."""
+        before, now = self.baseline, self.snapshot
+        if before.window.active != self.window.active:
+            return False  # Themes redraw all of it for that.
+        nodes = [line.node for line in now.lines]
+        focused = [each for each in (before.focused, now.focused) if each]
+        has_moved = len({each.key for each in focused}) != 1 or len(focused) == 1
+        ignored = [each for each in nodes if each.key in self._ticking or each.role == "link"]
+        ignored += [
+            each
+            for each in focused
+            if "editable" in each.states
+            or (has_moved and each.role in CONTROLS and each.key != (acted_on and acted_on.key))
+        ]
+        noise = Noise(
+            [each.bounds for each in ignored if each.bounds],
+            [each.bounds for each in nodes if each.bounds and each.actionable],
+        )
+        return await self.apps.looks_different(self.window, noise)
 
     def has_changed(self, *, counting_focus: bool) -> bool:
         before = self.baseline

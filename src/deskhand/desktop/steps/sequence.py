@@ -122,6 +122,7 @@ class _Sequence:
         self._summaries: list[str] = []
         self._skipped: list[int] = []
         self._unseen: list[int] = []
+        self._in_pixels: list[int] = []
         self._passed: dict[Hashable, str] = {}
         """The windows and dialogs that came up and were worked, by their numbers or keys."""
 
@@ -136,6 +137,7 @@ class _Sequence:
                     self._ran = number
                     self._summaries.append(self._summary)
                     self._unseen += [] if was_seen else [number]
+                    self._in_pixels += [number] if effect and effect.is_in_pixels else []
             except SentButUnseen:
                 raise
             except ToolError as error:
@@ -360,6 +362,8 @@ class _Sequence:
             if self._skipped:
                 summary = f"Ran {total - len(self._skipped)} of {total} steps"
                 verdict = [f"Skipped optional step {_numbers(self._skipped)}."]
+            if self._in_pixels:
+                verdict.append(f"Only pixels changed after step {_numbers(self._in_pixels)}.")
             if unseen := [each for each in self._unseen if each < total or not did_more]:
                 verdict.append(f"No change seen after step {_numbers(unseen)}.")
                 verdict += ["Changed before that:"] * (has_changes and len(unseen) == total)

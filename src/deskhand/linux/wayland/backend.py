@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import psutil
 
+from deskhand.backend.looks import Noise
 from deskhand.backend.protocols import Elements, Hands
 from deskhand.backend.types import App, NoTree, Picture, Window
 from deskhand.linux.apps import bridges
@@ -187,6 +188,14 @@ class WaylandBackend(BusBackend):
     def fingerprint(self, window: Window) -> int | None:
         on_x = self._on_x(window)
         return on_x.fingerprint(window) if on_x else None
+
+    def keep_looks(self, window: Window) -> None:
+        if on_x := self._on_x(window):
+            on_x.keep_looks(window)
+
+    async def looks_different(self, window: Window, noise: Noise) -> bool:
+        on_x = self._on_x(window)
+        return bool(on_x and await on_x.looks_different(window, noise))
 
     def _on_x(self, window: Window) -> X11Backend | None:
         return self._xwayland.backend if window.number >= _FIRST_X11_ID else None

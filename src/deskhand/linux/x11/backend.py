@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, asynccontextmanager, contextmanag
 
 import psutil
 
+from deskhand.backend.looks import Noise
 from deskhand.backend.protocols import Elements, Hands
 from deskhand.backend.types import App, NoTree, Picture, Window
 from deskhand.errors import DesktopDown
@@ -47,6 +48,7 @@ class X11Backend(BusBackend):
         self._seat = seat
         self.is_persons = seat.is_persons
         self._offices = Offices(session, self.windows)
+        self._kept_pixels = capture.KeptPixels(display)
         self._x_pulse = Pulse()
         """Without the bus's events, of which typing brings several for each key."""
 
@@ -181,6 +183,17 @@ class X11Backend(BusBackend):
             self._seat.keep_current(window)
             return capture.checksum(capture.grab(self._display, window.number))
         return None
+
+    def keep_looks(self, window: Window) -> None:
+        with suppress(XError):  # On the person's desktop it may have no buffer of its own.
+            self._kept_pixels.keep(window.number)
+
+    async def looks_different(self, window: Window, noise: Noise) -> bool:
+        with suppress(XError):
+            if before := self._kept_pixels.fetch(window.number):
+                after = capture.grab(self._display, window.number)
+                return await asyncio.to_thread(capture.differ, before, after, noise)
+        return False
 
     def _surroundings(self, window: Window, toolkit: Toolkit) -> Surroundings:
         return Surroundings(

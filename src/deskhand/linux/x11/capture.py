@@ -2,14 +2,21 @@
 
 import struct
 import zlib
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import xcffib.composite
 from xcffib import xproto
 
+from deskhand.backend import looks
+from deskhand.backend.looks import Noise
 from deskhand.linux.x11.display import Display
 from deskhand.linux.x11.windows import bounds_of, top_level
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Layer = tuple[Rect, int, bytes]
 """Where some pixels lie on the screen, their depth, and the pixels."""
@@ -52,26 +59,72 @@ def keep_pixels(display: Display, frame: int, keep: bool) -> None:
 
 
 def grab(display: Display, window: int) -> Layer:
+    with _buffer(display, window) as (pixmap, corner, bounds):
+        return _fetch(display, pixmap, corner, bounds)
+
+
+@contextmanager
+def _buffer(display: Display, window: int) -> Iterator[tuple[int, Point, Rect]]:
+    """Its frame's pixmap, where the window begins in that, and where it lies on the screen."""
     frame = top_level(display, window)
     border = display.core.GetGeometry(frame).reply().border_width
     outer, inner = bounds_of(display, frame), bounds_of(display, window)
     pixmap = display.connection.generate_id()
     display.composite.NameWindowPixmapChecked(frame, pixmap).check()
     try:
-        cookie = display.core.GetImage(
-            xproto.ImageFormat.ZPixmap,
-            pixmap,
-            inner.x - outer.x + border,
-            inner.y - outer.y + border,
-            inner.width,
-            inner.height,
-            0xFFFFFFFF,
-        )
-        cookie.reply_type = _ImageReply
-        image = cookie.reply()
+        yield pixmap, Point(inner.x - outer.x + border, inner.y - outer.y + border), inner
     finally:
         display.core.FreePixmapChecked(pixmap).check()
-    return inner, image.depth, image.pixels
+
+
+def _fetch(display: Display, pixmap: int, corner: Point, bounds: Rect) -> Layer:
+    cookie = display.core.GetImage(
+        xproto.ImageFormat.ZPixmap, pixmap, *corner, bounds.width, bounds.height, 0xFFFFFFFF
+    )
+    cookie.reply_type = _ImageReply
+    image = cookie.reply()
+    return bounds, image.depth, image.pixels
+
+
+class KeptPixels:
+    """Copies that stay in the X server, since most are never looked at."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._copies: dict[int, tuple[int, Rect]] = {}
+
+    def keep(self, window: int) -> None:
+        display, core = self._display, self._display.core
+        others = set(display.numbers(display.root, "_NET_CLIENT_LIST")) - {window}
+        for number in self._copies.keys() - others:
+            core.FreePixmapChecked(self._copies.pop(number)[0]).check()
+        with _buffer(display, window) as (source, corner, bounds):
+            copy, context = (display.connection.generate_id() for _ in range(2))
+            size = bounds.width, bounds.height
+            depth = core.GetGeometry(source).reply().depth
+            core.CreatePixmapChecked(depth, copy, source, *size).check()
+            self._copies[window] = copy, bounds
+            core.CreateGC(context, copy, xproto.GC.GraphicsExposures, [0])
+            core.CopyArea(source, copy, context, *corner, 0, 0, *size)
+            core.FreeGC(context)
+
+    def fetch(self, window: int) -> Layer | None:
+        if window not in self._copies:
+            return None
+        copy, bounds = self._copies[window]
+        return _fetch(self._display, copy, Point(0, 0), bounds)
+
+
+def differ(before: Layer, after: Layer, noise: Noise) -> bool:
+    if before[0][2:] != after[0][2:]:
+        return True
+    return before[2] != after[2] and looks.differ(_image(before), _image(after), after[0], noise)
+
+
+def _image(layer: Layer) -> "Image":
+    from PIL import Image
+
+    return Image.frombytes("RGB", (layer[0].width, layer[0].height), layer[2], "raw", "BGRX")
 
 
 def grab_popup(display: Display, popup: int) -> Layer:
@@ -103,7 +156,7 @@ def compose(window: Layer, popups: list[Layer]) -> tuple[bytes, int, int]:
             image = Image.frombytes("RGBA", size, pixels, "raw", "BGRa")
             canvas.paste(image, corner, image)
         else:
-            canvas.paste(Image.frombytes("RGB", size, pixels, "raw", "BGRX"), corner)
+            canvas.paste(_image(layer), corner)
     return _png(canvas.tobytes("raw", "RGB", 3 * width + 1), width, height), width, height
 
 

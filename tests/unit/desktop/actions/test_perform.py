@@ -88,3 +88,19 @@ def test_a_hang_after_the_input_says_that_the_input_was_sent(backend, form, desk
     form["OK"].on_click = lambda: backend.hung.add(form.pid)
     message = desktop.fails("NOT_RESPONDING", "perform", elementID=ids("OK"))
     assert message.startswith('Clicked button "OK", but then: ')
+
+
+def test_a_step_that_changes_only_an_icon_says_so(form, desktop, ids):
+    form.add(button("Loop", lambda: setattr(form, "icon", form.icon + "1")))
+    loop, ok = ids("Loop"), ids("OK")
+    assert "Only its pixels changed" in desktop.do("click", loop)
+    assert "no change was seen" in desktop.do("click", ok)
+    reply = desktop.call("perform_sequence", steps=[{"elementID": loop}, {"elementID": ok}])
+    assert (
+        reply == "Ran all 2 steps. Only pixels changed after step 1. No change seen after step 2."
+    )
+
+
+def test_pixels_are_not_compared_if_the_tree_changed(backend, form, desktop, ids):
+    backend.looks_different = None
+    assert "checked]" in desktop.do("click", ids("Agree"))
