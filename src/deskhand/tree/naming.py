@@ -36,7 +36,9 @@ def name_nodes(root: Node) -> None:
             node.value = _chosen_text(node)
         if node.role in _NAMED_BY_CONTENT and node.cells is None:
             node.name = node.name or _content(node)
-        if not node.name and node.role in CONTROLS:
+        if title := _group_title_as_name(node):
+            node.name = _label_beside(node) or title
+        elif not node.name and node.role in CONTROLS:
             node.name = _borrowed_name(node, by_key)
         elif node.role in COLLECTIONS and node.label_key in by_key and not node.name:
             node.name = _borrowed_name(node, by_key).rstrip(": ")
@@ -138,11 +140,24 @@ def _borrowed_name(node: Node, by_key: dict[Hashable, Node]) -> str:
     name = label and (label.name or " ".join(label.texts()))
     if name := name or node.hint:
         return name
+    return _label_beside(node) or _hint_around(node)
+
+
+def _group_title_as_name(node: Node) -> str:
+    """Qt gives that to each field in a group box which no label is tied to."""
+    group = node.parent
+    if node.role not in FIELDS or node.in_document or not group:
+        return ""
+    is_named_so = node.name == group.name if node.name else node.label_key == group.key
+    return group.name if is_named_so and group.role in ("group", "checkbox") else ""
+
+
+def _label_beside(node: Node) -> str:
     beside = _text_beside(node) if node.role in _LABELLED else ""
     # A text without a word may be a value, such as a player's clock or the pointer's position.
     is_pair = node.role == "combobox" and _TWO_NUMBERS.search(beside)
     is_value = (node.role == "slider" or is_pair) and not any(map(str.isalpha, beside))
-    return _hint_around(node) if is_value or not beside else beside
+    return "" if is_value else beside
 
 
 def _hint_around(node: Node) -> str:

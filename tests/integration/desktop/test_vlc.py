@@ -76,3 +76,11 @@ def test_a_state_that_only_an_icon_shows_is_not_told_as_no_change(desktop):
         assert "[checked]" in every
         assert "Only its pixels changed" in one
         assert "no longer checked" in none
+
+
+def test_fields_in_a_group_box_are_named_by_the_labels_beside_them(desktop):
+    desktop.open("vlc")
+    desktop.do("shortcut", shortcut="ctrl+p")
+    page = desktop.call("perform", target='checkbox "Video"')
+    assert element(page, "Deinterlacing", "combobox")
+    assert element(page, "Force Aspect Ratio", "entry")
