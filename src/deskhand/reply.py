@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Change = Literal["", "added", "changed"]
-WindowEvent = Literal["", "opened", "closed"]
+WindowEvent = Literal["", "opened", "closed", "hidden"]
 
 
 class Element(NamedTuple):

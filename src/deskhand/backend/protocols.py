@@ -256,6 +256,9 @@ class Activity(Protocol):
     def requests_since(self, window: Window, moment: float) -> list[SentRequest]:
         """Those of its page, where they can be seen. No beacons, and no polling."""
 
+    def is_hidden(self, window: Window) -> bool:
+        """For one that is no longer listed: whether its app has only put it away for now."""
+
     def fingerprint(self, window: Window) -> int | None:
         """Differs when the window's pixels do."""
 

@@ -85,10 +85,17 @@ class Context:
             chain += mains if len(mains) == 1 else []
         return chain
 
+    def hidden_windows(self) -> list[Window]:
+        """Those that this conversation has known, and that their apps have put away for now."""
+        known = self.conversation.hidden_windows | self.conversation.known_windows
+        listed = {each.number for each in self.guard.windows()}
+        return [e for e in known.values() if e.number not in listed and self.apps.is_hidden(e)]
+
     def note_windows(self) -> tuple[list[Window], list[Window]]:
-        """Those that opened and those that closed since this was last called."""
+        """Those that came and those that went since this was last called."""
         conversation = self.conversation
         before, now = conversation.known_windows, {w.number: w for w in self._noted_windows()}
+        conversation.hidden_windows = {each.number: each for each in self.hidden_windows()}
         conversation.known_windows = now
         conversation.seen = {n: lines for n, lines in conversation.seen.items() if n in now}
         conversation.focus = {n: focus for n, focus in conversation.focus.items() if n in now}

@@ -137,6 +137,9 @@ class Conversation:
 
         self.saves = Ledger(save_watch, self.occupant)
         self.known_windows = {window.number: window for window in windows}
+        self.hidden_windows: dict[int, Window] = {}
+        """Dialogs that their apps had put away for a while, when the windows were last noted."""
+
         self.last_task: TaskEnd | None = None
         self.guided: set[str] = set()
         self.cursors: dict[str, Listing] = {}

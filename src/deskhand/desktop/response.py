@@ -15,6 +15,7 @@ from deskhand.tree.render import remarks_on, render
 
 _CHANGES: dict[str, Change] = {"": "", "+ ": "added", "~ ": "changed"}
 _MOST_FILES = 5
+COMES_BACK = "still open; it comes back when you act in the window that opened it"
 
 
 class ElementLine(NamedTuple):
@@ -169,7 +170,8 @@ class _Writer:
                 case WindowList(windows):
                     yield from self._window_list(windows)
                 case WindowNews(window, event):
-                    yield f"Window {event}: {self._header(window, event)}"
+                    remark = f" ({COMES_BACK})" if event == "hidden" else ""
+                    yield f"Window {event}: {self._header(window, event)}{remark}"
                 case NewTarget(window):
                     yield f"Target window: {escape(window.app.name)} - {escape(window.title)}"
                     yield from _window_ids(window)

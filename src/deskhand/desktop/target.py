@@ -1,7 +1,10 @@
 """Which window a call means."""
 
+from collections.abc import Callable
+
 from deskhand.backend.types import Window
 from deskhand.desktop.context import Context
+from deskhand.desktop.response import COMES_BACK
 from deskhand.errors import Code, ToolError
 from deskhand.text import brief, escape
 from deskhand.tree.ids import Binding
@@ -14,7 +17,7 @@ def target(context: Context, window_id: str | None, element_id: str | None = Non
     if window_id:
         window = _named(context, window_id, windows)
     elif binding:
-        window = _holding(binding, windows)
+        window = _holding(context, binding, windows)
     else:
         window = implied(context, windows)
     context.guard.admit(window)
@@ -54,6 +57,13 @@ def not_found(window_id: str, why: str = "") -> ToolError:
     )
 
 
+def _refuse_hidden(context: Context, is_meant: Callable[[Window], bool]) -> None:
+    if window := next(filter(is_meant, context.hidden_windows()), None):
+        raise ToolError(
+            Code.WINDOW_NOT_FOUND, f"Window {window.stable_id} is hidden ({COMES_BACK})."
+        )
+
+
 def _holds(dialog: Window, window: Window) -> bool:
     if dialog.owner is not None:
         return dialog.owner == window.number
@@ -80,14 +90,16 @@ def _named(context: Context, window_id: str, windows: list[Window]) -> Window:
             f"Use a stable ID: {', '.join(window.stable_id for window in titled)}.",
         )
     if not titled:
+        _refuse_hidden(context, lambda each: each.stable_id == window_id.strip())
         raise not_found(window_id, "" if rest else ": an ID is pid/title or pid/number")
     return titled[0]
 
 
-def _holding(binding: Binding, windows: list[Window]) -> Window:
+def _holding(context: Context, binding: Binding, windows: list[Window]) -> Window:
     for window in windows:
         if window.number == binding.window:
             return window
+    _refuse_hidden(context, lambda each: each.number == binding.window)
     raise ToolError(
         Code.STALE_ELEMENT,
         f"@{binding.element_id} was in a window that has closed.",

@@ -132,3 +132,14 @@ def test_a_box_in_a_dialogs_list_is_ticked(office):
     box = re.findall(r"checkbox@(\w+)", dialog)[0]
     assert f"checkbox [checked]@{box}" in office.do("click", box)
     office.do("shortcut", shortcut="escape")
+
+
+def test_a_dialog_that_calc_hides_behind_writer_is_not_told_as_closed(office):
+    text = window_id(office.open("libreoffice-writer"))
+    sheet = window_id(open_sales(office, "hidden.xlsx"))
+    dialog = window_id(office.do("shortcut", shortcut="ctrl+h"))
+    reply = office.call("perform", windowID=text, action="type", text="Hi")
+    assert re.search(rf"^Window hidden: .* {dialog} ", reply, re.MULTILINE)
+    assert "Window closed" not in reply
+    assert "came back" in office.call("perform", windowID=sheet, elementID="A2")
+    assert "Window closed" in office.call("perform", windowID=dialog, shortcut="escape")

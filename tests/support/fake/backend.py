@@ -55,6 +55,7 @@ class FakeBackend:
         self.open_windows = []
         """Front to back."""
 
+        self.hidden_windows = []
         self.hung = set()
         """The IDs of the processes that answer nothing."""
 
@@ -199,6 +200,9 @@ class FakeBackend:
 
     def typing_lag(self, window):
         return 0
+
+    def is_hidden(self, window):
+        return any(each.number == window.number for each in self.hidden_windows)
 
     def keep_looks(self, window):
         self._icons = {each.number: each.icon for each in self.open_windows}

@@ -47,8 +47,9 @@ async def account(
     heir, began_in = _heir(context), began_in or window
     if not context.guard.window(window.number):
         await let_app_go_on(context, window)
-    opened, closed = context.note_windows()
-    lines: list[Part] = [WindowNews(each, "closed") for each in closed]
+    were_hidden = context.conversation.hidden_windows
+    opened, gone = context.note_windows()
+    lines = _departures(context, gone)
     successor = _successor(context, window, opened)
     lines += [WindowNews(each, "opened") for each in opened if each != successor]
     caution = context.apps.caution_on_new_window
@@ -63,13 +64,20 @@ async def account(
         with context.apps.failures_explained():
             if successor in opened and successor.number != began_in.number:
                 note_opener(context, successor, window, heir)
-                return lines + await _introduction(context, successor)
+                return lines + await _introduction(
+                    context, successor, successor.number in were_hidden
+                )
             return lines + await _sequel(context, window, successor, snapshot, began_in)
     except ToolError as error:
         # A file dialog closes a moment after the question that it asked.
         if error.code is not Code.WINDOW_NOT_FOUND or not await _closes(context, successor):
             raise
     return lines + await account(context, successor, None, began_in)
+
+
+def _departures(context: Context, gone: list[Window]) -> list[Part]:
+    hidden = context.conversation.hidden_windows
+    return [WindowNews(each, "hidden" if each.number in hidden else "closed") for each in gone]
 
 
 async def _waits_out_handover(context: Context, snapshot: Snapshot) -> bool:
@@ -101,9 +109,10 @@ def _is_greyed_out(lines: list[Line]) -> bool:
     return 2 * len(disabled) > len(controls) and any("focused" in e.states for e in disabled)
 
 
-async def _introduction(context: Context, window: Window) -> list[Part]:
+async def _introduction(context: Context, window: Window, is_back: bool) -> list[Part]:
     kind, snapshot = "dialog" if window.dialog else "window", await first_look(context, window)
-    return [f"A {kind} opened and is now your target:", *await present(context, snapshot)]
+    event = "came back" if is_back else "opened"
+    return [f"A {kind} {event} and is now your target:", *await present(context, snapshot)]
 
 
 async def _sequel(
@@ -124,7 +133,7 @@ async def _sequel(
             snapshot, has_loaded = await loaded(context, snapshot, _LOAD_SECONDS)
             lines += [] if has_loaded else [_STILL_LOADING]
     if await _is_ending(context, snapshot):
-        return [*lines, *(WindowNews(each, "closed") for each in context.note_windows()[1])]
+        return [*lines, *_departures(context, context.note_windows()[1])]
     page = context.conversation.pages.get(successor.number)
     is_covered = any(line.node.role == "dialog" for line in snapshot.lines)
     if page and page.is_in_browser and not (page_line(snapshot.lines) or is_covered):

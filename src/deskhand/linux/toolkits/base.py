@@ -220,6 +220,9 @@ class Toolkit:
     submenus_are_items: bool = False
     """A menu item with children is a menu."""
 
+    hides_dialogs_for_a_while: bool = False
+    """It destroys a dialog that closes, so one that is only off the screen will be back."""
+
     names_are_group_titles: bool = False
     """Or else a group's title is a label, and its name is for programmers."""
 

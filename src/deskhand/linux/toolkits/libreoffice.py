@@ -37,6 +37,9 @@ class LibreOffice(Toolkit):
     # Version 25's grids of colours, layouts and the like.
     children_never_show = (Role.LAYERED_PANE,)
 
+    # Calc's that take cells, while another kind of document is in front.
+    hides_dialogs_for_a_while = True
+
     has_wrong_roles = True
     buttons_hold_their_popups = True
     placing_calls = (calls.WINDOW_EXTENTS,)

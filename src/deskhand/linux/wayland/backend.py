@@ -189,6 +189,10 @@ class WaylandBackend(BusBackend):
         on_x = self._on_x(window)
         return on_x.fingerprint(window) if on_x else None
 
+    def is_hidden(self, window: Window) -> bool:
+        on_x = self._on_x(window)
+        return bool(on_x and on_x.is_hidden(window))
+
     def keep_looks(self, window: Window) -> None:
         if on_x := self._on_x(window):
             on_x.keep_looks(window)

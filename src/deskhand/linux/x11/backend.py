@@ -178,6 +178,12 @@ class X11Backend(BusBackend):
             raise capture_failed(window) from None
         return Picture(*await asyncio.to_thread(capture.compose, own, layers))
 
+    def is_hidden(self, window: Window) -> bool:
+        # With its own window in front, it is on its way out.
+        is_left = any(each.number == window.owner and not each.active for each in self.windows())
+        may_hide = is_left and self._toolkit(window).hides_dialogs_for_a_while
+        return may_hide and windows.exists(self._display, window.number)
+
     def fingerprint(self, window: Window) -> int | None:
         with suppress(XError):
             self._seat.keep_current(window)

@@ -143,6 +143,13 @@ def is_within(display: Display, window: int, ancestor: int) -> bool:
     return window == ancestor
 
 
+def exists(display: Display, window: int) -> bool:
+    with suppress(XError):
+        display.core.GetWindowAttributes(window).reply()
+        return True
+    return False
+
+
 def is_on_screen(display: Display, window: int) -> bool:
     with suppress(XError):
         shows = (

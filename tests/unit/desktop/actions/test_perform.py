@@ -104,3 +104,17 @@ def test_a_step_that_changes_only_an_icon_says_so(form, desktop, ids):
 def test_pixels_are_not_compared_if_the_tree_changed(backend, form, desktop, ids):
     backend.looks_different = None
     assert "checked]" in desktop.do("click", ids("Agree"))
+
+
+def test_a_dialog_that_its_app_puts_away_is_not_told_as_closed(backend, form, desktop, ids):
+    ok = ids("OK")
+    yes = element(desktop.do("click", ids("Ask")), "Yes")
+    backend.hidden_windows.append(dialog := backend.open_windows.pop(0))
+    reply = desktop.do("click", ok)
+    assert 'Window hidden: Form "Question"' in reply
+    assert "closed" not in reply
+    assert "is hidden" in desktop.fails("WINDOW_NOT_FOUND", "perform", elementID=yes)
+    form["OK"].on_click = lambda: backend.open_windows.insert(0, backend.hidden_windows.pop())
+    assert "A dialog came back" in desktop.do("click", ok)
+    dialog.close()
+    assert "Window closed" in desktop.call("wait", milliseconds=1)
