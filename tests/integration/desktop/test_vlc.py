@@ -68,8 +68,8 @@ def test_a_search_says_that_it_could_not_look_into_rows_with_no_names(desktop):
 
 
 def test_a_state_that_only_an_icon_shows_is_not_told_as_no_change(desktop):
-    read = desktop.open("vlc")
-    assert "no change was seen" in desktop.do("click", element(read, "Stop playback", "button"))
+    stop = element(desktop.open("vlc"), "Stop playback", "button")
+    eventually(lambda: "no change was seen" in desktop.do("click", stop))  # Its cone fades in.
     loop = {"target": 'checkbox "Click to toggle between loop*"'}
     for step in (loop, {"shortcut": "l"}):
         every, one, none = (desktop.call("perform", **step) for _ in range(3))

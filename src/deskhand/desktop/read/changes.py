@@ -64,9 +64,8 @@ async def account(
         with context.apps.failures_explained():
             if successor in opened and successor.number != began_in.number:
                 note_opener(context, successor, window, heir)
-                return lines + await _introduction(
-                    context, successor, successor.number in were_hidden
-                )
+                is_back = successor.number in were_hidden
+                return lines + await _introduction(context, successor, is_back)
             return lines + await _sequel(context, window, successor, snapshot, began_in)
     except ToolError as error:
         # A file dialog closes a moment after the question that it asked.

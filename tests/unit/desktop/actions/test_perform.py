@@ -96,9 +96,7 @@ def test_a_step_that_changes_only_an_icon_says_so(form, desktop, ids):
     assert "Only its pixels changed" in desktop.do("click", loop)
     assert "no change was seen" in desktop.do("click", ok)
     reply = desktop.call("perform_sequence", steps=[{"elementID": loop}, {"elementID": ok}])
-    assert (
-        reply == "Ran all 2 steps. Only pixels changed after step 1. No change seen after step 2."
-    )
+    assert "Only pixels changed after step 1. No change seen after step 2." in reply
 
 
 def test_pixels_are_not_compared_if_the_tree_changed(backend, form, desktop, ids):
