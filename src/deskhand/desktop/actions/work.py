@@ -189,7 +189,7 @@ class Work:
         ignored += [
             each
             for each in focused
-            if "editable" in each.states
+            if ("editable" in each.states and (each.role != "document" or each.selection))
             or (has_moved and each.role in CONTROLS and each.key != (acted_on and acted_on.key))
         ]
         noise = Noise(
