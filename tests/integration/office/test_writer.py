@@ -243,3 +243,14 @@ def test_without_the_link_replies_say_what_they_could_not_see(log_in, connect):
     found = host.read(query="zebra")
     assert "No match in what could be searched" in found
     assert "Not searched: the pages out of view" in found
+
+
+def test_a_paragraph_is_not_in_view_by_the_space_above_it(office):
+    document = docx.Document()
+    document.add_paragraph("Near")
+    document.add_paragraph("Far").paragraph_format.space_before = docx.shared.Pt(590)
+    document.save(office.home / "spaced.docx")
+    read = open_document(office, "spaced.docx")
+    assert has_line(read, 'paragraph "Near"')
+    assert '"Far"' not in read
+    assert "out of view below" in read

@@ -45,6 +45,9 @@ class Viewport(NamedTuple):
     def pixel(self, x: int, y: int) -> tuple[int, int]:
         return int((x - self.left) * self.pixels_a_twip), int((y - self.top) * self.pixels_a_twip)
 
+    def twips(self, pixel_y: int) -> int:
+        return self.top + int(pixel_y / self.pixels_a_twip)
+
 
 class Edge(NamedTuple):
     """A paragraph of the body, or a row of one of its tables."""
@@ -65,11 +68,15 @@ class BlocksInView:
         top, bottom = max(view.top, 0), max(view.bottom, 1)
         # A toolbar that comes up with the caret may cover it.
         self.has_caret = top - _NEAR < view.caret_y < bottom + _NEAR
+        upper, lower = self._block_at_edge(False), self._block_at_edge(True)
+        text_top, text_bottom = self._end_of_text(upper, False), self._end_of_text(lower, True)
+        if text_top < text_bottom:
+            top, bottom = max(top, text_top), max(min(bottom, text_bottom), 1)
         if self.has_caret:
             top, bottom = min(top, view.caret_y), max(bottom, view.caret_y + _INTO_A_LINE)
         inside = [*range(top, bottom, _INTO_A_LINE), bottom]
-        self.first = self._table_at_edge(False) or self._outermost(_LEFT, inside)
-        self.last = self._table_at_edge(True) or self._outermost(_RIGHT, inside[::-1])
+        self.first = _table_edge(upper, False) or self._outermost(_LEFT, inside)
+        self.last = _table_edge(lower, True) or self._outermost(_RIGHT, inside[::-1])
         self.blocks: list[Any] = []
         self.hidden: list[str] = []
         self._find_blocks()
@@ -101,19 +108,30 @@ class BlocksInView:
         self.hidden += ["above"] if very_first != self.blocks[0] else []
         self.hidden += ["below"] if rest.hasMoreElements() else []
 
-    def _table_at_edge(self, is_last: bool) -> Edge | None:
-        """From beside the page, a paragraph may be nearer than a table. Its cells in view tell."""
+    def _block_at_edge(self, is_last: bool) -> Any:
+        """The accessible object of the first or last paragraph or table in view, if any."""
         memory = self._document.memory
-        with suppress(UnoError, AttributeError, StopIteration, ValueError):
+        with suppress(UnoError, AttributeError, StopIteration):
             if "view" not in memory:
                 memory["view"] = next(widgets(self._document, _TEXT_VIEW))
             blocks = children(memory["view"], is_last)
-            block = next(each for each in blocks if each.getAccessibleRole() in _BLOCKS)
-            if block.getAccessibleRole() == _TABLE:
-                name = block.getAccessibleName().rpartition("-")[0]  # Its page's number follows.
-                row = row_of(next(children(block, is_last)).getAccessibleName())
-                return Edge(table=name, row=row)
+            return next(each for each in blocks if each.getAccessibleRole() in _BLOCKS)
         return None
+
+    def _end_of_text(self, block: Any, is_last: bool) -> int:
+        """In a margin or between paragraphs, the nearest line may be one that is out of view."""
+        view = self.viewport
+        with suppress(UnoError, AttributeError):
+            if block.getAccessibleRole() != _TABLE:
+                box = block.getBounds()
+                line = block.getCharacterBounds(0 if is_last else block.getCharacterCount())
+                start, end = view.twips(box.Y), view.twips(box.Y + box.Height)
+                if is_last:
+                    shows = view.twips(box.Y + line.Y) < view.bottom
+                    return (end if shows else start) - _INTO_A_LINE
+                shows = view.twips(box.Y + line.Y + line.Height) > view.top
+                return (start if shows else end) + _INTO_A_LINE
+        return view.bottom if is_last else view.top
 
     def _outermost(self, x: int, ys: list[int]) -> Edge | None:
         """In strides across a header or a footer, then through the last, which may skip a line."""
@@ -142,6 +160,15 @@ class BlocksInView:
             edge = Edge(table=table.Name, row=row_of(holder.CellName))
             holder = table.Anchor.Text
         return (edge or Edge(place.TextParagraph)) if holder == self._body else None
+
+
+def _table_edge(block: Any, is_last: bool) -> Edge | None:
+    """From beside the page, a paragraph may be nearer than a table. Its cells in view tell."""
+    with suppress(UnoError, AttributeError, StopIteration, ValueError):
+        if block.getAccessibleRole() == _TABLE:
+            name = block.getAccessibleName().rpartition("-")[0]  # Its page's number follows.
+            return Edge(table=name, row=row_of(next(children(block, is_last)).getAccessibleName()))
+    return None
 
 
 def is_table(block: Any) -> bool:
