@@ -7,7 +7,7 @@ from dataclasses import replace
 from deskhand.backend.types import Window
 from deskhand.desktop.action import Action
 from deskhand.desktop.actions.locate import check_current, locate
-from deskhand.desktop.actions.perform import Effect, act, free_for_input, holding, ready_for_input
+from deskhand.desktop.actions.perform import act, free_for_input, holding, ready_for_input
 from deskhand.desktop.actions.work import Work
 from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account, let_app_go_on, note_opener
@@ -19,6 +19,7 @@ from deskhand.desktop.steps import find
 from deskhand.desktop.steps.checks import left_alone, verify
 from deskhand.desktop.steps.course import Course, NotYet, Trail, dialogs_in, page_of
 from deskhand.desktop.steps.edits import Edits
+from deskhand.desktop.steps.effect import Effect
 from deskhand.desktop.steps.model import ToolStep
 from deskhand.desktop.steps.observer import StepObserver
 from deskhand.desktop.target import target
