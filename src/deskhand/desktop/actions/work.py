@@ -23,6 +23,7 @@ from deskhand.tree.diff import diff, ticking
 from deskhand.tree.node import CONTROLS, Node
 
 _MOST_WAITS_FOR_TOOLBARS = 10
+_STATUS_HEIGHT = 30
 
 
 class Work:
@@ -192,10 +193,11 @@ class Work:
             if ("editable" in each.states and (each.role != "document" or each.selection))
             or (has_moved and each.role in CONTROLS and each.key != (acted_on and acted_on.key))
         ]
-        noise = Noise(
-            [each.bounds for each in ignored if each.bounds],
-            [each.bounds for each in nodes if each.bounds and each.actionable],
-        )
+        areas = [each.bounds for each in ignored if each.bounds]
+        if (page := self.conversation.pages.get(self.window.number)) and page.is_in_browser:
+            whole = self.window.bounds  # At its foot shows where the link under the pointer leads.
+            areas.append(whole._replace(y=whole.bottom - _STATUS_HEIGHT, height=_STATUS_HEIGHT))
+        noise = Noise(areas, [each.bounds for each in nodes if each.bounds and each.actionable])
         return await self.apps.looks_different(self.window, noise)
 
     def has_changed(self, *, counting_focus: bool) -> bool:

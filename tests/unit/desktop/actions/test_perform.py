@@ -2,6 +2,8 @@ import pytest
 from support.driver import element
 from support.fake.toolkit import button
 
+from deskhand.tree.geometry import Point
+
 
 def fill(element_id, text):
     return {"action": "fill", "elementID": element_id, "text": text}
@@ -116,3 +118,17 @@ def test_a_dialog_that_its_app_puts_away_is_not_told_as_closed(backend, form, de
     assert "A dialog came back" in desktop.do("click", ok)
     dialog.close()
     assert "Window closed" in desktop.call("wait", milliseconds=1)
+
+
+def test_the_address_of_a_hovered_link_is_no_change_of_pixels(backend, desktop):
+    noises = []
+
+    async def looks_different(window, noise):
+        noises.append(noise)
+        return False
+
+    desktop.call("open_urls", urls=["https://example.com/"])
+    backend.looks_different = looks_different
+    desktop.do("shortcut", shortcut="f9")
+    bounds = backend.open_windows[0].bounds
+    assert any(each.holds(Point(bounds.x + 5, bounds.bottom - 10)) for each in noises[0].ignored)
