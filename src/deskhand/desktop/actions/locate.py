@@ -167,8 +167,8 @@ async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -
         return node
     raise ToolError(
         Code.NOT_ACTIONABLE,
-        "The element is not on screen, and scrolling did not bring it. It may be in a closed menu "
-        "or another tab: open that first.",
+        "The element does not show, and scrolling did not bring it into sight.",
+        "Close what covers it, such as a field's calendar, or open the menu or tab that holds it.",
     )
 
 
