@@ -132,8 +132,8 @@ class Conversation:
         self.replies: deque[tuple[float, tuple[str, ...]]] = deque([(time.monotonic(), ())], 4)
         """When each of the last few left, and the names on its lines."""
 
-        self.told_alerts: dict[int, set[float]] = {}
-        """By window, the times of those that are no news."""
+        self.told_alerts: dict[int, tuple[float, set[float]]] = {}
+        """By window, for all its tabs: since when alerts are news, and the times of those told."""
 
         self.saves = Ledger(save_watch, self.occupant)
         self.known_windows = {window.number: window for window in windows}

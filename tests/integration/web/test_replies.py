@@ -31,7 +31,7 @@ def test_a_page_is_told_briefly_and_its_changes_in_full(visit, desktop, site):
     assert "As before" in second
     assert "Third desk" not in second
     # Chromium keeps the last page alive, as it does another tab.
-    with pytest.raises(ToolError, match=r"is gone|not on screen"):
+    with pytest.raises(ToolError, match=r"is gone|does not show"):
         desktop.do("click", element(page, "Clear"))
     assert 'heading "Desk 3"' in desktop.do("click", element(page, "Third desk of the office"))
     assert "Second desk" in desktop.read()
@@ -57,6 +57,21 @@ def test_what_no_read_saw_is_told_once(visit, desktop, site, browser):
             assert len(replies) < 20, replies
             replies.append(desktop.call("wait", milliseconds=300))
         assert Path(found[1]).read_text() == "name\nAnn\n"
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_tabs_alerts_are_not_told_again_on_return_to_it(show, desktop, connect):
+    page = show("""<title>Drafts</title><div role=alert id=said></div>
+      <button onclick="said.textContent = 'Published'">Publish</button>
+      <button onclick="said.textContent = 'Withdrawn'">Withdraw</button>""")
+    assert "Published" in desktop.do("click", element(page, "Publish"))
+    assert "Withdrawn" in desktop.do("click", element(page, "Withdraw"))
+    other_tab = window_id(show("<title>Other</title>Elsewhere", "other.html"))
+    newcomer = connect()
+    newcomer.read(windowID=other_tab)
+    back = desktop.do("shortcut", shortcut="ctrl+shift+tab")
+    assert "Withdraw" in back
+    assert "Alert" not in back + newcomer.read()
 
 
 @pytest.mark.parametrize(

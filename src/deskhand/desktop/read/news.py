@@ -46,10 +46,8 @@ async def untold_alerts(context: Context, window: Window) -> list[Alert]:
         async with asyncio.timeout(_ALERT_SECONDS):
             alerts = await (await context.guard.tree(window)).alerts()
         last_reply, _ = conversation.replies[-1]
-        told = conversation.told_alerts.setdefault(
-            window.number, {each.time for each in alerts if each.time < last_reply}
-        )
-        told.intersection_update(each.time for each in alerts)
+        since, told = conversation.told_alerts.setdefault(window.number, (last_reply, set()))
+        alerts = [each for each in alerts if each.time >= since]
         told.update([e.time for e in alerts if e.time not in told and _was_shown(conversation, e)])
         return [each for each in alerts if each.time not in told]
     return []
@@ -62,7 +60,8 @@ async def _alerts(context: Context, parts: Sequence[Part]) -> list[Part]:
     conversation.replies.append((time.monotonic(), tuple(_texts_in(parts))))
     lines: list[Part] = []
     for window, alerts in untold:
-        conversation.told_alerts.get(window.number, set()).update(each.time for each in alerts)
+        _, told = conversation.told_alerts.get(window.number, (0, set()))
+        told.update(each.time for each in alerts)
         # Of a count or a progress, only the last.
         alike: dict[object, list[Alert]] = {}
         for each in alerts:
