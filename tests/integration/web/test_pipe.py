@@ -269,8 +269,12 @@ def test_a_filter_gives_its_results_and_a_cell_its_icon(show, desktop):
       out.innerHTML = `<table aria-live=polite style='margin-top:2000px'><tr><td>1<td>2</table>`;
       out.prepend('One found') }, 100)">
       <table><tr><th>Order<th>Paid<tr><td>7<td><i class="fa fa-check" style="padding:6px"></i>
-      <tr><td>8<td><svg width=9 height=9></svg><tr><td>9<td></table><p id=out></p>""")
+      <tr><td>8<td><svg width=9 height=9></svg><tr><td>9<td>
+      <tr><td>10<td><span><svg class="svg-inline--fa fa-xmark" role=img aria-hidden=true width=9
+      height=9></svg></span><tr><td>11<td><img class=flag width=9 height=9></table>
+      <p id=out></p>""")
     assert 'row "7 | (icon fa-check)"\n  row "8 | (icon)"\n  row "9"' in page
+    assert 'row "10 | (icon fa-xmark)"\n  row "11 | (icon flag)"' in page
     reply = desktop.do("fill", element(page, "Find"), text="7")
     assert '+ text "One found"' in reply
     assert "Alert" not in reply + desktop.read()

@@ -294,7 +294,7 @@ export class Walk {
       flow.endLine();
     }
     this.#suspect(element, rect, flow);
-    if (role === "cell" && !item.name && !flow.items.length && !flow.hidden.size)
+    if (role === "cell" && !item.name && flow.items.every(isMute) && !flow.hidden.size)
       item.picture = pictureIn(element);
     item.children =
       role === "row"
@@ -452,4 +452,11 @@ function hasParts(element, role) {
     (/^(menuitem|option)$/.test(role) && element.childElementCount > 1) ||
     element.querySelector(NESTED_CONTROL)
   );
+}
+
+// A picture with no name, or what only holds such pictures.
+function isMute(item) {
+  if (Array.isArray(item)) return item.every(isMute);
+  const isPlain = /^(image|group)$/.test(item.role) && !item.name && !item.states?.length;
+  return isPlain && (item.children ?? []).every(isMute);
 }
