@@ -90,8 +90,14 @@ class Items:
 
     def with_key(self, control: Node, key: Hashable) -> Item | None:
         """What an item found in an earlier read says now, though it may no longer look like one."""
-        holder = next((each for each in (control, *control.ancestors()) if each.key == key), None)
+        holder = _holder_with(control, key)
         return self._describe(holder) if holder else None
+
+    def shown_around(self, control: Node) -> str:
+        """For a reply: with the times and percentages that an item's own texts leave out."""
+        item = self.around(control)
+        holder = item and _holder_with(control, item.key)
+        return " | ".join(self._texts(holder)) if holder else ""
 
     def _describe(self, holder: Node) -> Item:
         if holder not in self._described:
@@ -123,6 +129,10 @@ class Items:
             texts = _text_before(holder) if flat else _text_within(holder)
             self._all_texts[holder] = tuple(texts[:_MOST_TEXTS])
         return self._all_texts[holder]
+
+
+def _holder_with(control: Node, key: Hashable) -> Node | None:
+    return next((each for each in (control, *control.ancestors()) if each.key == key), None)
 
 
 def _without_clocks(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -96,6 +96,10 @@ class Spot:
         return [" | ".join(item.texts), *item.texts] if item and item.texts else []
 
     @property
+    def row_as_shown(self) -> str:
+        return self.items.shown_around(self.node)
+
+    @property
     def holders(self) -> list[Node]:
         """Nearest first. A page's name is its title, which the window's checks are for."""
         others = {"window", "document", "text", *ROWS}
@@ -256,12 +260,16 @@ def may_label(text: Node, field: Node) -> bool:
 
 def _nearness(pattern: str, texts: list[str], before: str = "", *headings: str) -> float:
     """A whole text wins over whole words of one, and either over the text or heading before it."""
-    words = f" {_bare(fill(pattern, {}))} "
+    words = _spaced(_bare(fill(pattern, {})))
     if (whole := likeness(pattern, texts)) != _NO_FIT:
         return whole
-    if any(words in f" {_CLAUSE_END.sub(' ', fold(text))} " for text in texts):
+    if any(words in _spaced(fold(text)) for text in texts):
         return 3
     return min(4 + likeness(pattern, headings), 7 + likeness(pattern, [before]))
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(_CLAUSE_END.sub(' ', text).split())} "
 
 
 def find_alike(wanted: Description, spots: Iterable[Spot], values: Values) -> list[dict[str, str]]:

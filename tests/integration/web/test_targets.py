@@ -120,3 +120,13 @@ def test_a_table_goes_by_one_of_its_headings(show, desktop):
     show("".join(f"<table><tr><th>{e}<th>Sum<tr><td>Ann<td>4</table>" for e in ("Owes", "Pays")))
     desktop.call("perform", action="export", target="table", text="pays.csv", **{"in": "Pays"})
     assert "Pays" in (desktop.workspace / "pays.csv").read_text()
+
+
+def test_a_row_is_found_by_words_with_their_signs_and_quoted_as_it_shows(show, desktop, site):
+    show("""<table onclick="report({film: event.target.name})">
+      <tr><td>Dune: Part One<td>2 hours 35 minutes<td><input type=checkbox name=one>
+      <tr><td>Alien: Covenant<td>2 hours 2 minutes<td><input type=checkbox name=two></table>""")
+    reply = desktop.call("perform", target="checkbox", **{"in": "Dune: Part"})
+    assert 'It took the one by "Dune: Part One | 2 hours 35 minutes"' in reply
+    eventually(lambda: site.state == {"film": "one"})
+    assert "2 hours 2 minutes" in desktop.fails("AMBIGUOUS_ELEMENT", "perform", target="checkbox")

@@ -291,7 +291,7 @@ def _listed(course: Course, spots: list[Spot]) -> str:
     mentions = []
     for spot in spots[:_MOST_NAMED]:
         course.context.conversation.ids.note_shown(spot.element_id)
-        context = next(filter(None, (*spot.surroundings, spot.landmarks[0])), "")
+        context = next(filter(None, (spot.row_as_shown, *spot.surroundings, spot.landmarks[0])), "")
         place = f" (by {brief(context)})" if context else ""
         mentions.append(f"{mention(spot.node)}{place}{spot.element_id and '@'}{spot.element_id}")
     more = len(spots) - _MOST_NAMED

@@ -435,8 +435,8 @@ def _numbers(numbers: list[int]) -> str:
 def _remark_on(wanted: Description, spot: Spot, numbered: bool) -> str:
     """Which one it was, where the step named only a part. A single step's reply has its name."""
     is_row_exact = not wanted.near or likeness(wanted.near, spot.surroundings) < 2
-    if not is_row_exact and spot.row_names:
-        return f"the one by {brief(spot.row_names[0], 100)}"
+    if not is_row_exact and spot.row_as_shown:
+        return f"the one by {brief(spot.row_as_shown, 100)}"
     is_part = "*" in wanted.name and spot.node.name not in ("", wanted.name)
     return mention(spot.node) if numbered and is_part else ""
 
