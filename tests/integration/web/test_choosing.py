@@ -89,3 +89,43 @@ def test_an_open_list_of_plain_rows_is_searched_by_its_label(show, desktop, site
       </div></div><div id=rows>{rows}</div>""")
     desktop.call("perform", action="select", target="Skills", text="Rust")
     eventually(lambda: site.state == {"skill": "Rust"})
+
+
+# As cmdk draws it: aria-selected follows the pointer, and an icon tells the choice.
+TICKED_LIST = """<button id=opener aria-expanded=false
+  onclick="list.hidden = false; ariaExpanded = true">Colours</button>
+  <div role=listbox id=list aria-label=Shades hidden></div>
+  <script>const chosen = new Set();
+  for (const name of ["green", "blue"]) {
+    list.insertAdjacentHTML("beforeend", `<div role=option cmdk-item>${name}<svg aria-hidden=true
+      class="lucide lucide-check" width=16 height=16 style="opacity:0"></svg></div>`);
+    const row = list.lastChild;
+    row.onclick = () => {
+      for (const each of list.children) each.ariaSelected = each === row;
+      chosen.delete(name) || chosen.add(name);
+      row.lastChild.style.opacity = +chosen.has(name);
+      report({chosen: [...chosen]});
+    };
+  }</script>"""
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_tick_is_the_choice_and_is_not_clicked_away(show, desktop, site):
+    opener = element(show(TICKED_LIST), "Colours", "button")
+    assert desktop.do("select", opener, text="green").startswith('Selected "green"')
+    shades = element(desktop.read(), "Shades", "listbox")
+    assert desktop.do("select", shades, text="blue").startswith('Selected "blue"')
+    page = desktop.read()
+    assert 'option "green" [checked]' in page
+    assert 'option "blue" (highlighted) [checked]' in page
+    for holder in (shades, opener):
+        assert "chosen already" in desktop.do("select", holder, text="green")
+    eventually(lambda: site.state == {"chosen": ["green", "blue"]})
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_choice_that_nothing_shows_is_only_said_to_be_clicked(show, desktop):
+    page = show("""<div role=listbox aria-label=Shades>
+      <div role=option cmdk-item onclick="ariaSelected = true">green</div></div>""")
+    reply = desktop.do("select", element(page, "Shades", "listbox"), text="green")
+    assert reply.startswith('Clicked "green"')

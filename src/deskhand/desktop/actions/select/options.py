@@ -50,11 +50,13 @@ async def select(work: Work, step: Action) -> str:
     if node.role == "menu":
         return await follow_menu_path(work, [node.name, *PATH_SEPARATOR.split(step.text.strip())])
     wanted = Wanted(step.text, may_be_beginning=step.action == "select")
+    before = work.snapshot
     if node.role in COLLECTIONS:
         option = await _find_in_list(work, node, wanted)
-        await _click_option(work, option)
-        if node.in_document and "selected" in option.states:
-            await _keep_selected(work, option)
+        if not _is_ticked(node, option):
+            await _click_option(work, option)
+            if node.in_document and "selected" in option.states:
+                await _keep_selected(work, option)
     elif node.role in ("combobox", "button", "toggle", "entry", "clickable") or _opens_list(node):
         option = await _pick_from_popup(work, _arrow_of(node) or node, wanted)
     else:
@@ -63,7 +65,40 @@ async def select(work: Work, step: Action) -> str:
             f"@{step.place} ({mention(node)}) has no options.",
             "Click it, or name a list.",
         )
-    return f"Selected {brief(option.name)} in {mention_as_object(node)}"
+    what = f"{brief(option.name)} in {mention_as_object(node)}"
+    if _is_ticked(node, option):
+        return f"Left {what} as it was: it is chosen already"
+    if not node.in_document or "unopened" in option.states:
+        return f"Selected {what}"
+    if node.role != "combobox":  # That was read back.
+        await work.refresh()
+    return f"{'Selected' if _shows_as_chosen(work, node, option, before) else 'Clicked'} {what}"
+
+
+def _is_ticked(holder: Node, option: Node) -> bool:
+    """A click would take the tick away."""
+    return holder.in_document and option.role == "option" and "checked" in option.states
+
+
+def _shows_as_chosen(work: Work, holder: Node, option: Node, before: Snapshot) -> bool:
+    if not work.is_open:
+        return False
+    box, now = work.snapshot.with_key(holder.key), work.snapshot.with_key(option.key)
+    gain = _showings(work.snapshot, option) - _showings(before, option)
+    if now and not _CHOSEN.isdisjoint(now.states):
+        return gain >= 0  # If its chip went, the mark is a highlight.
+    if now and "editable" in holder.states:
+        return False  # The field may show only what was typed to find it.
+    readings = (box.name, box.value or "") if box else ()
+    return gain > 0 or fold_label(option.name) in map(fold_label, readings)
+
+
+def _showings(snapshot: Snapshot, option: Node) -> int:
+    """A box that takes several choices shows them beside it, or marks them in its list."""
+    name = fold_label(option.name)
+    nodes = (line.node for line in snapshot.lines if line.node.key != option.key)
+    others = (node for node in nodes if node.role not in ("option", "listbox"))
+    return sum(name in fold_label(f"{node.name} {node.value or ''}") for node in others)
 
 
 async def _keep_selected(work: Work, option: Node) -> None:
@@ -101,7 +136,9 @@ async def _pick_from_popup(work: Work, box: Node, wanted: Wanted) -> Node:
         wanted = wanted._replace(text=option.name) if option else wanted
         option = await _open_and_click(work, box, wanted, has_own_list=bool(held))
     work.hands.has_sent = True
-    if box.role == "combobox":
+    if _is_ticked(box, option):
+        await _collapse(work, box)
+    elif box.role == "combobox":
         await _read_back(work, box, option, before, held)
         now = work.snapshot.with_key(box.key) if work.is_open else None
         # A list that takes several stays open, over the next field. Escape may close a dialog too.
@@ -127,16 +164,13 @@ async def _read_back(
         now = work.snapshot.with_key(box.key)
         return (now and (now.value or (other_half(now) or now).value)) or ""
 
-    def showings(snapshot: Snapshot) -> int:
-        """A box that takes several choices shows them beside it, or marks them in its list."""
-        nodes = (line.node for line in snapshot.lines if line.node.key != option.key)
-        others = (node for node in nodes if node.role not in ("option", "listbox"))
-        return sum(name in fold_label(f"{node.name} {node.value or ''}") for node in others)
+    def shows_more() -> bool:
+        return _showings(work.snapshot, option) > _showings(before, option)
 
     def shows_it() -> bool:
         now = work.snapshot.with_key(option.key)
         is_marked = now and not _CHOSEN.isdisjoint(now.states - option.states)
-        is_beside = box.in_document and (is_marked or showings(work.snapshot) > showings(before))
+        is_beside = box.in_document and (is_marked or shows_more())
         return fold_label(reading()) == name or bool(is_beside and not held)
 
     await work.refresh_until(lambda: shows_it() or not (reading() or "editable" in box.states))
@@ -145,7 +179,7 @@ async def _read_back(
     if not reading():
         work.remarks.append("It does not tell its choice, so that was not read back.")
     elif reading() == box.value or any(each.name == reading() for each in held):
-        if box.in_document and showings(work.snapshot) > showings(before):
+        if box.in_document and shows_more():
             # A box that is a menu of things to add.
             work.remarks.append(
                 f"The page now shows it, and the box reads {brief(reading())} again."
@@ -221,7 +255,8 @@ async def _open_and_click(work: Work, box: Node, wanted: Wanted, has_own_list: b
         wanted = wanted._replace(text=await open_submenus(wanted.text))
         option = choice_named(work, offered(), wanted.text)
         option = option or await _find_out_of_view(work, box, offered, wanted)
-        option = await _click_as_redrawn(work, option, offered)
+        if not _is_ticked(box, option):
+            option = await _click_as_redrawn(work, option, offered)
     except ToolError:
         await close_menus(work, work.snapshot.root)
         await _collapse(work, box)

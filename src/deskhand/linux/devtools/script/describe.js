@@ -6,7 +6,7 @@ import { placeOf } from "./flow.js";
 import { CONTROL, Labels, nameOf, roleOf, statesOf, tidy } from "./roles.js";
 import { FADED, PINHOLE, SEEN } from "./sight.js";
 import { CODE_INPUT, isIconFont } from "./text.js";
-import { codeEditorOf, heldBy, selectionIn, TICKED } from "./values.js";
+import { codeEditorOf, heldBy, isOnlyLit, isTicked, selectionIn, TICKED } from "./values.js";
 
 const FILTER_BAR = "search, thead, [role=search], [role=columnheader]";
 const LIT_ROW = ":is(tr, li):is(.selected, .sel, .is-selected)";
@@ -70,6 +70,7 @@ export class Describer {
     const { name, source } = nameOf(element, role, label);
     const states = isControl || role === "row" ? statesOf(element, role) : [];
     const record = { role, name, states, isNamedByContent: source === element };
+    if (role === "option") tellChoice(element, record, this.#focused);
     if (ligature) Object.assign(record, { name: name || ligature, isLeaf: true });
     if (source && source !== element) record.label = numberOf(source);
     if (takesClicks && role !== "link") states.push("clickable");
@@ -97,6 +98,15 @@ export class Describer {
     if (isRestyled(element) && !matches(element, TELLS_ITS_STATE))
       record.note ??= "restyled since a click";
     return record;
+  }
+}
+
+function tellChoice(option, record, focused) {
+  const { states } = record;
+  if (!states.includes("checked") && isTicked(option)) states.push("checked");
+  if (states.includes("selected") && isOnlyLit(option, focused)) {
+    states.splice(states.indexOf("selected"), 1);
+    record.note = "highlighted";
   }
 }
 

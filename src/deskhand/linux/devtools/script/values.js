@@ -15,6 +15,8 @@ import {
 
 // Lists of tasks, whose boxes a style sheet draws.
 export const TICKED = "li:is(.checked, [data-checked=true], [data-list=checked])";
+const TICKED_BOX = "input:checked, [aria-checked=true], [role=checkbox][data-state=checked]";
+const TICK_ICON = /(^|[\s_-])(check|checkmark|tick)(-?icon|-lg)?(\s|$)/i;
 const STRUCK = "del, s, strike, [style*=line-through]";
 const NO_CHOICE = "button[aria-label], [class*=__placeholder]";
 const MOST_MARKS = 30;
@@ -153,4 +155,31 @@ export function ordinalOf(item) {
   const index = items.indexOf(item);
   if (!list.reversed) return list.start + index;
   return (list.hasAttribute("start") ? list.start : items.length) - index;
+}
+
+// Many a list shows its choice only by a box or an icon in the option.
+export function isTicked(option) {
+  const isTick = (icon) =>
+    TICK_ICON.test(icon.getAttribute("class")) &&
+    icon.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+    !/^rgba.*, 0\)$/.test(getComputedStyle(icon).color) &&
+    icon.getBoundingClientRect().width > 2;
+  if (option.querySelector("input[type=checkbox], [aria-checked]"))
+    return Boolean(option.querySelector(TICKED_BOX));
+  return [...option.querySelectorAll("svg[class], i[class]")].some(isTick);
+}
+
+// Whether its aria-selected tells only where the keys or the pointer are.
+export function isOnlyLit(option, focused) {
+  if (option.hasAttribute("cmdk-item")) return true;
+  const list = option.closest("[role=listbox]");
+  if (!list || option.localName === "option") return false;
+  const isActive = option.id && focused?.getAttribute("aria-activedescendant") === option.id;
+  const typed = isActive && focused.localName === "input" && tidy(focused.value);
+  if (typed && list.ariaMultiSelectable !== "true" && !focused.readOnly)
+    return tidy(option.textContent) !== typed;
+  // Where it marks several, it is no highlight.
+  if (list.querySelectorAll("[aria-selected=true]").length > 1) return false;
+  const others = list.querySelectorAll("[role=option]:not([aria-selected=true])");
+  return [...others].some(isTicked);
 }
