@@ -129,3 +129,19 @@ def test_a_choice_that_nothing_shows_is_only_said_to_be_clicked(show, desktop):
       <div role=option cmdk-item onclick="ariaSelected = true">green</div></div>""")
     reply = desktop.do("select", element(page, "Shades", "listbox"), text="green")
     assert reply.startswith('Clicked "green"')
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+@pytest.mark.parametrize("films", [(), ("Alien", "Brazil", "Casino", "Dune", "Fargo", "Load more")])
+def test_a_picker_that_shows_a_part_is_not_said_to_lack_the_option(show, desktop, films):
+    rows = "".join(f"<li><a href=#>{name}</a>" for name in films)
+    page = show(f"""<button onclick="picker.hidden = false">Film</button><div id=picker hidden>
+      <a href=# style="margin-left:300px"><svg class=fa-xmark width=16 height=16></svg></a>
+      <ul>{rows}</ul></div>""")
+    reply = desktop.fails(
+        "NOT_ACTIONABLE", "perform", action="select", elementID=element(page, "Film"), text="Heat"
+    )
+    said = reply.splitlines()[0]
+    assert 'No option "Heat" was among what showed' in said
+    assert "fa-xmark" not in said
+    assert all(name in said for name in films)

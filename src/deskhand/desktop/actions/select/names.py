@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -50,8 +51,29 @@ def by_beginning(choices: list[Node], wanted: Wanted, where: str) -> Node:
     begun = [node for node in choices if start and fold_label(node.name).startswith(start)]
     names = {node.name for node in begun}
     if not wanted.may_be_beginning or len(names) != 1:
+        if any(node.in_document and "unopened" not in node.states for node in choices):
+            raise _not_seen(wanted.text, where, begun if len(names) > 1 else _listed(choices))
         raise no_such(wanted.text, where, begun if len(names) > 1 else choices)
     return begun[0]
+
+
+def _listed(choices: list[Node]) -> list[Node]:
+    """Without a plain control that stands by itself, such as a picker's close button."""
+    columns = Counter(box.x for box in {node.key: node.bounds for node in choices}.values() if box)
+    return [
+        node
+        for node in choices
+        if node.role in CHOICES - {"clickable"} or (node.bounds and columns[node.bounds.x] > 1)
+    ]
+
+
+def _not_seen(text: str, where: str, choices: list[Node]) -> ToolError:
+    """A page's list may be filtered, or have more to load, or be no list at all."""
+    return ToolError(
+        Code.NOT_ACTIONABLE,
+        f"No option {brief(text)} was among what showed for {where}, which may not be all. "
+        f"{_offer(text, choices, 'Seen') or 'Read the window for what it offers.'}",
+    )
 
 
 def enabled(node: Node) -> Node:
@@ -63,10 +85,13 @@ def enabled(node: Node) -> Node:
 
 
 def no_such(text: str, where: str, choices: list[Node]) -> ToolError:
+    offer = _offer(text, choices, "There are") or "It offers none."
+    return ToolError(Code.NOT_ACTIONABLE, f"There is no {brief(text)} in {where}. {offer}")
+
+
+def _offer(text: str, choices: list[Node], lead: str) -> str:
     names = list(dict.fromkeys(node.name for node in choices if node.name))
     if len(names) > _MOST_NAMED:
         near = difflib.get_close_matches(text, names[:2000], 8, cutoff=0)
-        offer = f"The nearest of {len(names)}: {', '.join(map(brief, near))}."
-    else:
-        offer = f"There are: {', '.join(map(brief, names))}." if names else "It offers none."
-    return ToolError(Code.NOT_ACTIONABLE, f"There is no {brief(text)} in {where}. {offer}")
+        return f"The nearest of {len(names)}: {', '.join(map(brief, near))}."
+    return f"{lead}: {', '.join(map(brief, names))}." if names else ""

@@ -1,5 +1,6 @@
 """Choosing an option of a combo box or a list by its text."""
 
+import statistics
 import time
 from collections.abc import Callable
 from functools import partial
@@ -340,7 +341,9 @@ async def _find_by_scrolling(
     boxes = [node.bounds for node in offered() if node.bounds]
     if not boxes or work.controls.actions_only:
         return choice_named(work, offered(), wanted.text) or by_beginning(offered(), wanted, where)
-    first, middle = boxes[0], boxes[len(boxes) // 2].centre
+    # What comes first may be no row, but such as the close button of a dialog.
+    left = statistics.mode(box.x for box in boxes)
+    first, middle = next(box for box in boxes if box.x == left), boxes[len(boxes) // 2].centre
     height = max(box.bottom for box in boxes) - min(box.y for box in boxes)
     notches = max(height // _PIXELS_A_NOTCH, 1)
     seen, deadline = list[Node](), time.monotonic() + _SCROLLING_SECONDS
