@@ -119,8 +119,19 @@ def test_a_tick_is_the_choice_and_is_not_clicked_away(show, desktop, site):
     assert 'option "green" [checked]' in page
     assert 'option "blue" (highlighted) [checked]' in page
     for holder in (shades, opener):
-        assert "chosen already" in desktop.do("select", holder, text="green")
+        reply = desktop.do("select", holder, text="green")
+        assert reply.splitlines()[0].endswith("it is chosen already.")
     eventually(lambda: site.state == {"chosen": ["green", "blue"]})
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_tick_that_only_illustrates_an_option_is_no_choice(show, desktop, site):
+    page = show("""<div role=listbox aria-label=Verdict onclick="report({is: event.target.id})">
+      <div role=option id=yes><svg class=fa-check width=9 height=9></svg>Approve</div>
+      <div role=option id=no><svg class=fa-xmark width=9 height=9></svg>Reject</div></div>""")
+    assert "checked" not in page
+    desktop.do("select", element(page, "Verdict", "listbox"), text="Approve")
+    eventually(lambda: site.state == {"is": "yes"})
 
 
 @pytest.mark.parametrize("browser", ["chromium"], indirect=True)

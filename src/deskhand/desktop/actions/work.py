@@ -41,6 +41,9 @@ class Work:
         self.acted_at = math.inf
         """When the latest step began to send its input."""
 
+        self.was_needless = False
+        """The latest step found its work done, and said so."""
+
         self.refuses_twins = False
         self.typed_in: Node | None = None
         """The field as it was before a text that has yet to be read back."""

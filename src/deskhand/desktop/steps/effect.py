@@ -34,6 +34,7 @@ class Effect:
         self._step = step
         self._lines_read_out = len(work.readout)
         work.start_watching()
+        work.was_needless = False
         work.refuses_twins = step.refuses_twins
         work.conversation.ids.being_edited = set()
         self._is_drawn = not work.snapshot.tree or any(
@@ -54,7 +55,7 @@ class Effect:
 
     async def _shows(self, next_step: Action | None) -> bool:
         work = self._work
-        if self._step.action in _READ_BACK or len(work.readout) > self._lines_read_out:
+        if self._tells_itself() or len(work.readout) > self._lines_read_out:
             if not next_step or isinstance(next_step.place, str):  # Keys go on in the field.
                 await self._let_results_follow()
             work.context.observer.acted(work.latest)
@@ -88,7 +89,7 @@ class Effect:
         """For a step that changed nothing but, perhaps, something on a server."""
         work = self._work
         sent = work.apps.requests_since(work.window, work.acted_at)
-        if not sent or self._step.action in _READ_BACK or work.has_changed(counting_focus=False):
+        if not sent or self._tells_itself() or work.has_changed(counting_focus=False):
             return ""
         what = "a request" if len(sent) == 1 else f"{len(sent)} requests"
         return f"The page sent {what} ({'; '.join(dict.fromkeys(map(_outcome, sent)))})."
@@ -97,7 +98,7 @@ class Effect:
         if not was_seen:
             earlier = " Changed before it:" if has_changes else ""
             return [f"The input was delivered, but no change was seen.{earlier}"]
-        is_told = self._step.action in _READ_BACK or bool(self._work.readout) or self._has_saved()
+        is_told = self._tells_itself() or bool(self._work.readout) or self._has_saved()
         if is_told or self.requests_told() or self._work.has_changed(counting_focus=False):
             return []
         if self.is_in_pixels or self._fingerprint() != self._pixels:
@@ -105,6 +106,9 @@ class Effect:
         before, now = self._work.baseline.focused, self._work.snapshot.focused
         is_same = before and now and before.key == now.key and before.selection != now.selection
         return ["Only the selection changed." if is_same else "Only the focus moved."]
+
+    def _tells_itself(self) -> bool:
+        return self._step.action in _READ_BACK or self._work.was_needless
 
     async def _pixels_changed(self) -> bool:
         """An icon may be all that tells a control's state."""

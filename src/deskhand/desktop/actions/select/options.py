@@ -68,6 +68,7 @@ async def select(work: Work, step: Action) -> str:
         )
     what = f"{brief(option.name)} in {mention_as_object(node)}"
     if _is_ticked(node, option):
+        work.was_needless = True
         return f"Left {what} as it was: it is chosen already"
     if not node.in_document or "unopened" in option.states:
         return f"Selected {what}"

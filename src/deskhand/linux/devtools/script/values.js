@@ -20,6 +20,7 @@ const TICK_ICON = /(^|[\s_-])(check|checkmark|tick)(-?icon|-lg)?(\s|$)/i;
 const STRUCK = "del, s, strike, [style*=line-through]";
 const NO_CHOICE = "button[aria-label], [class*=__placeholder]";
 const MOST_MARKS = 30;
+const MOST_COMPARED = 20;
 const UNDRAWN_LINES = "the lines that its editor has not drawn";
 
 // Undefined if the element's children tell instead. `view` is absent where all is being read.
@@ -159,14 +160,24 @@ export function ordinalOf(item) {
 
 // Many a list shows its choice only by a box or an icon in the option.
 export function isTicked(option) {
-  const isTick = (icon) =>
-    TICK_ICON.test(icon.getAttribute("class")) &&
-    icon.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
-    !/^rgba.*, 0\)$/.test(getComputedStyle(icon).color) &&
-    icon.getBoundingClientRect().width > 2;
   if (option.querySelector("input[type=checkbox], [aria-checked]"))
     return Boolean(option.querySelector(TICKED_BOX));
-  return [...option.querySelectorAll("svg[class], i[class]")].some(isTick);
+  const isTick = (icon) => TICK_ICON.test(icon.getAttribute("class"));
+  const own = iconsIn(option);
+  if (!own.some(isTick)) return false;
+  // Where the others have an icon in its place, it only illustrates, as in "Approve" and "Reject".
+  const list = option.closest("[role=listbox]") ?? option.parentElement;
+  const others = [...(list?.querySelectorAll("[role=option]") ?? [])].slice(0, MOST_COMPARED);
+  return others.map(iconsIn).every((icons) => icons.some(isTick) || icons.length < own.length);
+}
+
+function iconsIn(option) {
+  return [...option.querySelectorAll("svg[class], i[class]")].filter(
+    (icon) =>
+      icon.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+      !/^rgba.*, 0\)$/.test(getComputedStyle(icon).color) &&
+      icon.getBoundingClientRect().width > 2,
+  );
 }
 
 // Whether its aria-selected tells only where the keys or the pointer are.
