@@ -169,7 +169,7 @@ def diff(before: list[Line], after: list[Line]) -> Diff:
             fresh.append((None, new))
             continue
         pairs.append((place, old := before[place], new))
-        is_same = text == render_flat(old) or _only_lost_focus_or_id(old, new)
+        is_same = text == render_flat(old) or _differs_only_in_id_or_lost_focus(old, new)
         if not is_same or _is_restyled(old, new):
             fresh.append((old, new))
     lost = sorted(each for left in vanished.values() for each in left)
@@ -260,9 +260,10 @@ def _is_restyled(old: Line, new: Line) -> bool:
     return was is not None and now is not None and was != now
 
 
-def _only_lost_focus_or_id(old: Line, new: Line) -> bool:
-    """A list has an ID only while a part of it is out of view."""
-    old = old if new.element_id else replace(old, element_id="")
+def _differs_only_in_id_or_lost_focus(old: Line, new: Line) -> bool:
+    """A list has an ID only while a part of it is out of view, and a text once a step names it."""
+    if not (new.element_id and (old.element_id or new.node.actionable)):
+        old = replace(old, element_id=new.element_id)
     is_marked = new.node.selection not in ("", old.node.selection)
     return not (is_marked or "focused" in new.node.states) and _without_focus(
         old

@@ -73,3 +73,9 @@ def test_a_line_that_moved_and_changed_is_told_once():
     assert told(lines(*texts("abcd")), lines(*after)) == [
         '~ text "b" (hidden; moved to after text "d")'
     ]
+
+
+def test_a_text_that_only_got_an_id_has_not_changed():
+    before, after = (lines(Node("title", "heading", "Reopened")) for _ in range(2))
+    after[0].element_id = "Reopened"
+    assert told(before, after) == told(after, before) == []
