@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from support.generated.check import faults_of
 
 
@@ -12,3 +13,8 @@ def test_generated_pages_are_read_and_worked_truly(visit, desktop, site, browser
         print(f"\nSeed {seed}: {fault}", flush=True)
         failed.append(seed)
     assert not failed, f"{len(failed)} of {last - first + 1} seeds fail: {failed}"
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_click_after_a_scroll_does_not_go_to_the_frame_that_was_there(visit, desktop, site):
+    assert not dict(faults_of([372], "chromium", visit, desktop, site))

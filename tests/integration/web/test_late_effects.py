@@ -58,3 +58,15 @@ def test_a_value_that_is_dropped_as_the_focus_leaves_is_told(show, desktop, site
     assert 'as the focus left it: entry "Due" now holds ""' in reply
     desktop.fails("VALUE_CHANGED", "perform", elementID=element(page, "Send"))
     assert site.reports == []
+
+
+def test_a_slider_that_jumps_back_on_its_way_is_taken_to_the_value(show, desktop, site):
+    page = show("""<div role=slider tabindex=0 aria-label=Discount aria-valuenow=0 id=knob
+      style="height:20px"></div><script>const echoes = new Set([5, 9]);
+      knob.onkeydown = ({key}) => {
+        const value = +knob.ariaValueNow + (key === "ArrowUp" ? 1 : -1);
+        knob.ariaValueNow = echoes.delete(value) ? value - 3 : value;
+        report({value: knob.ariaValueNow});
+      }</script>""")
+    desktop.do("fill", element(page, "Discount"), text="30")
+    eventually(lambda: site.state == {"value": "30"})

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _CHOOSER_SECONDS = 2
 _CTRL = 2
 _MOST_AIMS = 8
 _MOST_STEPS = 1000
+_MOST_VISITS = 5
 _KEY_CODES = {"Delete": 46, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40, "Process": 229}
 
 _Input = tuple[str, Message]
@@ -121,15 +123,16 @@ class PageControls:
         if await self._act(node.handle, "setValue", f"{number:.15g}", True):
             return True
         await self.focus(node)
-        seen: list[float] = []
-        while (now := await self.ask(node.handle, "number")) not in (None, number, *seen):
-            if len(seen) > _MOST_STEPS:
+        visits = Counter[float]()
+        while (now := await self.ask(node.handle, "number")) not in (None, number):
+            # It may go back a few times, as a server echoes the earlier steps.
+            if visits[now] == _MOST_VISITS or visits.total() > _MOST_STEPS:
                 break
-            seen.append(now)
+            visits[now] += 1
             await self._send(*_key("ArrowUp" if now < number else "ArrowDown"))
-            if await self.ask(node.handle, "number") == now:
+            if visits[now] > 1 or await self.ask(node.handle, "number") == now:
                 await self._tab.settle()
-        return bool(seen)
+        return bool(visits)
 
     async def choose(self, option: Node) -> bool:
         if await self.ask(option.handle, "isInOpenList"):
@@ -207,9 +210,12 @@ class PageControls:
     async def _click(self, handle: PageHandle, x: float, y: float, modifiers: int) -> bool:
         """False if the element had moved away, in which case the page heard of no press."""
         await self._take_keyboard()
+        move = "Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y}
+        if self._tab.frame.spans_processes:
+            await self._await_routing(handle, move)
         button = {"x": x, "y": y, "button": "left", "clickCount": 1, "modifiers": modifiers}
         await self._send(
-            ("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y}),
+            move,
             ("Input.dispatchMouseEvent", {"type": "mousePressed", "buttons": 1, **button}),
             ("Input.dispatchMouseEvent", {"type": "mouseReleased", **button}),
         )
@@ -218,6 +224,14 @@ class PageControls:
                 self._tab.may_answer and await self.ask(handle._replace(number=0), "hasMissed")
             )
         return True
+
+    async def _await_routing(self, handle: PageHandle, move: _Input) -> None:
+        """After a scroll, the browser goes on sending the pointer to the frame that was there."""
+        for _ in range(_MOST_AIMS):
+            await self._send(move)
+            if await self.ask(handle._replace(number=0), "feltPointer") is not False:
+                return
+            await self._tab.settle()
 
     async def _point_on(
         self, handle: PageHandle, how: str = "pointOn"

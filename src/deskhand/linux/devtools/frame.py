@@ -64,6 +64,11 @@ class PageFrame:
     def top(self) -> "PageFrame":
         return self.owner.frame.top if self.owner else self
 
+    @property
+    def spans_processes(self) -> bool:
+        """Whether a frame that has been read in it runs in another process."""
+        return any(e.session != self.session or e.spans_processes for e in self._children.values())
+
     def child(self, number: int) -> "PageFrame | None":
         return self._children.get(number)
 

@@ -136,6 +136,18 @@ let aim;
 for (const kind of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
   addEventListener(kind, guardAim, true);
 }
+addEventListener(
+  "pointermove",
+  ({ clientX, clientY }) => {
+    if (aim && Math.hypot(clientX - aim.point[0], clientY - aim.point[1]) < 2) aim.isFelt = true;
+  },
+  true,
+);
+
+// Since `takeAim`.
+function feltPointer() {
+  return !aim || Boolean(aim.isFelt);
+}
 
 function guardAim(event) {
   if (!aim || !event.isTrusted || performance.now() > aim.until) return;
@@ -151,7 +163,7 @@ function guardAim(event) {
 function takeAim(element, shows) {
   const point = pointOn(element, shows ?? undefined);
   noteClick(element);
-  aim = point && { element, until: performance.now() + AIM_MS };
+  aim = point && { element, point, until: performance.now() + AIM_MS };
   return point;
 }
 
@@ -249,6 +261,7 @@ function scrollBy(element, vertical, views) {
 export const actions = {
   choose,
   click,
+  feltPointer,
   focus,
   hasFace,
   hasMissed,
