@@ -6,6 +6,7 @@ from dataclasses import replace
 from deskhand.backend.types import ReadScope, Window
 from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing
+from deskhand.desktop.policy.masking import MASK
 from deskhand.desktop.read import guidance, pages, paging
 from deskhand.desktop.read.look import binding_in, look, look_into
 from deskhand.desktop.read.tables import id_for
@@ -131,7 +132,8 @@ async def _read_beyond_view(
         snapshot.window, paging.with_rests(lines, blocks), search, unread_parts(snapshot.root)
     )
     hint = ["Formulas are searched only with details."] if blocks and not context.details else []
-    shown = await _page(context, listing, remarks, hint)
+    is_masked = any(MASK in f"{e.node.name}{e.node.value}" for e in snapshot.lines)
+    shown = await _page(context, listing, remarks, hint, is_masked)
     return [shown, *await guidance.for_first_read(context, snapshot)]
 
 
@@ -156,11 +158,15 @@ async def _page(
     listing: Listing,
     remarks: Sequence[Part] = (),
     if_no_match: Sequence[str] = (),
+    is_masked: bool = False,
 ) -> Read:
     lines, rest = await paging.page(context, listing)
     if listing.search and not listing.search.found:
-        whole = "No match in what could be searched." if listing.unread else "No match."
+        is_partial = listing.unread or is_masked
+        whole = "No match in what could be searched." if is_partial else "No match."
         lines += ["No match so far." if rest else whole, *if_no_match]
+        # Whatever the query, or the reply would tell a right guess from a wrong one.
+        lines += [f"{MASK} stands for a text that was entered as a password."] * is_masked
     if listing.unread:
         verb = "Not searched" if listing.search else "Left out"
         lines.append(f"{verb}: {'; '.join(listing.unread)}. {REACHING_UNREAD}")

@@ -226,3 +226,12 @@ def test_a_number_that_a_link_shows_is_not_masked_in_the_text_beside_it(form, de
     read = desktop.read(query="Invoice")
     assert read.count("Invoice 20481234") == 2
     assert MASK not in read
+
+
+def test_a_search_beside_a_mask_claims_no_more_than_it_saw_and_tells_no_guess(form, desktop, ids):
+    assert "No match." in desktop.read(query="default one")
+    desktop.do("fill", ids("Password"), text=PASSWORD)
+    form.add(Widget("text", f"You use the {PASSWORD} one"))
+    right, wrong = (desktop.read(query=f"the {each} one") for each in (PASSWORD, "sad pear"))
+    assert "No match in what could be searched." in right
+    assert right == wrong
