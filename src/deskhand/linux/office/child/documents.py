@@ -108,7 +108,7 @@ class OpenDocument:
         self.memory["counted"] = counted, due
         fields = []
         for command in commands if time.monotonic() < due else ():
-            text = state if isinstance(state := self._ask_about(command).state, str) else ""
+            text = _status_text(self._ask_about(command).state)
             past = [each for each in self.memory.get(command, ()) if each and each != text]
             self.memory[command] = [*past[-_TEXTS_KEPT:], text]
             fields.append(self.memory[command])
@@ -202,6 +202,12 @@ class OpenDocuments:
             return None
         self._known[number] = OpenDocument(self._context, found[0])
         return self._known[number]
+
+
+def _status_text(state: object) -> str:
+    if isinstance(state, tuple):  # Version 25 sends some with their category.
+        state = next((each.Value for each in state if each.Name == "Value"), "")
+    return state if isinstance(state, str) else ""
 
 
 def _values(arguments: dict[str, object]) -> tuple[Any, ...]:
