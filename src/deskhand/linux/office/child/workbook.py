@@ -257,7 +257,8 @@ class Workbook:
     def edited_drawing(self) -> str:
         """What has the keys instead of the cells, if anything. Escape leaves it, and keeps all."""
         if hasattr(self.document.controller.getSelection(), "queryContentCells"):
-            return ""
+            # In version 25, a note's cell stays selected. Only a drawing's text has paragraphs.
+            return "a note or a shape" if self.document.is_enabled("ParagraphDialog") else ""
         if self.document.frame.getActiveFrame() and self.is_held():
             return "a chart or another object"
         return "a note or a shape" if self.is_being_edited() else ""
