@@ -148,6 +148,14 @@ class Nautilus(Gtk4):
     def recognises(self, app: AppIdentity) -> bool:
         return super().recognises(app) and app.app_name.lower().endswith("nautilus")
 
+    def finish_tree(self, root: Node) -> None:
+        """Newer versions name a place in the sidebar by its tooltip, such as a bookmark's path."""
+        super().finish_tree(root)
+        for item in (each for each in root.walk() if each.role == "item" and each.name):
+            labels = [each.name for each in item.walk() if each.role == "text" and each.name]
+            if len(labels) == 1 and labels[0] != item.name:
+                item.name, item.hint = labels[0], item.name
+
 
 class EarlyNautilus(Nautilus, EarlyGtk4):
     pass
