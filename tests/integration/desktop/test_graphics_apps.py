@@ -64,7 +64,8 @@ def test_gimp_scales_and_exports_a_picture(english, desktop):
     assert "PNG image" in desktop.do("select", element(types, "", "table"), text="PNG")
     desktop.do("fill", element(chooser, "Name", "entry"), text=str(desktop.home / "out.png"))
     options = desktop.do("click", element(chooser, "Export", "button"))
-    assert 'GNU Image Manipulation Program "Export Image as PNG"' in options
+    # A plug-in shows it, in a process that has yet to start.
+    options = desktop.follow(options, 'GNU Image Manipulation Program "Export Image as PNG"')
     options = options.partition("Export Image as PNG")[2]
     desktop.follow(desktop.do("click", element(options, "Export", "button")), "(exported)")
     assert window_id(desktop.read()) == window_id(read)
