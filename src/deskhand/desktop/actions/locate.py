@@ -24,6 +24,9 @@ _LAG_SECONDS = 0.25
 _SLIDE_SECONDS = 2
 _STILL_SECONDS = 0.12
 _MOST_WHEEL_TURNS = 200
+_MOST_TURNS_SIDEWAYS = 10
+# In a smaller box, the wheel would be over a field.
+_WHEEL_ROOM = 100
 _CLEAR_OF_A_HEADER = 0.3
 _DEEPEST_MENU = 4
 _NAMED_BY_WHAT_SHOWS = ("clickable", "item")
@@ -163,6 +166,7 @@ async def reveal(work: Work, handle: Handle, found: Callable[[], Node | None]) -
             await work.refresh_until(found, _BOUNDS_SECONDS)
     else:
         await _wheel_to(work, handle, found)
+        await _wheel_sideways(work, handle, found)
     if node := found():
         return node
     raise ToolError(
@@ -190,6 +194,21 @@ async def _wheel_to(work: Work, handle: Handle, found: Callable[[], Node | None]
         if found() or (not moved and direction is Direction.UP):
             return
         direction = direction if moved else Direction.UP
+
+
+async def _wheel_sideways(work: Work, handle: Handle, found: Callable[[], Node | None]) -> None:
+    """A sidebar can be narrower than its controls. GTK 3 does not tell on which side they lie."""
+    ancestors, row = work.controls.lineage(handle)
+    holders = [node for key in ancestors if (node := work.snapshot.with_key(key))]
+    roomy = (e for e in holders if e.bounds and min(e.bounds.width, e.bounds.height) > _WHEEL_ROOM)
+    area = next(roomy, None)
+    if not area or row is not None or not any(each.hidden for each in holders):
+        return
+    wheel = Wheel(work, area)
+    for direction in (Direction.RIGHT, Direction.LEFT):
+        for _ in range(_MOST_TURNS_SIDEWAYS):
+            if found() or not await wheel.turn(direction, 1):
+                break
 
 
 async def _locate_cell(work: Work, block: Block) -> Node:
