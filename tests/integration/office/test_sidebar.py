@@ -22,7 +22,11 @@ def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
         {"action": "fill", "target": "notes", "in": "2 of *", "text": "Slowly"},
         {"target": "textbox", "in": "Second"},
         {"action": "select", "target": "Font Size", "text": "14"},
-        {"action": "select", "target": said("Font Color"), "text": said("Orange")},
+        {
+            "action": "select",
+            "target": said("Font Color", "commands"),
+            "text": said("Orange", "svx"),
+        },
         {"target": "title", "in": "First"},
         {"action": "fill", "target": "notes", "in": "First", "text": "Loudly"},
         {"shortcut": "ctrl+s"},
