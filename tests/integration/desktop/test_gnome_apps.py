@@ -173,11 +173,12 @@ def test_a_pdf_forms_field_is_filled_and_saved(desktop):
     desktop.call("list_windows")
     write_pdf(desktop.workspace / "form.pdf", [["Code"], ["More"]], with_field=True)
     field = {"action": "fill", "target": "entry", "in": "1"}
+    name = said("gtk30", "_Name:").rstrip(":")
     steps = [
         field | {"text": "Old"},
         field | {"text": "ZX-481"},
         {"shortcut": "ctrl+s"},
-        {"action": "fill", "target": "Name", "text": "~/workspace/filled.pdf"},
+        {"action": "fill", "target": name, "text": "~/workspace/filled.pdf"},
         {"shortcut": "enter", "expect": "closed"},
     ]
     desktop.call("perform_sequence", bundleId="evince", path="form.pdf", steps=steps)
