@@ -89,7 +89,7 @@ def test_the_calendar_is_read_and_an_event_gets_its_time(desktop):
     week = desktop.read()
     assert 'text "All calendars are currently disabled.' in week
     assert re.search(r'text "CW: \d+"', week)
-    assert 'heading "Mon ' in week
+    assert re.search(r'heading "Mon(day)? ', week)  # As much as the font leaves room for.
     assert 'header "Start"' in week
 
     steps = [{"target": "ENABLE"}, {"target": 'button "New Event"', "expect": 'new window "New*"'}]

@@ -48,7 +48,7 @@ def test_a_slides_text_is_formatted_and_saved_in_one_call(shared_home, connect):
 
 
 @pytest.mark.slow
-def test_the_toolbars_have_caught_up_when_a_dialog_has_closed(english, shared_home, connect):
+def test_the_toolbars_have_caught_up_when_a_dialog_has_closed(shared_home, connect):
     desktop = connect()
     desktop.call("list_windows")
     document = docx.Document()
@@ -57,6 +57,7 @@ def test_the_toolbars_have_caught_up_when_a_dialog_has_closed(english, shared_ho
     document.save(desktop.workspace / "budget.docx")
     steps = [{"action": "select_text", "text": "words"}]
     desktop.call("perform_sequence", path="budget.docx", steps=steps)
-    steps = [{"shortcut": "ctrl+home"}, {"action": "select", "text": "File > Save As"}]
+    steps = [{"shortcut": "ctrl+home"}, {"action": "select", "text": said("File > Save As")}]
     desktop.call("perform_sequence", steps=steps)
-    assert '"Paragraph Style" = "Heading 1"' in desktop.call("perform", target="Cancel")
+    closed = desktop.call("perform", shortcut="escape")
+    assert f'"{said("Paragraph Style")}" = "{said("Heading 1", "sw")}"' in closed
