@@ -6,10 +6,12 @@ import shutil
 from pathlib import Path
 
 from benchmarks.contenders import McpServer, Spent, WrongResult
+from deskhand.locks import within
 from evals.web.packages import from_npm
 
 NAME = "Playwright MCP"
 _LONGEST_READ = 20_000
+_TURN_SECONDS = 3
 
 
 def install() -> Path:
@@ -56,11 +58,23 @@ class Page:
                 self._texts.append(self._spent.read(snapshot))
                 self._spent.unread -= len(snapshot)
                 found = self._seen(role, name, after)
-        if not found:
-            self.call("find", text=after or name.rstrip("*") or role)
-        if not (found := self._seen(role, name, after)):
-            raise WrongResult(f"{NAME} shows no {role} {name!r}.")
-        return found
+        return found or self._search(role, name, after)
+
+    def _search(self, role: str, name: str, after: str) -> str:
+        """A miss is tried again at no cost in calls or time, since the page would have caught up
+        while a model wrote its call."""
+        text = after or name.rstrip("*") or role
+        self.call("find", text=text)
+
+        def has_appeared() -> str:
+            self._texts[-1] = self._server.call("browser_find", text=text).text
+            return self._seen(role, name, after)
+
+        if not self._seen(role, name, after):
+            if not within(_TURN_SECONDS, has_appeared):
+                raise WrongResult(f"{NAME} shows no {role} {name!r}.")
+            self._spent.read(self._texts[-1])
+        return self._seen(role, name, after)
 
     def _seen(self, role: str, name: str, after: str) -> str:
         start = re.escape(name[:-1]) if name.endswith("*") else rf'{re.escape(name)}[ :]*(?:"|$)'
