@@ -33,7 +33,8 @@ def open_page(desktop, route, url):
 
     def is_steady():
         reads.append(desktop.read(windowID=window))
-        return re.search(r'^\s*document ["=]', reads[-1], re.MULTILINE) and reads[-1] == reads[-2]
+        has_page = re.search(r'^\s*document ["=]', reads[-1], re.MULTILINE)
+        return has_page and "still loading" not in reads[-1] and reads[-1] == reads[-2]
 
     eventually(is_steady)
     return reads[-1]

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 PAGES = Path(__file__).parent.with_name("fixtures") / "pages"
+STALL = "<!-- stall -->"
 
 
 class Site:
@@ -15,7 +16,7 @@ class Site:
         self.reports = []
         self.forms = []
         self.gate = threading.Event()
-        """Requests for /slow are answered once this is set."""
+        """Requests for /slow are answered once this is set, and a page goes on past its STALL."""
 
         self.pages = {}
         """More pages by path, each a text or a function that makes one."""
@@ -68,7 +69,11 @@ class Site:
                 if "sandboxed" in self.path:
                     self.send_header("Content-Security-Policy", "sandbox")
                 self.end_headers()
-                self.wfile.write(page.encode())
+                start, stall, rest = page.partition(STALL)
+                self.wfile.write(start.encode())
+                if stall:
+                    site.gate.wait()
+                    self.wfile.write(rest.encode())
 
             def log_message(self, *_):
                 pass

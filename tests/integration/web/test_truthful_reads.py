@@ -1,10 +1,12 @@
 """Pages whose text or controls are easy to miss or to misread, by every route."""
 
 import re
+import threading
 import time
 
 import pytest
 from support.driver import element
+from support.site import STALL
 from support.waiting import eventually
 
 
@@ -79,6 +81,26 @@ def test_a_dialog_that_holds_up_a_page_is_shown_at_once(visit, desktop, site, pa
     desktop.do("click", element(page, button, "button"))
     assert "download" not in page.partition("<appGuidance>")[0]
     assert "still loading" not in page
+
+
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+def test_half_a_page_does_not_pass_for_all_of_it(show, desktop, site):
+    rows = "<tr><td>Order<td>12" * 100
+    site.pages["/half"] = f"<!doctype html><table><tr><th>Item<th>Sum{rows}{STALL}<tr><td>Total"
+    has_opened = threading.Event()  # Opening the half page itself would wait for all of it.
+    site.pages["/when"] = lambda: has_opened.wait(30) and "now"
+    show("<p>Soon<script>fetch('/when').then(() => location = '/half')</script>")
+    has_opened.set()
+    eventually(lambda: "Order" in desktop.read())
+
+    assert "Left out: what the page is still loading. Wait for it." in desktop.read()
+    assert "No match in what could be searched" in desktop.read(query="Total")
+    exported = desktop.do("export", target="table", text="half.csv")
+    assert "lacks what the page is still loading" in exported
+    site.gate.set()
+    eventually(lambda: "still loading" not in desktop.read())
+    assert '"Total"' in desktop.read(query="Total")
+    assert "\nNo match.\n" in desktop.read(query="Discount")
 
 
 def test_a_deep_page_is_read_and_a_link_gives_a_page_that_comes_in_pieces(visit, desktop, site):

@@ -22,6 +22,7 @@ _TREE_SECONDS = 1.5
 _STEADY_SECONDS = 8
 # Toolkits change without an event now and then.
 POLL_SECONDS = 0.2
+UNLOADED = "what the page is still loading"
 _MINIMISED = "its app describes nothing while it is minimised"
 
 
@@ -29,9 +30,8 @@ async def look(context: Context, window: Window, scope: ReadScope = ReadScope.VI
     try:
         window, tree, root = await _read_at_rest(context, window, scope)
         if root and (lines := make_lines(context, window, root)):
-            has_page = any(node.role == "document" for node in root.walk())
-            if not has_page and await tree.controls.is_loading(root):
-                root.unread = "the page, which is still loading"
+            if await tree.controls.is_loading(root):
+                root.unread = UNLOADED
             return Snapshot(window, root, lines, tree)
         reason = _MINIMISED if window.minimised else tree.controls.why_empty()
     except NoTree as problem:

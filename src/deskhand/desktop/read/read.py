@@ -8,7 +8,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.conversation import Listing
 from deskhand.desktop.policy.masking import MASK
 from deskhand.desktop.read import guidance, pages, paging
-from deskhand.desktop.read.look import binding_in, look, look_into
+from deskhand.desktop.read.look import UNLOADED, binding_in, look, look_into
 from deskhand.desktop.read.tables import id_for
 from deskhand.desktop.response import MissingTree, Part, Read, Response
 from deskhand.desktop.sheets import block_named
@@ -22,8 +22,7 @@ from deskhand.tree.outline import Line
 from deskhand.tree.render import mention, remarks_on
 from deskhand.tree.search import Search
 
-REACHING_UNREAD = "Scroll there, use the app's own search, or take a screenshot."
-
+_REACHING_UNREAD = "Scroll there, use the app's own search, or take a screenshot."
 _SIDES = ("above", "below", "left", "right")
 _MOST_UNREAD_NAMED = 3
 
@@ -99,6 +98,11 @@ def unread_parts(root: Node) -> tuple[str, ...]:
     return (*parts[:_MOST_UNREAD_NAMED], f"{more} more such parts") if more > 0 else tuple(parts)
 
 
+def with_advice(unread: Sequence[str]) -> str:
+    advice = "Wait for it." if set(unread) == {UNLOADED} else _REACHING_UNREAD
+    return f"{'; '.join(unread)}. {advice}"
+
+
 async def _read_beyond_view(
     context: Context, window: Window, query: str, element_id: str | None
 ) -> list[Part]:
@@ -169,7 +173,7 @@ async def _page(
         lines += [f"{MASK} stands for a text that was entered as a password."] * is_masked
     if listing.unread:
         verb = "Not searched" if listing.search else "Left out"
-        lines.append(f"{verb}: {'; '.join(listing.unread)}. {REACHING_UNREAD}")
+        lines.append(f"{verb}: {with_advice(listing.unread)}")
     return Read(listing.window, [*lines, *remarks, *rest])
 
 

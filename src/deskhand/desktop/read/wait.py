@@ -8,7 +8,7 @@ from deskhand.desktop.context import Context
 from deskhand.desktop.read.changes import account
 from deskhand.desktop.read.look import POLL_SECONDS, look
 from deskhand.desktop.read.news import has_news, untold_alerts
-from deskhand.desktop.read.read import REACHING_UNREAD, unread_parts
+from deskhand.desktop.read.read import unread_parts, with_advice
 from deskhand.desktop.response import Response
 from deskhand.desktop.target import target
 from deskhand.errors import Code, ToolError
@@ -86,7 +86,7 @@ async def _watch(
 
 
 def _caveat(unread: list[str]) -> str:
-    return f" Not searched: {'; '.join(unread)}. {REACHING_UNREAD}" if unread else ""
+    return f" Not searched: {with_advice(unread)}" if unread else ""
 
 
 async def _alerted(context: Context, window: Window, text: str) -> bool:

@@ -124,11 +124,16 @@ class WindowElements:
     async def is_loading(self, root: Node) -> bool:
         if root.is_asking:
             return False
-        return await self._toolkit.is_loading(_pages_in(root), _buttons_outside_pages(root))
+        page = next(_pages_in(root), None)
+        if page and page.was_loading:  # The load may have ended since this was read.
+            return True
+        return await self._toolkit.is_loading(
+            page.ref if page else None, _buttons_outside_pages(root)
+        )
 
     async def page_address(self, root: Node) -> str | None:
         page = next(_pages_in(root), None)
-        return page and await _address(page)
+        return await _address(page.ref) if page else None
 
     async def frame_address(self, handle: Handle) -> str | None:
         frame = next((each for each in handle.lineage() if each.role == Role.WEB_DOCUMENT), None)
@@ -387,10 +392,10 @@ async def _address(page: Ref) -> str:
     return str(facts.get("URI") or facts.get("DocURL") or "")
 
 
-def _pages_in(root: Node) -> Iterator[Ref]:
+def _pages_in(root: Node) -> Iterator[Handle]:
     for node in root.walk():
         if node.role == "document" and node.handle.in_page and not node.handle.in_popup:
-            yield node.handle.ref
+            yield node.handle
 
 
 def _buttons_outside_pages(root: Node) -> Iterator[tuple[str, Ref]]:

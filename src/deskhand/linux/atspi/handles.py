@@ -27,6 +27,9 @@ class Handle(NamedTuple):
     stands_for_parent: bool = False
     """For a combo box that is worked through its field, and read from the box."""
 
+    was_loading: bool = False
+    """For a page, as its read began."""
+
     def lineage(self) -> Iterator["Handle"]:
         handle: Handle | None = self
         while handle:

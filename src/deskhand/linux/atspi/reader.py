@@ -181,6 +181,8 @@ class Reader:
         if clipped and word not in CONTROLS:
             node.name, node.hint = "", node.name
         node.handle = Handle(ref, role, place.parent, in_page, place.in_popup, transform, rect=rect)
+        if role == Role.WEB_DOCUMENT and bits & State.BUSY:
+            node.handle = node.handle._replace(was_loading=True)
         if place.closed:
             node.states.add("unopened")
         if rect:

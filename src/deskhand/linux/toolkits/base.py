@@ -301,9 +301,9 @@ class Toolkit:
         """For each of the app's own toolbars, once its children have been read."""
 
     async def is_loading(
-        self, pages: Iterator[Accessible], buttons: Iterator[tuple[str, Accessible]]
+        self, page: Accessible | None, buttons: Iterator[tuple[str, Accessible]]
     ) -> bool:
-        """From the window's web pages, and the buttons outside them with their names."""
+        """From the window's web page, and the buttons outside it with their names."""
         return False
 
     # Acting

@@ -29,9 +29,8 @@ class BrowserToolkit(Toolkit):
     editable_combo_holds_text = True
 
     async def is_loading(
-        self, pages: Iterator[Accessible], buttons: Iterator[tuple[str, Accessible]]
+        self, page: Accessible | None, buttons: Iterator[tuple[str, Accessible]]
     ) -> bool:
-        page = next(pages, None)
         if page and state_bits(await page.ask(calls.STATE)) & State.BUSY:
             return True
         # Until a slow server answers, the old page stands and only the toolbar tells.

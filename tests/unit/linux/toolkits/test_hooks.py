@@ -140,9 +140,9 @@ def test_libreoffice_25_has_three_combo_boxes_for_one():
 
 
 def is_loading(toolkit, page_state, button, **attributes):
-    pages = [] if page_state is None else [FakeAccessible({calls.STATE: [page_state, 0]})]
+    page = None if page_state is None else FakeAccessible({calls.STATE: [page_state, 0]})
     buttons = [(button, FakeAccessible({calls.ATTRIBUTES: attributes}))]
-    return asyncio.run(toolkit.is_loading(iter(pages), iter(buttons)))
+    return asyncio.run(toolkit.is_loading(page, iter(buttons)))
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,8 @@ class _Source:
         await self._fetch_texts(node)
         name_nodes(node)
         self.lacks += unread_parts(node)
+        if work.snapshot.root.unread:
+            self.lacks.append(work.snapshot.root.unread)
         for each in node.walk():
             if (
                 (part := each.extent)
