@@ -3,6 +3,7 @@ import { FitAddon } from "@xterm/addon-fit";
 import { Terminal as Xterm } from "@xterm/xterm";
 import { List, Plus, SquareTerminal } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { Failed, Loading } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { request, useOnline } from "../gateway/connection";
@@ -84,10 +85,13 @@ function Shell({ sessionKey, environmentId }: { sessionKey: string; environmentI
 
   function show(sessionId: string) {
     remember(slot, sessionId);
-    setListing(false);
-    setState({ is: "connecting" });
-    setRound(round + 1);
-    requestAnimationFrame(() => terminal?.focus());
+    // At once, so that the very next key reaches the shell.
+    flushSync(() => {
+      setListing(false);
+      setState({ is: "connecting" });
+      setRound(round + 1);
+    });
+    terminal?.focus();
   }
 
   async function end(sessionId: string) {
